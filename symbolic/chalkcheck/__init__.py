@@ -1,0 +1,1 @@
+"""chalkcheck checks the mathematics in lecture notes, step by step."""

@@ -1,0 +1,1 @@
+"""Steps in, verdicts out."""

@@ -1,0 +1,1 @@
+"""The only code that can make a Theorem or certify a Counterexample."""

@@ -1,0 +1,1 @@
+"""Proof search. Nothing here is trusted: tactics propose, and the kernel accepts."""

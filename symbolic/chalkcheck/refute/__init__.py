@@ -1,0 +1,1 @@
+"""Counterexample search and stress tests. Nothing here is trusted."""

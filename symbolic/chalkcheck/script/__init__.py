@@ -1,0 +1,1 @@
+"""The SymPy-facing interface, which records steps."""

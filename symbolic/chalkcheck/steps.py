@@ -1,0 +1,116 @@
+"""Steps and their verdicts: what the readers hand to the checker, and the checker to the reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.terms import Term, substitute
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    source: str  # the text of that line
+
+
+class Role(StrEnum):
+    CLAIM = auto()
+    DISPROOF = auto()  # a script says that the claim is false
+    DEFINITION = auto()
+    HYPOTHESIS = auto()
+    CITATION = auto()
+    REPEAT = auto()
+    UNREAD = auto()
+
+
+class Origin(StrEnum):
+    SCRIPT = auto()
+    NOTES = auto()
+    QUERY = auto()  # `decide` and `chalkcheck claim`
+
+
+@dataclass(frozen=True)
+class Premise:
+    """An earlier step that a proof may use.
+
+    The variables in `instance` are replaced, those in `general` are quantified, and the rest are shared.
+    Those of its assumptions that the user of the premise does not make become its conditions.
+    """
+
+    key: str
+    sequent: Sequent
+    instance: tuple[tuple[Term, Term], ...] = ()
+    general: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    """One link of a chain, with all that is known where it stands."""
+
+    key: str  # unique in a run
+    place: Place
+    origin: Origin
+    role: Role
+    claim: Term | None  # None if unread
+    assumptions: tuple[Term, ...] = ()
+    definitions: tuple[tuple[Term, Term], ...] = ()  # a variable and its value, which may use earlier ones
+    premises: tuple[Premise, ...] = ()
+    complete: bool = True  # the context is all there, so a counterexample refutes the step
+    label: str = ""  # the name of its equation or theorem
+    remark: str = ""  # why it is unread, or stated
+    induction: Term | None = None  # the variable of a proof by induction that the author asks for
+    example: tuple[tuple[Term, Term], ...] = ()  # the author's values: of a witness, or of a counterexample
+
+    def unfold(self, term: Term) -> Term:
+        for symbol, value in reversed(self.definitions):
+            term = substitute(term, {symbol: value})
+        return term
+
+    @property
+    def sequent(self) -> Sequent:
+        """What the step asserts, with its definitions written out."""
+        assert self.claim is not None
+        return Sequent(tuple(map(self.unfold, self.assumptions)), self.unfold(self.claim))
+
+
+class Verdict(StrEnum):
+    PROVED = auto()
+    CONDITIONAL = auto()
+    TESTED = auto()
+    REFUTED = auto()
+    SUSPECT = auto()
+    STATED = auto()
+    OPEN = auto()
+    UNREAD = auto()
+
+
+@dataclass(frozen=True)
+class Example:
+    """A counterexample as it is reported. All of its text is LaTeX."""
+
+    values: tuple[tuple[str, str], ...]  # a symbol and its value
+    sides: tuple[str, str] | None = None  # the values of the two sides of the claim
+    table: tuple[tuple[str, ...], ...] = ()  # a finite law: a row of headings, then a row for each outcome
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What was found out about a step. It is plain data, as theorems stay in their worker."""
+
+    verdict: Verdict
+    reason: str
+    provided: tuple[str, ...] = ()  # the provisos, in LaTeX
+    counterexample: Example | None = None
+    suggestion: str | None = None  # the corrected step, or the assumption or comment that would settle it
+    tested: int = 0  # how many admissible points met the claim
+    uses: tuple[str, ...] = ()  # the keys of the premises that the proof used
+    rests_on: tuple[str, ...] = ()  # the keys of the cited results beneath it, however deep
+    outline: tuple[str, ...] = ()  # the proof in a few lines of prose, with mathematics between $ signs
+    interrupted: bool = False  # the clock or a crash ended the search, so another run may do better
+
+
+@dataclass(frozen=True)
+class Result:
+    step: Step
+    outcome: Outcome

@@ -1,0 +1,71 @@
+"""Sorts: what kind of thing a term denotes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from chalkcheck.terms.term import Term
+
+
+class SortError(ValueError):
+    """The parts do not make a term, as in the logarithm of a matrix."""
+
+
+@dataclass(frozen=True)
+class Basic:
+    """A sort with no parts."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Array:
+    """Real matrices of a size given by integer terms. A vector has the one column."""
+
+    rows: Term
+    columns: Term
+
+    def __str__(self) -> str:
+        return "vector" if self.columns.data == 1 else "matrix"
+
+
+@dataclass(frozen=True)
+class Function:
+    """Total functions of one argument. A sequence has integer arguments; two arguments are curried."""
+
+    argument: Sort
+    result: Sort
+
+    def __str__(self) -> str:
+        return "sequence" if self.argument == INTEGER else "function"
+
+
+Sort = Basic | Array | Function
+
+REAL = Basic("real number")
+INTEGER = Basic("integer")
+INFINITE = Basic("infinity")
+PROPOSITION = Basic("proposition")
+SIGMA_ALGEBRA = Basic("σ-algebra")
+LAW = Basic("law")
+
+
+def fits(sort: Sort, wanted: Sort) -> bool:
+    """Is everything of `sort` also of the sort `wanted`?"""
+    if isinstance(sort, Function) and isinstance(wanted, Function):
+        return fits(wanted.argument, sort.argument) and fits(sort.result, wanted.result)
+    return sort == wanted or (sort == INTEGER and wanted == REAL)
+
+
+def dimensions(sort: Sort) -> tuple[Term, ...]:
+    """The terms that occur in a sort."""
+    if isinstance(sort, Array):
+        return (sort.rows, sort.columns)
+    if isinstance(sort, Function):
+        return dimensions(sort.argument) + dimensions(sort.result)
+    return ()
