@@ -61,6 +61,7 @@ class Step:
     remark: str = ""  # why it is unread, or stated
     induction: Term | None = None  # the variable of a proof by induction that the author asks for
     example: tuple[tuple[Term, Term], ...] = ()  # the author's values: of a witness, or of a counterexample
+    written: str = ""  # in notes, the link as the author typed it; the lock recognises it by this too
 
     def unfold(self, term: Term) -> Term:
         for symbol, value in reversed(self.definitions):
@@ -72,6 +73,18 @@ class Step:
         """What the step asserts, with its definitions written out."""
         assert self.claim is not None
         return Sequent(tuple(map(self.unfold, self.assumptions)), self.unfold(self.claim))
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A script's word that one of its theorems proves a formula of the notes."""
+
+    theorem: str  # the key of the theorem's step
+    place: Place  # where the script says so
+    notes: str  # the path of the notes
+    label: str = ""  # the formula's label there,
+    text: str = ""  # or else a piece of it as it is typed, which no other formula contains
+    symbols: tuple[tuple[str, Term], ...] = ()  # a symbol of the notes, and what the script has in its place
 
 
 class Verdict(StrEnum):
