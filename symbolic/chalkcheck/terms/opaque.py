@@ -1,0 +1,40 @@
+r"""Symbols that stand for notation with no operator, such as ∇f(x), KL(P ‖ Q) or the size of a set.
+
+Each is an ordinary variable, applied to all that the notation depends on, so whatever is proved of it holds
+of the real thing. A counterexample that gives it an arbitrary value means nothing.
+
+Its name is `\mathord{template}`. In the template, #1 marks the first argument, and #(1) the same where a
+compound needs brackets. If an argument is a lambda, #1 marks its body and #0 its variable.
+"""
+
+from chalkcheck.terms.operators import Op
+from chalkcheck.terms.sorts import Function, Sort
+from chalkcheck.terms.term import Term, variable
+
+_MARK = r"\mathord{"
+
+
+def uninterpreted(template: str, sort: Sort, *arguments: Term, random: bool = False) -> Term:
+    """The notation `template` with its holes filled, as a term of the given sort."""
+    for argument in reversed(arguments):
+        sort = Function(argument.sort, sort)
+    return variable(_MARK + template + "}", sort, random=random)(*arguments)
+
+
+def template_of(symbol: Term) -> str | None:
+    marked = symbol.op is Op.VARIABLE and symbol.name.startswith(_MARK)
+    return symbol.name[len(_MARK) : -1] if marked else None
+
+
+def opaque(term: Term) -> bool:
+    """Does the term hold notation whose meaning the checker does not know?"""
+    return any(template_of(symbol) is not None for symbol in term.free)
+
+
+def spine(term: Term) -> tuple[Term, list[Term]]:
+    """The function at the head of f(a)(b)…, and the applications from the innermost out."""
+    applications: list[Term] = []
+    while term.op is Op.APPLY:
+        applications.insert(0, term)
+        term = term.args[0]
+    return term, applications

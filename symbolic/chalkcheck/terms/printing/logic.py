@@ -1,0 +1,140 @@
+"""Printing relations, connectives and quantifiers."""
+
+from chalkcheck.terms.notation import TRUE, ZERO, all_of, conjuncts
+from chalkcheck.terms.opaque import opaque
+from chalkcheck.terms.operators import Op
+from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
+from chalkcheck.terms.sorts import INTEGER, REAL, Array, Sort
+from chalkcheck.terms.term import Term
+
+_SIGNS = {
+    Op.EQ: "=",
+    Op.NE: r"\ne",
+    Op.LT: "<",
+    Op.LE: r"\le",
+    Op.GT: ">",
+    Op.GE: r"\ge",
+    Op.COARSER: r"\subseteq",
+}
+_RISING, _FALLING = {Op.LT, Op.LE}, {Op.GT, Op.GE}
+
+
+def _relation(page: Page, term: Term) -> Print:
+    left, right = (page.text(side, Level.SUM) for side in term.args)
+    return Print(f"{left} {_SIGNS[term.op]} {right}", Level.RELATION)
+
+
+def is_event(term: Term) -> bool:
+    """Is it made of named events alone, so that it is better written with ∩ and ∪?"""
+    if term.op in (Op.AND, Op.OR, Op.NOT):
+        return bool(term.args) and all(map(is_event, term.args))
+    return term.op in (Op.VARIABLE, Op.APPLY) and not opaque(term)
+
+
+def _continues(previous: Term, following: Term) -> bool:
+    kinds = {previous.op, following.op} - {Op.EQ}
+    return (kinds <= _RISING or kinds <= _FALLING) and previous.args[1] == following.args[0]
+
+
+def _conjunction(page: Page, term: Term) -> Print:
+    if is_event(term):
+        return Print(r" \cap ".join(page.text(part, Level.FACTOR) for part in term.args), Level.SUM)
+    parts = conjuncts(term)
+    chains: list[str] = []
+    for position, part in enumerate(parts):
+        if position and _continues(parts[position - 1], part):
+            chains[-1] += f" {_SIGNS[part.op]} {page.text(part.args[1], Level.SUM)}"
+        else:
+            chains.append(page.text(part, Level.RELATION))
+    text = r" \text{ and } ".join(chains) or r"\text{true}"
+    return Print(text, Level.CONJUNCTION if len(chains) > 1 else Level.RELATION)
+
+
+def _disjunction(page: Page, term: Term) -> Print:
+    if is_event(term):
+        return Print(r" \cup ".join(page.text(part, Level.FACTOR) for part in term.args), Level.SUM)
+    text = r" \text{ or } ".join(page.text(part, Level.RELATION) for part in term.args)
+    return Print(text, Level.DISJUNCTION) if text else Print(r"\text{false}")
+
+
+def _negation(page: Page, term: Term) -> Print:
+    (inner,) = term.args
+    if is_event(term):
+        return Print(page.text(inner, Level.ATOM) + "^c", Level.FACTOR)
+    if inner.op is Op.WHOLE:
+        return Print(rf"{page.text(inner.args[0])} \notin \mathbb{{Z}}", Level.RELATION)
+    return Print(r"\neg " + fence(page.text(inner)), Level.RELATION)
+
+
+def _implication(page: Page, term: Term) -> Print:
+    sign = r" \iff " if term.op is Op.IFF else r" \implies "
+    return Print(sign.join(page.text(side, Level.DISJUNCTION) for side in term.args), Level.IMPLICATION)
+
+
+def _universe(page: Page, sort: Sort) -> str | None:
+    if isinstance(sort, Array):
+        rows, columns = (page.text(length, Level.FACTOR) for length in (sort.rows, sort.columns))
+        return r"\mathbb{R}^" + script(rows if sort.columns.data == 1 else rf"{rows} \times {columns}")
+    return r"\mathbb{Z}" if sort == INTEGER else r"\mathbb{R}" if sort == REAL else None
+
+
+def _limit_of(bound: Term, condition: Term, side: int, kinds: set[Op]) -> Term | None:
+    """The other side of a comparison that has the bound variable alone on `side`."""
+    if condition.op in kinds and condition.args[side] == bound and bound not in condition.args[1 - side].free:
+        return condition.args[1 - side]
+    return None
+
+
+def ranging(page: Page, bound: Term, condition: Term) -> tuple[str, Term]:
+    """Where a variable ranges, as in t ∈ {1, …, T} or x > 0, and what is left of the condition."""
+    name, parts = page.text(bound), conjuncts(condition)
+    if bound.random:
+        return rf"\text{{random }} {name}", condition
+    first, second = [*parts, TRUE, TRUE][:2]
+    counted = bound.sort == INTEGER
+    below = {Op.LE} if counted else _RISING
+    low, high = _limit_of(bound, first, 1, below), _limit_of(bound, second, 0, below)
+    if low is not None and high is not None:
+        if not counted:
+            left, right = "[" if first.op is Op.LE else "(", "]" if second.op is Op.LE else ")"
+            return rf"{name} \in {fence(page.listed([low, high]), left, right)}", all_of(parts[2:])
+        if low.sort == high.sort == INTEGER:
+            return rf"{name} \in \{{{page.text(low)}, \dots, {page.text(high)}\}}", all_of(parts[2:])
+    end = _limit_of(bound, first, 0, {Op.GE} if counted else _RISING | _FALLING)
+    if end is not None and not counted:
+        return page.text(first), all_of(parts[1:])
+    if end is not None and end.op is Op.NUMBER and end.sort == INTEGER:
+        onwards = r"\mathbb{N}" if end == ZERO else rf"\{{{end.value}, {end.value + 1}, \dots\}}"
+        return rf"{name} \in {onwards}", all_of(parts[1:])
+    universe = _universe(page, bound.sort)
+    return rf"{name} \in {universe}" if universe else name, condition
+
+
+def _quantifier(page: Page, term: Term) -> Print:
+    inner, bound, body = page.enter(term.args[0])
+    if term.op is Op.FORALL:
+        condition, conclusion = body.args if body.op is Op.IMPLIES else (TRUE, body)
+        limits, rest = ranging(inner, bound, condition)
+        body = conclusion if rest == TRUE else body.with_args(rest, conclusion)
+    else:
+        *conditions, conclusion = conjuncts(body) or [TRUE]
+        limits, rest = ranging(inner, bound, all_of(conditions))
+        body = all_of([rest, conclusion])
+    return Print(rf"\{term.op} {limits} \colon {inner.text(body)}", Level.QUANTIFIER)
+
+
+def saying(words: str) -> Rule:
+    return lambda page, term: Print(f"{page.text(term.args[0], Level.RELATION)} {words}", Level.RELATION)
+
+
+RULES: dict[Op, Rule] = {
+    **dict.fromkeys(_SIGNS, _relation),
+    **dict.fromkeys((Op.IMPLIES, Op.IFF), _implication),
+    **dict.fromkeys((Op.FORALL, Op.EXISTS), _quantifier),
+    Op.AND: _conjunction,
+    Op.OR: _disjunction,
+    Op.NOT: _negation,
+    Op.WHOLE: saying(r"\in \mathbb{Z}"),
+    Op.CONVERGES: saying(r"\text{ converges}"),
+    Op.INVERTIBLE: saying(r"\text{ is invertible}"),
+}
