@@ -98,6 +98,10 @@ class Verdict(StrEnum):
     UNREAD = auto()
 
 
+ESTABLISHED = (Verdict.PROVED, Verdict.CONDITIONAL)
+ALARMS = (Verdict.REFUTED, Verdict.SUSPECT)
+
+
 @dataclass(frozen=True)
 class Example:
     """A counterexample as it is reported. All of its text is LaTeX."""
