@@ -45,6 +45,18 @@ class Premise:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How sure the reader of notes is of a step and of its context."""
+
+    alternatives: tuple[Term, ...] = ()  # other ways to read the claim
+    mentions: tuple[Term, ...] = ()  # what the text says nearby without assuming it here
+    guessed: tuple[Term, ...] = ()  # symbols under an expectation, taken as constant with no evidence
+    hedge: str = ""  # why a counterexample would not show a mistake
+    loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
+    natural_log: bool = False  # the text fixes the base of \log, or has no need to
+
+
+@dataclass(frozen=True)
 class Step:
     """One link of a chain, with all that is known where it stands."""
 
@@ -62,6 +74,7 @@ class Step:
     induction: Term | None = None  # the variable of a proof by induction that the author asks for
     example: tuple[tuple[Term, Term], ...] = ()  # the author's values: of a witness, or of a counterexample
     written: str = ""  # in notes, the link as the author typed it; the lock recognises it by this too
+    reading: Reading = Reading()
 
     def unfold(self, term: Term) -> Term:
         for symbol, value in reversed(self.definitions):

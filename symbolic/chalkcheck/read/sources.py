@@ -1,0 +1,82 @@
+"""The files of a project: which may be read, and how much."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from chalkcheck.messages import InputError, Message
+from chalkcheck.steps import Place
+
+MOST_BYTES = 5_000_000  # of one document, with all that it includes
+MOST_INCLUDES = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    path: Path
+    text: str = field(repr=False)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def place(self, line: int) -> Place:
+        return Place(str(self.path), line, self._lines[line - 1])
+
+
+@dataclass
+class Project:
+    """The folder beyond which no include reaches, with a record of what was read and looked for."""
+
+    root: Path
+    files: dict[Path, None] = field(default_factory=dict)
+    included: dict[Path, None] = field(default_factory=dict)
+    warnings: list[Message] = field(default_factory=list)
+    _bytes: int = 0
+    _reads: int = 0
+
+    def read(self, path: Path) -> Source:
+        self.files[path] = None
+        self._reads += 1
+        try:
+            if path.exists() and not path.is_file():
+                raise InputError("not a regular file", str(path))
+            self._bytes += path.stat().st_size
+            if self._bytes > MOST_BYTES:
+                raise InputError(
+                    f"the document is larger than the limit of {MOST_BYTES // 10**6} MB; "
+                    "check its chapters one by one",
+                    str(path),
+                )
+            if self._reads > MOST_INCLUDES:
+                raise InputError(f"the document passes the limit of {MOST_INCLUDES} includes", str(path))
+            text = path.read_text(encoding="utf-8-sig", errors="replace")
+        except OSError as error:
+            raise InputError(f"{error.strerror}", str(path)) from error
+        if "\0" in text:
+            raise InputError("this is binary or UTF-16, not UTF-8 text; save it as UTF-8", str(path))
+        return Source(path, text)
+
+    def holds(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))
+
+    def find(self, names: Iterable[str], folders: Iterable[Path]) -> Path | None:
+        """The first of the names that is a file of the project, in one of the folders."""
+        names = list(names)
+        for folder in dict.fromkeys(folders):
+            for name in names:
+                path = Path(os.path.normpath(folder / name))
+                if self.holds(path):
+                    self.files[path] = None
+                    if os.path.isfile(path):
+                        return path
+        return None
+
+    def warn(self, place: Place, message: str) -> None:
+        self.warnings.append(Message(message, place.file, place.line))
+
+
+def refusal(place: Place, message: str) -> InputError:
+    return InputError(message, place.file, place.line)
