@@ -1,0 +1,176 @@
+"""What the assumptions say about each variable, so that points can be built to meet them.
+
+Drawing blindly and rejecting would starve under a ≤ X ≤ b. This is guidance only: every point is checked
+against the assumptions as they were written.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from fractions import Fraction
+
+from chalkcheck.terms import (
+    BASE_LAW,
+    REAL,
+    SIGMA_ALGEBRA,
+    TRUE,
+    Function,
+    Op,
+    Term,
+    add,
+    all_of,
+    fits,
+    variable,
+)
+
+
+class Kind(Enum):
+    AT_LEAST = auto()
+    AT_MOST = auto()
+    EQUALS = auto()
+    WHOLE = auto()
+    MEAN = auto()  # its expectation given `algebra` is `other`
+    WITHIN = auto()  # it is measurable for, or coarser than, the σ-algebra `other`
+    CONTAINS = auto()
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """`subject` is a variable, or an entry of a sequence. Quantified indices are variables named #0, #1, …"""
+
+    subject: Term
+    kind: Kind
+    other: Term
+    guard: Term
+    strict: bool = False
+    algebra: Term | None = None
+
+    def indices_at(self, entry: Sequence[Fraction]) -> dict[Term, Fraction] | None:
+        """The values of the quantified indices at which this speaks of the given entry, if it does."""
+        found: dict[Term, Fraction] = {}
+        for index, value in zip(spine(self.subject)[1], entry, strict=False):
+            if is_index(index):
+                if found.setdefault(index, value) != value:
+                    return None
+            elif index.op is not Op.NUMBER or index.value != value:
+                return None
+        return found
+
+
+def is_index(term: Term) -> bool:
+    return term.op is Op.VARIABLE and term.name.startswith("#")
+
+
+def spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
+    """f(x)(y) as f and (x, y)."""
+    if term.op is not Op.APPLY:
+        return term, ()
+    head, arguments = spine(term.args[0])
+    return head, (*arguments, term.args[1])
+
+
+def _is_subject(term: Term) -> bool:
+    head = spine(term)[0]
+    return head.op is Op.VARIABLE and not is_index(head) and not isinstance(term.sort, Function)
+
+
+def atoms(proposition: Term, guard: Term = TRUE, depth: int = 0) -> Iterator[tuple[Term, Term]]:
+    """The parts of a proposition beneath "and", "for all" and "implies", each with its guard."""
+    match proposition:
+        case Term(Op.AND | Op.SURELY, parts):
+            for part in parts:
+                yield from atoms(part, guard, depth)
+        case Term(Op.IMPLIES, (condition, conclusion)):
+            yield from atoms(conclusion, all_of([guard, condition]), depth)
+        case Term(Op.FORALL, (Term(sort=Function(argument=sort)) as body,)):
+            yield from atoms(body(variable(f"#{depth}", sort, random=bool(body.data))), guard, depth + 1)
+        case _:
+            yield proposition, guard
+
+
+_MIRROR = {Kind.AT_LEAST: Kind.AT_MOST, Kind.AT_MOST: Kind.AT_LEAST, Kind.EQUALS: Kind.EQUALS}
+_KINDS = {
+    **dict.fromkeys((Op.LE, Op.LT), Kind.AT_MOST),
+    **dict.fromkeys((Op.GE, Op.GT), Kind.AT_LEAST),
+    Op.EQ: Kind.EQUALS,
+}
+
+
+def _isolated(bound: Constraint) -> Iterator[Constraint]:
+    """Solve for each variable that its side holds under sums, signs and absolute values alone."""
+    match bound.subject:
+        case subject if _is_subject(subject):
+            yield bound
+        case Term(Op.NEG, (inner,)):
+            yield from _isolated(replace(bound, subject=inner, kind=_MIRROR[bound.kind], other=-bound.other))
+        case Term(Op.ABS, (inner,)) if bound.kind is Kind.AT_MOST:
+            yield from _isolated(replace(bound, subject=inner))
+            yield from _isolated(replace(bound, subject=-inner))
+        case Term(Op.ADD, parts):
+            for i, part in enumerate(parts):
+                rest = add(parts[:i] + parts[i + 1 :])
+                yield from _isolated(replace(bound, subject=part, other=bound.other - rest))
+        case Term(Op.EXPECTATION, (x, law, algebra)) if bound.kind is Kind.EQUALS and law == BASE_LAW:
+            if _is_subject(x):
+                yield replace(bound, subject=x, kind=Kind.MEAN, algebra=algebra)
+
+
+def _read(atom: Term, guard: Term) -> Iterator[Constraint]:
+    match atom:
+        case Term(op, (left, right)) if op in _KINDS and fits(left.sort, REAL) and fits(right.sort, REAL):
+            for side, kind, other in ((left, _KINDS[op], right), (right, _MIRROR[_KINDS[op]], left)):
+                # In G + a ≤ X it is X that follows G.
+                if (
+                    _is_subject(side)
+                    or side.op is Op.EXPECTATION
+                    or not _is_subject(other)
+                    or not other.random
+                ):
+                    yield from _isolated(Constraint(side, kind, other, guard, op in (Op.LT, Op.GT)))
+        case Term(Op.WHOLE, (x,)):
+            yield Constraint(x, Kind.WHOLE, x, guard)
+        case Term(Op.MEASURABLE, (x, algebra)):
+            yield Constraint(x, Kind.WITHIN, algebra, guard)
+        case Term(Op.COARSER, (coarse, fine)):
+            yield Constraint(coarse, Kind.WITHIN, fine, guard)
+            yield Constraint(fine, Kind.CONTAINS, coarse, guard)
+        case Term(Op.EQ, (left, right)) if left.sort == SIGMA_ALGEBRA:
+            yield Constraint(left, Kind.CONTAINS, right, guard)
+            yield Constraint(left, Kind.WITHIN, right, guard)
+
+
+def _chained(known: list[Constraint]) -> Iterator[Constraint]:
+    """From l ≤ x and x ≤ r, that l ≤ r. Otherwise l and r are drawn with no room for x. So for x's mean."""
+    for below in known:
+        for above in known:
+            kinds = below.kind, above.kind
+            if below.subject != above.subject or below.other == above.other or Kind.EQUALS in kinds:
+                continue
+            if kinds[0] in (Kind.AT_LEAST, Kind.MEAN) and kinds[1] in (Kind.AT_MOST, Kind.MEAN):
+                low, high = below.other, above.other
+                if not low.random and not high.random:
+                    order = low < high if below.strict or above.strict else low <= high
+                    yield from _read(order, all_of([below.guard, above.guard]))
+
+
+def constraints(assumptions: Sequence[Term]) -> dict[Term, list[Constraint]]:
+    """By the variable that they constrain."""
+    known = [
+        each for atom in atoms(all_of(assumptions)) for each in _read(*atom) if _is_subject(each.subject)
+    ]
+    for _ in range(2):
+        implied = [each for each in _chained(known) if each.other.size < 8]
+        known = list(dict.fromkeys(known + implied))
+    table: dict[Term, list[Constraint]] = {}
+    for each in known:
+        table.setdefault(spine(each.subject)[0], []).append(each)
+    return table
+
+
+def independent_groups(assumptions: Sequence[Term]) -> list[frozenset[Term]]:
+    """The random variables and σ-algebras of each party to an assumption of independence."""
+    parties = (
+        part for atom, _ in atoms(all_of(assumptions)) if atom.op is Op.INDEPENDENT for part in atom.args
+    )
+    groups = (frozenset(x for x in part.free if x.random or x.sort == SIGMA_ALGEBRA) for part in parties)
+    return list(dict.fromkeys(groups))
