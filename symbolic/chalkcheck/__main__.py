@@ -1,0 +1,7 @@
+"""`python -m chalkcheck`."""
+
+import sys
+
+from chalkcheck.cli import main
+
+sys.exit(main())

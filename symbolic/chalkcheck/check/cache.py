@@ -1,0 +1,92 @@
+"""What earlier runs found, kept in the user's cache folder.
+
+It is not kept in the project, so that a cloned course cannot bring verdicts with it. Entries are JSON, each
+in a file of its own that is written atomically and sealed with a checksum: whatever is amiss is a miss.
+"""
+
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from chalkcheck.files import write_atomically
+
+_LIBRARIES = ("flint", "lark", "markdown_it", "mpmath", "pylatexenc", "sympy", "z3")
+_KEPT_FOR = 7 * 24 * 3600  # seconds for which the entries of another version of the checker outlive their use
+
+
+class Cache:
+    def __init__(self) -> None:
+        home = os.environ.get("CHALKCHECK_CACHE") or user_cache_path("chalkcheck")
+        self._folder = Path(home, f"checker-{checker_version()}").absolute()
+
+    def get(self, key: str) -> Any:
+        try:
+            seal, _, text = self._path(key).read_text(encoding="utf-8").partition("\n")
+            return json.loads(text) if seal == self._seal(key, text) else None
+        except (OSError, ValueError):
+            return None
+
+    def put(self, key: str, value: object) -> None:
+        """Dataclasses are kept as dictionaries. A cache that cannot be written costs only time."""
+        text = json.dumps(value, default=vars, separators=(",", ":"))
+        with suppress(OSError):
+            if not self._folder.exists():
+                self._folder.mkdir(parents=True, exist_ok=True)
+                self._sweep()
+            write_atomically(self._path(key), f"{self._seal(key, text)}\n{text}")
+
+    def _path(self, key: str) -> Path:
+        return self._folder / _digest([key])
+
+    def _seal(self, key: str, text: str) -> str:
+        return _digest([self._folder.name, key, text])
+
+    def _sweep(self) -> None:
+        for folder in self._folder.parent.glob("checker-" + "[0-9a-f]" * 32):
+            if folder.stat().st_mtime < time.time() - _KEPT_FOR:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+@cache
+def checker_version() -> str:
+    """It changes with our own code, with Python, and with the libraries that read and decide."""
+    package = Path(__file__).parents[1]
+    own = sorted(
+        os.path.join(folder, name)
+        for folder, _, names in os.walk(package)
+        if not folder.endswith("__pycache__")
+        for name in names
+    )
+    return _digest([sys.version, *map(content_digest, own), *_library_versions()])
+
+
+def _library_versions() -> list[str]:
+    """Their metadata folders are named with their versions, which spares us importing anything."""
+    specs = filter(None, map(find_spec, _LIBRARIES))
+    sites = {Path(spec.origin).parents[1] for spec in specs if spec.origin}
+    names = (name for site in sites for name in os.listdir(site) if name.endswith(("dist-info", "egg-info")))
+    return sorted(name for name in names if any(library in name.lower() for library in _LIBRARIES))
+
+
+def content_digest(path: str) -> str:
+    """Empty if the file cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            return sha256(file.read()).hexdigest()[:32]
+    except OSError:
+        return ""
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:32]

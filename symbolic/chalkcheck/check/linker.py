@@ -1,0 +1,80 @@
+"""The linker, which is trusted. A worker proves a step *from* its premises; here they are held to account.
+
+A premise counts only if it is a step of this run, with the very sequent that the worker was given. Steps are
+taken after their premises, so those on a circle of proofs, which are never reached, count for nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+from chalkcheck.files import relative
+from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Outcome, Result, Role, Step, Verdict
+from chalkcheck.terms.printing import latex
+
+
+def link(results: Sequence[Result]) -> list[Result]:
+    by_key = {result.step.key: result for result in results}
+    if len(by_key) != len(results):
+        raise ValueError("two steps have the same key")
+    order = TopologicalSorter({key: result.outcome.uses for key, result in by_key.items()})
+    with suppress(CycleError):
+        order.prepare()
+    linked: dict[str, Result] = {}
+    while ready := order.get_ready():
+        for key in by_key.keys() & ready:
+            linked[key] = Result(by_key[key].step, _discharge(by_key[key], linked))
+        order.done(*ready)
+    circular = Outcome(Verdict.OPEN, "Its proof rests on a circle of steps that use one another.")
+    return [linked.get(key) or Result(result.step, circular) for key, result in by_key.items()]
+
+
+def _discharge(result: Result, linked: Mapping[str, Result]) -> Outcome:
+    step, outcome = result.step, result.outcome
+    if outcome.verdict not in ESTABLISHED:
+        return outcome
+    rests_on: list[str] = []
+    unproved: list[Result] = []
+    for key in outcome.uses:
+        given = {premise.sequent for premise in step.premises if premise.key == key}
+        source = linked.get(key)
+        if source is None or source.step.claim is None or given != {source.step.sequent}:
+            return Outcome(Verdict.OPEN, "Its proof uses a premise that is not a step of this run.")
+        if _is_granted(source.step, step):
+            rests_on.append(key)
+        elif source.step.role is Role.CLAIM and source.outcome.verdict is Verdict.PROVED:
+            rests_on += source.outcome.rests_on
+        elif not _is_trivial(source.step):
+            unproved.append(source)
+    outcome = replace(outcome, rests_on=tuple(dict.fromkeys(rests_on)))
+    return _depending_on(unproved, step, outcome) if unproved else outcome
+
+
+def _is_granted(premise: Step, user: Step) -> bool:
+    """Reports list such a premise beside the verdict. A script's hypotheses are in its sequents instead."""
+    stated = user.origin is Origin.NOTES and premise.role in (Role.HYPOTHESIS, Role.DEFINITION)
+    return stated or premise.role is Role.CITATION
+
+
+def _is_trivial(premise: Step) -> bool:
+    return premise.role is Role.HYPOTHESIS and premise.sequent.claim in premise.sequent.assumptions
+
+
+def _depending_on(unproved: Sequence[Result], step: Step, outcome: Outcome) -> Outcome:
+    interrupted = outcome.interrupted or any(each.outcome.interrupted for each in unproved)
+    names = " and ".join(_name(each.step, step) for each in unproved)
+    reason = f"It follows from {names}, which {'is' if len(unproved) == 1 else 'are'} not proved."
+    doubtful = any(each.outcome.verdict in ALARMS or each.step.role is Role.DISPROOF for each in unproved)
+    if step.origin is not Origin.NOTES or doubtful:
+        return Outcome(Verdict.OPEN, reason, interrupted=interrupted)
+    formulas = (latex(each.step.claim) for each in unproved if each.step.claim is not None)
+    provided = tuple(dict.fromkeys((*outcome.provided, *formulas)))
+    return replace(
+        outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided, interrupted=interrupted
+    )
+
+
+def _name(premise: Step, user: Step) -> str:
+    file = "" if premise.place.file == user.place.file else f" of {relative(premise.place.file)}"
+    return f"the step at line {premise.place.line}{file}"

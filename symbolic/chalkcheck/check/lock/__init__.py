@@ -1,0 +1,1 @@
+"""The lock: a record of verdicts that turns notes and scripts into a regression test."""

@@ -1,0 +1,51 @@
+"""What counts as a regression against the lock. Each function gives a sentence, or "" if all is well."""
+
+from collections.abc import Mapping
+
+from chalkcheck.check.findings import Finding, Pin
+from chalkcheck.check.lock.file import Entry
+from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
+
+
+def holds_alarm(before: Entry, now: Finding) -> bool:
+    return before.verdict in ALARMS and before.shape == now.shape
+
+
+def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
+    """`former_claims` gives the locked form of each edited claim, since a proviso may be one."""
+    if before.pin and now.pin and before.pin.meaning != now.pin.meaning:
+        return pin_broken(before)
+    if before.verdict not in ESTABLISHED or before.context == now.context:
+        return ""  # If nothing that the proof may use has changed, the step is as true as it was.
+    was = f"It was {before.verdict} when locked"
+    match now.outcome.verdict:
+        case Verdict.PROVED:
+            return ""
+        case Verdict.CONDITIONAL:
+            return f"{was}, and now needs a new proviso." if _needs_more(before, now, former_claims) else ""
+        case Verdict.STATED:
+            return f"{was}, and is now only stated."
+        case Verdict.UNREAD:
+            return f"{was}, and can no longer be read."
+    return (
+        f"{was}, and now has a counterexample."
+        if now.outcome.counterexample
+        else f"{was}; its proof is lost."
+    )
+
+
+def pin_broken(before: Entry) -> str:
+    assert isinstance(before.pin, Pin)
+    return (
+        f"The formula of {before.pin.notes} that a theorem of {before.file} names has changed. "
+        f"If that is meant, run `chalkcheck lock {before.file}`."
+    )
+
+
+def _needs_more(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> bool:
+    provided = now.outcome.provided
+    if before.shape == now.shape and before.claim != now.claim:  # Its variables have been renamed.
+        return len(provided) > len(before.provided)
+    return any(
+        each not in before.provided and former_claims.get(each) not in before.provided for each in provided
+    )

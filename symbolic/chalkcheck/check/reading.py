@@ -1,0 +1,101 @@
+"""From a source, be it a script or notes, to the steps that it answers for."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from chalkcheck.check.findings import Account, Pin
+from chalkcheck.check.references import obligations
+from chalkcheck.check.settings import Settings
+from chalkcheck.check.sources import is_script
+from chalkcheck.files import relative
+from chalkcheck.messages import InputError, Message
+from chalkcheck.steps import Step
+
+if TYPE_CHECKING:
+    from chalkcheck.read.notes import Notes
+    from chalkcheck.script.load import Script
+
+
+@dataclass(frozen=True)
+class Reading:
+    account: Account  # all but the findings
+    steps: tuple[Step, ...] = ()
+    borrowed: tuple[Step, ...] = ()  # the steps of other scripts that these rest on
+    pins: Mapping[str, Pin] = field(default_factory=dict)  # by the key of the step
+    script: "Script | None" = None
+
+
+class Reader:
+    def __init__(self, settings: Settings) -> None:
+        self._preambles = tuple(map(Path, settings.preamble))
+        self._notes: dict[str, Notes] = {}
+
+    def read(self, source: str) -> Reading:
+        try:
+            return self._read_script(source) if is_script(source) else self._read_notes(source)
+        except InputError as error:
+            message = replace(error.message, file=relative(error.message.file or source))
+        except Exception as error:  # A fault of ours in one file must not cost the results of the others.
+            message = Message(f"chalkcheck failed while reading it ({type(error).__name__}: {error})", source)
+        return Reading(Account(errors=(message,), files=(source, message.file)))
+
+    def _read_notes(self, source: str) -> Reading:
+        notes = self._notes_in(source)
+        account = Account(
+            sources=(source,),
+            warnings=tuple(replace(each, file=relative(each.file or source)) for each in notes.warnings),
+            files=_names(source, *self._preambles, *notes.files),
+            included=_names(*notes.included),
+        )
+        return Reading(account, tuple(notes.steps))
+
+    def _notes_in(self, source: str) -> "Notes":
+        from chalkcheck.read.notes import read_notes
+
+        if source not in self._notes:
+            inside = Path(source).resolve().is_relative_to(Path.cwd())
+            self._notes[source] = read_notes(Path(source), self._preambles, Path.cwd() if inside else None)
+        return self._notes[source]
+
+    def _read_script(self, source: str) -> Reading:
+        from chalkcheck.script.load import load_script
+
+        with chdir(Path.cwd()):  # Come back, should the script wander off.
+            script = load_script(Path(source))
+        known = {step.key: step for each in (*script.imports, script) for step in each.steps}
+        steps, files = list(script.steps), [Path(source), *script.files]
+        pins: dict[str, Pin] = {}
+        for reference in script.references:
+            if not Path(reference.notes).is_file():
+                text = f"no such notes: {relative(reference.notes)}"
+                raise InputError(text, reference.place.file, reference.place.line)
+            notes = self._notes_in(relative(reference.notes))
+            owed, pin = obligations(reference, known[reference.theorem], notes.steps)
+            steps += [step for step in owed if step.key not in pins]
+            pins |= {step.key: pin for step in owed}
+            files += [*self._preambles, *notes.files]
+        account = Account(sources=(source,), files=_names(*files), imports=_imported(script, source))
+        return Reading(account, tuple(steps), _borrowed(steps, known), pins, script)
+
+
+def _names(*paths: str | Path) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(relative, paths)))
+
+
+def _imported(script: "Script", source: str) -> tuple[str, ...]:
+    """The scripts whose results it uses, wherever they are, and those beside it that it merely imports."""
+    used = (document.file for each in script.imports for document in each.documents)
+    return _names(*used, *(file for file in script.files if file.parent == Path(source).resolve().parent))
+
+
+def _borrowed(steps: Sequence[Step], known: Mapping[str, Step]) -> tuple[Step, ...]:
+    reached, keys = list(steps), {step.key for step in steps}
+    for step in reached:
+        for premise in step.premises:
+            if premise.key in known and premise.key not in keys:
+                keys.add(premise.key)
+                reached.append(known[premise.key])
+    return tuple(reached[len(steps) :])

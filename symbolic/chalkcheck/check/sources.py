@@ -1,0 +1,118 @@
+"""Which files a command's paths stand for."""
+
+import ast
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from chalkcheck.check.findings import Account
+from chalkcheck.check.settings import Settings
+from chalkcheck.files import relative
+from chalkcheck.messages import InputError
+
+NOTES = (".tex", ".md", ".markdown", ".qmd", ".rmd")
+_ONLY_IF_NAMED = (".txt",)
+_MAIN_DOCUMENT = re.compile(rb"^[^%\n]*\\documentclass", re.MULTILINE)
+
+
+def is_script(source: str) -> bool:
+    return source.endswith(".py")
+
+
+def find_sources(paths: Sequence[str | Path], settings: Settings) -> list[str]:
+    """Main LaTeX documents come first, so that the files they include are read in their context."""
+    paths = paths or settings.paths
+    if not paths:
+        raise InputError("name the files or folders to check, or set `paths` in chalkcheck.toml")
+    for preamble in settings.preamble:
+        if not Path(preamble).is_file():
+            raise InputError("no such preamble file", preamble)
+    try:
+        found = dict.fromkeys(relative(file) for path in paths for file in _expand(Path(path), settings))
+        return sorted(found, key=lambda source: not _is_main_document(Path(source)))
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", str(error.filename)) from None
+
+
+def _expand(path: Path, settings: Settings) -> Iterator[Path]:
+    if path.is_dir():
+        yield from _walk(path, settings.exclude)
+    elif not path.is_file():
+        raise InputError("not a regular file" if path.exists() else "no such file or folder", str(path))
+    elif is_script(path.name) or path.suffix.lower() in NOTES + _ONLY_IF_NAMED:
+        yield path
+    else:
+        raise InputError(f"neither a script (.py) nor notes ({', '.join(NOTES + _ONLY_IF_NAMED)})", str(path))
+
+
+def _walk(folder: Path, exclude: Sequence[str]) -> Iterator[Path]:
+    """Symbolic links are not followed, since they may lead out of the project."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.is_symlink() or _is_excluded(path, exclude):
+            continue
+        if path.is_dir() and not _is_installed_software(path):
+            yield from _walk(path, exclude)
+        elif path.is_file() and (path.suffix.lower() in NOTES or _imports_chalkcheck(path)):
+            yield path
+
+
+def _is_excluded(path: Path, patterns: Sequence[str]) -> bool:
+    return any(
+        fnmatch(name, os.path.normpath(each)) for each in patterns for name in (path.name, relative(path))
+    )
+
+
+def _is_installed_software(folder: Path) -> bool:
+    marks = ("pyvenv.cfg", "conda-meta")
+    return folder.name in ("node_modules", "site-packages") or any((folder / mark).exists() for mark in marks)
+
+
+def _is_main_document(path: Path) -> bool:
+    if path.suffix.lower() != ".tex":
+        return False
+    with path.open("rb") as file:
+        return bool(_MAIN_DOCUMENT.search(file.read(20_000)))
+
+
+def _imports_chalkcheck(path: Path) -> bool:
+    if not is_script(path.name):
+        return False
+    code = path.read_bytes()
+    if not re.search(rb"\b(from|import)\b[^\n#]*\bchalkcheck\b", code):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+    except (SyntaxError, ValueError):
+        return True  # It cannot run, and its author should hear of that.
+    return any(module.partition(".")[0] == "chalkcheck" for module in _imported_modules(tree))
+
+
+def _imported_modules(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module or ""
+
+
+def in_reading_order(sources: Sequence[str], read: Callable[[str], Account]) -> list[str]:
+    """Read the sources, with the scripts that they import, but without the notes that others include."""
+    accounts: dict[str, Account] = {}
+    included: set[str] = set()
+    order: list[str] = []
+
+    def visit(source: str) -> None:
+        if source not in accounts and source not in included:
+            accounts[source] = read(source)
+            included.update(set(accounts[source].included) - {source})
+            for imported in accounts[source].imports:
+                visit(imported)
+            order.append(source)
+
+    for source in sources:
+        visit(source)
+    return [source for source in order if source not in included]

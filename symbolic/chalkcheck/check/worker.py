@@ -1,0 +1,71 @@
+"""The inside of a worker process: call one function on each request that arrives, and send back its value."""
+
+import faulthandler
+import os
+import pickle
+import pkgutil
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO
+
+GREETING = b"chalkcheck worker\n"
+
+
+def send(pipe: IO[bytes], payload: bytes) -> None:
+    pipe.write(len(payload).to_bytes(8) + payload)
+    pipe.flush()
+
+
+def received(pipe: IO[bytes]) -> Iterator[bytes]:
+    """Each whole payload, until the other end goes away."""
+    while len(header := pipe.read(8)) == 8:
+        payload = pipe.read(size := int.from_bytes(header))
+        if len(payload) == size:
+            yield payload
+
+
+def serve(function_name: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
+    sys.setrecursionlimit(4000)
+    incoming, outgoing = _take_pipes()
+    outgoing.write(b"\n" + GREETING)
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
+    with suppress(Exception):  # Import ahead of the first request, whose reply will tell of any failure.
+        pkgutil.resolve_name(function_name)
+    while True:
+        send(outgoing, _answer(function_name, requests.get()))
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the pipes out of reach of `print`, and of libraries that write to the descriptors themselves."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return pipes
+
+
+def _listen(incoming: IO[bytes], requests: SimpleQueue[bytes]) -> None:
+    for request in received(incoming):
+        requests.put(request)
+    os._exit(0)  # The pipe closes when the parent ends, however it ends.
+
+
+def _answer(function_name: str, request: bytes) -> bytes:
+    try:
+        argument, seconds = pickle.loads(request)
+        # An orphan stuck in C code may never let `_listen` run. This timer needs no interpreter lock.
+        faulthandler.dump_traceback_later(seconds + 5, exit=True)
+        return pickle.dumps((pkgutil.resolve_name(function_name)(argument), ""))
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        summary = f"{type(error).__name__}: {error}".splitlines()[0][:200]
+        return pickle.dumps((None, f"{summary}, in {os.path.basename(frame.filename)}:{frame.lineno}"))
+    finally:
+        faulthandler.cancel_dump_traceback_later()

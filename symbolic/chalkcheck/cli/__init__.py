@@ -1,0 +1,79 @@
+"""The command line. A command is a module with a docstring, `configure(parser)` and `run(arguments)`.
+
+Every command is imported at every start, so each imports what is slow only when it runs.
+"""
+
+import argparse
+import io
+import os
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from chalkcheck.messages import InputError
+
+COMMANDS = ("check", "claim", "stress", "lock", "watch")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *ignored: object, **named: object) -> NoReturn:
+        from importlib.metadata import version
+
+        print("chalkcheck", version("chalkcheck"))
+        parser.exit()
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # End the workers, as on Ctrl-C.
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("chalkcheck: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def run(words: Sequence[str]) -> int:
+    from chalkcheck.cli.terminal import complain
+
+    try:
+        arguments = _parser().parse_args(
+            _with_minus_signs_hidden(words) if {"claim", "stress"} & {*words[:1]} else words
+        )
+        return int(arguments.run(arguments))
+    except InputError as error:
+        complain(error.message)
+        return 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="chalkcheck", description="Checks the mathematics in lecture notes, step by step.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        about = module.__doc__ or ""
+        command = commands.add_parser(name, help=about.partition("\n")[0], description=about)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _with_minus_signs_hidden(words: Sequence[str]) -> list[str]:
+    """argparse would take the formula -1<x for an option, unless a space leads it."""
+    return [f" {word}" if re.match(r"-[^-].*[<=>\\≤≥≠]|-[\d\\]", word) else word for word in words]

@@ -1,0 +1,54 @@
+"""Check scripts and notes, and compare them with chalkcheck.lock if there is one."""
+
+import argparse
+
+from chalkcheck.check.accounts import account_of
+from chalkcheck.check.findings import Account
+from chalkcheck.check.lock.file import read_lock, with_main_documents
+from chalkcheck.check.review import Review, review
+from chalkcheck.cli.options import add_checking_options, settings_from
+from chalkcheck.cli.terminal import complain, progress_bar, wants_colour
+from chalkcheck.report.github import github_report
+from chalkcheck.report.json import json_report
+from chalkcheck.report.text import text_report
+from chalkcheck.steps import Verdict
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_checking_options(parser)
+    add = parser.add_argument
+    add("--format", choices=("text", "json", "github"), default="text", help="default: text")
+    add("--strict", action="store_true", help="fail on a suspect step too")
+    about = "list the steps with these verdicts too, as in open,unread; or all"
+    add("--show", type=_verdicts, default=(), metavar="VERDICTS", help=about)
+    add("--explain", action="store_true", help="outline the proof of each step that is listed")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return check(arguments)[1].status
+
+
+def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
+    settings, lock = settings_from(arguments), read_lock()
+    with progress_bar() as progress:
+        account = account_of(with_main_documents(arguments.paths or settings.paths, lock), settings, progress)
+    reviewed = review(account, lock, strict=settings.strict)
+    if arguments.format == "json":
+        print(json_report(reviewed))
+    elif arguments.format == "github":
+        print(github_report(reviewed))
+    elif reviewed.diagnostics:
+        print(
+            text_report(reviewed, arguments.show, explain=arguments.explain, colour=wants_colour()),
+            flush=True,
+        )
+    for error in reviewed.errors:
+        complain(error)
+    return account, reviewed
+
+
+def _verdicts(names: str) -> tuple[Verdict, ...]:
+    try:
+        return tuple(Verdict) if names == "all" else tuple(Verdict(name.strip()) for name in names.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"choose from {','.join(Verdict)}, or all") from None

@@ -1,0 +1,104 @@
+"""Tests from scripts and notes. Their names come from reading alone, so every xdist worker finds the same."""
+
+from collections.abc import Iterator
+from contextlib import chdir
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from chalkcheck.check.accounts import account_of
+from chalkcheck.check.findings import Account
+from chalkcheck.check.lock.file import read_lock, with_main_documents
+from chalkcheck.check.reading import Reader
+from chalkcheck.check.review import Review, review
+from chalkcheck.check.settings import load_settings
+from chalkcheck.check.sources import find_sources, is_script
+from chalkcheck.messages import InputError
+from chalkcheck.report.plain import harmless
+from chalkcheck.report.text import describe
+from chalkcheck.steps import Verdict
+
+_OUTSIDE_THEOREMS = "other steps"
+
+
+class Course:
+    """All that pytest was pointed at. It is checked at once, as the lock follows steps between files."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._folder = config.invocation_params.dir  # Other tests may change the working folder.
+
+    @cached_property
+    def _sources(self) -> dict[Path, str]:
+        named = [Path(argument.partition("::")[0]) for argument in self._config.args]
+        with chdir(self._folder):
+            try:
+                settings = load_settings()
+                unasked = self._config.args_source is pytest.Config.ArgsSource.INVOCATION_DIR
+                sources = find_sources((unasked and settings.paths) or named, settings)
+            except InputError as error:
+                raise pytest.UsageError(harmless(f"chalkcheck: {error}")) from None
+            return {Path(source).resolve(): source for source in sources if not self._is_test_code(source)}
+
+    def _is_test_code(self, source: str) -> bool:
+        return any(map(Path(source).match, ("conftest.py", *self._config.getini("python_files"))))
+
+    @cached_property
+    def checked(self) -> tuple[Account, Review]:
+        with chdir(self._folder):
+            try:
+                settings, lock = load_settings(), read_lock()
+                account = account_of(with_main_documents(list(self._sources.values()), lock), settings)
+            except InputError as error:
+                return Account(errors=(error.message,)), Review(())
+            return account, review(account, lock, strict=settings.strict)
+
+    def theorems(self, source: str) -> list[str]:
+        with chdir(self._folder):
+            reading = Reader(load_settings()).read(source)
+        labels = dict.fromkeys(step.label or _OUTSIDE_THEOREMS for step in reading.steps)
+        return ["script"] if reading.account.errors else list(labels)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
+        """pytest would run a file that is named as a test module or a doctest. Ours are neither."""
+        others = yield
+        source = self._sources.get(file_path.resolve())
+        if source is None or (is_script(source) and not self.theorems(source)):
+            return others
+        return [Source.from_parent(parent, path=file_path, course=self, source=source)]
+
+
+class Source(pytest.File):
+    def __init__(self, *, course: Course, source: str, **node: Any) -> None:
+        super().__init__(**node)
+        self.course, self.source = course, source
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for name in self.course.theorems(self.source) if is_script(self.source) else ["notes"]:
+            yield Theorem.from_parent(self, name=name)
+
+
+class Theorem(pytest.Item):
+    """Or a whole file of notes."""
+
+    def runtest(self) -> None:
+        assert isinstance(self.parent, Source)
+        source, (account, reviewed) = self.parent.source, self.parent.course.checked
+        if account.errors and source not in (*account.sources, *account.included):
+            pytest.fail("\n".join(harmless(str(error)) for error in account.errors), pytrace=False)
+        diagnostics = [
+            each
+            for each in reviewed.diagnostics
+            if source in (each.finding.file, each.finding.document)
+            and (not is_script(source) or (each.finding.label or _OUTSIDE_THEOREMS) == self.name)
+        ]
+        if failures := [describe(each) for each in diagnostics if each.fails]:
+            pytest.fail("\n\n".join(failures), pytrace=False)
+        if all(each.finding.outcome.verdict is Verdict.UNREAD for each in diagnostics):
+            pytest.skip("no step could be read" if diagnostics else "no formulas to check")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.name}: {self.name}"

@@ -1,0 +1,50 @@
+"""The report for programs. docs/json.md describes it."""
+
+import json
+from collections import Counter
+
+from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.steps import Example
+
+VERSION = 1
+
+
+def json_report(review: Review) -> str:
+    report = {
+        "version": VERSION,
+        "steps": [_step(diagnostic) for diagnostic in review.diagnostics],
+        "summary": Counter(diagnostic.finding.outcome.verdict for diagnostic in review.diagnostics),
+        "warnings": review.warnings,
+        "errors": review.errors,
+    }
+    return json.dumps(report, default=vars)
+
+
+def _step(diagnostic: Diagnostic) -> dict[str, object]:
+    finding, outcome, before = diagnostic.finding, diagnostic.finding.outcome, diagnostic.before
+    return {
+        "file": finding.file,
+        "line": finding.line,
+        "claim": finding.claim,
+        "verdict": outcome.verdict,
+        "assumptions": finding.assumptions,
+        "provided": outcome.provided,
+        "reason": outcome.reason,
+        "counterexample": outcome.counterexample and _example(outcome.counterexample),
+        "suggestion": outcome.suggestion,
+        "source": finding.source,
+        "label": finding.label,
+        "role": finding.role,
+        "definitions": finding.definitions,
+        "rests_on": finding.rests_on,
+        "outline": outcome.outline,
+        "tested": outcome.tested,
+        "interrupted": outcome.interrupted,
+        "fails": diagnostic.fails,
+        "regression": diagnostic.regression or None,
+        "locked": before and {"verdict": before.verdict, "claim": before.claim, "provided": before.provided},
+    }
+
+
+def _example(example: Example) -> dict[str, object]:
+    return {"values": dict(example.values), "sides": example.sides, "table": example.table}

@@ -1,0 +1,99 @@
+"""Wording that the reports share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from chalkcheck.check.findings import Ground
+from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.steps import Example, Outcome, Verdict
+
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    """One line that cannot steer a terminal, whatever the notes hold."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(verdicts: Iterable[Verdict]) -> str:
+    counts = Counter(verdicts)
+    parts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    return f"{counted(counts.total(), 'step')}: {parts}" if parts else "0 steps"
+
+
+def summary(review: Review) -> str:
+    failures = sum(diagnostic.fails for diagnostic in review.diagnostics)
+    held = sum(diagnostic.held for diagnostic in review.diagnostics)
+    sentences = [tally(diagnostic.finding.outcome.verdict for diagnostic in review.diagnostics)]
+    if held:
+        sentences.append(f"The lock holds {counted(held, 'known alarm')}")
+    if review.deleted:
+        sentences.append(f"Gone since the lock: {counted(review.deleted, 'established step')}")
+    if review.errors:
+        sentences.append(f"{counted(len(review.errors), 'file')} could not be checked")
+    if failures:
+        sentences.append(f"{counted(failures, 'step')} {'fails' if failures == 1 else 'fail'} the check")
+    elif review.locked and not review.errors:
+        sentences.append("No regression against the lock")
+    return ". ".join(sentences) + "."
+
+
+def details(diagnostic: Diagnostic, *, explain: bool = False) -> Iterator[tuple[str, str]]:
+    """Headings with their text. An empty heading continues the one above."""
+    finding, before = diagnostic.finding, diagnostic.before
+    if diagnostic.regression:
+        yield "regression", diagnostic.regression
+    if diagnostic.regression and before:
+        yield "locked as", before.pin.formula if before.pin else before.claim
+        yield from listed("then provided", before.provided)
+        if finding.pin:
+            yield "now", finding.pin.formula or "(not found)"
+    yield from reading(finding.claim, finding.assumptions, finding.outcome)
+    yield from listed("where", finding.definitions)
+    yield from listed("rests on", map(ground, finding.rests_on))
+    yield from evidence(finding.outcome, explain=explain)
+
+
+def reading(claim: str, assumptions: Sequence[str], outcome: Outcome) -> Iterator[tuple[str, str]]:
+    yield "written as" if outcome.verdict is Verdict.UNREAD else "read as", claim
+    yield from listed("assuming", assumptions)
+
+
+def evidence(outcome: Outcome, *, explain: bool) -> Iterator[tuple[str, str]]:
+    yield from listed("provided", outcome.provided)
+    if outcome.counterexample:
+        yield from listed("counterexample", _counterexample(outcome.counterexample))
+    if outcome.suggestion:
+        yield "suggestion", outcome.suggestion
+    if explain:
+        yield from listed("proof", outcome.outline)
+
+
+def listed(heading: str, texts: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for position, text in enumerate(texts):
+        yield "" if position else heading, text
+
+
+def ground(cited: Ground) -> str:
+    return f"{cited.label or cited.claim} ({cited.file}:{cited.line})"
+
+
+def _counterexample(example: Example) -> Iterator[str]:
+    if example.values:
+        yield ", ".join(f"{symbol} = {_number(value)}" for symbol, value in example.values)
+    table = [list(map(_number, row)) for row in example.table]
+    widths = [max(map(len, column)) for column in zip(*table, strict=False)]
+    for row in table:
+        yield " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip()
+    if example.sides:
+        yield "the left side is {}, and the right side {}".format(*map(_number, example.sides))
+
+
+def _number(latex: str) -> str:
+    """A fraction that stands alone, or as an entry of a list, reads better with a slash."""
+    return re.sub(r"(?<![^\s(,-])\\frac\{(\d+)\}\{(\d+)\}(?=$|,|\))", r"\1/\2", latex)

@@ -1,0 +1,99 @@
+"""The report for a terminal, in the manner of a compiler."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+
+from chalkcheck.check.findings import Ground
+from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.report.plain import details, evidence, ground, harmless, reading, summary, tally
+from chalkcheck.steps import ALARMS, Origin, Outcome, Verdict
+
+_RED, _GREEN, _YELLOW, _BOLD = "1;31", "1;32", "1;33", "1"
+_LONGEST_SOURCE = 200  # A paragraph of Markdown is often a single line.
+
+
+def text_report(
+    review: Review,
+    show: Collection[Verdict] = (),
+    *,
+    explain: bool = False,
+    colour: bool = False,
+    advise: bool = True,
+) -> str:
+    """What needs attention, the steps with a verdict to `show`, and a summary."""
+    shown = [
+        each for each in review.diagnostics if each.needs_attention or each.finding.outcome.verdict in show
+    ]
+    blocks = [describe(diagnostic, explain=explain, colour=colour) for diagnostic in shown]
+    closing = [
+        *(f"{_painted('warning', _YELLOW, colour)}: {harmless(str(warning))}" for warning in review.warnings),
+        *map(harmless, _citations(review)),
+        _painted(summary(review), _RED if review.status else _BOLD, colour),
+        *(_advice(review, show) if advise else ()),
+    ]
+    return "\n\n".join([*blocks, "\n".join(closing)])
+
+
+def describe(diagnostic: Diagnostic, *, explain: bool = False, colour: bool = False) -> str:
+    finding, verdict = diagnostic.finding, diagnostic.finding.outcome.verdict
+    shade = _RED if diagnostic.fails else _GREEN if verdict is Verdict.PROVED else _YELLOW
+    place = _painted(harmless(f"{finding.file}:{finding.line}:"), _BOLD, colour)
+    source = finding.source.strip()
+    if len(source) > _LONGEST_SOURCE:
+        source = source[:_LONGEST_SOURCE] + " ..."
+    lines = [
+        f"{place} {_painted(verdict, shade, colour)}: {harmless(finding.outcome.reason)}",
+        f"  {finding.line} | {harmless(source)}",
+        *_table(details(diagnostic, explain=explain)),
+    ]
+    return "\n".join(lines)
+
+
+def describe_claim(claim: str, assumptions: Sequence[str], outcome: Outcome, *, explain: bool = False) -> str:
+    rows = chain(reading(claim, assumptions, outcome), evidence(outcome, explain=explain))
+    return "\n".join([f"{outcome.verdict}: {harmless(outcome.reason)}", *_table(rows)])
+
+
+def lock_report(review: Review, lock_file: str) -> str:
+    """What the new lock accepts that the old one did not, so that nothing is accepted unseen."""
+    lines = []
+    for diagnostic in review.diagnostics:
+        finding, verdict = diagnostic.finding, diagnostic.finding.outcome.verdict
+        if finding.origin is Origin.SCRIPT and verdict not in (Verdict.PROVED, Verdict.STATED):
+            fate = "still fails"
+        elif diagnostic.needs_attention:
+            fate = "accepted"
+        else:
+            continue
+        lines.append(harmless(f"{finding.file}:{finding.line}: {fate} as {verdict}: {finding.claim}"))
+    verdicts = (diagnostic.finding.outcome.verdict for diagnostic in review.diagnostics)
+    return "\n".join([*lines, f"Wrote {lock_file}. {tally(verdicts)}."])
+
+
+def _table(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for heading, text in rows:
+        yield f"  {heading + ':' if heading else '':<16}{harmless(text)}"
+
+
+def _citations(review: Review) -> Iterator[str]:
+    """What the scripts take on trust is never left out, however short the report."""
+    users: dict[Ground, dict[str, None]] = defaultdict(dict)
+    for finding in (each.finding for each in review.diagnostics if each.finding.origin is Origin.SCRIPT):
+        for cited in finding.rests_on:
+            users[cited][finding.label or f"{finding.file}:{finding.line}"] = None
+    for cited, names in users.items():
+        yield f"cited without proof: {ground(cited)}, on which rest: {'; '.join(names)}"
+
+
+def _advice(review: Review, show: Collection[Verdict]) -> Iterator[str]:
+    if any(diagnostic.regression for diagnostic in review.diagnostics):
+        yield "If the changes are meant, `chalkcheck lock` accepts them."
+    hidden = {each.finding.outcome.verdict for each in review.diagnostics if not each.needs_attention}
+    unsettled = (Verdict.CONDITIONAL, Verdict.TESTED, *ALARMS, Verdict.OPEN, Verdict.UNREAD)
+    if names := [verdict for verdict in unsettled if verdict in hidden and verdict not in show]:
+        yield f"`--show {','.join(names)}` lists the other steps that are not proved."
+
+
+def _painted(text: str, shade: str, colour: bool) -> str:
+    return f"\x1b[{shade}m{text}\x1b[0m" if colour else text

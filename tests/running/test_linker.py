@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import pytest
+
+from chalkcheck.check.linker import link
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.steps import Origin, Outcome, Place, Premise, Result, Role, Step, Verdict
+from chalkcheck.terms import variable
+
+
+def claim_of(key):
+    return variable(key) > 0
+
+
+def result(key, *uses, verdict=Verdict.PROVED, role=Role.CLAIM, origin=Origin.SCRIPT, **outcome):
+    premises = tuple(Premise(use, Sequent((), claim_of(use))) for use in uses)
+    step = Step(key, Place("course", 1, ""), origin, role, claim_of(key), premises=premises)
+    return Result(step, Outcome(verdict, "", uses=uses, **outcome))
+
+
+def verdicts(*results):
+    return [each.outcome.verdict for each in link(results)]
+
+
+def test_citations_are_inherited_at_any_depth_and_in_any_order():
+    chain = [result(f"s{n}", f"s{n - 1}") for n in range(2000, 0, -1)]
+    linked = link([*chain, result("s0", verdict=Verdict.STATED, role=Role.CITATION)])
+    assert (linked[0].outcome.verdict, linked[0].outcome.rests_on) == (Verdict.PROVED, ("s0",))
+
+
+@pytest.mark.parametrize("verdict", set(Verdict) - {Verdict.PROVED})
+def test_a_script_step_needs_its_premises_proved(verdict):
+    assert verdicts(result("a", verdict=verdict), result("b", "a"), result("c", "b"))[1:] == ["open", "open"]
+
+
+@pytest.mark.parametrize("role", [Role.HYPOTHESIS, Role.DEFINITION, Role.REPEAT])
+def test_in_a_script_only_a_citation_is_taken_on_trust(role):
+    assert verdicts(result("a", verdict=Verdict.STATED, role=role), result("b", "a"))[1] == "open"
+
+
+def test_a_hypothesis_that_assumes_itself_is_a_premise():
+    hypothesis = replace(result("a").step, role=Role.HYPOTHESIS, assumptions=(claim_of("a"),))
+    user = replace(result("b").step, premises=(Premise("a", hypothesis.sequent),))
+    stated, proved = Outcome(Verdict.STATED, ""), Outcome(Verdict.PROVED, "", uses=("a",))
+    assert verdicts(Result(hypothesis, stated), Result(user, proved)) == ["stated", "proved"]
+
+
+@pytest.mark.parametrize("origin", [Origin.SCRIPT, Origin.NOTES])
+def test_a_claim_that_was_disproved_is_no_premise(origin):
+    assert verdicts(result("a", role=Role.DISPROOF), result("b", "a", origin=origin)) == ["proved", "open"]
+
+
+def test_a_premise_must_be_a_step_of_the_run_with_that_very_sequent():
+    weaker = replace(result("a").step, assumptions=(claim_of("z"),))
+    assert verdicts(Result(weaker, Outcome(Verdict.PROVED, "")), result("b", "a"))[1] == "open"
+    assert verdicts(result("b", "a")) == ["open"]
+    unoffered = Result(result("b").step, Outcome(Verdict.PROVED, "", uses=("a",)))
+    assert verdicts(result("a"), unoffered)[1] == "open"
+
+
+def test_circles_prove_nothing():
+    circles = [result("a", "b"), result("b", "a"), result("c", "a"), result("d", "d"), result("e")]
+    assert verdicts(*circles) == ["open", "open", "open", "open", "proved"]
+
+
+def test_keys_must_be_unique():
+    with pytest.raises(ValueError, match="same key"):
+        link([result("a"), result("a", verdict=Verdict.OPEN)])
+
+
+def test_notes_are_conditional_on_an_unproved_formula_and_rest_on_a_stated_one():
+    notes = {"origin": Origin.NOTES}
+    *_, conditional, resting = link(
+        [
+            result("a", verdict=Verdict.OPEN, interrupted=True, **notes),
+            result("h", verdict=Verdict.STATED, role=Role.HYPOTHESIS, **notes),
+            result("b", "a", verdict=Verdict.CONDITIONAL, provided=("x > 0",), **notes),
+            result("c", "h", **notes),
+        ]
+    )
+    assert (conditional.outcome.verdict, conditional.outcome.provided) == ("conditional", ("x > 0", "a > 0"))
+    assert conditional.outcome.interrupted
+    assert (resting.outcome.verdict, resting.outcome.rests_on) == ("proved", ("h",))
+
+
+@pytest.mark.parametrize("alarm", [Verdict.REFUTED, Verdict.SUSPECT])
+def test_a_formula_with_an_alarm_is_no_proviso(alarm):
+    assert verdicts(result("a", verdict=alarm), result("b", "a", origin=Origin.NOTES))[1] == "open"

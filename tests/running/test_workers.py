@@ -1,0 +1,109 @@
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from chalkcheck.check import workers as module
+from chalkcheck.check.workers import Interrupted, Workers
+
+PID = "__import__('os').getpid()"
+PATIENCE = 120
+
+
+@pytest.fixture
+def workers():
+    with closing(Workers("builtins:eval")) as pool:
+        yield pool
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_worker_persists_and_survives_prints_and_exceptions(workers):
+    pid = workers.call(PID, PATIENCE)
+    assert pid != os.getpid()
+    assert (
+        workers.call("print('x' * 10**5, flush=True) or __import__('os').write(1, b'noise')", PATIENCE) == 5
+    )
+    with pytest.raises(Interrupted, match="ZeroDivisionError"):
+        workers.call("1 / 0", PATIENCE)
+    with pytest.raises(Interrupted, match="EOFError"):
+        workers.call("input()", PATIENCE)
+    assert workers.call(PID, PATIENCE) == pid
+
+
+def test_what_python_prints_as_it_starts_is_ignored(workers, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert workers.call("6 * 7", PATIENCE) == 42
+
+
+def test_modules_in_the_working_folder_are_not_imported(workers, tmp_path, monkeypatch):
+    (tmp_path / "pickle.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    assert workers.call("6 * 7", PATIENCE) == 42
+
+
+def test_the_clock_kills_a_worker_that_is_stuck_in_c(workers):
+    pid = workers.call(PID, PATIENCE)
+    with pytest.raises(Interrupted, match=r"clock .* 0\.1 s"):
+        workers.call("sum(range(10**15))", 0.1)
+    assert is_gone(pid)
+    assert workers.call("6 * 7", PATIENCE) == 42
+
+
+def test_a_crash_costs_one_call_and_the_death_of_an_idle_worker_none(workers):
+    with pytest.raises(Interrupted, match=r"died \(status 7\)"):
+        workers.call("__import__('os')._exit(7)", PATIENCE)
+    pid = workers.call(PID, PATIENCE)
+    psutil.Process(pid).kill()
+    wait_until(lambda: is_gone(pid))
+    time.sleep(0.1)
+    assert workers.call("6 * 7", PATIENCE) == 42
+
+
+def test_memory_is_bounded_between_calls_and_during_them(workers, monkeypatch):
+    monkeypatch.setattr(module, "RETIRING_SIZE", 1)
+    assert workers.call(PID, PATIENCE) != workers.call(PID, PATIENCE)
+    monkeypatch.setattr(module, "MEMORY_LIMIT", 60 * module.MEGABYTE)
+    with pytest.raises(Interrupted, match="60 MB"):
+        workers.call("(b'x' * 10**8, __import__('time').sleep(1000))", PATIENCE)
+
+
+def test_calls_run_side_by_side_and_closing_interrupts_them(workers, tmp_path):
+    code = f"open({str(tmp_path)!r} + '/' + str({PID}), 'w') and __import__('time').sleep(1000)"
+    with ThreadPoolExecutor(2) as threads:
+        calls = [threads.submit(workers.call, code, PATIENCE) for _ in range(2)]
+        wait_until(lambda: len(list(tmp_path.iterdir())) == 2)
+        workers.close()
+    assert all(isinstance(call.exception(), Interrupted) for call in calls)
+    assert all(is_gone(int(file.name)) for file in tmp_path.iterdir())
+
+
+def test_a_busy_worker_dies_with_a_parent_that_is_killed(tmp_path):
+    script = tmp_path / "unguarded.py"
+    script.write_text(
+        "from chalkcheck.check.workers import Workers\n"
+        "workers = Workers('builtins:exec')\n"
+        """workers.call("import os; open('pid', 'w').write(str(os.getpid()))\\nwhile True: pass", 1000)\n"""
+    )
+    with subprocess.Popen([sys.executable, script], cwd=tmp_path) as parent:
+        wait_until(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
+        parent.kill()
+    wait_until(lambda: is_gone(int((tmp_path / "pid").read_text())))
