@@ -1,0 +1,68 @@
+"""Hoeffding's lemma given a σ-algebra: by a chord, and again by conditioning on events."""
+
+from sympy import exp, log
+from two_point import centred_chord, chord_bound
+
+from chalkcheck import (
+    Between,
+    E,
+    Eq,
+    Integrable,
+    Le,
+    Measurable,
+    Proof,
+    random_variables,
+    sigma_algebras,
+    symbols,
+)
+
+a, b, s = symbols("a b s")
+X, G = random_variables("X G")
+known = sigma_algebras(r"\mathcal{G}")
+mean = E(X, given=known)
+moment = E(exp(s * (X - mean)), given=known)
+bound = exp(s**2 * (b - a) ** 2 / 8)
+
+proof = Proof("The conditional form of Hoeffding's lemma")
+proof.text(
+    "For martingales we need Hoeffding's lemma with every expectation conditioned on the past. "
+    "Its constant does not change."
+)
+
+with proof.lemma("The conditional Hoeffding lemma") as conditional_lemma:
+    proof.assume(Between(a, X, b))
+    proof.state(moment <= bound)
+
+    Y, A, B = proof.define("Y", X - mean), proof.define("A", a - mean), proof.define("B", b - mean)
+    inside = proof.claim(Between(A, 0, B), "the mean lies in $[a, b]$ too", using=[])
+    with proof.assuming(Eq(a, b)):
+        constant = proof.claim(Eq(Y, 0), using=inside)
+        trivial = proof.claim(Le(moment, bound), using=constant)
+    with proof.assuming(a < b):
+        chord = ((B - Y) * exp(s * A) + (Y - A) * exp(s * B)) / (b - a)
+        below = proof.claim(exp(s * Y) <= chord, using=chord_bound.at(A=A, B=B, y=Y))
+        general = (
+            proof.chain(E(exp(s * Y), given=known))
+            .le(E(chord, given=known), using=below)
+            .eq(chord.subs(Y, 0), "$A$ and $B$ are measurable, and $Y$ is centred", using=[])
+            .le(bound, "$B - A = b - a$", using=[inside, centred_chord.at(A=A, B=B)])
+        )
+    proof.qed(using=[trivial, general])
+
+with proof.corollary("The conditional lemma in logarithms") as logarithmic_form:
+    proof.assume(Between(a, X, b))
+    proof.state(log(E(exp(s * X), given=known)) <= s * mean + log(bound))
+    factored = proof.claim(
+        Eq(moment, exp(-s * mean) * E(exp(s * X), given=known)), "the mean is measurable", using=[]
+    )
+    proof.qed(using=[factored, conditional_lemma])
+
+with proof.lemma("The conditional lemma with a shift") as shifted_lemma:
+    proof.text("The interval may move with the past, as long as its length does not.")
+    proof.assume(Measurable(G, known), Integrable(G), Between(G + a, X, G + b))
+    proof.state(moment <= bound)
+
+    proof.text("Centring removes the shift, so no exponential moment of $G$ is needed.")
+    integrable = proof.routine(Integrable(X), using=[])
+    centred = proof.claim(Eq(E(X - G, given=known), mean - G), using=integrable)
+    proof.qed("applied to $X - G$", using=[integrable, centred, conditional_lemma.at({X: X - G})])

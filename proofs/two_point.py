@@ -1,0 +1,64 @@
+"""The calculus behind Hoeffding's own proof: a chord, and a law on two points."""
+
+from sympy import Rational, exp, log
+
+from chalkcheck import Between, Eq, Ge, Proof, symbols
+
+A, B, h, p, q, s, u, v, x, y = symbols("A B h p q s u v x y")
+
+proof = Proof("Chords and two-point laws")
+proof.text(
+    "Among the laws on an interval with a given mean, the one carried by the two ends has the largest "
+    "exponential moments. Three inequalities between real numbers make this precise."
+)
+
+with proof.lemma("The chord bound") as chord_bound:
+    proof.assume(A < B, Between(A, y, B))
+    proof.text("Write $y$ as an average of $A$ and $B$.")
+    average = proof.solve([Eq(p + q, 1), Eq(p * A + q * B, y)], [p, q], using=[])
+    left, right = average.value
+    proof.state(exp(s * y) <= left * exp(s * A) + right * exp(s * B))
+
+    convex = proof.claim(Ge(left, 0) & Ge(right, 0), "$y$ lies between the ends", using=[])
+    proof.text("The exponential lies above its tangent at $sy$, so")
+    at_left = proof.claim(exp(s * A) >= exp(s * y) * (1 + s * (A - y)), using=[])
+    at_right = proof.claim(exp(s * B) >= exp(s * y) * (1 + s * (B - y)), using=[])
+    proof.qed("in the average of these two, the linear terms cancel", using=[convex, at_left, at_right])
+
+with proof.lemma("The two-point inequality") as two_point:
+    proof.assume(Between(0, p, 1))
+    proof.state(
+        log(p * exp(s * u) + (1 - p) * exp(s * v)) <= s * (p * u + (1 - p) * v) + s**2 * (v - u) ** 2 / 8
+    )
+
+    phi = proof.define("varphi", log(p + (1 - p) * exp(x)), of=x)
+    with proof.fix(x):
+        slope = proof.differentiate(phi(x), x, using=[])
+        curvature = proof.differentiate(phi(x), x, order=2, using=[])
+        flat = proof.claim(curvature.lhs <= Rational(1, 4), "it has the form $r(1-r)$", using=curvature)
+    with proof.fix(h):
+        drift = proof.simplify(phi.prime(0), using=slope.at({x: 0}))
+        taylor = (
+            proof.chain(phi(h))
+            .le(phi(0) + h * phi.prime(0) + h**2 / 2 * flat.rhs, "Taylor's formula", using=flat)
+            .eq(h * drift.value + h**2 / 2 * flat.rhs, using=drift)
+        )
+    width = s * (v - u)
+    (
+        proof.chain(log(p * exp(s * u) + (1 - p) * exp(s * v)))
+        .eq(s * u + phi(width), "take out $e^{su}$", using=[])
+        .le(s * u + taylor.rhs.subs(h, width), using=taylor.at({h: width}))
+    )
+
+with proof.lemma("The chord at the origin") as centred_chord:
+    proof.assume(A < B, Between(A, 0, B))
+    weight, height = left.subs(y, 0), chord_bound.rhs.subs(y, 0)
+    proof.text("Take the two-point inequality for the law on $A$ and $B$ whose mean is zero.")
+    exponent = proof.simplify(two_point.rhs.subs({p: weight, u: A, v: B}), using=[])
+    proof.state(height <= exp(exponent.value))
+
+    (
+        proof.chain(log(height))
+        .le(exponent.lhs, using=two_point.at({p: weight, u: A, v: B}))
+        .eq(exponent.value, "the linear term cancels", using=exponent)
+    )
