@@ -157,17 +157,13 @@ def solutions(equations: Sequence[Basic], unknowns: Sequence[Symbol], positive: 
         found = sympy.solve(gaps, plain, dict=True, simplify=False, check=False)
     except NotImplementedError:
         found = []
-    values = [
-        tuple(abstraction.restore(_shortest(each[x])) for x in plain)
-        for each in found
-        if set(each) == set(plain)
-    ]
-    admissible = [each for each in values if not any(map(_breaks_sign, unknowns, each))]
-    return sorted(admissible, key=default_sort_key)
+    values = [[_shortest(each[x]) for x in plain] for each in found if set(each) == set(plain)]
+    admissible = (each for each in values if not any(map(_breaks_sign, unknowns, each)))
+    return sorted((tuple(map(abstraction.restore, each)) for each in admissible), key=default_sort_key)
 
 
 def _breaks_sign(unknown: Symbol, value: Expr) -> bool:
-    signed = value.replace(Root, lambda _: S.One)
+    signed = sympy.Mul(*(factor for factor in sympy.Mul.make_args(value) if not _is_root(factor)))
     if value.has(S.ImaginaryUnit):
         return True
     if unknown.is_nonnegative:
