@@ -13,9 +13,9 @@ from chalkcheck.terms import (
     Op,
     Term,
     add,
-    free_variables,
     multiply,
     number,
+    subterms,
 )
 
 _OPEN_ENDED = OVER_A_RANGE | {Op.SERIES, Op.INTEGRAL, Op.LIMIT, Op.SUPREMUM, Op.INFIMUM}
@@ -40,8 +40,9 @@ def _base(factor: Term) -> Term:
 
 def _alphabetical(term: Term) -> tuple[list[tuple[bool, bool, str]], str]:
     """Constants before random variables, and Greek before Latin: λε, sX."""
-    names = ((each.random, each.name[0] != "\\", each.name.swapcase()) for each in free_variables(term))
-    return sorted(names), repr(term)
+    variables = (part for part in subterms(term) if part.op is Op.VARIABLE)
+    names = ((each.random, each.name[0] != "\\", each.name.swapcase()) for each in variables)
+    return list(names), repr(term)
 
 
 def _factor_order(factor: Term) -> tuple[object, ...]:
@@ -90,6 +91,16 @@ def total(summands: Sequence[Term]) -> Term:
         return summand.op is Op.NEG, last, _degree(size), _length(size), _alphabetical(size)
 
     return add(sorted(summands, key=order))
+
+
+def oriented(difference: Term, opposite: Term) -> Term:
+    """The one to put between bars: an estimate less its target, whichever SymPy kept."""
+
+    def added(term: Term) -> list[tuple[bool, int]]:
+        summands = term.args if term.op is Op.ADD else (term,)
+        return sorted(((each.random, each.size) for each in summands if each.op is not Op.NEG), reverse=True)
+
+    return max(difference, opposite, key=added)
 
 
 def _last_factor(summand: Term) -> Term:

@@ -22,7 +22,9 @@ from chalkcheck.terms import (
     PROPOSITION,
     REAL,
     SIGMA_ALGEBRA,
+    Function,
     Op,
+    Sort,
     SortError,
     Term,
     all_of,
@@ -107,6 +109,14 @@ def formula(expression: object) -> Formula:
     return _formula(logic.operand(expression))
 
 
+def value_for(sort: Sort, expression: object) -> Formula:
+    """The value of a variable of this sort. SymPy forgets the sort of t in `Lambda(t, t)`."""
+    if expression is S.IdentityFunction and isinstance(sort, Function):
+        t = variable("t", sort.argument)
+        return Formula(bind(t, t), ())
+    return formula(expression)
+
+
 def proposition(expression: object) -> Formula:
     converted = formula(expression)
     if converted.term.sort != PROPOSITION:
@@ -187,6 +197,9 @@ class _Converter:
                 return self._inert(expression, self._each(expression.args, bound))
             case sympy.Sum() | sympy.Product() | sympy.Integral():
                 return self._over_limits(expression, expression.limits, bound)
+            case sympy.Abs() if expression.args[0].is_Add:
+                inner = expression.args[0]
+                return abs(arrange.oriented(*self._each((inner, -inner), bound)))
             case _ if type(expression) in _OPERATORS:
                 return build(_OPERATORS[type(expression)], *self._each(expression.args, bound))
             case _ if expression in _CONSTANTS:

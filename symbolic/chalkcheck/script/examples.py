@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sympy import Lambda, Symbol
 
 from chalkcheck.script.assumptions import variable_of
-from chalkcheck.script.convert import formula, unfolded
+from chalkcheck.script.convert import formula, unfolded, value_for
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import operand
 from chalkcheck.script.symbols import Declared, Shape
@@ -86,7 +86,7 @@ def _value(sort: Sort, value: object, count: int, depth: int = 0) -> Term:
         )
         return bind(index, build(Op.GENERATED, table) if sort.result == SIGMA_ALGEBRA else table)
     if not isinstance(value, list):
-        return unfolded(formula(value))
+        return unfolded(value_for(sort, value))
     if len(value) != count:
         raise UsageError(f"{value} must have one entry for each of the {count} outcomes")
     entries = [formula(int(entry) if isinstance(entry, bool) else entry).term for entry in value]

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from sympy import Basic, Symbol
 
 from chalkcheck.script.assumptions import variable_of
-from chalkcheck.script.convert import Formula, formula, unfolded
+from chalkcheck.script.convert import Formula, unfolded, value_for
 from chalkcheck.script.document import Block, Mention
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Universal, operand
 from chalkcheck.script.names import shown
 from chalkcheck.steps import Premise, Step
-from chalkcheck.terms import Term, fits, free_variables, in_order
+from chalkcheck.terms import Function, Term, fits, free_variables, in_order
 from chalkcheck.terms.printing import latex
 
 if TYPE_CHECKING:
@@ -147,8 +147,8 @@ class Fact:
 
 
 def _value_for(x: Term, value: object) -> Formula:
-    converted = formula(value)
+    converted = value_for(x.sort, value)
     if not fits(converted.term.sort, x.sort):
-        hint = ": give it as Lambda(t, ...)" if hasattr(x.sort, "argument") else ""
+        hint = ": give it as Lambda(t, ...)" if isinstance(x.sort, Function) else ""
         raise UsageError(f"{x.name} stands for a {x.sort}, which {value} is not{hint}")
     return converted

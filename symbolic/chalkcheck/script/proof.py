@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from sympy import Basic, Lambda, S, Symbol
 
 from chalkcheck.script import document
+from chalkcheck.script.analysis import group
 from chalkcheck.script.assumptions import variable_of
 from chalkcheck.script.chain import Chain
 from chalkcheck.script.convert import formula, proposition, unfolded
@@ -86,6 +87,8 @@ class Proof(Verbs):
         body, parameters = operand(value), (*indices, *arguments)
         if any(variable_of(each).sort != INTEGER for each in indices):
             raise UsageError("an index must be an integer: declare it by `integers`, or use `of=`")
+        if parameters == (body,):
+            body = group(body)  # or SymPy would forget the parameter's sort
         term = formula(body).term
         if isinstance(term.sort, Function):
             raise UsageError(f"give the parameters of {name} with `index=` or `of=`")
