@@ -10,7 +10,7 @@ from chalkcheck import E, Eq, ForAll, Le, Proof, UsageError
 from chalkcheck.script import document
 from chalkcheck.script.convert import formula
 from chalkcheck.steps import Role
-from chalkcheck.terms import BASE_LAW, Op
+from chalkcheck.terms import BASE_LAW, Op, bind
 
 x, y, z = cc.symbols("x y z")
 lam = cc.symbols("lambda", positive=True)
@@ -132,7 +132,7 @@ def test_values_replace_symbols_by_name(proof):
     fact = proof.claim(a[t] <= x)
     w = proof.define("w", y + 1)
     step = proof.claim(t <= w, using=fact.at({"a": Lambda(k, k)}, x=w)).record.step
-    assert dict(step.premises[0].instance) == {term(a): term(Lambda(k, k)), term(x): term(y + 1)}
+    assert dict(step.premises[0].instance) == {term(a): bind(term(k), term(k)), term(x): term(y + 1)}
 
 
 def test_a_value_for_a_quantified_variable_is_a_step_of_its_own(proof):

@@ -9,16 +9,22 @@ from functools import cache
 
 import sympy
 from sympy import Basic, S, Symbol
-from sympy.logic.boolalg import BooleanAtom
 
 from chalkcheck.script import analysis, arrange, logic, probability
-from chalkcheck.script.assumptions import declared_facts, sign_of, variable_of
+from chalkcheck.script.assumptions import (
+    declared_facts,
+    distinct,
+    keeps_sign,
+    namesakes,
+    need_sign,
+    variable_of,
+)
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.symbols import Application, Declared, Prime
+from chalkcheck.script.vocabulary import CONSTANTS, OPERATORS, why_not
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
-    PI,
     PROPOSITION,
     REAL,
     SIGMA_ALGEBRA,
@@ -30,7 +36,6 @@ from chalkcheck.terms import (
     all_of,
     bind,
     build,
-    exp,
     fresh,
     implies,
     sqrt,
@@ -40,50 +45,6 @@ from chalkcheck.terms import (
 )
 from chalkcheck.terms import probability as probability_of
 
-_OPERATORS: dict[type, Op] = {
-    sympy.exp: Op.EXP,
-    sympy.Abs: Op.ABS,
-    sympy.sign: Op.SIGN,
-    sympy.Min: Op.MIN,
-    sympy.Max: Op.MAX,
-    sympy.floor: Op.FLOOR,
-    sympy.ceiling: Op.CEILING,
-    sympy.factorial: Op.FACTORIAL,
-    sympy.binomial: Op.BINOMIAL,
-    sympy.gamma: Op.GAMMA,
-    sympy.erf: Op.ERF,
-    sympy.zeta: Op.ZETA,
-    sympy.sin: Op.SIN,
-    sympy.cos: Op.COS,
-    sympy.tan: Op.TAN,
-    sympy.cot: Op.COT,
-    sympy.sec: Op.SEC,
-    sympy.csc: Op.CSC,
-    sympy.sech: Op.SECH,
-    sympy.csch: Op.CSCH,
-    sympy.sinh: Op.SINH,
-    sympy.cosh: Op.COSH,
-    sympy.tanh: Op.TANH,
-    sympy.coth: Op.COTH,
-    sympy.asin: Op.ARCSIN,
-    sympy.acos: Op.ARCCOS,
-    sympy.atan: Op.ARCTAN,
-    sympy.asinh: Op.ARSINH,
-    sympy.acosh: Op.ARCOSH,
-    sympy.atanh: Op.ARTANH,
-    sympy.Eq: Op.EQ,
-    sympy.Ne: Op.NE,
-    sympy.Lt: Op.LT,
-    sympy.Le: Op.LE,
-    sympy.Gt: Op.GT,
-    sympy.Ge: Op.GE,
-    sympy.And: Op.AND,
-    sympy.Or: Op.OR,
-    sympy.Not: Op.NOT,
-    sympy.Implies: Op.IMPLIES,
-    sympy.Equivalent: Op.IFF,
-}
-_CONSTANTS = {S.Pi: PI, S.Exp1: exp(1), S.Infinity: INFINITY, S.NegativeInfinity: -INFINITY}
 _SIDES = {"+": 1, "-": -1, "+-": 0}
 
 Bound = Mapping[Symbol, Term]
@@ -124,19 +85,6 @@ def proposition(expression: object) -> Formula:
     return converted
 
 
-def distinct(symbols: Iterable[Symbol]) -> tuple[Symbol, ...]:
-    """The symbols, once each. No two may look alike on the page."""
-    by_name: dict[str, Symbol] = {}
-    for symbol in symbols:
-        if by_name.setdefault(variable_of(symbol).name, symbol) != symbol:
-            raise _namesakes(symbol)
-    return tuple(by_name.values())
-
-
-def _namesakes(symbol: Symbol) -> UsageError:
-    return UsageError(f"two different symbols are called {symbol}: declare it once, or rename one of them")
-
-
 def definitions(symbols: Iterable[Symbol]) -> tuple[tuple[Term, Term], ...]:
     abbreviations = (each for each in symbols if isinstance(each, Declared) and each.value is not None)
     return tuple((each.term, formula(each.value).term) for each in abbreviations)
@@ -158,17 +106,6 @@ def within(x: Term, low: Term, high: Term) -> list[Term]:
     if low == -INFINITY:
         return [] if high == INFINITY else [x <= high]
     return [x >= low] if high == INFINITY else [low <= x, x <= high]
-
-
-def keeps_sign(symbol: Symbol, low: Basic, high: Basic) -> bool:
-    """Does all of the range evidently have the sign that the symbol was declared with?"""
-    match sign_of(symbol):
-        case None:
-            return True
-        case "nonzero":
-            return bool(low.is_positive or high.is_negative)
-        case sign:
-            return bool(getattr(low if sign in ("positive", "nonnegative") else high, f"is_{sign}"))
 
 
 def _algebra(source: Term) -> Term:
@@ -200,10 +137,10 @@ class _Converter:
             case sympy.Abs() if expression.args[0].is_Add:
                 inner = expression.args[0]
                 return abs(arrange.oriented(*self._each((inner, -inner), bound)))
-            case _ if type(expression) in _OPERATORS:
-                return build(_OPERATORS[type(expression)], *self._each(expression.args, bound))
-            case _ if expression in _CONSTANTS:
-                return _CONSTANTS[expression]
+            case _ if type(expression) in OPERATORS:
+                return build(OPERATORS[type(expression)], *self._each(expression.args, bound))
+            case _ if expression in CONSTANTS:
+                return CONSTANTS[expression]
         return self._other(expression, bound)
 
     def _each(self, expressions: Iterable[Basic], bound: Bound) -> list[Term]:
@@ -214,7 +151,7 @@ class _Converter:
             return bound[symbol]
         term, taken = variable_of(symbol), {each.name for each in bound.values()}
         if term.name in taken:
-            raise _namesakes(symbol)
+            raise namesakes(symbol)
         if isinstance(symbol, Declared) and symbol.value is not None:
             beneath = formula(symbol.value).symbols
             if captured := [each for each in beneath if variable_of(each).name in taken]:
@@ -302,12 +239,12 @@ class _Converter:
         x = variable_of(symbol)
         ends, parts = self._each(outside, bound), self._each(inside, _binding(bound, symbol, x))
         if isinstance(expression, analysis.Local):
-            _need_sign(symbol, outside[0], outside[0], open_ends=True)
+            need_sign(symbol, outside[0], outside[0], open_ends=True)
             return build(expression.op, bind(x, parts[0]), *ends)
         if isinstance(expression, analysis.Extremum | probability.Past):
             if x.sort != INTEGER:
                 raise UsageError(f"the index {symbol} must be an integer: declare it by `integers`")
-            _need_sign(symbol, *outside)
+            need_sign(symbol, *outside)
             return build(expression.op, *ends, bind(x, parts[0]))
         if any(x in end.free for end in ends):
             raise UsageError(f"{symbol} cannot be an end of its own range")
@@ -327,10 +264,10 @@ class _Converter:
         symbol, low, high = limits[-1]
         if isinstance(expression, sympy.Integral):
             x = _real(symbol)
-            _need_sign(symbol, low, high, open_ends=True)
+            need_sign(symbol, low, high, open_ends=True)
         else:
             x = variable(variable_of(symbol).name, INTEGER)
-            _need_sign(symbol, low, high)
+            need_sign(symbol, low, high)
             if (low - high - 1).is_positive:
                 raise UsageError(
                     f"the limits of {expression} are reversed, and SymPy does not take it as empty"
@@ -356,7 +293,7 @@ class _Converter:
         body, symbol, point, side = expression.args
         x, direction = variable_of(symbol), 0 if point.is_infinite else _SIDES[str(side)]
         if not (point.is_zero and direction == (1 if symbol.is_nonnegative else -1)):
-            _need_sign(symbol, point, point, open_ends=bool(point.is_infinite))
+            need_sign(symbol, point, point, open_ends=bool(point.is_infinite))
         function = bind(x, self.convert(body, _binding(bound, symbol, x)))
         return build(Op.LIMIT, function, self.convert(point, bound), data=direction)
 
@@ -395,12 +332,12 @@ class _Converter:
                 return self._limit(expression, bound)
             case sympy.Piecewise():
                 return self._cases(expression.args, bound)
-        raise UsageError(_why_not(expression))
+        raise UsageError(why_not(expression))
 
 
 def _binding(bound: Bound, symbol: Symbol, x: Term) -> Bound:
     if any(term.name == x.name and other != symbol for other, term in bound.items()):
-        raise _namesakes(symbol)
+        raise namesakes(symbol)
     return {**bound, symbol: x}
 
 
@@ -427,33 +364,3 @@ def _real(symbol: Basic) -> Term:
     if not isinstance(symbol, Symbol) or (x := variable_of(symbol)).sort != REAL or x.random:
         raise UsageError(f"calculus needs a real variable that is not random, which {symbol} is not")
     return x
-
-
-def _need_sign(symbol: Symbol, low: Basic, high: Basic, *, open_ends: bool = False) -> None:
-    """A sum or an integral has no room for a guard, so its range must do the guard's work."""
-    if open_ends:
-        side = "nonnegative" if symbol.is_nonnegative else "nonpositive"
-        kept = not sign_of(symbol) or all(getattr(end, f"is_extended_{side}") for end in (low, high))
-    else:
-        kept = keeps_sign(symbol, low, high)
-    if not kept:
-        raise UsageError(
-            f"{symbol} is declared {sign_of(symbol)}, which it need not be from {low} to {high}: "
-            "declare it without a sign"
-        )
-
-
-def _why_not(expression: Basic) -> str:
-    match expression:
-        case sympy.Float():
-            return f"{float(expression)} is a float, which is not exact: write Rational(1, 2) for 1/2 or 0.5"
-        case BooleanAtom():
-            return (
-                f"a relation became {expression} before it could be checked: "
-                "write it with chalkcheck's Eq, Ne, Le, Lt, Ge or Gt, and never with == or !="
-            )
-        case sympy.re() | sympy.im():
-            return f"SymPy took {expression.args[0]} to be complex: declare symbols by chalkcheck's `symbols`"
-        case sympy.Indexed() | sympy.core.function.AppliedUndef():
-            return f"declare {expression} by chalkcheck's `sequences` or `functions`"
-    return f"chalkcheck has no meaning for SymPy's {type(expression).__name__}, in {expression}"

@@ -13,8 +13,8 @@ from types import FrameType
 from sympy import Basic, Symbol
 
 from chalkcheck.files import relative
-from chalkcheck.script.assumptions import SIGNS, declared_facts, sign_of, variable_of
-from chalkcheck.script.convert import definitions, distinct, proposition, unfolded
+from chalkcheck.script.assumptions import SIGNS, declared_facts, distinct, sign_of, variable_of
+from chalkcheck.script.convert import definitions, proposition, unfolded
 from chalkcheck.script.document import Block, Claim
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.examples import outcome
