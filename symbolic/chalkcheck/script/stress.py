@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from sympy import Symbol
 
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.script.assumptions import declared_facts, variable_of
-from chalkcheck.script.convert import distinct, formula, proposition, unfolded
+from chalkcheck.script.assumptions import declared_facts, distinct, variable_of
+from chalkcheck.script.convert import formula, proposition, unfolded
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.facts import Fact
 from chalkcheck.terms import Term, substitute

@@ -72,17 +72,22 @@ def integral(function: RealFunction, low: Float, high: Float) -> Number:
         return Fraction(0)
     if low > high:
         return real.negate(integral(function, high, low))
+    if mp.isinf(low) and mp.isinf(high):  # each half must converge
+        return real.add(integral(function, low, mp.zero), integral(function, mp.zero, high))
     if mp.isinf(low) or mp.isinf(high):
-        cut = high - mp.euler if mp.isfinite(high) else low + mp.euler if mp.isfinite(low) else +mp.euler
+        cut = high - mp.euler if mp.isfinite(high) else low + mp.euler
     elif high - low < max(abs(low), abs(high)) * 1e-6:
         raise Unsure("an interval of integration is too short for where it lies")
     else:
         cut = low + (high - low) * mp.euler
     sample = _sampled(function)
     with mp.workdps(_TARGET):
-        whole, *parts = (
-            mp.quad(sample, ends, maxdegree=6) for ends in ([low, high], [low, cut], [cut, high])
+        ranges = [low, high], [low, cut], [cut, high]
+        (whole, *parts), errors = zip(
+            *(mp.quad(sample, ends, maxdegree=6, error=True) for ends in ranges), strict=True
         )
+    if max(errors) > _AGREEMENT * max(1, *map(abs, parts)):
+        raise Unsure("an integral does not converge numerically")
     return _confirmed(whole, parts, "an integral")
 
 

@@ -44,8 +44,6 @@ Number: TypeAlias = Fraction | Rounded
 
 def inexact(value: Float, error: Float = 0) -> Rounded:
     """The result of an operation, with its own rounding added to the error it inherits."""
-    if not isinstance(value, mp.mpf) or not mp.isfinite(value) or not mp.isfinite(error):
-        raise Imprecise("a value is too near a singularity")
     return Rounded(value, error + mp.ldexp(abs(value), 2 - mp.prec))
 
 
@@ -157,6 +155,8 @@ def through(function: Callable[[Float], Float], x: Number) -> Number:
         value, *ends = (function(x.value + shift) for shift in (0, -x.error, x.error))
     except (ZeroDivisionError, ValueError) as pole:
         raise Imprecise("a value is too near a pole") from pole
+    if not all(isinstance(y, mp.mpf) and mp.isfinite(y) for y in (value, *ends)):
+        raise Imprecise("a value is too near a singularity")
     if value == 0 == x.value == x.error:
         return Fraction(0)
     return inexact(value, sum(abs(end - value) for end in ends))

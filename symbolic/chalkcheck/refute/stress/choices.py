@@ -58,7 +58,6 @@ class Choices:
         drawn = Style(self.integer(0, len(Style) - 1))
         fine, coarse, decade = self.integer(0, 99), self.integer(0, 89), self.integer(-_DECADES, _DECADES)
         mantissa = 1 + Fraction(100 * coarse + fine, 1000)
-        x: Fraction
         for attempt in (drawn if style is None else style, Style.NEAR_LOW):
             if (x := self._styled(attempt, interval, mantissa, coarse, decade)) in interval:
                 break
@@ -69,7 +68,7 @@ class Choices:
         self, style: Style, interval: Interval, mantissa: Fraction, pick: int, decade: int
     ) -> Fraction:
         low, high = interval.low, interval.high
-        side, length = (-1) ** pick, mantissa * Fraction(10) ** decade
+        side, length = -1 if pick % 2 else 1, mantissa * Fraction(10) ** decade
         if style is Style.ANY_SCALE:
             return side * length
         if style is Style.ECHO:
@@ -77,7 +76,7 @@ class Choices:
         if low is not None and high is not None:
             small = mantissa / 10 ** (abs(decade) + 1)
             shares = (0, 1, _SHARES[pick % len(_SHARES)], small, 1 - small, (mantissa - 1) / 9)
-            return low + (high - low) * shares[style]
+            return low + (high - low) * Fraction(shares[style])
         moderate = mantissa * Fraction(10) ** ((decade + 2) % 4 - 2)
         length = (Fraction(0), Fraction(1), _LENGTHS[pick % len(_LENGTHS)], length, length, moderate)[style]
         if low is not None:

@@ -11,7 +11,8 @@ from chalkcheck.refute.stress.arithmetic import Float, rounded
 from chalkcheck.refute.stress.draw import DEGREE, Draw, Entry
 from chalkcheck.refute.stress.oracle import Sides, evaluate
 from chalkcheck.refute.stress.point import Partition, Random
-from chalkcheck.terms import REAL, Function, Sort, Term
+from chalkcheck.terms import REAL, Function, Sort, Term, fits
+from chalkcheck.terms.printing import latex
 
 _MOST_ENTRIES = 40
 
@@ -25,11 +26,15 @@ def approximately(x: Float, digits: int = 6) -> str:
     return f"{mantissa[:-1]}{power}" if mantissa in ("1", "-1") else rf"{mantissa} \cdot {power}"
 
 
+def shortened(x: Fraction, digits: int) -> Fraction:
+    with localcontext(prec=digits):
+        return Fraction(Decimal(x.numerator) / x.denominator)
+
+
 def exactly(x: Fraction) -> str:
     """A short decimal or fraction, or a sum of decimals, as in 1 − 10^{-30}. Dots mark one that is cut."""
+    head = shortened(x, 12)
     with mp.workdps(30):
-        with localcontext(prec=12):
-            head = Fraction(Decimal(x.numerator) / x.denominator)
         text = approximately(rounded(head).value, 12)
     if head == x:
         return text
@@ -43,6 +48,8 @@ def exactly(x: Fraction) -> str:
 
 def _value(value: Any, draw: Draw) -> str:
     match value:
+        case Term() if not fits(value.sort, REAL):
+            return latex(value)
         case Term():
             outcomes = range(len(draw.point.weights) if value.random else 1)
             numbers = [evaluate(value, draw.point, outcome) for outcome in outcomes]
@@ -68,7 +75,7 @@ def _takes_reals(sort: Sort) -> bool:
 
 def _equations(draw: Draw, shown: list[Entry]) -> Iterator[str]:
     for symbol, indices in sorted(shown, key=lambda entry: (entry[0].name, entry[1])):
-        polynomial = _takes_reals(symbol.sort)
+        polynomial = bool(indices) and _takes_reals(symbol.sort)
         subscript = ",".join(map(str, indices[:-1] if polynomial else indices))
         name = f"{symbol.name}_{{{subscript}}}" if subscript else symbol.name
         if not polynomial:

@@ -7,7 +7,7 @@ t a filtration has seen the first t.
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -88,23 +88,37 @@ class Plan:
         return Plan(variables, table, bool(random), min(coins, _MOST_COINS), coin_of, reach)
 
 
-class Draw:
-    """One point. `fixed` gives values that are not to be drawn."""
+@dataclass(frozen=True)
+class Given:
+    """What is not to be drawn: values in the forms that a Point allows, and perhaps the probability space."""
 
-    def __init__(self, plan: Plan, choices: Choices, fixed: Mapping[Term, Any]) -> None:
+    values: Mapping[Term, Any] = field(default_factory=dict)
+    coins: tuple[tuple[Fraction, ...], ...] = ()  # the law of each
+    entries: Mapping[Entry, Any] = field(default_factory=dict)  # of an earlier draw
+
+
+class Draw:
+    """One point."""
+
+    def __init__(self, plan: Plan, choices: Choices, given: Given) -> None:
         self._plan, self._choices = plan, choices
         self._waiting: list[Entry] = []
         self._read: set[Entry] = set()
-        self.entries: dict[Entry, Any] = {(symbol, ()): value for symbol, value in fixed.items()}
-        if plan.coins:
-            sizes = [2 + (plan.coins <= 2 and choices.integer(0, 1)) for _ in range(plan.coins)]
-        else:
-            sizes = [(choices.integer(0, _MOST_ATOMS) or 2) if plan.random else 1]
-        self._tosses = list(product(*map(range, sizes)))
-        self.point = Point(self._variable, tuple(map(prod, product(*map(choices.weights, sizes)))))  # type: ignore[arg-type]
+        self.entries = dict(given.entries)
+        self.entries.update(((symbol, ()), value) for symbol, value in given.values.items())
+        self.coins = given.coins or tuple(map(choices.weights, self._sizes()))
+        self._tosses = list(product(*(range(len(coin)) for coin in self.coins)))
+        weights = tuple(prod(masses, start=Fraction(1)) for masses in product(*self.coins))
+        self.point = Point(self._variable, weights)
         self._evaluator = Evaluator(self.point)
         for symbol in sorted(plan.variables, key=lambda x: x.random):
             self._variable(symbol)
+
+    def _sizes(self) -> list[int]:
+        """How many faces each coin has."""
+        if coins := self._plan.coins:
+            return [2 + (coins <= 2 and self._choices.integer(0, 1)) for _ in range(coins)]
+        return [(self._choices.integer(0, _MOST_ATOMS) or 2) if self._plan.random else 1]
 
     def entries_in(self, term: Term) -> list[Entry]:
         """The plain variables, and those entries of the infinite sequences that a proposition reads."""
@@ -114,6 +128,8 @@ class Draw:
         return [entry for entry in self.entries if entry in self._read]
 
     def _variable(self, symbol: Term) -> Any:
+        if (symbol, ()) in self.entries:
+            return self.entries[symbol, ()]
         return self._applied(symbol, symbol.sort, (), ())
 
     def _applied(
@@ -266,7 +282,7 @@ class Draw:
         """The σ-algebra of what a value may depend on."""
         if symbol in self._plan.coin_of:
             coin = int(indices[-1]) - 1 if indices else self._plan.coin_of[symbol]
-            last = _ROUNDS if indices else self._plan.coins
+            last = min(_ROUNDS if indices else _MOST_COINS, len(self._tosses[0]))
             return Partition.by(toss[coin] if 0 <= coin < last else 0 for toss in self._tosses)
         algebras = [self._evaluator.value(each.other) for each in known if each.kind is Kind.WITHIN]
         return min(algebras, key=lambda x: len(x.blocks), default=Partition.by(self._evaluator.outcomes))

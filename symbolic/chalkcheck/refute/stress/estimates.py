@@ -55,7 +55,7 @@ def frequency(events: ArrayLike, risk: float = RISK) -> Estimate:
 def average(samples: ArrayLike, ceiling: float) -> Estimate:
     """The mean of a variable in [0, `ceiling`], from independent runs.
 
-    The mean is the integral of the tail, which is bounded at fixed levels by binomial limits that hold together.
+    The mean is the integral of the tail, which binomial limits bound at fixed levels, all at once.
     """
     values = np.asarray(samples, dtype=float)
     if not np.all((values >= 0) & (values <= ceiling)):
@@ -76,7 +76,7 @@ def compare(
 ) -> Finding:
     """Each trial is a case in words, what is bounded, and its positive bound. The worst is reported.
 
-    A simulated bound holds only if every upper limit is within it, and is broken only if a lower limit is not.
+    A simulated bound holds if every upper limit is within it, and is broken if a lower limit is not.
     """
     ranked = []
     for case, quantity, bound in trials:
@@ -92,6 +92,6 @@ def compare(
         ranked.append((found.low > allowed, found.high > allowed, float(found.value / bound), text))
     if not ranked:
         return Finding(statement, method, Status.INCONCLUSIVE, "there was no trial", None, tightened)
-    broken, doubtful, ratio, text = max(ranked)
+    broken, doubtful, ratio, text = max(ranked, key=lambda trial: trial[:3])
     status = Status.BROKEN if broken else Status.INCONCLUSIVE if doubtful else Status.HELD
     return Finding(statement, method, status, text, 1 - ratio, tightened)
