@@ -38,6 +38,17 @@ bounded = ForAll((t, 1, T), Between(a[t], X[t], b[t]))
 setting = (T >= 1, adapted, bounded, Gt(V[T], 0))
 increment = X[t] - E(X[t], given=F[t - 1])
 width = b[t] - a[t]
+proof.example(
+    {
+        T: 2,
+        a: 0,
+        b: 1,
+        G: 0,
+        X: {1: [0, 0, 1, 1], 2: [0, 1, 0, 1]},
+        F: {0: [0, 0, 0, 0], 1: [0, 0, 1, 1], 2: [0, 1, 2, 3]},
+    },
+    remark="Two fair coins, tossed one after the other.",
+)
 
 with proof.lemma("One step of the martingale") as one_step:
     proof.assume(adapted, bounded, Between(1, t, T))

@@ -2,7 +2,7 @@
 
 from azuma import azuma, azuma_two_sided
 from chernoff import V, a, b, delta, eps, tail
-from sympy import Abs, Lambda, Sum, exp
+from sympy import Abs, Lambda, Rational, Sum, exp
 
 from chalkcheck import (
     Between,
@@ -20,6 +20,7 @@ from chalkcheck import (
 )
 
 k, n, t, T = integers("k n t T")
+low, high, mu = symbols("m M mu")
 X = sequences("X", random=True)
 past = Lambda(t, history(X[k], (k, 1, t)))
 independent = Independent(X[t], past(t - 1))
@@ -27,6 +28,10 @@ natural = {r"\mathcal{F}": past}
 
 proof = Proof("Sums of independent variables")
 proof.text("When the terms are independent, the past says nothing about the next one.")
+proof.example(
+    {T: 2, n: 2, a: 0, b: 1, low: 0, high: 1, mu: Rational(1, 2), X: {1: [0, 0, 1, 1], 2: [0, 1, 0, 1]}},
+    remark="Two fair coins.",
+)
 
 deviation = Sum(X[t] - E(X[t]), (t, 1, T))
 
@@ -40,7 +45,6 @@ with proof.theorem("Hoeffding's inequality") as hoeffding_inequality:
     same = proof.routine(Eq(Sum(X[t] - unchanged.lhs, (t, 1, T)), deviation), using=unchanged)
     proof.qed("for the natural filtration", using=[same, azuma.at(natural), azuma_two_sided.at(natural)])
 
-low, high, mu = symbols("m M mu")
 sample = (
     n >= 1,
     low < high,

@@ -35,6 +35,10 @@ with proof.theorem("Ville's inequality") as ville:
         ForAll((t, 0, T), Measurable(W[t], F[t]) & Integrable(W[t]) & (W[t] >= 0)),
         ForAll((t, 1, T), E(W[t], given=F[t - 1]) <= W[t - 1]),
     )
+    proof.example(
+        {T: 1, W: {0: 1, 1: [0, 2]}, F: {0: [0, 0], 1: [0, 1]}, c: 2},
+        remark="Betting everything on a fair coin gives equality.",
+    )
     proof.state(P(Maximum(W[k], (k, 0, T)) >= c) <= E(W[0]) / c)
 
     proof.text("Follow the process until it first reaches $c$, and hold it at $c$ from then on.")

@@ -67,10 +67,10 @@ def _longest_table(values: Values) -> int:
 
 
 def _table(index: Term, entries: Sequence[Term], keys: Sequence[int] = ()) -> Term:
-    """The last entry also serves for every index that is not listed."""
+    """An index that is not listed gets the entry of the next one that is, or else the last entry."""
     *earlier, (_, table) = zip(keys or range(1, len(entries) + 1), entries, strict=True)
     for key, entry in reversed(earlier):
-        table = build(Op.IF, equal(index, key), entry, table)
+        table = build(Op.IF, index <= key, entry, table)
     return table
 
 
@@ -82,7 +82,7 @@ def _value(sort: Sort, value: object, count: int, depth: int = 0) -> Term:
             return bind(index, _value(sort.result, value, count, depth + 1))
         labels = REAL if sort.result == SIGMA_ALGEBRA else sort.result
         table = _table(
-            index, [_value(labels, each, count, depth + 1) for each in value.values()], list(value)
+            index, [_value(labels, value[key], count, depth + 1) for key in sorted(value)], sorted(value)
         )
         return bind(index, build(Op.GENERATED, table) if sort.result == SIGMA_ALGEBRA else table)
     if not isinstance(value, list):
