@@ -1,0 +1,153 @@
+"""Integrals, series and long sums, enclosed piece by piece.
+
+A piece is enclosed by Taylor's formula where the function is smooth, by its range where it has a kink or a
+jump, and by its germ where it reaches to infinity or to a singularity. The worst piece is split next.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+from flint import arb, ctx, fmpq
+
+from chalkcheck.kernel.evaluation.duals import derivative, value_and_slope
+from chalkcheck.kernel.evaluation.evaluator import Evaluator, arithmetic
+from chalkcheck.kernel.evaluation.functions import reciprocal, square
+from chalkcheck.kernel.evaluation.germs import expand, tail
+from chalkcheck.kernel.evaluation.numbers import (
+    ENDLESS,
+    NOUGHT,
+    Number,
+    Undefined,
+    Unsure,
+    between,
+    enclose,
+    span,
+    tidy,
+)
+
+End = fmpq | None  # None is −∞ as the low end, and ∞ as the high one
+_SHORT = 16  # so few terms are simply added
+
+
+@dataclass
+class Quadrature:
+    run: Evaluator
+    function: Callable[[Number], Number]
+    discrete: bool  # a sum over the integers, rather than an integral
+    cost: int  # of one plain evaluation of the function
+
+    def total(self, low: End, high: End) -> Number:
+        """A number, or ±math.inf. More precision buys more pieces."""
+        reserve = self.run.work // 4
+        pending, pieces = [(low, high)], list[tuple[arb, int, End, End, Number]]()
+        for turn in range(3 * ctx.prec // 2):
+            for side, ends in enumerate(pending):
+                value = self._enclose(*ends)
+                heappush(pieces, (-_width(value), 2 * turn + side, *ends, value))
+            worst, _, low, high, value = pieces[0]
+            if worst.is_zero() or turn + 1 == 3 * ctx.prec // 2:
+                break
+            if value is not None and (self.run.work < reserve or _is_negligible(worst, pieces[-1][-1])):
+                break
+            heappop(pieces)
+            middle = cut(low, high, whole=self.discrete, simple=value is None)
+            pending = [(low, middle), (middle + 1 if self.discrete else middle, high)]
+        values = [piece[-1] for piece in pieces]
+        infinite = {value for value in values if type(value) is float}
+        if len(infinite) == 2:
+            raise Undefined("it diverges to both ∞ and −∞")
+        if any(value is None for value in values):
+            raise Unsure("a piece of the range could not be bounded")
+        return infinite.pop() if infinite else tidy(sum(values, NOUGHT))
+
+    def _enclose(self, low: End, high: End) -> Number | None:
+        f = self.function
+        self.run.spend(30 * self.cost)
+        if low is None or high is None:
+            if high is None:
+                return None if low is None else self._tail(f, low)
+            return self._tail(lambda x: f(-x), -high)
+        if self.discrete and high - low < _SHORT:
+            return enclose(sum((f(low + k) for k in range(int((high - low).p) + 1)), NOUGHT))
+        try:
+            rough = enclose((high - low + self.discrete) * f(between(low, high)))
+            if _width(rough).is_finite():
+                return min(rough, self._taylor(low, high, rough), key=_width)
+        except Unsure:
+            pass
+        if self.discrete:
+            return None
+        # x = end ± 1/y turns an improper end into a tail.
+        start = 1 / (high - low)
+        at_low = self._tail(lambda y: f(low + reciprocal(y)) * square(reciprocal(y)), start)
+        if at_low is not None:
+            return at_low
+        return self._tail(lambda y: f(high - reciprocal(y)) * square(reciprocal(y)), start)
+
+    def _taylor(self, low: fmpq, high: fmpq, otherwise: Number) -> Number:
+        """f(m) Σ1 + f′(m) Σ(x − m) + f″(somewhere) Σ(x − m)²/2, and the same with ∫ for Σ."""
+        centre, length = (low + high) / 2, high - low + self.discrete
+        m = fmpq(centre.floor()) if self.discrete else centre
+        spread = length * ((length**2 - self.discrete) / 12 + (centre - m) ** 2)
+        with suppress(Unsure):
+            curvature = derivative(self.function, between(low, high), 2)
+            value, slope = value_and_slope(self.function, m)
+            return enclose(length * value + length * (centre - m) * slope + spread / 2 * curvature)
+        return otherwise
+
+    def _tail(self, function: Callable[[Number], Number], start: fmpq) -> Number | None:
+        if start >= 4:
+            self.run.spend(100 * self.cost)
+            with suppress(Unsure), arithmetic(ctx.prec, symbolic=True):
+                result = tail(expand(function, start), discrete=self.discrete)
+                return result if type(result) is float else enclose(result)
+        return None
+
+
+def _width(value: Number | None) -> arb:
+    if value is None:
+        return ENDLESS
+    if type(value) in (fmpq, float):
+        return arb(0)
+    value = span(value)
+    width = value.high - value.low
+    return width.upper() if width.is_finite() else ENDLESS
+
+
+def _is_negligible(error: arb, other: Number) -> bool:
+    return type(other) is not float and abs(error) * 2 ** (ctx.prec // 2) < span(other).magnitude().low
+
+
+def cut(low: End, high: End, *, whole: bool, simple: bool = False) -> fmpq:
+    """A point at which to split a range; of integers, the last one of the lower part.
+
+    Wide ranges are split in the middle of their orders of magnitude. A `simple` point has a small
+    denominator, as singularities tend to.
+    """
+    if (low is None or low < 0) and (high is None or high > 0):
+        return NOUGHT
+    if low is None or low < 0:
+        return -cut(-high, None if low is None else -low, whole=whole, simple=simple) - whole
+    if high is None:
+        return fmpq(max(4, low.floor() * min(max(2, low.floor() // 16), 2**16)))
+    if high > 16 * (low + 1):
+        return fmpq(((low + 1) * high).floor().isqrt())
+    if whole:
+        return fmpq(((low + high) / 2).floor())
+    return simplest((3 * low + high) / 4, (low + 3 * high) / 4) if simple else (low + high) / 2
+
+
+def simplest(low: fmpq, high: fmpq) -> fmpq:
+    """The rational of least denominator from low to high."""
+    if low <= 0 <= high:
+        return NOUGHT
+    if high < 0:
+        return -simplest(-high, -low)
+    whole = low.floor()
+    return (
+        fmpq(low.ceil())
+        if low.ceil() <= high
+        else whole + 1 / simplest(1 / (high - whole), 1 / (low - whole))
+    )

@@ -1,0 +1,193 @@
+"""Quantifiers, suprema and infima, by covering all values of the bound variable with finitely many pieces.
+
+On a piece that is not a single point the variable is a symbolic unknown, so x − x is 0 there.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial, reduce
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from chalkcheck.kernel.evaluation.evaluator import Evaluator, Scope, loose, meaning
+from chalkcheck.kernel.evaluation.functions import maximum
+from chalkcheck.kernel.evaluation.logic import may_diverge
+from chalkcheck.kernel.evaluation.matrices import shape
+from chalkcheck.kernel.evaluation.numbers import (
+    ENDLESS,
+    NOUGHT,
+    UNIT,
+    Number,
+    Span,
+    Undefined,
+    Unsure,
+    between,
+    rank,
+    span,
+)
+from chalkcheck.kernel.evaluation.quadrature import End, cut
+from chalkcheck.kernel.evaluation.symbolic import Symbolic, unknown
+from chalkcheck.kernel.evaluation.world import Matrix, Value
+from chalkcheck.terms import CONNECTIVES, INTEGER, QUANTIFIERS, REAL, RELATIONS, Array, Function, Op, Term
+
+_MOST_SPLITS = 40
+_FEW = 12  # so few integers are taken one by one
+
+
+class Piece(NamedTuple):
+    """The integers from low to high, or the reals strictly between them, or the one point low = high."""
+
+    low: End
+    high: End
+    whole: bool
+
+    @property
+    def is_point(self) -> bool:
+        return self.low is not None and self.high is not None and bool(self.low == self.high)
+
+    @property
+    def is_finite(self) -> bool:
+        return self.is_point or (self.whole and self.low is not None and self.high is not None)
+
+    def member(self, upper: bool = False) -> Number:
+        """Any member. A real is written as a distance from an end, so that it is known to differ from it."""
+        if self.is_point:
+            return self.low
+        if self.whole or (self.low is None and self.high is None):
+            return unknown(between(self.low, self.high))
+        length = ENDLESS if self.low is None or self.high is None else self.high - self.low
+        distance = unknown(Span(0, length, nonzero=True))
+        return (
+            self.high - distance
+            if self.low is None or (upper and self.high is not None)
+            else self.low + distance
+        )
+
+    def split(self, at: list[fmpq] | None = None) -> list["Piece"]:
+        """`at` lists points inside, in order."""
+        points = at or [cut(self.low, self.high, whole=self.whole, simple=True)]
+        if not at and self.whole and self.is_finite and self.high - self.low < _FEW:
+            points = [self.low + k for k in range(int((self.high - self.low).p) + 1)]
+        step = fmpq(self.whole)
+        lows, highs = [self.low, *(x + step for x in points)], [*(x - step for x in points), self.high]
+        gaps = [
+            Piece(a, b, self.whole)
+            for a, b in zip(lows, highs, strict=True)
+            if a is None or b is None or a <= b
+        ]
+        return [Piece(x, x, self.whole) for x in points] + gaps
+
+
+def _landmarks(run: Evaluator, body: Term, scope: Scope, depth: int = 0) -> Iterator[fmpq]:
+    """Numbers with which the bound variable is compared. They only guide the cover."""
+    if body.op in CONNECTIVES or body.op is Op.SURELY:
+        for part in body.args:
+            yield from _landmarks(run, part, scope, depth)
+    elif body.op in QUANTIFIERS:
+        yield from _landmarks(run, body.args[0].args[0], scope, depth + 1)
+    elif body.op in RELATIONS:
+        for one, other in (body.args, reversed(body.args)):
+            if one.op is Op.BOUND and one.data <= depth and all(i > depth for i in loose(other)):  # type: ignore[operator]
+                with suppress(Undefined, Unsure):
+                    x = run.value(other, Scope((None,) * (depth + 1) + scope.bound, scope.outcome))
+                    if type(x) is fmpq:
+                        yield x
+
+
+def _cover(run: Evaluator, function: Term, scope: Scope) -> deque[Piece]:
+    assert isinstance(function.sort, Function)
+    whole = function.sort.argument == INTEGER
+    points = {fmpq(x.floor()) if whole else x for x in _landmarks(run, function.args[0], scope)}
+    return deque(Piece(None, None, whole).split(sorted(points) or [NOUGHT]))
+
+
+def _require_constant(term: Term, scope: Scope) -> None:
+    """What holds at each of infinitely many values need not persist when an outer variable moves."""
+    if any(rank(scope.bound[index]) > Symbolic.rank for index in loose(term)):
+        raise Unsure("a quantifier inside a limit or a derivative")
+
+
+def _attempt(run: Evaluator, function: Term, x: Value, scope: Scope) -> Value | None:
+    run.spend(1 if type(x) is fmpq else 5 * function.size)
+    with suppress(Undefined, Unsure):
+        return run.value(function.args[0], Scope((x, *scope.bound), scope.outcome))
+    return None
+
+
+@meaning(Op.FORALL, Op.EXISTS)
+def _quantifier(run: Evaluator, term: Term, scope: Scope) -> Value:
+    """One instance can settle it. Otherwise the body must be decided on the whole of a cover."""
+    [function], usual = term.args, term.op is Op.FORALL
+    assert isinstance(function.sort, Function)
+    sort = function.sort.argument
+    _require_constant(term, scope)
+    if function.data or not (sort in (INTEGER, REAL) or isinstance(sort, Array)):
+        raise Unsure(f"a quantifier over every {'random ' * bool(function.data)}{sort}")
+    attempt = partial(_attempt, run, function, scope=scope)
+    if isinstance(sort, Array):
+        rows, columns = shape(run, sort)
+        for entry in (lambda: unknown(between(None, None)), lambda: NOUGHT, lambda: UNIT, lambda: -UNIT):
+            x = Matrix(tuple(tuple(entry() for _ in range(columns)) for _ in range(rows)))
+            if (truth := attempt(x)) is (not usual) or (truth is usual and type(x.rows[0][0]) is Symbolic):
+                return truth
+        raise Unsure("a quantifier over arrays is undecided")
+    pieces, splits, complete = _cover(run, function, scope), 0, True
+    # Under an unknown, failure is likelier to be its fault, and the outer quantifier will split it.
+    patience = 4 if any(rank(scope.bound[index]) for index in loose(term)) else _MOST_SPLITS
+    while pieces:
+        piece = pieces.popleft()
+        truth = attempt(piece.member())
+        if truth is None and not piece.whole and not piece.is_point and None not in piece[:2]:
+            truth = attempt(piece.member(upper=True))
+        if truth is (not usual):
+            return truth
+        if truth is None:
+            splits += not piece.is_finite
+            if piece.is_point or splits > patience:
+                complete = False
+            else:
+                pieces.extend(piece.split())
+    if not complete:
+        raise Unsure("a quantifier is undecided")
+    return usual
+
+
+@may_diverge(Op.SUPREMUM, Op.INFIMUM)
+def _supremum(run: Evaluator, term: Term, scope: Scope) -> Value:
+    """Branch and bound: values attained lie below it, and the ranges on a cover above."""
+    condition, function = term.args
+    assert isinstance(function.sort, Function)
+    if function.sort.argument not in (INTEGER, REAL):
+        raise Unsure(f"an extremum over every {function.sort.argument}")
+    _require_constant(term, scope)
+    direction = UNIT if term.op is Op.SUPREMUM else -UNIT
+    attained: list[Number] = []
+    ceilings: list[tuple[arb, Piece]] = []
+
+    def visit(piece: Piece) -> None:
+        for upper in (False, True):
+            x = piece.member(upper)
+            if (inside := _attempt(run, condition, x, scope)) is False:
+                return
+        value = _attempt(run, function, x, scope) if inside is not None or not piece.is_point else None
+        if value is not None and inside:
+            attained.append(direction * value if piece.is_point else span(direction * value).low)
+        if value is None or not (inside and piece.is_point):
+            ceilings.append((ENDLESS if value is None else span(direction * value).high, piece))
+
+    for piece in _cover(run, condition, scope):
+        visit(piece)
+    for _ in range(ctx.prec):
+        ceilings.sort(key=lambda entry: entry[0])
+        if not ceilings or ceilings[-1][1].is_point:
+            break
+        for piece in ceilings.pop()[1].split():
+            visit(piece)
+    attained = [x for x in attained if type(x) is not arb or x.is_finite()]
+    top = max((ceiling for ceiling, _ in ceilings), default=-ENDLESS)
+    if not attained or top == ENDLESS:
+        raise Unsure("an extremum could not be bounded")
+    best = reduce(maximum, attained)
+    return direction * (best if top <= span(best).low else Span(span(best).low, max(top, span(best).high)))
