@@ -1,7 +1,7 @@
 """The operators of the language, each with its arguments and its meaning.
 
-Every operator is total. Outside its domain (1/0, the sum of a divergent series) it has some value about
-which the kernel proves nothing, and `kernel.definedness` states what keeps a formula inside the domains.
+Every operator is total. Outside its domain (1/0, the sum of a divergent series) it has some conventional
+value, which no verdict depends on: `kernel.definedness` states what keeps a formula inside the domains.
 Below, f stands for a LAMBDA, the only binder.
 """
 
@@ -82,9 +82,10 @@ class Op(StrEnum):
     FORALL = auto()  # (f)
     EXISTS = auto()
     WHOLE = auto()  # (x): x is an integer
-    CONTINUOUS = auto()  # (f, point): f is defined near the point, and continuous at it
+    CONTINUOUS = auto()  # (f, point)
     DIFFERENTIABLE = auto()  # (f, point)
     TENDS = auto()  # (f, point, value): the value may be ±∞; data: as for LIMIT
+    NEAR = auto()  # (condition, point): it holds near the point, if not at it; data: as for LIMIT
     CONVERGES = auto()  # (a SERIES, INTEGRAL, LIMIT, SUPREMUM or INFIMUM): it has a finite value
 
     BASE_LAW = auto()  # ℙ. Every other law has a density with respect to it

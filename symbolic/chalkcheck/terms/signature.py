@@ -136,6 +136,8 @@ def _binding(op: Op, args: Sequence[Term]) -> Sort | None:
         case Op.DERIVATIVE | Op.DIFFERENTIABLE | Op.CONTINUOUS, [Function(argument, result), point]:
             if argument == REAL and fits(result, REAL) and fits(point, REAL):
                 return REAL if op is Op.DERIVATIVE else PROPOSITION
+        case Op.NEAR, [Function(argument, result), point] if result == PROPOSITION and _extended(point):
+            return PROPOSITION if argument == REAL or (argument == INTEGER and point == INFINITE) else None
         case Op.LIMIT | Op.TENDS, [Function(argument, result), point, *value]:
             approachable = argument == REAL or (argument == INTEGER and point == INFINITE)
             complete = len(value) == (op is Op.TENDS)

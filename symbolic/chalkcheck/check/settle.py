@@ -1,0 +1,128 @@
+"""The verdict on a step whose context is complete. Proof and refutation take turns, cheapest first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from chalkcheck.kernel.logic import establishes
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.outline import outline
+from chalkcheck.prove.provisos import provisos
+from chalkcheck.prove.search import Prover
+from chalkcheck.refute.describe import describe
+from chalkcheck.refute.rescue import rescuing_assumptions
+from chalkcheck.refute.search import Search, find_counterexample, find_witness
+from chalkcheck.steps import Origin, Outcome, Step, Verdict
+from chalkcheck.terms import FALSE, Term, all_of, substitute
+from chalkcheck.terms.printing import latex
+
+Values = tuple[tuple[Term, Term], ...]
+_FIRST_TURN = 0.15  # the share of the work that a proof gets before the long search for a counterexample
+
+
+def settle(step: Step, effort: float = 1.0) -> Outcome:
+    sequent = step.sequent
+    prover = Prover(sequent.assumptions, step.premises, _FIRST_TURN * effort)
+    theorem = prover.establish(sequent.claim, deepest=0)
+    if theorem is not None:
+        return _established(step, prover, theorem)
+    if (
+        step.origin is not Origin.SCRIPT
+        and (found := find_counterexample(sequent, effort=0.1 * effort)).counterexample
+    ):
+        return _refuted(step, found, effort)
+    theorem = prover.establish(sequent.claim, step.induction)
+    if theorem is not None:
+        return _established(step, prover, theorem)
+    found = find_counterexample(sequent, effort=effort, hint=step.example)
+    if found.counterexample is not None:
+        return _refuted(step, found, effort)
+    prover.allow((1 - _FIRST_TURN) * effort)
+    theorem = prover.establish(sequent.claim, step.induction)
+    if theorem is not None:
+        return _established(step, prover, theorem)
+    return _unproved(step, prover, found.tested, effort)
+
+
+def _unproved(step: Step, prover: Prover, tested: int, effort: float) -> Outcome:
+    sequent = step.sequent
+    prover.allow(_FIRST_TURN * effort)
+    needed = provisos(sequent.claim, prover)
+    if needed and all(each.free for each in needed):
+        prover = Prover((*sequent.assumptions, *needed), step.premises, effort)
+        theorem = prover.establish(sequent.claim, step.induction)
+        if theorem is not None:
+            return _established(step, prover, theorem, needed)
+    doubt = (
+        f"; nor was it shown that ${latex(all_of(needed))}$, which it needs to be defined" if needed else ""
+    )
+    if tested:
+        return Outcome(
+            Verdict.TESTED,
+            f"No proof was found{doubt}. It holds at all {tested} points tried.",
+            tested=tested,
+        )
+    if _contradictory(sequent.assumptions):
+        return Outcome(Verdict.OPEN, "The assumptions contradict each other.")
+    return Outcome(
+        Verdict.OPEN, f"No proof was found{doubt}, and it could not be evaluated at any admissible point."
+    )
+
+
+def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[Term] = ()) -> Outcome:
+    assumptions = (*step.sequent.assumptions, *needed)
+    assert establishes(theorem, Sequent(assumptions, step.sequent.claim))
+    if not _satisfiable(assumptions, step.example):
+        what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
+        if _contradictory(assumptions):
+            return Outcome(Verdict.OPEN, f"{what} contradict each other.")
+        return Outcome(Verdict.OPEN, f"{what} imply it, but no values were found that meet them all.")
+    uses = tuple(premise.key for premise in step.premises if premise.sequent in theorem.citations)
+    proved = Outcome(
+        Verdict.PROVED, "The kernel accepted a proof.", uses=uses, outline=outline(prover.search, theorem)
+    )
+    if not needed:
+        return proved
+    reason = "It holds wherever both sides are defined."
+    return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=tuple(map(latex, needed)))
+
+
+@lru_cache(maxsize=256)
+def _satisfiable(assumptions: tuple[Term, ...], example: Values) -> bool:
+    """Contradictory assumptions would prove anything, so a proof counts only with values that meet them."""
+    return not assumptions or find_witness(assumptions, hint=example)
+
+
+def _contradictory(assumptions: tuple[Term, ...]) -> bool:
+    return Prover(assumptions, effort=0.05).find(FALSE, deepest=1) is not None
+
+
+def _refuted(step: Step, found: Search, effort: float) -> Outcome:
+    assert found.counterexample is not None
+    sequent, suggestion = step.sequent, None
+    for extra in (
+        rescuing_assumptions(sequent, found.counterexample)[:3] if step.origin is not Origin.NOTES else ()
+    ):
+        assumptions = (*sequent.assumptions, extra)
+        if Prover(assumptions, effort=0.05 * effort).establish(sequent.claim) and _satisfiable(
+            assumptions, ()
+        ):
+            suggestion = f"It holds if you also assume ${latex(extra)}$."
+            break
+    example = describe(found.counterexample)
+    return Outcome(Verdict.REFUTED, "The step is false.", counterexample=example, suggestion=suggestion)
+
+
+def disprove(step: Step) -> Outcome:
+    """A script says that the claim is false, and is right if there is a counterexample."""
+    found = find_counterexample(step.sequent, hint=step.example)
+    if found.counterexample is not None:
+        return Outcome(
+            Verdict.PROVED, "The claim is false, as was said.", counterexample=describe(found.counterexample)
+        )
+    if settle(step).verdict is Verdict.PROVED:
+        return Outcome(
+            Verdict.REFUTED, "The claim was said to be false, but the kernel accepted a proof of it."
+        )
+    return Outcome(Verdict.OPEN, "The claim was said to be false, but no counterexample could be certified.")

@@ -1,0 +1,184 @@
+"""What keeps a formula inside the domains of its operators, and so what a sequent asserts."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.theorem import require
+from chalkcheck.terms import (
+    BASE_LAW,
+    INFINITE,
+    INTEGER,
+    MOMENTS,
+    OVER_A_RANGE,
+    PROPOSITION,
+    QUANTIFIERS,
+    TRUE,
+    Op,
+    Term,
+    all_of,
+    between,
+    bind,
+    build,
+    conjuncts,
+    cos,
+    equal,
+    expectation,
+    forall,
+    rational,
+    sin,
+    surely,
+    unbind,
+    unequal,
+    whole,
+)
+
+
+def hypotheses_of(sequent: Sequent) -> list[Term]:
+    parts = conjuncts(all_of(defined(each) & each for each in sequent.assumptions))
+    return [surely(part) for part in parts]
+
+
+def conclusion_of(sequent: Sequent) -> Term:
+    return surely(all_of([defined(sequent.claim), sequent.claim]))
+
+
+def _power(base: Term, exponent: Term) -> Term:
+    value = rational(exponent)
+    if value is not None and value.denominator == 1:
+        return TRUE if value >= 0 else unequal(base, 0)
+    if value is not None:
+        return base >= 0 if value > 0 else base > 0
+    as_whole = unequal(base, 0) | (exponent >= 0)
+    if exponent.sort == INTEGER:
+        return as_whole
+    return build(Op.OR, base > 0, equal(base, 0) & (exponent > 0), whole(exponent) & as_whole)
+
+
+DOMAINS: dict[Op, Callable[..., Term]] = {
+    Op.DIV: lambda _, divisor: TRUE if rational(divisor) else unequal(divisor, 0),
+    Op.POW: _power,
+    Op.LN: lambda x: x > 0,
+    Op.LOG: lambda x, base: all_of([x > 0, base > 0, unequal(base, 1)]),
+    **dict.fromkeys((Op.TAN, Op.SEC), lambda x: unequal(cos(x), 0)),
+    **dict.fromkeys((Op.COT, Op.CSC), lambda x: unequal(sin(x), 0)),
+    **dict.fromkeys((Op.COTH, Op.CSCH), lambda x: unequal(x, 0)),
+    **dict.fromkeys((Op.ARCSIN, Op.ARCCOS), lambda x: between(-1, x, 1)),
+    Op.ARCOSH: lambda x: x >= 1,
+    Op.ARTANH: lambda x: (x > -1) & (x < 1),
+    Op.FACTORIAL: lambda n: whole(n) & (n >= 0),
+    Op.BINOMIAL: lambda _, k: whole(k),
+    Op.GAMMA: lambda x: (x > 0) | ~whole(x),
+    Op.ZETA: lambda x: x > 1,
+    **dict.fromkeys((Op.MAXIMUM, Op.MINIMUM), lambda low, high, _: low <= high),
+    Op.DERIVATIVE: lambda f, point: build(Op.DIFFERENTIABLE, f, point),
+    Op.TILT: lambda w: all_of([surely(w >= 0), build(Op.INTEGRABLE, w, BASE_LAW), expectation(w) > 0]),
+    Op.INVERSE: lambda matrix: build(Op.INVERTIBLE, matrix),
+}
+
+LIMITING = frozenset({Op.SERIES, Op.INTEGRAL, Op.LIMIT, Op.SUPREMUM, Op.INFIMUM})
+
+
+@lru_cache(maxsize=50_000)
+def defined(term: Term) -> Term:
+    """The proposition that the term has a value, a finite one if it is a number.
+
+    A connective guards what stands to its right, as in "x > 0 and ln x < 1".
+    """
+    if term.op in LIMITING:
+        return all_of([_parts_defined(term), build(Op.CONVERGES, term)])
+    if term.op in MOMENTS:
+        return all_of([surely(_parts_defined(term)), _moment(term)])
+    if term.op is Op.ENTRY:
+        array, *indices = term.args
+        sizes = (array.sort.rows, array.sort.columns)  # type: ignore[union-attr]
+        ranges = (between(1, index, size) for index, size in zip(indices, sizes, strict=False))
+        return all_of([_parts_defined(term), *ranges])
+    parts = _parts_defined(term)
+    parts = parts if term.random else surely(parts)
+    return all_of([parts, DOMAINS[term.op](*term.args)]) if term.op in DOMAINS else parts
+
+
+def _moment(term: Term) -> Term:
+    *values, law, given = term.args
+    if term.op is not Op.EXPECTATION:
+        values += [values[0] * values[-1]]
+    conditions = [build(Op.INTEGRABLE, value, law) for value in values]
+    if law != BASE_LAW and term.random:
+        require(law.op is Op.TILT, "a conditional expectation needs the density of its law")
+        conditions.append(expectation(law.args[0], given) > 0)
+    return all_of(conditions)
+
+
+def _given(condition: Term, obligation: Term) -> Term:
+    return TRUE if obligation == TRUE else build(Op.IMPLIES, condition, obligation)
+
+
+def _throughout(function: Term, where: Callable[[Term], Term], *avoid: Term) -> Term:
+    x, body = unbind(function, avoid)
+    return TRUE if defined(body) == TRUE else forall(x, _given(where(x), defined(body)))
+
+
+def _near(function: Term, point: Term, side: object) -> Term:
+    x, body = unbind(function)
+    assert isinstance(side, int)
+    return TRUE if defined(body) == TRUE else build(Op.NEAR, bind(x, defined(body)), point, data=side)
+
+
+def _parts_defined(term: Term) -> Term:
+    lambdas = [arg for arg in term.args if arg.op is Op.LAMBDA]
+    if lambdas:
+        return all_of([*(defined(arg) for arg in term.args if arg.op is not Op.LAMBDA), _body_defined(term)])
+    match term:
+        case Term(Op.AND | Op.IMPLIES | Op.OR, parts):
+            guards = [~part if term.op is Op.OR else part for part in parts]
+            later = (_given(all_of(guards[:i]), defined(parts[i])) for i in range(1, len(parts)))
+            return all_of([*map(defined, parts[:1]), *later])
+        case Term(Op.IF, (test, then, otherwise)):
+            return all_of([defined(test), _given(test, defined(then)), _given(~test, defined(otherwise))])
+        case Term(Op.CONVERGES, (limit,)):
+            return _parts_defined(limit)
+        case Term(Op.INDICATOR | Op.MEASURABLE, (event, *_)) if event.sort == PROPOSITION:
+            require(not _quantifies_reals(event), "an event may quantify over integers only")
+        case Term(Op.LAMBDA):
+            require(False, "a function must be applied or quantified")
+    return all_of(map(defined, term.args))
+
+
+def _quantifies_reals(event: Term) -> bool:
+    if event.op in QUANTIFIERS and event.random and unbind(event.args[0])[0].sort != INTEGER:
+        return True
+    return event.random and any(map(_quantifies_reals, event.args))
+
+
+def _body_defined(term: Term) -> Term:
+    """Where the body of a binder must be defined."""
+    match term:
+        case Term(Op.APPLY):
+            return TRUE  # notation that is not understood, and so has no known domain
+        case Term(Op.FORALL | Op.EXISTS, (f,)):
+            x, body = unbind(f)
+            return TRUE if defined(body) == TRUE else forall(x, defined(body))
+        case Term(op, (low, high, f)) if op in OVER_A_RANGE or op is Op.HISTORY:
+            return _throughout(f, lambda k: between(low, k, high), term)
+        case Term(Op.SERIES, (low, f)):
+            return _throughout(f, lambda k: low <= k, term)
+    f = next(arg for arg in term.args if arg.op is Op.LAMBDA)
+    countable = unbind(f)[0].sort == INTEGER
+    require(countable or not term.random, "calculus applies to functions that are not random")
+    match term:
+        case Term(Op.SUPREMUM | Op.INFIMUM, (condition, f)):
+            return all_of([_throughout(condition, lambda _: TRUE), _throughout(f, condition, term)])
+        case Term(Op.INTEGRAL, (low, high, f)):
+            return _throughout(f, lambda x: strictly_between(low, x, high), term)
+        case Term(Op.DERIVATIVE | Op.DIFFERENTIABLE | Op.CONTINUOUS, (f, point)):
+            return all_of([defined(f(point)), _near(f, point, 0)])
+    return _near(f, term.args[1], term.data)
+
+
+def strictly_between(one: Term, x: Term, other: Term) -> Term:
+    """x lies between the two ends, in whichever order they come; they may be infinite."""
+    rising, falling = (one < x) & (x < other), (other < x) & (x < one)
+    if INFINITE not in (one.sort, other.sort):
+        return rising | falling
+    return falling if one.op is Op.INFINITY or (other.sort == INFINITE and other.op is Op.NEG) else rising

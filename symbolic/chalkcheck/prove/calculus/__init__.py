@@ -1,0 +1,1 @@
+"""Derivatives, and inequalities by the mean value theorem."""

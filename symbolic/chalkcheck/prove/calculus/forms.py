@@ -1,0 +1,114 @@
+"""Other terms with the sign of a goal's gap, whose derivatives may be simpler."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import backwards
+from chalkcheck.prove.laws import derive, law
+from chalkcheck.prove.normal import after
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    factors,
+    gap,
+    is_strict,
+    like,
+    product_of,
+)
+from chalkcheck.prove.saturation import untangled
+from chalkcheck.prove.scalars.logarithms import ln_increases
+from chalkcheck.terms import ZERO, Op, Term, all_of, equal, implies, ln
+
+
+@dataclass(frozen=True)
+class Form:
+    """A statement that implies the goal, and the way back from its proof."""
+
+    statement: Term
+    conclude: Callable[[Theorem], Theorem]
+
+
+@law()
+def _signs(g: Term, m: Term, h: Term) -> Theorem:
+    weak, strict = implies((m >= 0) & (h >= 0), g >= 0), implies((m > 0) & (h > 0), g > 0)
+    return derive(implies(equal(g, m * h), all_of([weak, strict, implies(equal(h, 0), equal(g, 0))])))
+
+
+def _divided(context: Context, goal: Term, multiplier: Term, rest: Term) -> Form:
+    def conclude(proof: Theorem) -> Theorem:
+        sign = context.prove(multiplier > 0 if is_strict(goal) else multiplier >= 0)
+        product = context.algebra(gap(goal), multiplier * rest)
+        return context.linearly(goal, _signs(gap(goal), multiplier, rest), product, sign, proof)
+
+    return Form(like(goal, rest), conclude)
+
+
+def without_known_factors(context: Context, goal: Term) -> Form | None:
+    """Drop the factors of the gap whose sign is obvious."""
+    coefficient, powers = factors(gap(goal))
+    known: list[tuple[Term, int, int]] = []
+    unknown: list[tuple[Term, int, int]] = []
+    for factor, power in powers:
+        strict = is_strict(goal) or power < 0
+        sign = context.sign(factor**power, strict=strict)
+        coefficient *= sign or 1
+        (known if sign else unknown).append((factor, power, sign))
+    if not known or not unknown:
+        return None
+    signs = [sign for *_, sign in known]
+    multiplier = product_of((-1) ** signs.count(-1), [(factor, power) for factor, power, _ in known])
+    return _divided(context, goal, multiplier, product_of(coefficient, [(f, n) for f, n, _ in unknown]))
+
+
+def _isolating(context: Context, goal: Term, atom: Term) -> Form | None:
+    """Divide by the coefficient of a logarithm or an arctangent, so that one derivative removes it."""
+    line = affine(gap(goal), atom)
+    if line is None or not line[0].free & atom.free or not (sign := context.sign(line[0])):
+        return None
+    return _divided(context, goal, sign * line[0], sign * atom + canonical(line[1] / (sign * line[0])))
+
+
+def _in_logarithms(context: Context, goal: Term, larger: Term, smaller: Term) -> Form | None:
+    if context.sign(larger) != 1 or context.sign(smaller) != 1:
+        return None
+
+    def conclude(proof: Theorem) -> Theorem:
+        known = [context.prove(larger > 0), context.prove(smaller > 0), ln_increases(smaller, larger)]
+        return context.linearly(goal, proof, context.algebra(gap(goal), larger - smaller), *known)
+
+    return Form(like(goal, ln(larger) - ln(smaller)), conclude)
+
+
+def _splits(goal: Term) -> Iterator[tuple[Term, Term]]:
+    """Ways to write the gap as a difference, with an exponential as a factor of one part."""
+    for atom in atoms(goal):
+        line = affine(gap(goal), atom) if atom.op is Op.EXP and atom.free else None
+        if line is not None and line[1] != ZERO:
+            yield line[0] * atom, canonical(-line[1])
+            yield line[1], canonical(-line[0] * atom)
+
+
+def forms(context: Context, goal: Term) -> list[Form]:
+    """The goal itself, and others. Each statement compares a normal form with zero."""
+    found: list[Form | None] = [Form(like(goal, gap(goal)), partial(context.linearly, goal))]
+    found += [
+        _isolating(context, goal, atom) for atom in atoms(goal) if atom.op in (Op.LN, Op.ARCTAN, Op.ARCSIN)
+    ]
+    found += [_in_logarithms(context, goal, *split) for split in _splits(goal)]
+    equivalence = untangled(context, goal)
+    cleared = without_known_factors(context, after(goal, equivalence))
+    if cleared is not None:
+        found.append(Form(cleared.statement, lambda proof: backwards(equivalence, cleared.conclude(proof))))
+    normal = [_in_normal_form(context, form) for form in found if form is not None]
+    return list({canonical(gap(form.statement)): form for form in reversed(normal)}.values())[::-1]
+
+
+def _in_normal_form(context: Context, form: Form) -> Form:
+    equivalence = context.normalize(form.statement)
+    return Form(
+        after(form.statement, equivalence), lambda proof: form.conclude(backwards(equivalence, proof))
+    )

@@ -1,0 +1,148 @@
+"""A gap that is not negative at an anchor, and grows away from it, is not negative anywhere."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.calculus.anchors import anchors
+from chalkcheck.prove.calculus.forms import Form, forms
+from chalkcheck.prove.calculus.segments import Curve, mean_value_on, stations
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.laws import derive, law
+from chalkcheck.prove.polynomials import atoms, canonical, gap, is_comparison, is_strict, like, nested_atoms
+from chalkcheck.prove.samples import is_numerical, value_at
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.terms import REAL, Op, Term, equal, fits, free_variables, iff, implies, unequal
+
+_MOST_MOVES = 3
+
+
+@dataclass(frozen=True)
+class Move:
+    form: Form
+    curve: Curve
+    anchor: Term
+    cost: float
+
+
+def is_transcendental(term: Term, x: Term | None = None) -> bool:
+    return any(atom.args and (x in atom.free if x is not None else atom.free) for atom in atoms(term))
+
+
+def curves(context: Context, term: Term) -> Iterator[Curve]:
+    for x in free_variables(term):
+        curve = Curve.of(context, term, x)
+        if fits(x.sort, REAL) and attempt(lambda: curve.slope) is not None:  # noqa: B023
+            yield curve
+
+
+def grows_from(context: Context, curve: Curve, anchor: Term, *, level: bool = False) -> bool:
+    """Do the samples allow that the curve starts at or above zero and rises away from the anchor?"""
+    start, slope, c = curve.f(anchor), curve.slope(curve.y), curve.y
+    for point in context.samples.points(curve.term):
+        context.search.spend(0.003 * slope.size)
+        height, a, x = (value_at(each, point) for each in (start, anchor, curve.x))
+        if a is None or height is None or x is None:
+            return a is not None and x is not None and abs(x - a) > 50
+        if height < 0:
+            return False
+        for station in stations(point, c, anchor, curve.x):
+            rise = value_at(slope, station) or 0
+            if rise * (x - a) < 0 or (level and rise):
+                return False
+    return True
+
+
+def _cost(context: Context, curve: Curve, anchor: Term) -> float:
+    """Prefer a slope with few functions left in it, and an anchor where the gap vanishes."""
+    slope = canonical(context.normal(curve.slope(curve.x)))
+    left = [atom for atom in nested_atoms(slope) if atom.args and atom.free]
+    points = context.samples.points(curve.term)[:3] if is_numerical(curve.term) else []
+    slack = any(value_at(curve.f(anchor), point) != 0 for point in points)
+    return (
+        3 * sum(curve.x in atom.free for atom in left)
+        + len(left)
+        + 4 * slack
+        + (slope.size + anchor.size) / 100
+    )
+
+
+def _moves(context: Context, goal: Term) -> list[Move]:
+    found = []
+    for form in forms(context, goal):
+        for curve in curves(context, gap(form.statement)):
+            for anchor in attempt(anchors, context, curve) or ():
+                checkable = is_numerical(curve.term) and is_numerical(anchor) and context.search.prune
+                if not checkable or grows_from(context, curve, anchor, level=goal.op is Op.EQ):
+                    if (cost := attempt(_cost, context, curve, anchor)) is not None:
+                        found.append(Move(form, curve, anchor, cost))
+    return sorted(found, key=lambda move: move.cost)[:_MOST_MOVES]
+
+
+@law()
+def _rise(low: Term, high: Term, slope: Term, run: Term) -> Theorem:
+    signs = iff(slope > 0, high > low) & iff(slope < 0, high < low)
+    return derive(implies(equal(high - low, slope * run) & (run > 0), signs))
+
+
+def slope_decides(rise: Theorem) -> Theorem:
+    """The law that gives f(b) − f(a) the sign of the slope, for what the mean value theorem says."""
+    change, product = rise.conclusion.args
+    return _rise(change.args[1].args[0], change.args[0], *product.args)
+
+
+def follow(context: Context, statement: Term, curve: Curve, anchor: Term, depth: int) -> Theorem:
+    """Prove a statement about the sign of the curve, from its value at the anchor and its slope."""
+    x, height = curve.x, curve.f(anchor)
+    start = context.find(like(statement, height), depth)
+    steep = start is None and is_strict(statement)
+    start = start or context.prove(height >= 0 if steep else like(statement, height), depth)
+    proofs = [start]
+    for sign, (low, high) in ((1, (anchor, x)), (-1, (x, anchor))):
+        empty = context.find(low >= high)
+
+        def use(
+            inside: Context, c: Term, rise: Theorem, sign: int = sign, order: Term = low < high
+        ) -> Theorem:
+            slope = sign * rise.conclusion.args[1].args[0]
+            wanted = equal(slope, 0) if statement.op is Op.EQ else slope > 0 if steep else slope >= 0
+            known = [rise, slope_decides(rise), start, logic.assume(order), inside.prove(wanted, depth)]
+            return context.linearly(statement, *known)
+
+        side = context.assuming(low < high)
+        proofs.append(
+            empty or logic.discharge(low < high, mean_value_on(side, curve, low, high, statement, use))
+        )
+    there = logic.discharge(equal(x, anchor), logic.rewrite(statement, [logic.assume(equal(x, anchor))]))
+    apart = context.find(unequal(x, anchor)) if steep else None
+    theorem = context.linearly(statement, *proofs, there, *filter(None, [apart]))
+    text = "As a function of {}, {} " + (
+        "is constant, and 0 at {}."
+        if statement.op is Op.EQ
+        else "is least at {}, by the sign of its derivative."
+    )
+    return context.remark(theorem, text, x, curve.term, equal(x, anchor))
+
+
+def monotonicity(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(depth > 1 and is_comparison(goal) and goal.op is not Op.NE)
+    require(not goal.random and is_transcendental(goal))
+    for move in context.once(("moves", goal), lambda: _moves(context, goal)):
+        proof = attempt(follow, context, move.form.statement, move.curve, move.anchor, depth - 1)
+        if proof is not None:
+            return move.form.conclude(proof)
+    return None
+
+
+def reformulation(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Drop factors of known sign, or take logarithms, if that leaves fewer functions in the goal."""
+    require(is_comparison(goal) and goal.op is not Op.NE and is_transcendental(goal))
+
+    def functions(term: Term) -> int:
+        return sum(2 + (atom.op is Op.EXP) for atom in nested_atoms(term) if atom.args and atom.free)
+
+    for form in context.once(("forms", goal), lambda: forms(context, goal))[1:]:
+        if functions(form.statement) < functions(goal) and (proof := context.find(form.statement, depth)):
+            return context.remark(form.conclude(proof), "It suffices to show {}.", form.statement)
+    return None

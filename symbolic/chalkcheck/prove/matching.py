@@ -1,0 +1,296 @@
+"""Quantified facts, and their instances that bear on a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.inference import actually, for_all, parts
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    constant,
+    gap,
+    is_comparison,
+    is_elementary,
+    is_transparent,
+    mentions,
+    nested_atoms,
+)
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.terms import (
+    PROPOSITION,
+    REAL,
+    Op,
+    Term,
+    all_of,
+    conjuncts,
+    equal,
+    fits,
+    fresh,
+    substitute,
+    subterms,
+    unbind,
+    variable,
+)
+
+if TYPE_CHECKING:
+    from chalkcheck.prove.context import Context
+
+Match = dict[Term, Term]
+_MOST_INSTANCES = 12
+
+
+def is_arithmetical(proposition: Term) -> bool:
+    """Can z3 settle this with no help, or is there a predicate or a quantifier in it?"""
+    return all(
+        atom.sort != PROPOSITION or atom.op in (Op.WHOLE, Op.VARIABLE, Op.APPLY)
+        for atom in atoms(proposition)
+    )
+
+
+def is_ground(proposition: Term) -> bool:
+    """Is this a plain fact, rather than a rule that needs instances or whose conditions need proofs?"""
+    match proposition:
+        case Term(Op.FORALL | Op.SURELY):
+            return False
+        case Term(Op.AND, conclusions):
+            return all(map(is_ground, conclusions))
+        case Term(Op.IMPLIES, (condition, conclusion)):
+            return is_arithmetical(condition) and is_ground(conclusion)
+    return True
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """∀ variables. condition ⇒ conclusion, where the conclusion is no conjunction, implication or ∀."""
+
+    source: Theorem
+    variables: tuple[Term, ...]
+    condition: Term
+    conclusion: Term
+    forms: dict[bool, list[Term]] = field(default_factory=dict)
+
+    @staticmethod
+    def all_in(theorem: Theorem) -> list[Rule]:
+        def visit(
+            proof: Theorem, variables: tuple[Term, ...], conditions: tuple[Term, ...]
+        ) -> Iterator[Rule]:
+            match proof.conclusion:
+                case Term(Op.AND):
+                    for part in parts(proof):
+                        yield from visit(part, variables, conditions)
+                case Term(Op.SURELY):
+                    yield from visit(actually(proof), variables, conditions)
+                case Term(Op.FORALL, (f,)):
+                    # The mark keeps a rule's own variables apart from those of any goal.
+                    x = unbind(f)[0]
+                    x = fresh(f"{x.name}?", [*variables, f, *proof.hypotheses], x.sort, random=x.random)
+                    yield from visit(logic.specialize(proof, x), (*variables, x), conditions)
+                case Term(Op.IMPLIES, (condition, _)):
+                    supposed = logic.regroup(condition, *map(logic.assume, conjuncts(condition)))
+                    yield from visit(logic.modus_ponens(proof, supposed), variables, (*conditions, condition))
+                case conclusion:
+                    condition = all_of(conditions)
+                    used = tuple(x for x in variables if x in condition.free | conclusion.free)
+                    yield Rule(for_all(used, logic.discharge(condition, proof)), used, condition, conclusion)
+
+        return list(visit(theorem, (), ()))
+
+    def patterns(self, context: Context) -> list[Term]:
+        """The conclusion as it was written and in normal form, for either may match."""
+        if context.deep not in self.forms:
+            self.forms[context.deep] = found = [self.conclusion]
+            others = context.keeping(lambda each: each is not self.source)
+            guards = [part for part in conjuncts(self.condition) if part.size < 200]
+            inside = others.assuming(*guards)
+            found += {inside.plain.normal(self.conclusion), inside.normal(self.conclusion)} - {
+                self.conclusion
+            }
+        return self.forms[context.deep]
+
+    def at(self, context: Context, values: Match, depth: int = 0) -> Theorem:
+        """An instance. Its conditions are proved, but for those that can be left to z3."""
+        theorem = logic.specialize(self.source, *(values[x] for x in self.variables))
+        if not conjuncts(self.condition):
+            return theorem
+        condition = theorem.conclusion.args[0]
+        proofs, left = [], []
+        for part in sorted(conjuncts(condition), key=lambda each: not is_arithmetical(each)):
+            proof = context.find(part, depth)
+            if proof is None:
+                require(is_arithmetical(part))
+                left.append(part)
+            proofs.append(proof or logic.assume(part))
+        return logic.discharge(all_of(left), logic.modus_ponens(theorem, logic.regroup(condition, *proofs)))
+
+
+def match(pattern: Term, term: Term, unknowns: frozenset[Term], found: Match) -> Match | None:
+    """Extend `found` so that the pattern becomes the term, solving linear equations such as t − 1 = T."""
+    open_unknowns = (pattern.free & unknowns) - found.keys()
+    if not open_unknowns:
+        return found if _agree(attempt(substitute, pattern, found), term) else None
+    if pattern.op is Op.VARIABLE:
+        return {**found, pattern: term} if term.closed and fits(term.sort, pattern.sort) else None
+    if pattern.op is term.op and pattern.data == term.data and len(pattern.args) == len(term.args):
+        partial: Match | None = found
+        for inner, arg in zip(pattern.args, term.args, strict=True):
+            partial = None if partial is None else match(inner, arg, unknowns, partial)
+        if partial is not None:
+            return partial
+    if len(open_unknowns) == 1 and all(each.closed and fits(each.sort, REAL) for each in (pattern, term)):
+        (unknown,) = open_unknowns
+        line = attempt(affine, substitute(pattern, found), unknown)
+        if line is not None and unknown not in line[0].free | line[1].free:
+            value = attempt(canonical, (term - line[1]) / line[0])
+            if value is not None and fits(value.sort, unknown.sort):
+                return {**found, unknown: value}
+    return None
+
+
+def _agree(left: Term | None, right: Term) -> bool:
+    if left is None or left == right:
+        return left is not None
+    if (
+        left.closed
+        and right.closed
+        and fits(left.sort, REAL)
+        and is_transparent(left) | is_transparent(right)
+    ):
+        return fits(right.sort, REAL) and attempt(constant, left - right) == 0
+    alike = left.op is right.op and left.data == right.data and len(left.args) == len(right.args) > 0
+    return alike and all(map(_agree, left.args, right.args))
+
+
+def _triggers(patterns: Sequence[Term], unknowns: frozenset[Term]) -> list[Term]:
+    """The parts of a rule to look for. Unknown functions and the like tell more than exp or ln does."""
+    inner = (atom for pattern in patterns for atom in nested_atoms(pattern))
+    found = [atom for atom in dict.fromkeys(inner) if atom.args and atom.free & unknowns]
+    return sorted(found, key=lambda atom: (is_elementary(atom), -len(atom.free & unknowns), -atom.size))
+
+
+def _matches(context: Context, rule: Rule, targets: Sequence[Term], goal: Term) -> Iterator[Match]:
+    unknowns = frozenset(rule.variables)
+    heads = {each.op for each in targets}
+    if not any(atom.op in heads for atom in nested_atoms(rule.conclusion)) and not context.deep:
+        patterns = [rule.conclusion]
+    else:
+        patterns = rule.patterns(context)
+    triggers = _triggers(patterns, unknowns)
+    conditions = _triggers([rule.condition], unknowns)
+    known = [*targets, *(atom for fact in context.facts for atom in nested_atoms(fact) if atom.args)]
+
+    def extend(found: Match, among: Sequence[Term], where: Sequence[Term]) -> Iterator[Match]:
+        if len(found) == len(unknowns):
+            yield found
+            return
+        for trigger in among:
+            if (trigger.free & unknowns) - found.keys():
+                for target in where:
+                    context.search.spend(0.002)
+                    more = match(trigger, target, unknowns, found) if target.op is trigger.op else None
+                    if more is not None:
+                        yield from extend(more, [*triggers, *conditions], known)
+
+    for pattern in patterns:
+        whole = match(pattern, goal, unknowns, {})
+        if whole is not None:
+            yield from extend(whole, conditions, known)
+    yield from extend({}, triggers, targets)
+    if not triggers and len(unknowns) == 1:
+        (unknown,) = unknowns
+        yield from ({unknown: x} for x in goal.free if fits(x.sort, unknown.sort))
+
+
+def instances(context: Context, propositions: Sequence[Term], depth: int = 0) -> list[Theorem]:
+    """Instances of the rules that speak of the terms in these propositions, the first being the goal."""
+    goal = propositions[0]
+    inner = (part for each in propositions for atom in atoms(each) for part in subterms(atom))
+    targets = [part for part in dict.fromkeys(inner) if part.args and not is_transparent(part)]
+    variables = frozenset().union(*(each.free for each in propositions))
+    found = []
+    for rule in context.rules:
+        fixed = rule.conclusion.free - set(rule.variables)
+        if fixed and not (fixed & variables or fixed & context.solved.keys()):
+            continue
+        matches = islice(_matches(context, rule, targets, goal), 10 * _MOST_INSTANCES)
+        distinct = dict.fromkeys(tuple(values[x] for x in rule.variables) for values in matches)
+        for values in islice(distinct, _MOST_INSTANCES):
+            theorem = instance(context, rule, values, depth)
+            if theorem is not None:
+                found += parts(theorem)
+    return found
+
+
+def instance(context: Context, rule: Rule, values: tuple[Term, ...], depth: int) -> Theorem | None:
+    """The instance in normal form. A rule is not used to prove its own conditions."""
+
+    def compute() -> Theorem | None:
+        if rule in context.pending:
+            context.search.failures += 1
+            return None
+        context.pending.add(rule)
+        try:
+            theorem = attempt(rule.at, context.plain, dict(zip(rule.variables, values, strict=True)), depth)
+        finally:
+            context.pending.remove(rule)
+        return theorem and context.plain.restate(theorem)
+
+    return context.remember((rule, values, depth), compute, None)
+
+
+def _solved_for(equation: Term) -> Term | None:
+    """The atom that an equation is used to remove: its left side if that is one, else its largest."""
+    if equation.op is not Op.EQ:
+        return None
+    left, right = equation.args
+    if not is_transparent(left) and not is_elementary(left) and not mentions(right, left):
+        return left
+    if not is_comparison(equation) or not atoms(equation):
+        return None
+    largest = max(atoms(equation), key=lambda atom: atom.order)
+    line = attempt(affine, gap(equation), largest)
+    return largest if line is not None and constant(line[0]) is not None and largest.args else None
+
+
+def known_value(context: Context, atom: Term) -> Theorem | None:
+    """atom = something else, by a known equation or an instance of one."""
+    for fact, theorem in context.facts.items():
+        if fact.op is Op.EQ and _solved_for(fact) == atom:
+            return _isolate(context, theorem, atom)
+    for rule in context.rules:
+        if rule.conclusion.op is not Op.EQ or rule in context.pending:
+            continue
+        for pattern in rule.patterns(context.plain):
+            head = _solved_for(pattern)
+            if head is None or head.op is not atom.op or _is_recursive(pattern, head):
+                continue
+            values = match(head, atom, frozenset(rule.variables), {})
+            if values is not None and len(values) == len(rule.variables):
+                found = instance(context, rule, tuple(values[x] for x in rule.variables), 0)
+                if found is not None and _solved_for(found.conclusion) == atom:
+                    return _isolate(context, found, atom)
+    return None
+
+
+def _is_recursive(equation: Term, head: Term) -> bool:
+    """As in x(t+1) = x(t) − g(t), which would rewrite for ever."""
+    unknowns = frozenset(each for each in head.free if "?" in each.name)
+    others = (part for part in subterms(equation) if part.op is head.op and part != head)
+    return any(match(head, _unmarked(part, unknowns), unknowns, {}) is not None for part in others)
+
+
+def _unmarked(term: Term, unknowns: frozenset[Term]) -> Term:
+    return substitute(term, {x: variable(f"{x.name}!", x.sort, random=x.random) for x in unknowns})
+
+
+def _isolate(context: Context, equation: Theorem, atom: Term) -> Theorem | None:
+    if equation.conclusion.args[0] == atom:
+        return equation
+    line = affine(gap(equation.conclusion), atom)
+    return line and context.linearly(equal(atom, canonical(-line[1] / line[0])), equation)

@@ -1,0 +1,77 @@
+"""What a claim needs in order to be defined, beyond its assumptions, said as simply as possible."""
+
+from collections.abc import Iterator
+
+from chalkcheck.kernel.definedness import defined
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    constant,
+    factors,
+    gap,
+    is_comparison,
+    is_strict,
+)
+from chalkcheck.prove.search import Prover
+from chalkcheck.prove.theory import attempt
+from chalkcheck.terms import Op, Term, add, all_of, build, conjuncts, iff
+
+_DEPTH = 3
+
+
+def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
+    """The parts of the claim's definedness that could not be proved. None of them follows from the others."""
+    obligations = attempt(defined, claim)
+    missing: list[Term] = []
+    for part in conjuncts(obligations) if obligations is not None else ():
+        if not prover.follows(part, missing, _DEPTH):
+            missing += _simplest(prover, part, missing)
+    for part in list(missing):
+        earlier = missing[: missing.index(part)]
+        later = [each for each in missing[len(earlier) + 1 :] if prover.follows(defined(each), earlier, 0)]
+        if prover.follows(part, earlier + later, 0):
+            missing.remove(part)
+    return tuple(missing)
+
+
+def _simplest(prover: Prover, condition: Term, known: list[Term]) -> list[Term]:
+    for simpler in attempt(lambda: list(_equivalents(condition))) or ():
+        needed = [part for part in conjuncts(simpler) if not prover.follows(part, known, 0)]
+        if needed and prover.follows(iff(condition, all_of(needed)), known, 0):
+            return needed
+    return [condition]
+
+
+def _equivalents(condition: Term) -> Iterator[Term]:
+    """Conditions that may say the same in the context, the simplest first."""
+    if condition.op is Op.OR:
+        yield from (each for case in condition.args for each in (*_equivalents(case), case))
+    if not is_comparison(condition):
+        return
+    bases = [base for base, _ in factors(gap(condition))[1]]
+    if condition.op is Op.NE:
+        inner = [base.args[0] if base.op in (Op.ABS, Op.POW) else base for base in bases]
+        yield all_of(_solved(Op.NE, base.args[0] - 1 if base.op is Op.LN else base) for base in inner)
+        yield all_of(_solved(Op.NE, base) for base in bases)
+        return
+    relations = (Op.GT, Op.LT, Op.NE) if is_strict(condition) else (Op.GE, Op.LE)
+    yield from (_solved(op, base) for base in bases for op in relations)
+    yield from (_solved(op, base.args[0] - 1) for base in bases if base.op is Op.LN for op in relations)
+
+
+def _solved(op: Op, polynomial: Term) -> Term:
+    """polynomial ⋈ 0 with no minus signs: B ≠ A rather than B − A ≠ 0, and x > 1/2 rather than 2x − 1 > 0."""
+    polynomial = canonical(polynomial)
+    if (
+        len(atoms(polynomial)) == 1
+        and (line := affine(polynomial, atoms(polynomial)[0]))
+        and (constant(line[0]) or 0) > 0
+    ):
+        return build(op, atoms(polynomial)[0], canonical(-line[1] / line[0]))
+    summands = polynomial.args if polynomial.op is Op.ADD else (polynomial,)
+    below = [each for each in summands if factors(each)[0] < 0]
+    return build(
+        op, add(each for each in summands if each not in below), add(canonical(-each) for each in below)
+    )

@@ -1,0 +1,1 @@
+"""The elementary functions, one family a file."""

@@ -1,0 +1,179 @@
+"""Sines and cosines, to which the other circular functions reduce, and their inverses."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.functions import angle_addition, characterization, half_turns, unit_circle
+from chalkcheck.kernel.numerics import evaluation
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import parts, sides
+from chalkcheck.prove.laws import derive, law
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    constant,
+    constant_part,
+    gap,
+    is_comparison,
+    is_negated,
+)
+from chalkcheck.prove.scalars.lattice import Combination, combinations_of
+from chalkcheck.prove.theory import Theory
+from chalkcheck.terms import (
+    INTEGER,
+    PI,
+    ZERO,
+    Op,
+    Term,
+    add,
+    all_of,
+    between,
+    cos,
+    equal,
+    implies,
+    number,
+    sin,
+)
+
+HALF = Fraction(1, 2)
+_WAVES = (Op.SIN, Op.COS)
+_INVERSES = (Op.ARCTAN, Op.ARCSIN)
+
+
+def _for(atom: Term, theorem: Theorem) -> Theorem:
+    """Of a pair of equations for sin and cos, the one for this atom."""
+    return next(part for part in parts(theorem) if sides(part)[0].op is atom.op)
+
+
+@cache
+def _pi() -> Theorem:
+    return evaluation(between(3, PI, 4))
+
+
+@law()
+def _shifted(x: Term) -> Theorem:
+    """A quarter turn either way."""
+    quarter = HALF * PI
+    known = [
+        half_turns(ZERO),
+        half_turns(number(-1)),
+        angle_addition(x, quarter),
+        angle_addition(x, -quarter),
+    ]
+    forward = [equal(sin(x + quarter), cos(x)), equal(cos(x + quarter), -sin(x))]
+    backward = [equal(sin(x - quarter), -cos(x)), equal(cos(x - quarter), sin(x))]
+    return derive(all_of(forward + backward), *known)
+
+
+@law()
+def _signs(x: Term) -> Theorem:
+    """The signs of sin and cos from −π to 2π, with their zeros at multiples of π/2."""
+    quarter = HALF * PI
+    known = [_pi(), unit_circle(x), unit_circle(-x), unit_circle(x + quarter), unit_circle(x - quarter)]
+    known += [_shifted(x), _shifted(x - quarter), unit_circle(x - quarter - quarter)]
+    known += [half_turns(number(n)) for n in (-1, 0, 1)]
+
+    def on(low: Term, high: Term, claim: Term) -> Term:
+        return implies((low < x) & (x < high), claim)
+
+    signs = [on(ZERO, PI, sin(x) > 0), on(-PI, ZERO, sin(x) < 0), on(PI, 2 * PI, sin(x) < 0)]
+    signs += [on(-quarter, quarter, cos(x) > 0), on(quarter, 3 * quarter, cos(x) < 0)]
+    signs += [implies(equal(x, n * PI), equal(sin(x), 0) & equal(cos(x), (-1) ** abs(n))) for n in (-1, 0, 1)]
+    signs += [implies(equal(x, n * quarter), equal(cos(x), 0) & equal(sin(x), n)) for n in (-1, 1)]
+    ranges = derive(between(-1, sin(x), 1) & between(-1, cos(x), 1), parts(unit_circle(x))[0])
+    return derive(all_of([*signs, ranges.conclusion]), *known, ranges)
+
+
+def _simplify(context: Context, atom: Term) -> Theorem | None:
+    """Take off whole quarter turns, and a minus sign."""
+    (u,) = atom.args
+    turns = (affine(u, PI) or (ZERO,))[0]
+    if u == canonical(turns * PI):
+        for n, chosen in ((turns, slice(0, 2)), (canonical(turns - HALF), slice(2, 4))):
+            if n.sort == INTEGER:
+                values = parts(context.granted(half_turns(n)))[chosen]
+                return context.applying(atom, next(each for each in values if sides(each)[0].op is atom.op))
+    whole_turns = add(
+        part for part in (turns.args if turns.op is Op.ADD else [turns]) if part.sort == INTEGER
+    )
+    quarters = (
+        constant_part(turns) // HALF if turns.free or u != canonical(turns * PI) or constant(turns) else 0
+    )
+    for angle in (canonical(whole_turns * PI), canonical(quarters * HALF * PI)):
+        if angle != ZERO:
+            return context.applying(atom, _for(atom, angle_addition(canonical(u - angle), angle)))
+    if is_negated(canonical(u - constant_part(turns) * PI)) and not constant_part(turns):
+        symmetries = parts(unit_circle(canonical(-u)))[1:3]
+        return context.applying(atom, symmetries[atom.op is Op.COS])
+    return None
+
+
+def _expansion(context: Context, atom: Term, combination: Combination) -> Theorem:
+    """sin or cos of a whole combination of angles, in terms of those angles."""
+    known: dict[Term, Theorem | None] = {}
+
+    def expand(wave: Term, rest: Combination) -> Theorem | None:
+        (base, n), *others = rest
+        if wave not in known and not (n == 1 and not others):
+            if n == -1 and not others:
+                known[wave] = context.applying(wave, parts(unit_circle(base))[1:3][wave.op is Op.COS])
+            else:
+                step = n if others else 1 if n > 0 else -1
+                halves = ((base, step),), tuple(others) or ((base, n - step),)
+                angles = [canonical(add(m * each for each, m in half)) for half in halves]
+                equation = context.applying(wave, _for(wave, angle_addition(*angles)))
+                inner = [
+                    expand(f(angle), half)
+                    for angle, half in zip(angles, halves, strict=True)
+                    for f in (sin, cos)
+                ]
+                known[wave] = logic.transitivity(
+                    equation, logic.rewrite(sides(equation)[1], [*filter(None, inner)])
+                )
+        return known.get(wave)
+
+    return expand(atom, combination) or context.algebra(atom, atom)
+
+
+def _untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
+    waves = [atom for atom in unknowns if atom.op in _WAVES][:20]
+    summands = [part for wave in waves if wave.args[0].op is Op.ADD for part in wave.args[0].args]
+    angles = dict.fromkeys([*(wave.args[0] for wave in waves), *summands])
+    found = combinations_of(tuple(angles)) if waves else {}
+    for wave in waves:
+        if wave.args[0] in found:
+            yield _expansion(context, wave, found[wave.args[0]])
+
+
+def _lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
+    (x,) = atom.args
+    yield parts(unit_circle(x))[0]
+    yield _signs(x)
+    turns = None if x.free else constant(x / PI)
+    if turns is not None and turns.denominator <= 12:
+        for wave in (sin, cos):
+            yield _expansion(context, wave(canonical(turns.denominator * x)), ((x, turns.denominator),))
+
+
+def _inverse_lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
+    yield characterization(atom)
+
+
+def _guess(_: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
+    """Angles that differ by less than π are ordered as the sine of their difference says."""
+    goal = propositions[0]
+    if is_comparison(goal) and any(atom.op in _INVERSES for atom in atoms(goal)):
+        if all(atom.op in (*_INVERSES, Op.PI) or atom.op is Op.VARIABLE for atom in atoms(goal)):
+            yield _signs(gap(goal))
+
+
+THEORY = Theory(
+    simplify=dict.fromkeys(_WAVES, _simplify),
+    lemmas={**dict.fromkeys(_WAVES, _lemmas), **dict.fromkeys(_INVERSES, _inverse_lemmas)},
+    untangle=[_untangle],
+    guesses=[_guess],
+)

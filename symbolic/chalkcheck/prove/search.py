@@ -1,0 +1,86 @@
+"""The search for a proof of a sequent: ever deeper, until the counted work runs out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.definedness import defined, hypotheses_of
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import almost_surely
+from chalkcheck.prove.premises import recall
+from chalkcheck.prove.tactics.induction import induct
+from chalkcheck.prove.theories import THEORIES
+from chalkcheck.prove.theory import Exhausted, Search, attempt
+from chalkcheck.steps import Premise
+from chalkcheck.terms import TRUE, Term, all_of, conjuncts
+
+WORK = 4000
+DEEPEST = 6
+
+
+class Prover:
+    """A sequent's context, in which to look for proofs for as long as the work lasts."""
+
+    def __init__(
+        self,
+        assumptions: Sequence[Term],
+        premises: Sequence[Premise] = (),
+        effort: float = 1.0,
+        prune: bool = True,
+    ) -> None:
+        self.search = Search(THEORIES, WORK * effort, prune)
+        self._assumptions, self._premises = tuple(assumptions), premises
+
+    @cached_property
+    def context(self) -> Context:
+        hypotheses = hypotheses_of(Sequent(self._assumptions, TRUE))
+        recalled = [attempt(recall, premise, frozenset(hypotheses)) for premise in self._premises]
+        return Context(self.search).assuming(*hypotheses).knowing(*filter(None, recalled))
+
+    def allow(self, effort: float) -> None:
+        """Grant more work. The search goes on from what it has learnt."""
+        self.search.work = max(self.search.work, 0) + WORK * effort
+
+    def find(
+        self, goal: Term, *known: Theorem, induction: Term | None = None, deepest: int = DEEPEST
+    ) -> Theorem | None:
+        with suppress(Exhausted, RecursionError):
+            context = self.context.once(known, lambda: self.context.knowing(*known))
+            for depth in range(deepest + 1):
+                theorem = context.find(goal, depth) if induction is None or depth == 0 else None
+                if theorem is None and induction is not None and depth:
+                    theorem = attempt(induct, context, goal, induction, depth)
+                if theorem is not None:
+                    return theorem
+        return None
+
+    def follows(self, goal: Term, suppositions: Sequence[Term], deepest: int) -> bool:
+        return self.find(goal, *map(logic.assume, suppositions), deepest=deepest) is not None
+
+    def establish(self, claim: Term, induction: Term | None = None, deepest: int = DEEPEST) -> Theorem | None:
+        """The claim is defined, and holds."""
+        obligations = attempt(defined, claim)
+        if obligations is None:
+            return None
+        known: list[Theorem] = []
+        for part in conjuncts(obligations):
+            proof = self.find(part, deepest=0) or self.find(part, *known, deepest=min(deepest, DEEPEST - 2))
+            if proof is None:
+                return None
+            known.append(proof)
+        proof = self.find(claim, *known, induction=induction, deepest=deepest)
+        if proof is None:
+            return None
+        theorem = almost_surely(logic.regroup(all_of([obligations, claim]), *known, proof))
+        assert logic.establishes(theorem, Sequent(self._assumptions, claim))
+        return theorem
+
+
+def prove(
+    sequent: Sequent, premises: Sequence[Premise] = (), *, induction: Term | None = None, effort: float = 1.0
+) -> Theorem | None:
+    """A theorem that establishes the sequent, citing no more than the premises."""
+    return Prover(sequent.assumptions, premises, effort).establish(sequent.claim, induction)

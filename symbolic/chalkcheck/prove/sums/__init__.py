@@ -1,0 +1,1 @@
+"""Sums, products, maxima and minima over ranges of integers."""

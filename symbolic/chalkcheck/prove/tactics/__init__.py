@@ -1,0 +1,1 @@
+"""Ways to reduce a goal that belong to no one branch of mathematics."""

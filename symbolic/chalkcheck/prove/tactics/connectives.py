@@ -1,0 +1,98 @@
+"""Goals that are equivalences, disjunctions, negations or existential, and cases among the facts."""
+
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context, first
+from chalkcheck.prove.facts import opposite
+from chalkcheck.prove.inference import exhibit
+from chalkcheck.prove.polynomials import gap, is_comparison, nested_atoms, root_in
+from chalkcheck.prove.theory import Theory, attempt, require
+from chalkcheck.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    Op,
+    Term,
+    all_of,
+    conjuncts,
+    equal,
+    fits,
+    implies,
+    subterms,
+    unbind,
+)
+
+
+def _logic(context: Context, goal: Term, depth: int) -> Theorem | None:
+    match goal:
+        case Term(Op.IFF, (left, right)):
+            return context.linearly(goal, context.prove(implies(left, right) & implies(right, left), depth))
+        case Term(Op.OR, cases) if cases:
+            attempts = (implies(all_of(~other for other in cases if other != case), case) for case in cases)
+            proof = first(context.find(each, depth) for each in attempts)
+            return proof and context.linearly(goal, proof)
+        case Term(Op.NOT, (inner,)):
+            meaning = opposite(inner) if is_comparison(inner) else implies(inner, FALSE)
+            return context.linearly(goal, context.prove(meaning, depth))
+        case Term(Op.NE, (left, right)) if is_comparison(goal):
+            proof = first(context.find(each, depth) for each in (left > right, left < right))
+            return context.linearly(goal, proof or context.prove(implies(equal(left, right), FALSE), depth))
+    return None
+
+
+def _existence(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Try the values that the statement solves for, then the terms that are about."""
+    (f,) = goal.args
+    x, body = unbind(f, context.taken)
+    comparisons = [part for part in conjuncts(body) if is_comparison(part)]
+    roots = [attempt(root_in, gap(each), x) for each in comparisons]
+    about = [part for part in subterms(body) if part.op in (Op.VARIABLE, Op.APPLY)]
+    about += [atom for fact in context.facts for atom in nested_atoms(fact)]
+    shifted = [root + step for root in roots if root is not None for step in (1, -1)]
+    candidates = [
+        each for each in [*roots, *about, *shifted, ZERO, ONE] if each is not None and x not in each.free
+    ]
+    for value in list(dict.fromkeys(each for each in candidates if fits(each.sort, x.sort)))[:12]:
+        proof = attempt(
+            lambda: exhibit(context.search.solver, goal, value, context.prove(f(value), min(depth, 1)))
+        )
+        if proof is not None:
+            return proof
+    return None
+
+
+def _use_existence(context: Context, goal: Term, depth: int) -> Theorem | None:
+    for fact, theorem in context.facts.items():
+        if fact.op is Op.EXISTS:
+            rest = context.keeping(lambda each: each is not theorem)  # noqa: B023
+            return rest.choose(theorem, goal, lambda inside, _: inside.prove(goal, depth))
+    return None
+
+
+def _two_bounds(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """a = b, since a ≤ b and b ≤ a."""
+    require(goal.op is Op.EQ and is_comparison(goal) and depth > 2)
+    left, right = goal.args
+    return context.linearly(
+        goal, context.prove(left <= right, depth - 2), context.prove(left >= right, depth - 2)
+    )
+
+
+def _cases_among_facts(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Split a disjunction, a weak bound on a base or an argument, or x ≠ a, that concerns the goal."""
+    require(depth > 1)
+    for fact in context.facts:
+        if fact.op is Op.OR and fact.free & goal.free and not any(map(context.find, fact.args)):
+            return context.by_cases(goal, fact.args, depth - 1)
+    for atom in nested_atoms(goal):
+        if atom.op is Op.POW and atom.args[1].free:
+            base = atom.args[0]
+            cases = [each for each in (base > 0, equal(base, 0), base < 0) if not context.find(~each)]
+            if len(cases) > 1:
+                return context.remark(
+                    context.by_cases(goal, cases, depth), "Take cases on the sign of {}.", base
+                )
+    return None
+
+
+THEORY = Theory(predicates={Op.EXISTS: _existence}, tactics=[_logic, _use_existence])
+LATE = Theory(tactics=[_cases_among_facts, _two_bounds])

@@ -1,0 +1,34 @@
+"""All that the prover knows. Tactics are tried in this order."""
+
+from chalkcheck.prove.calculus import derivatives, nearness
+from chalkcheck.prove.calculus import theory as calculus
+from chalkcheck.prove.scalars import (
+    constants,
+    exponentials,
+    factorials,
+    logarithms,
+    piecewise,
+    powers,
+    trigonometry,
+)
+from chalkcheck.prove.sums import theory as sums
+from chalkcheck.prove.tactics import abstraction, bounding, connectives, induction
+
+THEORIES = (
+    constants.THEORY,
+    exponentials.THEORY,
+    logarithms.THEORY,
+    powers.THEORY,
+    trigonometry.THEORY,
+    factorials.THEORY,
+    derivatives.THEORY,
+    nearness.THEORY,
+    connectives.THEORY,
+    piecewise.THEORY,
+    sums.THEORY,
+    bounding.THEORY,
+    abstraction.THEORY,
+    calculus.THEORY,
+    induction.THEORY,
+    connectives.LATE,
+)
