@@ -98,6 +98,8 @@ class _Reader:
             return self.say(r"\item ", position), position
         if block.type == "heading_open":
             title = self.text[position : self.starts[line]].strip("#>*_ \n")
+            if not block.markup.startswith("#") and re.search(r"[$\\]", self.text[position:end]):
+                return [], position  # a line of a formula that holds only "=" underlines nothing
             if title.startswith("{") or kind_of(re.split(r"\W", title)[0]):
                 return self.say(r"\par ", position), position
             return self.say(f"\\{_SECTIONS[min(int(block.tag[1]), 4) - 1]}{{}}", position), end
