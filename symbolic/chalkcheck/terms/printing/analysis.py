@@ -146,6 +146,12 @@ def _tends(page: Page, term: Term) -> Print:
     return Print(text, Level.RELATION)
 
 
+def _near(page: Page, term: Term) -> Print:
+    inner, bound, body = page.enter(term.args[0])
+    text = rf"{inner.text(body, Level.RELATION)} \text{{ eventually as }} {_approach(inner, bound, term)}"
+    return Print(text, Level.RELATION)
+
+
 def _mapping(page: Page, term: Term) -> Print:
     inner, bound, body = page.enter(term)
     return Print(rf"{inner.text(bound)} \mapsto {inner.text(body)}", Level.QUANTIFIER)
@@ -167,5 +173,6 @@ RULES: dict[Op, Rule] = {
     Op.DERIVATIVE: _derivative,
     Op.LIMIT: _limit,
     Op.TENDS: _tends,
+    Op.NEAR: _near,
     Op.LAMBDA: _mapping,
 }

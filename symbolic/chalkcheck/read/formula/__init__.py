@@ -1,0 +1,28 @@
+"""LaTeX formulas to terms. The parse is trusted, so it is never partial, and never a silent guess.
+
+A formula passes through four stages, each a folder:
+
+1. `tex` turns characters into atoms, with one spelling for each sign and the brackets paired;
+2. `syntax` parses atoms into a tree, once `layout` has cut a display into the sides of its links;
+3. `evidence` settles which symbols are vectors, integers or random;
+4. `meaning` turns the tree into a term.
+"""
+
+from chalkcheck.read.formula.assumptions import Assumption, generalised, read_assumption
+from chalkcheck.read.formula.chains import Chain, Formula, Kind, Link, read_formula
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.scope import Scope, Usage
+
+__all__ = [
+    "Assumption",
+    "Chain",
+    "Formula",
+    "Kind",
+    "Link",
+    "Scope",
+    "Unread",
+    "Usage",
+    "generalised",
+    "read_assumption",
+    "read_formula",
+]

@@ -1,0 +1,134 @@
+"""Assumptions, as they are given to `--assume`, in a `check:` comment, or in the prose."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from chalkcheck.read.formula.evidence.declarations import declare
+from chalkcheck.read.formula.interpret import interpret
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.syntax import propositions
+from chalkcheck.read.formula.syntax.tree import Key
+from chalkcheck.read.formula.tex.atoms import Atoms
+from chalkcheck.read.formula.tex.scanner import scan
+from chalkcheck.terms import (
+    INTEGER,
+    ONE,
+    Array,
+    Op,
+    Term,
+    all_of,
+    between,
+    conjuncts,
+    forall,
+    implies,
+    in_order,
+    subterms,
+)
+
+_WORD = r"[A-Za-z][a-z.]*(?:-[a-z]+)*"
+# Outside \text, words begin with a verb or a small word of logic, and go on while they are longer than a letter.
+_BARE_WORDS = re.compile(
+    rf"(?:(?<=\s)|^)(?:(?:is|are)(?:\s+(?:an?|(?={_WORD})(?![A-Za-z]\b(?!\.)){_WORD})(?![\w(^]))*"
+    r"|and|or|for(?: all| every| each| any| some)?|if|iff|implies|such that|a\.s\.|almost surely)(?=\s|$|[,.])"
+    r"|-(?:measurable|algebra|Lipschitz|smooth|strongly convex)\b"
+)
+_TEXT = re.compile(r"(\\(?:text[a-z]*|mbox|mathrm|operatorname)\s*\{[^{}]*\})")
+_INLINE = re.compile(r"\$\$?|\\[()]")
+
+
+@dataclass(frozen=True)
+class Assumption:
+    scope: Scope  # with what it declares
+    facts: tuple[Term, ...]
+    declared: tuple[Term, ...]
+
+
+def atoms_of(text: str) -> Atoms:
+    """A statement typed as mathematics, as prose with $…$, or with its words bare."""
+    if _INLINE.search(_TEXT.sub("", text)):
+        pieces = _INLINE.split(text)
+        text = " ".join(
+            piece if i % 2 else rf"\text{{ {piece} }}" if piece.strip() else ""
+            for i, piece in enumerate(pieces)
+        )
+    else:
+        pieces = _TEXT.split(text)
+        text = "".join(
+            piece if i % 2 else _BARE_WORDS.sub(r"\\text{ \g<0> }", piece) for i, piece in enumerate(pieces)
+        )
+    atoms = propositions.trimmed(
+        tuple(atom for atom in scan(text) if atom.kind != "label" and atom.sign not in ("&", r"\\"))
+    )
+    if not atoms:
+        raise Unread("there is nothing to read")
+    return atoms
+
+
+def read_assumption(text: str, scope: Scope) -> Assumption:
+    """All that the text assumes, or else `Unread`."""
+    atoms = atoms_of(text)
+    scope = with_functions([atoms], scope)
+    found = interpret([propositions.parse(atoms, scope.grammar([atoms]))], [], scope)
+    stated, symbols = found.stated, found.context.record.symbols
+    new = {
+        key
+        for name in ("shapes", "whole", "random")
+        for key, value in getattr(stated, name).items()
+        if getattr(scope.stated, name).get(key) != value
+    }
+    declared = tuple(
+        each
+        for key, each in symbols.items()
+        if key in new or stated.functions.get((key.name, bool(key.subscripts)))
+    )
+    for key, each in symbols.items():  # later formulas must mean the same variables as these facts do
+        if key in new and key == Key(key.name):
+            stated.whole[key] = each.sort == INTEGER
+    facts = tuple(conjuncts(found.terms[0]))
+    return Assumption(replace(found.context.scope, stated=stated), facts, declared)
+
+
+def with_functions(statements: Sequence[Atoms], scope: Scope) -> Scope:
+    """The scope with the symbols that the statements declare, since those decide how f(x) is parsed."""
+    lenient = replace(scope.grammar(statements), notes=True)
+    stated = scope.stated.copy()
+    found = scope.stated.copy()
+    for atoms in statements:
+        try:
+            declare(propositions.parse(atoms, lenient), found)
+        except Unread:
+            continue
+    stated.functions = found.functions
+    return replace(scope, stated=stated)
+
+
+def indices(fact: Term) -> list[Term]:
+    """The free integers in the subscripts of a fact."""
+    subscripts = [
+        each.args[1:]
+        for each in subterms(fact)
+        if each.op is Op.ENTRY or (each.op is Op.APPLY and each.spelling == "_")
+    ]
+    found = {each for group in subscripts for subscript in group for each in subscript.free}
+    return in_order(each for each in found if each.sort == INTEGER and not each.random and each in fact.free)
+
+
+def generalised(facts: Iterable[Term], context: Iterable[Term]) -> tuple[Term, ...]:
+    """An indexed fact holds for every index, if that index is free nowhere in the context."""
+    facts = list(facts)
+    fixed = {each for term in context for each in term.free}
+    fixed |= {each for fact in facts for each in fact.free if each not in indices(fact)}
+    return tuple(_for_every([each for each in indices(fact) if each not in fixed], fact) for fact in facts)
+
+
+def _for_every(general: list[Term], fact: Term) -> Term:
+    ranges = [
+        between(ONE, index, size)
+        for each in subterms(fact)
+        if each.op is Op.ENTRY and isinstance(sort := each.args[0].sort, Array)
+        for index, size in zip(each.args[1:], (sort.rows, sort.columns), strict=False)
+        if index.free & set(general)
+    ]
+    return forall(general, implies(all_of(ranges), fact))

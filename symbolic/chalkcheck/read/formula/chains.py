@@ -1,0 +1,308 @@
+"""A formula of the notes, as chains of links."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+
+from chalkcheck.read.formula import layout, limits
+from chalkcheck.read.formula.evidence.declarations import is_distribution
+from chalkcheck.read.formula.interpret import Interpretation, interpret
+from chalkcheck.read.formula.layout import Draft
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.meaning.arithmetic import Rough
+from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.tree import NOTHING, Key, Node
+from chalkcheck.read.formula.tex import spellings
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
+from chalkcheck.read.formula.tex.scanner import scan
+from chalkcheck.terms import (
+    MOMENTS,
+    Function,
+    Op,
+    SortError,
+    Term,
+    bind,
+    conjuncts,
+    fits,
+    in_order,
+    substitute,
+    variable,
+)
+from chalkcheck.terms.opaque import spine
+
+
+class Kind(StrEnum):
+    PLAIN = auto()
+    DEFINITION = auto()  # := and its kin
+    APPROXIMATE = auto()  # ≈, ≲, O(·)
+    MEMBERSHIP = auto()  # ∈, ∼, ⊆, →
+
+
+@dataclass(frozen=True)
+class Link:
+    offset: int  # of the relation sign in the text
+    kind: Kind
+    sides: tuple[str, str]  # as they were typed
+    claim: Term | None = None
+    unread: str = ""
+    alternatives: tuple[Term, ...] = ()  # the other readings
+    defines: tuple[Term, Term] | None = (
+        None  # a symbol and its value, if the link has the shape of a definition
+    )
+    guessed: tuple[
+        Term, ...
+    ] = ()  # the symbols under an expectation that were taken as constant without evidence
+    remarks: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Chain:
+    links: tuple[Link, ...]
+    connective: str = ""  # "iff", "implies" or "impliedby", if one comes before it
+    aside: bool = False  # it follows "where" or "since", and explains the chain before
+    conditions: tuple[Term, ...] = ()
+    general: tuple[Term, ...] = ()  # the variables that "for all" names
+    unread_conditions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Formula:
+    chains: tuple[Chain, ...] = ()
+    continues: bool = False  # its first side is the last side of the previous formula
+    last: Draft | None = field(default=None, repr=False)  # for a formula that continues this one
+    text: str = field(default="", repr=False)
+
+
+def read_formula(text: str, scope: Scope, previous: Formula | None = None) -> Formula:
+    """Read all that can be read. A side that cannot costs only the links that touch it."""
+    try:
+        atoms = scan(text)
+    except Unread as error:
+        return Formula((Chain((Link(0, Kind.PLAIN, (text.strip()[:200], ""), unread=str(error)),)),))
+    drafts = layout.drafts(atoms)
+    for atom in atoms if not any(draft.signs for draft in drafts) else ():
+        if (
+            atom.kind == "error"
+            and atom.end - atom.start > 1
+            and any(sign in text for sign in ("=", r"\le", r"\ge", "<", ">"))
+        ):
+            return Formula(
+                (Chain((Link(atom.start, Kind.PLAIN, (text.strip()[:200], ""), unread=atom.text),)),)
+            )
+    typed = [[_typed(text, side) for side in draft.sides] for draft in drafts]
+    continues = (
+        bool(drafts)
+        and bool(drafts[0].signs)
+        and not drafts[0].sides[0]
+        and previous is not None
+        and previous.last is not None
+    )
+    if continues and previous is not None and (last := previous.last) is not None:
+        if (
+            last.signs and not last.sides[-1]
+        ):  # the sign was written at the end of one display and again in the next
+            last = replace(last, sides=last.sides[:-1])
+        drafts[0].sides[0], typed[0][0] = last.sides[-1], _typed(previous.text, last.sides[-1])
+        drafts[0].clauses += last.clauses
+        drafts[0].hedges += last.hedges
+    elif drafts and drafts[0].sides[0] and drafts[0].sides[0][0].sign == "+" and previous is not None:
+        drafts[0].sides[0] = (Atom("error", "the '+' goes on from the previous display", 0, 0),)
+    grammar = scope.grammar([atoms, *(draft.sides[0] for draft in drafts[:1] if continues)])
+    chains = tuple(
+        _ChainReader(draft, scope, grammar).chain(sides)
+        for draft, sides in zip(drafts, typed, strict=True)
+        if draft.signs
+    )
+    main = [draft for draft in drafts if not draft.aside]
+    return Formula(chains, continues, main[-1] if main else None, text)
+
+
+def _typed(text: str, side: Atoms) -> str:
+    placed = [atom for atom in side if atom.end]
+    return text[min(atom.start for atom in placed) : max(atom.end for atom in placed)] if placed else ""
+
+
+def _kind(sign: str, right: Node | Unread) -> Kind:
+    if sign in spellings.ROUGH or (
+        sign == r"\sim" and not (isinstance(right, Node) and is_distribution(right))
+    ):
+        return Kind.APPROXIMATE
+    return (
+        Kind.DEFINITION
+        if sign in spellings.DEFINING
+        else Kind.MEMBERSHIP
+        if sign in spellings.BELONGING
+        else Kind.PLAIN
+    )
+
+
+class _ChainReader:
+    def __init__(self, draft: Draft, scope: Scope, grammar: Grammar) -> None:
+        self.draft, self.scope, self.grammar = draft, scope, grammar
+        self.conditions: list[Node] = []
+        self.general: list[str] = []
+        self.unread = list(draft.hedges)
+        self.sides: list[Node | Unread] = []
+        self.doubts: list[list[str]] = []
+        for position in range(len(draft.sides)):
+            fresh = replace(grammar, doubts={})
+            self.sides.append(layout.parse_side(draft, position, fresh))
+            self.doubts.append(list(fresh.doubts))
+        for clause in draft.clauses:
+            self.clause(clause)
+
+    def clause(self, atoms: Atoms) -> None:
+        try:
+            general, condition = layout.parse_clause(atoms, self.grammar)
+            if condition is not NOTHING:
+                interpret([condition], [], self.scope)
+                self.conditions.append(condition)
+            self.general += general
+        except Unread:
+            self.unread.append(written(atoms))
+
+    def chain(self, typed: Sequence[str]) -> Chain:
+        links, readings = zip(
+            *(self.link(position, typed) for position in range(len(self.draft.signs))), strict=True
+        )
+        read = [each for each in readings if each is not None]
+        conditions = dict.fromkeys(
+            part for each in read for term in each.terms[:-1] for part in conjuncts(term)
+        )
+        general = {
+            each
+            for reading in read
+            for key, each in reading.context.record.symbols.items()
+            if key.name in self.general and key == Key(key.name)
+        }
+        return Chain(
+            links,
+            self.draft.connective,
+            self.draft.aside,
+            tuple(conditions),
+            tuple(in_order(general)),
+            tuple(self.unread),
+        )
+
+    def statement(self, position: int, sides: Sequence[Node | Unread]) -> Node:
+        sign = self.draft.signs[position]
+        rounded = (sign.text in (r"\approx", r"\gets") and not sign.sub) or (
+            sign.text == r"\sim" and _kind(sign.text, sides[1]) is Kind.APPROXIMATE
+        )
+        return layout.link(
+            self.draft, replace(sign, text="=") if rounded else sign, sides[0], sides[1], self.grammar
+        )
+
+    def link(self, position: int, typed: Sequence[str]) -> tuple[Link, Interpretation | None]:
+        sign, rows, sides = (
+            self.draft.signs[position],
+            self.draft.rows[position],
+            self.sides[position : position + 2],
+        )
+        remarks = [sign.note, written(sign.sup)] + [remark for row in rows for remark in row.remarks]
+        labels = tuple(label for row in rows for label in row.labels)
+        link = Link(
+            sign.start,
+            _kind(sign.text, sides[1]),
+            (typed[position], typed[position + 1]),
+            remarks=tuple(filter(None, remarks)),
+            labels=labels,
+        )
+        try:
+            reading = interpret(
+                self.conditions, [self.statement(position, sides)], self.scope, self.neighbours(position)
+            )
+        except Rough as error:
+            return replace(link, kind=Kind.APPROXIMATE, unread=str(error)), None
+        except Unread as error:
+            return replace(link, unread=str(error)), None
+        claim = reading.terms[-1]
+        alternatives = tuple(each for each in dict.fromkeys(self.alternatives(position)) if each != claim)
+        defines = (
+            None
+            if sign.text in (r"\gets", r"\approx", r"\sim")
+            else _definition(claim, rightwards=sign.text == "=:")
+        )
+        return replace(
+            link, claim=claim, alternatives=alternatives, defines=defines, guessed=_guessed(claim, reading)
+        ), reading
+
+    def neighbours(self, position: int) -> list[Node]:
+        found = []
+        for other in range(max(position - 2, 0), min(position + 3, len(self.draft.signs))):
+            with suppress(Unread):
+                found += [self.statement(other, self.sides[other : other + 2])] * (other != position)
+        return found
+
+    def alternatives(self, position: int) -> list[Term]:
+        doubts = list(dict.fromkeys(self.doubts[position] + self.doubts[position + 1]))
+        ways = [frozenset(doubts)] * (len(doubts) > 1) + [frozenset({doubt}) for doubt in doubts]
+        found = []
+        for flipped in ways[: limits.MOST_READINGS]:
+            grammar = replace(self.grammar, flipped=flipped, doubts={})
+            sides = [layout.parse_side(self.draft, each, grammar) for each in (position, position + 1)]
+            with suppress(Unread):
+                found.append(
+                    interpret(
+                        self.conditions,
+                        [self.statement(position, sides)],
+                        self.scope,
+                        self.neighbours(position),
+                    ).terms[-1]
+                )
+        return found
+
+
+def _guessed(claim: Term, reading: Interpretation) -> tuple[Term, ...]:
+    beneath: set[Term] = set()
+    pending = [claim]
+    while pending:
+        term = pending.pop()
+        beneath |= term.args[0].free | term.args[1].free if term.op in MOMENTS else set()
+        pending += term.args
+    symbols, scope = reading.context.record.symbols, replace(reading.context.scope, stated=reading.stated)
+    doubtful = (
+        each
+        for key, each in symbols.items()
+        if each in beneath and key not in reading.constants and not key.arguments
+    )
+    return tuple(
+        in_order(
+            each
+            for each in doubtful
+            if not each.random
+            and not scope.is_constant(each)
+            and "algebra" not in str(each.sort)
+            and not str(getattr(each.sort, "result", "")).endswith("algebra")
+        )
+    )
+
+
+def _definition(claim: Term, rightwards: bool) -> tuple[Term, Term] | None:
+    """The symbol and its value, if one side is x, xₜ or f(x) and the symbol is absent from the other."""
+    if claim.op not in (Op.EQ, Op.IFF):
+        return None
+    for side, value in (claim.args[::-1], claim.args) if rightwards else (claim.args, claim.args[::-1]):
+        symbol, applications = spine(side)
+        parameters = [each.args[1] for each in applications]
+        if symbol.op is not Op.VARIABLE or symbol in value.free or len(set(parameters)) < len(parameters):
+            continue
+        if any(
+            each.op is not Op.VARIABLE or each.random or isinstance(each.sort, Function)
+            for each in parameters
+        ):
+            continue
+        with suppress(SortError):
+            for application, parameter in zip(reversed(applications), reversed(parameters), strict=True):
+                wanted = application.args[0].sort
+                assert isinstance(wanted, Function)
+                widened = variable(parameter.name, wanted.argument)
+                value = bind(widened, substitute(value, {parameter: widened}))
+            if fits(value.sort, symbol.sort) and (symbol.random or not value.random):
+                return symbol, value
+    return None

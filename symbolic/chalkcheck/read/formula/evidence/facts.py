@@ -1,0 +1,47 @@
+"""What is known of each symbol."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from enum import Enum, auto
+
+from chalkcheck.read.formula.syntax.habits import Head
+from chalkcheck.read.formula.syntax.tree import Key, Node
+
+
+class Shape(Enum):
+    SCALAR = auto()
+    VECTOR = auto()
+    ROW = auto()  # a transposed vector
+    MATRIX = auto()
+    ARRAY = auto()  # a vector or a matrix, while it is not yet known which
+    EVENT = auto()
+    ALGEBRA = auto()
+    SET = auto()
+
+
+def slot(key: Key, position: int) -> Key:
+    """The key under which facts about one argument of a function are kept."""
+    return key._replace(name=f"{key.name} #{position}")
+
+
+@dataclass
+class Facts:
+    shapes: dict[Key, Shape] = field(default_factory=dict)
+    sizes: dict[Key, tuple[Node, ...]] = field(default_factory=dict)  # the rows, and a matrix's columns
+    domains: dict[Key, Node] = field(default_factory=dict)  # the set that a function's argument ranges over
+    whole: dict[Key, bool] = field(default_factory=dict)
+    random: dict[Key, bool] = field(default_factory=dict)
+    functions: dict[Head, bool] = field(default_factory=dict)  # for every symbol that was declared
+
+    def copy(self) -> Facts:
+        return Facts(*(dict(getattr(self, each.name)) for each in fields(self)))
+
+    def without(self, names: set[str]) -> Facts:
+        def kept(table: dict[Key, object]) -> dict[Key, object]:
+            return {key: value for key, value in table.items() if key[0].partition(" #")[0] not in names}
+
+        remaining = Facts()
+        for each in fields(self):
+            setattr(remaining, each.name, kept(getattr(self, each.name)))
+        return remaining

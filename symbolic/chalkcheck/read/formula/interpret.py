@@ -1,0 +1,99 @@
+"""Giving statements their terms: settle what each symbol is, then apply the rules of `meaning`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from chalkcheck.read.formula.evidence import counting, randomness
+from chalkcheck.read.formula.evidence.declarations import declare
+from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
+from chalkcheck.read.formula.evidence.shapes import Inference
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.meaning import RULES
+from chalkcheck.read.formula.meaning.context import Context, Record
+from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
+
+_MOST_SIZINGS = 64
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    terms: tuple[Term, ...]  # those of the assumptions, then those of the claims
+    context: Context
+    stated: Facts  # the scope's, with what the assumptions declare
+    constants: frozenset[Key]  # the symbols that the statements themselves show not to be random
+
+
+def interpret(
+    assumptions: Sequence[Node], claims: Sequence[Node], scope: Scope, around: Sequence[Node] = ()
+) -> Interpretation:
+    """The statements as propositions. The formulas `around` them are further evidence."""
+    complaint: SortError | None = None
+    for context, stated, constants in _contexts(assumptions, claims, scope, around):
+        for record in _sizings(context):
+            sized = replace(context, record=record)
+            try:
+                terms = tuple(_proposition(sized, each) for each in (*assumptions, *claims))
+                return Interpretation(terms, sized, stated, constants)
+            except SortError as error:
+                complaint = complaint or error
+    raise Unread(f"the parts do not fit together: {complaint}")
+
+
+def _proposition(context: Context, node: Node) -> Term:
+    context.record.attained.clear()
+    term = context.term(node)
+    if term.sort != PROPOSITION:
+        raise Unread("there is no relation sign, so nothing is claimed")
+    return all_of([term, *context.record.attained]) if context.record.attained else term
+
+
+def _sizings(context: Context) -> Iterator[Record]:
+    """First every unsized array gets the first known size, and then the other ways are tried."""
+    yield (first := Record())
+    choices = product(range(len(context.known_sizes())), repeat=len(first.unsized) + 2)
+    if first.unsized:
+        yield from (Record(list(reversed(each))) for each in islice(choices, 1, _MOST_SIZINGS))
+
+
+def _contexts(
+    assumptions: Sequence[Node], claims: Sequence[Node], scope: Scope, around: Sequence[Node]
+) -> Iterator[tuple[Context, Facts, frozenset[Key]]]:
+    """The ways to take the symbols, the likeliest first."""
+    declared = Facts()
+    for each in assumptions:
+        declare(each, declared)
+    stated = scope.stated.copy()
+    for name, table in vars(declared).items():
+        getattr(stated, name).update(table)
+    changed = {key.name for key in (*declared.shapes, *declared.random, *declared.whole)}
+    scope = replace(scope, variables=tuple(each for each in scope.variables if each.name not in changed))
+    own, usual = [*assumptions, *claims], scope.usage.facts
+    attempts = [(own + list(around), usual.shapes, Shape.MATRIX)]
+    if scope.notes:
+        attempts += [(own, usual.shapes, Shape.VECTOR), (own, {}, Shape.MATRIX), (own, {}, Shape.VECTOR)]
+    for nodes, habit, capitals in attempts:
+        facts = stated.copy()
+        inference = Inference(facts.shapes, habit, capitals)
+        inference.run(nodes)
+        _count(nodes, facts, declared, usual)
+        if scope.notes:
+            facts.sizes = usual.sizes | facts.sizes
+            constants = randomness.infer_in_notes(nodes, facts, usual.random, any(usual.random.values()))
+        else:
+            constants = set()
+            randomness.infer_in_query(assumptions, claims, facts)
+        yield Context(RULES, scope, facts, inference.found), stated, frozenset(constants)
+
+
+def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -> None:
+    """A symbol is an integer if it stands where one must, here or elsewhere in the document."""
+    for each in (each for node in nodes for each in counting.counted(node)):
+        facts.whole.setdefault(each.key, True)
+    for key in (each.key for node in nodes for each in node.walk() if each.kind == "symbol"):
+        in_interval = declared.shapes.get(key) is Shape.SCALAR
+        for each in (key, *(slot(key, position) for position in range(key.arguments))):
+            if each in usual.whole and not (each == key and in_interval):
+                facts.whole.setdefault(each, usual.whole[each])

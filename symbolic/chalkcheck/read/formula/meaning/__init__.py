@@ -1,0 +1,5 @@
+"""From a tree to a term: one rule for each kind of node."""
+
+from chalkcheck.read.formula.meaning import analysis, arithmetic, logic, names, probability, properties
+
+RULES = names.RULES | arithmetic.RULES | analysis.RULES | probability.RULES | logic.RULES | properties.RULES

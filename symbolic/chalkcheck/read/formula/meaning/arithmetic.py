@@ -1,0 +1,365 @@
+"""Numbers, arrays, and the elementary functions."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+
+from chalkcheck.read.formula import limits
+from chalkcheck.read.formula.evidence.facts import Shape
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.meaning import dots
+from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
+from chalkcheck.read.formula.meaning.names import is_usual
+from chalkcheck.read.formula.syntax.tree import DOTS, NOTHING, Node
+from chalkcheck.read.formula.tex.atoms import BARS, SQUARE, Atom
+from chalkcheck.terms import (
+    INFINITY,
+    INTEGER,
+    ONE,
+    PROPOSITION,
+    REAL,
+    ZERO,
+    Array,
+    Op,
+    SortError,
+    Term,
+    add,
+    build,
+    exp,
+    fits,
+    indicator,
+    ln,
+    multiply,
+    number,
+    rational,
+    summation,
+)
+
+_OPERATORS = {"tr": Op.TRACE, "det": Op.DETERMINANT}
+
+
+class Rough(Unread):
+    """The formula gives only an order of magnitude."""
+
+
+def _number(context: Context, node: Node) -> Term:
+    sort = context.expected(node) if node.text == "0" else REAL
+    if isinstance(sort, Array):
+        return build(Op.ZERO, data=sort)
+    return number(Fraction(node.text), node.text if "." in node.text else "")
+
+
+def _brackets(context: Context, node: Node) -> Term:
+    inner = context.term(node.children[0])
+    if inner.sort == PROPOSITION and node.text == SQUARE and context.shapes.get(id(node)) is Shape.SCALAR:
+        return indicator(inner)
+    return inner.spelled("brackets") if inner.op in (Op.ADD, Op.MUL, Op.NEG) and node.text else inner
+
+
+def _sum(context: Context, node: Node) -> Term:
+    children = list(node.children)
+    if Node("negative", children=(DOTS,)) in children:
+        cut = children.index(Node("negative", children=(DOTS,)))
+        if not all(each.kind == "negative" for each in children[cut - 1 : cut + 2]):
+            raise Vague(r"cannot tell what '\dots' leaves out")
+        children[cut] = DOTS
+    parts = [
+        summation(each.index, each.low, each.high, each.body) if isinstance(each, dots.Run) else each
+        for each in dots.listed(context, children)
+    ]
+    return add(parts)
+
+
+def _product(context: Context, node: Node) -> Term:
+    if (
+        node.text == "dot"
+        and len(node.children) == 2
+        and all(context.shapes.get(id(each)) is Shape.VECTOR for each in node.children)
+    ):
+        return build(Op.INNER, *context.terms(node.children))
+    nodes = [
+        each for child in node.children for each in (child.children if child.kind == "product" else [child])
+    ]
+    factors = []
+    for each in dots.listed(context, nodes):
+        if isinstance(each, dots.Run) and (each.high == INFINITY or isinstance(each.body.sort, Array)):
+            raise Vague("cannot read an infinite product, or a run of matrices")
+        factors.append(
+            build(Op.PRODUCT, each.low, each.high, each.function) if isinstance(each, dots.Run) else each
+        )
+    return product(factors)
+
+
+def product(factors: Sequence[Term]) -> Term:
+    """Scalars come to the front, and arrays are multiplied in the order written."""
+    scalars: list[Term] = []
+    array: Term | None = None
+    if sum(isinstance(each.sort, Array) for each in factors) > limits.DEEPEST_NESTING:
+        raise Unread(limits.TOO_DEEP)
+    for factor in factors:
+        if array is not None and isinstance(factor.sort, Array):
+            factor, array = build(Op.MATMUL, array, factor), None
+        if isinstance(factor.sort, Array):
+            array = factor
+        else:
+            scalars.append(factor.spelled("brackets") if factor.op is Op.NEG and not scalars else factor)
+    if array is None:
+        return multiply(scalars)
+    return build(Op.SCALE, multiply(scalars), array) if scalars else array
+
+
+def _quotient(context: Context, node: Node) -> Term:
+    top, bottom = context.terms(node.children)
+    return build(Op.SCALE, ONE / bottom, top) if isinstance(top.sort, Array) else top / bottom
+
+
+def _estimate(term: Term) -> float | None:
+    """The rough value of a term made of numerals."""
+    if term.free or term.op not in (Op.NUMBER, Op.NEG, Op.ADD, Op.MUL, Op.DIV, Op.POW, Op.FACTORIAL):
+        return None
+    values = [value for value in map(_estimate, term.args) if value is not None]
+    if len(values) < len(term.args):
+        return None
+    try:
+        match term.op:
+            case Op.NUMBER:
+                return float(term.value)
+            case Op.NEG:
+                return -values[0]
+            case Op.ADD | Op.MUL:
+                return sum(values) if term.op is Op.ADD else math.prod(values)
+            case Op.DIV:
+                return values[0] / values[1]
+            case Op.POW:
+                return math.pow(*values)
+        return math.gamma(values[0] + 1)
+    except OverflowError:
+        return math.inf
+    except (ZeroDivisionError, ValueError):
+        return None
+
+
+def _within_limits(term: Term) -> Term:
+    base, exponent = _estimate(term.args[0]), _estimate(term.args[-1])
+    if base and exponent is not None and abs(base) != 1:
+        if abs(exponent * min(math.log10(abs(base)), 308)) > limits.LARGEST_MAGNITUDE:
+            raise Unread(f"a number has more than {limits.LARGEST_MAGNITUDE:,} digits")
+    return term
+
+
+def _power(context: Context, node: Node) -> Term:
+    below, above = node.children
+    transposed = above.text == "T" and context.facts.shapes.get(below.key) is Shape.VECTOR
+    if below.is_name and below.text == "e" and is_usual(context, "e") and not transposed:
+        return _elementary(context, "exp", context.term(above))
+    base = context.term(below)
+    if base.sort == PROPOSITION and above.text in ("c", "C"):
+        return ~base
+    if isinstance(base.sort, Array):
+        return (
+            build(Op.TRANSPOSE, base)
+            if above.text == "T"
+            else _array_power(context, base, context.term(above))
+        )
+    if below.kind == "set" or not fits(base.sort, REAL):
+        raise Vague("cannot read the power of a set")
+    return _within_limits(base ** context.term(above))
+
+
+def _array_power(context: Context, base: Term, exponent: Term) -> Term:
+    assert isinstance(base.sort, Array)
+    value = rational(exponent)
+    if base.sort.rows == base.sort.columns and value is not None and value in range(-4, 5):
+        factor = build(Op.INVERSE, base) if value < 0 else base
+        powers = [factor] * abs(int(value)) or [build(Op.IDENTITY, data=base.sort)]
+        return reduce(lambda left, right: left * right, powers)
+    if base.sort.columns == ONE and value == 2:
+        raise SortError("a vector has no square")
+    return context.opaque("#(1)^{#2}", base.sort, base, exponent)
+
+
+def _root(context: Context, node: Node) -> Term:
+    radicand, *degree = context.terms(node.children)
+    if isinstance(radicand.sort, Array):
+        return context.opaque(r"\sqrt[#2]{#1}" if degree else r"\sqrt{#1}", radicand.sort, radicand, *degree)
+    order = rational(degree[0]) if degree else Fraction(2)
+    if order is None or order.denominator != 1 or order < 2:
+        return radicand ** (ONE / degree[0])
+    return build(Op.POW, radicand, 1 / order, spelling="root")
+
+
+def _elementary(context: Context, name: str, argument: Term) -> Term:
+    if name in _OPERATORS:
+        return build(_OPERATORS[name], argument)
+    if isinstance(argument.sort, Array):
+        return context.opaque(rf"\operatorname{{{name}}}(#1)", argument.sort, argument)
+    match name:
+        case "log" if context.scope.log_base is None:
+            return ln(argument).spelled("log")
+        case "log" if context.scope.log_base is not None:
+            natural = context.scope.log_base == exp(ONE)
+            return ln(argument) if natural else build(Op.LOG, argument, context.scope.log_base)
+        case "lg":  # base 2 to some and 10 to others
+            return build(Op.LOG, argument, 2) if context.scope.notes else context.opaque(r"\lg", REAL)
+        case "sqrt":
+            return build(Op.POW, argument, Fraction(1, 2), spelling="root")
+    return build(Op(name), argument)
+
+
+def _function(context: Context, node: Node) -> Term:
+    argument, *base = context.terms(node.children)
+    return build(Op.LOG, argument, *base) if base else _elementary(context, node.text, argument)
+
+
+def _extreme(context: Context, node: Node) -> Term:
+    largest = node.text in ("max", "sup")
+    parts = []
+    for each in dots.listed(context, node.children):
+        if isinstance(each, dots.Run):
+            each = build(Op.MAXIMUM if largest else Op.MINIMUM, each.low, each.high, each.function)
+        parts.append(each)
+    if len(node.children) == 1 or not all(fits(each.sort, REAL) for each in parts):
+        raise Vague(f"cannot tell what '{node.text}' ranges over")
+    return parts[0] if len(parts) == 1 else build(Op.MAX if largest else Op.MIN, *parts)
+
+
+def _absolute(context: Context, node: Node) -> Term:
+    """Between bars, a set has a size and a matrix a determinant, which are not absolute values."""
+    (inner,) = node.children
+    named_set = inner.kind == "symbol" and (
+        inner.text.startswith(r"\mathcal") or context.facts.shapes.get(inner.key) in (Shape.SET, Shape.EVENT)
+    )
+    if (
+        named_set
+        or inner.kind == "set"
+        or inner.text in (r"\cup", r"\cap", r"\setminus", "union", "intersection")
+    ):
+        return cardinality(context, inner)
+    value = context.term(inner)
+    return abs(value) if fits(value.sort, REAL) else context.opaque("|#1|", REAL, value)
+
+
+def cardinality(context: Context, members: Node) -> Term:
+    return context.notation((Atom("bracket", BARS, 0, 0, (members.source,)),), INTEGER)
+
+
+def _norm(context: Context, node: Node) -> Term:
+    operand = context.term(node.children[0])
+    if len(node.children) == 2:
+        closing = Atom("sign", r"\|", 0, 0, sub=node.children[1].source)
+        return context.notation((closing,), REAL, r"\|#1", operand)
+    if not isinstance(operand.sort, Array):
+        if operand.random or not context.scope.notes:
+            raise Vague("cannot tell which norm of a number is meant")
+        return abs(operand)
+    return build(Op.NORM, operand, data=node.text)
+
+
+def _inner(context: Context, node: Node) -> Term:
+    left, right = context.terms(node.children)
+    if isinstance(left.sort, Array) and left.sort.columns != ONE:
+        return build(Op.TRACE, build(Op.TRANSPOSE, left) * right)
+    return build(Op.INNER, left, right)
+
+
+def _transpose(context: Context, node: Node) -> Term:
+    operand = context.term(node.children[0])
+    return (
+        operand
+        if fits(operand.sort, REAL) and node.children[0].kind != "symbol"
+        else build(Op.TRANSPOSE, operand)
+    )
+
+
+def _marked(context: Context, node: Node) -> Term:
+    """A pseudoinverse, an adjoint or the like."""
+    operand = context.term(node.children[0])
+    return context.opaque(f"#(1)^{{{node.text}}}", operand.sort, operand)
+
+
+def _part(context: Context, node: Node) -> Term:
+    operand = context.term(node.children[0])
+    if isinstance(operand.sort, Array) or node.text == "-":  # authors differ over the sign of x₋
+        return context.opaque(f"(#1)^{{{node.text}}}", operand.sort, operand)
+    return build(Op.MAX, operand, ZERO)
+
+
+def _entry(context: Context, node: Node) -> Term:
+    array, *indices = context.terms(node.children)
+    if not isinstance(array.sort, Array):
+        raise Vague("cannot read a subscript on a bracket")
+    return build(Op.ENTRY, array, *indices)
+
+
+def _cases(context: Context, node: Node) -> Term:
+    """Where no row applies, the value is undefined."""
+    values, conditions = context.terms(node.children[::2]), node.children[1::2]
+    if NOTHING in conditions[:-1]:
+        raise Unread("'otherwise' is not the last row of 'cases'")
+    tests = context.terms(each for each in conditions if each is not NOTHING)
+    if len(tests) == len(values) and _are_opposites(tests):
+        tests.pop()
+    result = values.pop() if len(tests) < len(values) else ONE / ZERO
+    for test, value in zip(reversed(tests), reversed(values), strict=True):
+        result = build(Op.IF, test, value, result)
+    return result
+
+
+def _are_opposites(tests: Sequence[Term]) -> bool:
+    """Does the last condition hold whenever an earlier one fails?"""
+    opposite = {
+        Op.LT: (Op.GE,),
+        Op.LE: (Op.GT, Op.GE),
+        Op.GT: (Op.LE,),
+        Op.GE: (Op.LT, Op.LE),
+        Op.EQ: (Op.NE,),
+        Op.NE: (Op.EQ,),
+    }
+    last = tests[-1]
+    return any(
+        (each.args == last.args and last.op in opposite.get(each.op, ())) or last == ~each
+        for each in tests[:-1]
+    )
+
+
+def _order(context: Context, node: Node) -> Term:
+    raise Rough(f"'{node.text}(…)' gives only an order of magnitude")
+
+
+def _stray(context: Context, node: Node) -> Term:
+    raise Unread(
+        r"cannot tell what '\dots' stands for" if node.kind == "dots" else "something is missing here"
+    )
+
+
+def _built(op: Op) -> Rule:
+    return lambda context, node: build(op, *context.terms(node.children))
+
+
+RULES: dict[str, Rule] = {
+    "number": _number,
+    "infty": lambda context, node: INFINITY,
+    "brackets": _brackets,
+    "sum": _sum,
+    "negative": _built(Op.NEG),
+    "product": _product,
+    "quotient": _quotient,
+    "power": _power,
+    "root": _root,
+    "function": _function,
+    "extreme": _extreme,
+    "factorial": lambda context, node: _within_limits(build(Op.FACTORIAL, context.term(node.children[0]))),
+    "binomial": _built(Op.BINOMIAL),
+    "absolute": _absolute,
+    "norm": _norm,
+    "inner": _inner,
+    "transpose": _transpose,
+    "marked": _marked,
+    "part": _part,
+    "entry": _entry,
+    "cases": _cases,
+    "order": _order,
+    "dots": _stray,
+    "nothing": _stray,
+}

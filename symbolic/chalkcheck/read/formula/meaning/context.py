@@ -1,0 +1,152 @@
+"""What the rules share: the facts about symbols, the bound variables, and the way out for unknown notation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from chalkcheck.read.formula import limits
+from chalkcheck.read.formula.evidence.facts import Facts, Shape
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.syntax.habits import split_name
+from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
+from chalkcheck.terms import INTEGER, ONE, PROPOSITION, REAL, SIGMA_ALGEBRA, Array, Sort, Term, fits, variable
+from chalkcheck.terms.opaque import uninterpreted
+from chalkcheck.terms.sorts import dimensions
+
+Rule = Callable[["Context", Node], Term]
+
+UNNAMED_SIZE = variable(r"\dim", INTEGER)
+
+
+class Vague(Unread):
+    """The notation is sound, but no operator has its meaning. In notes it is left opaque."""
+
+
+@dataclass
+class Record:
+    """What one reading of a statement comes across."""
+
+    sizing: list[int] = field(default_factory=list)  # which of the known sizes to give each unsized array
+    unsized: dict[object, int] = field(default_factory=dict)
+    symbols: dict[Key, Term] = field(default_factory=dict)
+    attained: list[Term] = field(default_factory=list)  # that each maximum over a continuum exists
+
+
+@dataclass(frozen=True)
+class Context:
+    rules: Mapping[str, Rule]
+    scope: Scope
+    facts: Facts
+    shapes: Mapping[int, Shape]  # of the nodes, by their identity
+    record: Record = field(default_factory=Record)
+    bound: Mapping[str, Term] = field(default_factory=dict)
+    members: frozenset[str] = frozenset()  # the bound letters that range over a set of unknown things
+
+    def term(self, node: Node) -> Term:
+        try:
+            result = self.rules[node.kind](self, node)
+        except Vague:
+            if not (self.scope.notes and node.source):
+                raise
+            result = self.notation(node.source, self.expected(node))
+        if result.size > limits.LARGEST_TERM:
+            raise Unread(f"the formula has more than {limits.LARGEST_TERM:,} parts")
+        return result
+
+    def terms(self, nodes: Iterable[Node]) -> list[Term]:
+        return [self.term(each) for each in nodes]
+
+    def scalar(self, node: Node) -> Term:
+        term = self.term(node)
+        if not fits(term.sort, REAL):
+            raise Vague(f"'{written(node.source)[:40]}' is not a number but of the sort {term.sort}")
+        return term
+
+    def binding(self, *variables: Term) -> Context:
+        return replace(self, bound={**self.bound, **{each.name: each for each in variables}})
+
+    def sort(self, key: Key, shape: Shape | None = None) -> Sort:
+        shape = shape or self.facts.shapes.get(key, Shape.SCALAR)
+        if shape not in (Shape.VECTOR, Shape.ROW, Shape.MATRIX):
+            special = {Shape.EVENT: PROPOSITION, Shape.ALGEBRA: SIGMA_ALGEBRA}
+            return special.get(shape, INTEGER if self.facts.whole.get(key) else REAL)
+        count = 2 if shape is Shape.MATRIX else 1
+        stated = self.facts.sizes.get(key, ())
+        sizes = (
+            [self.size(each) for each in stated]
+            if len(stated) == count
+            else [self.some_size((key, i)) for i in range(count)]
+        )
+        return (
+            Array(ONE, sizes[0]) if shape is Shape.ROW else Array(sizes[0], sizes[1] if count == 2 else ONE)
+        )
+
+    def size(self, node: Node) -> Term:
+        """The size of an array, which is an integer whatever else is known of its letter."""
+        whole = replace(
+            self.facts, whole=dict.fromkeys((each.key for each in node.free), True), shapes={}, random={}
+        )
+        size = replace(
+            self, facts=whole, bound={}, scope=replace(self.scope, variables=()), record=Record()
+        ).term(node)
+        if size.sort != INTEGER:
+            raise Unread(f"'{written(node.source)[:40]}' cannot be the size of an array")
+        return size
+
+    def known_sizes(self) -> list[Term]:
+        stated = [self.size(each) for sizes in self.facts.sizes.values() for each in reversed(sizes)]
+        declared = [size for each in self.scope.variables for size in dimensions(each.sort)]
+        return list(dict.fromkeys(each for each in (*declared, *stated) if each != ONE)) or [UNNAMED_SIZE]
+
+    def some_size(self, owner: object) -> Term:
+        """A size for an array that was given none. If the sorts then clash, the caller tries another."""
+        position = self.record.unsized.setdefault(owner, len(self.record.unsized))
+        sizing, sizes = self.record.sizing, self.known_sizes()
+        return sizes[sizing[position] if position < len(sizing) else 0]
+
+    def expected(self, node: Node) -> Sort:
+        """The sort that a node of unknown meaning must have, to fit where it stands."""
+        return self.sort(Key(written(node.source)), self.shapes.get(id(node), Shape.SCALAR))
+
+    def opaque(self, template: str, sort: Sort, *arguments: Term, random: bool = False) -> Term:
+        if not self.scope.notes:
+            raise Unread(f"the meaning of '{template[:50]}' is not known".replace("#", "·"))
+
+        return uninterpreted(template, sort, *arguments, random=random)
+
+    def notation(self, atoms: Atoms, sort: Sort, before: str = "", *arguments: Term) -> Term:
+        """The atoms as an unknown function of every letter in them. `before` may have holes for `arguments`."""
+        if not self.scope.notes:
+            raise Unread(f"the meaning of '{written(atoms)[:50]}' is not known")
+        holes = list(arguments)
+
+        def punch(atom: Atom) -> Atom:
+            name, sub, primes, exponent = split_name(atom) if atom.kind == "letter" else ("", (), 0, ())
+            name += "'" * primes
+            fixed = name in ("e", "d", r"\pi", "E", "P") or name.startswith(
+                (r"\mathbb", r"\mathrm", r"\mathcal")
+            )
+            if name and not sub and (name in self.bound or not fixed):
+                holes.append(self.term(Node("symbol", name)))
+                return Atom("sign", f"#({len(holes)})", 0, 0, sup=tuple(map(punch, exponent)))
+            parts = tuple(tuple(map(punch, part)) for part in atom.parts)
+            return replace(
+                atom, parts=parts, sub=tuple(map(punch, atom.sub)), sup=tuple(map(punch, atom.sup))
+            )
+
+        if sum(atom.kind == "letter" for atom in walk(atoms)) > limits.MOST_HOLES:
+            raise Unread(f"unknown notation has more than {limits.MOST_HOLES} letters")
+        template = before + written(tuple(map(punch, atoms)))
+        worded = any(atom.kind == "text" for atom in walk(atoms))
+        holes += self.bound.values() if worded else ()  # words can speak of any of them
+        letters = {letter for atom in atoms for letter in atom.letters}
+        hidden = any(
+            random and key.name in letters and key != Key(key.name)
+            for key, random in self.facts.random.items()
+        )
+        chancy = sort == PROPOSITION and (worded or not before)
+        random = hidden or chancy or (worded and "probability" in template)
+        return uninterpreted(template, sort, *holes, random=random)

@@ -1,0 +1,274 @@
+"""What the statements in words mean."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, subjects
+from chalkcheck.read.formula.evidence.facts import slot
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.meaning import dots, logic, names
+from chalkcheck.read.formula.meaning.context import Context, Rule
+from chalkcheck.read.formula.meaning.probability import generated
+from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.terms import (
+    BASE_LAW,
+    INTEGER,
+    LAW,
+    ONE,
+    PROPOSITION,
+    REAL,
+    TRIVIAL,
+    TRUE,
+    ZERO,
+    Array,
+    Function,
+    Op,
+    Term,
+    all_of,
+    bind,
+    build,
+    equal,
+    expectation,
+    forall,
+    fresh,
+    implies,
+    probability,
+    unequal,
+    variable,
+    whole,
+)
+
+
+def _integer(x: Term) -> Term:
+    return TRUE if x.sort == INTEGER else whole(x)
+
+
+def _zero_like(x: Term) -> Term:
+    return build(Op.ZERO, data=x.sort) if isinstance(x.sort, Array) else ZERO
+
+
+def _orthogonal(x: Term) -> Term:
+    square = build(Op.TRANSPOSE, x) * x
+    if not isinstance(square.sort, Array):
+        raise Unread("only a matrix can be orthogonal")
+    return equal(square, build(Op.IDENTITY, data=square.sort))
+
+
+_OF_EACH: dict[str, Callable[..., Term]] = {
+    **dict.fromkeys(("sigma-algebra", "random", "event", "real", "vector", "matrix"), lambda x: TRUE),
+    "constant": lambda x: build(Op.MEASURABLE, x, TRIVIAL) if x.random else TRUE,
+    "measurable": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
+    "adapted": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
+    "centred": lambda x: equal(expectation(x), _zero_like(x)),
+    "mean": lambda x, mean: equal(expectation(x), mean),
+    "variance": lambda x, value: equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), value),
+    "bounded": lambda x: build(Op.BOUNDED, x),
+    "integrable": lambda x: build(Op.INTEGRABLE, x, BASE_LAW),
+    "natural": lambda x: all_of([_integer(x), x >= 0]),
+    "integer": _integer,
+    "even": lambda x: whole(x / 2),
+    "odd": lambda x: whole((x + 1) / 2),
+    "positive": lambda x: x > 0,
+    "negative": lambda x: x < 0,
+    "nonnegative": lambda x: x >= 0,
+    "nonpositive": lambda x: x <= 0,
+    "nonzero": lambda x: unequal(x, _zero_like(x)),
+    "unit": lambda x: equal(build(Op.NORM, x, data="2"), ONE),
+    "symmetric": lambda x: equal(build(Op.TRANSPOSE, x), x),
+    "orthogonal": _orthogonal,
+    "invertible": lambda x: build(Op.INVERTIBLE, x),
+    "definite": lambda x: logic.definite(x, strictly=True),
+    "semidefinite": lambda x: logic.definite(x, strictly=False),
+    "converges": lambda x: build(Op.CONVERGES, x),
+}
+_ORDERS = (
+    {"strictly increasing": Op.LT, "strictly decreasing": Op.GT}
+    | dict.fromkeys(("increasing", "nondecreasing"), Op.LE)
+    | dict.fromkeys(("decreasing", "nonincreasing"), Op.GE)
+)
+
+
+def _items(node: Node) -> Sequence[Node]:
+    node = node.children[0].core if node.kind == "family" else node
+    return node.children if node.kind == "list" else (node,)
+
+
+def _property(context: Context, node: Node) -> Term:
+    name, (subject, *parameters) = node.text, node.children
+    functional = any(
+        context.facts.functions.get((each.text, bool(each.count))) and not each.key.arguments
+        for each in subjects(subject)
+    )
+    if name in OF_FUNCTIONS or functional:
+        return all_of(_of_function(context, name, each, parameters) for each in _items(subject))
+    if name == "filtration" or name in MONOTONE:
+        return _monotone_sequence(context, subject, _ORDERS.get(name, Op.COARSER))
+    if name == "in":
+        return logic.each(context, subject, lambda x: logic.member(context, x, parameters[0]))
+    if name == "independent of":
+        other = generated(dots.listed(context, _items(parameters[0])))
+        return build(Op.INDEPENDENT, generated(dots.listed(context, _items(subject))), other)
+    if name in ("independent", "identically distributed", "iid", "disjoint"):
+        members = _family(context, subject)
+        rules = {"independent": [_independent], "disjoint": [_disjoint], "iid": [_independent, _alike]}
+        return all_of(rule(members) for rule in rules.get(name, [_alike]))
+    if name == "integrable under":
+        law = variable(parameters[0].text, LAW) if parameters[0].is_name else context.term(parameters[0])
+        return logic.each(context, subject, lambda x: build(Op.INTEGRABLE, x, law))
+    if name not in _OF_EACH:
+        raise Unread(f"cannot read '{name}' here")
+    values = context.terms(each for parameter in parameters for each in _items(parameter))
+    if len(values) != len(parameters):
+        raise Unread(f"'{name}' is followed by a list")
+    return logic.each(context, subject, lambda x: _OF_EACH[name](x, *values))
+
+
+def _family(context: Context, subject: Node) -> list[Term] | dots.Run:
+    """Several things, or a sequence. "The Xᵢ" are all those from X₁ on."""
+    members = dots.listed(context, _items(subject))
+    match members:
+        case [dots.Run() as run]:
+            return run
+        case [Term(Op.APPLY, (_, index)) as term] if index.op is Op.VARIABLE and index.sort == INTEGER:
+            return dots.Run(index, term, ONE, build(Op.INFINITY))
+    terms = [each for each in members if isinstance(each, Term)]
+    if len(terms) < max(len(members), 2):
+        raise Unread("cannot tell which random variables are meant; list them as X, Y or X_1, \\dots, X_n")
+    return terms
+
+
+def _independent(members: list[Term] | dots.Run) -> Term:
+    if not isinstance(members, dots.Run):
+        return build(Op.INDEPENDENT, *map(logic.algebra_of, members))
+    t = members.index
+    past = build(Op.HISTORY, members.low, t - ONE, members.function)
+    return forall(
+        t,
+        implies(
+            logic.within(t, members.low, members.high),
+            build(Op.INDEPENDENT, logic.algebra_of(members.body), past),
+        ),
+    )
+
+
+def _alike(members: list[Term] | dots.Run) -> Term:
+    def same_law(x: Term, y: Term) -> Term:
+        level = fresh("u", [x, y])
+        return forall(level, equal(probability(x <= level), probability(y <= level)))
+
+    if not isinstance(members, dots.Run):
+        return all_of(same_law(each, members[0]) for each in members[1:])
+    t = members.index
+    return forall(
+        t,
+        implies(
+            logic.within(t, members.low, members.high), same_law(members.body, members.function(members.low))
+        ),
+    )
+
+
+def _disjoint(members: list[Term] | dots.Run) -> Term:
+    if not isinstance(members, dots.Run):
+        return all_of(~(a & b) for a, b in combinations(members, 2))
+    i, j = members.index, fresh("j", [members.body, members.low, members.high], INTEGER)
+    ordered = all_of([members.low <= i, i < j, logic.within(j, members.low, members.high)])
+    return forall([i, j], implies(ordered, ~(members.body & members.function(j))))
+
+
+def _monotone_sequence(context: Context, subject: Node, order: Op) -> Term:
+    if subject.kind != "symbol" or subject.count > 1:
+        raise Unread("cannot tell which sequence is meant")
+    s, t = variable("s", INTEGER), variable("t", INTEGER)
+    early, late = (names.apply(context, Key(subject.text, 1), [each]) for each in (s, t))
+    return forall(
+        [s, t], implies(s <= t if order in (Op.COARSER, Op.LE, Op.GE) else s < t, build(order, early, late))
+    )
+
+
+def _of_function(context: Context, name: str, subject: Node, parameters: list[Node]) -> Term:
+    """Each property by its definition, on the function's domain."""
+    values = context.terms(parameters)
+    order = subject.count if subject.kind == "prime" else 0
+    subject = subject.children[0] if order else subject.core
+    if subject.kind == "function of":
+        function, key = context.term(subject), Key("")
+    elif (
+        subject.kind == "symbol"
+        and all(each.is_name for each in subject.children[subject.count :])
+        and subject.key.arguments <= 1
+    ):
+        key = subject.key._replace(arguments=1)
+        subscripts = context.terms(subject.children[: subject.count])
+        place = slot(key, 0)
+        point = fresh(
+            "x", subscripts, context.sort(place) if context.facts.shapes.get(place) is not None else REAL
+        )
+        function = bind(point, names.apply(context, key, [*subscripts, point]))
+    elif name == "function":
+        return TRUE
+    else:
+        raise Unread(f"cannot tell which function is {name}")
+    assert isinstance(function.sort, Function)
+    x, y = (fresh(letter, [function, *values], function.sort.argument) for letter in "xy")
+    if order:
+        function = bind(x, names.derivative(x, function(x), x, order))
+    domain = context.facts.domains.get(slot(key, 0))
+
+    def everywhere(points: list[Term], statement: Term, condition: Term = TRUE) -> Term:
+        inside = [
+            logic.member(context, each, domain)
+            for each in points
+            if each in (x, y) and domain and domain.kind in ("tuple", "universe")
+        ]
+        return forall(points, implies(all_of([*inside, condition]), statement))
+
+    if name in ("continuous at", "differentiable at"):
+        return build(Op(name.split()[0]), function, values[0])
+    if name in ("function", "real"):
+        return TRUE
+    if name in ("positive", "negative", "nonnegative", "nonpositive", "nonzero"):
+        return everywhere([x], _OF_EACH[name](function(x)))
+    if name in _ORDERS:
+        return everywhere([x, y], build(_ORDERS[name], function(x), function(y)), x < y)
+    distance = build(Op.NORM, x - y, data="2") if isinstance(x.sort, Array) else abs(x - y)
+    if name in ("convex", "concave", "strongly convex"):
+        weight = fresh(r"\theta", [function, *values])
+        chord = weight * function(x) + (1 - weight) * function(y)
+        chord = chord - values[0] / 2 * weight * (1 - weight) * distance**2 if values else chord
+        between = function(weight * x + (1 - weight) * y)
+        return everywhere(
+            [x, y, weight],
+            between >= chord if name == "concave" else between <= chord,
+            logic.within(weight, ZERO, ONE),
+        )
+    if name == "lipschitz":
+        return everywhere([x, y], abs(function(x) - function(y)) <= values[0] * distance)
+    if name == "smooth" or (isinstance(x.sort, Array) and name in OF_FUNCTIONS):
+        words = r"#1 \text{ is } #2\text{-smooth}" if values else rf"#1 \text{{ is {name}}}"
+        return context.opaque(words, PROPOSITION, function(x).args[0] if key.name else function, *values)
+    if name not in OF_FUNCTIONS:
+        raise Unread(f"cannot read '{name}' of a function")
+    derivatives = [function, *(bind(x, names.derivative(x, function(x), x, n)) for n in (1, 2))]
+    times = 0 if name == "continuous" else 1 + name.startswith("twice")
+    facts = [build(Op.DIFFERENTIABLE, each, x) for each in derivatives[:times]]
+    facts += [build(Op.CONTINUOUS, derivatives[times], x)] * ("continuous" in name)
+    return all_of(everywhere([x], fact) for fact in facts)
+
+
+def _maps(context: Context, node: Node) -> Term:
+    """f : A → B says where the values lie."""
+    subject, values, *domains = node.children
+    facts = []
+    for symbol in subjects(subject):
+        key, subscripts = symbol.key._replace(arguments=len(domains)), context.terms(symbol.children)
+        points = [fresh("x" + "'" * i, subscripts, context.sort(slot(key, i))) for i in range(len(domains))]
+        value = names.apply(context, key, [*subscripts, *points])
+        if values.kind != "symbol" and (conclusion := logic.member(context, value, values)) != TRUE:
+            inside = all_of(
+                logic.member(context, each, domain) for each, domain in zip(points, domains, strict=True)
+            )
+            facts.append(forall(points, implies(inside, conclusion)))
+    return all_of(facts)
+
+
+RULES: dict[str, Rule] = {"property": _property, "maps": _maps}

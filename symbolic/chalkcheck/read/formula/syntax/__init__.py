@@ -1,0 +1,1 @@
+"""From atoms to a tree: what belongs to what."""

@@ -1,0 +1,323 @@
+"""Sums, extrema, limits, integrals and derivatives: which variable each binds, and where its body ends."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax import expressions, propositions
+from chalkcheck.read.formula.syntax.habits import split_name
+from chalkcheck.read.formula.syntax.tree import NOTHING, Node, node
+from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, split, walk, written
+from chalkcheck.read.formula.tex.spellings import BINARY, TIMES
+
+LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
+_STAND_INS = {r"\cup": "union", r"\vee": "union", r"\cap": "intersection", r"\wedge": "intersection"}
+_LARGE_NAMES = {"min", "max", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax", "diag"}
+_DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+_ARROWS = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
+
+
+def _large_name(atom: Atom) -> str:
+    if atom.sign in LARGE_SIGNS:
+        return LARGE_SIGNS[atom.sign]
+    if atom.kind == "letter" and atom.text in (r"\Sigma", r"\Pi") and atom.sub:
+        ranged = find(atom.sub, {"=", r"\in"}) is not None or (
+            atom.text == r"\Pi" and written(atom.sub) in "ijk"
+        )
+        return {r"\Sigma": "sum", r"\Pi": "prod"}[atom.text] if ranged else ""
+    if atom.kind == "operator" and atom.text in _LARGE_NAMES and atom.sub:
+        return atom.text
+    return _STAND_INS.get(atom.sign, "") if atom.sub else ""
+
+
+def is_large(atom: Atom) -> bool:
+    return bool(_large_name(atom)) or atom.sign == r"\int"
+
+
+def read(parser: expressions.Parser) -> Node | None:
+    atom = parser.next
+    if atom.kind == "operator" and atom.text == "arg" and parser.ahead(1).text in ("min", "max"):
+        parser.take()
+        return _large(parser, parser.take(), "arg" + parser.ahead(-1).text)
+    if name := _large_name(atom):
+        return (
+            _limit(parser, parser.take()) if name.startswith("lim") else _large(parser, parser.take(), name)
+        )
+    if atom.sign == r"\int":
+        return _integral(parser, parser.take())
+    if atom.sign in (r"\nabla", r"\partial"):
+        return _gradient(parser, parser.take())
+    return _derivative(parser, atom) if atom.kind == "frac" else None
+
+
+def _large(parser: expressions.Parser, atom: Atom, name: str) -> Node:
+    if not atom.sub:
+        return _without_index(parser, atom, name)
+    if atom.sup:
+        variables, low = _assignment(atom.sub)
+        first, *further = split(low, {","})
+        bound = propositions.names(variables or atom.sub, parser.grammar)
+        start = parser.parse(first) if variables else node("unstated")
+        span = node("span", start, parser.parse(atom.sup))
+        conditions = [node("relation", Node("symbol", each), span, text=r"\in") for each in bound]
+        condition = propositions.conjunction(conditions + [parser.parse(each) for each in further])
+    else:
+        bound, condition = propositions.ranges(atom.sub, parser.grammar)
+    return Node("large", name, (condition, body(parser, name, bound)), bound=bound)
+
+
+def _without_index(parser: expressions.Parser, atom: Atom, name: str) -> Node:
+    """∑ xᵢ runs over the one letter that is a subscript in it."""
+    rest = parser.atoms[parser.position : _summand_end(parser.atoms, parser.position)]
+    letters = {letter for each in walk(rest) for index in each.sub for letter in index.letters}
+    if len(letters) != 1 or atom.sup or not parser.grammar.notes:
+        raise Unread(f"'{atom.text}' does not say what it runs over")
+    return Node("large", name, (NOTHING, body(parser, name, tuple(letters))), bound=tuple(letters))
+
+
+def _assignment(atoms: Atoms) -> tuple[Atoms, Atoms]:
+    cut = find(atoms, {"="})
+    return ((), atoms) if cut is None else (atoms[:cut], atoms[cut + 1 :])
+
+
+def _summand_end(atoms: Atoms, start: int) -> int:
+    for position in range(start + 1, len(atoms)):
+        sign = atoms[position].sign
+        if (
+            sign in ("+", "-")
+            and atoms[position - 1].sign not in BINARY
+            and not is_large(atoms[position - 1])
+        ):
+            return position
+        if sign in _STAND_INS and not atoms[position].sub:
+            return position
+    return len(atoms)
+
+
+def _binds(atom: Atom) -> frozenset[str]:
+    """The letter that a large operator binds, judged by its subscript alone."""
+    letters = [each.text for each in atom.sub if each.kind == "letter"]
+    return frozenset(letters[:1]) if _large_name(atom) else frozenset()
+
+
+def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
+    """Does one of the letters occur, other than under an operator that binds it anew?"""
+    for atom in atoms:
+        letters -= _binds(atom)
+        if atom.letters & letters and (atom.kind == "letter" and atom.text in letters):
+            return True
+        if atom.letters & letters and any(
+            _mentions(part, letters) for part in (*atom.parts, atom.sub, atom.sup)
+        ):
+            return True
+    return False
+
+
+def body(parser: expressions.Parser, name: str, bound: tuple[str, ...]) -> Node:
+    """A body ends at the next plus or minus, unless the variable is still in use beyond it."""
+    atoms, start, grammar = parser.atoms, parser.position, parser.grammar
+    letters = frozenset(each.partition("^")[0].rstrip("'") for each in bound)
+    end = _summand_end(atoms, start)
+    cut = next(
+        (i for i in range(start + 1, end) if _binds(atoms[i]) & letters and not is_large(atoms[i - 1])), end
+    )
+    if cut < end:
+        end = cut - (atoms[cut - 1].sign in BINARY)
+    else:
+        scanned = end
+        while scanned < len(atoms) and atoms[scanned].sign in ("+", "-"):
+            further = _summand_end(atoms, scanned + 1)
+            if _binds(atoms[min(scanned + 1, len(atoms) - 1)]) & letters:
+                break
+            end = further if _mentions(atoms[scanned:further], letters) else end
+            scanned = further
+        if end < scanned and name == "sum" and grammar.notes and not atoms[start].is_bracket(*ENCLOSING):
+            doubt = f"the reach of the sum over '{written(atoms[end : end + 2])[:30]}'"
+            end = _summand_end(atoms, end + 1) if grammar.choose(doubt, False) else end
+    if name != "sum" and end == _summand_end(atoms, start):
+        end = _without_trailing_factors(parser, name, end, letters)
+    parser.position = end
+    return parser.parse(atoms[start:end])
+
+
+def _without_trailing_factors(
+    parser: expressions.Parser, name: str, end: int, letters: frozenset[str]
+) -> int:
+    """In ∏ aᵢ · c, the c may be outside."""
+    atoms = parser.atoms
+    for cut in range(parser.position + 1, end):
+        apart = atoms[cut].sign in TIMES or is_large(atoms[cut]) or atoms[cut - 1].is_bracket(*ENCLOSING)
+        if apart and atoms[cut].sign not in ("/", "!") and not _mentions(atoms[cut:end], letters):
+            if is_large(atoms[cut - 1]) or not _mentions(atoms[parser.position : cut], letters):
+                continue
+            doubt = f"the reach of '{name}' over '{written(atoms[cut:end])[:30]}'"
+            return end if parser.grammar.choose(doubt, False, settled=name == "lim") else cut
+    return end
+
+
+def approach(parser: expressions.Parser, atoms: Atoms) -> tuple[tuple[str, ...], Node, str]:
+    """The variable, the point and the side in x → 0⁺."""
+    cut = find(atoms, _ARROWS)
+    if cut is None or cut == len(atoms) - 1:
+        raise Unread(f"cannot read '{written(atoms)[:40]}' as a limit")
+    side, point = _ARROWS[atoms[cut].text], atoms[cut + 1 :]
+    if written(point[-1].sup) in ("+", "-"):
+        side, point = point[-1].sup[0].text, (*point[:-1], replace(point[-1], sup=()))
+    elif point[-1].sign in ("+", "-"):
+        side, point = point[-1].text, point[:-1]
+    bound = propositions.names(atoms[:cut], parser.grammar)
+    if len(bound) > 1:
+        raise Unread("cannot read a limit in several variables")
+    return bound, parser.parse(point), side
+
+
+def _limit(parser: expressions.Parser, atom: Atom) -> Node:
+    bound, point, side = approach(parser, atom.sub)
+    inner = Node("function of", children=(body(parser, "lim", bound),), bound=bound)
+    return node("limit", inner, point, text=atom.text + side)
+
+
+def _differential(atoms: Atoms, position: int) -> bool:
+    if (
+        position + 1 >= len(atoms)
+        or atoms[position].text not in _DIFFERENTIALS[:2]
+        or atoms[position].scripted
+    ):
+        return False
+    return atoms[position + 1].kind == "letter" or (
+        atoms[position].text != "d" and atoms[position + 1].kind == "bracket"
+    )
+
+
+def _integral(parser: expressions.Parser, sign: Atom) -> Node:
+    atoms, start = parser.atoms, parser.position
+    if parser.next.kind == "frac":
+        top = atoms[start].parts[0]
+        if (
+            len(top) >= 2 and _differential(top, len(top) - 2) and atoms[start].parts[1][:1] != top[-2:-1]
+        ):  # ∫ dx/x
+            numerator = top[:-2] or (Atom("number", "1", sign.start, sign.end),)
+            parser.take()
+            fraction = replace(atoms[start], parts=(numerator, atoms[start].parts[1]))
+            return _integral_of(parser, sign, (fraction,), top[-1])
+    found: list[int] = []
+    pending = 1
+    for position in range(start, len(atoms)):
+        pending += atoms[position].sign == r"\int"
+        if (
+            _differential(atoms, position)
+            and not _differential(atoms, position + 1)
+            and not (found and found[-1] == position - 1)
+        ):
+            found.append(position)
+            pending -= 1
+            if not pending:
+                break
+    if pending:
+        raise Unread(r"'\int' has no differential such as 'dx'")
+    end = found[-1]
+    parser.position = end + 2
+    variable = atoms[end + 1]
+    several = not sign.sup and _differential(atoms, end + 2)
+    measure = variable.kind != "letter" or (
+        parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes
+    )
+    if several or measure:
+        while _differential(atoms, parser.position):
+            parser.position += 2
+        parser.position += variable.kind == "letter" and parser.next.is_bracket(ROUND)
+        return expressions.notation((sign, *atoms[start : parser.position]))
+    if end == start and parser.starts_operand(parser.next):
+        raise Unread(f"'d{variable.text}' comes before what it integrates")
+    return _integral_of(parser, sign, atoms[start:end], variable)
+
+
+def _integral_of(parser: expressions.Parser, sign: Atom, integrand: Atoms, variable: Atom) -> Node:
+    bound = propositions.names((variable,), parser.grammar)
+    if integrand and integrand[-1].sign in TIMES:
+        integrand = integrand[:-1]
+    inner = Node(
+        "function of",
+        children=(parser.parse(integrand) if integrand else node("number", text="1"),),
+        bound=bound,
+    )
+    if sign.sub and sign.sup:
+        return node("integral", inner, *(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
+    if sign.sup:
+        raise Unread(r"'\int' has no lower limit")
+    return node("integral over", inner, parser.parse(sign.sub) if sign.sub else NOTHING)
+
+
+def evaluation(parser: expressions.Parser, function: Node, atom: Atom) -> Node:
+    """F|ₐᵇ and [F]ₐᵇ, or F|ₓ₌ₐ. If the limits do not name the variable, it is found from the context."""
+    variable, low = _assignment(atom.sub)
+    bound = propositions.names(variable, parser.grammar) if variable else ()
+    ends = [parser.parse(low)] + ([parser.parse(_assignment(atom.sup)[1])] if atom.sup else [])
+    if not bound:
+        letters = {each.text for each in function.free if each.is_name} - {"e", r"\pi"}
+        integrated = (
+            letters & parser.grammar.formula.integrated or letters & parser.grammar.document.integrated
+        )
+        bound = tuple(letters if len(letters) == 1 else integrated)
+    if len(bound) != 1:
+        raise Unread(f"cannot tell which variable takes the value '{written(low)[:30]}'; write it as x = …")
+    return Node(
+        "evaluation", children=(Node("function of", children=(function,), bound=bound), *ends), text=bound[0]
+    )
+
+
+def _derivative(parser: expressions.Parser, atom: Atom) -> Node | None:
+    top, bottom = atom.parts
+    if not top or len(bottom) < 2 or top[0].text not in _DIFFERENTIALS or bottom[0].text != top[0].text:
+        return None
+    if bottom[1].kind != "letter" or bottom[0].scripted:
+        return None
+    parser.take()
+    order, variable = written(top[0].sup) or "1", bottom[1]
+    _, _, _, exponent = split_name(variable)
+    plain = (
+        len(bottom) == 2 and not variable.sub and (written(exponent) or "1") == order and order in "123456789"
+    )
+    if not plain:
+        start = parser.position - 1
+        if len(top) == 1:
+            parser.juxtaposed()
+        return expressions.notation(parser.atoms[start : parser.position])
+    (name,) = propositions.names(
+        (replace(variable, sup=variable.sup[: len(variable.sup) - len(exponent)]),), parser.grammar
+    )
+    if len(top) > 1:
+        operand = parser.parse(top[1:])
+        if operand.is_name and parser.next.is_bracket(ROUND):  # df/dx (a)
+            return expressions.notation((atom, parser.take()))
+    elif parser.next.is_bracket(*ENCLOSING) and parser.starts_operand(parser.ahead(1)):
+        whole = parser.grammar.choose("the reach of 'd/dx' beyond its bracket", parser.next.is_bracket(ROUND))
+        operand = parser.juxtaposed() if whole else parser.factor()
+    else:
+        operand = parser.signed(parser.juxtaposed)
+        if parser.next.sign in TIMES | {"/"} and _mentions(
+            parser.atoms[parser.position :], frozenset({name})
+        ):
+            doubt = f"the reach of 'd/dx' over '{parser.next.text}'"
+            if parser.grammar.choose(doubt, parser.next.sign == "/"):
+                kind = "quotient" if parser.take_sign() == "/" else "product"
+                operand = node(kind, operand, parser.juxtaposed())
+    return parser.scripts(Node("derivative", name, (operand, Node("symbol", name)), int(order)), atom)
+
+
+def _gradient(parser: expressions.Parser, sign: Atom) -> Node:
+    """∇f(x), with the scripts after the bracket applying to the whole."""
+    start = parser.position - 1
+    function, bracket = parser.next, parser.ahead(1)
+    if function.kind in ("letter", "word") and bracket.is_bracket(ROUND) and written(sign.sup) in ("", "2"):
+        parser.position += 2
+        name, sub, primes, exponent = split_name(function)
+        if not primes and not exponent and find(bracket.inside, {r"\mid", r"\dots"}) is None:
+            subscripts = parser.listed(sub) if sub else ()
+            arguments = tuple(map(parser.parse, split(bracket.inside, {",", ";"})))
+            call = Node("symbol", name, subscripts + arguments, len(subscripts))
+            return parser.scripts(Node("gradient", written([sign]), (call,), 1 + bool(sign.sup)), bracket)
+        parser.position -= 2
+    parser.factor()
+    return replace(expressions.notation(parser.atoms[start : parser.position]), text="array")

@@ -1,0 +1,142 @@
+"""Named functions, and how far an argument without brackets reaches."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax import binders, expressions, moments, symbols
+from chalkcheck.read.formula.syntax.tree import Node, node
+from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, written
+
+_CIRCULAR = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch"}
+_INVERSES = {
+    "sin": "arcsin",
+    "cos": "arccos",
+    "tan": "arctan",
+    "sinh": "arsinh",
+    "cosh": "arcosh",
+    "tanh": "artanh",
+}
+_KNOWN = {
+    *_CIRCULAR,
+    *_INVERSES.values(),
+    "ln",
+    "log",
+    "lg",
+    "exp",
+    "erf",
+    "sign",
+    "abs",
+    "sqrt",
+    "tr",
+    "det",
+    "tilt",
+}
+_SPECIAL = {r"\Gamma": "gamma", r"\zeta": "zeta"}
+_ORDERS = {
+    "O",
+    "o",
+    r"\mathcal{O}",
+    r"\tilde{O}",
+    r"\tilde{\mathcal{O}}",
+    r"\mathrm{O}",
+    r"\Theta",
+    r"\Omega",
+}
+_ORDERS |= {r"\tilde{\Theta}", r"\tilde{\Omega}"}
+
+
+def read(parser: expressions.Parser) -> Node | None:
+    atom, grammar = parser.next, parser.grammar
+    if atom.kind == "letter" and parser.ahead(1).is_bracket(ROUND) and grammar.is_free(atom.text):
+        if atom.text in _ORDERS and not atom.sup:
+            parser.position += 2
+            return node("order", text=atom.text)
+        if atom.text in _SPECIAL and not atom.scripted:
+            parser.take()
+            bracket = parser.take()
+            return parser.scripts(
+                node("function", parser.parse(bracket.inside), text=_SPECIAL[atom.text]), bracket
+            )
+    if atom.sign == r"\angle" and parser.ahead(1).is_bracket(ROUND):
+        parser.take()
+        return node("named", *parser.listed(parser.take().inside)[:2], text=r"\angle(#1, #2)")
+    if atom.kind != "operator":
+        return None
+    parser.take()
+    if atom.text in ("min", "max", "sup", "inf") and parser.next.is_bracket(*ENCLOSING):
+        bracket = parser.take()
+        return parser.scripts(node("extreme", *parser.listed(bracket.inside), text=atom.text), bracket)
+    if atom.text in _KNOWN:
+        return _known(parser, atom)
+    if parser.next.is_bracket(*ENCLOSING):
+        return symbols.unknown_call(parser, atom)
+    if not parser.starts_operand(parser.next):
+        return symbols.read(parser, replace(atom, kind="word"))
+    start = parser.position - 1
+    parser.juxtaposed()
+    return expressions.notation(parser.atoms[start : parser.position])
+
+
+def _known(parser: expressions.Parser, atom: Atom) -> Node:
+    name, exponent = atom.text, atom.sup
+    if written(exponent) == "- 1":
+        if name not in _INVERSES:
+            raise Unread(f"cannot tell whether '{name}^{{-1}}' is an inverse or a reciprocal")
+        name, exponent = _INVERSES[name], ()
+    if atom.sub and name != "log":
+        raise Unread(f"cannot read the subscript on '{name}'")
+    base = (parser.parse(atom.sub),) if atom.sub else ()
+
+    def applied(argument: Node) -> Node:
+        return parser.raised(node("function", argument, *base, text=name), exponent)
+
+    following = parser.next
+    if following.kind == "group" and not following.scripted:
+        parser.take()
+        inner = parser.parse(following.inside)
+        if inner.kind == "sum":
+            parser.grammar.choose(f"the reach of '{name}' over a sum in braces", True, settled=name == "exp")
+        return applied(inner)
+    if not following.is_bracket(*ENCLOSING):
+        return applied(_argument(parser, name))
+    parser.take()
+    argument = parser.parse(following.inside)
+    if following.sup and not following.sub:
+        compound = argument.kind in ("sum", "quotient") and name in ("ln", "log")
+        doubt = f"the exponent after '{name}(…)'"
+        if not parser.grammar.choose(doubt, True, settled=not compound):
+            return applied(parser.scripts(node("brackets", argument), following))
+    return parser.scripts(applied(argument), following)
+
+
+def _argument(parser: expressions.Parser, name: str) -> Node:
+    """sin 2x and ln xy take the whole monomial, and sin x cos x stops at the next function."""
+    grammar = parser.grammar
+    factors = [parser.signed(parser.factor)]
+    while _may_continue(parser):
+        following = parser.next
+        after_numeral = factors[-1].kind == "number" and not following.is_bracket(ROUND)
+        letters = following.kind == "letter" and factors[-1].kind in ("symbol", "power", "number")
+        letters = letters and not parser.ahead(1).is_bracket(ROUND) and following.text != "e"
+        usual = after_numeral or letters or name in ("tr", "det")
+        doubt = f"the reach of '{name}' over '{written([following])[:30]}'"
+        certain = name in _CIRCULAR and (after_numeral or (letters and following.text != factors[-1].text))
+        if not certain and not grammar.choose(doubt, usual, settled=usual):
+            break
+        factors.append(parser.factor())
+    argument = expressions.product_of(factors)
+    if parser.next.sign == "/" and parser.ahead(1).kind != "operator":
+        inside = argument.text == "1" or (name in _CIRCULAR and parser.ahead(1).kind == "number")
+        if grammar.choose(f"the reach of '{name}' over '/'", inside, settled=argument.text == "1"):
+            parser.take_sign()
+            return node("quotient", argument, parser.denominator())
+    return argument
+
+
+def _may_continue(parser: expressions.Parser) -> bool:
+    following = parser.next
+    if not parser.starts_operand(following) or following.spaced or following.kind in ("operator", "sign"):
+        return False
+    return not binders.is_large(following) and not moments.starts_moment(parser)

@@ -1,0 +1,86 @@
+"""What the parser knows of the letters, and its record of the places where authors differ."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from chalkcheck.read.formula import limits
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax.habits import Habits, Head, is_plain_argument
+from chalkcheck.read.formula.tex.atoms import Atom, written
+from chalkcheck.read.formula.tex.fonts import bare_letter
+
+_USUAL_FUNCTIONS = {"f", "g", "h", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"}
+
+
+@dataclass
+class Grammar:
+    notes: bool
+    document: Habits
+    formula: Habits
+    declared: Mapping[Head, bool]  # whether each declared symbol is a function
+    flipped: frozenset[str] = frozenset()  # the doubts to settle the other way
+    doubts: dict[str, None] = field(default_factory=dict)  # those met so far, in order
+    depth: int = 0
+
+    def choose(self, doubt: str, usual: bool, *, settled: bool = False) -> bool:
+        """Take the usual reading of something that can be read in two ways.
+
+        In notes the other reading is kept too. A lone claim has one verdict, so there the choice must be
+        `settled` by convention, or else the claim is unread.
+        """
+        if not self.notes and not settled:
+            raise Unread(f"{doubt} can be read in two ways; add brackets")
+        self.doubts[doubt] = None
+        return usual != (doubt in self.flipped)
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        if self.depth > limits.DEEPEST_NESTING:
+            raise Unread(limits.TOO_DEEP)
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+    def is_sequence(self, name: str) -> bool:
+        return (
+            name in self.formula.sequences or name in self.document.sequences or (name, True) in self.declared
+        )
+
+    def is_free(self, name: str) -> bool:
+        """May the letter have its usual meaning as an operator, as E or Γ may?"""
+        return (name, False) not in self.declared and not self.formula.factors[name, False]
+
+    def applies(self, head: Head, bracket: Atom) -> bool:
+        """Is the symbol a function of what is in the bracket, rather than a factor?"""
+        listed = any(atom.sign in (",", ";", r"\mid", r"\|") for atom in bracket.inside)
+        if self.declared.get(head):
+            return True
+        if not self.notes and listed:
+            raise Unread(rf"'{head[0]}' has arguments; assume '{head[0]} \text{{ is a function}}'")
+        if not self.notes:
+            return False
+        if listed or (is_plain_argument(bracket.inside) and not bracket.spaced):
+            return listed or not self.formula.factors[head] or self._doubt(head, True)
+        if head in self.declared and not self.formula.calls[head]:
+            return False
+        for habits in (self.formula, self.document):
+            calls, factors = habits.calls[head], habits.factors[head]
+            if calls and factors:
+                return self._doubt(head, calls >= factors and not bracket.spaced)
+            if calls or factors:
+                return bool(calls)
+        return not bracket.spaced and self._doubt(head, bare_letter(head[0]) in _USUAL_FUNCTIONS)
+
+    def _doubt(self, head: Head, usual: bool) -> bool:
+        return self.choose(f"'{head[0]}' before a bracket", usual)
+
+
+def unexpected(atom: Atom) -> Unread:
+    if atom.kind == "error":
+        return Unread(atom.text)
+    if atom.kind in ("text", "remark"):
+        return Unread(f"cannot read the words '{atom.text[:60]}' as mathematics")
+    return Unread(f"cannot read '{atom.text if atom.kind == 'sign' else written([atom])[:60]}' here")

@@ -1,0 +1,94 @@
+"""How a text writes each letter: before a bracket as a function, or in arithmetic as a factor."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, walk, written
+from chalkcheck.read.formula.tex.spellings import TIMES
+
+Head = tuple[str, bool]  # a name, and whether it has a subscript
+
+_ARITHMETIC = TIMES | {"+", "-", "/"}
+_MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
+
+
+def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
+    r"""A letter's name with the scripts that are part of it, its subscript, its primes, and its exponent."""
+    name = atom.text if atom.kind == "letter" else rf"\mathrm{{{atom.text}}}"
+    primes = next((count for count, each in enumerate(atom.sup) if each.sign != r"\prime"), len(atom.sup))
+    sub, sup = atom.sub, atom.sup[primes:]
+    marks = next((count for count, each in enumerate(sup) if each.sign != "*"), len(sup))
+    if sup and (all(each.sign in _MARKS for each in sup) or _is_label(sup)):
+        marks = len(sup)
+    if sub and (all(each.sign in _MARKS or each.sign == r"\infty" for each in sub) or _is_label(sub)):
+        name, sub = name + script("_", sub), ()
+    return name + script("^", sup[:marks]), sub, primes, sup[marks:]
+
+
+def _is_label(atoms: Atoms) -> bool:
+    upright = len(atoms) == 1 and re.fullmatch(r"\\math(rm|sf)\{[^Tc]\}", atoms[0].text)
+    return bool(upright) or all(
+        each.kind in ("word", "operator", "text") and not each.scripted for each in atoms
+    )
+
+
+def script(mark: str, atoms: Atoms) -> str:
+    text = re.sub(r"\\operatorname\{(min|max)\}", r"\\\1", written(atoms)).replace("operatorname", "mathrm")
+    return "" if not text else mark + text if len(text) == 1 else f"{mark}{{{text}}}"
+
+
+def is_plain_argument(inside: Atoms) -> bool:
+    """Nobody writes a product as a(b) or a(b, c), so such brackets hold an argument."""
+    if find(inside, {",", ";", r"\mid", r"\|", "="}) is not None:
+        return True
+    return find(inside, _ARITHMETIC) is None and all(atom.kind != "frac" for atom in inside)
+
+
+@dataclass
+class Habits:
+    calls: Counter[Head] = field(default_factory=Counter)
+    factors: Counter[Head] = field(default_factory=Counter)
+    sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
+    horizons: set[str] = field(default_factory=set)  # the letters that end a sum
+    integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
+    expectation: bool = False  # a plain E is followed by a square bracket
+
+    def observe(self, atoms: Atoms) -> None:
+        dotted = any(atom.sign == r"\dots" for atom in walk(atoms))
+        self._row(atoms, False, dotted)
+
+    def _row(self, atoms: Atoms, arithmetic: bool, dotted: bool) -> None:
+        for position, atom in enumerate(atoms):
+            if atom.kind in ("letter", "word"):
+                self._letter(atoms, position, arithmetic, dotted)
+            if atom.sign in (r"\sum", r"\prod"):
+                self.horizons.update(*(each.letters for each in atom.sup))
+            for part in atom.parts:
+                self._row(part, atom.kind in ("frac", "sqrt"), dotted)
+            self._row(atom.sub, False, dotted)
+            self._row(atom.sup, atom.kind in ("letter", "number"), dotted)
+
+    def _letter(self, atoms: Atoms, position: int, arithmetic: bool, dotted: bool) -> None:
+        name, sub, primes, exponent = split_name(atoms[position])
+        head = (name, bool(sub))
+        before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
+        if before and before[0].text in ("d", r"\mathrm{d}"):
+            self.integrated.add(name)
+        if sub and (dotted or any(atom.kind != "number" for atom in sub)):
+            self.sequences.add(name)
+        if before and before[0].sign in (r"\nabla", r"\partial"):
+            self.calls[head] += bool(after) and after[0].is_bracket(ROUND)
+        elif after and after[0].is_bracket(SQUARE) and name == "E":
+            self.expectation = True
+        elif after and after[0].is_bracket(ROUND):
+            self.calls[head] += is_plain_argument(after[0].inside) and not after[0].spaced
+        elif after and after[0].sign == ":" and find(atoms[position : position + 9], {r"\to"}) is not None:
+            self.calls[head] += 1
+        elif not primes:
+            beside = (
+                each.sign in _ARITHMETIC or each.kind in ("letter", "number", "frac")
+                for each in before + after[:1]
+            )
+            compared = any(each.sign in ("<", ">", r"\le", r"\ge") for each in before + after[:1])
+            self.factors[head] += arithmetic or compared or bool(exponent) or any(beside)

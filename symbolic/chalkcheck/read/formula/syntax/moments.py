@@ -1,0 +1,178 @@
+"""The spellings of expectation, probability, variance and indicators."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax import expressions
+from chalkcheck.read.formula.syntax.tree import NOTHING, Node, node
+from chalkcheck.read.formula.tex.atoms import (
+    CURLY,
+    ENCLOSING,
+    ROUND,
+    SQUARE,
+    Atom,
+    Atoms,
+    find,
+    split,
+    walk,
+    written,
+)
+from chalkcheck.read.formula.tex.fonts import is_capital
+from chalkcheck.read.formula.tex.spellings import RELATIONS
+
+_STYLED = re.compile(r"\\math(bb|rm|bf|sf)\{([EPV])\}")
+_NAMES = {"E": "E", "P": "P", "V": "Var", "Pr": "P", "Var": "Var", "Cov": "Cov"}
+_INDICATORS = {r"\mathbf{1}", r"\mathbb{I}", r"\chi"}
+_PLAIN_INDICATORS = {"1", "I", r"\mathrm{I}", r"\mathbf{I}"}
+_EVENT_SIGNS = RELATIONS | {
+    r"\cup",
+    r"\cap",
+    r"\mid",
+    r"\bigcup",
+    r"\bigcap",
+    r"\wedge",
+    r"\vee",
+    r"\emptyset",
+}
+
+
+def _is_event(atoms: Atoms) -> bool:
+    if len(atoms) == 1 and atoms[0].is_bracket(*ENCLOSING):
+        return _is_event(atoms[0].inside)
+    return any(atom.sign in _EVENT_SIGNS or atom.kind == "text" for atom in atoms)
+
+
+def _moment_name(parser: expressions.Parser) -> str:
+    atom, following, grammar = parser.next, parser.ahead(1), parser.grammar
+    if atom.kind == "operator":
+        return _NAMES.get(atom.text, "")
+    bracketed = following.is_bracket(*ENCLOSING)
+    if atom.kind == "letter" and (styled := _STYLED.fullmatch(atom.text)):
+        matrix = styled[1] == "bf" and (styled[2] == "V" or not bracketed)
+        return _NAMES[styled[2]] if parser.starts_operand(following) and not matrix else ""
+    if atom.kind != "letter" or atom.text not in ("E", "P") or (atom.text, False) in grammar.declared:
+        return ""
+    if not bracketed:
+        habit = grammar.document.expectation or grammar.formula.expectation
+        return "E" if atom.text == "E" and habit and following.kind == "letter" else ""
+    if atom.text == "P":
+        named = bool(following.inside) and re.search(r"(?<![a-z])[A-H]|Omega", following.inside[0].text)
+        return "P" if _is_event(following.inside) or (named and len(following.inside) == 1) else ""
+    capital = any(is_capital(letter) for letter in following.letters)
+    return (
+        "E" if not following.is_bracket(ROUND) or capital or (grammar.notes and grammar.is_free("E")) else ""
+    )
+
+
+def starts_moment(parser: expressions.Parser) -> bool:
+    return bool(_moment_name(parser)) or parser.next.text in _INDICATORS
+
+
+def read(parser: expressions.Parser) -> Node | None:
+    if name := _moment_name(parser):
+        return _moment(parser, name)
+    atom, following = parser.next, parser.ahead(1)
+    if atom.kind not in ("letter", "number") or atom.text not in _INDICATORS | _PLAIN_INDICATORS:
+        return None
+    styled = atom.text in _INDICATORS and (atom.text != r"\chi" or bool(atom.sub))
+    named = bool(atom.sub) and (styled or atom.text == "1") and is_capital(atom.sub[0].text)
+    if atom.sub and (_is_event(atom.sub) or named or (atom.sub[0].kind == "bracket" and styled)):
+        parser.take()
+        event = _event(parser, atom.sub)
+        if following.is_bracket(ROUND) and not _is_event(atom.sub) and len(following.inside) == 1:  # 1_A(x)
+            event = node("relation", parser.parse(parser.take().inside), event, text=r"\in")
+        return parser.raised(node("indicator", event), atom.sup)
+    if not atom.scripted and following.is_bracket(*ENCLOSING) and (styled or _is_event(following.inside)):
+        if atom.text == "I" and find(following.inside, {";"}) is not None:
+            return None
+        parser.position += 2
+        return parser.scripts(node("indicator", _event(parser, following.inside)), following)
+    return None
+
+
+def _event(parser: expressions.Parser, atoms: Atoms) -> Node:
+    """An event, which may be described in words."""
+    try:
+        return parser.parse(atoms)
+    except Unread:
+        worded = any(atom.kind == "text" for atom in walk(atoms))
+        if not worded or not parser.grammar.notes:
+            raise
+        return expressions.notation(atoms)
+
+
+def _moment(parser: expressions.Parser, name: str) -> Node:
+    """Its children are the operands, then what it is conditioned on, then its subscript."""
+    start = parser.position
+    atom = parser.take()
+    law = _law(parser, atom.sub)
+    following, enclosed = parser.next, _encloses_operand(parser, name)
+    if enclosed:
+        parser.take()
+        inside, *given = split(following.inside, {r"\mid"})
+        if len(given) > 1:
+            raise Unread("there are two conditioning bars '|'")
+        parts = split(inside, {","}) if name == "Cov" else [inside]
+        operands = [_event(parser, part) for part in parts]
+        condition = _event(parser, given[0]) if given else NOTHING
+    else:
+        factors = [parser.factor()]
+        while parser.starts_operand(parser.next) and not _moment_name(parser):
+            factors.append(parser.factor())
+        operands, condition = [expressions.product_of(factors)], NOTHING
+    if len(operands) != 1 + (name == "Cov"):
+        raise Unread(f"'{name}' has the wrong number of arguments")
+    source = parser.atoms[start : parser.position]
+    if enclosed:
+        source = (atom, replace(following, sub=(), sup=()))
+    moment = Node("moment", name, (*operands, condition, law), source=source)
+    if atom.sup and written(atom.sup) != "2":
+        moment = expressions.notation(source)
+    elif atom.sup:
+        moment = parser.raised(moment, atom.sup)
+    return parser.scripts(moment, following) if enclosed else moment
+
+
+def _encloses_operand(parser: expressions.Parser, name: str) -> bool:
+    """E(X)² is the square of a mean, but E(X − μ)² and E(X − a)(Y − b) are means of products."""
+    bracket = parser.next
+    if bracket.kind == "group":
+        return not bracket.scripted
+    if not bracket.is_bracket(*ENCLOSING):
+        return False
+    continued = bool(bracket.sup) or parser.ahead(1).is_bracket(ROUND)
+    if (
+        name != "E"
+        or not continued
+        or bracket.is_bracket(SQUARE, CURLY)
+        or find(bracket.inside, {r"\mid"}) is not None
+    ):
+        return True
+    compound = find(bracket.inside, {"+", "-", r"\sum"}) is not None
+    return parser.grammar.choose(
+        f"the reach of 'E' over '{written([bracket])[:30]}'", not compound, settled=not compound
+    )
+
+
+def _law(parser: expressions.Parser, sub: Atoms) -> Node:
+    if not sub:
+        return NOTHING
+    if (cut := find(sub, {r"\sim", r"\in", r"\gets"})) is not None:
+        drawn = parser.parse(sub[:cut])
+        return Node("drawn", children=(drawn,), source=expressions.notation(sub).source)
+    return replace(parser.parse(sub), source=sub)
+
+
+def angle(parser: expressions.Parser, atom: Atom) -> Node:
+    """⟨x, y⟩ is an inner product, and ⟨X⟩ a physicist's mean."""
+    parts = split(atom.inside, {",", r"\mid"})
+    whole = (replace(atom, sup=()),)
+    if len(parts) == 2 and not atom.sub:
+        return node("inner", *map(parser.parse, parts))
+    indexed = len(atom.sub) == 1 and atom.sub[0].text in ("t", "n", "T", "s", "k")
+    if len(parts) == 1 and not indexed and parser.grammar.notes:
+        return Node("moment", "E", (parser.parse(atom.inside), NOTHING, _law(parser, atom.sub)), source=whole)
+    return expressions.notation(whole)

@@ -1,0 +1,167 @@
+"""Statements in words, such as "X and Y are independent random variables in [0, 1]"."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax import propositions
+from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.tree import Node, node
+from chalkcheck.read.formula.tex.atoms import Atoms
+
+# Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
+_WORDINGS = {
+    "sigma-algebra": r"(sub ?-? ?)?(sigma|σ) ?-? ?(algebra|field)s?",
+    "filtration": r"filtration",
+    "adapted": r"adapted to( the filtration)? \$|\$ ?-? ?adapted",
+    "measurable": r"\$ ?-? ?measurable|measurable (with respect to|w\.r\.t\.?) \$",
+    "independent of": r"independent (of|from) \$",
+    "iid": r"i\.?i\.?d\b\.?",
+    "identically distributed": r"identically distributed",
+    "independent": r"(mutually |jointly )?independent",
+    "random": r"random( variables?)?|r\.v\.s?",
+    "constant": r"constants?|deterministic|non-?random|fixed",
+    "event": r"events?",
+    "disjoint": r"disjoint|mutually exclusive",
+    "centred": r"zero[- ]mean|mean[- ]zero|cent(e?red)",
+    "mean": r"(mean|expectation|expected value) \$",
+    "variance": r"variance \$",
+    "in": r"((taking |takes? )?values |bounded |supported |lies |lying )?(in|on)( the interval)? \$",
+    "bounded": r"bounded",
+    "integrable under": r"integrable under \$",
+    "integrable": r"integrable",
+    "natural": r"natural( numbers?)?",
+    "integer": r"integers?|whole numbers?",
+    "real": r"real(-valued| numbers?)?|reals|scalars?",
+    "even": r"even",
+    "odd": r"odd",
+    "semidefinite": r"positive semi-?definite|psd",
+    "definite": r"positive[- ]definite",
+    "nonnegative": r"non-?negative",
+    "nonpositive": r"non-?positive",
+    "nonzero": r"non-?zero",
+    "positive": r"(strictly )?positive",
+    "negative": r"(strictly )?negative",
+    "unit": r"unit vectors?",
+    "vector": r"vectors?",
+    "matrix": r"(square )?matri(x|ces)",
+    "symmetric": r"symmetric",
+    "orthogonal": r"orthogonal(?= matri)",
+    "invertible": r"invertible|non-?singular",
+    "continuous at": r"continuous at \$",
+    "differentiable at": r"differentiable at \$",
+    "twice continuously differentiable": r"twice[- ]continuously differentiable",
+    "continuously differentiable": r"continuously differentiable",
+    "twice differentiable": r"twice[- ]differentiable",
+    "differentiable": r"differentiable",
+    "continuous": r"continuous(?! random)",
+    "lipschitz": r"\$ ?-? ?lipschitz( continuous)?",
+    "smooth": r"\$ ?-? ?smooth",
+    "strongly convex": r"\$ ?-? ?strongly convex",
+    "convex": r"convex(?! set)",
+    "concave": r"concave",
+    "strictly increasing": r"strictly increasing",
+    "strictly decreasing": r"strictly decreasing",
+    "nondecreasing": r"non-?decreasing",
+    "nonincreasing": r"non-?increasing",
+    "increasing": r"increasing",
+    "decreasing": r"decreasing",
+    "function": r"functions?",
+    "converges": r"converges",
+    "true": r"true",
+    "false": r"false",
+}
+_FILLER = (
+    r"is|are|be|an?|the|two|some|any|both|all|arbitrary|with|ha(s|ve)|having|sequences?( of)?|numbers?|\."
+)
+_PATTERNS = {
+    name: re.compile(rf"({wording})(?![a-z])\s*") for name, wording in (_WORDINGS | {"": _FILLER}).items()
+}
+_VERB = re.compile(r"(is|are|be|has|have|takes?|lies|converges)\b")
+
+
+def subject_of(statement: Node) -> Node | None:
+    """What a statement in words spoke of last."""
+    last = statement.children[-1] if statement.kind == "and" else statement
+    return last.children[0] if last.kind == "property" and last.children else None
+
+
+def continues(atoms: Atoms) -> bool:
+    """Is it one more property of the last subject, as in "f is convex and differentiable"?"""
+    return (
+        atoms[-1].kind == "text"
+        or any(atom.text.startswith(("mean", "variance", "independent")) for atom in atoms)
+        or bool(_VERB.match(atoms[0].text))
+    )
+
+
+def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
+    runs = [tuple(run) for _, run in groupby(atoms, key=lambda atom: atom.kind == "text")]
+    pieces = [run for run in runs if run[0].kind != "text" and [atom.text for atom in run] != [r"\sigma"]]
+    sentence = " ".join(
+        " ".join(atom.text for atom in run).lower()
+        if run[0].kind == "text"
+        else "$"
+        if run in pieces
+        else "σ"
+        for run in runs
+    )
+    mathematics = [propositions.parse(piece, grammar) for piece in pieces]
+    facts: list[Node] = []
+    found: list[tuple[str, list[Node]]] = []
+    position = 0
+    while position < len(sentence):
+        leads = (
+            position == 0
+            and sentence.startswith("$")
+            and not subjects[1:]
+            and not re.match(r"\$ ?-", sentence)
+        )
+        name, match = next(
+            ((n, m) for n, p in _PATTERNS.items() if (m := p.match(sentence, position))), ("", None)
+        )
+        if sentence[position] == "$" and (leads or match is None):
+            subject = mathematics.pop(0)
+            if subject.kind in ("relation", "and", "maps"):  # n ≥ 1 is an integer
+                facts.append(subject)
+                subject = _named_in(subject)
+            subjects, position = [*subjects, subject], position + 2
+        elif match is None:
+            raise Unread(f"cannot read the words '{sentence[position:].split('$')[0].strip()[:60]}'")
+        else:
+            found += [(name, [mathematics.pop(0) for _ in range(match[0].count("$"))])] * bool(name)
+            position = match.end()
+    if [name for name, _ in found] in (["true"], ["false"]) and not subjects:
+        return node("and" if found[0][0] == "true" else "or")
+    if not subjects or not (found or facts):
+        raise Unread(f"cannot read the words '{sentence.replace('$', '…')[:60]}'")
+    for name, _ in found:
+        if name in ("increasing", "decreasing") and not grammar.notes:
+            raise Unread(
+                f"'{name}' may or may not be strict; say 'strictly {name}' or give the weak form with 'non'"
+            )
+    if (
+        any(name == "in" for name, _ in found)
+        and " on " in sentence
+        and not any(n == "random" for n, _ in found)
+    ):
+        raise Unread("cannot read a property that holds 'on' a set")
+    subject = propositions.listing(subjects)
+    if subject.kind == "family":
+        subject = subject.children[0].core
+    return propositions.conjunction(
+        facts + [node("property", subject, *rest, text=name) for name, rest in found]
+    )
+
+
+def _named_in(statement: Node) -> Node:
+    first = statement.children[0] if statement.kind == "and" else statement
+    if first.kind not in ("relation", "maps"):
+        raise Unread("cannot tell what the words speak of")
+    return (
+        first.children[1]
+        if statement.kind == "and" or first.children[0].kind == "number"
+        else first.children[0]
+    )

@@ -1,0 +1,117 @@
+"""The pieces of a formula as TeX sees them: a nucleus with its scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+Sort: TypeAlias = Literal[
+    "letter",  # x, \hat{\mu}, \mathbb{E}
+    "number",
+    "operator",  # \ln, \operatorname{Var}: the text is the bare name
+    "word",  # \mathrm{OPT}
+    "text",  # prose
+    "sign",  # any other character or command
+    "bracket",  # the text is the opening and closing sign, as in "( ]"
+    "group",
+    "frac",
+    "binom",
+    "sqrt",  # the parts are the radicand and the degree
+    "accent",  # over more than a letter
+    "cases",  # the parts are the rows
+    "matrix",
+    "label",
+    "remark",
+    "error",  # the text is the complaint
+]
+
+
+@dataclass(frozen=True)
+class Atom:
+    kind: Sort
+    text: str
+    start: int = field(compare=False)
+    end: int = field(compare=False)
+    parts: tuple[Atoms, ...] = ()
+    sub: Atoms = ()
+    sup: Atoms = ()
+    spaced: bool = field(default=False, compare=False)  # a thin space comes before it
+    side: str = field(
+        default="", compare=False
+    )  # "left", "right" or "middle", for a bar that says which it is
+    note: str = field(default="", compare=False)  # what \overset writes on it
+
+    @property
+    def sign(self) -> str:
+        return self.text if self.kind == "sign" else ""
+
+    @property
+    def scripted(self) -> bool:
+        return bool(self.sub or self.sup)
+
+    @property
+    def inside(self) -> Atoms:
+        return self.parts[0]
+
+    def is_bracket(self, *shapes: str) -> bool:
+        return self.kind == "bracket" and self.text in shapes
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        inner = (atom.letters for part in (*self.parts, self.sub, self.sup) for atom in part)
+        return frozenset([self.text] if self.kind == "letter" else ()).union(*inner)
+
+
+Atoms: TypeAlias = tuple[Atom, ...]
+
+ROUND, SQUARE, CURLY, BARS, DOUBLE_BARS = "( )", "[ ]", r"\{ \}", "| |", r"\| \|"
+ENCLOSING = (ROUND, SQUARE, CURLY)
+
+
+def walk(atoms: Sequence[Atom]) -> Iterator[Atom]:
+    for atom in atoms:
+        yield atom
+        for part in (*atom.parts, atom.sub, atom.sup):
+            yield from walk(part)
+
+
+def key(atom: Atom) -> str:
+    """What to look for when splitting: a sign, or a phrase in quotes."""
+    return f"'{atom.text}'" if atom.kind == "text" else atom.sign
+
+
+def find(atoms: Sequence[Atom], keys: Container[str]) -> int | None:
+    return next((position for position, atom in enumerate(atoms) if key(atom) in keys), None)
+
+
+def split(atoms: Atoms, keys: Container[str]) -> list[Atoms]:
+    cuts = [-1, *(position for position, atom in enumerate(atoms) if key(atom) in keys), len(atoms)]
+    return [atoms[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+def written(atoms: Sequence[Atom]) -> str:
+    """The atoms as LaTeX again, in one spelling."""
+
+    def nucleus(atom: Atom) -> str:
+        parts = [written(part) for part in atom.parts]
+        match atom.kind:
+            case "operator" | "word":
+                return rf"\operatorname{{{atom.text}}}"
+            case "text":
+                return rf"\text{{ {atom.text} }}"
+            case "bracket":
+                left, right = atom.text.split()
+                return f"{left}{' ' * left[-1].isalpha()}{parts[0]}{right}"
+            case "sqrt":
+                return rf"\sqrt[{parts[1]}]{{{parts[0]}}}" if parts[1] else rf"\sqrt{{{parts[0]}}}"
+            case "cases" | "matrix":
+                return rf"\begin{{{atom.text}}}" + r" \\ ".join(parts) + rf"\end{{{atom.text}}}"
+        return atom.text + "".join(f"{{{part}}}" for part in parts)
+
+    def whole(atom: Atom) -> str:
+        scripts = (("_", atom.sub), ("^", atom.sup))
+        return nucleus(atom) + "".join(f"{mark}{{{written(part)}}}" for mark, part in scripts if part)
+
+    return " ".join(map(whole, atoms)).replace(" ,", ",")

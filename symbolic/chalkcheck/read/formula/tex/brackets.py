@@ -1,0 +1,170 @@
+"""Pairing brackets, and telling the bars of absolute values and norms from a conditioning bar."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from chalkcheck.read.formula import limits
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.tex.atoms import BARS, DOUBLE_BARS, Atom, Atoms
+from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
+
+_CLOSERS = {
+    "(": (")", "]"),
+    "[": ("]", ")"),
+    r"\{": (r"\}",),
+    r"\langle": (r"\rangle",),
+    r"\lfloor": (r"\rfloor",),
+    r"\lceil": (r"\rceil",),
+}
+_CLOSING = {closer for closers in _CLOSERS.values() for closer in closers}
+_BAR_SIGNS = ("|", r"\|")
+_ALIGNING = ("&", r"\\", r"\quad")
+
+
+def paired(atoms: Sequence[Atom], outermost: bool = False) -> Atoms:
+    """The atoms with each pair of brackets or bars made one atom."""
+    stack: list[list[Atom]] = [[]]
+    for atom in atoms:
+        if atom.sign in _CLOSERS:
+            stack.append([atom])
+            if len(stack) > limits.DEEPEST_NESTING:
+                raise Unread(limits.TOO_DEEP)
+        elif len(stack) > 1 and atom.sign in _CLOSERS[stack[-1][0].sign]:
+            opener, *inside = stack.pop()
+            stack[-1].append(_enclose(opener, _with_bars(_unaligned(inside)), atom))
+        elif atom.kind == "cases" and len(stack) > 1 and len(stack[-1]) == 1 and stack[-1][0].sign == r"\{":
+            stack.pop()
+            stack[-1].append(atom)
+        else:
+            stack[-1].append(_error(atom, "has no opening bracket") if atom.sign in _CLOSING else atom)
+    if len(stack) > 1:  # all that follows may belong inside, so none of it can be read
+        stack[0].append(replace(_error(stack[1][0], "is never closed"), end=atoms[-1].end))
+    return _with_bars(_thousands(stack[0]) if outermost else stack[0])
+
+
+def _thousands(atoms: list[Atom]) -> list[Atom]:
+    """Outside all brackets, 1,000 is one number."""
+    joined: list[Atom] = []
+    for atom in atoms:
+        match joined[-2:]:
+            case [Atom("number") as high, Atom("sign", ",")] if atom.kind == "number" and not high.scripted:
+                if (
+                    atom.start == high.end + 1
+                    and len(atom.text.partition(".")[0]) == 3
+                    and "." not in high.text
+                ):
+                    atom = replace(atom, text=high.text + atom.text, start=high.start)
+                    del joined[-2:]
+        joined.append(atom)
+    return joined
+
+
+def _unaligned(atoms: list[Atom]) -> list[Atom]:
+    return [atom for atom in atoms if atom.sign not in _ALIGNING and atom.kind != "label"]
+
+
+def _error(atom: Atom, complaint: str) -> Atom:
+    return Atom("error", f"'{atom.text}' {complaint}", atom.start, atom.end)
+
+
+def _enclose(opener: Atom, inside: Sequence[Atom], closer: Atom) -> Atom:
+    shape = f"{opener.text} {closer.text}"
+    if opener.scripted:
+        return _error(opener, "has a script")
+    if shape == BARS and len(inside) == 1 and inside[0].is_bracket(BARS) and not inside[0].scripted:
+        shape, inside = DOUBLE_BARS, inside[0].inside
+    return Atom(
+        "bracket", shape, opener.start, closer.end, (tuple(inside),), closer.sub, closer.sup, opener.spaced
+    )
+
+
+def _with_bars(atoms: list[Atom]) -> Atoms:
+    """Bars pair up between one relation sign and the next, unless they say which side they are."""
+    done: list[Atom] = []
+    run: list[Atom] = []
+    depth = 0
+    for atom in atoms:
+        depth += (atom.side == "left") - (atom.side == "right") if atom.sign in _BAR_SIGNS else 0
+        if depth <= 0 and (atom.sign in RELATIONS or atom.sign == ","):
+            done += [*_pair_bars(run), atom]
+            run, depth = [], 0
+        else:
+            run.append(atom)
+    return (*done, *_pair_bars(run))
+
+
+def _pair_bars(run: list[Atom]) -> list[Atom]:
+    bars = [position for position, atom in enumerate(run) if atom.sign in _BAR_SIGNS]
+    if not bars:
+        return run
+    if len(bars) > limits.MOST_BARS:
+        raise Unread(f"the formula has more than {limits.MOST_BARS} bars in a row")
+    roles = _Bars(run, bars).roles()
+    stack: list[list[Atom]] = [[]]
+    for position, atom in enumerate(run):
+        role = roles.get(position, "unpaired") if atom.sign in _BAR_SIGNS else ""
+        if role == "left":
+            stack.append([atom])
+        elif role == "right":
+            opener, *inside = stack.pop()
+            stack[-1].append(_enclose(opener, _unaligned(inside), atom))
+        elif role == "middle" and not atom.scripted:
+            stack[-1].append(replace(atom, text=r"\mid" if atom.text == "|" else atom.text))
+        elif role != "second":
+            stack[-1].append(_error(atom, "has no partner") if role == "unpaired" else atom)
+    return stack[0]
+
+
+class _Bars:
+    """A search for the role of each bar that leaves every pair around an operand. Closing is tried first."""
+
+    def __init__(self, run: list[Atom], bars: list[int]) -> None:
+        self.run, self.bars = run, bars
+        self.failed: set[tuple[object, ...]] = set()
+
+    def roles(self) -> dict[int, str]:
+        for spare in (0, 1):
+            if (found := self.search(0, (), "", spare)) is not None:
+                return found
+        return {}
+
+    def search(self, count: int, opened: tuple[str, ...], last: str, spare: int) -> dict[int, str] | None:
+        if count == len(self.bars):
+            return None if opened else {}
+        state = (count, opened, last, spare)
+        if state in self.failed or len(opened) > 8 or len(self.failed) > 20 * limits.MOST_BARS:
+            return None
+        position = self.bars[count]
+        bar = self.run[position]
+        before = self.run[position - 1] if position else None
+        following = self.run[position + 1].sign if position + 1 < len(self.run) else "end"
+        if before is not None and before.sign in _BAR_SIGNS:
+            after_operand = last == "right"
+        else:
+            after_operand = before is not None and before.kind != "operator" and before.sign not in BINARY
+        after_operand = after_operand or (
+            before is not None and before.sign == r"\cdot" and bar.side != "left"
+        )
+        signed = following in ("+", "-") and (not after_operand or bar.side == "left")
+        opens = following != "end" and (
+            following not in BINARY or signed or following in (r"\cdot", r"\cup", r"\cap")
+        )
+        options = []
+        if opened[-1:] == (bar.text,) and (after_operand or bar.side) and bar.side in ("", "right"):
+            options.append(("right", opened[:-1], spare, 1))
+        if opens and not bar.scripted and bar.side in ("", "left"):
+            options.append(("left", (*opened, bar.text), spare, 1))
+        if not opened and bar.sub and bar.text == "|":
+            options.append(("middle", opened, spare, 1))  # F(x)|ₐᵇ
+        elif not opened and spare:
+            options += [("middle", opened, 0, 1)] + [("middle", opened, 0, 2)] * (
+                following == bar.text == "|"
+            )
+        for role, still_open, left, step in options:
+            if (rest := self.search(count + step, still_open, role, left)) is not None:
+                if step == 2:  # KL(P || Q)
+                    self.run[position] = replace(bar, text=r"\|")
+                    rest[position + 1] = "second"
+                return {position: role, **rest}
+        self.failed.add(state)
+        return None

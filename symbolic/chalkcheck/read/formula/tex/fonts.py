@@ -1,0 +1,77 @@
+"""Fonts and accents, which become part of a letter's name or make a word of several letters."""
+
+import re
+from dataclasses import replace
+
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms
+from chalkcheck.read.formula.tex.spellings import GREEK, OPERATOR_NAMES
+from chalkcheck.read.formula.tex.tokens import phrases
+
+_PROSE = re.compile(
+    r"is|are|be|in|of|at|on|to|by|so|with|not|true|false|converges|holds|let|and|or", re.IGNORECASE
+)
+_UPRIGHT = (r"\mathrm", r"\operatorname", r"\text")
+
+
+def bare_letter(name: str) -> str:
+    r"""The letter beneath the fonts and accents: \mu for \hat{\mu}^*."""
+    found = re.search(r"(\\[A-Za-z]+|[A-Za-z0-9]+)(?![A-Za-z{])", name)
+    return found[0] if found else name
+
+
+def is_capital(name: str) -> bool:
+    return bare_letter(name).lstrip("\\")[:1].isupper()
+
+
+def is_bold(name: str) -> bool:
+    return any(font in name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+
+
+def named(font: str, prose: str, place: Atom) -> list[Atom]:
+    r"""What \mathrm{Var} or \text{OPT} names, or nothing if it is not a name."""
+    word = prose.replace(" ", "")
+    if word in OPERATOR_NAMES:
+        return [replace(place, kind="operator", text=OPERATOR_NAMES[word])]
+    if font == r"\text" and len(prose) == 1 and prose.isascii() and prose.isalpha():
+        return in_font(r"\mathrm", [replace(place, kind="letter", text=prose)])
+    if len(word) == 1 and place.text == r"\textbf" and word.isascii() and word.isalpha():
+        return in_font(font, [replace(place, kind="letter", text=word)])
+    if (
+        len(word) < 2
+        or font in (r"\mathbb", r"\mathcal", r"\mathop")
+        or (font == r"\mathbf" and len(word) < 4)
+    ):
+        return []
+    if font == r"\operatorname":
+        return [replace(place, kind="operator", text=word)]
+    pieces = phrases(prose)
+    logical = pieces != [word] or phrases(word + " x") != [word + " x"] or _PROSE.fullmatch(word)
+    if re.fullmatch(r"[A-Za-z]+(-[A-Za-z]+)?", word) and not logical and (font != r"\text" or prose == word):
+        return [replace(place, kind="word", text=word)]
+    return [] if font == r"\text" else [replace(place, kind="text", text=each) for each in pieces]
+
+
+def in_font(font: str, atoms: list[Atom]) -> list[Atom]:
+    def restyle(atom: Atom) -> Atom:
+        if font == r"\mathop":
+            return replace(atom, kind="operator") if atom.kind == "word" else atom
+        special = atom.kind == "number" and atom.text in ("0", "1") and font in (r"\mathbf", r"\mathbb")
+        if font == r"\mathit" or not (atom.kind == "letter" or (special and len(atoms) == 1)):
+            return atom
+        chosen = r"\mathrm" if font in _UPRIGHT else r"\mathbf" if special else font
+        if chosen == r"\mathrm" and (atom.text == "e" or len(atom.text) > 1):
+            return atom
+        if chosen == r"\mathbf" and is_bold(atom.text):
+            return atom
+        if chosen == r"\mathbf" and bare_letter(atom.text) in GREEK:
+            chosen = r"\boldsymbol"
+        return replace(atom, kind="letter", text=f"{chosen}{{{atom.text}}}")
+
+    return [restyle(atom) for atom in atoms]
+
+
+def accented(accent: str, atoms: Atoms, place: Atom) -> list[Atom]:
+    if len(atoms) != 1 or atoms[0].kind not in ("letter", "word") or atoms[0].sup:
+        return [replace(place, kind="accent", text=accent, parts=(atoms,))]
+    name = atoms[0].text if atoms[0].kind == "letter" else rf"\mathrm{{{atoms[0].text}}}"
+    return [replace(atoms[0], kind="letter", text=f"{accent}{{{name}}}", start=place.start, end=place.end)]

@@ -1,0 +1,317 @@
+"""Tokens to atoms: commands take their arguments, and scripts go to their nucleus."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+from chalkcheck.read.formula import limits
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.tex import spellings
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, Sort, find, split
+from chalkcheck.read.formula.tex.brackets import paired
+from chalkcheck.read.formula.tex.fonts import accented, in_font, named
+from chalkcheck.read.formula.tex.spellings import ACCENTS, FONTS, OPERATOR_NAMES, RELATIONS
+from chalkcheck.read.formula.tex.tokens import Token, phrases, plain_text, tokens
+
+_LETTERS = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{2,}")
+_NUMERAL = re.compile(r"[0-9]*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?")
+_WORDS = re.compile(r"(?:[A-Za-z.\-\s~]|\\[,;! ])+")
+_COMMENT = re.compile(r"\s*(?:[(\[]|by\b)", re.IGNORECASE)
+_NEGATED = {"=": r"\ne", r"\in": r"\notin"}
+_TOO_SHORT = "an argument is missing after"
+
+
+@lru_cache(maxsize=4096)
+def scan(source: str) -> Atoms:
+    """The atoms of a formula. What cannot be read becomes an error atom, and costs only its own side."""
+    if len(source) > limits.LONGEST_FORMULA:
+        raise Unread(f"the formula is longer than {limits.LONGEST_FORMULA:,} characters")
+    return paired(_Scanner(source).until(""), outermost=True)
+
+
+class _Scanner:
+    def __init__(self, source: str) -> None:
+        self.source, self.tokens = source, tokens(source)
+        self.position = self.depth = 0
+
+    def peek(self) -> str:
+        return self.tokens[self.position].text if self.position < len(self.tokens) else ""
+
+    def take(self) -> Token:
+        if not self.peek():
+            raise Unread(f"{_TOO_SHORT} '{self.tokens[-1].text}'")
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def accept(self, text: str) -> bool:
+        found = self.peek() == text
+        self.position += found
+        return found
+
+    def skip_to(self, offset: int) -> None:
+        while self.peek() and self.tokens[self.position].start < offset:
+            self.position += 1
+
+    def atom(self, kind: Sort, text: str, first: Token, *parts: Atoms) -> Atom:
+        return Atom(kind, text, first.start, self.tokens[self.position - 1].end, parts)
+
+    def until(self, closer: str, *, consume: bool = True) -> list[Atom]:
+        """The atoms up to a closing token."""
+        atoms: list[Atom] = []
+        spaced = False
+        while (text := self.peek()) != closer and (consume or text not in ("", "}", "$", r"\end")):
+            if not text:
+                raise Unread(f"a '{closer}' is missing")
+            if text in spellings.THIN_SPACES:
+                spaced = self.accept(text)
+            elif text in ("^", "_", "'") or (text == r"\prime" and atoms):
+                self.attach(atoms)
+            elif new := self.nucleus():
+                if spaced and new[0].kind == "word" and self.peek() not in ("(", "[", "_", "^", r"\left"):
+                    new[0] = replace(new[0], kind="text") if text in spellings.TEXTS else new[0]
+                atoms += [replace(new[0], spaced=True), *new[1:]] if spaced else new
+                spaced = False
+        if consume and closer:
+            self.take()
+        return atoms
+
+    def attach(self, atoms: list[Atom]) -> None:
+        mark = self.take()
+        is_prime = mark.text not in ("^", "_")
+        script = (self.atom("sign", r"\prime", mark),) if is_prime else self.argument()
+        glued = not is_prime and self.tokens[self.position - 1].text.isdigit() and self.peek().isdigit()
+        if not atoms or (glued and self.tokens[self.position].start == self.tokens[self.position - 1].end):
+            atoms.append(self.atom("error", f"cannot tell what '{mark.text}' applies to; use braces", mark))
+            return
+        base = replace(atoms.pop(), end=self.tokens[self.position - 1].end)
+        taken = base.sub if mark.text == "_" else [atom for atom in base.sup if atom.sign != r"\prime"]
+        if taken:
+            base = Atom("group", "", base.start, base.end, ((base,),))
+        atoms.append(replace(base, sub=script) if mark.text == "_" else replace(base, sup=base.sup + script))
+
+    def argument(self) -> Atoms:
+        return paired(self.loose_argument())
+
+    def loose_argument(self) -> list[Atom]:
+        while self.peek() in spellings.THIN_SPACES:
+            self.take()
+        return self.nested(lambda: self.braced() if self.accept("{") else self.command(self.take()))
+
+    def nested(self, read: Callable[[], list[Atom]]) -> list[Atom]:
+        self.depth += 1
+        if self.depth > limits.DEEPEST_NESTING:
+            raise Unread(limits.TOO_DEEP)
+        atoms = read()
+        self.depth -= 1
+        return atoms
+
+    def braced(self) -> list[Atom]:
+        atoms = self.until("}")
+        if (cut := find(atoms, (r"\over", r"\choose"))) is None:
+            return atoms
+        kind: Sort = "frac" if atoms[cut].text == r"\over" else "binom"
+        parts = (paired(atoms[:cut]), paired(atoms[cut + 1 :]))
+        return [Atom(kind, "\\" + kind, atoms[0].start, atoms[-1].end, parts)]
+
+    def verbatim(self) -> str:
+        """An argument as it was typed."""
+        first = last = self.take()
+        depth = int(first.text == "{")
+        while depth:
+            if not self.peek():
+                raise Unread("a '}' is missing")
+            last = self.take()
+            depth += (last.text == "{") - (last.text == "}")
+        return self.source[first.end : last.start] if first.text == "{" else first.text
+
+    def nucleus(self) -> list[Atom]:
+        first = self.take()
+        numeral = _NUMERAL.match(self.source, first.start) if first.text in "0123456789." else None
+        if numeral and numeral[0]:
+            self.skip_to(numeral.end())
+            return [self.atom("number", re.sub(r"[^0-9.]", "", numeral[0]), first)]
+        if run := _LETTERS.match(self.source, first.start):
+            called = self.source[run.end() : run.end() + 6].startswith(("(", "[", r"\left"))
+            if run[0] in OPERATOR_NAMES and (called or len(run[0]) > 2):
+                self.skip_to(run.end())
+                return [self.atom("operator", OPERATOR_NAMES[run[0]], first)]
+            if "\\" + run[0] in spellings.GREEK | {r"\sqrt", r"\frac", r"\infty"} and len(run[0]) > 2:
+                self.skip_to(run.end())
+                return [self.atom("error", f"'{run[0]}' lacks its backslash", first)]
+        if first.text == "{":
+            return self.grouped(self.nested(self.braced), first)
+        return self.command(first)
+
+    def grouped(self, atoms: list[Atom], first: Token) -> list[Atom]:
+        """Braces are kept only where they may say what a function or a script applies to."""
+        scripted = self.peek() in ("^", "_")
+        if len(atoms) <= 1 or (not scripted and atoms[-1].kind in ("text", "remark", "label")):
+            return atoms
+        inner = paired(atoms)
+        if any(atom.kind == "error" for atom in inner) or find(inner, RELATIONS | {"&", r"\\"}) is not None:
+            return atoms
+        return list(inner) if len(inner) == 1 else [self.atom("group", "", first, inner)]
+
+    def command(self, first: Token) -> list[Atom]:
+        text = first.text
+        if text in spellings.LETTERS or (text.isascii() and text.isalpha()):
+            return [self.atom("letter", text, first)]
+        if text.isascii() and text.isdigit():
+            return [self.atom("number", text, first)]
+        if text in spellings.BUILT_IN:
+            return [self.atom("operator", text[1:], first)]
+        if text in spellings.INVISIBLE or text in spellings.TRANSPARENT:
+            for _ in range((spellings.INVISIBLE | spellings.TRANSPARENT)[text]):
+                self.verbatim()
+            return self.grouped(self.loose_argument(), first) if text in spellings.TRANSPARENT else []
+        if text in spellings.FRACTIONS or text in spellings.BINOMIALS:
+            kind: Sort = "frac" if text in spellings.FRACTIONS else "binom"
+            return [self.atom(kind, "\\" + kind, first, self.argument(), self.argument())]
+        if text in spellings.SIZES or text in spellings.SIDED_BARS:
+            return self.delimiter(first)
+        if text in ACCENTS:
+            return accented(ACCENTS[text], self.argument(), self.atom("sign", text, first))
+        if text in FONTS or text == r"\mathop":
+            return self.font(first)
+        if text in spellings.TEXTS:
+            return self.text(first)
+        return self.special(first)
+
+    def special(self, first: Token) -> list[Atom]:
+        match first.text:
+            case r"\sqrt":
+                degree = paired(self.nested(lambda: self.until("]"))) if self.accept("[") else ()
+                unbraced = first.end - first.start == 1 and self.peek() != "{"  # √ typed as a character
+                if unbraced and not self.peek().isalpha():
+                    return [self.atom("operator", "sqrt", first)]
+                return [self.atom("sqrt", first.text, first, self.argument(), degree)]
+            case r"\label" | r"\tag" | r"\intertext" | r"\shortintertext":
+                self.accept("*")
+                return [self.atom("label" if first.text == r"\label" else "remark", self.verbatim(), first)]
+            case r"\eqref" | r"\ref" | r"\cref" | r"\Cref" | r"\autoref":
+                return [self.atom("remark", f"{first.text}{{{self.verbatim()}}}", first)]
+            case r"\hspace":
+                self.accept("*")
+                return [] if self.verbatim().startswith("-") else [self.atom("sign", r"\quad", first)]
+            case r"\overset" | r"\underset" | r"\stackrel":
+                return self.stacked(first)
+            case r"\underbrace" | r"\overbrace" | r"\underbracket" | r"\overbracket":
+                atoms = self.loose_argument()
+                while self.accept("_") or self.accept("^"):
+                    self.verbatim() if self.peek() == "{" else self.loose_argument()
+                return self.grouped(atoms, first)
+            case r"\xrightarrow":
+                self.verbatim()
+                return [self.atom("sign", r"\to", first)]
+            case r"\substack":
+                return [replace(a, text=",") if a.sign == r"\\" else a for a in self.loose_argument()]
+            case r"\not" if self.peek() in _NEGATED:
+                return [self.atom("sign", _NEGATED[self.take().text], first)]
+            case r"\not" if self.peek():
+                return [self.atom("error", rf"cannot read '\not{self.take().text}'", first)]
+            case r"\pmod":
+                return [self.atom("sign", r"\mod", first), *self.argument()]
+            case r"\&":
+                return [self.atom("text", "and", first)]
+            case r"\begin":
+                return self.nested(lambda: self.environment(first))
+            case r"\\":
+                if skip := re.compile(r"\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]").match(self.source, first.end):
+                    self.skip_to(skip.end())
+            case "}":
+                raise Unread("a '}' has no '{'")
+        return [self.atom("sign", first.text, first)]
+
+    def delimiter(self, first: Token) -> list[Atom]:
+        side = spellings.SIZES.get(first.text, "")
+        text = self.take().text if first.text in spellings.SIZES else first.text
+        text, side = spellings.SIDED_BARS.get(text, (text, side))
+        text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
+        if (
+            text == "{"
+            and self.position + 1 < len(self.tokens)
+            and self.tokens[self.position + 1].text == "}"
+        ):
+            text, _ = self.take().text, self.take()
+        return [] if text == "." else [replace(self.atom("sign", text, first), side=side)]
+
+    def stacked(self, first: Token) -> list[Atom]:
+        start = self.position
+        note, base = self.verbatim(), self.loose_argument()
+        if len(base) == 1 and base[0].kind == "operator":
+            end, self.position = self.position, start
+            script, self.position = self.argument(), end
+            return [
+                replace(base[0], sub=script) if first.text == r"\underset" else replace(base[0], sup=script)
+            ]
+        if len(base) == 1 and base[0].kind == "letter":
+            return [self.atom("error", f"cannot read '{first.text}' on a letter", first)]
+        if len(base) != 1 or base[0].kind != "sign":
+            return self.grouped(base, first)
+        defining = re.fullmatch(r"def(n|inition)?\.?", plain_text(note).strip()) or re.search(
+            r"\\(Delta|triangle|vartriangle)\s*$", note
+        )
+        text = ":=" if defining and base[0].text == "=" else base[0].text
+        if text == "=" and re.fullmatch(r"[dD?]", plain_text(note).strip()):
+            text = r"\approx"  # equal in distribution, or asked rather than claimed
+        return [replace(self.atom("sign", text, first), note=note)]
+
+    def font(self, first: Token) -> list[Atom]:
+        font = FONTS.get(first.text, first.text)
+        if font == r"\operatorname":
+            self.accept("*")
+        start = self.position
+        if first.text in spellings.FONT_SWITCHES:
+            atoms = self.nested(lambda: self.until("", consume=False))
+        else:
+            atoms = self.loose_argument()
+        whole = self.atom("sign", font, first)
+        raw = self.source[self.tokens[start - 1].end : whole.end].strip().removeprefix("{").removesuffix("}")
+        if _WORDS.fullmatch(raw) and (name := named(font, plain_text(raw), whole)):
+            return name
+        return in_font(font, atoms)
+
+    def text(self, first: Token) -> list[Atom]:
+        start = self.position
+        raw = self.verbatim()
+        whole, end = self.atom("sign", first.text, first), self.position
+        if _COMMENT.match(raw) or re.search(r"\\(eq|c|C|auto)?ref\b", raw):
+            return [replace(whole, kind="remark", text=raw)]
+        if "$" not in raw:
+            font = r"\mathbf" if first.text == r"\textbf" or r"\bf" in raw else r"\text"
+            prose = plain_text(re.sub(r"\\[a-z]+\s*|[{}]", "", raw.replace(r"\&", "&")))
+            return named(font, prose, whole) or _prose(prose, whole)
+        atoms: list[Atom] = []
+        self.position, offset = start + 1, self.tokens[start].end
+        while self.position < end:
+            token = self.take()
+            if token.text == "$" or self.position == end:
+                atoms += _prose(plain_text(self.source[offset : token.start]), whole)
+                if token.text == "$":
+                    atoms += self.nested(lambda: self.until("$"))
+                    offset = self.tokens[self.position - 1].end
+        return atoms
+
+    def environment(self, first: Token) -> list[Atom]:
+        braced = self.position > 1 and self.tokens[self.position - 2].text == r"\{"
+        name = self.verbatim().rstrip("*")
+        if self.peek() == "[" and re.compile(r"\s*\[[tbc]\]").match(
+            self.source, self.tokens[self.position].start
+        ):
+            self.position += 3
+        if name in spellings.WITH_COLUMNS:
+            self.verbatim()
+        atoms = self.until(r"\end")
+        self.verbatim()
+        if braced or name.endswith(("cases", "matrix")):
+            kind: Sort = "matrix" if name.endswith("matrix") and not braced else "cases"
+            rows = (paired(row) for row in split(tuple(atoms), {r"\\"}) if row)
+            return [self.atom(kind, name if kind == "matrix" else kind, first, *rows)]
+        if name not in spellings.ALIGNMENTS:
+            return [self.atom("error", f"cannot read the environment '{name}'", first)]
+        return atoms
+
+
+def _prose(prose: str, place: Atom) -> list[Atom]:
+    return [replace(place, kind="sign" if each in ",;:." else "text", text=each) for each in phrases(prose)]

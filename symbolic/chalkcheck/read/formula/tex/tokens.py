@@ -1,0 +1,58 @@
+"""Characters to tokens, and prose to phrases."""
+
+import re
+from typing import NamedTuple
+
+from chalkcheck.read.formula.tex.spellings import PHRASES, SYNONYMS
+from chalkcheck.read.formula.tex.unicode import spelled_out
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+_TOKEN = re.compile(
+    r"(?P<blank>[\s\u200b\ufeff]+|%[^\n]*)|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|(?<=\s)!=|.",
+    re.DOTALL,
+)
+_RESPELLED = {"!=": r"\ne", "::=": ":=", ". . .": r"\dots"}
+
+
+def tokens(source: str) -> list[Token]:
+    found: list[Token] = []
+    raised = ""  # the kind of Unicode script that the last character was, as x²³ is one exponent
+    for match in _TOKEN.finditer(source):
+        text = r"\dots" if match[0].startswith("...") else _RESPELLED.get(match[0], match[0])
+        pieces = [] if match["blank"] else spelled_out(text) if len(text) == 1 else [text]
+        mark = pieces[0] if len(pieces) == 2 and pieces[0] in "^_" else ""
+        if mark and mark == raised:
+            found.pop()
+            pieces = [pieces[1], "}"]
+        elif mark:
+            pieces = [mark, "{", pieces[1], "}"]
+        raised = mark
+        found += (Token(SYNONYMS.get(piece, piece), match.start(), match.end()) for piece in pieces)
+    return found
+
+
+_PHRASE = re.compile(
+    "|".join(rf"(?<![\w.-])({pattern})(?![\w-])" for pattern in PHRASES.values()) + "|([,;:&])", re.IGNORECASE
+)
+
+
+def plain_text(source: str) -> str:
+    """Prose without its markup, safe to set again inside \\text."""
+    return re.sub(r"\s+", " ", re.sub(r"\\[A-Za-z]+|\\.|[{}~$%#^_\\]", " ", source))
+
+
+def phrases(prose: str) -> list[str]:
+    """The prose cut at its punctuation and logical phrases, each of which is given its usual wording."""
+    wordings, found, position = list(PHRASES), [], 0
+    for match in _PHRASE.finditer(prose):
+        assert match.lastindex is not None
+        wording = wordings[match.lastindex - 1] if match.lastindex <= len(wordings) else match[0]
+        found += [prose[position : match.start()], "and" if wording == "&" else wording]
+        position = match.end()
+    return [each.strip() for each in (*found, prose[position:]) if each.strip()]

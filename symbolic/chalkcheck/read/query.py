@@ -1,0 +1,70 @@
+"""A lone claim with its assumptions, as `decide` and `chalkcheck claim` are given it."""
+
+from collections.abc import Sequence
+
+from chalkcheck.read.formula import Scope, Unread, generalised
+from chalkcheck.read.formula.assumptions import atoms_of, indices, with_functions
+from chalkcheck.read.formula.interpret import interpret
+from chalkcheck.read.formula.syntax import propositions
+from chalkcheck.read.formula.syntax.tree import Node
+from chalkcheck.steps import Origin, Place, Role, Step
+from chalkcheck.terms import Op, Term, conjuncts, in_order
+from chalkcheck.terms.sorts import dimensions
+
+
+def query_step(claim: str, assume: Sequence[str] = ()) -> Step:
+    """The claim as a step whose context is complete. If anything cannot be read, the step is unread."""
+    place = Place("claim", 1, claim)
+    try:
+        term, assumptions = _read(claim, assume)
+    except Unread as error:
+        return Step("claim", place, Origin.QUERY, Role.UNREAD, None, remark=str(error), written=claim)
+    return Step("claim", place, Origin.QUERY, Role.CLAIM, term, assumptions, written=claim)
+
+
+def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
+    statements = [atoms_of(text) for text in (*assume, claim)]
+    scope = with_functions(statements[:-1], Scope())
+    grammar = scope.grammar(statements)
+    *given, asked = (propositions.parse(atoms, grammar) for atoms in statements)
+    _refuse_hidden_dependence(given, asked)
+    *terms, term = interpret(given, [asked], scope).terms
+    facts = list(dict.fromkeys(fact for each in terms for fact in conjuncts(each)))
+    _refuse_shared_indices([each for each in terms if each.args], term)
+    symbols = {each for statement in (term, *facts) for each in statement.free}
+    sizes = {size for each in symbols for size in dimensions(each.sort) if size.op is not Op.NUMBER}
+    return term, tuple(dict.fromkeys([*generalised(facts, [term]), *(size >= 1 for size in in_order(sizes))]))
+
+
+def _refuse_shared_indices(assumptions: Sequence[Term], claim: Term) -> None:
+    """Given aⱼ ≥ 0 and bⱼ ≥ 0, the j may be one index or every index."""
+    for index in in_order({each for assumption in assumptions for each in indices(assumption)} - claim.free):
+        users = [each for each in assumptions if index in each.free]
+        if len(users) > 1:
+            name = index.name
+            raise Unread(
+                rf"several assumptions share the index '{name}'; if they hold for every {name}, add '\text{{ for all }} {name}' to each"
+            )
+
+
+def _refuse_hidden_dependence(assumptions: Sequence[Node], claim: Node) -> None:
+    """Given y = x², the derivative of xy by x may or may not see through the y."""
+    equations = [
+        each.children for each in assumptions if each.kind == "relation" and each.text in ("=", ":=")
+    ]
+    for operator in claim.walk():
+        bound = {operator.text} if operator.kind == "derivative" else set(operator.bound)
+        inside = (
+            {each.text for child in operator.children for each in child.free if each.is_name} - bound
+            if bound
+            else set()
+        )
+        for symbol, value, *_ in equations:
+            if (
+                symbol.is_name
+                and symbol.text in inside
+                and (shared := bound & {each.text for each in value.free})
+            ):
+                raise Unread(
+                    f"'{symbol.text}' depends on '{min(shared)}', which the claim binds; write it out in the claim"
+                )
