@@ -1,0 +1,142 @@
+"""Norms: their squares, the triangle and Cauchy–Schwarz inequalities, and completing the square."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.vectors import coordinates, euclidean, norm, norm_axioms, submultiplicative
+from chalkcheck.kernel.words import combination, shape, spell, transposed
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import backwards, parts, sides, then
+from chalkcheck.prove.laws import derive, law
+from chalkcheck.prove.normal import after
+from chalkcheck.prove.polynomials import affine, atoms, canonical, gap, is_inequality, nested_atoms
+from chalkcheck.prove.saturation import expanded
+from chalkcheck.prove.tactics.bounding import eliminate
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.prove.vectors.products import agree, multiplied
+from chalkcheck.terms import ONE, Array, Op, Term, all_of, between, build, equal, implies
+
+
+def simplify(context: Context, atom: Term) -> Theorem | None:
+    """Take the first coefficient out, so that ‖x − y‖ and ‖y − x‖ look the same."""
+    (array,) = atom.args
+    if array.op is Op.ZERO:
+        return context.linearly(
+            equal(atom, 0), norm_axioms(array, array, ONE, atom.name), agree(context, array, array)
+        )
+    first = array.args[0] if array.op is Op.ADD else array
+    require(first.op is Op.SCALE and (array is first or not first.args[0].free))
+    c = first.args[0]
+    rest = first.args[1] if array is first else sides(multiplied(context, (1 / c) * array))[1]
+    same = logic.rewrite(atom, [agree(context, array, c * rest)])
+    return logic.transitivity(same, parts(norm_axioms(rest, rest, c, atom.name))[2])
+
+
+def lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
+    (array,) = atom.args
+    yield from parts(norm_axioms(array, array, ONE, atom.name))[:2]
+    yield from filter(None, [attempt(euclidean, atom)])
+
+
+def _vectors_of(atom: Term) -> tuple[Term, Term] | None:
+    """(u, v), if the atom is uᵀv."""
+    if atom.op is not Op.MATMUL or isinstance(atom.sort, Array):
+        return None
+    ((_, row),), ((_, column),) = (combination(arg) for arg in atom.args)
+    word = row + column
+    half = len(word) // 2
+    return spell(transposed(word[:half])), spell(word[half:])
+
+
+def square_lemma(_: Context, atom: Term) -> Iterator[Theorem]:
+    pair = _vectors_of(atom)
+    if pair is not None and pair[0] == pair[1]:
+        yield euclidean(norm(pair[0]))
+
+
+def untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
+    """Squares of norms become inner products, and these become sums if entries are about."""
+    entrywise = any(map(_speaks_of_entries, unknowns))
+
+    def equations(terms: Sequence[Term]) -> Iterator[Theorem]:
+        for atom in terms:
+            square = attempt(euclidean, atom) if atom.op is Op.NORM else None
+            formula = attempt(coordinates, atom) if entrywise and atom.op is not Op.ENTRY else None
+            equation = square or (formula and attempt(context.granted, formula))
+            if equation is not None:
+                equation = then(equation, context.expanding.normalize(sides(equation)[1])) or equation
+                inner = list(equations(atoms(sides(equation)[1]))) if square else []
+                yield logic.transitivity(equation, logic.rewrite(sides(equation)[1], inner))
+
+    return equations(unknowns)
+
+
+def _speaks_of_entries(term: Term) -> bool:
+    own = term.op is Op.ENTRY or (term.op is Op.NORM and term.data in ("1", "inf"))
+    return own or any(map(_speaks_of_entries, term.args))
+
+
+@law()
+def _cauchy(a: Term, b: Term, c: Term, product: Term) -> Theorem:
+    triangle = all_of([a >= 0, b >= 0, between(0, c, a + b), equal(c**2, a**2 + b**2 + 2 * product)])
+    return derive(implies(triangle, product <= a * b))
+
+
+def cauchy_schwarz(context: Context, u: Term, v: Term) -> Theorem:
+    """⟨u, v⟩ ≤ ‖u‖ ‖v‖, by squaring the triangle inequality."""
+    product, arrays = build(Op.INNER, u, v), (u, v, u + v)
+    squares = [euclidean(norm(each)) for each in arrays]
+    known = [
+        *squares,
+        *(multiplied(context, sides(each)[1]) for each in squares),
+        multiplied(context, product),
+    ]
+    known += [norm_axioms(each, v, ONE, "2") for each in arrays]
+    theorem = context.linearly(product <= norm(u) * norm(v), _cauchy(*map(norm, arrays), product), *known)
+    return context.remark(theorem, "By Cauchy–Schwarz, {}.", theorem.conclusion)
+
+
+def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
+    shown = [propositions[1], *(each for each in propositions if each in context.facts)]
+    about = list(dict.fromkeys(atom for each in shown for atom in nested_atoms(each)))
+    norms = [atom for atom in about if atom.op is Op.NORM][:5]
+    pairs = [pair for atom in atoms(propositions[0]) if (pair := _vectors_of(atom)) and pair[0] != pair[1]][
+        :3
+    ]
+    for a, b in combinations(norms, 2):
+        u, v = a.args[0], b.args[0]
+        if u.sort == v.sort and a.data == b.data:
+            pairs += [(u, v)] * (a.data == "2" and shape(u).columns == ONE)
+            for first, second in ((u, v), (u, -v), (v, u - v), (u, v - u)):
+                yield context.remark(
+                    parts(norm_axioms(first, second, ONE, a.name))[3], "Use the triangle inequality."
+                )
+    for u, v in list(dict.fromkeys(pairs))[:8]:
+        yield from (cauchy_schwarz(context, u, v), cauchy_schwarz(context, u, -v))
+    for array in (each for pair in pairs for each in pair), (atom.args[0] for atom in norms):
+        for product in (each for each in array if each.op is Op.MATMUL):
+            yield from filter(None, (attempt(submultiplicative, *product.args, kind) for kind in ("2", "F")))
+
+
+def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Take from the gap a multiple of ‖u + …‖² that holds all of its inner products with u."""
+    require(
+        depth > 1 and is_inequality(goal) and any(atom.op in (Op.MATMUL, Op.NORM) for atom in atoms(goal))
+    )
+    equivalence = expanded(context, goal)
+    statement = after(goal, equivalence)
+    products = {atom: pair for atom in atoms(canonical(gap(statement))) if (pair := _vectors_of(atom))}
+    for square, (u, same) in products.items():
+        line = affine(gap(statement), square)
+        if u == same and line is not None and context.sign(line[0]) == 1:
+            vector = u
+            for atom, pair in products.items():
+                if atom != square and u in pair and (cross := affine(gap(statement), atom)):
+                    vector += canonical(cross[0] / (2 * line[0])) * pair[pair[0] == u]
+            size = euclidean(norm(vector))
+            size = logic.transitivity(size, multiplied(context, sides(size)[1]))
+            bound = context.linearly(sides(size)[1] >= 0, size)
+            return backwards(equivalence, eliminate(context, statement, square, bound, depth))
+    return None

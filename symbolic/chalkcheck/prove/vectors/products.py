@@ -1,0 +1,197 @@
+"""Products of arrays: multiplied out always, and shortened by known equations when expanding."""
+
+from collections.abc import Callable, Iterator
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.sums import recursion
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.vectors import determinants, inversion, multiply_out
+from chalkcheck.kernel.words import Word, combination, spell
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import instantiate, parts, rewritten, sides, then
+from chalkcheck.prove.normal import after, tidy
+from chalkcheck.prove.polynomials import canonical, constant
+from chalkcheck.prove.sums.laws import by_induction, total
+from chalkcheck.prove.theory import Stuck, attempt, require
+from chalkcheck.terms import Array, Op, Term, build, equal, fresh, substitute, subterms, unequal
+
+
+def multiplied(context: Context, term: Term) -> Theorem:
+    return context.granted(multiply_out(term))
+
+
+def agree(context: Context, left: Term, right: Term) -> Theorem:
+    """left = right, as they multiply out to the same."""
+    first, second = multiplied(context, left), multiplied(context, right)
+    if sides(first)[1] != sides(second)[1]:
+        first = logic.transitivity(first, context.algebra(sides(first)[1], sides(second)[1]))
+    return logic.transitivity(first, logic.symmetry(second))
+
+
+def simplify(context: Context, atom: Term) -> Theorem | None:
+    if isinstance(atom.sort, Array):
+        return None
+    equation = multiplied(context, atom)
+    return None if canonical(sides(equation)[1]) == atom else equation
+
+
+def equality(context: Context, goal: Term, depth: int) -> Theorem:
+    """Arrays are equal if their difference multiplies out to zero."""
+    left, right = goal.args
+    require(isinstance(left.sort, Array))
+    vanishes = tidy(context.expanding if depth else context, left - right)
+    rest = after(left - right, vanishes)
+    if rest.op is not Op.ZERO:
+        zeros = [
+            context.prove(equal(each.args[0], 0), depth) for each in subterms(rest) if each.op is Op.SCALE
+        ]
+        vanishes = then(vanishes, logic.rewrite(rest, zeros))
+        vanishes = then(vanishes, multiplied(context, after(rest, vanishes)))
+    require(vanishes is not None and sides(vanishes)[1].op is Op.ZERO)
+    assert vanishes is not None
+    moved = logic.rewrite((left - right) + right, [vanishes])
+    there = logic.transitivity(agree(context, left, sides(moved)[0]), moved)
+    return logic.transitivity(there, agree(context, sides(moved)[1], right))
+
+
+def _vanishing(context: Context, equation: Theorem) -> Iterator[Theorem]:
+    """a − b = 0 and its transpose, from a = b."""
+    left, right = sides(equation)
+    same = logic.modus_ponens(logic.congruence(left - right, right - right), equation)
+    zero = logic.transitivity(same, multiplied(context, right - right))
+    yield zero
+    flipped = logic.rewrite(build(Op.TRANSPOSE, left - right), [zero])
+    yield logic.transitivity(flipped, multiplied(context, sides(flipped)[1]))
+
+
+def _relations(context: Context, word: Word) -> Iterator[Theorem]:
+    known = [
+        each
+        for fact, each in context.facts.items()
+        if fact.op is Op.EQ and isinstance(fact.args[0].sort, Array)
+    ]
+    for inverse in {
+        part: None for factor in word for part in (factor, *factor.args) if part.op is Op.INVERSE
+    }:
+        law = attempt(context.granted, parts(inversion(inverse.args[0], inverse))[0])
+        known += parts(law) if law else []
+    for equation in known:
+        yield from attempt(lambda: list(_vanishing(context, equation))) or ()  # noqa: B023
+
+
+def _factors(product: Term) -> Word:
+    return (
+        tuple(each for arg in product.args for each in _factors(arg))
+        if product.op is Op.MATMUL
+        else (product,)
+    )
+
+
+def shorten(context: Context, atom: Term) -> Theorem | None:
+    """Replace a stretch of a product by what a known equation says that it is, as A⁻¹A by I."""
+    word = _factors(atom)
+    for zero in _relations(context, word):
+        normal = combination(sides(multiplied(context, sides(zero)[0]))[1])
+        if not normal:
+            continue
+        coefficient, leading = max(normal, key=lambda each: (len(each[1]), [f.order for f in each[1]]))
+        starts = [i for i in range(len(word)) if leading and word[i : i + len(leading)] == leading]
+        if starts and constant(coefficient) and (len(leading) > 1 or leading[0].op is Op.TRANSPOSE):
+            replacement = spell(leading) - (1 / coefficient) * sides(zero)[0]
+            longer = spell((*word[: starts[0]], replacement, *word[starts[0] + len(leading) :]))
+            cleared = logic.rewrite(longer, [zero])
+            same = logic.transitivity(agree(context, atom, sides(cleared)[1]), logic.symmetry(cleared))
+            return logic.transitivity(same, multiplied(context, longer))
+    return None if isinstance(atom.sort, Array) else sum_comes_out(context, atom)
+
+
+def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
+    """vᵀ Σ u(k) = Σ vᵀ u(k), and likewise for an entry or a trace. By induction."""
+    inner = (part for factor in _factors(atom) for part in (factor, *factor.args))
+    found = next((part for part in inner if part.op is Op.SUM and isinstance(part.sort, Array)), None)
+    if found is None:
+        return None
+    low, high, f = found.args
+
+    def at(array: Term) -> Term:
+        if atom.op is not Op.MATMUL:
+            return atom.with_args(array, *atom.args[1:])
+        word = list(_factors(atom))
+        place = next(i for i, each in enumerate(word) if found in (each, *each.args))
+        word[place] = substitute(word[place], {found: array})
+        return spell(tuple(word))
+
+    def facts(n: Term) -> list[Theorem]:
+        whole, before = (found.with_args(low, end, f) for end in (n, n - 1))
+        known = [multiplied(context, at(each)) for each in (before, f(n))]
+        for law in parts(recursion(whole)):
+            case, equation = law.conclusion.args
+            put = _in_place(at, logic.modus_ponens(law, logic.assume(case)))
+            known += [logic.discharge(case, put), multiplied(context, at(equation.args[1]))]
+        if n.op is Op.ADD:
+            same = context.granted(logic.congruence(before, found.with_args(low, n.args[0], f)))
+            known.append(_in_place(at, same))
+        return known
+
+    def claim(n: Term) -> Term:
+        return equal(at(found.with_args(low, n, f)), total(low, n, lambda k: at(f(k))))
+
+    context.search.spend(40)
+    return by_induction(low, high, claim, facts=facts)
+
+
+def _in_place(at: Callable[[Term], Term], equation: Theorem) -> Theorem:
+    """From a = b infer at(a) = at(b), leaving any other a as it is."""
+    left, right = sides(equation)
+    hole = fresh("u", [at(left), right, *equation.hypotheses], left.sort, random=True)
+    supposed = equal(hole, right)
+    law = logic.discharge(supposed, logic.rewrite(at(hole), [logic.assume(supposed)]))
+    return logic.modus_ponens(instantiate(law, {hole: left}), equation)
+
+
+def invert(context: Context, atom: Term) -> Theorem | None:
+    """(AB)⁻¹ = B⁻¹A⁻¹, (Aᵀ)⁻¹ = (A⁻¹)ᵀ, (cA)⁻¹ = A⁻¹/c and (A⁻¹)⁻¹ = A, by checking the product."""
+    return parts(_inverse_by_structure(context, atom.args[0]))[1]
+
+
+def invertible(context: Context, goal: Term, _: int) -> Theorem | None:
+    (matrix,) = goal.args
+    proof = attempt(_inverse_by_structure, context, matrix)
+    if proof is not None:
+        return parts(proof)[0]
+    return context.linearly(
+        goal, determinants(matrix, matrix), context.prove(unequal(build(Op.DETERMINANT, matrix), 0))
+    )
+
+
+def _inverse_by_structure(context: Context, matrix: Term) -> Theorem:
+    match matrix:
+        case Term(Op.MATMUL, (left, right)):
+            guess = build(Op.INVERSE, right) * build(Op.INVERSE, left)
+        case Term(Op.TRANSPOSE, (inner,)):
+            guess = build(Op.TRANSPOSE, build(Op.INVERSE, inner))
+        case Term(Op.SCALE, (factor, inner)):
+            guess = (1 / factor) * build(Op.INVERSE, inner)
+        case Term(Op.INVERSE, (inner,)):
+            guess = inner
+        case Term(Op.IDENTITY):
+            guess = matrix
+        case _:
+            raise Stuck
+    law = parts(inversion(matrix, guess))[1]
+    return logic.modus_ponens(law, equality(context, law.conclusion.args[0], 1))
+
+
+def determinant(context: Context, atom: Term) -> Theorem | None:
+    match atom.args[0]:
+        case Term(Op.MATMUL, (left, right)):
+            return parts(determinants(left, right))[0]
+        case Term(Op.TRANSPOSE, (inner,)):
+            return parts(determinants(inner, inner))[1]
+        case Term(Op.IDENTITY) as identity:
+            return parts(determinants(identity, identity))[2]
+        case Term(Op.INVERSE, (inner,)) as inverse:
+            product = parts(context.granted(parts(inversion(inner, inverse))[0]))[0]
+            law = rewritten(determinants(inner, inverse), product)
+            return context.linearly(equal(atom, 1 / build(Op.DETERMINANT, inner)), law)
+    return None

@@ -1,0 +1,27 @@
+"""What the prover knows of arrays."""
+
+from chalkcheck.kernel.vectors import coordinates
+from chalkcheck.prove.theory import Theory
+from chalkcheck.prove.vectors import norms, products
+from chalkcheck.terms import Op
+
+THEORY = Theory(
+    simplify={
+        **dict.fromkeys((Op.INNER, Op.MATMUL, Op.TRACE, Op.ENTRY), products.simplify),
+        Op.NORM: norms.simplify,
+        Op.INVERSE: products.invert,
+        Op.DETERMINANT: products.determinant,
+    },
+    expand={
+        **dict.fromkeys((Op.MATMUL, Op.TRANSPOSE), products.shorten),
+        Op.TRACE: products.sum_comes_out,
+        Op.ENTRY: lambda context, atom: (
+            products.sum_comes_out(context, atom) or context.granted(coordinates(atom))
+        ),
+    },
+    lemmas={Op.NORM: norms.lemmas, Op.MATMUL: norms.square_lemma},
+    predicates={Op.EQ: products.equality, Op.INVERTIBLE: products.invertible},
+    untangle=[norms.untangle],
+    guesses=[norms.guesses],
+    tactics=[norms.complete_square],
+)

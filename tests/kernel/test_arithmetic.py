@@ -1,0 +1,163 @@
+"""The decision procedures accept what is so, and nothing else."""
+
+from fractions import Fraction
+from typing import get_args
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chalkcheck.kernel.algebra import identity
+from chalkcheck.kernel.arithmetic import Engine, Solver, arithmetic
+from chalkcheck.kernel.evaluation import holds
+from chalkcheck.kernel.logic import assume
+from chalkcheck.kernel.numerics import evaluation, subdivision
+from chalkcheck.kernel.theorem import Refusal
+from chalkcheck.terms import (
+    FALSE,
+    INFINITY,
+    INTEGER,
+    ONE,
+    PI,
+    Array,
+    Op,
+    SortError,
+    build,
+    equal,
+    exp,
+    ln,
+    number,
+    sin,
+    summation,
+    unequal,
+    variable,
+    whole,
+)
+
+x, y, n = variable("x"), variable("y"), variable("n", INTEGER)
+A, B = (variable(name, Array(n, n)) for name in "AB")
+SOLVER = Solver()
+ENGINES = get_args(Engine)
+
+
+def follows(goal, *premises, engine):
+    try:
+        arithmetic(goal, [assume(each) for each in premises], SOLVER, engine, 100_000)
+    except Refusal:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("goal", "premises"),
+    [
+        (equal(x / x, 1), []),
+        (equal(x * (1 / x), 1), []),
+        (equal(y / (x / x), y), []),
+        (equal(x**-1 * x, 1), []),
+        (x >= 1, [x > 0]),
+        (x * y > 0, [x > 0]),
+        (y < x, [y / x < 1]),
+        (x**2 > 0, []),
+        (equal(x, y), [equal(x**2, y**2)]),
+        (exp(x) > 0, []),
+        (equal(A * B, B * A), []),
+        (whole(x), []),
+        (x > INFINITY, []),
+        (FALSE, [equal(1 / x, 0), equal(x, 0)]),
+        (equal(x**-1, x**-2), [x > 0]),
+    ],
+)
+def test_what_does_not_follow_is_refused(goal, premises, engine):
+    assert not follows(goal, *premises, engine=engine)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("goal", "premises"),
+    [
+        (equal(x / x, 1), [unequal(x, 0)]),
+        (n >= 1, [n > 0]),
+        (x**2 - 2 * x * y + y**2 >= 0, []),
+        (y < x, [y / x < 1, x > 0]),
+        (x < INFINITY, []),
+    ],
+)
+def test_what_follows_is_accepted(goal, premises, engine):
+    assert follows(goal, *premises, engine=engine)
+
+
+def test_a_query_leaves_nothing_behind():
+    assert follows(FALSE, x > 0, x < 0, engine="linear")
+    assert not follows(FALSE, engine="linear")
+
+
+def test_a_theorem_keeps_the_hypotheses_that_it_needs():
+    theorem = arithmetic(x > 0, [assume(x > y), assume(n > 3), assume(y > 0)], SOLVER, "linear", 100_000)
+    assert theorem.hypotheses == {x > y, y > 0}
+
+
+expressions = st.recursive(
+    st.sampled_from([x, y, n, ONE, number(2), number(0)]),
+    lambda inner: st.one_of(
+        st.builds(lambda op, a, b: build(op, a, b), st.sampled_from([Op.ADD, Op.MUL, Op.DIV]), inner, inner),
+        st.builds(lambda a, k: a**k, inner, st.integers(-2, 3)),
+        inner.map(lambda a: -a),
+    ),
+    max_leaves=4,
+)
+relations = st.builds(
+    build, st.sampled_from([Op.EQ, Op.NE, Op.LT, Op.LE, Op.GT, Op.GE]), expressions, expressions
+)
+values = st.sampled_from([Fraction(k, 2) for k in range(-3, 4)])
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(relations, min_size=1, max_size=4), values, values, st.integers(-2, 2), st.sampled_from(ENGINES)
+)
+def test_what_is_true_at_a_point_is_consistent(statements, at_x, at_y, at_n, engine):
+    point = {x: at_x, y: at_y, n: Fraction(at_n)}
+    truths = [(each, holds(each, point)) for each in statements]
+    facts = [each if truth else ~each for each, truth in truths if truth is not None]
+    assert not follows(FALSE, *facts, *(equal(name, value) for name, value in point.items()), engine=engine)
+
+
+def test_an_identity_is_conditional_on_its_divisors_and_equations():
+    assert identity(x / x, ONE).conclusion.args[0] == unequal(x, 0)
+    assert identity(x**2, y**2, [equal(x, y)]).conclusion.args[0] == equal(x, y)
+    assert identity((x - y) ** 600, (y - x) ** 600, largest_power=600).conclusion.op is Op.EQ
+
+
+UNIT = {x: (Fraction(0), Fraction(1))}
+MISUSES = {
+    "different polynomials": lambda: identity((x + y) ** 2, x**2 + y**2),
+    "a divisor that is always zero": lambda: identity(1 / (x - x), 1 / (x - x)),
+    "division by an inequality": lambda: identity(x, y, [x <= y]),
+    "an equation that does not help": lambda: identity(x, y, [equal(x**2, y**2)]),
+    "matrices as numbers": lambda: identity(A * B, B * A),
+    "a power too large to expand": lambda: identity((x + y + n) ** 9000, x, largest_power=9000),
+    "a number as a goal": lambda: arithmetic(x, [], SOLVER, "linear", 1000),
+    "evaluation with a variable": lambda: evaluation(x**2 >= 0),
+    "evaluation of a falsehood": lambda: evaluation(PI < 3),
+    "evaluation of what balls cannot tell": lambda: evaluation(
+        unequal(sin(PI / 7) ** 2 + sin(5 * PI / 14) ** 2, 1)
+    ),
+    "evaluation outside the domain": lambda: evaluation(ln(-1) < 1),
+    "evaluation of a divergent series": lambda: evaluation(summation(n, 1, INFINITY, 1) > 5),
+    "a box that misses a variable": lambda: subdivision(x < 2 + y, UNIT, 100),
+    "a box the wrong way round": lambda: subdivision(x < 2, {x: (Fraction(1), Fraction(0))}, 100),
+    "a box with a bad point": lambda: subdivision((3 * x - 1) ** 2 > 0, UNIT, 100),
+    "a box with a pole": lambda: subdivision(1 / x > 0, UNIT, 100),
+}
+
+
+@pytest.mark.parametrize("misuse", MISUSES)
+def test_misuse_is_refused(misuse):
+    with pytest.raises((Refusal, SortError)):
+        MISUSES[misuse]()
+
+
+def test_subdivision_is_conditional_on_its_box():
+    assert subdivision(exp(x) < 3, UNIT, 100).conclusion.args[0].free == {x}
