@@ -85,6 +85,6 @@ def explore_uniformly(pull: Callable[[int], Array], arms: int, budget: int) -> A
 def minimise_empirical_risk(classifiers: Array, counts: Array) -> Array:
     """The classifier with the fewest mistakes on the sample.
 
-    `classifiers[f, x]` is the label, 0 or 1, that f gives x. `counts[run, x, y]` is how often (x, y) was seen.
+    `classifiers[f, x]` is the label, 0 or 1, that f gives x. `counts[run, x, y]` counts the pairs (x, y).
     """
     return (counts[..., 0] @ classifiers.T + counts[..., 1] @ (1 - classifiers.T)).argmin(axis=1)

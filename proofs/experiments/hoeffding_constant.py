@@ -88,11 +88,11 @@ def hoeffding_more_atoms() -> Iterator[Finding]:
 def kearns_saul() -> Iterator[Finding]:
     """For one Bernoulli law, the best coefficient is that of Kearns and Saul"""
     bound = (1 - 2 * p) / (4 * log((1 - p) / p)) * s**2
-    found = stress(Le(bernoulli, bound), [p > 0, p < 1, Ne(p, HALF)], examples=200)
+    found = stress(Le(bernoulli, bound), [p > 0, p < 1, Ne(p, HALF)], examples=120)
     yield found.finding(r"$\ln(1 - p + p e^s) - p s \le \frac{1-2p}{4 \ln((1-p)/p)} s^2$")
     masses = {"2/5": Rational(2, 5), "1/1000": Rational(1, 1000), "10^{-30}": TINY, "1 - 10^{-30}": 1 - TINY}
     for name, mass in masses.items():
         # The search is not told where the bound is tight, so its worst ratio measures the best coefficient.
         for share, remark in ((1, "that coefficient"), (1 - Rational(1, 10**6), "$0.999999$ of it")):
-            found = stress(Le(bernoulli, share * bound).subs(p, mass), examples=160)
+            found = stress(Le(bernoulli, share * bound).subs(p, mass), examples=120)
             yield found.finding(f"At $p = {name}$, with {remark}", tightened=share < 1)

@@ -140,6 +140,7 @@ def test_outside_a_domain_there_is_no_value(term):
         integral(x, -INFINITY, INFINITY, x / (1 + x**2)),
         derivative(abs(x), 0),
         build(Op.LIMIT, bind(x, abs(x) / x), 0),
+        build(Op.LIMIT, bind(x, x ** Fraction(-1, 10**30)), INFINITY),
         build(Op.TAN, PI / 2),
         indicator(exp(ln(3)) > 3),
         exp(exp(10**6)),

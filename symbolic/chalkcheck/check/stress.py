@@ -1,12 +1,15 @@
 """What `chalkcheck stress` runs: the inequalities of scripts, and the experiments that they declare."""
 
+import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from inspect import getdoc
+from multiprocessing import get_context
 from pathlib import Path
 
 from chalkcheck.check.settings import load_settings
@@ -21,6 +24,8 @@ from chalkcheck.steps import Role, Step
 from chalkcheck.terms import Op, Term
 from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.printing import latex
+
+_WORTH_PROCESSES = 8
 
 
 @dataclass(frozen=True)
@@ -118,6 +123,16 @@ def stress_step(step: Step, examples: int, seed: int) -> Experiment:
     return Experiment(
         step.key, step.label, step.place.file, step.place.line, (found.finding(f"${latex(step.claim)}$"),)
     )
+
+
+def stress_steps(steps: Sequence[Step], examples: int, seed: int, jobs: int | None) -> Iterator[Experiment]:
+    """In order. Many steps are shared among processes, so a calling program needs a `__main__` guard."""
+    one = partial(stress_step, examples=examples, seed=seed)
+    if jobs == 1 or len(steps) < _WORTH_PROCESSES:
+        yield from map(one, steps)
+        return
+    with get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield from pool.imap(one, steps)
 
 
 def latex_sequent(claim: str, assume: Sequence[str]) -> Sequent:

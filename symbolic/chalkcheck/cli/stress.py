@@ -17,7 +17,7 @@ from chalkcheck.messages import InputError
 if TYPE_CHECKING:
     from chalkcheck.refute.stress.findings import Experiment
 
-_EXAMPLES = 500
+_EXAMPLES = 1000
 _EXAMPLES_A_STEP = 100
 
 
@@ -43,9 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a named result or experiment; may be repeated",
     )
-    about = (
-        f"points to try (default: {_EXAMPLES}, or {_EXAMPLES_A_STEP} a step when whole scripts are stressed)"
-    )
+    about = f"points to try (default: {_EXAMPLES} for a claim, {_EXAMPLES_A_STEP} for each step of a script)"
     add("--examples", type=int, metavar="N", help=about)
     add(
         "--seed",
@@ -54,6 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="of the search; experiments have their own (default: 0)",
     )
+    add("--jobs", type=int, metavar="N", help="how many steps to stress at once (default: one a core)")
     add("--format", choices=("text", "json"), default="text", help="default: text")
 
 
@@ -61,8 +60,9 @@ def run(arguments: argparse.Namespace) -> int:
     from chalkcheck.refute.stress.findings import Status
     from chalkcheck.report.stress import stress_json, stress_summary, stress_text
 
-    if arguments.examples is not None and arguments.examples < 1:
-        raise InputError("--examples must be at least 1")
+    for option in ("examples", "jobs"):
+        if (count := getattr(arguments, option)) is not None and count < 1:
+            raise InputError(f"--{option} must be at least 1")
     experiments = []
     for experiment in _claim(arguments) if _is_claim(arguments.targets) else _scripts(arguments):
         experiments.append(experiment)
@@ -94,11 +94,11 @@ def _claim(arguments: argparse.Namespace) -> Iterator[Experiment]:
 
 
 def _scripts(arguments: argparse.Namespace) -> Iterator[Experiment]:
-    from chalkcheck.check.stress import run_declared, select, stress_step
+    from chalkcheck.check.stress import run_declared, select, stress_steps
 
     if arguments.assume:
         raise InputError("--assume goes with one claim in LaTeX: a script states its own hypotheses")
     steps, declared = select(arguments.targets, arguments.only)
-    examples = arguments.examples or (_EXAMPLES if arguments.only else _EXAMPLES_A_STEP)
-    yield from (stress_step(step, examples, arguments.seed) for step in steps)
+    examples = arguments.examples or (_EXAMPLES_A_STEP)
+    yield from stress_steps(steps, examples, arguments.seed, arguments.jobs)
     yield from map(run_declared, declared)

@@ -4,9 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from textwrap import shorten
 
 from chalkcheck.refute.stress.findings import Experiment, Finding, Status
 from chalkcheck.report.plain import counted, harmless
+
+_LONGEST_CASE = 320
 
 
 def _heading(finding: Finding) -> str:
@@ -20,7 +23,10 @@ def _lines(finding: Finding) -> Iterator[str]:
     place = {Status.HELD: "tightest", Status.BROKEN: "fails at", Status.INCONCLUSIVE: "because"}[
         finding.status
     ]
-    for heading, text in (("ratio", finding.ratio), (place, finding.case), ("method", finding.method)):
+    case = finding.case
+    if finding.status is Status.HELD:
+        case = shorten(case, _LONGEST_CASE, placeholder=" … (in full with --format json)")
+    for heading, text in (("ratio", finding.ratio), (place, case), ("method", finding.method)):
         if text:
             yield f"    {heading + ':':<10}{text}"
 

@@ -105,6 +105,11 @@ def series(function: RealFunction, low: int) -> Number:
 def limit(function: RealFunction, approach: Callable[[int], list[Number]]) -> Number:
     """`approach(n)` lists points, one on each side that counts, which tend to the limit point with n."""
     with mp.workdps(mp.dps + 300):
-        first, *others = (function(x) for n in (10**40, 10**60 + 1) for x in approach(n))
-        estimates = [_agreed(first, other) for other in others]
+        near, nearer, nearest = (list(map(function, approach(n))) for n in (10**40, 10**60 + 1, 10**80 + 3))
+        for x, y, z in zip(near, nearer, nearest, strict=True):
+            # Agreement is not enough: x^-ε drifts too slowly for it to show.
+            early, late = (real.rounded(real.subtract(*pair)) for pair in ((x, y), (y, z)))
+            if abs(late.value) > abs(early.value) / 1000 + late.error:
+                raise Unsure("a limit does not settle")
+        estimates = [_agreed(nearest[0], other) for other in nearer + nearest]
     return max(estimates, key=lambda estimate: real.rounded(estimate).error)

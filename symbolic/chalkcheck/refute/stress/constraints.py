@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
+from itertools import product
 
 from chalkcheck.terms import (
     BASE_LAW,
@@ -29,7 +30,6 @@ class Kind(Enum):
     AT_MOST = auto()
     EQUALS = auto()
     WHOLE = auto()
-    MEAN = auto()  # its expectation given `algebra` is `other`
     WITHIN = auto()  # it is measurable for, or coarser than, the σ-algebra `other`
     CONTAINS = auto()
 
@@ -43,7 +43,7 @@ class Constraint:
     other: Term
     guard: Term
     strict: bool = False
-    algebra: Term | None = None
+    algebra: Term | None = None  # if given, what is constrained is the subject's mean given it
 
     def indices_at(self, entry: Sequence[Fraction]) -> dict[Term, Fraction] | None:
         """The values of the quantified indices at which this speaks of the given entry, if it does."""
@@ -110,9 +110,8 @@ def _isolated(bound: Constraint) -> Iterator[Constraint]:
             for i, part in enumerate(parts):
                 rest = add(parts[:i] + parts[i + 1 :])
                 yield from _isolated(replace(bound, subject=part, other=bound.other - rest))
-        case Term(Op.EXPECTATION, (x, law, algebra)) if bound.kind is Kind.EQUALS and law == BASE_LAW:
-            if _is_subject(x):
-                yield replace(bound, subject=x, kind=Kind.MEAN, algebra=algebra)
+        case Term(Op.EXPECTATION, (x, law, algebra)) if law == BASE_LAW and _is_subject(x):
+            yield replace(bound, subject=x, algebra=algebra)
 
 
 def _read(atom: Term, guard: Term) -> Iterator[Constraint]:
@@ -141,16 +140,15 @@ def _read(atom: Term, guard: Term) -> Iterator[Constraint]:
 
 def _chained(known: list[Constraint]) -> Iterator[Constraint]:
     """From l ≤ x and x ≤ r, that l ≤ r. Otherwise l and r are drawn with no room for x. So for x's mean."""
-    for below in known:
-        for above in known:
-            kinds = below.kind, above.kind
-            if below.subject != above.subject or below.other == above.other or Kind.EQUALS in kinds:
-                continue
-            if kinds[0] in (Kind.AT_LEAST, Kind.MEAN) and kinds[1] in (Kind.AT_MOST, Kind.MEAN):
-                low, high = below.other, above.other
-                if not low.random and not high.random:
-                    order = low < high if below.strict or above.strict else low <= high
-                    yield from _read(order, all_of([below.guard, above.guard]))
+    means = [each for each in known if each.kind is Kind.EQUALS and each.algebra is not None]
+    lower, upper = (
+        [each for each in known if each.kind is kind] + means for kind in (Kind.AT_LEAST, Kind.AT_MOST)
+    )
+    for below, above in product(lower, upper):
+        low, high = below.other, above.other
+        if below.subject == above.subject and low != high and not low.random and not high.random:
+            order = low < high if below.strict or above.strict else low <= high
+            yield from _read(order, all_of([below.guard, above.guard]))
 
 
 def constraints(assumptions: Sequence[Term]) -> dict[Term, list[Constraint]]:

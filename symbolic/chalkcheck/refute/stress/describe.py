@@ -31,19 +31,23 @@ def shortened(x: Fraction, digits: int) -> Fraction:
         return Fraction(Decimal(x.numerator) / x.denominator)
 
 
-def exactly(x: Fraction) -> str:
-    """A short decimal or fraction, or a sum of decimals, as in 1 − 10^{-30}. Dots mark one that is cut."""
-    head = shortened(x, 12)
+def _decimal(x: Fraction, digits: int) -> str:
+    """Dots mark one that is cut."""
     with mp.workdps(30):
-        text = approximately(rounded(head).value, 12)
+        mantissa, times, power = approximately(rounded(x).value, digits).partition(r" \cdot")
+    return mantissa + r"\ldots" * (shortened(x, digits) != x) + times + power
+
+
+def exactly(x: Fraction) -> str:
+    """A short decimal or fraction, or one with a far smaller correction, as in 1 − 10^{-30}."""
+    head = shortened(x, 12)
     if head == x:
-        return text
+        return _decimal(x, 12)
     if max(abs(x.numerator), x.denominator) < 10**6:
         return str(x)
-    if pow(10, 200, x.denominator) and abs(x - head) > abs(x) / 10**15:
-        mantissa, dot, power = text.partition(r" \cdot")
-        return rf"{mantissa}\ldots{dot}{power}"
-    return f"{text} {'+' if x > head else '-'} {exactly(abs(x - head))}"
+    if pow(10, 200, x.denominator) and abs(x - head) > abs(x) / 10**15:  # its decimals never end
+        return _decimal(x, 6)
+    return f"{_decimal(head, 12)} {'+' if x > head else '-'} {_decimal(abs(x - head), 12)}"
 
 
 def _value(value: Any, draw: Draw) -> str:

@@ -21,7 +21,7 @@ from chalkcheck.refute.stress.arithmetic import Number, Undefined, Unsure
 from chalkcheck.refute.stress.choices import Choices, Interval, Style
 from chalkcheck.refute.stress.constraints import Constraint, Kind, constraints, independent_groups, is_index
 from chalkcheck.refute.stress.evaluator import Evaluator, Truth, Unsupported
-from chalkcheck.refute.stress.point import Partition, Point, Random
+from chalkcheck.refute.stress.point import INDICES, Partition, Point, Random
 from chalkcheck.terms import (
     INTEGER,
     LAW,
@@ -45,11 +45,12 @@ Entry: TypeAlias = tuple[Term, tuple[Fraction, ...]]  # a variable, and its indi
 _ROUNDS = 3  # the coins that a random sequence reads
 _MOST_COINS = 5
 _MOST_ATOMS = 6
+_LONGEST_REGRESS = 12  # of entries that are each bounded by the one before
 DEGREE = 3  # of the polynomial that stands for a function; its coefficients are entries, by one more index
 
 
 class _Circular(Exception):
-    """A bound speaks of a value that is itself waiting for this one."""
+    """A bound speaks of a value that is itself waiting for this one, or lies too far back."""
 
 
 def _result(sort: Sort) -> Sort:
@@ -161,10 +162,9 @@ class Draw:
         entry = symbol, indices
         self._read.add(entry)
         if entry not in self.entries:
-            if entry in self._waiting:
+            too_far = len(self._waiting) > _LONGEST_REGRESS or min(indices, default=0) < INDICES[0] - 1
+            if entry in self._waiting or (self._waiting and too_far):
                 raise _Circular
-            if len(self._waiting) > 20:
-                raise Unsure("the assumptions define a sequence from too far back")
             self._waiting.append(entry)
             try:
                 with mp.workdps(100):
@@ -205,6 +205,8 @@ class Draw:
 
     def _too_soon(self, bound: Constraint) -> bool:
         """Will the other side follow this one? Constants come before random variables, and a before b."""
+        if bound.algebra is not None:
+            return False
         if bound.other.random != bound.subject.random:
             return bound.other.random
         return (
@@ -224,6 +226,8 @@ class Draw:
             return self._algebra(symbol, indices, known)
         if sort != PROPOSITION and not fits(sort, REAL):
             raise Unsupported(f"it cannot draw a {sort}")
+        means = [each for each in known if each.algebra is not None]
+        known = [each for each in known if each.algebra is None]
         for each in known:
             if each.kind is Kind.EQUALS and (symbol.random or not each.other.random):
                 if sort == INTEGER and not all(map(real.is_whole, self._everywhere(each.other))):
@@ -238,9 +242,8 @@ class Draw:
             values |= dict.fromkeys(
                 block, self._scalar(sort, known, block, Style(i % 2) if extreme else None)
             )
-        for each in known:
-            if each.kind is Kind.MEAN and sort == REAL:
-                self._centre(values, each, known)
+        for each in means if sort == REAL else ():
+            self._centre(values, each, known)
         return Random(tuple(values[outcome] for outcome in self._evaluator.outcomes))
 
     def _scalar(self, sort: Sort, known: list[Constraint], block: list[int], style: Style | None) -> Any:
@@ -268,8 +271,10 @@ class Draw:
         assert mean.algebra is not None
         weights = self.point.weights
         for block in self._evaluator.value(mean.algebra).blocks:
-            wanted = _rational(self._evaluator.value(mean.other, block[0]), up=True)
+            wanted = _rational(self._evaluator.value(mean.other, block[0]), up=mean.kind is Kind.AT_LEAST)
             actual = sum(weights[i] * values[i] for i in block) / sum(weights[i] for i in block)
+            if mean.kind is (Kind.AT_LEAST if actual > wanted else Kind.AT_MOST):
+                continue
             interval = self._interval(known, block)
             end = interval.low if actual > wanted else interval.high
             for i in block:

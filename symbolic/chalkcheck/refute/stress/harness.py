@@ -25,10 +25,10 @@ from chalkcheck.refute.stress.evaluator import Unsupported
 from chalkcheck.refute.stress.findings import Finding, Status
 from chalkcheck.refute.stress.oracle import Reading, Sides, Standing, evaluate, examine
 from chalkcheck.refute.stress.point import INDICES, Point, Random
-from chalkcheck.terms import BASE_LAW, INTEGER, REAL, Op, Term, number, unbind, variable
+from chalkcheck.terms import BASE_LAW, INTEGER, REAL, Op, Term, unbind, variable
 from chalkcheck.terms.printing import latex
 
-EXAMPLES = 500
+EXAMPLES = 1000
 _WORK_PER_EXAMPLE = 1500  # operators evaluated, on average, before a run stops early
 _WORK_TO_DRAW = 300
 _POLISHED = 1e-12  # a margin that is not worth narrowing
@@ -77,18 +77,22 @@ class Stress:
 
     def finding(self, statement: str = "", *, tightened: bool = False) -> Finding:
         statement = statement or f"${latex(self.claim)}$"
-        method = f"{self.admissible} admissible points, at up to {self.digits} digits"
+        method = f"{_points(self.admissible)} that met the assumptions, at up to {self.digits} digits"
         if not self.admissible:
             cause = max(self.obstacles, key=self.obstacles.__getitem__, default="none met the assumptions")
             return Finding(statement, "no point was decided", self.status, cause, None, tightened)
         worst = self.violation or self.tightest
         remarks = [str(worst)] if worst else []
         if not self.violation:
-            remarks += [f"equality at {self.equalities} points"] if self.equalities else []
-            remarks += [f"{self.obstacles.total()} more points were not decided"] if self.obstacles else []
+            remarks += [f"equality at {_points(self.equalities)}"] if self.equalities else []
+            remarks += [f"not decided at {_points(self.obstacles.total())} more"] if self.obstacles else []
             remarks += [f"the claim has no value at {self.undefined}"] if self.undefined else []
         slack = _float(worst.sides.slack) if worst and worst.sides else 0.0 if self.equalities else None
         return Finding(statement, method, self.status, "; ".join(remarks), slack, tightened)
+
+
+def _points(count: int) -> str:
+    return f"{count} point{'s' * (count != 1)}"
 
 
 def _float(x: Float) -> float:
@@ -242,9 +246,11 @@ def _from_example(example: Mapping[Term, Term]) -> Given:
         return Given(values)
     outcomes = range(1, int(example[_OUTCOME].value) + 1)
     values[_OUTCOME] = Random(tuple(outcomes))
-    mass = example.get(BASE_LAW, lambda _: number(Fraction(1, len(outcomes))))
-    weights = (evaluate(mass(k), Point({})) for k in outcomes)
-    return Given(values, (tuple(weight for weight in weights if isinstance(weight, Fraction)),))
+    masses = [
+        evaluate(example[BASE_LAW](k), Point({})) if BASE_LAW in example else Fraction(1) for k in outcomes
+    ]
+    weights = [mass for mass in masses if isinstance(mass, Fraction)]  # a script's are all rational
+    return Given(values, (tuple(weight / sum(weights) for weight in weights),))
 
 
 def stress_sequent(
@@ -258,7 +264,7 @@ def stress_sequent(
 ) -> Stress:
     """Try the points `at`, each with its other variables at their simplest, and then search.
 
-    If no point that is drawn meets the assumptions, the search is made again around the `witness`, an
+    If few of the points drawn meet the assumptions, the search is made again around the `witness`, an
     author's example in which they hold: its model is kept, and its real numbers are drawn.
     """
     run = _Run(sequent)
@@ -266,7 +272,7 @@ def stress_sequent(
         for values in at:
             run.visit(_simplest, Given(values))
     _search(run, Given(), examples, seed, shrink)
-    if not run.stress.admissible and (example := dict(witness)):
+    if run.stress.admissible * 10 < examples and not run.stress.violation and (example := dict(witness)):
         given = _from_example(example)
         model = {x: value for x, value in given.values.items() if x.random or x.sort != REAL}
         with suppress(_Stop):

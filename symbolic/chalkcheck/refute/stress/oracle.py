@@ -106,7 +106,8 @@ def examine(sequent: Sequent, point: Point) -> Reading:
         nonlocal doubtful
         try:
             for assumption in assumptions:
-                result = _refined(evaluator, partial(evaluator.surely, assumption), untied)[0]
+                check = partial(evaluator.surely, assumption)
+                result = _refined(evaluator, check, lambda _: not evaluator.tied)[0]
                 if result < Truth.LIKELY:
                     return False
                 doubtful |= result is Truth.LIKELY and _undersampled(assumption)
@@ -115,6 +116,7 @@ def examine(sequent: Sequent, point: Point) -> Reading:
         return True
 
     def untied(_: Truth) -> bool:
+        """An identity ties at every precision, so there it is enough that few digits were lost."""
         return not (evaluator.cancelled if claim.op is Op.EQ else evaluator.tied)
 
     try:
