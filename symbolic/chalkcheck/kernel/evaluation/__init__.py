@@ -11,6 +11,7 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from chalkcheck.kernel.evaluation import calculus, logic, matrices, probability, quantifiers  # noqa: F401
+from chalkcheck.kernel.evaluation.certificate import Counterexample, admits, certify, certify_meaningless
 from chalkcheck.kernel.evaluation.evaluator import WORK, Evaluator, Scope, arithmetic
 from chalkcheck.kernel.evaluation.numbers import Span, Undefined, Unsure, bounds, enclose, tidy, to_fraction
 from chalkcheck.kernel.evaluation.world import (
@@ -28,8 +29,25 @@ from chalkcheck.kernel.evaluation.world import (
 from chalkcheck.terms import REAL, Term, fits
 
 __all__ = [
-    *("OUTCOME", "Density", "Listed", "Matrix", "Partition", "Random", "Range", "Root", "Value", "World"),
-    *("Undefined", "Unsure", "enclosure", "evaluate", "holds"),
+    "OUTCOME",
+    "Counterexample",
+    "Density",
+    "Listed",
+    "Matrix",
+    "Partition",
+    "Random",
+    "Range",
+    "Root",
+    "Undefined",
+    "Unsure",
+    "Value",
+    "World",
+    "admits",
+    "certify",
+    "certify_meaningless",
+    "enclosure",
+    "evaluate",
+    "holds",
 ]
 
 

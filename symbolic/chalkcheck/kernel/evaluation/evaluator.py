@@ -175,7 +175,7 @@ def _no_rule(_: Evaluator, term: Term, __: Scope) -> Value:
 @meaning(Op.VARIABLE)
 def _variable(_: Evaluator, term: Term, scope: Scope) -> Value:
     if term == OUTCOME and scope.outcome is not None:
-        return fmpq(scope.outcome)
+        return fmpq(scope.outcome + 1)
     raise Unsure(f"{term.name} has no value")
 
 

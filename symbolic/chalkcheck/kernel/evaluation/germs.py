@@ -221,7 +221,9 @@ class Germ(Quantity):
                 return divide(exp(self + self) - UNIT, exp(self + self) + UNIT)
             case Op.ARCTAN if unbounded:
                 return fmpq(min(self.signs()), 2) * pi() - arctan(reciprocal(self))
-            case Op.GAMMA if unbounded:  # Stirling's formula, which lies within 1/(360x³) above ln Γ(x)
+            case Op.GAMMA if (
+                unbounded and self.signs() == POSITIVE
+            ):  # Stirling's formula, which lies within 1/(360x³) above ln Γ(x)
                 slack = self._new([], [(_LEVEL, Span(fmpq(-1, 360), 0))]) * power(self, fmpq(-3))
                 correction = fmpq(1, 12) * reciprocal(self) + slack
                 return exp((self - HALF) * ln(self) - self + HALF * ln(fmpq(2) * pi()) + correction)

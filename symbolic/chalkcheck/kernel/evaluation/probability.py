@@ -1,4 +1,4 @@
-"""Probability on a finite space in which every outcome has positive weight, so "almost surely" is "surely"."""
+"""Probability on a finite space. Every outcome has positive weight, so "almost surely" is "surely"."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import partial, reduce

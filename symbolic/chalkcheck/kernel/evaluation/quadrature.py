@@ -42,12 +42,12 @@ class Quadrature:
         """A number, or ±math.inf. More precision buys more pieces."""
         reserve = self.run.work // 4
         pending, pieces = [(low, high)], list[tuple[arb, int, End, End, Number]]()
-        for turn in range(3 * ctx.prec // 2):
+        for turn in range(3 * ctx.prec // 4):
             for side, ends in enumerate(pending):
                 value = self._enclose(*ends)
                 heappush(pieces, (-_width(value), 2 * turn + side, *ends, value))
             worst, _, low, high, value = pieces[0]
-            if worst.is_zero() or turn + 1 == 3 * ctx.prec // 2:
+            if worst.is_zero() or turn + 1 == 3 * ctx.prec // 4:
                 break
             if value is not None and (self.run.work < reserve or _is_negligible(worst, pieces[-1][-1])):
                 break

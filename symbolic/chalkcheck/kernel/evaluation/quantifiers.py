@@ -103,9 +103,10 @@ def _cover(run: Evaluator, function: Term, scope: Scope) -> deque[Piece]:
     return deque(Piece(None, None, whole).split(sorted(points) or [NOUGHT]))
 
 
-def _require_constant(term: Term, scope: Scope) -> None:
+def _require_constant(run: Evaluator, term: Term, scope: Scope) -> None:
     """What holds at each of infinitely many values need not persist when an outer variable moves."""
-    if any(rank(scope.bound[index]) > Symbolic.rank for index in loose(term)):
+    outer = [*run.given.values(), *(scope.bound[index] for index in loose(term))]
+    if any(rank(x) > Symbolic.rank for x in outer):
         raise Unsure("a quantifier inside a limit or a derivative")
 
 
@@ -122,7 +123,7 @@ def _quantifier(run: Evaluator, term: Term, scope: Scope) -> Value:
     [function], usual = term.args, term.op is Op.FORALL
     assert isinstance(function.sort, Function)
     sort = function.sort.argument
-    _require_constant(term, scope)
+    _require_constant(run, term, scope)
     if function.data or not (sort in (INTEGER, REAL) or isinstance(sort, Array)):
         raise Unsure(f"a quantifier over every {'random ' * bool(function.data)}{sort}")
     attempt = partial(_attempt, run, function, scope=scope)
@@ -161,7 +162,7 @@ def _supremum(run: Evaluator, term: Term, scope: Scope) -> Value:
     assert isinstance(function.sort, Function)
     if function.sort.argument not in (INTEGER, REAL):
         raise Unsure(f"an extremum over every {function.sort.argument}")
-    _require_constant(term, scope)
+    _require_constant(run, term, scope)
     direction = UNIT if term.op is Op.SUPREMUM else -UNIT
     attained: list[Number] = []
     ceilings: list[tuple[arb, Piece]] = []

@@ -17,8 +17,8 @@ from chalkcheck.terms import INTEGER, Term, variable
 
 Value: TypeAlias = Any
 
-# The number of the outcome, from 0, for use in the values of random variables.
-OUTCOME = variable("the outcome", INTEGER, random=True)
+# The number of the outcome, from 1, for use in the values of random variables.
+OUTCOME = variable(r"\omega", INTEGER, random=True)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,123 @@
+"""In which order to choose the variables, and what each of them has to meet when its turn comes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from chalkcheck.kernel.evaluation import OUTCOME, Undefined, Unsure, Value, evaluate
+from chalkcheck.refute.facts import Bound, Fact, bound_on, consequences, eliminate, facts_of
+from chalkcheck.terms import (
+    BASE_LAW,
+    INTEGER,
+    LAW,
+    REAL,
+    SIGMA_ALGEBRA,
+    Function,
+    Op,
+    Sort,
+    Term,
+    bind,
+    fits,
+    floor,
+    free_variables,
+    number,
+    rational,
+    unbind,
+)
+from chalkcheck.terms.sorts import dimensions
+
+Hint = Sequence[tuple[Term, Term]]
+MOST_OUTCOMES = 20_000
+_LARGEST_DIMENSION = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    variable: Term
+    bounds: tuple[Bound, ...]
+    facts: tuple[Fact, ...]  # those in which it is the last variable to be chosen
+    dimension: int | None  # if it is the size of an array: how large to draw it at most
+
+
+class Plan:
+    """`about` are further terms whose variables need values."""
+
+    def __init__(self, assumptions: Sequence[Term], about: Sequence[Term] = (), hint: Hint = ()) -> None:
+        self.terms = (*assumptions, *about)
+        self.weights = _weights(dict(hint))
+        given = {x: value for x, value in hint if x not in (OUTCOME, BASE_LAW)}
+        variables = [x for x in free_variables(*self.terms, *given.values()) if x not in given]
+        if self.weights:
+            variables = [x for x in variables if x != OUTCOME]
+        sizes = {x for each in variables for length in dimensions(each.sort) for x in length.free}
+        facts = [fact for each in assumptions for fact in facts_of(each, self.terms)]
+        self.definitions, facts = eliminate(facts, set(variables) - sizes)
+        self.fixed: dict[Term, Value] = {x: _as_value(value, x.sort) for x, value in given.items()}
+        self.fixed |= self.definitions
+
+        # A given value may mention other variables, and then a fact about it waits for them.
+        def needs(fact: Fact) -> frozenset[Term]:
+            free = fact.term.free
+            return free.union(*(value.free for x, value in given.items() if x in free))
+
+        solvable = {x for x in variables for each in facts if each.body.op is Op.EQ and bound_on(x, each)}
+        variables = [x for x in variables if x not in self.definitions]
+        implied: list[Fact] = []
+        self.turns: list[Turn] = []
+        for x in sorted(variables, key=lambda x: (_stage(x), x in solvable))[::-1]:
+            mine = [fact for fact in facts if x in needs(fact)]
+            guides = [fact for fact in implied if x in fact.body.free]
+            bounds = tuple(bound for fact in mine + guides if (bound := bound_on(x, fact)))
+            facts = [fact for fact in facts if x not in needs(fact)]
+            implied = [fact for fact in implied if x not in fact.body.free] + consequences(bounds)
+            self.turns.insert(0, Turn(x, bounds, tuple(mine), _LARGEST_DIMENSION if x in sizes else None))
+        self.closed_facts = facts
+        self.is_random = any(x.random or result_sort(x.sort) in (SIGMA_ALGEBRA, LAW) for x in variables)
+
+
+def is_scalar(x: Term) -> bool:
+    return fits(x.sort, REAL) and not x.random
+
+
+def result_sort(sort: Sort) -> Sort:
+    return result_sort(sort.result) if isinstance(sort, Function) else sort
+
+
+def _stage(x: Term) -> int:
+    if is_scalar(x):
+        return 0 if x.sort == INTEGER else 1
+    return 3 if result_sort(x.sort) == SIGMA_ALGEBRA else 4 if x.random else 2
+
+
+def _as_value(value: Term, sort: Sort) -> Value:
+    """An author's formula for integers may not look like one, so it is rounded."""
+    if (literal := rational(value)) is not None:
+        return literal
+    if result_sort(sort) != INTEGER or result_sort(value.sort) != REAL:
+        return value
+    return _rounded(value)
+
+
+def _rounded(value: Term) -> Term:
+    if not isinstance(value.sort, Function):
+        return floor(value)
+    index, body = unbind(value)
+    return bind(index, _rounded(body))
+
+
+def _weights(hint: dict[Term, Term]) -> tuple[Fraction, ...] | None:
+    """The author's space: OUTCOME gives the number of outcomes, and BASE_LAW the weight of each."""
+    count = rational(hint[OUTCOME]) if OUTCOME in hint else None
+    if count is None or not 1 <= count <= MOST_OUTCOMES:
+        return None
+    weights = []
+    for outcome in range(1, int(count) + 1):
+        try:
+            weight = evaluate(hint[BASE_LAW](outcome) if BASE_LAW in hint else number(1), {})
+        except (Undefined, Unsure):
+            return None
+        if not isinstance(weight, Fraction) or weight <= 0:
+            return None
+        weights.append(weight)
+    total = sum(weights)
+    return tuple(weight / total for weight in weights)

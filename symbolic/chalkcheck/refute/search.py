@@ -1,0 +1,265 @@
+"""The search for a counterexample, and for a witness that assumptions can hold together.
+
+Nothing here is trusted: what it finds goes to the kernel's `certify` or `admits`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+
+from flint import arb
+
+from chalkcheck.kernel.evaluation import Counterexample, admits, certify, certify_meaningless
+from chalkcheck.kernel.evaluation.certificate import instance
+from chalkcheck.kernel.evaluation.evaluator import WORK, Evaluator
+from chalkcheck.kernel.evaluation.logic import almost_surely
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.refute.candidates import Builder, Candidate, Genes
+from chalkcheck.refute.descent import Descent
+from chalkcheck.refute.draws import Style, closed_forms
+from chalkcheck.refute.facts import is_comparison
+from chalkcheck.refute.gauge import Gauge, margin, sides_agree
+from chalkcheck.refute.plan import Hint, Plan, is_scalar
+from chalkcheck.refute.points import admissible, from_solver
+from chalkcheck.refute.simplify import simplify
+from chalkcheck.refute.solver import is_algebraic
+from chalkcheck.terms import INTEGER, Op, Term, equal, number
+
+_FULL_WORK = 300_000  # at effort 1; the work goes with the square of the effort
+_EXAMPLE_WORK = 30_000_000  # for an author's own example, which may have thousands of outcomes
+_WITNESS_WORK = 100_000
+_SIMPLIFYING_WORK = 40_000
+_STYLES = (
+    Style.GENERIC,
+    Style.SIMPLE,
+    Style.EDGES,
+    Style.UNIT,
+    Style.WILD,
+    Style.POSITIVE,
+    Style.SIMPLE,
+    Style.EDGES,
+)
+_WITNESS_STYLES = (
+    Style.LEAST,
+    Style.SIMPLE,
+    Style.UNIT,
+    Style.SIMPLE,
+    Style.POSITIVE,
+    Style.EDGES,
+    Style.WILD,
+)
+_EXPONENTS = (1, 2, 3, 4, 6, 9, 15, 30, 100, 1000, 10_000)
+_BY_QUADRATURE = (Op.INTEGRAL, Op.SERIES, Op.SUPREMUM, Op.INFIMUM)
+
+
+@dataclass(frozen=True)
+class Search:
+    counterexample: Counterexample | None
+    tested: int  # how many admissible points certainly met the claim, or met an equation to full precision
+    suspicions: tuple[dict[Term, Term], ...] = ()  # admissible numbers at which the claim was not evaluated
+
+
+def find_counterexample(
+    sequent: Sequent, *, effort: float = 1.0, hint: Hint = (), simple: bool = True
+) -> Search:
+    """With `simple` off, the first counterexample is returned as it was found."""
+    hunt = _Hunt(sequent, _FULL_WORK * effort**2, hint)
+    found = hunt.first(thorough=effort > 0.2)
+    if found and simple and not hint:
+        hunt.gauge.left = _SIMPLIFYING_WORK
+        found = hunt.certified(simplify(hunt.builder, hunt.culprit, hunt.fails)) or found
+    if not found and not hunt.met and hunt.unsure:
+        found = certify_meaningless(sequent, hunt.unsure[0].world, hunt.gauge.most)
+    if not found and hint:
+        return find_counterexample(sequent, effort=effort, simple=simple)
+    return Search(found, len(hunt.met), hunt.suspicions())
+
+
+def find_witness(assumptions: Sequence[Term], *, hint: Hint = ()) -> bool:
+    """Has the kernel seen a world in which all the assumptions hold? False means only that none was found."""
+    assumptions = tuple(assumptions)
+    if hint and _has_witness(assumptions, tuple(hint)):
+        return True
+    return all(_has_witness(group, ()) for group in _unrelated(assumptions))
+
+
+@lru_cache(maxsize=256)
+def _has_witness(assumptions: tuple[Term, ...], hint: Hint) -> bool:
+    builder = _builder(Plan(assumptions, (), hint), _WITNESS_WORK)
+    if hint and not builder.plan.turns:
+        return admits(assumptions, builder.draw(Style.LEAST).world, builder.gauge.most)
+    candidates = islice(admissible(builder, assumptions, _WITNESS_STYLES), 4)
+    return any(admits(assumptions, each.world, builder.gauge.most) for each in candidates)
+
+
+def _unrelated(assumptions: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """Groups with no variable in common. All that is random stays together, as it shares one space."""
+    groups: list[tuple[set[Term | None], list[Term]]] = []
+    for each in assumptions:
+        names: set[Term | None] = {x if is_scalar(x) else None for x in each.free}
+        related = [group for group in groups if group[0] & names]
+        groups = [group for group in groups if not group[0] & names]
+        members = [member for group in related for member in group[1]]
+        groups.append((names.union(*(group[0] for group in related)), [*members, each]))
+    return [tuple(members) for _, members in groups]
+
+
+def _builder(plan: Plan, work: float) -> Builder:
+    gauge = Gauge(work)
+    gauge.most = min(WORK, max(int(work) // 2, 1000))
+    if plan.weights:
+        gauge.most = min(_EXAMPLE_WORK, WORK * len(plan.weights))
+        gauge.left += 2 * gauge.most
+    return Builder(plan, gauge)
+
+
+class _Hunt:
+    def __init__(self, sequent: Sequent, work: float, hint: Hint) -> None:
+        self.sequent, self.hint = sequent, hint
+        self.assumptions, self.claim = list(sequent.assumptions), instance(sequent)
+        while self.claim.op is Op.IMPLIES:
+            self.assumptions.append(self.claim.args[0])
+            self.claim = self.claim.args[1]
+        self.builder = _builder(Plan(self.assumptions, [self.claim], hint), work)
+        self.gauge = self.builder.gauge
+        self.met: dict[tuple[object, ...], tuple[arb, Candidate]] = {}  # with the margin at each
+        self.unsure: list[Candidate] = []
+        self.found: Counterexample | None = None
+        self.culprit: Candidate
+        self.closer_looks = 4  # at high precision, where the sides seem equal
+        self.digits = 3 if _has(self.claim, _BY_QUADRATURE) else 20
+
+    def first(self, *, thorough: bool) -> Counterexample | None:
+        work = self.gauge.left
+        stages = [(self._sample, 0.3 if thorough else 1)]
+        if thorough and self.builder.plan.turns:
+            stages += [(self._scan, 0.15), (self._descend, 0.5), (self._touch, 0.1), (self._solve, 0.05)]
+        for stage, share in stages:
+            self.gauge.left = int(work * share) if self.builder.plan.turns else work
+            for candidate in stage():
+                self.look(candidate)
+                if self.found:
+                    return self.found
+                if self.gauge.left <= 0:
+                    break
+        return self.found
+
+    def certified(self, candidate: Candidate) -> Counterexample | None:
+        return certify(self.sequent, candidate.world, max(self.gauge.most, WORK))
+
+    def fails(self, candidate: Candidate) -> bool:
+        if candidate.violation:
+            return False
+        truth = self.gauge.holds(self.claim, candidate.world)
+        if truth is None:
+            truth = self.gauge.run(candidate.world, lambda run: almost_surely(run, self.claim), 1024)
+        return truth is False
+
+    def look(self, candidate: Candidate, *, relative: bool = True) -> arb | None:
+        """Try the claim at a candidate. Returns its margin there."""
+
+        def question(run: Evaluator) -> tuple[bool | None, arb, bool]:
+            truth = almost_surely(run, self.claim)
+            close = truth is None and sides_agree(run, self.claim, self.digits)
+            return truth, margin(run, self.claim, relative=relative), close
+
+        if candidate.violation or self.found:
+            return None
+        truth, room, close = self.gauge.run(candidate.world, question) or (None, None, False)
+        if truth is None and room is not None:
+            truth = self._look_closer(candidate)
+        if truth is False:
+            self.found, self.culprit = self.certified(candidate), candidate
+            self.gauge.left -= 0 if self.found else 2000
+        elif truth or (close and self.claim.op is Op.EQ):
+            self.met.setdefault(tuple(candidate.genes.items()), (room, candidate))
+        else:
+            self.unsure.append(candidate)
+        return room
+
+    def _look_closer(self, candidate: Candidate) -> bool | None:
+        def question(run: Evaluator) -> bool | None:
+            return almost_surely(run, self.claim)
+
+        truth = None if self.claim.op is Op.EQ else self.gauge.run(candidate.world, question, symbolic=True)
+        if truth is None and self.closer_looks and self.gauge.left > 0:
+            self.closer_looks -= 1
+            truth = self.gauge.run(candidate.world, question, 1024 if self.builder.plan.turns else 4096)
+        return truth
+
+    def suspicions(self) -> tuple[dict[Term, Term], ...]:
+        points: list[dict[Term, Term]] = []
+        for values in (candidate.world.values for candidate in self.unsure[:20] if not candidate.world.root):
+            if all(type(value) is Fraction for value in values.values()):
+                point = {x: number(value) for x, value in values.items()}
+                points += [point] * (point not in points)
+        return tuple(
+            sorted(points, key=lambda point: sum(len(str(x.value.denominator)) for x in point.values()))[:3]
+        )
+
+    def _sample(self) -> Iterator[Candidate]:
+        self.gauge.left, left = max(self.gauge.left, 1000), self.gauge.left
+        yield self.builder.draw(Style.LEAST)
+        if self.builder.plan.turns and left > 0:
+            yield from islice(admissible(self.builder, self.assumptions, _STYLES), 600)
+
+    def _starts(self) -> list[Candidate]:
+        """The points that came nearest to failing, in turn with others, but none where the claim is tight."""
+        loose = [entry for entry in self.met.values() if entry[0] != 0]
+        nearest = sorted(loose, key=lambda entry: entry[0])
+        return [candidate for pair in zip(nearest, loose, strict=True) for _, candidate in pair]
+
+    def _scan(self) -> Iterator[Candidate]:
+        """Move one number at a time to the claim's own constants, and to very large and very small sizes."""
+        starts = self._starts()[:4] or [each for _, each in self.met.values()][:2] or self.unsure[:1]
+        constants = [c + nudge for c in self.builder.draws.constants for nudge in (0, 1, -1)]
+        sizes = [Fraction(10) ** (way * exponent) for exponent in _EXPONENTS for way in (1, -1)]
+        for start in starts or [self.builder.draw(Style.POSITIVE)]:
+            keys = [(turn.variable,) for turn in self.builder.plan.turns if is_scalar(turn.variable)]
+            for value in (sign * each for each in constants + sizes for sign in (1, -1)):
+                for key in keys:
+                    if not (key[0].sort == INTEGER and (value.denominator > 1 or abs(value) > 10**100)):
+                        yield self.builder.change(start, {key: value})
+
+    def _descend(self) -> Iterator[Candidate]:
+        """Minimise the margin, and then try the exact numbers that the minimum may stand for."""
+        allowance = self.gauge.left // 6
+        for turn, start in enumerate(self._starts()):
+            relative = turn % 4 < 3
+            descent = Descent(self.builder, lambda each, how=relative: self.look(each, relative=how), start)  # type: ignore[misc]
+            best = descent.run(allowance, lambda: self.found is not None)
+            yield best
+            rounded: Genes = {
+                key: next(closed_forms(x), x) for key, x in best.genes.items() if type(x) is Fraction
+            }
+            yield self.builder.change(best, rounded)
+            for key, x in best.genes.items():
+                if (
+                    len(key) == 1
+                    and type(x) is Fraction
+                    and isinstance(key[0], Term)
+                    and key[0].sort != INTEGER
+                ):
+                    yield from (
+                        self.builder.change(best, {**rounded, key: exact}) for exact in closed_forms(x)
+                    )
+
+    def _touch(self) -> Iterator[Candidate]:
+        """A strict relation fails wherever its sides are equal."""
+        if is_comparison(self.claim) and self.claim.op in (Op.NE, Op.LT, Op.GT):
+            assumptions = [*self.assumptions, equal(*self.claim.args)]
+            builder, self.builder = self.builder, Builder(Plan(assumptions, (), self.hint), self.gauge)
+            yield from islice(admissible(self.builder, assumptions, _WITNESS_STYLES), 5)
+            self.builder = builder
+
+    def _solve(self) -> Iterator[Candidate]:
+        if is_algebraic(self.claim) and (
+            found := from_solver(self.builder, [*self.assumptions, ~self.claim])
+        ):
+            yield found
+
+
+def _has(term: Term, ops: Sequence[Op]) -> bool:
+    return term.op in ops or any(_has(arg, ops) for arg in term.args)

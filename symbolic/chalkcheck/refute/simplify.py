@@ -1,0 +1,80 @@
+"""Making a counterexample simple enough to check on paper."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from math import log10
+
+from chalkcheck.refute.candidates import Builder, Candidate
+from chalkcheck.refute.draws import SIMPLE, Style, simplest
+from chalkcheck.refute.numerals import magnitude
+from chalkcheck.terms import Term
+
+_FRESH_STARTS = 25
+
+
+def awkwardness(gene: Fraction | Term | int) -> float:
+    """Roughly, how much there is to write."""
+    if isinstance(gene, Term):
+        return 6 + gene.size
+    if isinstance(gene, int):
+        return gene / 4
+    if gene in SIMPLE:
+        return SIMPLE.index(gene) / 4
+    as_fraction = 3 + 2 * log10(abs(gene.numerator)) + 3 * log10(gene.denominator)
+    exponent = magnitude(gene)
+    for digits in range(12):
+        if (gene / Fraction(10) ** (exponent - digits)).denominator == 1:
+            return min(as_fraction, 4 + 2 * digits + 2 * log10(1 + abs(exponent))) + (gene < 0) / 4
+    return as_fraction + (gene < 0) / 4
+
+
+def _cost(candidate: Candidate) -> float:
+    world = candidate.world
+    return 8 * len(world.weights) + sum(1 + awkwardness(gene) for gene in candidate.genes.values())
+
+
+def _simpler(gene: Fraction | Term | int) -> Iterator[Fraction | int]:
+    if isinstance(gene, int):
+        yield from range(gene)
+        return
+    options = set(SIMPLE)
+    if isinstance(gene, Fraction) and gene:
+        exponent, sign = magnitude(gene), 1 if gene > 0 else -1
+        options |= {Fraction(sign * n) for n in range(6, 11) if n < abs(gene)}
+        lesser = {0, 1, exponent // 2, exponent * 3 // 4, exponent - 1, exponent + 1}
+        options |= {sign * Fraction(10) ** each for each in lesser}
+        for digits in range(12 if abs(exponent) < 100 else 1):
+            unit = Fraction(10) ** (exponent - digits)
+            options |= {(gene // unit + way) * unit for way in (-1, 0, 1)}
+            options.add(simplest(gene - unit / 2, gene + unit / 2))
+    limit = awkwardness(gene)
+    ranked = sorted((awkwardness(each), abs(each), each) for each in options)
+    yield from (each for cost, size, each in ranked if cost < limit or (cost == limit and size < abs(gene)))  # type: ignore[operator]
+
+
+def simplify(builder: Builder, start: Candidate, fails: Callable[[Candidate], bool]) -> Candidate:
+    """Simplify one gene at a time. If that leaves it awkward, look afresh among simple points."""
+    best = _shrink(builder, start, fails)
+    for _ in range(_FRESH_STARTS if len(best.genes) > 1 else 0):
+        if builder.gauge.left <= 0 or all(awkwardness(gene) < 1 for gene in best.genes.values()):
+            break
+        candidate = builder.draw(Style.SIMPLE)
+        if _cost(candidate) < _cost(best) + 2 and fails(candidate):
+            best = min(best, _shrink(builder, candidate, fails), key=_cost)
+    return best
+
+
+def _shrink(builder: Builder, best: Candidate, fails: Callable[[Candidate], bool]) -> Candidate:
+    before = None
+    while before is not best:
+        before = best
+        for key in before.genes:
+            for gene in _simpler(best.genes[key]) if key in best.genes else ():
+                if builder.gauge.left <= 0:
+                    return best
+                candidate = builder.change(best, {key: gene})
+                smaller = key in candidate.genes and _cost(candidate) <= _cost(best)
+                if smaller and candidate.genes[key] == gene and fails(candidate):
+                    best = candidate
+                    break
+    return best
