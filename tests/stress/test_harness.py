@@ -89,7 +89,7 @@ PAIRS = {
         Le(E(Z[T]), E(Z[0])),
         Le(Z[T], Z[0]),
     ),
-    "martingale": (MARTINGALE, Le(E(S**2), T), Le(E(S**2), 1)),
+    "martingale": (MARTINGALE, Le(E(S**2), T), Le(E(S**2), E(S) ** 2)),
 }
 
 
@@ -113,6 +113,11 @@ def test_a_violation_of_hoeffdings_lemma_is_shrunk_to_a_fair_coin():
     assert "probability $(0.5, 0.5)$" in str(found.violation)
     assert numbers["a"] == 0
     assert all(max(n.numerator, n.denominator) <= 100 for n in numbers.values())
+
+
+def test_the_tightest_link_of_a_chain_is_reported():
+    found = stress(Between(x / 4, x, x + 1), Between(1, x, 9), examples=30)
+    assert found.finding().ratio == "0.9"
 
 
 def test_no_admissible_point_is_no_pass():

@@ -1,14 +1,16 @@
 """The lectures' algorithms and dynamic programmes, against known values, and their experiments."""
 
 import sys
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 from chalkcheck.check.stress import run_experiments
+from chalkcheck.refute.stress.harness import stress_sequent
 
 FOLDER = Path(__file__).parents[2] / "proofs" / "experiments"
 
@@ -22,7 +24,9 @@ def course(monkeypatch):
 
 @cache
 def experiments():
-    return {each.name: each for each in run_experiments([FOLDER])}
+    """Shrinking is slow, changes no status, and has its own test."""
+    with patch("chalkcheck.experiments.stress_sequent", partial(stress_sequent, shrink=False)):
+        return {each.name: each for each in run_experiments([FOLDER])}
 
 
 def test_every_bound_holds_and_every_tightened_one_breaks():

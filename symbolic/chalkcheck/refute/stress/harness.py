@@ -34,7 +34,7 @@ _WORK_TO_DRAW = 300
 _POLISHED = 1e-12  # a margin that is not worth narrowing
 _LOOSEST = -1000.0  # the score of a case that says nothing about tightness
 
-_OUTCOME = variable(r"\omega", INTEGER, random=True)
+_OUTCOME = variable(r"\omega", INTEGER, random=True)  # as in Step.example
 
 _integers = cache(strategies.integers)
 

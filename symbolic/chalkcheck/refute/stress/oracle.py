@@ -139,8 +139,14 @@ def examine(sequent: Sequent, point: Point) -> Reading:
 
 
 def _sides(evaluator: Evaluator, claim: Term) -> Sides | None:
-    if claim.op is Op.SURELY:
-        return _sides(evaluator, claim.args[0])
+    if claim.op in (Op.SURELY, Op.AND):
+        # Of a chain, the worst link. A link after one that fails may have no value.
+        links = []
+        for link in claim.args:
+            links.append(_sides(evaluator, link))
+            if evaluator.surely(link) is Truth.FALSE:
+                return links[-1]
+        return min(filter(None, links), key=lambda sides: sides.slack, default=None)
     if claim.op not in (Op.EQ, Op.LT, Op.LE, Op.GT, Op.GE) or not all(fits(x.sort, REAL) for x in claim.args):
         return None
     low, high = claim.args if claim.op in (Op.EQ, Op.LT, Op.LE) else reversed(claim.args)
