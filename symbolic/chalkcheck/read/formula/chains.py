@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from chalkcheck.read.formula import layout, limits
+from chalkcheck.read.formula.drafts import Draft, parse_clause
 from chalkcheck.read.formula.evidence.declarations import is_distribution
 from chalkcheck.read.formula.interpret import Interpretation, interpret
-from chalkcheck.read.formula.layout import Draft
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.arithmetic import Rough
 from chalkcheck.read.formula.scope import Scope
@@ -151,14 +151,14 @@ class _ChainReader:
         self.doubts: list[list[str]] = []
         for position in range(len(draft.sides)):
             fresh = replace(grammar, doubts={})
-            self.sides.append(layout.parse_side(draft, position, fresh))
+            self.sides.append(draft.side(position, fresh))
             self.doubts.append(list(fresh.doubts))
         for clause in draft.clauses:
             self.clause(clause)
 
     def clause(self, atoms: Atoms) -> None:
         try:
-            general, condition = layout.parse_clause(atoms, self.grammar)
+            general, condition = parse_clause(atoms, self.grammar)
             if condition is not NOTHING:
                 interpret([condition], [], self.scope)
                 self.conditions.append(condition)
@@ -190,13 +190,15 @@ class _ChainReader:
         )
 
     def statement(self, position: int, sides: Sequence[Node | Unread]) -> Node:
+        """The link as a proposition, in which ≈ counts as =."""
         sign = self.draft.signs[position]
-        rounded = (sign.text in (r"\approx", r"\gets") and not sign.sub) or (
-            sign.text == r"\sim" and _kind(sign.text, sides[1]) is Kind.APPROXIMATE
-        )
-        return layout.link(
-            self.draft, replace(sign, text="=") if rounded else sign, sides[0], sides[1], self.grammar
-        )
+        if (
+            sign.text in (r"\approx", r"\sim")
+            and not sign.sub
+            and _kind(sign.text, sides[1]) is Kind.APPROXIMATE
+        ):
+            sign = replace(sign, text="=")
+        return self.draft.link(sign, sides[0], sides[1], self.grammar)
 
     def link(self, position: int, typed: Sequence[str]) -> tuple[Link, Interpretation | None]:
         sign, rows, sides = (
@@ -245,7 +247,7 @@ class _ChainReader:
         found = []
         for flipped in ways[: limits.MOST_READINGS]:
             grammar = replace(self.grammar, flipped=flipped, doubts={})
-            sides = [layout.parse_side(self.draft, each, grammar) for each in (position, position + 1)]
+            sides = [self.draft.side(each, grammar) for each in (position, position + 1)]
             with suppress(Unread):
                 found.append(
                     interpret(

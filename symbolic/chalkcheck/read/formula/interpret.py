@@ -90,8 +90,8 @@ def _contexts(
 
 def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -> None:
     """A symbol is an integer if it stands where one must, here or elsewhere in the document."""
-    for each in (each for node in nodes for each in counting.counted(node)):
-        facts.whole.setdefault(each.key, True)
+    for symbol in (each for node in nodes for each in counting.counted(node)):
+        facts.whole.setdefault(symbol.key, True)
     for key in (each.key for node in nodes for each in node.walk() if each.kind == "symbol"):
         in_interval = declared.shapes.get(key) is Shape.SCALAR
         for each in (key, *(slot(key, position) for position in range(key.arguments))):

@@ -1,112 +1,63 @@
 """Cutting a display into chains, each with its sides, its side conditions and the remarks in its margin."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from chalkcheck.read.formula.drafts import CLAUSE_WORDS, Draft, Row
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, propositions
-from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, key, split, written
+from chalkcheck.read.formula.syntax.propositions import UNIVERSAL, quantifier_prefix, states, trimmed
+from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom, Atoms, find, key, split, written
 from chalkcheck.read.formula.tex.spellings import BINARY, CONNECTIVES, RELATIONS
 
-_STOPS = {",", ";", ".", ":", r"\quad", r"\\"}
-_CLAUSES = {"'if'", "'for'", "'such that'", *propositions.UNIVERSAL}
+_GAP, _NEW_ROW, _WORDS = r"\quad", r"\\", "words"
+_STOPS = {",", ";", ".", ":", _GAP}
+_BREAKS = {*_STOPS, *CONNECTIVES, r"\forall", r"\exists"}
 _HEDGES = {"'with probability'", "'exists'", r"\exists", "'for some'", "'as'", "'otherwise'"}
 _ASIDES = {"'where'", "'with'"}
-_HARMLESS = re.compile(
-    r"(and|surely|i\.e\.?|that is|so|by .*|(we )?(let|denote|define|have|get|obtain|set))", re.IGNORECASE
+_CLAUSE_ENDS = {*CONNECTIVES, *_HEDGES, *_ASIDES, "'if'", *UNIVERSAL}
+_LEAD_IN = re.compile(r"and|surely|i\.e\.?|that is|so|by .*|(we )?(let|denote|define|have|get|set)", re.I)
+# Words that weaken the formula beside them.
+_QUALIFYING = re.compile(
+    r"\b(not|unless|except|only|in (expectation|distribution|probability|law)|asymptotically|eventually"
+    r"|often|large|small|up to|modulo|mod)\b"
 )
-_MODIFIERS = re.compile(
-    r"\b(not|unless|except|only|expectation|distribution|asymptotically|eventually|often|large|small|constants?|factors?|terms?|modulo)\b"
-)
-
-
-@dataclass
-class Row:
-    labels: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-
-
-@dataclass
-class Draft:
-    """A chain whose sides are not yet parsed."""
-
-    connective: str = ""
-    aside: bool = False
-    sides: list[Atoms] = field(default_factory=lambda: [()])
-    signs: list[Atom] = field(default_factory=list)
-    rows: list[list[Row]] = field(
-        default_factory=list
-    )  # for each sign, the rows that its right side takes up
-    clauses: list[Atoms] = field(default_factory=list)
-    hedges: list[str] = field(default_factory=list)  # qualifications that cannot be read
-    maps: bool = False  # it is f : A → B
-
-    def extend(self, atoms: Atoms, row: Row) -> None:
-        for atom in atoms:
-            if atom.sign in RELATIONS:
-                self.signs.append(atom)
-                self.sides.append(())
-                self.rows.append([row])
-        for count, side in enumerate(parts := split(atoms, RELATIONS)):
-            self.sides[count - len(parts)] += side
-        if self.rows and all(each is not row for each in self.rows[-1]):
-            self.rows[-1].append(row)
-
-    def spoil(self, complaint: str) -> None:
-        """The last side may not be all there."""
-        self.sides[-1] += (Atom("error", complaint, 0, 0),)
-
-    @property
-    def unfinished(self) -> bool:
-        last = self.sides[-1]
-        return bool(self.signs) if not last else last[-1].sign in BINARY or binders.is_large(last[-1])
 
 
 def drafts(atoms: Atoms) -> list[Draft]:
     cutter = _Cutter()
-    for row in split(atoms, {r"\\"}):
+    for row in split(atoms, {_NEW_ROW}):
         cutter.row(row)
     return cutter.finish()
 
 
 def _pieces(row: Atoms) -> list[Atoms]:
-    """Runs of mathematics, with each stop, phrase, connective and quantifier between them as a piece of its own."""
+    """Runs of mathematics, with each stop, phrase, connective and quantifier as a piece between them."""
     pieces: list[Atoms] = []
     run: list[Atom] = []
-    columns = 0
-    mapping = find(row, {r"\to"}) is not None
+    columns, mapping = 0, find(row, {r"\to"}) is not None
     for position, atom in enumerate(row):
         if atom.sign == "&":
             columns += 1
-            around = (each.sign in RELATIONS for each in row[max(position - 1, 0) : position + 2])
-            if columns == 1 or any(around):
+            if columns == 1 or _relates(row[position - 1 : position + 2]):
                 continue
-            atom = replace(atom, text=r"\quad")
-        declares = atom.sign == ":" and mapping and len(run) == 1
-        joins = (
+            atom = replace(atom, text=_GAP)
+        if (
             atom.sign in (r"\wedge", r"\vee")
-            and propositions.states(tuple(run))
-            and propositions.states(row[position + 1 : position + 40])
-        )
-        if joins:
-            atom = replace(atom, kind="text", text="and" if atom.sign == r"\wedge" else "or")
-        if atom.kind == "text" or (
-            key(atom) in {*_STOPS, *CONNECTIVES, r"\forall", r"\exists"} and not declares
+            and states(tuple(run[-40:]))
+            and states(row[position : position + 40])
         ):
+            atom = replace(atom, kind="text", text="and" if atom.sign == r"\wedge" else "or")
+        if _is_mathematics((atom,)) or (atom.sign == ":" and mapping and len(run) == 1):
+            run.append(atom)
+        else:
             pieces += [tuple(run), (atom,)]
             run = []
-        else:
-            run.append(atom)
     return [piece for piece in (*pieces, tuple(run)) if piece]
 
 
 def _is_mathematics(piece: Atoms) -> bool:
-    return piece[0].kind != "text" and key(piece[0]) not in {*_STOPS, *CONNECTIVES, r"\forall", r"\exists"}
+    return bool(piece) and piece[0].kind != "text" and piece[0].sign not in _BREAKS
 
 
 def _relates(piece: Atoms) -> bool:
@@ -115,22 +66,23 @@ def _relates(piece: Atoms) -> bool:
 
 def _is_condition(piece: Atoms) -> bool:
     """x > 0, 0 < p < 1, i ∈ [n] and their like, as they stand beside a formula."""
-    sides = split(piece, RELATIONS)
-    plain = any(len(side) == 1 and side[0].kind == "letter" for side in sides) or any(
-        len(side) == 1 and side[0].is_bracket("| |") for side in sides
+    alone = [side[0] for side in split(piece, RELATIONS) if len(side) == 1]
+    plain = any(atom.kind == "letter" or atom.is_bracket(BARS) for atom in alone)
+    return (
+        plain and len(piece) <= 9 and _relates(piece) and find(piece, {"=", ":=", r"\sim", r"\gets"}) is None
     )
-    return plain and find(piece, {"=", ":=", r"\sim", r"\gets"}) is None and len(piece) <= 9
 
 
 class _Cutter:
     def __init__(self) -> None:
         self.done: list[Draft] = []
-        self.main: Draft | None = None  # the chain that a row beginning with a relation sign continues
-        self.coming = Draft()  # what is known already of the next chain
-        self.pieces: list[Atoms] = []
-        self.here = Row()
+        self.main: Draft | None = None  # the chain that a row beginning with a sign continues
         self.on_row: Draft | None = None  # the last chain that this row has added to
+        self.coming = Draft()  # what is known already of the next chain
+        self.here = Row()
+        self.pieces: list[Atoms] = []  # the rest of the row, with the next piece last
         self.stop = ""  # what has come since the last mathematics
+        self.explaining = False  # any further chain on this row is an aside
 
     def finish(self) -> list[Draft]:
         if self.main is not None:
@@ -140,265 +92,203 @@ class _Cutter:
 
     def row(self, atoms: Atoms) -> None:
         content = tuple(atom for atom in atoms if atom.kind not in ("label", "remark"))
-        if any(atom.sign not in ("&", r"\quad") for atom in content):
+        self.pieces, self.on_row, self.explaining = _pieces(content)[::-1], None, False
+        if any(map(_is_mathematics, self.pieces)):
             self.here = Row()
         self.here.labels += (atom.text for atom in atoms if atom.kind == "label")
         self.here.remarks += (atom.text for atom in atoms if atom.kind == "remark")
-        self.pieces, self.on_row = _pieces(content)[::-1], None
-        self.stop = self.stop if self.stop in (",", ";", ".", "words") else r"\\"
-        indented = bool(content) and content[0].sign == "&"
+        self.stop = self.stop if self.stop in (",", ";", ".") else _NEW_ROW
         while self.pieces:
             piece = self.pieces.pop()
             if _is_mathematics(piece):
-                self.mathematics(piece, indented)
+                self.mathematics(piece, indented=content[0].sign == "&")
             else:
                 self.phrase(piece[0])
 
-    def upcoming(self) -> Atoms:
-        return self.pieces[-1] if self.pieces else ()
+    def ahead(self, count: int = 0) -> Atoms:
+        return self.pieces[-1 - count] if count < len(self.pieces) else ()
+
+    def sees(self, sign: str) -> bool:
+        return bool(self.pieces) and key(self.ahead()[0]) == sign
+
+    @property
+    def stated(self) -> Draft | None:
+        """The chain that this row has already stated, to which a qualification would belong."""
+        return self.on_row if self.on_row and self.on_row.signs and not self.coming.connective else None
 
     def begin(self, piece: Atoms) -> None:
         draft, self.coming = self.coming, Draft()
+        draft.aside = draft.aside or (self.explaining and not draft.connective)
         self.done.append(draft)
-        self.main = self.main if draft.aside and self.main is not None else draft
+        self.main = self.main if draft.aside and self.main else draft
         self.add(draft, piece)
 
     def add(self, draft: Draft, piece: Atoms) -> None:
-        draft.maps = draft.maps or find(piece, {":"}) is not None
         draft.extend(piece, self.here)
         self.on_row, self.stop = draft, ""
 
     def mathematics(self, piece: Atoms, indented: bool) -> None:
-        last = self.done[-1] if self.done else None
-        current = self.on_row or self.main
-        plainly = self.stop in ("", r"\quad", r"\\")
-        if last is not None and last.unfinished and plainly:
-            repeated = (
-                piece[0].sign in BINARY and last.sides[-1][-1:] == piece[:1]
-            )  # + at the end and at the start
-            echoed = not last.sides[-1] and piece[0].sign == last.signs[-1].sign
-            self.add(last, piece[repeated or echoed :])
-        elif (piece[0].sign in RELATIONS and current is not None and not self.coming.connective) or (
-            piece[0].sign in BINARY
-            and current is not None
-            and plainly
-            and (piece[0].sign != "-" or not _relates(piece) or (indented and not self.on_row))
-        ):
+        last, current = self.done[-1] if self.done else None, self.on_row or self.main
+        if last and last.unfinished and self.stop in ("", _GAP, _NEW_ROW):
+            ending = last.sides[-1][-1] if last.sides[-1] else last.signs[-1]
+            self.add(
+                last, piece[1:] if piece[0].sign and piece[0] == ending else piece
+            )  # a sign may be repeated
+        elif current and self.goes_on(piece, indented):
+            self.explaining = self.explaining or (self.on_row is None and bool(current.signs))
             self.add(current, piece)
         elif not _relates(piece):
             self.without_relation(piece, current)
-        elif (
-            self.on_row is not None
-            and self.on_row.signs
-            and self.stop in (",", r"\quad")
-            and not self.coming.aside
-            and (_is_condition(piece) or self.enumerates(piece))
-        ):
-            self.on_row.clauses.append((*piece, *self.values()))
-        elif self.upcoming()[:1] and self.upcoming()[0].sign == ":" and _is_condition(piece):
-            self.coming.clauses.append(piece)
-        elif self.enumerates(piece):
-            self.coming.clauses.append((*piece, *self.values()))
+        elif self.enumerates(piece) or (_is_condition(piece) and (self.beside_a_chain() or self.sees(":"))):
+            (self.stated or self.coming).clauses.append((*piece, *self.values()))
         else:
             self.begin(piece)
 
+    def goes_on(self, piece: Atoms, indented: bool) -> bool:
+        """Does the piece begin with a sign that joins it to the chain before?"""
+        sign = piece[0].sign
+        if self.coming.connective or sign not in RELATIONS | BINARY:
+            return False
+        if sign == "-" and _relates(piece):
+            return indented and self.stop == _NEW_ROW
+        return sign in RELATIONS or self.on_row is None or self.stop == _GAP
+
+    def beside_a_chain(self) -> bool:
+        return self.stated is not None and self.stop in (",", _GAP) and not self.coming.aside
+
+    def lists_on(self) -> bool:
+        return self.sees(",") and _is_mathematics(self.ahead(1)) and not _relates(self.ahead(1))
+
     def enumerates(self, piece: Atoms) -> bool:
         """Is it the start of t = 1, 2, …?"""
-        listed = len(self.pieces) > 1 and self.pieces[-1][0].sign == "," and _is_mathematics(self.pieces[-2])
-        return (
-            listed
-            and len(piece) > 2
-            and piece[1].sign == "="
-            and not _relates(self.pieces[-2])
-            and len(self.pieces[-2]) <= 3
-            and len(piece) <= 5
-        )
+        return self.lists_on() and 2 < len(piece) <= 5 and piece[1].sign == "=" and len(self.ahead(1)) <= 3
 
     def values(self) -> Atoms:
         taken: list[Atom] = []
-        while (
-            len(self.pieces) > 1
-            and self.pieces[-1][0].sign == ","
-            and _is_mathematics(self.pieces[-2])
-            and not _relates(self.pieces[-2])
-        ):
+        while self.lists_on():
             taken += self.pieces.pop() + self.pieces.pop()
         return tuple(taken)
 
     def without_relation(self, piece: Atoms, current: Draft | None) -> None:
-        if self.upcoming()[:1] and self.upcoming()[0].sign == ",":  # the first subjects of x, y > 0
-            listed = (*piece, *self.values())
-            if len(self.pieces) > 1 and self.pieces[-1][0].sign == "," and _relates(self.pieces[-2]):
-                joined = (*listed, *self.pieces.pop(), *self.pieces.pop())
-                conditional = (
-                    self.on_row is not None
-                    and self.on_row.signs
-                    and not self.coming.aside
-                    and find(joined, {"="}) is None
-                )
-                return (
-                    self.on_row.clauses.append(joined) if self.on_row and conditional else self.begin(joined)
-                )
-            piece = listed
+        piece = (*piece, *self.values())
         bracketed = len(piece) == 1 and piece[0].is_bracket(ROUND, SQUARE)
-        if self.on_row is None and (current is None or not current.signs or self.stop != r"\\"):
-            self.begin(piece)
-        elif self.on_row and bracketed and _relates(piece[0].inside) and piece[0].inside[0].kind != "text":
-            self.on_row.clauses.append(piece[0].inside)
-        elif self.stop == "words" or (
-            self.on_row and self.stop == r"\quad" and (bracketed or len(piece) == 1)
+        worded = self.stop == _WORDS or (
+            bool(self.pieces) and self.ahead()[0].kind == "text" and self.stop == ","
+        )
+        if (
+            self.sees(",")
+            and _relates(self.ahead(1))
+            and (self.on_row or self.stop != _NEW_ROW or not current)
+        ):
+            self.subjects((*piece, *self.pieces.pop(), *self.pieces.pop()))
+        elif self.sees(":") and len(piece) == 1:
+            self.here.remarks.append(f"${written(piece)}$")
+        elif self.stated and bracketed and _relates(piece[0].inside) and piece[0].inside[0].kind != "text":
+            self.stated.clauses.append(piece[0].inside)
+        elif self.on_row and (
+            worded or (self.stop in (_GAP, ",") and bracketed) or (self.stop == _GAP and len(piece) == 1)
         ):
             self.here.remarks.append(f"${written(piece)}$")
-        elif (
-            self.coming.connective
-            or self.stop in (":", ";", ".")
-            or (current is not None and self.on_row is None and self.row_begins_chain())
-        ):
+        elif current is None or self.starts_afresh(current):
             self.begin(piece)
-        elif current is not None:
+        else:
             current.spoil(f"cannot tell how '{written(piece)[:40]}' joins what comes before it")
 
-    def row_begins_chain(self) -> bool:
-        return any(piece[0].sign in RELATIONS for piece in self.pieces[-2:])
+    def starts_afresh(self, current: Draft) -> bool:
+        """Is a piece with no relation sign the first side of a new chain, not more of the last side?"""
+        if self.coming.connective or self.stop in (":", ";", "."):
+            return True
+        signed = any(piece[0].sign in RELATIONS for piece in self.pieces[-2:])
+        return self.on_row is None and (signed or self.stop != _NEW_ROW)
+
+    def subjects(self, piece: Atoms) -> None:
+        """x, y > 0 is a side condition if it comes after a chain."""
+        if self.stated and not self.coming.aside and find(piece, {"="}) is None:
+            self.stated.clauses.append(piece)
+        else:
+            self.begin(piece)
 
     def phrase(self, atom: Atom) -> None:
         word = key(atom)
         if word in _STOPS:
-            self.stop = self.stop if word == r"\quad" and self.stop not in ("", r"\\") else word
-            return None
-        last = self.done[-1] if self.done else None
-        following = self.upcoming()
-        operand_before = last is not None and last.unfinished and not self.stop
-        operand_after = (
-            bool(following)
-            and following[0].sign in RELATIONS | BINARY
-            and self.on_row is None
-            and (self.main is None or not self.main.signs)
+            self.stop = self.stop if word == _GAP and self.stop else word
+        elif not self.is_operand(atom):
+            self.prose(atom, word)
+            self.stop = _WORDS
+        elif self.on_row:
+            self.add(self.on_row, (atom,))
+        else:
+            self.begin((atom,))
+
+    def is_operand(self, atom: Atom) -> bool:
+        """Do the words stand for a quantity, as in "= number of heads"?"""
+        if key(atom) in {*CONNECTIVES, *CLAUSE_WORDS, *_HEDGES, *_ASIDES} or _LEAD_IN.fullmatch(atom.text):
+            return False
+        if self.on_row:
+            return self.on_row.unfinished and not self.stop
+        return (
+            not (self.main and self.main.signs)
+            and bool(self.pieces)
+            and self.ahead()[0].sign in RELATIONS | BINARY
         )
+
+    def prose(self, atom: Atom, word: str) -> None:
+        owner = self.stated or self.coming
         if word in CONNECTIVES:
             self.coming.connective = CONNECTIVES[word]
-        elif word in _CLAUSES:
-            self.clause(atom)
-        elif word in _HEDGES:
-            self.owner().hedges.append(written((atom, *self.gather(atom))))
+        elif word in CLAUSE_WORDS:
+            self.clause(atom, owner)
+        elif word in _HEDGES and (word != "'as'" or _is_mathematics(self.ahead())):
+            owner.hedges.append(written((atom, *self.gather(atom))))
         elif word == "'or'":
-            for draft in (self.on_row or self.main, self.coming):
-                if draft is not None:
-                    draft.hedges.append(r"\text{or}")
+            for draft in filter(None, (self.on_row or self.main, self.coming)):
+                draft.hedges.append(r"\text{or}")
         elif word in _ASIDES:
             self.coming.aside = self.main is not None
-        elif operand_before or (operand_after and not _HARMLESS.fullmatch(atom.text)):
-            return self.add(last, (atom,)) if last is not None and operand_before else self.begin((atom,))
-        else:
-            self.words(atom)
-        self.stop = "words"
-
-    def words(self, atom: Atom) -> None:
-        if atom.text == "and":
-            self.coming.aside = self.coming.aside or bool(self.on_row and self.on_row.aside)
-            return
-        self.here.remarks.append(atom.text)
-        glued = (
-            self.on_row is not None and not self.stop and self.upcoming() and _is_mathematics(self.upcoming())
-        )
-        if self.on_row and glued and self.upcoming()[0].sign in BINARY | RELATIONS:
+        elif word == "'and'":
+            self.explaining = bool(self.on_row and self.on_row.aside)
+        elif self.on_row and not self.stop and self.pieces and self.ahead()[0].sign in BINARY | RELATIONS:
             self.on_row.spoil(f"cannot read the words '{atom.text[:40]}' as mathematics")
-        elif _MODIFIERS.search(atom.text) and not atom.text.startswith("by"):
-            self.owner().hedges.append(rf"\text{{{atom.text}}}")
-        elif self.on_row is not None and self.on_row.signs:
-            self.coming.aside = True
+        elif _QUALIFYING.search(atom.text) and not atom.text.startswith("by"):
+            owner.hedges.append(written((atom,)))
+        else:
+            self.here.remarks.append(atom.text)
+            self.explaining = self.stated is not None
 
-    def owner(self) -> Draft:
-        """The chain that a qualification belongs to: the one before it on its row, or else the next."""
-        return (
-            self.on_row if self.on_row and self.on_row.signs and not self.coming.connective else self.coming
-        )
-
-    def clause(self, word: Atom) -> None:
-        owner = self.owner()
+    def clause(self, word: Atom, owner: Draft) -> None:
         if word.sub:
             owner.clauses.append((replace(word, sub=()), *word.sub))
-        elif owner is self.coming and key(word) == "'such that'" and owner.hedges:
-            return
+        elif key(word) == "'such that'" and owner is self.coming:
+            return  # what follows is the formula itself
         elif atoms := self.gather(word):
             owner.clauses.append((word, *atoms))
 
     def gather(self, word: Atom) -> Atoms:
-        """The rest of a clause: up to the end of the row if it comes after its chain, and else up to the chain."""
-        leading = self.owner() is self.coming
-        ends = {*CONNECTIVES, *_HEDGES, *_ASIDES, "'if'", *propositions.UNIVERSAL}
+        """The rest of a clause: up to the next gap if it comes after its chain, and else up to the chain."""
+        leading = self.stated is None
         taken: list[Atom] = []
-        while self.pieces and key(self.upcoming()[0]) not in ends:
-            first = self.upcoming()[0]
-            if leading and taken and key(first) in _STOPS and not self.goes_on(tuple(taken)):
+        while self.pieces and key(self.ahead()[0]) not in _CLAUSE_ENDS:
+            if leading and key(word) in _HEDGES and self.sees("'such that'"):
                 break
-            if leading and key(first) == "'such that'" and key(word) in _HEDGES:
+            if leading and taken and key(self.ahead()[0]) in _STOPS and not self.lists_more(tuple(taken)):
+                break
+            if trimmed(tuple(taken)) and self.sees(_GAP) and not _is_condition(self.ahead(1)):
                 break
             taken += self.pieces.pop()
-        atoms = propositions.trimmed(tuple(taken))
-        if leading and not self.pieces and self.main is None and key(word) in propositions.UNIVERSAL:
+        atoms = trimmed(tuple(taken))
+        if leading and not self.pieces and self.main is None and key(word) in UNIVERSAL:
             with suppress(Unread):  # only a thin space may part the range from the formula
-                atoms, rest = propositions.quantifier_prefix((word, *atoms))
+                atoms, rest = quantifier_prefix((word, *atoms))
                 self.pieces = _pieces(rest)[::-1]
         return atoms
 
-    def goes_on(self, taken: Atoms) -> bool:
+    def lists_more(self, taken: Atoms) -> bool:
         """Does the comma ahead part the names in ∀ x, y ∈ ℝ, or the values in ∀ i = 1, …, n?"""
-        if (
-            len(self.pieces) < 3
-            or self.upcoming()[0].sign != ","
-            or not _is_mathematics(after := self.pieces[-2])
-        ):
-            return False
         if find(taken, {"="}) is not None:
-            return not _relates(after)
-        return not _relates(taken) and (len(after) == 1 or _is_condition(after))
-
-
-def statements(atoms: Atoms, grammar: Grammar) -> list[Node]:
-    """Every link, lone side and clause that can be parsed, as evidence of how the letters are used."""
-    found: list[Node] = []
-    for draft in drafts(atoms):
-        sides = parse_sides(draft, grammar)
-        for sign, left, right in zip(draft.signs, sides, sides[1:], strict=False):
-            with suppress(Unread):
-                found.append(link(draft, sign, left, right, grammar))
-        if not draft.signs or any(isinstance(side, Unread) for side in sides):
-            found += (side for side in sides if isinstance(side, Node))
-        for clause in draft.clauses:
-            with suppress(Unread):
-                found.append(parse_clause(clause, grammar)[1])
-    return found
-
-
-def parse_side(draft: Draft, position: int, grammar: Grammar) -> Node | Unread:
-    try:
-        return propositions.side(
-            draft.sides[position], draft.signs[position - 1] if position else None, grammar
+            return self.lists_on()
+        following = self.ahead(1) if self.sees(",") and len(self.pieces) > 2 else ()
+        return (
+            _is_mathematics(following)
+            and not _relates(taken)
+            and (len(following) == 1 or _is_condition(following))
         )
-    except Unread as error:
-        return error
-
-
-def parse_sides(draft: Draft, grammar: Grammar) -> list[Node | Unread]:
-    return [parse_side(draft, position, grammar) for position in range(len(draft.sides))]
-
-
-def link(draft: Draft, sign: Atom, left: Node | Unread, right: Node | Unread, grammar: Grammar) -> Node:
-    if draft.maps and len(draft.signs) == 1:
-        return propositions.parse((*draft.sides[0], sign, *draft.sides[1]), grammar)
-    if isinstance(left, Unread):
-        raise left
-    if isinstance(right, Unread):
-        raise right
-    return propositions.relation(sign, left, right)
-
-
-def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node]:
-    """The names that a side condition quantifies, and what it says."""
-    if key(clause[0]) in propositions.UNIVERSAL:
-        return propositions.ranges(clause[1:], grammar)
-    atoms = clause[1:] if key(clause[0]) in _CLAUSES else clause
-    if not propositions.states(atoms):
-        raise Unread(f"cannot read '{written(clause)[:60]}' as a condition")
-    return (), propositions.parse(atoms, grammar)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from chalkcheck.read.formula import layout
+from chalkcheck.read.formula.drafts import statements
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
@@ -39,7 +40,9 @@ class Usage:
     @cached_property
     def facts(self) -> Facts:
         """What most of the formulas say of each symbol."""
-        formulas = [layout.statements(atoms, self._grammar(atoms)) for atoms in self._formulas.values()]
+        formulas = [
+            statements(layout.drafts(atoms), self._grammar(atoms)) for atoms in self._formulas.values()
+        ]
         declared = [Facts() for _ in formulas]
         usual = Facts()
         for nodes, facts in zip(formulas, declared, strict=True):

@@ -1,6 +1,7 @@
 """Printing symbols, numbers, elementary functions and arrays."""
 
 import re
+from itertools import pairwise
 
 from chalkcheck.terms.notation import ONE, rational
 from chalkcheck.terms.opaque import spine, template_of
@@ -12,6 +13,7 @@ from chalkcheck.terms.term import Term
 SUPERSCRIPTED = "^{()}"  # ends the name of a sequence that is written x^{(i)}
 _LONGEST_EXPONENT = 22  # in nodes; a longer one is set as exp(…)
 
+_ENDS_IN_A_LETTER = re.compile(r"-?(?!\\frac|\\sqrt|\\binom|\\left)[A-Za-z\\].*(?<![])|])")
 _BUILT_IN = "ln sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan"
 _FUNCTIONS = {Op(name): "\\" + name for name in _BUILT_IN.split()} | {
     **{Op(name): rf"\operatorname{{{name}}}" for name in ("sech", "csch", "arsinh", "arcosh", "artanh")},
@@ -131,13 +133,12 @@ def _factor(page: Page, factor: Term, first: bool, last: bool) -> Print:
 
 def _juxtapose(factors: list[Print]) -> Print:
     text = factors[0].text
-    for following, _ in factors[1:]:
-        if following[0] in "0123456789." or (
-            text[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", following)
-        ):
+    for (before, _), (following, _) in pairwise(factors):
+        numeric = before[-1].isdigit() and re.match(r"\\frac\{\d+\}\{\d+\}", following)
+        if following[0] in "0123456789." or numeric or before in ("0", "1"):
             text += r" \cdot "
-        elif following.startswith(("(", r"\left(")) and not re.search(r"(\)|(?<![_^])\d)$", text):
-            text += r"\,"  # so that the letter before the bracket is not taken for a function
+        elif following.startswith(("(", r"\left(")) and _ENDS_IN_A_LETTER.fullmatch(before):
+            text += r"\,"  # so that the letter is not taken for a function
         else:
             text += " "
         text += following
@@ -159,6 +160,8 @@ def _scaling(page: Page, term: Term) -> Print:
 
 def _matrix_product(page: Page, term: Term) -> Print:
     left, right = term.args
+    if left == right:
+        return Print(_base(page, left) + "^2", Level.FACTOR)
     first = page.text(left, Level.PRODUCT if left.op is Op.MATMUL else Level.FACTOR)
     return _juxtapose([Print(first), Print(page.text(right, Level.FACTOR))])
 
@@ -170,7 +173,7 @@ def _fraction(page: Page, term: Term) -> Print:
 
 def _quotient(page: Page, term: Term) -> Print:
     top, bottom = term.args
-    if not page.small:
+    if not page.small or page.print(top).level is Level.SIGNED:
         return _fraction(page, term)
     over, under = page.text(top, Level.PRODUCT), page.text(bottom, Level.FACTOR)
     return Print(f"{over}/{under}", Level.OPEN)

@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax.tree import NOTHING, PROPOSITIONS, Key, Node
+from chalkcheck.read.formula.tex.atoms import walk
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import GREEK
 
+_PARAMETERS = (r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", "a", "b", "c")
 _NOISE = (r"\epsilon", r"\varepsilon", r"\zeta")
 
 
@@ -56,41 +58,46 @@ def _outside(node: Node) -> Iterator[Node]:
 def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     """An expectation is a number, so what is set against it, outside all expectations, is not random."""
     found = moments(nodes)
-    given = [each.children[-2].core for each in found]
-    if not found or any(each is not NOTHING and each.kind not in PROPOSITIONS for each in given):
-        return set()
     outside = {each.key for node in nodes for each in _outside(node)}
-    indexed = any(each.children[-1] is not NOTHING and each.children[-1].text == "t" for each in found)
-    return set() if indexed or any(random.get(key, is_evident(key)) for key in outside) else outside
+    if (
+        not found
+        or any(map(_is_conditional, found))
+        or any(random.get(key, is_evident(key)) for key in outside)
+    ):
+        return set()
+    return outside
 
 
 def _variables(moment: Node, bound: set[str], facts: Facts) -> list[Key]:
     keys = dict.fromkeys(each.key for each in beneath(moment))
     fixed = {Key(name) for name in (*bound, "e", r"\pi")}
-    return [
-        key for key in keys if key not in fixed and facts.shapes.get(key) not in (Shape.ALGEBRA, Shape.SET)
-    ]
+    return [key for key in keys if key not in fixed and facts.shapes.get(key) is not Shape.ALGEBRA]
 
 
-def _spread(nodes: Sequence[Node], facts: Facts) -> None:
+def _is_conditional(moment: Node) -> bool:
+    """Is it conditioned on a σ-algebra or a random variable, and so random itself?"""
+    given, subscript = moment.children[-2].core, moment.children[-1]
+    return (given is not NOTHING and given.kind not in PROPOSITIONS) or any(
+        each.text == "t" for each in subscript.free
+    )
+
+
+def _spread(nodes: Sequence[Node], random: dict[Key, bool]) -> None:
     """What is set equal to something random is random."""
-    equations = [
-        each
-        for node in nodes
-        for each in (node.children if node.kind == "and" else [node])
-        if each.text in ("=", ":=")
-    ]
-    for _ in range(min(len(equations), 3)):
-        for left, right in (each.children[:2] for each in equations if each.kind == "relation"):
-            conditional = any(
-                each.children[-2] is not NOTHING and each.children[-2].kind not in PROPOSITIONS
-                for each in moments([right])
-            )
-            if left.kind == "symbol" and (
-                conditional or any(facts.random.get(each.key) for each in _outside(right))
-            ):
-                if not any(facts.random.get(each.key) for each in left.free):
-                    facts.random.setdefault(left.key, True)
+    parts = (each for node in nodes for each in (node.children if node.kind == "and" else [node]))
+    equations = [each.children[:2] for each in parts if each.kind == "relation" and each.text in ("=", ":=")]
+    for left, right in equations * 2:
+        chancy = any(map(_is_conditional, moments([right]))) or any(
+            random.get(each.key) for each in _outside(right)
+        )
+        tagged = any(map(is_evident, map(Key, left.text.split("_")[1:])))  # σ_X is a number
+        if (
+            chancy
+            and left.kind == "symbol"
+            and not tagged
+            and not any(random.get(each.key) for each in left.free)
+        ):
+            random.setdefault(left.key, True)
 
 
 def infer_in_notes(
@@ -98,7 +105,6 @@ def infer_in_notes(
 ) -> set[Key]:
     """Mark the random symbols. Returns those that are shown to be constant."""
     random, found = facts.random, moments(nodes)
-    bound = {name for node in nodes for each in node.walk() for name in each.bound}
     symbols = {each.key for node in nodes for each in node.free}
     for key in symbols:
         if facts.shapes.get(key) is Shape.EVENT or (is_evident(key) and (probabilistic or found)):
@@ -108,63 +114,67 @@ def infer_in_notes(
     for key in symbols - steady:
         if usual.get(key):
             random.setdefault(key, True)
+    bound = _bound(nodes)
     for moment in reversed(found):
         keys = [
             key for key in _variables(moment, bound, facts) if key not in steady and random.get(key, True)
         ]
-        law = moment.children[-1]
+        given, law = moment.children[-2:]
         drawn = {each.key for each in law.free} if law.kind == "drawn" else set()
-        given = moment.children[-2]
-        listed = [
-            each.key
-            for each in (given.children if given.kind == "list" else [given])
-            if each.kind == "symbol"
-        ]
-        for key in keys:
-            if key not in drawn and (_is_likely(key) or key in listed):
-                random[key] = True
-        worded = any(each.kind == "notation" for each in moment.walk())
+        listed = [each.key for each in _listed(given)]
+        random.update((key, True) for key in keys if key not in drawn and (_is_likely(key) or key in listed))
+        worded = any(atom.kind == "text" for atom in walk(moment.source))
         if not (drawn or worded or any(random.get(key) for key in keys)):
-            keys = [key for key in keys if not facts.whole.get(key) and usual.get(key, True)] or [
-                key for key in keys if not facts.whole.get(key)
-            ]
-            fitting = ([key for key in keys if fits(key)] for fits in _CANDIDATES)
-            random.update(dict.fromkeys(next(filter(None, fitting), []), True))
-    _spread(nodes, facts)
+            keys = [key for key in keys if not facts.whole.get(key)]
+            if any(random.get(key) for key in symbols):  # then E[μ] is more likely the mean of a constant
+                keys = [key for key in keys if bare_letter(key.name) not in _PARAMETERS]
+            random.update(
+                dict.fromkeys(_likeliest([key for key in keys if usual.get(key, True)] or keys), True)
+            )
+    _spread(nodes, random)
     return {key for key in steady if not random.get(key)}
 
 
+def _likeliest(keys: Sequence[Key]) -> list[Key]:
+    return next(filter(None, ([key for key in keys if fits(key)] for fits in _CANDIDATES)), [])
+
+
+def _bound(nodes: Sequence[Node]) -> set[str]:
+    return {name for node in nodes for each in node.walk() for name in each.bound}
+
+
+def _listed(given: Node) -> list[Node]:
+    return [each for each in (given.children if given.kind == "list" else [given]) if each.kind == "symbol"]
+
+
 def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: Facts) -> None:
-    """A symbol is random only if it is declared so, unless that would leave an expectation nothing to work on."""
+    """A symbol is random only if declared so, unless that would leave an expectation nothing to work on."""
     nodes, random = [*assumptions, *claims], facts.random
-    bound = {name for node in nodes for each in node.walk() for name in each.bound}
     random.update((key, True) for key, shape in facts.shapes.items() if shape is Shape.EVENT)
-    _spread(assumptions, facts)
+    _spread(assumptions, random)
+    declared, bound = {key for key, chancy in random.items() if chancy}, _bound(nodes)
     for moment in reversed(moments(nodes)):
-        given = moment.children[-2]
-        for each in given.children if given.kind == "list" else [given]:
-            if each.kind == "symbol" and facts.shapes.get(each.key) is not Shape.ALGEBRA:
+        for each in _listed(moment.children[-2]):
+            if facts.shapes.get(each.key) is not Shape.ALGEBRA:
                 random.setdefault(each.key, True)
         operands = {each.key for operand in moment.children[:-2] for each in operand.free}
         keys = [key for key in _variables(moment, bound, facts) if key in operands]
-        if any(random.get(key) for key in keys):
-            continue
-        undecided = [
-            key for key in keys if key not in random and (key.subscripts or not facts.whole.get(key))
-        ]
-        undecided = [key for key in undecided if not key.arguments]
-        evident = [key for key in undecided if is_evident(key) or bare_letter(key.name) in ("U", "V", "W")]
-        capitals = [key for key in undecided if is_capital(key.name)]
-        chosen = evident or capitals[:1]
-        doubtful = [
-            key
-            for key in (capitals if chosen else undecided)
-            if key not in chosen and (chosen or (key.name, False) not in facts.functions)
-        ]
-        if doubtful:
-            name = doubtful[0].name + "_i" * bool(doubtful[0].subscripts)
+        if not any(key in declared or (key.subscripts and Key(key.name) in declared) for key in keys):
+            random.update(dict.fromkeys(_evident_among(keys, facts), True))
+    _spread(assumptions, random)
+
+
+def _evident_among(keys: Sequence[Key], facts: Facts) -> list[Key]:
+    """The random variables under an expectation that has none declared. If that is not plain, it is unread."""
+    undecided = [key for key in keys if facts.random.get(key, True) and not key.arguments]
+    undecided = [key for key in undecided if key.subscripts or not facts.whole.get(key) or is_evident(key)]
+    capitals = [key for key in undecided if is_capital(key.name) or is_evident(key)]
+    chosen = [key for key in capitals if is_evident(key) or bare_letter(key.name) in "UVW"] or capitals[:1]
+    for key in capitals if chosen else undecided:
+        if key not in chosen and not facts.random.get(key) and (key.name, False) not in facts.functions:
+            name = key.name + "_i" * bool(key.subscripts)
             raise Unread(
-                rf"is '{name}' random? Assume '{name} \text{{ is a random variable}}' or '{name} \text{{ is a constant}}'"
+                rf"is '{name}' random? Assume '{name} \text{{ is a random variable}}'"
+                rf" or '{name} \text{{ is a constant}}'"
             )
-        random.update(dict.fromkeys(chosen, True))
-    _spread(assumptions, facts)
+    return chosen

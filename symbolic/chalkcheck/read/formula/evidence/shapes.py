@@ -18,7 +18,10 @@ def _capital(node: Node) -> bool:
     """Is the last symbol in it a capital, as a matrix's name would be?"""
     while node.kind != "symbol" and node.children:
         node = node.children[-1 if node.kind in ("product", "sum", "large") else 0]
-    return node.kind == "symbol" and is_capital(node.text)
+    return node.kind == "symbol" and (
+        is_capital(node.text)
+        or (node.key.arguments == 1 and node.children[-1].is_name and is_capital(node.children[-1].text))
+    )
 
 
 class Inference:
@@ -59,7 +62,11 @@ class Inference:
         return usual if usual in ARRAYS and usual else self.capitals if _capital(node) else VECTOR
 
     def known(self, node: Node) -> Shape | None:
-        return self.shapes.get(node.key) if node.kind == "symbol" else self.found.get(id(node))
+        return (
+            self.shapes.get(node.key)
+            if node.kind == "symbol" and not node.key.arguments
+            else self.found.get(id(node))
+        )
 
     def visit(self, node: Node, wanted: Shape | None = None) -> Shape | None:
         """The node's shape. Each node is visited once in a round, so what it learns reaches its siblings in the next."""
@@ -191,10 +198,15 @@ class Inference:
 
     def _symbol(self, node: Node, wanted: Shape | None) -> Shape | None:
         self.each(node.children[: node.count])
+        of_matrix = False
         for position, argument in enumerate(node.children[node.count :]):
             place = slot(node.key, position)
-            if shape := self.visit(argument, self.shapes.get(place)):
+            shape = self.visit(argument, self.shapes.get(place))
+            of_matrix = of_matrix or shape is MATRIX
+            if shape in (SCALAR, VECTOR) and not any(is_bold(each.text) for each in argument.free):
                 self.shapes.setdefault(place, shape)
+        if of_matrix:  # p(A) may be a matrix, whatever p(λ) is
+            return self.found.get(id(node)) or wanted
         if wanted is not None and wanted is not ROW:
             self.shapes.setdefault(node.key, wanted)
         return self.shapes.get(node.key)
@@ -219,13 +231,13 @@ class Inference:
         self.visit(call, SCALAR)
         points = call.children[call.count :]
         if len(points) == 1 and self.known(points[0]) is None and (self.guessing or wanted in ARRAYS):
-            self.shapes.setdefault(slot(call.key, 0), VECTOR)
+            self.visit(points[0], VECTOR)
         if any(self.known(point) in ARRAYS for point in points):
             return VECTOR if node.count == 1 else MATRIX
         return None
 
     def _moment(self, node: Node, wanted: Shape | None) -> Shape | None:
-        *operands, given, law = node.children
+        *operands, given, _ = node.children
         for each in given.children if given.kind == "list" else (given,):
             if (
                 each.kind == "symbol"

@@ -12,6 +12,7 @@ from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
 from chalkcheck.read.formula.meaning.names import derivative
 from chalkcheck.read.formula.syntax.tree import NOTHING, Key, Node
 from chalkcheck.read.formula.tex.atoms import Atom
+from chalkcheck.read.formula.tex.fonts import is_bold
 from chalkcheck.terms import (
     INFINITE,
     INFINITY,
@@ -184,7 +185,7 @@ def _over_members(
     inside = replace(context.binding(stand_in), members=context.members | {name})
     condition, body = all_of(inside.terms(tests)), _discrete(inside, node, *inner)
     braces = Atom("bracket", "( )", 0, 0, (members.source,))
-    member = context.notation((Atom("sign", r"\operatorname{member}", 0, 0), braces), sort, "", position)
+    member = context.notation((braces,), sort, last=position)
     condition, body = (substitute(each, {stand_in: member}) for each in (condition, body))
     result = _operator(node.text, position, ONE, cardinality(context, members), condition, body)
     return result.with_args(*result.args[:-1], result.args[-1].spelled(name)).spelled("members")
@@ -218,7 +219,7 @@ def _continuous(context: Context, node: Node) -> Term:
 
 def function_of(context: Context, node: Node, counts: bool = False) -> Term:
     x = variable(node.bound[0], INTEGER if counts else REAL)
-    if len(node.bound) > 1:
+    if len(node.bound) > 1 or (context.scope.notes and is_bold(x.name)):
         raise Vague("cannot read a function of several variables")
     return bind(x, context.binding(x).term(node.children[0]))
 

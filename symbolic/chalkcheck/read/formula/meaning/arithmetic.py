@@ -81,6 +81,8 @@ def _product(context: Context, node: Node) -> Term:
     nodes = [
         each for child in node.children for each in (child.children if child.kind == "product" else [child])
     ]
+    if nodes[-1] == DOTS:
+        raise Unread(r"cannot tell what '\dots' stands for")
     factors = []
     for each in dots.listed(context, nodes):
         if isinstance(each, dots.Run) and (each.high == INFINITY or isinstance(each.body.sort, Array)):

@@ -9,7 +9,7 @@ from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.scope import Scope
-from chalkcheck.read.formula.syntax.habits import split_name
+from chalkcheck.read.formula.syntax.habits import is_tag, split_name
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
 from chalkcheck.terms import INTEGER, ONE, PROPOSITION, REAL, SIGMA_ALGEBRA, Array, Sort, Term, fits, variable
@@ -117,8 +117,13 @@ class Context:
 
         return uninterpreted(template, sort, *arguments, random=random)
 
-    def notation(self, atoms: Atoms, sort: Sort, before: str = "", *arguments: Term) -> Term:
-        """The atoms as an unknown function of every letter in them. `before` may have holes for `arguments`."""
+    def notation(
+        self, atoms: Atoms, sort: Sort, before: str = "", *arguments: Term, last: Term | None = None
+    ) -> Term:
+        """The atoms as an unknown function of every letter in them.
+
+        `before` may have holes for `arguments`. The argument `last` comes last, and is set as a subscript.
+        """
         if not self.scope.notes:
             raise Unread(f"the meaning of '{written(atoms)[:50]}' is not known")
         holes = list(arguments)
@@ -133,6 +138,8 @@ class Context:
                 holes.append(self.term(Node("symbol", name)))
                 return Atom("sign", f"#({len(holes)})", 0, 0, sup=tuple(map(punch, exponent)))
             parts = tuple(tuple(map(punch, part)) for part in atom.parts)
+            if name and all(is_tag(each, self.bound) or each.sign == "," for each in sub):
+                return replace(atom, sup=tuple(map(punch, atom.sup)))
             return replace(
                 atom, parts=parts, sub=tuple(map(punch, atom.sub)), sup=tuple(map(punch, atom.sup))
             )
@@ -142,6 +149,9 @@ class Context:
         template = before + written(tuple(map(punch, atoms)))
         worded = any(atom.kind == "text" for atom in walk(atoms))
         holes += self.bound.values() if worded else ()  # words can speak of any of them
+        if last is not None:
+            holes.append(last)
+            template += f"_{{[#{len(holes)}]}}"
         letters = {letter for atom in atoms for letter in atom.letters}
         hidden = any(
             random and key.name in letters and key != Key(key.name)

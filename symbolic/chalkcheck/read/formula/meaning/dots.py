@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import factorial, prod
 
+from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.context import Context, Vague
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
 from chalkcheck.terms import (
@@ -43,7 +44,9 @@ def listed(context: Context, nodes: Sequence[Node]) -> list[Term | Run]:
     if DOTS not in nodes:
         return list(context.terms(nodes))
     cut = nodes.index(DOTS)
-    if not cut or DOTS in nodes[cut + 1 :]:
+    if not cut or (cut == 1 and cut + 1 == len(nodes)):
+        raise Unread(r"cannot tell what '\dots' stands for")
+    if DOTS in nodes[cut + 1 :]:
         raise Vague(r"cannot tell what '\dots' leaves out")
     before, after = context.terms(nodes[:cut]), context.terms(nodes[cut + 1 :])
     index = fresh("i", [*before, *after, *context.bound.values()], INTEGER)

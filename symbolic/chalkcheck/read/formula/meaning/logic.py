@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkcheck.read.formula.evidence.counting import is_counter
 from chalkcheck.read.formula.evidence.declarations import declare, is_distribution
@@ -159,13 +160,11 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
                 return lows.get(members.text, ONE), INFINITY
         case "set", items if DOTS in items:
             match dots.listed(context, items):
-                case [dots.Run(index, body, low, high)] if body == index:
-                    return low, high
+                case [dots.Run() as run] if run.body == run.index:
+                    return run.low, run.high
         case "set", items if all(item.kind == "number" for item in items):
             values = context.terms(items)
-            if all(
-                b.value - a.value == 1 and a.sort == INTEGER for a, b in zip(values, values[1:], strict=False)
-            ):
+            if all(b.value - a.value == 1 and a.sort == INTEGER for a, b in pairwise(values)):
                 return values[0], values[-1]
     return None
 
@@ -243,6 +242,8 @@ def quantified(context: Context, node: Node) -> Term:
             for each in variables
         ]
         test = all_of(within(each, *limits) for each, limits in zip(variables, ends, strict=True))
+    if result.sort != PROPOSITION:
+        raise Vague("cannot read a number or a set as a statement")
     if node.kind == "forall":
         return TRUE if result == TRUE else forall(variables, implies(test, result))
     result = all_of([test, result])

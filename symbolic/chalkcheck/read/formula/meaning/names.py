@@ -64,7 +64,8 @@ def _symbol(context: Context, node: Node) -> Term:
         and not context.scope.notes
     ):
         raise Unread(f"the function '{node.text}' has no argument")
-    return apply(context, node.key, context.terms(node.children))
+    shape = context.shapes.get(id(node)) if node.key.arguments else None
+    return apply(context, node.key, context.terms(node.children), shape)
 
 
 def _of_bound(context: Context, node: Node) -> Term:
@@ -76,11 +77,11 @@ def _of_bound(context: Context, node: Node) -> Term:
     return context.opaque(template, context.sort(node.key), context.bound[node.text], *arguments)
 
 
-def apply(context: Context, key: Key, arguments: Sequence[Term]) -> Term:
+def apply(context: Context, key: Key, arguments: Sequence[Term], shape: Shape | None = None) -> Term:
     """The symbol with these subscripts and arguments."""
     result = _declared(context, key, arguments)
     if result is None:
-        sort = context.sort(key)
+        sort = context.sort(key, shape)
         random = context.facts.random.get(key, sort == PROPOSITION) and sort != SIGMA_ALGEBRA
         for position, argument in reversed(list(enumerate(arguments))):
             counts = position < key.subscripts or context.facts.whole.get(

@@ -111,7 +111,7 @@ def _averaged(context: Context, node: Node) -> list[Term]:
         if not all(each.is_name for each in names):
             raise Vague("cannot tell what the expectation averages over")
         return [variable(each.text, context.sort(each.key), random=True) for each in names]
-    names = [each for each in _items(subscript) if each is not DOTS]
+    names = tuple(each for each in _items(subscript) if each is not DOTS)
     if not names or not all(each.kind == "symbol" for each in names):
         return []
     inside = {each.key for each in beneath(node)}

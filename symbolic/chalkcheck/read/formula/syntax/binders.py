@@ -63,8 +63,20 @@ def _large(parser: expressions.Parser, atom: Atom, name: str) -> Node:
         conditions = [node("relation", Node("symbol", each), span, text=r"\in") for each in bound]
         condition = propositions.conjunction(conditions + [parser.parse(each) for each in further])
     else:
-        bound, condition = propositions.ranges(atom.sub, parser.grammar)
+        try:
+            bound, condition = propositions.ranges(atom.sub, parser.grammar)
+        except Unread:
+            if not parser.grammar.notes:
+                raise
+            return _over_the_unknown(parser, atom, name)
     return Node("large", name, (condition, body(parser, name, bound)), bound=bound)
+
+
+def _over_the_unknown(parser: expressions.Parser, atom: Atom, name: str) -> Node:
+    """With a range that is given in words, the whole operator is unknown notation."""
+    start = parser.position - 1 - (parser.ahead(-2).text == "arg")
+    parser.position = _body_end(parser, name, atom.letters)
+    return expressions.notation(parser.atoms[start : parser.position])
 
 
 def _without_index(parser: expressions.Parser, atom: Atom, name: str) -> Node:
@@ -105,7 +117,7 @@ def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
     """Does one of the letters occur, other than under an operator that binds it anew?"""
     for atom in atoms:
         letters -= _binds(atom)
-        if atom.letters & letters and (atom.kind == "letter" and atom.text in letters):
+        if atom.text in letters and written(atom.sup) != "*":
             return True
         if atom.letters & letters and any(
             _mentions(part, letters) for part in (*atom.parts, atom.sub, atom.sup)
@@ -115,44 +127,55 @@ def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
 
 
 def body(parser: expressions.Parser, name: str, bound: tuple[str, ...]) -> Node:
+    letters = frozenset(each.partition("^")[0].rstrip("'") for each in bound)
+    start, parser.position = parser.position, _body_end(parser, name, letters)
+    return parser.parse(parser.atoms[start : parser.position])
+
+
+def _body_end(parser: expressions.Parser, name: str, letters: frozenset[str]) -> int:
     """A body ends at the next plus or minus, unless the variable is still in use beyond it."""
     atoms, start, grammar = parser.atoms, parser.position, parser.grammar
-    letters = frozenset(each.partition("^")[0].rstrip("'") for each in bound)
-    end = _summand_end(atoms, start)
-    cut = next(
-        (i for i in range(start + 1, end) if _binds(atoms[i]) & letters and not is_large(atoms[i - 1])), end
-    )
-    if cut < end:
-        end = cut - (atoms[cut - 1].sign in BINARY)
-    else:
-        scanned = end
-        while scanned < len(atoms) and atoms[scanned].sign in ("+", "-"):
-            further = _summand_end(atoms, scanned + 1)
-            if _binds(atoms[min(scanned + 1, len(atoms) - 1)]) & letters:
-                break
-            end = further if _mentions(atoms[scanned:further], letters) else end
-            scanned = further
-        if end < scanned and name == "sum" and grammar.notes and not atoms[start].is_bracket(*ENCLOSING):
-            doubt = f"the reach of the sum over '{written(atoms[end : end + 2])[:30]}'"
-            end = _summand_end(atoms, end + 1) if grammar.choose(doubt, False) else end
-    if name != "sum" and end == _summand_end(atoms, start):
-        end = _without_trailing_factors(parser, name, end, letters)
-    parser.position = end
-    return parser.parse(atoms[start:end])
+    first = _summand_end(atoms, start)
+    for cut in range(start + 1, first):
+        if _binds(atoms[cut]) & letters and not is_large(atoms[cut - 1]):  # ∑ᵢ aᵢ / ∑ᵢ bᵢ
+            return cut - (atoms[cut - 1].sign in BINARY)
+    end = scanned = first
+    while (
+        scanned + 1 < len(atoms)
+        and atoms[scanned].sign in ("+", "-")
+        and not _binds(atoms[scanned + 1]) & letters
+    ):
+        further = _summand_end(atoms, scanned + 1)
+        end = further if _mentions(atoms[scanned:further], letters) else end
+        scanned = further
+    if (
+        scanned > first
+        and grammar.notes
+        and name == "sum"
+        and not (first == start + 1 and end == first and atoms[start].kind == "bracket")
+    ):
+        other = first if end > first else _summand_end(atoms, first + 1)
+        end = (
+            end
+            if grammar.choose(f"the reach of the sum over '{written(atoms[first : first + 2])[:30]}'", True)
+            else other
+        )
+    return _without_trailing_factors(parser, name, end, letters) if name != "sum" and end == first else end
 
 
 def _without_trailing_factors(
     parser: expressions.Parser, name: str, end: int, letters: frozenset[str]
 ) -> int:
     """In ∏ aᵢ · c, the c may be outside."""
-    atoms = parser.atoms
-    for cut in range(parser.position + 1, end):
-        apart = atoms[cut].sign in TIMES or is_large(atoms[cut]) or atoms[cut - 1].is_bracket(*ENCLOSING)
-        if apart and atoms[cut].sign not in ("/", "!") and not _mentions(atoms[cut:end], letters):
-            if is_large(atoms[cut - 1]) or not _mentions(atoms[parser.position : cut], letters):
-                continue
+    atoms, start = parser.atoms, parser.position
+    used = [position for position in range(start, end) if _mentions(atoms[position : position + 1], letters)]
+    if not used or find(atoms[start:end], {r"\int"}) is not None:
+        return end
+    for cut in range(used[-1] + 1, end):
+        after_bracket = atoms[cut - 1].is_bracket(*ENCLOSING) and parser.starts_operand(atoms[cut])
+        if atoms[cut].sign in TIMES or is_large(atoms[cut]) or after_bracket:
             doubt = f"the reach of '{name}' over '{written(atoms[cut:end])[:30]}'"
-            return end if parser.grammar.choose(doubt, False, settled=name == "lim") else cut
+            return end if parser.grammar.choose(doubt, name == "lim", settled=name == "lim") else cut
     return end
 
 

@@ -9,6 +9,7 @@ from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, functions, moments, propositions, symbols
 from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
+from chalkcheck.read.formula.syntax.habits import split_name
 from chalkcheck.read.formula.syntax.tree import DOTS, Node, node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
@@ -27,7 +28,9 @@ from chalkcheck.read.formula.tex.spellings import KNOWN_SIGNS, TIMES, UNKNOWN_OP
 
 END = Atom("sign", "the end", 0, 0)
 
-_SET_OPERATIONS = {r"\cup": "union", r"\vee": "union", r"\cap": "intersection", r"\wedge": "intersection"}
+_SET_OPERATIONS = dict.fromkeys((r"\cup", r"\vee", r"\bigcup"), "union") | dict.fromkeys(
+    (r"\cap", r"\wedge", r"\bigcap"), "intersection"
+)
 _OPERAND_SIGNS = {r"\infty", r"\dots", r"\emptyset", r"\nabla", r"\partial", r"\angle", r"\#", r"\int"}
 _TRANSPOSES = {r"\top", r"\mathrm{T}", r"\mathsf{T}"}
 _ROUNDING = {r"\lfloor \rfloor": "floor", r"\lceil \rceil": "ceiling"}
@@ -47,7 +50,9 @@ def notation(atoms: Atoms) -> Node:
     for atom in walk(atoms):
         if atom.kind == "error" or (atom.kind == "sign" and atom.text not in KNOWN_SIGNS):
             raise unexpected(atom)
-    return Node("notation", source=atoms)
+    names = (split_name(atom) for atom in walk(atoms) if atom.kind == "letter")
+    letters = dict.fromkeys(name for name, sub, _, _ in names if not sub)
+    return Node("notation", children=tuple(Node("symbol", each) for each in letters), source=atoms)
 
 
 def product_of(factors: list[Node], text: str = "") -> Node:
@@ -85,6 +90,8 @@ class Parser:
         return tuple(self.parse(part) for part in split(atoms, {","}))
 
     def starts_operand(self, atom: Atom) -> bool:
+        if atom.sign in _SET_OPERATIONS:
+            return bool(atom.sub)
         if atom.kind == "sign":
             return atom.text in _OPERAND_SIGNS or atom.text in binders.LARGE_SIGNS
         return atom.kind not in ("text", "remark", "label", "error")
@@ -270,8 +277,7 @@ class Parser:
         if written(atom.sub) in ("+", "-"):
             base = node("part", base, text=atom.sub[0].text)
         elif find(atom.sub, {"=", r"\in", r"\ge", r"\le"}) is not None:
-            base = Node("family", children=(base,), source=(replace(atom, sup=()),))
-            return base
+            return Node("family", children=(base,))
         elif atom.sub:
             base = node("entry", base, *symbols.indices(self, atom.sub))
         return self.raised(base, atom.sup)

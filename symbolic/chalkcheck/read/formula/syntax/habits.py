@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, walk, written
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.spellings import TIMES
 
 Head = tuple[str, bool]  # a name, and whether it has a subscript
 
 _ARITHMETIC = TIMES | {"+", "-", "/"}
+_COUNTERS = frozenset("HIJKLMNT")
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
 
 
@@ -33,6 +36,12 @@ def _is_label(atoms: Atoms) -> bool:
     )
 
 
+def is_tag(atom: Atom, counters: Container[str] = ()) -> bool:
+    """A capital in a subscript is part of the name, as in σ_X, unless it is one that counts things."""
+    capital = atom.kind == "letter" and is_capital(atom.text) and not atom.scripted
+    return capital and atom.text not in _COUNTERS and atom.text not in counters
+
+
 def script(mark: str, atoms: Atoms) -> str:
     text = re.sub(r"\\operatorname\{(min|max)\}", r"\\\1", written(atoms)).replace("operatorname", "mathrm")
     return "" if not text else mark + text if len(text) == 1 else f"{mark}{{{text}}}"
@@ -42,7 +51,7 @@ def is_plain_argument(inside: Atoms) -> bool:
     """Nobody writes a product as a(b) or a(b, c), so such brackets hold an argument."""
     if find(inside, {",", ";", r"\mid", r"\|", "="}) is not None:
         return True
-    return find(inside, _ARITHMETIC) is None and all(atom.kind != "frac" for atom in inside)
+    return find(inside, {"+", "-", "/"}) is None and all(atom.kind != "frac" for atom in inside)
 
 
 @dataclass
@@ -50,6 +59,7 @@ class Habits:
     calls: Counter[Head] = field(default_factory=Counter)
     factors: Counter[Head] = field(default_factory=Counter)
     sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
+    indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum
     integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
     expectation: bool = False  # a plain E is followed by a square bracket
@@ -75,6 +85,8 @@ class Habits:
         before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
         if before and before[0].text in ("d", r"\mathrm{d}"):
             self.integrated.add(name)
+        if any(atom.kind == "letter" and not is_capital(atom.text) for atom in sub):
+            self.indexed.add(name)
         if sub and (dotted or any(atom.kind != "number" for atom in sub)):
             self.sequences.add(name)
         if before and before[0].sign in (r"\nabla", r"\partial"):

@@ -163,6 +163,9 @@ def _law(parser: expressions.Parser, sub: Atoms) -> Node:
     if (cut := find(sub, {r"\sim", r"\in", r"\gets"})) is not None:
         drawn = parser.parse(sub[:cut])
         return Node("drawn", children=(drawn,), source=expressions.notation(sub).source)
+    if len(sub) == 2 and sub[1].is_bracket(ROUND) and sub[0].kind == "letter":  # E_{q(z | x)} draws z
+        drawn = parser.parse(split(sub[1].inside, {r"\mid", ";"})[0])
+        return Node("drawn", children=(drawn,), source=expressions.notation(sub).source)
     return replace(parser.parse(sub), source=sub)
 
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import expressions
-from chalkcheck.read.formula.syntax.habits import script, split_name
+from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.habits import is_tag, script, split_name
 from chalkcheck.read.formula.syntax.tree import Node, node
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, split, written
-from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 _NUMBER_SETS = {rf"\mathbb{{{letter}}}" for letter in "RNZ"}
-_COUNTERS = set("KLMNTHIJ")  # the capitals that count things; any other is a label, as in σ_X
 _ITERATION_COUNTERS = {"t", "k", "i", "j"}
 
 
@@ -27,12 +27,12 @@ def read(parser: expressions.Parser, atom: Atom) -> Node:
         return unknown_call(parser, atom)
     grammar = parser.grammar
     name, sub, primes, exponent = split_name(atom)
-    called = parser.next.is_bracket(ROUND)
+    called = parser.next.is_bracket(ROUND) or _is_square_argument(parser)
     subscripts: tuple[Node, ...] = ()
     if _is_superscript_index(parser, atom, exponent):
         index = exponent[0].inside if exponent[0].is_bracket(ROUND) else exponent
         name, subscripts, exponent = name + SUPERSCRIPTED, indices(parser, index), ()
-    if sub and _is_part_of_name(parser, name, sub) and not subscripts:
+    if sub and _is_part_of_name(grammar, name, sub) and not subscripts:
         name, sub = name + script("_", sub), ()
     elif sub:
         subscripts += indices(parser, sub)
@@ -61,6 +61,17 @@ def read(parser: expressions.Parser, atom: Atom) -> Node:
     return parser.scripts(parser.raised(call, exponent), bracket)
 
 
+def _is_square_argument(parser: expressions.Parser) -> bool:
+    """H[X] and P̂[X > t] are applications, but a[b + c] is a product."""
+    bracket = parser.next
+    if not (bracket.is_bracket(SQUARE) and parser.grammar.notes) or bracket.sub:
+        return False
+    return (
+        len(bracket.inside) == 1
+        or find(bracket.inside, RELATIONS | {",", r"\mid", r"\|", r"\dots"}) is not None
+    )
+
+
 def _is_unusual(bracket: Atom) -> bool:
     """p(x | y), f(·) and f(x₁, …, xₙ) are not applications to a fixed list of values."""
     parts = split(bracket.inside, {",", ";"})
@@ -84,19 +95,14 @@ def _is_superscript_index(parser: expressions.Parser, atom: Atom, exponent: Atom
     return False
 
 
-def _is_part_of_name(parser: expressions.Parser, name: str, sub: Atoms) -> bool:
+def _is_part_of_name(grammar: Grammar, name: str, sub: Atoms) -> bool:
     """So it is in ε₀ when ε takes no other kind of subscript, and in σ_X."""
     if len(sub) == 1 and sub[0].kind == "number" and not sub[0].scripted:
-        return not parser.grammar.is_sequence(name)
-    counters = _COUNTERS | parser.grammar.formula.horizons | parser.grammar.document.horizons
-
-    def is_label(atom: Atom) -> bool:
-        capital = atom.kind == "letter" and is_capital(atom.text) and atom.text not in counters
-        return (capital and not atom.scripted) or atom.sign == ","
-
-    return all(map(is_label, sub)) and not any(
-        (atom.text, False) in parser.grammar.declared and not parser.grammar.notes for atom in sub
-    )
+        return not grammar.is_sequence(name)
+    counters = grammar.formula.horizons | grammar.document.horizons
+    tagged = all(is_tag(atom, counters) or atom.sign == "," for atom in sub)
+    spoken_of = not grammar.notes and any((atom.text, False) in grammar.declared for atom in sub)
+    return tagged and not spoken_of and name not in grammar.formula.indexed
 
 
 def indices(parser: expressions.Parser, sub: Atoms) -> tuple[Node, ...]:

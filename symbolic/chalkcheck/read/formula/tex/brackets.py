@@ -100,6 +100,8 @@ def _pair_bars(run: list[Atom]) -> list[Atom]:
     if len(bars) > limits.MOST_BARS:
         raise Unread(f"the formula has more than {limits.MOST_BARS} bars in a row")
     roles = _Bars(run, bars).roles()
+    if not roles and any(run[position].side for position in bars):  # as in \lVert v \lVert
+        return _pair_bars([replace(atom, side="") for atom in run])
     stack: list[list[Atom]] = [[]]
     for position, atom in enumerate(run):
         role = roles.get(position, "unpaired") if atom.sign in _BAR_SIGNS else ""

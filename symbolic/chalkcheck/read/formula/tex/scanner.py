@@ -67,7 +67,7 @@ class _Scanner:
                 spaced = self.accept(text)
             elif text in ("^", "_", "'") or (text == r"\prime" and atoms):
                 self.attach(atoms)
-            elif new := self.nucleus():
+            elif new := self.placed_nucleus():
                 if spaced and new[0].kind == "word" and self.peek() not in ("(", "[", "_", "^", r"\left"):
                     new[0] = replace(new[0], kind="text") if text in spellings.TEXTS else new[0]
                 atoms += [replace(new[0], spaced=True), *new[1:]] if spaced else new
@@ -124,6 +124,14 @@ class _Scanner:
             last = self.take()
             depth += (last.text == "{") - (last.text == "}")
         return self.source[first.end : last.start] if first.text == "{" else first.text
+
+    def placed_nucleus(self) -> list[Atom]:
+        """A lone atom takes up all that was typed for it, its font and braces included."""
+        start = self.tokens[self.position].start
+        atoms = self.nucleus()
+        if len(atoms) == 1 and atoms[0].start != start:
+            return [replace(atoms[0], start=start, end=self.tokens[self.position - 1].end)]
+        return atoms
 
     def nucleus(self) -> list[Atom]:
         first = self.take()

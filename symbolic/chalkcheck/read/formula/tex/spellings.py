@@ -197,10 +197,10 @@ OPERATOR_NAMES = {name[1:]: name[1:] for name in BUILT_IN} | _table("""
 """)
 
 EXACT = frozenset({"=", "<", ">", r"\le", r"\ge", r"\ne", r"\equiv"})
-DEFINING = frozenset({":=", "=:", r"\gets"})
+DEFINING = frozenset({":=", "=:"})
 ROUGH = _commands("approx lesssim gtrsim ll gg propto asymp")
 LOEWNER = _commands("preceq succeq prec succ")
-BELONGING = _commands("in notin sim subseteq supseteq subsetneq to perp")
+BELONGING = _commands("in notin sim subseteq supseteq subsetneq to gets perp")
 RELATIONS = EXACT | DEFINING | ROUGH | LOEWNER | BELONGING
 CONNECTIVES = {
     r"\iff": "iff",
@@ -217,7 +217,7 @@ KNOWN_SIGNS = (
     | BINARY
     | set(SYNONYMS.values())
     | set(",;.!&?")
-    | _commands(r"angle dagger # % uparrow downarrow")
+    | _commands(r"angle dagger ddots # % uparrow downarrow")
 ) - {r"\sqrt"}
 
 # The phrases that give prose its logic. Whatever comes between them is kept as it is.

@@ -1,0 +1,97 @@
+"""A chain between the page and the parser: its sides are cut out, but not yet read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax import binders, propositions
+from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.tree import Node
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, key, split, written
+from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
+
+CLAUSE_WORDS = {"'if'", "'for'", "'such that'", *propositions.UNIVERSAL}
+
+
+@dataclass(eq=False)
+class Row:
+    labels: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Draft:
+    connective: str = ""
+    aside: bool = False
+    sides: list[Atoms] = field(default_factory=lambda: [()])
+    signs: list[Atom] = field(default_factory=list)
+    rows: list[list[Row]] = field(default_factory=list)  # for each sign, those that its right side takes up
+    clauses: list[Atoms] = field(default_factory=list)
+    hedges: list[str] = field(default_factory=list)  # qualifications that cannot be read
+
+    def extend(self, atoms: Atoms, row: Row) -> None:
+        first, *others = split(atoms, RELATIONS)
+        self.sides[-1] += first
+        for sign, side in zip((atom for atom in atoms if atom.sign in RELATIONS), others, strict=True):
+            if self.signs and written(self.sides[-1]) == r"\dots" and self.signs[-1] == sign:
+                del self.signs[-1], self.sides[-1], self.rows[-1]  # a ≤ ⋯ ≤ b says that a ≤ b
+            self.signs.append(sign)
+            self.sides.append(side)
+            self.rows.append([row])
+        if self.rows and row not in self.rows[-1]:
+            self.rows[-1].append(row)
+
+    def spoil(self, complaint: str) -> None:
+        """The last side may not be all there."""
+        self.sides[-1] += (Atom("error", complaint, 0, 0),)
+
+    @property
+    def unfinished(self) -> bool:
+        last = self.sides[-1]
+        return last[-1].sign in BINARY or binders.is_large(last[-1]) if last else bool(self.signs)
+
+    def side(self, position: int, grammar: Grammar) -> Node | Unread:
+        try:
+            return propositions.side(
+                self.sides[position], self.signs[position - 1] if position else None, grammar
+            )
+        except Unread as error:
+            return error
+
+    def link(self, sign: Atom, left: Node | Unread, right: Node | Unread, grammar: Grammar) -> Node:
+        if len(self.signs) == 1 and find(self.sides[0], {":"}) is not None:  # f : A → B
+            return propositions.parse((*self.sides[0], sign, *self.sides[1]), grammar)
+        if isinstance(left, Unread):
+            raise left
+        if isinstance(right, Unread):
+            raise right
+        return propositions.relation(sign, left, right)
+
+
+def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node]:
+    """The names that a side condition quantifies, and what it says."""
+    if key(clause[0]) in propositions.UNIVERSAL:
+        return propositions.ranges(clause[1:], grammar)
+    atoms = clause[1:] if key(clause[0]) in CLAUSE_WORDS else clause
+    if not propositions.states(atoms):
+        raise Unread(f"cannot read '{written(clause)[:60]}' as a condition")
+    return (), propositions.parse(atoms, grammar)
+
+
+def statements(drafts: Iterable[Draft], grammar: Grammar) -> list[Node]:
+    """Every link, lone side and clause that can be parsed, as evidence of how the letters are used."""
+    found: list[Node] = []
+    for draft in drafts:
+        sides = [draft.side(position, grammar) for position in range(len(draft.sides))]
+        for sign, left, right in zip(draft.signs, sides, sides[1:], strict=False):
+            with suppress(Unread):
+                found.append(draft.link(sign, left, right, grammar))
+        if not draft.signs or any(isinstance(side, Unread) for side in sides):
+            found += (side for side in sides if isinstance(side, Node))
+        for clause in draft.clauses:
+            with suppress(Unread):
+                found.append(parse_clause(clause, grammar)[1])
+    return found
