@@ -1,0 +1,195 @@
+"""Inequalities between means: gather them into one, and settle the sign of what it is the mean of."""
+
+from collections.abc import Iterator
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel import probability as axioms
+from chalkcheck.kernel.derivatives import Differentiation
+from chalkcheck.kernel.probability import integrable
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context, first
+from chalkcheck.prove.inference import almost_surely, backwards, parts, sides
+from chalkcheck.prove.normal import after
+from chalkcheck.prove.polynomials import (
+    atoms,
+    canonical,
+    collect,
+    factors,
+    gap,
+    is_comparison,
+    is_strict,
+    like,
+    nested_atoms,
+    product_of,
+)
+from chalkcheck.prove.probability import laws, ranges
+from chalkcheck.prove.probability.expansion import conditioned, forecasts
+from chalkcheck.prove.probability.knowledge import bounds, granted, is_mean, show, shown, sure
+from chalkcheck.prove.probability.measurability import is_measurable
+from chalkcheck.prove.saturation import expanded
+from chalkcheck.prove.sums.normal import inside, with_terms
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.terms import (
+    LAW,
+    ZERO,
+    Op,
+    Term,
+    add,
+    bind,
+    expectation,
+    fresh,
+    in_order,
+    substitute,
+    unbind,
+)
+
+
+def signed(context: Context, mean: Term, pointwise: Theorem) -> Theorem:
+    """From x = 0, x ≥ 0 or x > 0 almost surely, infer the same of the mean of x."""
+    x, _, given = mean.args
+    statement = pointwise.conclusion
+    if statement.op is Op.EQ:
+        return logic.transitivity(laws.replaced(mean, pointwise), parts(axioms.constancy(ZERO, given))[1])
+    weak = context.linearly(x >= 0, pointwise) if is_strict(statement) else pointwise
+    sign = logic.modus_ponens(axioms.positivity(x, given), almost_surely(weak))
+    if not is_strict(statement):
+        return parts(sign)[0]
+    return context.linearly(mean > 0, sign, pointwise, show(context, integrable(x)))
+
+
+def ordered(context: Context, low: Term, high: Term, given: Term, pointwise: Theorem) -> Theorem:
+    """From low ≤ high almost surely, or low < high, infer the same of their means."""
+    weak = logic.necessitate(context.linearly(low <= high, pointwise))
+    order = granted(context, laws.monotonicity(low, high, given), weak)
+    less, more = expectation(low, given), expectation(high, given)
+    return (
+        context.linearly(less < more, order, pointwise)
+        if is_strict(pointwise.conclusion)
+        else parts(order)[0]
+    )
+
+
+def lemmas(context: Context, mean: Term) -> Iterator[Theorem]:
+    """A mean has the sign of its integrand, and stays within the bounds on it that are known in advance."""
+    require(is_mean(mean))
+    context = sure(context)
+    x, _, given = mean.args
+    if x.op is Op.INDICATOR:
+        yield laws.probability_range(x.args[0], given)
+        return
+    ends = [each for each in bounds(context, x) if is_measurable(context, each.value, given)]
+    for end in ends[:4]:
+        low, high = (x, end.value)[:: end.side]
+        if shown(context, integrable(low) & integrable(high)):
+            yield ordered(context, low, high, given, end.proof)
+            if end.value.random:
+                yield granted(context, laws.mean_of_known(end.value, given))
+    if x.op not in (Op.VARIABLE, Op.APPLY) and (weak := context.find(x >= 0)):
+        strict = context.find(x > 0)
+        yield (strict and attempt(signed, context, mean, strict)) or signed(context, mean, weak)
+
+
+def _holds_means(atom: Term, given: Term) -> bool:
+    """Is this a mean given the σ-algebra, or a sum over a fixed range with such among its terms?"""
+    if atom.op is Op.SUM and not atom.args[0].random and not atom.args[1].random:
+        return any(_holds_means(each, given) for each in atoms(unbind(atom.args[2])[1]))
+    return is_mean(atom) and atom.args[2] == given
+
+
+def _algebras(term: Term) -> list[Term]:
+    inner = [atoms(unbind(atom.args[2])[1]) if atom.op is Op.SUM else (atom,) for atom in nested_atoms(term)]
+    found = [atom.args[2] for each in inner for atom in each if is_mean(atom)]
+    deeper = (each for part in inner for atom in part if atom.op is Op.SUM for each in _algebras(atom))
+    return list(dict.fromkeys([*found[::-1], *deeper]))
+
+
+def _tangent(term: Term, mean: Term) -> Term:
+    """The slope of a term in one of its means."""
+    y = fresh("m", [term], random=True)
+    slope = Differentiation(substitute(term, {mean: y}, pointwise=True), y).derivative
+    return substitute(slope, {y: mean})
+
+
+def as_one_mean(context: Context, term: Term, given: Term) -> Theorem:
+    """𝔼[x | 𝒢] = the term. Where the term is not linear in its means, x follows the tangent at them."""
+    found = collect(term, lambda atom: any(_holds_means(each, given) for each in nested_atoms(atom)))
+    slopes = {part: coefficient for part, coefficient in found.items() if _holds_means(part, given)}
+    rest = canonical(add(coefficient * part for part, coefficient in found.items() if part not in slopes))
+    curved = {mean: _tangent(rest, mean) for mean in nested_atoms(rest) if _holds_means(mean, given)}
+    rest = add([rest, *(-slope * mean for mean, slope in curved.items())])
+    equation = granted(context, laws.mean_of_known(rest, given))
+    for part, coefficient in [*slopes.items(), *curved.items()]:
+        inner = _of_sum(context, part, given) if part.op is Op.SUM else None
+        value = (part if inner is None else sides(inner)[0]).args[0]
+        step = granted(context, laws.linearity(coefficient, value, sides(equation)[0].args[0], given))
+        if inner is not None:
+            step = logic.transitivity(
+                step, context.algebra(sides(step)[1], coefficient * part + sides(equation)[0], inner)
+            )
+        earlier = context.algebra(sides(step)[1], coefficient * part + sides(equation)[1], equation)
+        equation = logic.transitivity(step, earlier)
+    return logic.transitivity(equation, context.algebra(sides(equation)[1], term))
+
+
+def _of_sum(context: Context, atom: Term, given: Term) -> Theorem:
+    within, k, body = inside(context, atom)
+    each = logic.symmetry(as_one_mean(within, body, given))
+    apart = granted(context, ranges.mean_of_sum(*atom.args[:2], bind(k, sides(each)[1].args[0]), given))
+    return logic.transitivity(parts(apart)[1], logic.symmetry(with_terms(context, atom, k, each)))
+
+
+def _cleared(context: Context, goal: Term) -> tuple[Term, list[Theorem]]:
+    """The gap, times the means that it is divided by, with the proofs that they are positive."""
+    below = [(base, -n) for base, n in factors(gap(goal))[1] if n < 0 and any(map(is_mean, atoms(base)))]
+    signs = [context.find(base > 0) for base, _ in below]
+    if not below or not all(signs):
+        return gap(goal), []
+    return canonical(gap(goal) * product_of(1, below)), [each for each in signs if each is not None]
+
+
+def _gather(context: Context, goal: Term, given: Term, depth: int) -> Theorem | None:
+    excess, signs = _cleared(context, goal)
+    certain = sure(context)
+    equation = certain.once(("one mean", excess, given), lambda: attempt(as_one_mean, certain, excess, given))
+    if equation is None:
+        return None
+    mean = sides(equation)[0]
+    x = mean.args[0]
+    pointwise = certain.find(like(goal, x), depth)
+    if pointwise is not None:
+        sign = context.remark(signed(certain, mean, pointwise), "Take the mean of {}.", pointwise.conclusion)
+        return _conclude(context, goal, equation, sign, *signs)
+    for algebra, _ in forecasts(certain, x, given):
+        tower = conditioned(certain, mean, algebra)
+        pointwise = certain.find(like(goal, expectation(x, algebra)), depth)
+        if pointwise is not None:
+            sign = context.remark(signed(certain, sides(tower)[1], pointwise), "Condition on {}.", algebra)
+            return _conclude(context, goal, logic.transitivity(logic.symmetry(tower), equation), sign, *signs)
+    return None
+
+
+def _conclude(context: Context, goal: Term, equation: Theorem, sign: Theorem, *signs: Theorem) -> Theorem:
+    cleared = logic.modus_ponens(logic.rewrite(sign.conclusion, [equation]), sign)
+    return attempt(context.linearly, goal, cleared, *signs) or context.knowing(cleared).prove(goal)
+
+
+def pointwise(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Write the gap as one mean, and prove the sign of the integrand, or of its mean given more."""
+    require(is_comparison(goal) and goal.op is not Op.NE)
+    algebras = _algebras(goal)
+    require(algebras)
+    proof = first(attempt(_gather, context, goal, given, depth - 1) for given in algebras[:2])
+    if proof is None and depth > 1 and (equivalence := expanded(context, goal)) is not None:
+        simpler = after(goal, equivalence)
+        proof = first(
+            attempt(_gather, context, simpler, given, depth - 1) for given in _algebras(simpler)[:2]
+        )
+        return proof and backwards(equivalence, proof)
+    return proof
+
+
+def choose_densities(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """A law that is a variable is some tilt."""
+    for law in in_order(each for each in goal.free if each.sort == LAW and each not in context.solved):
+        return context.choose(axioms.density(law), goal, lambda there, _: there.prove(goal, depth))
+    return None

@@ -1,0 +1,239 @@
+"""The normal form of an expectation: a polynomial in the means of monomials that cannot be taken apart."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel import probability as axioms
+from chalkcheck.kernel.probability import coarser
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context, first
+from chalkcheck.prove.inference import parts, sides, then
+from chalkcheck.prove.laws import law
+from chalkcheck.prove.linearity import pieces, split_off
+from chalkcheck.prove.normal import after
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    constant,
+    factors,
+    gap,
+    is_comparison,
+    mentions,
+)
+from chalkcheck.prove.probability import laws, ranges
+from chalkcheck.prove.probability.events import simpler_indicators
+from chalkcheck.prove.probability.indices import as_one_sum, by_index
+from chalkcheck.prove.probability.integrability import independent_factors, independent_terms
+from chalkcheck.prove.probability.knowledge import about, granted, is_mean, is_random, shown, sources, sure
+from chalkcheck.prove.probability.measurability import is_measurable
+from chalkcheck.prove.sums.normal import last_term
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.terms import (
+    BASE_LAW,
+    INTEGER,
+    OVER_A_RANGE,
+    PROPOSITION,
+    TRIVIAL,
+    Op,
+    Term,
+    equal,
+    expectation,
+    implies,
+    indicator,
+    subterms,
+    unequal,
+)
+
+
+def simplify(context: Context, atom: Term) -> Theorem | None:
+    """Write second moments and other laws by means of 𝔼, and take the mean of a constant."""
+    if atom.op is not Op.EXPECTATION:
+        return axioms.second_moment(atom)
+    body, law, given = atom.args
+    if law.op is Op.TILT:
+        return context.granted(parts(sure(context).granted(axioms.bayes(body, law.args[0], given)))[1])
+    return parts(axioms.constancy(body, given))[1] if law == BASE_LAW and not body.random else None
+
+
+def _inside(atom: Term, equation: Theorem | None) -> Theorem | None:
+    return equation and laws.replaced(atom, equation)
+
+
+def _known(context: Context, atom: Term) -> Theorem:
+    body, _, given = atom.args
+    require(given != TRIVIAL)
+    return granted(context, laws.mean_of_known(body, given))
+
+
+def _last_terms(context: Context, atom: Term) -> Theorem | None:
+    """Take the last term off a sum whose other terms are known."""
+    body, _, given = atom.args
+    for part in sources(body) if given != TRIVIAL else ():
+        if part.op in OVER_A_RANGE and not is_measurable(context, part, given):
+            low, high, f = part.args
+            if is_measurable(context, part.with_args(low, canonical(high - 1), f), given):
+                return _inside(atom, logic.rewrite(body, [last_term(context, part)]))
+    return None
+
+
+def _linear(context: Context, atom: Term) -> Theorem | None:
+    body, _, given = atom.args
+    for varies in (lambda each: not is_measurable(context, each, given), is_random):
+        equation = split_off(context, body, varies)
+        if equation and (apart := attempt(granted, context, laws.linearity(*pieces(equation), given))):
+            return then(_inside(atom, equation), apart)
+    return None
+
+
+def _events(context: Context, atom: Term) -> Theorem | None:
+    return _inside(atom, simpler_indicators(context, atom.args[0]))
+
+
+def _of_sum(context: Context, atom: Term) -> Theorem | None:
+    body, _, given = atom.args
+    equation = as_one_sum(context, body) or by_index(context, body)
+    if equation is None:
+        return None
+    apart = parts(granted(context, ranges.mean_of_sum(*sides(equation)[1].args, given)))[1]
+    return then(_inside(atom, equation), apart)
+
+
+def conditioned(context: Context, atom: Term, algebra: Term) -> Theorem:
+    """𝔼[x | ℋ] = 𝔼[𝔼[x | 𝒢] | ℋ]."""
+    body, _, given = atom.args
+    return logic.symmetry(granted(context, parts(axioms.tower(body, algebra, given))[1]))
+
+
+def _tower(context: Context, atom: Term) -> Theorem | None:
+    """𝔼[y 𝔼[x | 𝒢]] = 𝔼[yx] for a known y. If there is more to it, all that is unknown is conditioned."""
+    body, _, given = atom.args
+    means = [(base, n) for base, n in factors(body)[1] if is_mean(base) and base.random]
+    require(means)
+    mean, n = means[-1]
+    value, _, algebra = mean.args
+    rest = canonical(body / mean)
+    if not is_measurable(context, rest, algebra):
+        inner = context.expanding.normalize(expectation(body, algebra))
+        return inner and _onwards(conditioned(context, atom, algebra), inner)
+    require(len(means) == 1 and n == 1)
+    out = logic.symmetry(granted(context, axioms.pull_out(rest, value, algebra)))
+    inner = _inside(atom, logic.transitivity(context.algebra(body, rest * mean), out))
+    return then(inner, logic.symmetry(conditioned(context, expectation(rest * value, given), algebra)))
+
+
+def _onwards(equation: Theorem, inner: Theorem) -> Theorem | None:
+    return then(equation, _inside(sides(equation)[1], inner))
+
+
+def _independent(context: Context, atom: Term) -> Theorem | None:
+    body, _, given = atom.args
+    if given != TRIVIAL:
+        return granted(context, axioms.independence(body, given))
+    equation, product = next(independent_factors(context, body), None) or independent_terms(context, body)
+    return then(_inside(atom, equation), parts(product)[1])
+
+
+def _has_forecast(statement: Term) -> bool:
+    return is_comparison(statement) and any(is_mean(atom) and atom.random for atom in atoms(statement))
+
+
+def forecasts(context: Context, body: Term, given: Term) -> Iterator[tuple[Term, Term]]:
+    """Each finer σ-algebra given which something is said of a part of the body, with what is said."""
+    seen, found = {given}, sources(body)[::-1]
+    for part in found[:4]:
+        for theorem in about(context, _has_forecast, part, *found):
+            for atom in atoms(theorem.conclusion):
+                if is_mean(atom) and atom.args[2] not in seen and mentions(atom.args[0], part):
+                    if atom.random and shown(context, coarser(given, atom.args[2])):
+                        seen.add(atom.args[2])
+                        yield atom.args[2], theorem.conclusion
+
+
+def _by_forecast(context: Context, atom: Term) -> Theorem | None:
+    """Condition on a σ-algebra given which the mean is known, unless that only steps back along a sequence."""
+    body, _, given = atom.args
+    for algebra, statement in forecasts(context, body, given):
+        inner = context.expanding.normalize(expectation(body, algebra)) if statement.op is Op.EQ else None
+        if inner is not None:
+            new = [part for part in sources(sides(inner)[1]) if part not in sources(body)]
+            heads = {part.args[0] for part in sources(body) if part.op is Op.APPLY}
+            if not any(is_mean(part) or (part.op is Op.APPLY and part.args[0] in heads) for part in new):
+                return _onwards(conditioned(context, atom, algebra), inner)
+    return None
+
+
+def _is_compound(statement: Term) -> bool:
+    """Is this an equation about a mean that may not be in normal form, such as a variance?"""
+    means = (atom for atom in atoms(statement) if is_mean(atom))
+    return statement.op is Op.EQ and any(
+        atom.args[0].op in (Op.ADD, Op.DIV)
+        or any(part.op in (Op.INDICATOR, Op.EXP) for part in atoms(atom.args[0]))
+        for atom in means
+    )
+
+
+def _by_equation(context: Context, atom: Term) -> Theorem | None:
+    """𝔼[X²] = σ² + 𝔼[X]² from Var X = σ², and the like."""
+    found = sources(atom.args[0])[::-1]
+    for equation in about(context, _is_compound, *found):
+
+        def others(theorem: Theorem) -> bool:
+            return not any(
+                _is_compound(part) for part in subterms(theorem.conclusion) if part.op is Op.EQ
+            ) and all(
+                rule.source is not theorem or not _is_compound(rule.conclusion) for rule in context.rules
+            )
+
+        expanded = context.once("simple equations", lambda: context.keeping(others)).expanding.restate(
+            equation
+        )
+        means = [each for each in atoms(expanded.conclusion) if is_mean(each)]
+        if means and max(means, key=lambda each: (_degree(each), each.order)) == atom:
+            line = affine(gap(expanded.conclusion), atom)
+            if line is not None and not mentions(line[1], atom) and context.find(unequal(line[0], 0)):
+                return context.algebra(atom, canonical(-line[1] / line[0]), expanded)
+    return None
+
+
+def _degree(mean: Term) -> int:
+    return sum(n for _, n in factors(mean.args[0])[1])
+
+
+@law(PROPOSITION)
+def _two_cases(case: Term, x: Term, within: Term, without: Term) -> Theorem:
+    known = implies(case, equal(x, within)) & implies(~case, equal(x, without))
+    return laws.follows(implies(known, equal(x, without + indicator(case) * (within - without))))
+
+
+def _off_the_diagonal(context: Context, atom: Term) -> Theorem | None:
+    """𝔼[XᵢXⱼ], if it has one form for i < j and for i > j."""
+    require(any(rule.conclusion.op in (Op.INDEPENDENT, Op.EQ) for rule in context.rules))
+    entries = [part for part in sources(atom.args[0]) if part.op is Op.APPLY and part.args[1].sort == INTEGER]
+    pairs = ((a.args[1], b.args[1]) for a, b in combinations(entries, 2) if a.args[0] == b.args[0])
+    for i, j in pairs:
+        if i.random or j.random or constant(i - j) is not None or context.sign(i - j):
+            continue
+        cases = [(case, context.assuming(case).expanding.normalize(atom)) for case in (i < j, i > j)]
+        below, above = (canonical(after(atom, equation)) for _, equation in cases)
+        require(below == above and not mentions(below, atom))
+        proofs = [logic.discharge(case, equation) for case, equation in cases if equation is not None]
+        if apart := context.find(unequal(i, j)):
+            return context.linearly(equal(atom, below), apart, *proofs)
+        diagonal = context.assuming(equal(i, j)).expanding.normalize(atom)
+        require(diagonal and not mentions(sides(diagonal)[1], atom))
+        assert diagonal is not None
+        both = _two_cases(equal(i, j), atom, sides(diagonal)[1], below)
+        known = context.linearly(both.conclusion.args[0], logic.discharge(equal(i, j), diagonal), *proofs)
+        return logic.modus_ponens(both, known)
+    return None
+
+
+_MOVES = (_known, _last_terms, _linear, _events, _of_sum, _tower, _independent)
+_FROM_FACTS = (_by_equation, _by_forecast, _off_the_diagonal)
+
+
+def expand(context: Context, atom: Term) -> Theorem | None:
+    require(is_mean(atom) and atom.args[0].random)
+    return first(attempt(move, sure(context), atom) for move in (*_MOVES, *_FROM_FACTS))
