@@ -113,3 +113,9 @@ def test_the_notes_are_found_from_the_folder_of_the_script():
     script = write("course/main.py", HEAD + LEMMA + 'proof.matches(bound, "notes.tex", label="eq:b")\n')
     (reference,) = load_script(script).references
     assert (reference.theorem, Path(reference.notes)) == ("course/main.py::Bound", Path("course/notes.tex"))
+
+
+def test_a_script_may_move_to_its_own_folder():
+    start = Path.cwd()
+    (step,) = load_script(write("course/main.py", "import os\nos.chdir('course')\n" + HEAD + LEMMA)).steps
+    assert (step.key, step.place.file, Path.cwd()) == ("course/main.py::Bound", "course/main.py", start)

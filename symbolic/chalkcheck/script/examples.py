@@ -42,12 +42,14 @@ def example_of(values: Values, weights: Weights) -> dict[Term, Term]:
         variable_of(symbol): _value(variable_of(symbol).sort, value, count)
         for symbol, value in values.items()
     }
+    earlier = {outcome.term}
     for x, value in example.items():
-        if value.free - {outcome.term} or not fits(value.sort, x.sort) or (value.random and not x.random):
+        if value.free - earlier or not fits(value.sort, x.sort) or (value.random and not x.random):
             raise UsageError(
-                f"the example for {x.name} must be a {x.sort} with no symbol in it but `outcome`"
+                f"the example for {x.name} must be a {x.sort} with no symbol in it but `outcome` and earlier ones"
             )
-        if value.free and not count:
+        earlier.add(x)
+        if outcome.term in value.free and not count:
             raise UsageError("say how many outcomes the example has, with `weights`")
     if count:
         example[outcome.term] = number(count)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import linecache
+import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -13,6 +14,8 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
+
+from chalkcheck.files import relative
 
 if TYPE_CHECKING:
     from chalkcheck.script.proof import Proof
@@ -23,7 +26,7 @@ class Module:
     path: Path
     source: bytes
     contents: ModuleType
-    working_folder: Path = field(default_factory=Path.cwd)  # the keys of its steps are relative to it
+    working_folder: Path  # the keys of its steps are relative to it
     imports: list[Module] = field(default_factory=list)
     proofs: list[Proof] = field(default_factory=list)
 
@@ -34,8 +37,8 @@ class Module:
             modules += [each for each in dict.fromkeys(module.imports) if each not in modules]
         return modules
 
-    def is_current(self) -> bool:
-        return self.working_folder == Path.cwd() and all(
+    def is_current(self, working_folder: Path) -> bool:
+        return self.working_folder == working_folder and all(
             _finished.get(each.path) is each and each.path.is_file() and each.path.read_bytes() == each.source
             for each in self.closure()
         )
@@ -45,9 +48,15 @@ _finished: dict[Path, Module] = {}
 _running: list[Module] = []
 
 
+def name_of(file: str | Path) -> str:
+    """Its path from the folder in which loading began, though a script may have moved to another."""
+    with chdir(_running[0].working_folder if _running else os.curdir):
+        return relative(file)
+
+
 def register(proof: Proof) -> None:
     """A new proof belongs to the module that is being run, if we are running one."""
-    if _running and _running[-1].path == Path(proof.file).resolve():
+    if _running and name_of(_running[-1].path) == proof.file:
         _running[-1].proofs.append(proof)
 
 
@@ -56,6 +65,7 @@ class Importer(MetaPathFinder, Loader):
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._working_folder = Path.cwd()
         self.files: set[Path] = set()
         self._names: set[str] = set()
 
@@ -68,6 +78,7 @@ class Importer(MetaPathFinder, Loader):
         finally:
             sys.meta_path.remove(self)
             self._take_ours()
+            os.chdir(self._working_folder)
         return _finished[script]
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
@@ -93,13 +104,15 @@ class Importer(MetaPathFinder, Loader):
 
     def create_module(self, spec: ModuleSpec) -> ModuleType | None:
         known = _finished.get(spec.loader_state)
-        return known.contents if known and known.is_current() else None
+        return known.contents if known and known.is_current(self._working_folder) else None
 
     def exec_module(self, contents: ModuleType) -> None:
         path = Path(str(contents.__file__))
         module = _finished.get(path)
         if module is None or module.contents is not contents:
-            module = _finished[path] = self._execute(Module(path, path.read_bytes(), contents))
+            module = _finished[path] = self._execute(
+                Module(path, path.read_bytes(), contents, self._working_folder)
+            )
         # A package keeps its submodules as attributes, so it is stale when they are.
         package = getattr(sys.modules.get(contents.__package__ or ""), "__file__", None)
         for importer in (*_running[-1:], _finished.get(Path(package)) if package else None):

@@ -7,12 +7,10 @@ import linecache
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from types import FrameType
 
 from sympy import Basic, Symbol
 
-from chalkcheck.files import relative
 from chalkcheck.script.assumptions import SIGNS, declared_facts, distinct, sign_of, variable_of
 from chalkcheck.script.convert import definitions, proposition, unfolded
 from chalkcheck.script.document import Block, Claim
@@ -20,6 +18,7 @@ from chalkcheck.script.errors import UsageError
 from chalkcheck.script.examples import outcome
 from chalkcheck.script.facts import Fact, Record, Scope
 from chalkcheck.script.logic import RELATIONS, And, Implies, Le, Universal, operand
+from chalkcheck.script.modules import name_of
 from chalkcheck.steps import Origin, Place, Role, Step
 from chalkcheck.terms import BASE_LAW, INTEGER, Term, conjuncts, free_variables
 
@@ -38,18 +37,13 @@ def here() -> Place:
     """The line of the script that is being run."""
     frame = next(_callers())
     source = linecache.getline(frame.f_code.co_filename, frame.f_lineno).rstrip()
-    return Place(_file_of(frame), frame.f_lineno, source)
+    return Place(name_of(frame.f_code.co_filename), frame.f_lineno, source)
 
 
 def running_script() -> str:
     """The file whose top level is being run, though it may have called a helper in another."""
     frame = next((each for each in _callers() if each.f_code.co_name == "<module>"), next(_callers()))
-    return _file_of(frame)
-
-
-def _file_of(frame: FrameType) -> str:
-    """From the working folder, so that a step has one key however its script was reached."""
-    return relative(Path(frame.f_code.co_filename).resolve())
+    return name_of(frame.f_code.co_filename)
 
 
 class Recorder:
@@ -197,4 +191,6 @@ def finished(record: Record) -> Step:
     step = record.step
     values = {x: value for scope in record.scopes for x, value in scope.example.items()} | dict(step.example)
     needed = {*map(variable_of, record.symbols), BASE_LAW, outcome.term}
+    for x in reversed(values):
+        needed |= values[x].free if x in needed else set()
     return replace(step, example=tuple(pair for pair in values.items() if pair[0] in needed))
