@@ -8,7 +8,7 @@ from chalkcheck.read.formula.interpret import interpret
 from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.steps import Origin, Place, Role, Step
-from chalkcheck.terms import Op, Term, conjuncts, in_order
+from chalkcheck.terms import Term, conjuncts, in_order
 from chalkcheck.terms.sorts import dimensions
 
 
@@ -28,22 +28,26 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
     grammar = scope.grammar(statements)
     *given, asked = (propositions.parse(atoms, grammar) for atoms in statements)
     _refuse_hidden_dependence(given, asked)
-    *terms, term = interpret(given, [asked], scope).terms
-    facts = list(dict.fromkeys(fact for each in terms for fact in conjuncts(each)))
-    _refuse_shared_indices([each for each in terms if each.args], term)
+    reading = interpret(given, [asked], scope)
+    *assumptions, term = reading.terms
+    _refuse_shared_indices(assumptions, term)
+    facts = generalised((fact for each in assumptions for fact in conjuncts(each)), [term])
     symbols = {each for statement in (term, *facts) for each in statement.free}
-    sizes = {size for each in symbols for size in dimensions(each.sort) if size.op is not Op.NUMBER}
-    return term, tuple(dict.fromkeys([*generalised(facts, [term]), *(size >= 1 for size in in_order(sizes))]))
+    sizes = in_order({size for each in symbols for size in dimensions(each.sort) if size.free})
+    return term, tuple(
+        dict.fromkeys([*facts, *reading.context.record.presupposed, *(size >= 1 for size in sizes)])
+    )
 
 
 def _refuse_shared_indices(assumptions: Sequence[Term], claim: Term) -> None:
     """Given aⱼ ≥ 0 and bⱼ ≥ 0, the j may be one index or every index."""
     for index in in_order({each for assumption in assumptions for each in indices(assumption)} - claim.free):
         users = [each for each in assumptions if index in each.free]
-        if len(users) > 1:
+        if len(users) > 1 and all(index in indices(each) for each in users):
             name = index.name
             raise Unread(
-                rf"several assumptions share the index '{name}'; if they hold for every {name}, add '\text{{ for all }} {name}' to each"
+                f"several assumptions share the index '{name}'; "
+                rf"if they hold for every {name}, add '\text{{ for all }} {name}' to each"
             )
 
 
@@ -66,5 +70,5 @@ def _refuse_hidden_dependence(assumptions: Sequence[Node], claim: Node) -> None:
                 and (shared := bound & {each.text for each in value.free})
             ):
                 raise Unread(
-                    f"'{symbol.text}' depends on '{min(shared)}', which the claim binds; write it out in the claim"
+                    f"'{symbol.text}' depends on '{min(shared)}', which the claim binds; write it out there"
                 )

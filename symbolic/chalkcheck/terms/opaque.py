@@ -13,6 +13,8 @@ from chalkcheck.terms.term import Term, variable
 
 _MARK = r"\mathord{"
 
+ADMISSIBLE = r"#1 \text{ is admissible}"  # the range of an extremum that names none
+
 
 def uninterpreted(template: str, sort: Sort, *arguments: Term, random: bool = False) -> Term:
     """The notation `template` with its holes filled, as a term of the given sort."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from chalkcheck.read.formula.evidence.declarations import is_distribution
 from chalkcheck.read.formula.interpret import Interpretation, interpret
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.arithmetic import Rough
-from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.tree import NOTHING, Key, Node
 from chalkcheck.read.formula.tex import spellings
@@ -21,6 +22,7 @@ from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.scanner import scan
 from chalkcheck.terms import (
     MOMENTS,
+    SIGMA_ALGEBRA,
     Function,
     Op,
     SortError,
@@ -32,7 +34,7 @@ from chalkcheck.terms import (
     substitute,
     variable,
 )
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.opaque import spine, template_of
 
 
 class Kind(StrEnum):
@@ -236,7 +238,7 @@ class _ChainReader:
 
     def neighbours(self, position: int) -> list[Node]:
         found = []
-        for other in range(max(position - 2, 0), min(position + 3, len(self.draft.signs))):
+        for other in range(max(position - 1, 0), min(position + 2, len(self.draft.signs))):
             with suppress(Unread):
                 found += [self.statement(other, self.sides[other : other + 2])] * (other != position)
         return found
@@ -265,22 +267,15 @@ def _guessed(claim: Term, reading: Interpretation) -> tuple[Term, ...]:
     pending = [claim]
     while pending:
         term = pending.pop()
-        beneath |= term.args[0].free | term.args[1].free if term.op in MOMENTS else set()
+        beneath.update(*(operand.free for operand in term.args[:-2] if term.op in MOMENTS))
         pending += term.args
-    symbols, scope = reading.context.record.symbols, replace(reading.context.scope, stated=reading.stated)
-    doubtful = (
-        each
-        for key, each in symbols.items()
-        if each in beneath and key not in reading.constants and not key.arguments
-    )
+    scope = replace(reading.context.scope, stated=reading.stated)
     return tuple(
         in_order(
             each
-            for each in doubtful
-            if not each.random
-            and not scope.is_constant(each)
-            and "algebra" not in str(each.sort)
-            and not str(getattr(each.sort, "result", "")).endswith("algebra")
+            for key, each in reading.context.record.symbols.items()
+            if each in beneath and not (each.random or key.arguments or key in reading.constants)
+            if signature(each.sort)[1] != SIGMA_ALGEBRA and not scope.is_constant(each)
         )
     )
 
@@ -294,6 +289,8 @@ def _definition(claim: Term, rightwards: bool) -> tuple[Term, Term] | None:
         parameters = [each.args[1] for each in applications]
         if symbol.op is not Op.VARIABLE or symbol in value.free or len(set(parameters)) < len(parameters):
             continue
+        if not re.fullmatch(r"(\\operatorname\{\w+\}\(#1.*)?", template_of(symbol) or ""):
+            continue  # |A| = 4 does not define the size of every set
         if any(
             each.op is not Op.VARIABLE or each.random or isinstance(each.sort, Function)
             for each in parameters

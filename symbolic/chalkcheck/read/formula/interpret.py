@@ -55,7 +55,7 @@ def _sizings(context: Context) -> Iterator[Record]:
     yield (first := Record())
     choices = product(range(len(context.known_sizes())), repeat=len(first.unsized) + 2)
     if first.unsized:
-        yield from (Record(list(reversed(each))) for each in islice(choices, 1, _MOST_SIZINGS))
+        yield from (Record(sizing=list(reversed(each))) for each in islice(choices, 1, _MOST_SIZINGS))
 
 
 def _contexts(
@@ -80,7 +80,7 @@ def _contexts(
         inference.run(nodes)
         _count(nodes, facts, declared, usual)
         if scope.notes:
-            facts.sizes = usual.sizes | facts.sizes
+            facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
             constants = randomness.infer_in_notes(nodes, facts, usual.random, any(usual.random.values()))
         else:
             constants = set()

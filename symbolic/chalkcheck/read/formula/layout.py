@@ -13,7 +13,15 @@ from chalkcheck.read.formula.tex.spellings import BINARY, CONNECTIVES, RELATIONS
 _GAP, _NEW_ROW, _WORDS = r"\quad", r"\\", "words"
 _STOPS = {",", ";", ".", ":", _GAP}
 _BREAKS = {*_STOPS, *CONNECTIVES, r"\forall", r"\exists"}
-_HEDGES = {"'with probability'", "'exists'", r"\exists", "'for some'", "'as'", "'otherwise'"}
+_HEDGES = {
+    "'with probability'",
+    "'exists'",
+    r"\exists",
+    "'for some'",
+    "'as'",
+    "'eventually as'",
+    "'otherwise'",
+}
 _ASIDES = {"'where'", "'with'"}
 _CLAUSE_ENDS = {*CONNECTIVES, *_HEDGES, *_ASIDES, "'if'", *UNIVERSAL}
 _LEAD_IN = re.compile(r"and|surely|i\.e\.?|that is|so|by .*|(we )?(let|denote|define|have|get|set)", re.I)

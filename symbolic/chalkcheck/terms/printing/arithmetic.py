@@ -73,7 +73,8 @@ def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> P
     def fill(hole: re.Match[str]) -> str:
         position = int(hole[1] or hole[2])
         filling = fillings[position] if position < len(fillings) else None
-        level = Level.ATOM if hole[2] else Level.QUANTIFIER
+        scripted = template[hole.end() : hole.end() + 1] in ("^", "_")
+        level = Level.QUANTIFIER if not hole[2] else Level.ATOM if scripted else Level.FACTOR
         return r"\cdot " if filling is None else page.text(filling, level)
 
     text = re.sub(r"#(\d+)|#\((\d+)\)", fill, template)
@@ -147,7 +148,10 @@ def _juxtapose(factors: list[Print]) -> Print:
 
 def _product(page: Page, term: Term) -> Print:
     parts = _parts(term)
-    return _juxtapose([_factor(page, part, i == 0, i == len(parts) - 1) for i, part in enumerate(parts)])
+    ends = [
+        part.op in _FUNCTIONS and following.op in _FUNCTIONS for part, following in pairwise(parts)
+    ]  # sin x cos x
+    return _juxtapose([_factor(page, part, i == 0, [*ends, True][i]) for i, part in enumerate(parts)])
 
 
 def _scaling(page: Page, term: Term) -> Print:

@@ -1,7 +1,7 @@
 """Printing relations, connectives and quantifiers."""
 
 from chalkcheck.terms.notation import TRUE, ZERO, all_of, conjuncts
-from chalkcheck.terms.opaque import opaque
+from chalkcheck.terms.opaque import ADMISSIBLE, opaque, spine, template_of
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
 from chalkcheck.terms.sorts import INTEGER, REAL, Array, Sort
@@ -92,6 +92,12 @@ def ranging(page: Page, bound: Term, condition: Term) -> tuple[str, Term]:
         return rf"\text{{random }} {name}", condition
     first, second = [*parts, TRUE, TRUE][:2]
     counted = bound.sort == INTEGER
+    head, applications = spine(first)
+    if (template := template_of(head)) and applications and applications[0].args[1] == bound:
+        if template.startswith(r"#1 \in "):
+            return page.text(first), all_of(parts[1:])
+        if template == ADMISSIBLE:
+            return name, all_of(parts[1:])
     below = {Op.LE} if counted else _RISING
     low, high = _limit_of(bound, first, 1, below), _limit_of(bound, second, 0, below)
     if low is not None and high is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.read.formula.evidence.declarations import holds_integers, subjects
+from chalkcheck.read.formula.evidence.declarations import holds_integers, is_cube, subjects
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter
@@ -22,6 +22,8 @@ def counted(node: Node) -> Iterator[Node]:
             found += (each for index in indices for each in _integers(index, strong=False))
         case (("span" | "factorial" | "universe"), children):
             found += (each for child in children for each in _integers(child))
+        case "power", (_, size) if is_cube(node):
+            found += _integers(size)
         case "binomial", (top, bottom):
             found += [*_integers(bottom), *_integers(top, strong=False)]
         case "relation", (_, members) if node.text == r"\in" and holds_integers(members):

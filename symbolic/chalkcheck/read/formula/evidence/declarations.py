@@ -3,6 +3,7 @@
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.fonts import is_capital
+from chalkcheck.read.formula.tex.spellings import OPERATOR_NAMES
 
 OF_FUNCTIONS = frozenset(
     {"function", "continuous", "differentiable", "twice differentiable", "continuous at", "differentiable at"}
@@ -40,16 +41,17 @@ def subjects(node: Node) -> list[Node]:
 
 
 def is_distribution(node: Node) -> bool:
-    """X ∼ N(0, 1) and x ∼ D name a law, where aₙ ∼ 1/n compares growth."""
-    if node.kind == "distribution":
-        return is_capital(node.text) or node.text in ("p", "q", r"\pi", r"\mu", r"\nu") or len(node.text) > 3
-    return (
-        node.kind in ("set", "power")
-        and node.core.kind != "symbol"
-        and any(each.kind == "set" for each in node.walk())
-    ) or (
-        node.kind == "symbol" and (is_capital(node.text) or node.text in ("p", "q", r"\pi", r"\mu", r"\nu"))
-    )
+    """X ∼ N(0, 1), x ∼ D and x ∼ {0, 1}ⁿ name a law, where aₙ ∼ 1/n compares growth."""
+    if node.kind == "distribution" and node.text.isalpha() and len(node.text) > 1:
+        return node.text not in OPERATOR_NAMES
+    if node.kind in ("distribution", "symbol"):
+        return is_capital(node.text) or node.text in ("p", "q", r"\pi", r"\mu", r"\nu")
+    return node.kind == "set" or is_cube(node)
+
+
+def is_cube(members: Node) -> bool:
+    """Is it a set such as [0, 1]ⁿ or {−1, 1}ⁿ?"""
+    return members.kind == "power" and members.children[0].kind in ("tuple", "set")
 
 
 def holds_integers(members: Node) -> bool:
@@ -120,6 +122,8 @@ def _belongs(key: Key, members: Node, facts: Facts) -> None:
     if members.kind == "universe" and members.children:
         facts.shapes[key] = Shape.VECTOR if len(members.children) == 1 else Shape.MATRIX
         facts.sizes[key] = members.children
+    elif is_cube(members):
+        facts.shapes[key], facts.sizes[key] = Shape.VECTOR, members.children[1:]
     elif holds_integers(members):
         facts.shapes[key] = Shape.SCALAR
         if not key.subscripts:  # n_k ∈ ℕ may be said of one k only

@@ -132,7 +132,23 @@ def infer_in_notes(
                 dict.fromkeys(_likeliest([key for key in keys if usual.get(key, True)] or keys), True)
             )
     _spread(nodes, random)
+    random.update(
+        {
+            Key(key.name): True
+            for key in symbols
+            if random.get(key) and _is_entry(key, facts) and Key(key.name) not in random
+        }
+    )
     return {key for key in steady if not random.get(key)}
+
+
+def _is_entry(key: Key, facts: Facts) -> bool:
+    whole = facts.shapes.get(Key(key.name))
+    return (
+        key.subscripts > 0
+        and whole in (Shape.VECTOR, Shape.MATRIX)
+        and facts.shapes.get(key, Shape.SCALAR) is Shape.SCALAR
+    )
 
 
 def _likeliest(keys: Sequence[Key]) -> list[Key]:
@@ -144,13 +160,20 @@ def _bound(nodes: Sequence[Node]) -> set[str]:
 
 
 def _listed(given: Node) -> list[Node]:
-    return [each for each in (given.children if given.kind == "list" else [given]) if each.kind == "symbol"]
+    """The symbols that are conditioned on."""
+    if given.kind in ("list", "generated"):
+        return [each for child in given.children for each in _listed(child)]
+    return [given] if given.kind == "symbol" else []
 
 
 def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: Facts) -> None:
     """A symbol is random only if declared so, unless that would leave an expectation nothing to work on."""
     nodes, random = [*assumptions, *claims], facts.random
     random.update((key, True) for key, shape in facts.shapes.items() if shape is Shape.EVENT)
+    generators = (
+        each for node in nodes for part in node.walk() if part.kind == "generated" for each in _listed(part)
+    )
+    random.update((each.key, True) for each in generators if facts.shapes.get(each.key) is not Shape.ALGEBRA)
     _spread(assumptions, random)
     declared, bound = {key for key, chancy in random.items() if chancy}, _bound(nodes)
     for moment in reversed(moments(nodes)):
@@ -160,7 +183,10 @@ def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: F
         operands = {each.key for operand in moment.children[:-2] for each in operand.free}
         keys = [key for key in _variables(moment, bound, facts) if key in operands]
         if not any(key in declared or (key.subscripts and Key(key.name) in declared) for key in keys):
-            random.update(dict.fromkeys(_evident_among(keys, facts), True))
+            chosen = _evident_among(keys, facts)
+            random.update(
+                dict.fromkeys([*chosen, *(Key(key.name) for key in chosen if _is_entry(key, facts))], True)
+            )
     _spread(assumptions, random)
 
 

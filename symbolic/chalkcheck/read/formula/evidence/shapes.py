@@ -35,18 +35,24 @@ class Inference:
         self.guessing = False
 
     def run(self, nodes: Sequence[Node]) -> None:
-        symbols = [each for node in nodes for each in node.walk() if each.kind == "symbol"]
+        parts = [each for node in nodes for each in node.walk()]
+        symbols = [each for each in parts if each.kind == "symbol"]
         for symbol in symbols:
             if is_bold(symbol.text) and not symbol.key.arguments and "{0}" not in symbol.text:
                 self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or self._array(symbol))
         self._settle(nodes)
-        for symbol in symbols:
-            for key in (symbol.key, *(slot(symbol.key, i) for i in range(symbol.key.arguments))):
-                if key in self.usual:
-                    self.shapes.setdefault(key, self.usual[key])
-        self._settle(nodes)
-        self.guessing = True
-        self._settle(nodes)
+        keys = [
+            key
+            for each in symbols
+            for key in (each.key, *(slot(each.key, i) for i in range(each.key.arguments)))
+        ]
+        habitual = {key: self.usual[key] for key in keys if key in self.usual and key not in self.shapes}
+        if habitual:
+            self.shapes.update(habitual)
+            self._settle(nodes)
+        if any(id(each) not in self.found for each in parts):
+            self.guessing = True
+            self._settle(nodes)
 
     def _settle(self, nodes: Sequence[Node]) -> None:
         for _ in range(6):
@@ -130,6 +136,9 @@ class Inference:
             case "marked":
                 return self.visit(children[0], wanted)
             case "norm" | "inner":
+                if len(children) == 2 and node.kind == "norm" and r"\psi" in children[1].source[0].text:
+                    self.visit(children[0])  # an Orlicz norm, of a random number
+                    return SCALAR
                 operands = children[: 1 + (node.kind == "inner")]
                 shape = next(filter(None, map(self.known, operands)), None)
                 self.each(
@@ -189,9 +198,9 @@ class Inference:
             case "function" | "extreme" | "factorial" | "binomial" | "part":
                 self.each(children, SCALAR)
                 return SCALAR
-            case "absolute":
+            case "absolute" | "generated":
                 self.each(children)
-                return SCALAR
+                return SCALAR if node.kind == "absolute" else ALGEBRA
             case _:
                 self.each(children)
         return None
@@ -267,7 +276,7 @@ class Inference:
                     self.shapes.setdefault(each.key, ALGEBRA)
             self.each(children, MATRIX if node.text == "invertible" else None)
         else:
-            self.each(children, None if node.kind in ("maps", "tends") else EVENT)
+            self.each(children, None if node.kind in ("maps", "tends", "near") else EVENT)
         return EVENT
 
     def _relation(self, node: Node) -> None:

@@ -37,7 +37,7 @@ from chalkcheck.terms import (
     substitute,
     variable,
 )
-from chalkcheck.terms.opaque import uninterpreted
+from chalkcheck.terms.opaque import ADMISSIBLE, uninterpreted
 
 _OVER_A_RANGE = {
     "sum": Op.SUM,
@@ -200,7 +200,7 @@ def _continuous(context: Context, node: Node) -> Term:
     if not any(each in value.free for each in variables) and context.scope.notes:
         raise Vague("cannot tell how the body depends on its variable")
     if condition is NOTHING and context.scope.notes:  # over some set that the prose may name
-        test = all_of(uninterpreted(r"#1 \text{ is admissible}", PROPOSITION, each) for each in variables)
+        test = all_of(uninterpreted(ADMISSIBLE, PROPOSITION, each) for each in variables)
     op = Op.SUPREMUM if node.text in ("max", "sup") else Op.INFIMUM
     result, parts = value, conjuncts(test)
     for position, each in reversed(list(enumerate(variables))):
@@ -276,6 +276,12 @@ def _tends(context: Context, node: Node) -> Term:
     return build(Op.TENDS, function, point, context.term(node.children[2]), data=side)
 
 
+def _near(context: Context, node: Node) -> Term:
+    condition, point = node.children[0], context.term(node.children[1])
+    counts = point.sort == INFINITE and bool(is_counter(condition.bound[0], NOTHING, condition.children[0]))
+    return build(Op.NEAR, function_of(context, condition, counts), point, data=_SIDES[node.text])
+
+
 def _evaluation(context: Context, node: Node) -> Term:
     """[F]ₐᵇ is F(b) − F(a), with a limit at an infinite end."""
     function = function_of(context, node.children[0])
@@ -304,6 +310,7 @@ RULES: dict[str, Rule] = {
     "integral over": _integral_over,
     "limit": _limit,
     "tends": _tends,
+    "near": _near,
     "evaluation": _evaluation,
     "derivative": _derivative,
 }

@@ -14,6 +14,7 @@ from chalkcheck.read.formula.meaning.names import is_usual
 from chalkcheck.read.formula.syntax.tree import DOTS, NOTHING, Node
 from chalkcheck.read.formula.tex.atoms import BARS, SQUARE, Atom
 from chalkcheck.terms import (
+    INFINITE,
     INFINITY,
     INTEGER,
     ONE,
@@ -143,10 +144,11 @@ def _estimate(term: Term) -> float | None:
 
 
 def _within_limits(term: Term) -> Term:
+    """Refuse a power or a factorial of numerals that nobody could write out."""
     base, exponent = _estimate(term.args[0]), _estimate(term.args[-1])
-    if base and exponent is not None and abs(base) != 1:
-        if abs(exponent * min(math.log10(abs(base)), 308)) > limits.LARGEST_MAGNITUDE:
-            raise Unread(f"a number has more than {limits.LARGEST_MAGNITUDE:,} digits")
+    digits = exponent * min(math.log10(abs(base)), 308) if base and exponent and abs(base) != 1 else 0
+    if abs(digits) > limits.LARGEST_MAGNITUDE:
+        raise Unread(f"a number has more than {limits.LARGEST_MAGNITUDE:,} digits")
     return term
 
 
@@ -188,6 +190,10 @@ def _root(context: Context, node: Node) -> Term:
     order = rational(degree[0]) if degree else Fraction(2)
     if order is None or order.denominator != 1 or order < 2:
         return radicand ** (ONE / degree[0])
+    if order % 2 and (_estimate(radicand) or 0) < 0:  # the real root, which a power does not give
+        return -build(
+            Op.POW, radicand.args[0] if radicand.op is Op.NEG else -radicand, 1 / order, spelling="root"
+        )
     return build(Op.POW, radicand, 1 / order, spelling="root")
 
 
@@ -297,6 +303,8 @@ def _entry(context: Context, node: Node) -> Term:
 def _cases(context: Context, node: Node) -> Term:
     """Where no row applies, the value is undefined."""
     values, conditions = context.terms(node.children[::2]), node.children[1::2]
+    if any(each.sort == INFINITE for each in values):
+        raise Vague("cannot read ∞ as a value of 'cases'")
     if NOTHING in conditions[:-1]:
         raise Unread("'otherwise' is not the last row of 'cases'")
     tests = context.terms(each for each in conditions if each is not NOTHING)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
@@ -12,12 +15,25 @@ from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax.habits import is_tag, split_name
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
-from chalkcheck.terms import INTEGER, ONE, PROPOSITION, REAL, SIGMA_ALGEBRA, Array, Sort, Term, fits, variable
+from chalkcheck.terms import (
+    INTEGER,
+    ONE,
+    PROPOSITION,
+    REAL,
+    SIGMA_ALGEBRA,
+    Array,
+    Sort,
+    SortError,
+    Term,
+    fits,
+    variable,
+)
 from chalkcheck.terms.opaque import uninterpreted
 from chalkcheck.terms.sorts import dimensions
 
 Rule = Callable[["Context", Node], Term]
 
+_MOST_SIZES = 6
 UNNAMED_SIZE = variable(r"\dim", INTEGER)
 
 
@@ -29,9 +45,11 @@ class Vague(Unread):
 class Record:
     """What one reading of a statement comes across."""
 
+    sizes: list[Term] = field(default_factory=list)  # those that the text gives to any array
     sizing: list[int] = field(default_factory=list)  # which of the known sizes to give each unsized array
     unsized: dict[object, int] = field(default_factory=dict)
     symbols: dict[Key, Term] = field(default_factory=dict)
+    presupposed: list[Term] = field(default_factory=list)  # that each run of dots has a first term
     attained: list[Term] = field(default_factory=list)  # that each maximum over a continuum exists
 
 
@@ -86,6 +104,8 @@ class Context:
 
     def size(self, node: Node) -> Term:
         """The size of an array, which is an integer whatever else is known of its letter."""
+        if node.is_name:
+            return variable(node.text, INTEGER)
         whole = replace(
             self.facts, whole=dict.fromkeys((each.key for each in node.free), True), shapes={}, random={}
         )
@@ -97,9 +117,16 @@ class Context:
         return size
 
     def known_sizes(self) -> list[Term]:
-        stated = [self.size(each) for sizes in self.facts.sizes.values() for each in reversed(sizes)]
-        declared = [size for each in self.scope.variables for size in dimensions(each.sort)]
-        return list(dict.fromkeys(each for each in (*declared, *stated) if each != ONE)) or [UNNAMED_SIZE]
+        if not self.record.sizes:
+            written_sizes = dict.fromkeys(
+                each for sizes in self.facts.sizes.values() for each in reversed(sizes)
+            )
+            sizes = [size for each in self.scope.variables for size in dimensions(each.sort)]
+            for each in islice(written_sizes, _MOST_SIZES):
+                with suppress(Unread, SortError):
+                    sizes.append(self.size(each))
+            self.record.sizes += list(dict.fromkeys(each for each in sizes if each != ONE)) or [UNNAMED_SIZE]
+        return self.record.sizes
 
     def some_size(self, owner: object) -> Term:
         """A size for an array that was given none. If the sorts then clash, the caller tries another."""
@@ -109,11 +136,11 @@ class Context:
 
     def expected(self, node: Node) -> Sort:
         """The sort that a node of unknown meaning must have, to fit where it stands."""
-        return self.sort(Key(written(node.source)), self.shapes.get(id(node), Shape.SCALAR))
+        return self.sort(Key(str(id(node))), self.shapes.get(id(node), Shape.SCALAR))
 
     def opaque(self, template: str, sort: Sort, *arguments: Term, random: bool = False) -> Term:
         if not self.scope.notes:
-            raise Unread(f"the meaning of '{template[:50]}' is not known".replace("#", "·"))
+            raise Unread(f"the meaning of '{re.sub(r'#[(]?[0-9]+[)]?', '…', template)[:50]}' is not known")
 
         return uninterpreted(template, sort, *arguments, random=random)
 

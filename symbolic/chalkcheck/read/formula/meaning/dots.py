@@ -52,6 +52,11 @@ def listed(context: Context, nodes: Sequence[Node]) -> list[Term | Run]:
     index = fresh("i", [*before, *after, *context.bound.values()], INTEGER)
     for run in _candidates(index, before, after):
         if (found := _widened(run, before, after)) is not None:
+            for each in found:
+                if isinstance(each, Run) and each.high != INFINITY:
+                    nonempty = each.high >= each.low
+                    if nonempty.free and nonempty.free.isdisjoint(context.bound.values()):
+                        context.record.presupposed.append(nonempty)
             return found
     raise Vague(r"cannot tell what '\dots' leaves out")
 

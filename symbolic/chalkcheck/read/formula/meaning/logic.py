@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from chalkcheck.read.formula.evidence.counting import is_counter
-from chalkcheck.read.formula.evidence.declarations import declare, is_distribution
+from chalkcheck.read.formula.evidence.declarations import declare, is_cube, is_distribution
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
@@ -189,6 +189,13 @@ def member(context: Context, x: Term, members: Node) -> Term:
             above = TRUE if low.sort == INFINITE else low <= x if members.text[0] == "[" else low < x
             below = TRUE if high.sort == INFINITE else x <= high if members.text[-1] == "]" else x < high
             return all_of([above, below])
+        case "power", (factor, size) if (
+            isinstance(x.sort, Array) and is_cube(members) and x.sort == Array(context.size(size), ONE)
+        ):
+            i = fresh("i", [x, *context.terms(members.free)], INTEGER)
+            return forall(
+                i, implies(within(i, ONE, x.sort.rows), member(context, build(Op.ENTRY, x, i), factor))
+            )
         case "difference", (whole_set, removed):
             return all_of([member(context, x, whole_set), ~member(context, x, removed)])
         case (("union" | "intersection"), parts):
@@ -242,6 +249,14 @@ def quantified(context: Context, node: Node) -> Term:
             for each in variables
         ]
         test = all_of(within(each, *limits) for each, limits in zip(variables, ends, strict=True))
+    elif (
+        node.kind == "exists"
+        and variables[0].sort == INTEGER
+        and test.op in (Op.LE, Op.LT)
+        and test.args[0] == variables[0]
+        and condition.kind == "relation"
+    ):
+        test = (context.opaque(rf"{variables[0].name}_{{\min}}", INTEGER) <= variables[0]) & test  # ∃ t ≤ T
     if result.sort != PROPOSITION:
         raise Vague("cannot read a number or a set as a statement")
     if node.kind == "forall":

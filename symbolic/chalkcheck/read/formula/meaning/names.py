@@ -47,34 +47,29 @@ def _symbol(context: Context, node: Node) -> Term:
         return context.bound[node.text]
     if len(node.children) > limits.MOST_HOLES:
         raise Unread(f"'{node.text}' has more than {limits.MOST_HOLES} arguments")
-    for special in (_constant, _entry, _generated):
+    for special in (_constant, _complement, _entry, _of_bound):
         if (found := special(context, node)) is not None:
             return found
-    if node.text in context.bound and (node.key.arguments or context.shapes.get(id(node)) not in _ARRAYS):
-        if (
-            node.key.arguments
-            or node.text in context.members
-            or isinstance(context.bound[node.text].sort, Array)
-            or context.bound[node.text].random
-        ):
-            return _of_bound(context, node)
-    if (
-        not node.key.arguments
-        and context.facts.functions.get((node.text, bool(node.count)))
-        and not context.scope.notes
+    if not (node.key.arguments or context.scope.notes) and context.facts.functions.get(
+        (node.text, bool(node.count))
     ):
         raise Unread(f"the function '{node.text}' has no argument")
     shape = context.shapes.get(id(node)) if node.key.arguments else None
     return apply(context, node.key, context.terms(node.children), shape)
 
 
-def _of_bound(context: Context, node: Node) -> Term:
+def _of_bound(context: Context, node: Node) -> Term | None:
     """In ∑ₓ xᵢ or sup_f f(x), the symbol depends on the bound letter in a way that is not known."""
+    if (letter := context.bound.get(node.text)) is None:
+        return None
+    composite = node.text in context.members or isinstance(letter.sort, Array) or letter.random
+    if not node.key.arguments and (not composite or context.shapes.get(id(node)) in _ARRAYS):
+        return None  # in minₓ ‖x − x₀‖, the x₀ is another point
     arguments = context.terms(node.children)
     holes = [f"#{position + 2}" for position in range(len(arguments))]
     subscripts, inside = ",".join(holes[: node.count]), ", ".join(holes[node.count :])
     template = "#(1)" + f"_{{{subscripts}}}" * bool(subscripts) + f"({inside})" * bool(inside)
-    return context.opaque(template, context.sort(node.key), context.bound[node.text], *arguments)
+    return context.opaque(template, context.sort(node.key), letter, *arguments)
 
 
 def apply(context: Context, key: Key, arguments: Sequence[Term], shape: Shape | None = None) -> Term:
@@ -128,7 +123,7 @@ def _constant(context: Context, node: Node) -> Term | None:
     if name == r"\pi" and shape not in _ARRAYS:
         return PI
     if name == r"\mathbf{0}":
-        sort = context.sort(Key(f"0 {id(node)}"), context.shapes.get(id(node), Shape.VECTOR))
+        sort = context.sort(Key(str(id(node))), context.shapes.get(id(node), Shape.VECTOR))
         return build(Op.ZERO, data=sort) if isinstance(sort, Array) else ONE - ONE
     if name == r"\mathbf{1}":
         return context.opaque(name, context.sort(node.key, Shape.VECTOR))
@@ -139,16 +134,18 @@ def _constant(context: Context, node: Node) -> Term | None:
     return None
 
 
+def _complement(context: Context, node: Node) -> Term | None:
+    barred = re.fullmatch(r"\\bar\{(.*)\}", node.text)
+    if not barred or context.facts.shapes.get(node.key) is not Shape.EVENT:
+        return None
+    return ~apply(context, node.key._replace(name=barred[1]), context.terms(node.children), Shape.EVENT)
+
+
 def _entry(context: Context, node: Node) -> Term | None:
     """yⱼ is an entry if y is a vector and yⱼ is not."""
-    shapes = context.facts.shapes
-    if shapes.get(node.key) is Shape.EVENT and (complement := re.fullmatch(r"\\bar\{(.*)\}", node.text)):
-        key = node.key._replace(name=complement[1])
-        shapes[key] = Shape.EVENT
-        return ~apply(context, key, context.terms(node.children))
+    shapes, name, indices = context.facts.shapes, node.text, node.children
     if shapes.get(node.key, Shape.SCALAR) is not Shape.SCALAR or node.key.arguments:
         return None
-    name, indices = node.text, node.children
     if numbered := re.fullmatch(r"(.*)_\{?(\d+)\}?", name):
         name, indices = numbered[1], (Node("number", numbered[2]),)
     shape = shapes.get(Key(name)) or context.scope.usage.facts.shapes.get(Key(name))
@@ -163,23 +160,10 @@ def _entry(context: Context, node: Node) -> Term | None:
     if not isinstance(array.sort, Array) or any(each.sort != INTEGER for each in positions):
         return None
     if context.facts.random.get(node.key) and not array.random:
-        return None if context.scope.notes else _refuse(name)
+        if context.scope.notes:
+            return None
+        raise Unread(rf"an entry of '{name}' is random; assume '{name} \text{{ is a random vector}}'")
     return build(Op.ENTRY, array, *positions)
-
-
-def _refuse(name: str) -> Term:
-    raise Unread(rf"an entry of '{name}' is random; assume '{name} \text{{ is a random vector}}'")
-
-
-def _generated(context: Context, node: Node) -> Term | None:
-    if (
-        node.text != r"\sigma"
-        or node.count
-        or not node.children
-        or context.facts.shapes.get(node.key) is not Shape.ALGEBRA
-    ):
-        return None
-    return context.term(Node("generated", children=node.children))
 
 
 def _prime(context: Context, node: Node) -> Term:

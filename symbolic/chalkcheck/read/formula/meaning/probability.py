@@ -8,6 +8,7 @@ from chalkcheck.read.formula.meaning import dots, logic
 from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
 from chalkcheck.read.formula.syntax.tree import DOTS, NOTHING, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
+from chalkcheck.read.formula.tex.spellings import GREEK
 from chalkcheck.terms import (
     BASE_LAW,
     INFINITY,
@@ -18,6 +19,7 @@ from chalkcheck.terms import (
     TRIVIAL,
     ZERO,
     Array,
+    Function,
     Op,
     SortError,
     Term,
@@ -111,7 +113,7 @@ def _averaged(context: Context, node: Node) -> list[Term]:
         if not all(each.is_name for each in names):
             raise Vague("cannot tell what the expectation averages over")
         return [variable(each.text, context.sort(each.key), random=True) for each in names]
-    names = tuple(each for each in _items(subscript) if each is not DOTS)
+    names = tuple(each for each in _items(subscript) if each != DOTS)
     if not names or not all(each.kind == "symbol" for each in names):
         return []
     inside = {each.key for each in beneath(node)}
@@ -147,10 +149,9 @@ def _law(context: Context, subscript: Node, values: Sequence[Term]) -> Term:
         law = variable(subscript.text, LAW)
         if not any(each.name == law.name for value in values for each in value.free):
             return law
-    names = {each.text for each in subscript.free if each.is_name and len(bare_letter(each.text)) == 1}
-    if subscript.kind in ("symbol", "list") and any(
-        each.name in names for value in values for each in value.free
-    ):
+    names = {each.text for each in _items(subscript) if each.is_name}
+    inside = [each for value in values for each in value.free if each.name in names]
+    if any(bare_letter(each.name) not in GREEK or isinstance(each.sort, Function) for each in inside):
         raise Vague("cannot tell whether the subscript is averaged over")
     if not any(each.random for each in values):
         raise Vague("cannot tell what the expectation averages over")

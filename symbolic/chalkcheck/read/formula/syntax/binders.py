@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
@@ -69,6 +70,11 @@ def _large(parser: expressions.Parser, atom: Atom, name: str) -> Node:
             if not parser.grammar.notes:
                 raise
             return _over_the_unknown(parser, atom, name)
+        if re.fullmatch(r"[i-l] (\\ne|<|>) [i-l]", written(atom.sub)):
+            second = atom.sub[2].text
+            both = parser.grammar.formula.paired.get(second, False)
+            if parser.grammar.choose(f"whether '{name}' runs over '{second}' too", both, settled=not both):
+                bound = (*bound, second)
     return Node("large", name, (condition, body(parser, name, bound)), bound=bound)
 
 
@@ -196,6 +202,8 @@ def approach(parser: expressions.Parser, atoms: Atoms) -> tuple[tuple[str, ...],
 
 
 def _limit(parser: expressions.Parser, atom: Atom) -> Node:
+    if atom.sup:
+        raise Unread(f"cannot read the superscript on '{atom.text}'")
     bound, point, side = approach(parser, atom.sub)
     inner = Node("function of", children=(body(parser, "lim", bound),), bound=bound)
     return node("limit", inner, point, text=atom.text + side)

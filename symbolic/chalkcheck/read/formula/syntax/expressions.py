@@ -10,7 +10,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, functions, moments, propositions, symbols
 from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
 from chalkcheck.read.formula.syntax.habits import split_name
-from chalkcheck.read.formula.syntax.tree import DOTS, Node, node
+from chalkcheck.read.formula.syntax.tree import Node, node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
     CURLY,
@@ -42,7 +42,7 @@ def expression(atoms: Atoms, grammar: Grammar) -> Node:
         result = parser.combination()
     if parser.next is not END:
         raise unexpected(parser.next)
-    return replace(result, source=atoms)
+    return result.typed_as(atoms)
 
 
 def notation(atoms: Atoms) -> Node:
@@ -69,7 +69,7 @@ class Parser:
 
     @property
     def next(self) -> Atom:
-        return self.ahead(0)
+        return self.atoms[self.position] if self.position < len(self.atoms) else END
 
     def take(self) -> Atom:
         if self.next is END:
@@ -195,7 +195,7 @@ class Parser:
                 raise Unread("cannot read the double factorial '!!'")
             percent = node("quotient", result, node("number", text="100"))
             result = self.scripts(node("factorial", result) if mark.text == "!" else percent, mark)
-        return replace(result, source=self.atoms[start : self.position])
+        return result.typed_as(self.atoms[start : self.position])
 
     def primary(self) -> Node:
         for reader in (binders.read, moments.read, functions.read):
@@ -225,7 +225,7 @@ class Parser:
             case "matrix":
                 return replace(notation((atom,)), text="matrix")
             case "sign" if atom.text in (r"\infty", r"\emptyset", r"\dots") and not atom.scripted:
-                return DOTS if atom.text == r"\dots" else node(atom.text[1:])
+                return node(atom.text[1:])
             case "sign" if atom.text == r"\#":
                 return notation((atom, self.take()))
         raise unexpected(atom)
@@ -246,7 +246,7 @@ class Parser:
         if atom.text == DOUBLE_BARS:
             return self.raised(self.norm(atom), atom.sup)
         if atom.text == BARS:
-            return self.scripts(replace(node("absolute", self.parse(inside)), source=inside), atom)
+            return self.scripts(node("absolute", self.parse(inside)), atom)
         if atom.text in _ROUNDING:
             return self.scripts(node("function", self.parse(inside), text=_ROUNDING[atom.text]), atom)
         if atom.text == r"\langle \rangle":

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, expressions, moments, symbols
+from chalkcheck.read.formula.syntax import binders, expressions, moments, propositions, symbols
 from chalkcheck.read.formula.syntax.tree import Node, node
-from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, written
+from chalkcheck.read.formula.tex.atoms import CURLY, ENCLOSING, ROUND, Atom, find, written
 
 _CIRCULAR = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch"}
 _INVERSES = {
@@ -50,7 +50,7 @@ _ORDERS |= {r"\tilde{\Theta}", r"\tilde{\Omega}"}
 def read(parser: expressions.Parser) -> Node | None:
     atom, grammar = parser.next, parser.grammar
     if atom.kind == "letter" and parser.ahead(1).is_bracket(ROUND) and grammar.is_free(atom.text):
-        if atom.text in _ORDERS and not atom.sup:
+        if atom.text in _ORDERS and not atom.sup and _is_order(parser):
             parser.position += 2
             return node("order", text=atom.text)
         if atom.text in _SPECIAL and not atom.scripted:
@@ -59,14 +59,19 @@ def read(parser: expressions.Parser) -> Node | None:
             return parser.scripts(
                 node("function", parser.parse(bracket.inside), text=_SPECIAL[atom.text]), bracket
             )
+    if _is_generated(parser):
+        parser.position += 2
+        return node("generated", *parser.listed(parser.ahead(-1).inside))
     if atom.sign == r"\angle" and parser.ahead(1).is_bracket(ROUND):
         parser.take()
         return node("named", *parser.listed(parser.take().inside)[:2], text=r"\angle(#1, #2)")
     if atom.kind != "operator":
         return None
     parser.take()
-    if atom.text in ("min", "max", "sup", "inf") and parser.next.is_bracket(*ENCLOSING):
+    if atom.text in ("min", "max", "sup", "inf") and not atom.sup and parser.next.is_bracket(*ENCLOSING):
         bracket = parser.take()
+        if cut := find(bracket.inside, {":", r"\mid", "'such that'"}):
+            return parser.scripts(_over_a_set(parser, atom, bracket, cut), bracket)
         return parser.scripts(node("extreme", *parser.listed(bracket.inside), text=atom.text), bracket)
     if atom.text in _KNOWN:
         return _known(parser, atom)
@@ -77,6 +82,34 @@ def read(parser: expressions.Parser) -> Node | None:
     start = parser.position - 1
     parser.juxtaposed()
     return expressions.notation(parser.atoms[start : parser.position])
+
+
+def _is_order(parser: expressions.Parser) -> bool:
+    """In a lone claim, o(1 − o) is a product like any other."""
+    return parser.grammar.notes or parser.next.text not in parser.ahead(1).letters
+
+
+def _over_a_set(parser: expressions.Parser, name: Atom, members: Atom, cut: int) -> Node:
+    """inf{t > 0 : …} is over the t themselves, and sup{f(x) : x ∈ S} over values."""
+    head, tail = members.inside[:cut], members.inside[cut + 1 :]
+    if len(head) == 1 or propositions.states(head):
+        bound, condition = propositions.ranges(members.inside, parser.grammar)
+        value = Node("symbol", bound[0])
+    else:
+        (bound, condition), value = propositions.ranges(tail, parser.grammar), parser.parse(head)
+    if find(tail, {r"\in"}) is None and not value.is_name:
+        return expressions.notation((name, replace(members, sub=(), sup=())))
+    return Node("large", name.text, (condition, value), bound=bound)
+
+
+def _is_generated(parser: expressions.Parser) -> bool:
+    """σ(X) standing alone is a σ-algebra where the formula speaks of information, and else σ is a letter."""
+    if len(parser.atoms) != 2 or parser.next.text != r"\sigma" or any(atom.scripted for atom in parser.atoms):
+        return False
+    bracket = parser.ahead(1)
+    if not bracket.is_bracket(ROUND, CURLY):
+        return False
+    return parser.grammar.formula.information or find(bracket.inside, {r"\dots"}) is not None
 
 
 def _known(parser: expressions.Parser, atom: Atom) -> Node:

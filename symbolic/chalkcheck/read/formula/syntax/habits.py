@@ -13,12 +13,15 @@ Head = tuple[str, bool]  # a name, and whether it has a subscript
 
 _ARITHMETIC = TIMES | {"+", "-", "/"}
 _COUNTERS = frozenset("HIJKLMNT")
+_INFORMATION = re.compile(r"\\mid|\\mathcal\{[FGH]\}|independent|measurable")
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
 
 
 def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
     r"""A letter's name with the scripts that are part of it, its subscript, its primes, and its exponent."""
     name = atom.text if atom.kind == "letter" else rf"\mathrm{{{atom.text}}}"
+    if not atom.scripted:
+        return name, (), 0, ()
     primes = next((count for count, each in enumerate(atom.sup) if each.sign != r"\prime"), len(atom.sup))
     sub, sup = atom.sub, atom.sup[primes:]
     marks = next((count for count, each in enumerate(sup) if each.sign != "*"), len(sup))
@@ -62,6 +65,8 @@ class Habits:
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum
     integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
+    paired: dict[str, bool] = field(default_factory=dict)  # whether a letter first comes second under a ∑
+    information: bool = False  # it speaks of conditioning, independence or σ-algebras
     expectation: bool = False  # a plain E is followed by a square bracket
 
     def observe(self, atoms: Atoms) -> None:
@@ -72,8 +77,11 @@ class Habits:
         for position, atom in enumerate(atoms):
             if atom.kind in ("letter", "word"):
                 self._letter(atoms, position, arithmetic, dotted)
+            self.information = self.information or _INFORMATION.search(atom.text) is not None
             if atom.sign in (r"\sum", r"\prod"):
                 self.horizons.update(*(each.letters for each in atom.sup))
+                for second in atom.sub[2:3]:
+                    self.paired.setdefault(second.text, True)
             for part in atom.parts:
                 self._row(part, atom.kind in ("frac", "sqrt"), dotted)
             self._row(atom.sub, False, dotted)
@@ -82,6 +90,7 @@ class Habits:
     def _letter(self, atoms: Atoms, position: int, arithmetic: bool, dotted: bool) -> None:
         name, sub, primes, exponent = split_name(atoms[position])
         head = (name, bool(sub))
+        self.paired.setdefault(name, False)
         before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
         if before and before[0].text in ("d", r"\mathrm{d}"):
             self.integrated.add(name)

@@ -149,8 +149,7 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     ):
         raise Unread("cannot read a property that holds 'on' a set")
     subject = propositions.listing(subjects)
-    if subject.kind == "family":
-        subject = subject.children[0].core
+    subject = (subject.children[0] if subject.kind == "family" else subject).core
     return propositions.conjunction(
         facts + [node("property", subject, *rest, text=name) for name, rest in found]
     )

@@ -1,8 +1,9 @@
-"""Relations, connectives and quantifiers. Brackets are already paired, so a proposition is cut at its loosest sign."""
+"""Relations, connectives and quantifiers. As brackets are paired, a statement is cut at its loosest sign."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
@@ -17,6 +18,7 @@ _QUANTIFIERS = dict.fromkeys(UNIVERSAL, "forall") | dict.fromkeys((r"\exists", "
 _AFTERTHOUGHTS = dict.fromkeys((*UNIVERSAL, "'for'"), "forall") | {"'for some'": "exists"}
 _PUNCTUATION = {",", ".", ";", r"\quad", "&", r"\\"}
 _SUCH_THAT = {":", r"\mid", "'such that'", "'with'", "'where'"}
+_SEPARATORS = {",", ";", "'and'", r"\quad", "'such that'", "'where'"}
 _ORDERS = {"<", r"\le"}
 
 
@@ -39,7 +41,7 @@ def parse(atoms: Atoms, grammar: Grammar) -> Node:
     if not any(atom.kind in ("sign", "text") for atom in atoms):
         return expressions.expression(atoms, grammar)
     with grammar.deeper():
-        return replace(_loosest(atoms, grammar), source=atoms)
+        return _loosest(atoms, grammar).typed_as(atoms)
 
 
 def _loosest(atoms: Atoms, grammar: Grammar) -> Node:
@@ -68,13 +70,15 @@ def _loosest(atoms: Atoms, grammar: Grammar) -> Node:
         parts = split(atoms, {word, sign})
         if len(parts) > 1 and (find(atoms, {word}) or sum(map(states, parts)) > 1):
             return node(kind, *map(part, parts))
-    if find(atoms, {",", ";", "'and'", r"\quad", "'such that'", "'where'"}) is not None:
+    if find(atoms, _SEPARATORS) is not None:
         return _commas(atoms, grammar)
     return _statement(atoms, grammar, [])
 
 
 def quantifier_prefix(atoms: Atoms) -> tuple[Atoms, Atoms]:
     """What a leading quantifier ranges over, and the rest."""
+    if atoms[0].sup:
+        raise Unread(f"cannot read the superscript on '{atoms[0].text}'")
     if atoms[0].sub:
         return atoms[0].sub, atoms[1:]
     rest = atoms[1:]
@@ -127,9 +131,7 @@ def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node]:
     condition = parse(atoms, grammar)
     parts = [each for each in condition.walk() if each.kind in ("relation", "property")]
     subjects = [part.children[0] for part in parts if part.text == r"\in" or part.kind == "property"]
-    chained = [
-        a.children[1] for a, b in zip(parts, parts[1:], strict=False) if a.children[1:] == b.children[:1]
-    ]
+    chained = [a.children[1] for a, b in pairwise(parts) if a.children[1:] == b.children[:1]]
     subjects = (
         subjects + chained
         or [side for part in parts[:1] for side in part.children if side.is_name or side.kind == "list"][:1]
@@ -147,51 +149,46 @@ def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node]:
 
 def _commas(atoms: Atoms, grammar: Grammar) -> Node:
     """Commas join statements, but also the subjects of x, y > 0 and the values of i = 1, …, n."""
-    pieces = split(atoms, {",", ";", "'and'", r"\quad", "'such that'", "'where'"})
+    pieces = split(atoms, _SEPARATORS)
     if not any(map(states, pieces)):
-        joined = find(atoms, {"'and'"}) is not None
-        return node("list", *(parse(piece, grammar) for piece in pieces), text="and" * joined)
+        return node("list", *(parse(piece, grammar) for piece in pieces))
     pieces = [piece for piece in pieces if piece]
     parts: list[Node] = []
-    waiting: list[Node] = []
     while pieces:
-        piece = pieces.pop(0)
-        if not states(piece):
-            waiting.append(parse(piece, grammar))
-            continue
-        if (
-            piece[0].kind == "text"
-            and not waiting
-            and parts
-            and (subject := properties.subject_of(parts[-1]))
-        ):
-            if key(piece[0]) not in _QUANTIFIERS and properties.continues(piece):
-                parts.append(properties.read(piece, grammar, [subject]))
-                continue
-        values = []
-        while pieces and not states(pieces[0]) and _is_enumeration(piece, pieces):
-            values.append(parse(pieces.pop(0), grammar))
-        if not waiting and not values and pieces and _is_shared_range(piece, pieces[0], grammar):
-            low, name = parse(piece[:-2], grammar), parse(piece[-1:], grammar)
-            shared = node("list", name, parse(pieces[0][:1], grammar))
-            high = parse(pieces[0][2:], grammar)
-            parts += [
-                node("relation", low, shared, text=piece[-2].text),
-                node("relation", shared, high, text=pieces.pop(0)[1].text),
-            ]
-            continue
-        statement = _statement(piece, grammar, waiting) if waiting else parse(piece, grammar)
-        if values:
-            listed = node("set", statement.children[1], *values)
-            statement = node("relation", statement.children[0], listed, text=r"\in")
-        parts.append(statement)
-        waiting = []
-    return conjunction(parts + waiting)
+        subjects = []
+        while pieces and not states(pieces[0]):
+            subjects.append(parse(pieces.pop(0), grammar))
+        parts += _next_statements(pieces, subjects, parts, grammar) if pieces else subjects
+    *before, last = parts
+    if before and last.text == r"\in" and last.children[0].is_name and find(atoms, {"'and'"}) is None:
+        (name, members), body = last.children, conjunction(before)
+        if members.kind != "universe" and any(name in each.children[: each.count] for each in body.free):
+            return Node("forall", children=(last, body), bound=(name.text,))  # xₜ ≥ 0, t = 1, …, T
+    return conjunction(parts)
 
 
-def _is_enumeration(piece: Atoms, following: list[Atoms]) -> bool:
-    signs = [atom.sign for atom in piece if atom.sign in RELATIONS or atom.kind == "text"]
-    return signs == ["="] and not _leads_subjects(following)
+def _next_statements(
+    pieces: list[Atoms], subjects: list[Node], earlier: list[Node], grammar: Grammar
+) -> list[Node]:
+    """Take the first of the pieces, with those after it that belong to it."""
+    piece = pieces.pop(0)
+    spoken_of = properties.subject_of(earlier[-1]) if earlier and not subjects else None
+    if spoken_of and piece[0].kind == "text" and properties.continues(piece):
+        return [properties.read(piece, grammar, [spoken_of])]
+    if not subjects and pieces and _is_shared_range(piece, pieces[0], grammar):
+        second = pieces.pop(0)
+        shared = node("list", parse(piece[-1:], grammar), parse(second[:1], grammar))
+        low, high = parse(piece[:-2], grammar), parse(second[2:], grammar)
+        return [relation(piece[-2], low, shared), relation(second[1], shared, high)]
+    statement = _statement(piece, grammar, subjects) if subjects else parse(piece, grammar)
+    values = []
+    while pieces and not states(pieces[0]) and statement.text == "=" and not _leads_subjects(pieces):
+        values.append(parse(pieces.pop(0), grammar))
+    if values:
+        return [
+            node("relation", statement.children[0], node("set", statement.children[1], *values), text=r"\in")
+        ]
+    return [statement]
 
 
 def _leads_subjects(pieces: list[Atoms]) -> bool:
@@ -219,6 +216,14 @@ def _statement(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         return node("surely", _statement(atoms[:-1], grammar, subjects) if atoms[:-1] else parse((), grammar))
     if key(atoms[0]) in (r"\neg", "'not'") and not subjects:
         return node("not", parse(atoms[1:], grammar))
+    if cut := find(atoms, {"'eventually as'"}):
+        bound, point, side = binders.approach(expressions.Parser(atoms, grammar), atoms[cut + 1 :])
+        return node(
+            "near",
+            Node("function of", children=(parse(atoms[:cut], grammar),), bound=bound),
+            point,
+            text=side,
+        )
     if (cut := find(atoms, {"'as'"})) and (arrow := find(atoms[:cut], {r"\to"})):
         bound, point, side = binders.approach(expressions.Parser(atoms, grammar), atoms[cut + 1 :])
         function = Node("function of", children=(parse(atoms[:arrow], grammar),), bound=bound)
@@ -263,6 +268,8 @@ def side(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
 
 
 def relation(sign: Atom, left: Node, right: Node) -> Node:
+    if sign.sup and any(atom.kind == "letter" for atom in sign.sup):
+        raise Unread(f"cannot read the superscript on '{sign.text}'")
     if sign.sub:  # A ≈_ε B has a meaning of the author's own
         return node("relation", left, right, expressions.notation(sign.sub), text=sign.text)
     return node("relation", left, right, text=sign.text)

@@ -107,7 +107,11 @@ def _is_part_of_name(grammar: Grammar, name: str, sub: Atoms) -> bool:
 
 def indices(parser: expressions.Parser, sub: Atoms) -> tuple[Node, ...]:
     """The indices in a subscript: two in a_{ij} and a_{i,j}, one in a_{2k}."""
-    if find(sub, RELATIONS | {":", r"\mid"}) is not None or sub[-1].sign:
+    if (
+        find(sub, RELATIONS | {":", r"\mid"}) is not None
+        or sub[-1].sign
+        or (len(sub) == 1 and sub[0].is_bracket(ROUND))
+    ):
         return (replace(expressions.notation(sub), text="index"),)
     if len(sub) in (2, 3) and all(atom.kind == "letter" or atom.text in "01" for atom in sub):
         usual = parser.grammar.choose(f"the subscript '{written(sub)}'", True, settled=True)

@@ -36,6 +36,12 @@ class Node:
         if self.depth > 2 * limits.DEEPEST_NESTING:
             raise limits.Unread(limits.TOO_DEEP)
 
+    def typed_as(self, source: Atoms) -> Node:
+        """Note the atoms that it came from, unless a narrower stretch is known already."""
+        if not self.source:
+            object.__setattr__(self, "source", source)
+        return self
+
     @cached_property
     def key(self) -> Key:
         return Key(self.text, self.count, len(self.children) - self.count)
@@ -82,6 +88,7 @@ PROPOSITIONS = frozenset(
         "property",
         "surely",
         "tends",
+        "near",
         "maps",
     }
 )

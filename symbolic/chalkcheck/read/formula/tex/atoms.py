@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 Sort: TypeAlias = Literal[
@@ -88,7 +89,7 @@ def find(atoms: Sequence[Atom], keys: Container[str]) -> int | None:
 
 def split(atoms: Atoms, keys: Container[str]) -> list[Atoms]:
     cuts = [-1, *(position for position, atom in enumerate(atoms) if key(atom) in keys), len(atoms)]
-    return [atoms[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [atoms[start + 1 : end] for start, end in pairwise(cuts)]
 
 
 def written(atoms: Sequence[Atom]) -> str:

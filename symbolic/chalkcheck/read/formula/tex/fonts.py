@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms
 from chalkcheck.read.formula.tex.spellings import GREEK, OPERATOR_NAMES
@@ -13,6 +14,7 @@ _PROSE = re.compile(
 _UPRIGHT = (r"\mathrm", r"\operatorname", r"\text")
 
 
+@lru_cache(maxsize=1024)
 def bare_letter(name: str) -> str:
     r"""The letter beneath the fonts and accents: \mu for \hat{\mu}^*."""
     found = re.search(r"(\\[A-Za-z]+|[A-Za-z0-9]+)(?![A-Za-z{])", name)
@@ -23,6 +25,7 @@ def is_capital(name: str) -> bool:
     return bare_letter(name).lstrip("\\")[:1].isupper()
 
 
+@lru_cache(maxsize=1024)
 def is_bold(name: str) -> bool:
     return any(font in name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
 

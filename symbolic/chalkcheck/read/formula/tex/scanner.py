@@ -16,8 +16,9 @@ from chalkcheck.read.formula.tex.tokens import Token, phrases, plain_text, token
 
 _LETTERS = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{2,}")
 _NUMERAL = re.compile(r"[0-9]*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?")
+_SCIENTIFIC = re.compile(r"(1|[0-9]*\.[0-9]+)e[-+]?[0-9]+")
 _WORDS = re.compile(r"(?:[A-Za-z.\-\s~]|\\[,;! ])+")
-_COMMENT = re.compile(r"\s*(?:[(\[]|by\b)", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*(\(.*\)|\[.*\]|by\b.*\$.*)[\s.,]*", re.IGNORECASE | re.DOTALL)
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 _TOO_SHORT = "an argument is missing after"
 
@@ -65,7 +66,7 @@ class _Scanner:
                 raise Unread(f"a '{closer}' is missing")
             if text in spellings.THIN_SPACES:
                 spaced = self.accept(text)
-            elif text in ("^", "_", "'") or (text == r"\prime" and atoms):
+            elif text in ("^", "_", "'") or (text == r"\prime" and atoms and atoms[-1].kind == "letter"):
                 self.attach(atoms)
             elif new := self.placed_nucleus():
                 if spaced and new[0].kind == "word" and self.peek() not in ("(", "[", "_", "^", r"\left"):
@@ -81,7 +82,12 @@ class _Scanner:
         is_prime = mark.text not in ("^", "_")
         script = (self.atom("sign", r"\prime", mark),) if is_prime else self.argument()
         glued = not is_prime and self.tokens[self.position - 1].text.isdigit() and self.peek().isdigit()
-        if not atoms or (glued and self.tokens[self.position].start == self.tokens[self.position - 1].end):
+        misplaced = (
+            not atoms
+            or atoms[-1].kind in ("text", "label", "remark")
+            or (atoms[-1].kind == "sign" and atoms[-1].text not in spellings.SCRIPTABLE)
+        )
+        if misplaced or (glued and self.tokens[self.position].start == self.tokens[self.position - 1].end):
             atoms.append(self.atom("error", f"cannot tell what '{mark.text}' applies to; use braces", mark))
             return
         base = replace(atoms.pop(), end=self.tokens[self.position - 1].end)
@@ -136,6 +142,9 @@ class _Scanner:
     def nucleus(self) -> list[Atom]:
         first = self.take()
         numeral = _NUMERAL.match(self.source, first.start) if first.text in "0123456789." else None
+        if numeral and (typed := _SCIENTIFIC.match(self.source, first.start)):
+            self.skip_to(typed.end())
+            return [self.atom("error", rf"write '{typed[0]}' with '\cdot 10^{{…}}'", first)]
         if numeral and numeral[0]:
             self.skip_to(numeral.end())
             return [self.atom("number", re.sub(r"[^0-9.]", "", numeral[0]), first)]
@@ -144,7 +153,13 @@ class _Scanner:
             if run[0] in OPERATOR_NAMES and (called or len(run[0]) > 2):
                 self.skip_to(run.end())
                 return [self.atom("operator", OPERATOR_NAMES[run[0]], first)]
-            if "\\" + run[0] in spellings.GREEK | {r"\sqrt", r"\frac", r"\infty"} and len(run[0]) > 2:
+            if "\\" + run[0] in spellings.GREEK | {r"\sqrt", r"\frac", r"\infty"} and run[0] not in (
+                "mu",
+                "nu",
+                "xi",
+                "Xi",
+                "Pi",
+            ):
                 self.skip_to(run.end())
                 return [self.atom("error", f"'{run[0]}' lacks its backslash", first)]
         if first.text == "{":
@@ -284,7 +299,7 @@ class _Scanner:
         start = self.position
         raw = self.verbatim()
         whole, end = self.atom("sign", first.text, first), self.position
-        if _COMMENT.match(raw) or re.search(r"\\(eq|c|C|auto)?ref\b", raw):
+        if _COMMENT.fullmatch(raw) or re.search(r"\\(eq|c|C|auto)?ref\b", raw):
             return [replace(whole, kind="remark", text=raw)]
         if "$" not in raw:
             font = r"\mathbf" if first.text == r"\textbf" or r"\bf" in raw else r"\text"

@@ -220,6 +220,15 @@ KNOWN_SIGNS = (
     | _commands(r"angle dagger ddots # % uparrow downarrow")
 ) - {r"\sqrt"}
 
+# A script on any other sign would be lost, so it is an error.
+SCRIPTABLE = (
+    RELATIONS
+    | set(")]|!")
+    | _commands(
+        "} | rangle rfloor rceil sum prod int bigcup bigcap cup cap vee wedge nabla partial forall exists"
+    )
+)
+
 # The phrases that give prose its logic. Whatever comes between them is kept as it is.
 PHRASES = {
     "for all": r"for (?:all|every|any|each)",
@@ -236,5 +245,6 @@ PHRASES = {
     "for": r"for",
     "and": r"and",
     "or": r"or",
+    "eventually as": r"eventually as",
     "as": r"as",
 }
