@@ -18,10 +18,22 @@ from chalkcheck.refute.gauge import Gauge, margin
 from chalkcheck.refute.plan import Plan, Turn, is_scalar
 from chalkcheck.refute.roots import find_root
 from chalkcheck.refute.structures import SPACES, Key, Space, Structure
-from chalkcheck.terms import INTEGER, OVER_A_RANGE, REAL, TRUE, Array, Op, Term, fits, rational
+from chalkcheck.terms import (
+    INTEGER,
+    OVER_A_RANGE,
+    REAL,
+    TRUE,
+    Array,
+    Op,
+    Term,
+    fits,
+    free_variables,
+    rational,
+)
 
 Genes = Mapping[Key, Fraction | Term | int]  # an int is a choice
 _TRIES = 5
+_PROPERTY_WORK = 5000
 _LONGEST_SEQUENCE = 6
 
 
@@ -37,6 +49,7 @@ class Builder:
         self.plan, self.gauge, self.draws = plan, gauge, Draws(plan.terms)
         self.first_index = 0 if any(map(_reaches_zero, plan.terms)) else 1
         self.edges: dict[Term, tuple[Fraction, Fraction] | None] = {}  # of the bounds that are constants
+        self.properties: dict[tuple[Fact, tuple[Term, ...]], bool] = {}
 
     def draw(self, style: Style, genes: Genes | None = None) -> Candidate:
         self.draws.style = style
@@ -65,6 +78,7 @@ class _Draft:
         self.root: Root | None = None
         self.space = self._space()
         self.turn: Turn
+        self.intervals: dict[object, Interval] = {}  # for the entries of the variable whose turn it is
 
     @property
     def world(self) -> World:
@@ -74,6 +88,7 @@ class _Draft:
         plan = self.builder.plan
         violation = sum(map(self._violation, plan.closed_facts), 0.0)
         for self.turn in plan.turns:
+            self.intervals.clear()
             violation += self._choose(tries=1 if violation else _TRIES)
         for x in plan.definitions:
             if fits(x.sort, REAL) and not violation:
@@ -119,16 +134,29 @@ class _Draft:
     def _violation(self, fact: Fact) -> float:
         if self.root and fact.written == self.root.equation:
             return 0
+        over_reals = any(index.sort != INTEGER for index in fact.indices)
+        if over_reals and all(type(self.values.get(x)) is Term and not x.random for x in fact.term.free):
+            return self._about_functions(fact)
         if self.gauge.holds(fact.term, self.world):
             return 0
+        if fact.indices:
+            return 1
         shortfall = self.gauge.run(self.world, lambda run: float(-margin(run, fact.term)))
         return 2 if shortfall is None else 1e-3 + max(shortfall, 0)
+
+    def _about_functions(self, fact: Fact) -> float:
+        """A property such as convexity is costly to check, and the same few functions keep coming up."""
+        functions = tuple(self.values[x] for x in free_variables(fact.term))
+        known = self.builder.properties
+        if (fact, functions) not in known or any(each.free for each in functions):
+            known[fact, functions] = bool(self.gauge.holds(fact.term, self.world, _PROPERTY_WORK))
+        return 0 if known[fact, functions] else 1
 
     def _choose_number(self) -> None:
         x, interval = self.turn.variable, self._interval(self.turn.variable.sort == INTEGER, (), None)
         if self.turn.dimension:
             interval.narrow(Fraction(1), upper=False, strict=False)
-            interval.high = interval.high or max(Fraction(self.turn.dimension), interval.low or 1)
+            interval.high = interval.high or max(Fraction(self.turn.dimension), interval.low or Fraction(1))
         self.values[x] = start = self._number((x,), interval)
         for fact in self.turn.facts:
             if fact.is_plain and fact.body.op is Op.EQ and is_comparison(fact.body) and x.sort == REAL:
@@ -216,7 +244,10 @@ class _Draft:
         for argument, index in zip(applied(bound.atom)[1], indices, strict=False):
             if argument in bound.fact.indices:
                 at[argument] = Fraction(index)
-            elif argument.op is not Op.VARIABLE and self._enclosure(argument, {}, None) != (index, index):
+            elif (
+                argument.op is not Op.VARIABLE
+                and self._enclosure(argument, {}, None) != (Fraction(index),) * 2
+            ):
                 return None
         guard = bound.fact.guard
         return None if guard != TRUE and not at and self.gauge.holds(guard, self.world) is False else at
@@ -230,8 +261,8 @@ class _Draft:
             self.builder.edges[term] = self.gauge.enclosure(term, self.world)
         return self.builder.edges[term]
 
-    def _number(self, key: Key, interval: Interval) -> Value:
-        self.gauge.left -= 10
+    def _number(self, key: Key, interval: Interval, face: int | None = None) -> Value:
+        self.gauge.left -= 5 if key in self.genes else 12
         gene = self.genes.get(key, self.given.get(key))
         if (
             interval.edges
@@ -241,7 +272,7 @@ class _Draft:
         ):
             gene = interval.edges[0]
         elif gene is None:
-            gene = self.draws.number(interval)
+            gene = self.draws.number(interval, face)
         self.genes[key] = gene = gene if isinstance(gene, Term) else interval.clamp(Fraction(gene))
         return gene
 
@@ -253,7 +284,12 @@ class _Draft:
         return gene
 
     def entry(self, key: Key, whole: bool, indices: tuple[int, ...], outcome: int | None) -> Value:
-        return self._number(key, self._interval(whole, indices, outcome))
+        # Bounds that are not random are the same at every outcome, and those with no index at every index.
+        where = (indices if self.turn.indexed else (), outcome if self.turn.random else None)
+        if where not in self.intervals:
+            self.intervals[where] = self._interval(whole, indices, outcome)
+        face = None if outcome is None or not isinstance(key[-1], tuple) else sum(key[-1]) % 2
+        return self._number(key, self.intervals[where], face)
 
     def coefficient(self, key: Key, nonnegative: bool = False) -> Fraction:
         gene: Fraction = self._number(key, Interval(Fraction(0) if nonnegative else None))

@@ -69,7 +69,7 @@ class Descent:
             scores.append(score)
         self.steps[key] = step / 4
         ahead, behind = scores
-        if ahead is not None and behind is not None:
+        if ahead is not None and behind is not None and self.least is not None:
             with arithmetic(PRECISION):
                 vertex = (behind - ahead) / (2 * (ahead + behind - 2 * self.least))
             if abs(vertex) < 1 and (share := Fraction(float(vertex))) and self._move(key, step * share)[0]:

@@ -123,7 +123,7 @@ class _Description:
             case Listed(start, entries):
                 yield from self._sequence(name, start, entries)
             case Term() if isinstance(value.sort, Function):
-                argument, body = unbind(value, [name, *self.variables])
+                argument, body = unbind(value, [name])
                 yield from (
                     self._pairs(name(argument), body)
                     if argument.sort != INTEGER

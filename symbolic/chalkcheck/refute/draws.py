@@ -12,8 +12,12 @@ from chalkcheck.kernel.evaluation.numbers import from_fraction, to_fraction
 from chalkcheck.terms import PI, REAL, Op, Term, exp, fits, ln, number, sqrt, subterms
 
 SIMPLE = tuple(
-    map(Fraction, (0, 1, -1, 2, -2, "1/2", "-1/2", 3, -3, "1/3", "2/3", 4, "3/2", "1/4", "3/4", 5))
+    map(
+        Fraction,
+        ["0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "-3", "1/3", "2/3", "4", "3/2", "1/4", "3/4", "5"],
+    )
 )
+_SMALL = (Fraction(1, 2), Fraction(1, 10), Fraction(1, 100), Fraction(1, 100))
 
 
 class Style(Enum):
@@ -25,6 +29,7 @@ class Style(Enum):
     UNIT = auto()
     EDGES = auto()
     WILD = auto()
+    COINS = auto()  # fair dice, and random variables that take the two ends of their range
     LEAST = auto()  # the simplest value that the bounds allow, and the plainest structure
 
 
@@ -81,10 +86,19 @@ class Draws:
 
     def choice(self, count: int) -> int:
         """An index into options that are listed simplest first."""
+        if self.style is Style.COINS:
+            return self.random.randrange(1, count) if count > 2 else 0
         return 0 if self.style is Style.LEAST else self.random.randrange(count)
 
-    def number(self, interval: Interval) -> Fraction | Term:
+    def number(self, interval: Interval, face: int | None = None) -> Fraction | Term:
+        """`face` is the parity of the dice that a random variable sees."""
         pick, chance, style = self.random.choice, self.random.random(), self.style
+        if style is Style.COINS:
+            end = None if face is None else (interval.low, interval.high)[face]
+            if face is not None:
+                return interval.clamp(Fraction(2 * face - 1) if end is None else end)
+            options = [x for x in (*SIMPLE[:4], *SIMPLE[:7], *_SMALL) if x in interval]
+            return pick(options) if options else interval.place(pick(SIMPLE))
         if style is Style.LEAST:
             return next((x for x in SIMPLE if x in interval), interval.place(Fraction(0)))
         ends = [end for end in (interval.low, interval.high) if end is not None]
@@ -156,7 +170,8 @@ def closed_forms(x: Fraction, tolerance: Fraction = Fraction(1, 10**4)) -> Itera
     def short(term: Term) -> Fraction | None:
         y = approximately(term)
         if y is not None:
-            y = simplest(y - tolerance * max(1, abs(y)), y + tolerance * max(1, abs(y)))
+            room = tolerance * max(Fraction(1), abs(y))
+            y = simplest(y - room, y + room)
         return y if y is not None and y.denominator <= 12 else None
 
     if height(x) > 600:

@@ -30,10 +30,12 @@ class Gauge:
         world: World,
         question: Callable[[Evaluator], T],
         precision: int = PRECISION,
+        *,
         symbolic: bool = False,
+        most: int | None = None,
     ) -> T | None:
         """The answer, or None if a term is undefined or unsure."""
-        allowed = min(max(self.left, 1000), self.most)
+        allowed = min(max(self.left, 1000), most or self.most)
         run = evaluator(world, allowed)
         try:
             with arithmetic(precision, symbolic=symbolic):
@@ -41,16 +43,17 @@ class Gauge:
         except (Undefined, Unsure):
             return None
         finally:
-            self.left -= (5 + allowed - max(run.work, 0)) * (1 + precision // 512 + 3 * symbolic)
+            dearness = 1 + precision // 512 + 4 * symbolic + 2 * bool(world.root)
+            self.left -= (5 + allowed - max(run.work, 0)) * dearness
 
-    def holds(self, proposition: Term, world: World) -> bool | None:
+    def holds(self, proposition: Term, world: World, most: int | None = None) -> bool | None:
         def question(run: Evaluator) -> tuple[bool | None]:
             return (almost_surely(run, proposition),)
 
-        answer = self.run(world, question)
+        answer = self.run(world, question, most=most)
         if answer == (None,):
-            answer = self.run(world, question, symbolic=True)
-        return answer and answer[0]
+            answer = self.run(world, question, symbolic=True, most=most)
+        return answer[0] if answer else None
 
     def enclosure(
         self, term: Term, world: World, outcome: int | None = None
@@ -91,7 +94,7 @@ def margin(run: Evaluator, proposition: Term, *, relative: bool = True) -> arb:
         gap = left - right if op in (Op.GT, Op.GE) else right - left
         gap = abs(gap) if op is Op.NE else -abs(gap) if op is Op.EQ else gap
         size = (abs(left) + abs(right)).upper() if relative else arb(1)
-        margins.append((gap.mid() / size).mid() if gap != 0 and size.is_finite() else arb(0))
+        margins.append((gap.mid() / size).mid() if (gap > 0 or gap < 0) and size.is_finite() else arb(0))
     return min(margins)
 
 

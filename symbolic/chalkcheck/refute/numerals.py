@@ -50,17 +50,30 @@ def exactly(x: Fraction) -> str:
 def numeral(ends: Ends, unlike: Ends | None = None) -> str:
     """With enough digits to tell it from the number `unlike`."""
     low, high = ends
-    if low == high and is_short(low):
-        return exactly(low)
+    if low != high or not is_short(low):
+        return _approximately(ends, unlike)
+    text = exactly(low)
+    hard_to_compare = unlike and max(low.denominator, unlike[0].denominator) > 100
+    if "frac" not in text or not hard_to_compare:
+        return text
+    return f"{text} = {_in_full(low) if _length_as_decimal(low) else _approximately(ends, unlike)}"
+
+
+def _in_full(x: Fraction) -> str:
+    return _decimal(x, _length_as_decimal(x) or _MOST_DIGITS) if x.denominator > 1 else exactly(x)
+
+
+def _approximately(ends: Ends, unlike: Ends | None) -> str:
+    low, high = ends
     middle = (low + high) / 2
     if low > 0 or high < 0:
-        digits = max(_DIGITS, magnitude(middle) + 2 if abs(middle) < 10**6 else 0)
+        digits = max(_DIGITS, magnitude(middle) + 2 if abs(middle) < 10**12 else 0)
         if unlike and (gap := max(unlike[0] - high, low - unlike[1])) > 0:
             digits = max(digits, magnitude(middle) - magnitude(gap) + 2)
         digits = min(digits, _MOST_DIGITS)
         if (text := _decimal(low, digits, r"\ldots")) == _decimal(high, digits, r"\ldots"):
             return text
-    unit = Fraction(10) ** max(magnitude(high - low), magnitude(middle) - 15 if middle else -99)
+    unit = Fraction(10) ** magnitude(max(high - low, abs(middle) / 10**15))
     centre = round(middle / unit) * unit
     radius = -(-max(high - centre, centre - low) // unit) * unit
-    return rf"{exactly(centre)} \pm {exactly(radius)}"
+    return rf"{_in_full(centre)} \pm {_in_full(radius)}"

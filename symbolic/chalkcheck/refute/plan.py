@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from chalkcheck.kernel.evaluation import OUTCOME, Undefined, Unsure, Value, evaluate
-from chalkcheck.refute.facts import Bound, Fact, bound_on, consequences, eliminate, facts_of
+from chalkcheck.refute.facts import Bound, Fact, applied, bound_on, consequences, eliminate, facts_of
 from chalkcheck.terms import (
     BASE_LAW,
     INTEGER,
     LAW,
+    ONE,
     REAL,
     SIGMA_ALGEBRA,
+    Array,
     Function,
     Op,
     Sort,
@@ -28,7 +31,7 @@ from chalkcheck.terms.sorts import dimensions
 
 Hint = Sequence[tuple[Term, Term]]
 MOST_OUTCOMES = 20_000
-_LARGEST_DIMENSION = 3
+_LONGEST_VECTOR, _LARGEST_MATRIX = 8, 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,19 @@ class Turn:
     bounds: tuple[Bound, ...]
     facts: tuple[Fact, ...]  # those in which it is the last variable to be chosen
     dimension: int | None  # if it is the size of an array: how large to draw it at most
+
+    @cached_property
+    def random(self) -> bool:
+        return any(bound.edge.random for bound in self.bounds)
+
+    @cached_property
+    def indexed(self) -> bool:
+        """May the bounds differ from one index to the next?"""
+        return any(
+            bound.edge.free & set(bound.fact.indices)
+            or any(x.op is not Op.VARIABLE for x in applied(bound.atom)[1])
+            for bound in self.bounds
+        )
 
 
 class Plan:
@@ -62,6 +78,10 @@ class Plan:
 
         solvable = {x for x in variables for each in facts if each.body.op is Op.EQ and bound_on(x, each)}
         variables = [x for x in variables if x not in self.definitions]
+        matrices = any(
+            isinstance(sort := result_sort(x.sort), Array) and sort.columns != ONE for x in variables
+        )
+        largest = _LARGEST_MATRIX if matrices else _LONGEST_VECTOR
         implied: list[Fact] = []
         self.turns: list[Turn] = []
         for x in sorted(variables, key=lambda x: (_stage(x), x in solvable))[::-1]:
@@ -70,7 +90,7 @@ class Plan:
             bounds = tuple(bound for fact in mine + guides if (bound := bound_on(x, fact)))
             facts = [fact for fact in facts if x not in needs(fact)]
             implied = [fact for fact in implied if x not in fact.body.free] + consequences(bounds)
-            self.turns.insert(0, Turn(x, bounds, tuple(mine), _LARGEST_DIMENSION if x in sizes else None))
+            self.turns.insert(0, Turn(x, bounds, tuple(mine), largest if x in sizes else None))
         self.closed_facts = facts
         self.is_random = any(x.random or result_sort(x.sort) in (SIGMA_ALGEBRA, LAW) for x in variables)
 

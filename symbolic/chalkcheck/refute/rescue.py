@@ -45,12 +45,12 @@ def rescuing_assumptions(sequent: Sequent, counterexample: Counterexample) -> li
 
 
 def _trial(sequent: Sequent, extra: Term) -> tuple[World | None, bool]:
-    """A counterexample that remains; and whether none does, while the claim is still about more than a point."""
+    """A counterexample that remains; and whether none does, though the assumption leaves some room."""
     narrower = Sequent((*sequent.assumptions, extra), sequent.claim)
     for effort in (_QUICK, _CAREFUL):
         search = find_counterexample(narrower, effort=effort, simple=False)
         if search.counterexample or not search.tested:
-            return search.counterexample and search.counterexample.world, False
+            return search.counterexample.world if search.counterexample else None, False
     strict = [_strict(each) for each in conjuncts(extra)]
     roomy = Sequent((*sequent.assumptions, *strict), sequent.claim)
     return None, find_counterexample(roomy, effort=_QUICK, simple=False).tested > 0

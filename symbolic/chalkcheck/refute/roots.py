@@ -28,8 +28,9 @@ def find_root(
 
     def sign(value: Fraction) -> int | None:
         ends = gauge.enclosure(gap, at(value))
-        return ends and (ends[0] > 0) - (ends[1] < 0)
+        return (ends[0] > 0) - (ends[1] < 0) if ends else None
 
+    gauge.left -= 1000  # for the grid and the closed forms
     grid = sorted({place(each) for each in (*_GRID, near) for place in (interval.place, interval.clamp)})
     signs = [(value, found) for value in grid if (found := sign(value)) is not None]
     brackets = [(a, a, 0) for a, found in signs if not found]

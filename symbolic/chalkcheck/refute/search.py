@@ -6,7 +6,7 @@ Nothing here is trusted: what it finds goes to the kernel's `certify` or `admits
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from flint import arb
@@ -20,7 +20,7 @@ from chalkcheck.refute.candidates import Builder, Candidate, Genes
 from chalkcheck.refute.descent import Descent
 from chalkcheck.refute.draws import Style, closed_forms
 from chalkcheck.refute.facts import is_comparison
-from chalkcheck.refute.gauge import Gauge, margin, sides_agree
+from chalkcheck.refute.gauge import PRECISION, Gauge, margin, sides_agree
 from chalkcheck.refute.plan import Hint, Plan, is_scalar
 from chalkcheck.refute.points import admissible, from_solver
 from chalkcheck.refute.simplify import simplify
@@ -41,6 +41,7 @@ _STYLES = (
     Style.SIMPLE,
     Style.EDGES,
 )
+_RANDOM_STYLES = tuple(each for style in _STYLES for each in (Style.COINS, style))
 _WITNESS_STYLES = (
     Style.LEAST,
     Style.SIMPLE,
@@ -50,7 +51,8 @@ _WITNESS_STYLES = (
     Style.EDGES,
     Style.WILD,
 )
-_EXPONENTS = (1, 2, 3, 4, 6, 9, 15, 30, 100, 1000, 10_000)
+_EXPONENTS = (2, 30, 3, 6, 1, 4, 12, 100, 1000, 10_000)  # far ones early, as a long sum costs much each time
+_ROUGH_PRECISION = 32
 _BY_QUADRATURE = (Op.INTEGRAL, Op.SERIES, Op.SUPREMUM, Op.INFIMUM)
 
 
@@ -128,16 +130,19 @@ class _Hunt:
         self.unsure: list[Candidate] = []
         self.found: Counterexample | None = None
         self.culprit: Candidate
-        self.closer_looks = 4  # at high precision, where the sides seem equal
-        self.digits = 3 if _has(self.claim, _BY_QUADRATURE) else 20
+
+        self.rough = _has(self.claim, _BY_QUADRATURE)  # then precision is dear, and few digits are known
+        self.precision = _ROUGH_PRECISION if self.rough else PRECISION
+        self.closer_looks = 2 if self.rough else 4  # at high precision, where the sides seem equal
 
     def first(self, *, thorough: bool) -> Counterexample | None:
-        work = self.gauge.left
-        stages = [(self._sample, 0.3 if thorough else 1)]
+        work = self.gauge.left * (2 if thorough and (self.rough or self.builder.plan.is_random) else 1)
+        stages = [(self._sample, 0.25 if thorough else 1)]
         if thorough and self.builder.plan.turns:
-            stages += [(self._scan, 0.15), (self._descend, 0.5), (self._touch, 0.1), (self._solve, 0.05)]
+            stages += [(self._scan, 0.25), (self._descend, 0.45), (self._touch, 0.1), (self._solve, 0.05)]
+        self.gauge.left = 0
         for stage, share in stages:
-            self.gauge.left = int(work * share) if self.builder.plan.turns else work
+            self.gauge.left = max(self.gauge.left, 0) + int(work * (share if self.builder.plan.turns else 1))
             for candidate in stage():
                 self.look(candidate)
                 if self.found:
@@ -152,9 +157,11 @@ class _Hunt:
     def fails(self, candidate: Candidate) -> bool:
         if candidate.violation:
             return False
-        truth = self.gauge.holds(self.claim, candidate.world)
-        if truth is None:
-            truth = self.gauge.run(candidate.world, lambda run: almost_surely(run, self.claim), 1024)
+        self.gauge.left -= 20
+        question = partial(almost_surely, proposition=self.claim)
+        truth = self.gauge.run(candidate.world, question, self.precision)
+        if truth is None and not self.rough:
+            truth = self.gauge.run(candidate.world, question, 1024, symbolic=True)
         return truth is False
 
     def look(self, candidate: Candidate, *, relative: bool = True) -> arb | None:
@@ -162,14 +169,18 @@ class _Hunt:
 
         def question(run: Evaluator) -> tuple[bool | None, arb, bool]:
             truth = almost_surely(run, self.claim)
-            close = truth is None and sides_agree(run, self.claim, self.digits)
+            close = truth is None and sides_agree(run, self.claim, 3 if self.rough else 20)
             return truth, margin(run, self.claim, relative=relative), close
 
         if candidate.violation or self.found:
             return None
-        truth, room, close = self.gauge.run(candidate.world, question) or (None, None, False)
-        if truth is None and room is not None:
-            truth = self._look_closer(candidate)
+        truth, room, close = self.gauge.run(candidate.world, question, self.precision) or (None, None, False)
+        if truth is None and room is not None and not self.rough and self.claim.op is not Op.EQ:
+            truth = self.gauge.holds(self.claim, candidate.world)
+        if truth is None and (room is not None or self.rough) and self.closer_looks and self.gauge.left > 0:
+            self.closer_looks -= 1
+            precision = self.precision * (4 if self.rough else 8 if self.builder.plan.turns else 32)
+            truth, room, close = self.gauge.run(candidate.world, question, precision) or (None, room, close)
         if truth is False:
             self.found, self.culprit = self.certified(candidate), candidate
             self.gauge.left -= 0 if self.found else 2000
@@ -178,16 +189,6 @@ class _Hunt:
         else:
             self.unsure.append(candidate)
         return room
-
-    def _look_closer(self, candidate: Candidate) -> bool | None:
-        def question(run: Evaluator) -> bool | None:
-            return almost_surely(run, self.claim)
-
-        truth = None if self.claim.op is Op.EQ else self.gauge.run(candidate.world, question, symbolic=True)
-        if truth is None and self.closer_looks and self.gauge.left > 0:
-            self.closer_looks -= 1
-            truth = self.gauge.run(candidate.world, question, 1024 if self.builder.plan.turns else 4096)
-        return truth
 
     def suspicions(self) -> tuple[dict[Term, Term], ...]:
         points: list[dict[Term, Term]] = []
@@ -203,7 +204,8 @@ class _Hunt:
         self.gauge.left, left = max(self.gauge.left, 1000), self.gauge.left
         yield self.builder.draw(Style.LEAST)
         if self.builder.plan.turns and left > 0:
-            yield from islice(admissible(self.builder, self.assumptions, _STYLES), 600)
+            styles = _RANDOM_STYLES if self.builder.plan.is_random else _STYLES
+            yield from islice(admissible(self.builder, self.assumptions, styles), 600)
 
     def _starts(self) -> list[Candidate]:
         """The points that came nearest to failing, in turn with others, but none where the claim is tight."""
@@ -221,19 +223,26 @@ class _Hunt:
             for value in (sign * each for each in constants + sizes for sign in (1, -1)):
                 for key in keys:
                     if not (key[0].sort == INTEGER and (value.denominator > 1 or abs(value) > 10**100)):
-                        yield self.builder.change(start, {key: value})
+                        moved = self.builder.change(start, {key: value})
+                        if moved.genes.get(key) == value:
+                            yield moved
+
+    def _score(self, candidate: Candidate, *, relative: bool) -> arb | None:
+        """A point of equality, such as a = b, would be a minimum from which nothing is learnt."""
+        room = self.look(candidate, relative=relative)
+        return None if room is None or room == 0 else room
 
     def _descend(self) -> Iterator[Candidate]:
         """Minimise the margin, and then try the exact numbers that the minimum may stand for."""
         allowance = self.gauge.left // 6
         for turn, start in enumerate(self._starts()):
-            relative = turn % 4 < 3
-            descent = Descent(self.builder, lambda each, how=relative: self.look(each, relative=how), start)  # type: ignore[misc]
+            descent = Descent(self.builder, partial(self._score, relative=turn % 4 < 3), start)
             best = descent.run(allowance, lambda: self.found is not None)
             yield best
             rounded: Genes = {
                 key: next(closed_forms(x), x) for key, x in best.genes.items() if type(x) is Fraction
             }
+            self.gauge.left -= 300 * len(rounded)
             yield self.builder.change(best, rounded)
             for key, x in best.genes.items():
                 if (

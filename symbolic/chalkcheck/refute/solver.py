@@ -30,8 +30,18 @@ def model(propositions: Sequence[Term]) -> dict[Term, Fraction] | None:
         if is_scalar(x)
     }
     folds = {
-        Op.ADD: add, Op.MUL: mul, Op.DIV: truediv, Op.AND: and_, Op.OR: or_, Op.IMPLIES: z3.Implies,
-        Op.EQ: eq, Op.NE: ne, Op.LT: lt, Op.LE: le, Op.GT: gt, Op.GE: ge,
+        Op.ADD: add,
+        Op.MUL: mul,
+        Op.DIV: truediv,
+        Op.AND: and_,
+        Op.OR: or_,
+        Op.IMPLIES: z3.Implies,
+        Op.EQ: eq,
+        Op.NE: ne,
+        Op.LT: lt,
+        Op.LE: le,
+        Op.GT: gt,
+        Op.GE: ge,
         Op.MAX: lambda x, y: z3.If(x >= y, x, y),
         Op.MIN: lambda x, y: z3.If(x <= y, x, y),
     }

@@ -109,7 +109,13 @@ class Structure:
         """Which dice it sees. The last index is the time."""
         count = len(self.source.space.dice)
         if not indices:
-            options = [range(0), range(count), *([die] for die in range(count)), range(count - 1)]
+            options = [
+                range(0),
+                *([die] for die in range(count)),
+                range(count - 1),
+                range(count),
+                range(count),
+            ]
             return options[self._choice("dice", len(options))]
         time = indices[-1]
         if not self.x.random:
@@ -147,12 +153,13 @@ class Structure:
         return source.entry(key, sort == INTEGER, indices, outcome)
 
     def _matrix(self, sort: Array, key: Key) -> Matrix:
-        """Scalar, diagonal, symmetric or any."""
+        """A matrix is scalar, diagonal, symmetric or any; a vector is constant or any."""
         rows, columns = self.source.shape(sort)
-        kind = min(self._choice("pattern", 6), 3) if rows == columns else 3
+        kind = min(self._choice("pattern", 6), 3)
+        kind = 3 if kind and rows != columns else kind
 
         def entry(i: int, j: int) -> Fraction:
-            if kind < 2 and i != j:
+            if kind < 2 and rows == columns and i != j:
                 return Fraction(0)
             return self.source.coefficient((*key, *((), (i,), sorted((i, j)), (i, j))[kind]))
 

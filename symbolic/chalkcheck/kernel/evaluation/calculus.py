@@ -1,35 +1,38 @@
 """Sums and products, series, integrals, derivatives and limits."""
 
 from collections.abc import Callable
-from functools import reduce
-from math import inf
+from functools import partial, reduce
 
 from flint import ctx, fmpq
 
 from chalkcheck.kernel.evaluation.duals import derivative
 from chalkcheck.kernel.evaluation.evaluator import COMBINE, Evaluator, Scope, arithmetic, meaning
 from chalkcheck.kernel.evaluation.functions import exp, ln, maximum, power, reciprocal
-from chalkcheck.kernel.evaluation.germs import expand, limit
-from chalkcheck.kernel.evaluation.logic import compare, extended_value, may_diverge, perhaps, side
+from chalkcheck.kernel.evaluation.germs import expand, large, limit
+from chalkcheck.kernel.evaluation.logic import all_true, compare, extended_value, may_diverge, perhaps, side
 from chalkcheck.kernel.evaluation.matrices import diagonal
 from chalkcheck.kernel.evaluation.numbers import (
     NONNEGATIVE,
     NOUGHT,
+    POSITIVE,
     UNIT,
     Number,
     Undefined,
     Unsure,
     between,
     bounds,
+    enclose,
     hull,
     is_integer,
     is_nought,
     require,
+    signs,
 )
 from chalkcheck.kernel.evaluation.quadrature import Quadrature
 from chalkcheck.kernel.evaluation.world import Value
-from chalkcheck.terms import Array, Op, Term
+from chalkcheck.terms import INTEGER, Array, Op, Term, bind, number, rational, substitute, subterms, unbind
 
+Path = Callable[[Number], Value]
 _LONGEST_LOOP = 2000
 _FAR = fmpq(2) ** 200  # where the expansion for a limit starts
 
@@ -85,9 +88,11 @@ def _over_vague_range(
     if term.op is Op.SUM:
         each = count * each
     elif term.op is Op.PRODUCT:
+        if type(each) is not fmpq and signs(enclose(each)) != POSITIVE:
+            raise Unsure("the sign of a product is not known")
         each = power(each, count, whole=True)
-    elif parts:  # there may be no further terms
-        return hull(parts[0], COMBINE[term.op](parts[0], each))
+    else:  # there may be no further terms
+        return hull(parts[0], COMBINE[term.op](parts[0], each)) if parts else enclose(each)
     return reduce(COMBINE[term.op], [*parts, each])
 
 
@@ -96,7 +101,35 @@ def _series(run: Evaluator, term: Term, scope: Scope) -> Value:
     low, f = run.values(term, scope)
     if not is_integer(low):
         raise Unsure("the start of a series is not known exactly")
+    if term.closed and (halves := _even_and_odd(term.args[1], int(low.p))):
+        even, odd = (run.value(half, scope) for half in halves)
+        paired = Quadrature(run, lambda j: even(j) + odd(j), True, 2 * halves[0].size).total(NOUGHT, None)
+        with arithmetic(ctx.prec, symbolic=True):
+            vanishing = compare(Op.EQ, limit(expand(even, _FAR)), NOUGHT)
+        if not vanishing:
+            raise (Unsure if vanishing is None or type(paired) is float else Undefined)("it oscillates")
+        return paired
     return Quadrature(run, f, True, term.args[1].size).total(low, None)
+
+
+def _even_and_odd(f: Term, low: int) -> list[Term]:
+    """j ↦ f(low + 2j) and j ↦ f(low + 2j + 1), if f has factors (−1)^e whose signs then stay fixed."""
+    k, body = unbind(f)
+
+    def is_polynomial(e: Term) -> bool:
+        plain = k not in e.free or e == k
+        return e.sort == INTEGER and (
+            plain or (e.op in (Op.ADD, Op.NEG, Op.MUL) and all(map(is_polynomial, e.args)))
+        )
+
+    powers = [each for each in subterms(body) if each.op is Op.POW and k in each.free]
+    alternating = [each for each in powers if rational(each.args[0]) == -1 and is_polynomial(each.args[1])]
+
+    def half(first: int) -> Term:
+        fixed = substitute(body, {sign: substitute(sign, {k: number(first)}) for sign in alternating})
+        return bind(k, substitute(fixed, {k: first + 2 * k}))
+
+    return [half(low), half(low + 1)] if alternating else []
 
 
 @may_diverge(Op.INTEGRAL)
@@ -139,20 +172,34 @@ def _smooth(run: Evaluator, term: Term, scope: Scope) -> Value:
     try:
         derivative(f, point)
     except Undefined:  # at the point itself
+        if not run.extended:
+            raise
         return False
     return True
 
 
-def _one_sided_limits(run: Evaluator, term: Term, scope: Scope) -> list[Value]:
+def _from_each_side(
+    run: Evaluator, term: Term, scope: Scope, conclude: Callable[[Path], Value]
+) -> list[Value]:
+    """A point is approached as point ± 1/x, for x → ∞."""
     f, point = run.value(term.args[0], scope), side(run, term.args[1], scope)
     run.spend(300 * term.args[0].size)
-    if type(point) is float:
-        paths = [lambda x: x if point == inf else -x]
-    else:
-        directions = [fmpq(each) for each in (-1, 1) if term.data in (0, each)]
-        paths = [lambda x, way=way: point + way * reciprocal(x) for way in directions]  # type: ignore[misc]
+
+    def along(way: int, x: Number) -> Value:
+        return f(fmpq(way) * x if type(point) is float else point + fmpq(way) * reciprocal(x))
+
+    ways = [way for way in (-1, 1) if (way * point > 0 if type(point) is float else term.data in (0, way))]
     with arithmetic(max(ctx.prec, 256), symbolic=True):
-        return [perhaps(lambda path=path: limit(expand(lambda x: f(path(x)), _FAR))) for path in paths]  # type: ignore[misc]
+        return [perhaps(partial(conclude, partial(along, way))) for way in ways]
+
+
+def _one_sided_limits(run: Evaluator, term: Term, scope: Scope) -> list[Value]:
+    return _from_each_side(run, term, scope, lambda path: limit(expand(path, _FAR)))
+
+
+@meaning(Op.NEAR)
+def _near(run: Evaluator, term: Term, scope: Scope) -> Value:
+    return all_true(_from_each_side(run, term, scope, lambda path: path(large(_FAR))))
 
 
 @may_diverge(Op.LIMIT)
@@ -167,8 +214,7 @@ def _limit(run: Evaluator, term: Term, scope: Scope) -> Value:
 @meaning(Op.TENDS)
 def _tends(run: Evaluator, term: Term, scope: Scope) -> Value:
     target = side(run, term.args[2], scope)
-    truths = [compare(Op.EQ, each, target) for each in _one_sided_limits(run, term, scope)]
-    return False if False in truths else None if None in truths else True
+    return all_true([compare(Op.EQ, each, target) for each in _one_sided_limits(run, term, scope)])
 
 
 @meaning(Op.CONVERGES)

@@ -82,22 +82,22 @@ def instance(sequent: Sequent) -> Term:
     return claim
 
 
-def admits(assumptions: Sequence[Term], world: World, work: int = WORK) -> bool:
+def admits(assumptions: Sequence[Term], world: World, work: int = WORK, *, extended: bool = False) -> bool:
     """Is it certain that the assumptions are defined and hold almost surely in this world?"""
-    return _is_sound(world, work) and all(
-        _truth(each, world, work) for each in conjuncts(all_of(assumptions))
-    )
+    parts = conjuncts(all_of(assumptions))
+    return _is_sound(world, work) and all(_truth(each, world, work, extended) for each in parts)
 
 
 def certify(sequent: Sequent, world: World, work: int = WORK) -> Counterexample | None:
     world = World(dict(world.values), world.weights, world.root)
-    if admits(sequent.assumptions, world, work) and _truth(instance(sequent), world, work) is False:
+    admissible = admits(sequent.assumptions, world, work, extended=True)
+    if admissible and _truth(instance(sequent), world, work, extended=True) is False:
         return Counterexample(sequent, world, None, _SEAL)
     return None
 
 
 def certify_meaningless(sequent: Sequent, world: World, work: int = WORK) -> Counterexample | None:
-    """The assumptions hold in the world, and a side has no value in a box around all points that meet them."""
+    """The assumptions hold in the world, and a side has no value in a box around all admissible points."""
     claim = sequent.claim
     if claim.op not in RELATIONS:
         return None
@@ -142,11 +142,12 @@ def evaluator(world: World, work: int) -> Evaluator:
     return run
 
 
-def _truth(proposition: Term, world: World, work: int) -> bool | None:
+def _truth(proposition: Term, world: World, work: int, extended: bool) -> bool | None:
     """Each pass is certain by itself. All of them share the one allowance of work."""
     for precision, symbolic in _PASSES:
         run, dearness = evaluator(world, work), 1 + precision // 512 + 3 * symbolic
         run.work = allowed = work // dearness
+        run.extended = extended
         try:
             with suppress(Unsure), arithmetic(precision, symbolic=symbolic):
                 if (truth := almost_surely(run, proposition)) is not None:

@@ -63,7 +63,9 @@ class Evaluator:
         self.given, self.work = values, work
         self.weights = None if weights is None else [from_fraction(weight) for weight in weights]
         self.equal: set[tuple[Term, ...]] = set()  # pairs of terms that are known to be equal
-        self.extended = False  # whether a side of a relation may diverge to ±∞
+        # A refutation reads more generously than `kernel.definedness`: a side may diverge to ±∞, an integrand
+        # may have a pole inside the range, and one instance settles a quantifier.
+        self.extended = False
         self._known: dict[object, Value] = {}
 
     def spend(self, work: int) -> None:

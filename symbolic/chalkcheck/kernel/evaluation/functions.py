@@ -26,6 +26,7 @@ from chalkcheck.kernel.evaluation.numbers import (
     Undefined,
     Unsure,
     bounds,
+    enclose,
     hull,
     is_integer,
     is_nought,
@@ -124,7 +125,7 @@ _gamma = Elementary(Op.GAMMA, arb.gamma, lambda x: gamma(x) * _ball_only(arb.dig
 
 
 def pi() -> Number:
-    return arb.pi() if inexact.get() is arb else fmpq(4) * arctan(UNIT)
+    return fmpq(4) * arctan(UNIT)
 
 
 def gamma(x: Number) -> Number:
@@ -163,7 +164,7 @@ def power(base: Number, exponent: Number, *, whole: bool = False) -> Number:
     if possible == NONNEGATIVE and signs(exponent) == POSITIVE:
         if type(exponent) is fmpq:
             return (base if isinstance(base, Quantity) else span(base)).power(exponent)
-        top = span(base).high
+        top, exponent = span(base).high, enclose(exponent)
         return hull(NOUGHT, power(top, exponent)) if top.is_finite() else Span(0, ENDLESS)
     if possible == NEGATIVE and whole:
         return cos(pi() * exponent) * power(-base, exponent)

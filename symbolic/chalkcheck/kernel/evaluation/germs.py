@@ -70,6 +70,11 @@ def _outgrows(first: Scale, second: Scale = _LEVEL) -> int:
     return next((_strict_sign(d) for a, b in zip(first, second, strict=True) if not is_nought(d := a - b)), 0)
 
 
+@cmp_to_key
+def _largest_first(first: Part, second: Part) -> int:
+    return _outgrows(second[0], first[0])
+
+
 def _at(scale: Scale, x: arb) -> Span:
     basis = (x * x, x * x.log(), x, x.log(), x.log().log())
     exponent = sum((span(c) * b for c, b in zip(scale, basis, strict=True) if not is_nought(c)), Span(0, 0))
@@ -102,12 +107,12 @@ class Germ(Quantity):
             if rank(c) > Symbolic.rank:
                 raise Unsure("a limit inside a limit or a derivative")
             collected[scale] = tidy(collected.get(scale, NOUGHT) + c)
-        order = cmp_to_key(lambda a, b: _outgrows(b[0], a[0]))
-        kept = sorted((part for part in collected.items() if not is_nought(part[1])), key=order)
+
+        kept = sorted((part for part in collected.items() if not is_nought(part[1])), key=_largest_first)
         dropped = [*(part for part in remainders if not is_nought(part[1])), *kept[_ORDER:]]
         if not dropped:
             return Germ(self.rank, self.start, kept, None)
-        size = min(dropped, key=order)[0]
+        size = min(dropped, key=_largest_first)[0]
         dropped += [part for part in kept[:_ORDER] if _outgrows(part[0], size) <= 0]
         kept = [part for part in kept[:_ORDER] if _outgrows(part[0], size) > 0]
         return Germ(self.rank, self.start, kept, (size, self._relative(dropped, size)))
@@ -230,11 +235,16 @@ class Germ(Quantity):
         return self._compose(function, lambda order, x: derivative(function, x, order))
 
 
-def expand(function: Callable[[Number], Number], start: fmpq) -> Germ:
-    """The germ of a function that is defined from `start` on."""
+def large(start: fmpq) -> Germ:
+    """The variable x, from `start` on."""
     if start < 3:
         raise Unsure("the scales are not monotone so early")
-    x = Germ(next(ranks), arb(start), [(_X, UNIT)], None)
+    return Germ(next(ranks), arb(start), [(_X, UNIT)], None)
+
+
+def expand(function: Callable[[Number], Number], start: fmpq) -> Germ:
+    """The germ of a function that is defined from `start` on."""
+    x = large(start)
     return x._germ(function(x))
 
 

@@ -89,7 +89,10 @@ def conjunction(parts: Iterable[Callable[[], Truth]]) -> Truth:
 def almost_surely(run: Evaluator, proposition: Term, scope: Scope = TOP) -> Truth:
     """It must be defined at every outcome, even if it is false at the first."""
     outcomes = range(len(run.weights)) if run.weights and proposition.random else [None]
-    truths = [run.value(proposition, Scope(scope.bound, outcome)) for outcome in outcomes]
+    return all_true([run.value(proposition, Scope(scope.bound, outcome)) for outcome in outcomes])
+
+
+def all_true(truths: list[Truth]) -> Truth:
     return False if False in truths else None if None in truths else True
 
 

@@ -18,7 +18,6 @@ from chalkcheck.kernel.evaluation.numbers import (
     between,
     bounds,
     is_integer,
-    is_nought,
     require,
     signs,
 )
@@ -134,18 +133,14 @@ def masses(run: Evaluator, law: Term, scope: Scope) -> list[Number]:
 def _moment(run: Evaluator, term: Term, scope: Scope) -> Value:
     *arguments, law, algebra = term.args
 
-    def on_cell(cell: dict[int, Number]) -> Value:
-        if not cell or signs(total := sum(cell.values(), NOUGHT)) != POSITIVE:
-            return None
+    def on_cell(cell: dict[int, Number], everywhere: list[list[Value]]) -> Value:
+        if signs(total := sum(cell.values(), NOUGHT)) != POSITIVE:
+            raise Unsure("the law may give no mass to what is known")
 
         def mean(values: Iterable[Value]) -> Value:
             return scale(reciprocal(total), reduce(add, map(scale, cell.values(), values)))
 
-        def at(argument: Term, outcome: int) -> Value:
-            compute = partial(run.value, argument, Scope(scope.bound, outcome))
-            return compute() if law.op is Op.BASE_LAW else perhaps(compute)
-
-        columns = [[at(argument, outcome) for outcome in cell] for argument in arguments]
+        columns = [[values[outcome] for outcome in cell] for values in everywhere]
         if term.op is Op.EXPECTATION:
             return columns[0][0] if len(cell) == 1 else mean(columns[0])
         centred = [[x - m for x in column] for column in columns for m in [mean(column)]]
@@ -155,17 +150,16 @@ def _moment(run: Evaluator, term: Term, scope: Scope) -> Value:
         labels = run.value(algebra, scope).labels
         cells: dict[Hashable, dict[int, Number]] = {label: {} for label in labels}
         for outcome, (label, mass) in enumerate(zip(labels, masses(run, law, scope), strict=True)):
-            if not is_nought(mass):
-                cells[label][outcome] = mass
-        results = {label: on_cell(cell) for label, cell in cells.items()}
+            cells[label][outcome] = mass
+        read = partial(_everywhere, run, scope=scope)
+        # Under another law, an author may rightly ignore the outcomes that it gives no mass.
+        everywhere = [read(x) if law.op is Op.BASE_LAW else perhaps(partial(read, x)) for x in arguments]
+        results = {label: on_cell(cell, everywhere) for label, cell in cells.items()}
         return [results[label] for label in labels]
 
     if term.random and scope.outcome is None:
         raise Unsure("a conditional moment depends on the outcome")
-    result = run.remembered(term, Scope(scope.bound), compute)[scope.outcome or 0]
-    if result is None:
-        raise Unsure("the law gives no mass to what is known")
-    return result
+    return run.remembered(term, Scope(scope.bound), compute)[scope.outcome or 0]
 
 
 @meaning(Op.SURELY)

@@ -7,11 +7,13 @@ jump, and by its germ where it reaches to infinity or to a singularity. The wors
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from heapq import heappop, heappush
+from typing import TypeAlias
 
 from flint import arb, ctx, fmpq
 
-from chalkcheck.kernel.evaluation.duals import derivative, value_and_slope
+from chalkcheck.kernel.evaluation.duals import Dual, derivative, value_and_slope
 from chalkcheck.kernel.evaluation.evaluator import Evaluator, arithmetic
 from chalkcheck.kernel.evaluation.functions import reciprocal, square
 from chalkcheck.kernel.evaluation.germs import expand, tail
@@ -27,7 +29,7 @@ from chalkcheck.kernel.evaluation.numbers import (
     tidy,
 )
 
-End = fmpq | None  # None is −∞ as the low end, and ∞ as the high one
+End: TypeAlias = Number  # a rational; None is −∞ as the low end, and ∞ as the high one
 _SHORT = 16  # so few terms are simply added
 
 
@@ -40,11 +42,11 @@ class Quadrature:
 
     def total(self, low: End, high: End) -> Number:
         """A number, or ±math.inf. More precision buys more pieces."""
-        reserve = self.run.work // 4
+        reserve, whole_range = self.run.work // 4, (low, high)
         pending, pieces = [(low, high)], list[tuple[arb, int, End, End, Number]]()
         for turn in range(3 * ctx.prec // 4):
             for side, ends in enumerate(pending):
-                value = self._enclose(*ends)
+                value = self._enclose(*ends, whole_range)
                 heappush(pieces, (-_width(value), 2 * turn + side, *ends, value))
             worst, _, low, high, value = pieces[0]
             if worst.is_zero() or turn + 1 == 3 * ctx.prec // 4:
@@ -62,7 +64,7 @@ class Quadrature:
             raise Unsure("a piece of the range could not be bounded")
         return infinite.pop() if infinite else tidy(sum(values, NOUGHT))
 
-    def _enclose(self, low: End, high: End) -> Number | None:
+    def _enclose(self, low: End, high: End, whole_range: tuple[End, End]) -> Number | None:
         f = self.function
         self.run.spend(30 * self.cost)
         if low is None or high is None:
@@ -70,21 +72,25 @@ class Quadrature:
                 return None if low is None else self._tail(f, low)
             return self._tail(lambda x: f(-x), -high)
         if self.discrete and high - low < _SHORT:
-            return enclose(sum((f(low + k) for k in range(int((high - low).p) + 1)), NOUGHT))
+            return _plain(sum((f(low + k) for k in range(int((high - low).p) + 1)), NOUGHT))
         try:
-            rough = enclose((high - low + self.discrete) * f(between(low, high)))
+            rough = _plain((high - low + self.discrete) * f(between(low, high)))
             if _width(rough).is_finite():
                 return min(rough, self._taylor(low, high, rough), key=_width)
         except Unsure:
             pass
         if self.discrete:
             return None
-        # x = end ± 1/y turns an improper end into a tail.
-        start = 1 / (high - low)
-        at_low = self._tail(lambda y: f(low + reciprocal(y)) * square(reciprocal(y)), start)
-        if at_low is not None:
-            return at_low
-        return self._tail(lambda y: f(high - reciprocal(y)) * square(reciprocal(y)), start)
+        for end, way in ((low, 1), (high, -1)):
+            if self.run.extended or any(each is not None and each == end for each in whole_range):
+                value = self._tail(partial(self._inverted, end, fmpq(way)), 1 / (high - low))
+                if value is not None:
+                    return value
+        return None
+
+    def _inverted(self, end: fmpq, way: fmpq, y: Number) -> Number:
+        """The substitution x = end ± 1/y turns an improper end into a tail."""
+        return self.function(end + way * reciprocal(y)) * square(reciprocal(y))
 
     def _taylor(self, low: fmpq, high: fmpq, otherwise: Number) -> Number:
         """f(m) Σ1 + f′(m) Σ(x − m) + f″(somewhere) Σ(x − m)²/2, and the same with ∫ for Σ."""
@@ -94,7 +100,7 @@ class Quadrature:
         with suppress(Unsure):
             curvature = derivative(self.function, between(low, high), 2)
             value, slope = value_and_slope(self.function, m)
-            return enclose(length * value + length * (centre - m) * slope + spread / 2 * curvature)
+            return _plain(length * value + length * (centre - m) * slope + spread / 2 * curvature)
         return otherwise
 
     def _tail(self, function: Callable[[Number], Number], start: fmpq) -> Number | None:
@@ -106,7 +112,14 @@ class Quadrature:
         return None
 
 
+def _plain(x: Number) -> Number:
+    """On a bounded piece where all is smooth, a derivative may be taken under the integral sign."""
+    return Dual(x.rank, _plain(x.value), _plain(x.slope)) if type(x) is Dual else enclose(x)
+
+
 def _width(value: Number | None) -> arb:
+    if type(value) is Dual:
+        return max(_width(value.value), _width(value.slope))
     if value is None:
         return ENDLESS
     if type(value) in (fmpq, float):
@@ -117,7 +130,9 @@ def _width(value: Number | None) -> arb:
 
 
 def _is_negligible(error: arb, other: Number) -> bool:
-    return type(other) is not float and abs(error) * 2 ** (ctx.prec // 2) < span(other).magnitude().low
+    return (
+        type(other) not in (float, Dual) and abs(error) * 2 ** (ctx.prec // 2) < span(other).magnitude().low
+    )
 
 
 def cut(low: End, high: End, *, whole: bool, simple: bool = False) -> fmpq:

@@ -4,7 +4,7 @@ On a piece that is not a single point the variable is a symbolic unknown, so x â
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial, reduce
 from typing import NamedTuple
@@ -17,7 +17,6 @@ from chalkcheck.kernel.evaluation.logic import may_diverge
 from chalkcheck.kernel.evaluation.matrices import shape
 from chalkcheck.kernel.evaluation.numbers import (
     ENDLESS,
-    NOUGHT,
     UNIT,
     Number,
     Span,
@@ -30,8 +29,20 @@ from chalkcheck.kernel.evaluation.numbers import (
 from chalkcheck.kernel.evaluation.quadrature import End, cut
 from chalkcheck.kernel.evaluation.symbolic import Symbolic, unknown
 from chalkcheck.kernel.evaluation.world import Matrix, Value
-from chalkcheck.terms import CONNECTIVES, INTEGER, QUANTIFIERS, REAL, RELATIONS, Array, Function, Op, Term
+from chalkcheck.terms import (
+    CONNECTIVES,
+    INTEGER,
+    QUANTIFIERS,
+    REAL,
+    RELATIONS,
+    Array,
+    Function,
+    Op,
+    Sort,
+    Term,
+)
 
+_FAILED = object()  # what is got where the body may have no value
 _MOST_SPLITS = 40
 _FEW = 12  # so few integers are taken one by one
 
@@ -50,6 +61,10 @@ class Piece(NamedTuple):
     @property
     def is_finite(self) -> bool:
         return self.is_point or (self.whole and self.low is not None and self.high is not None)
+
+    @property
+    def has_two_open_ends(self) -> bool:
+        return not (self.whole or self.low is None or self.high is None or self.is_point)
 
     def member(self, upper: bool = False) -> Number:
         """Any member. A real is written as a distance from an end, so that it is known to differ from it."""
@@ -80,27 +95,34 @@ class Piece(NamedTuple):
         return [Piece(x, x, self.whole) for x in points] + gaps
 
 
-def _landmarks(run: Evaluator, body: Term, scope: Scope, depth: int = 0) -> Iterator[fmpq]:
-    """Numbers with which the bound variable is compared. They only guide the cover."""
+def _argument_sort(function: Term) -> Sort:
+    assert isinstance(function.sort, Function)
+    return function.sort.argument
+
+
+def _landmarks(run: Evaluator, body: Term, scope: Scope, depth: int = 0) -> Iterator[Number]:
+    """Numbers with which this bound variable, or an inner index, is compared. They only guide the cover."""
     if body.op in CONNECTIVES or body.op is Op.SURELY:
         for part in body.args:
             yield from _landmarks(run, part, scope, depth)
-    elif body.op in QUANTIFIERS:
+    elif body.op in QUANTIFIERS and _argument_sort(body.args[0]) == INTEGER:
         yield from _landmarks(run, body.args[0].args[0], scope, depth + 1)
     elif body.op in RELATIONS:
-        for one, other in (body.args, reversed(body.args)):
-            if one.op is Op.BOUND and one.data <= depth and all(i > depth for i in loose(other)):  # type: ignore[operator]
+        for one, other in (body.args, body.args[::-1]):
+            if one.op is Op.BOUND and min(loose(one)) <= depth < min(loose(other), default=depth + 1):
                 with suppress(Undefined, Unsure):
-                    x = run.value(other, Scope((None,) * (depth + 1) + scope.bound, scope.outcome))
-                    if type(x) is fmpq:
-                        yield x
+                    yield run.value(other, Scope((None,) * (depth + 1) + scope.bound, scope.outcome))
 
 
-def _cover(run: Evaluator, function: Term, scope: Scope) -> deque[Piece]:
-    assert isinstance(function.sort, Function)
-    whole = function.sort.argument == INTEGER
-    points = {fmpq(x.floor()) if whole else x for x in _landmarks(run, function.args[0], scope)}
-    return deque(Piece(None, None, whole).split(sorted(points) or [NOUGHT]))
+def _cover(landmarks: Iterable[Number], whole: bool) -> deque[Piece]:
+    points = {fmpq(x.floor()) if whole else x for x in landmarks if type(x) is fmpq}
+    everything = Piece(None, None, whole)
+    return deque(everything.split(sorted(points)) if points else [everything])
+
+
+def _around(x: Number) -> list[Number]:
+    """A cover of the reals by x itself, what lies above it, and what lies below."""
+    return [x, *(x + way * unknown(Span(0, ENDLESS, nonzero=True)) for way in (UNIT, -UNIT))]
 
 
 def _require_constant(run: Evaluator, term: Term, scope: Scope) -> None:
@@ -110,58 +132,66 @@ def _require_constant(run: Evaluator, term: Term, scope: Scope) -> None:
         raise Unsure("a quantifier inside a limit or a derivative")
 
 
-def _attempt(run: Evaluator, function: Term, x: Value, scope: Scope) -> Value | None:
+def _attempt(run: Evaluator, function: Term, x: Value, scope: Scope) -> Value:
     run.spend(1 if type(x) is fmpq else 5 * function.size)
     with suppress(Undefined, Unsure):
         return run.value(function.args[0], Scope((x, *scope.bound), scope.outcome))
-    return None
+    return _FAILED
 
 
 @meaning(Op.FORALL, Op.EXISTS)
 def _quantifier(run: Evaluator, term: Term, scope: Scope) -> Value:
-    """One instance can settle it. Otherwise the body must be decided on the whole of a cover."""
+    """The body must be decided on a whole cover; or just defined there, once an instance settles it."""
     [function], usual = term.args, term.op is Op.FORALL
-    assert isinstance(function.sort, Function)
-    sort = function.sort.argument
+    sort = _argument_sort(function)
     _require_constant(run, term, scope)
     if function.data or not (sort in (INTEGER, REAL) or isinstance(sort, Array)):
         raise Unsure(f"a quantifier over every {'random ' * bool(function.data)}{sort}")
     attempt = partial(_attempt, run, function, scope=scope)
     if isinstance(sort, Array):
-        rows, columns = shape(run, sort)
-        for entry in (lambda: unknown(between(None, None)), lambda: NOUGHT, lambda: UNIT, lambda: -UNIT):
-            x = Matrix(tuple(tuple(entry() for _ in range(columns)) for _ in range(rows)))
-            if (truth := attempt(x)) is (not usual) or (truth is usual and type(x.rows[0][0]) is Symbolic):
-                return truth
-        raise Unsure("a quantifier over arrays is undecided")
-    pieces, splits, complete = _cover(run, function, scope), 0, True
+        return _over_arrays(attempt, shape(run, sort), usual)
+    landmarks = list(_landmarks(run, function.args[0], scope))
+    anchor = next((x for x in landmarks if type(x) is Symbolic), None)
+    if sort == REAL and anchor is not None and all(attempt(x) is usual for x in _around(anchor)):
+        return usual
+    pieces, splits, complete, settled = _cover(landmarks, sort == INTEGER), 0, True, False
     # Under an unknown, failure is likelier to be its fault, and the outer quantifier will split it.
     patience = 4 if any(rank(scope.bound[index]) for index in loose(term)) else _MOST_SPLITS
-    while pieces:
+    while pieces and not (settled and run.extended):
         piece = pieces.popleft()
         truth = attempt(piece.member())
-        if truth is None and not piece.whole and not piece.is_point and None not in piece[:2]:
+        if type(truth) is not bool and piece.has_two_open_ends:
             truth = attempt(piece.member(upper=True))
-        if truth is (not usual):
-            return truth
-        if truth is None:
+        settled = settled or truth is (not usual)
+        if truth is _FAILED or (truth is None and not settled):
             splits += not piece.is_finite
             if piece.is_point or splits > patience:
                 complete = False
             else:
                 pieces.extend(piece.split())
-    if not complete:
+    if not (complete or (settled and run.extended)):
         raise Unsure("a quantifier is undecided")
-    return usual
+    return usual != settled
+
+
+def _over_arrays(attempt: Callable[[Matrix], Value], size: tuple[int, int], usual: bool) -> Value:
+    def filled(entry: Callable[[], Number]) -> Value:
+        return attempt(Matrix(tuple(tuple(entry() for _ in range(size[1])) for _ in range(size[0]))))
+
+    truth = filled(lambda: unknown(between(None, None)))
+    if truth is _FAILED:
+        raise Unsure("a quantifier over arrays is undecided")
+    if truth is None and any(filled(partial(fmpq, entry)) is (not usual) for entry in (0, 1, -1)):
+        return not usual
+    return truth
 
 
 @may_diverge(Op.SUPREMUM, Op.INFIMUM)
 def _supremum(run: Evaluator, term: Term, scope: Scope) -> Value:
     """Branch and bound: values attained lie below it, and the ranges on a cover above."""
     condition, function = term.args
-    assert isinstance(function.sort, Function)
-    if function.sort.argument not in (INTEGER, REAL):
-        raise Unsure(f"an extremum over every {function.sort.argument}")
+    if (sort := _argument_sort(function)) not in (INTEGER, REAL):
+        raise Unsure(f"an extremum over every {sort}")
     _require_constant(run, term, scope)
     direction = UNIT if term.op is Op.SUPREMUM else -UNIT
     attained: list[Number] = []
@@ -172,13 +202,16 @@ def _supremum(run: Evaluator, term: Term, scope: Scope) -> Value:
             x = piece.member(upper)
             if (inside := _attempt(run, condition, x, scope)) is False:
                 return
-        value = _attempt(run, function, x, scope) if inside is not None or not piece.is_point else None
-        if value is not None and inside:
+        value = _FAILED if inside is _FAILED else _attempt(run, function, x, scope)
+        if value is _FAILED:
+            ceilings.append((ENDLESS, piece))
+            return
+        if inside:
             attained.append(direction * value if piece.is_point else span(direction * value).low)
-        if value is None or not (inside and piece.is_point):
-            ceilings.append((ENDLESS if value is None else span(direction * value).high, piece))
+        if not (inside and piece.is_point):
+            ceilings.append((span(direction * value).high, piece))
 
-    for piece in _cover(run, condition, scope):
+    for piece in _cover(_landmarks(run, condition.args[0], scope), sort == INTEGER):
         visit(piece)
     for _ in range(ctx.prec):
         ceilings.sort(key=lambda entry: entry[0])

@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from math import prod
 from typing import TypeAlias
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq, fmpq_mpoly_ctx, fmpz
 
 from chalkcheck.kernel.evaluation.functions import Elementary, exp, inexact, ln, pi, power
 from chalkcheck.kernel.evaluation.numbers import (
+    ANY_SIGN,
     HALF,
     NONNEGATIVE,
     NOUGHT,
@@ -63,7 +64,10 @@ class Symbolic(Quantity):
         return self._enclosure
 
     def signs(self) -> Signs:
-        return signs(self._enclosure)
+        possible = signs(self._enclosure)
+        if len(possible) > 1 and type(self._enclosure) is Span and len(self.parts) > 1:
+            return possible & _signs_of_factors(self.parts)
+        return possible
 
     def plus(self, other: Number) -> Number:
         if type(other) not in (fmpq, Symbolic):
@@ -136,6 +140,23 @@ def _number(parts: dict[Monomial, fmpq], enclosure: Number) -> Number:
 def _narrowed(x: Number, enclosure: Number) -> Number:
     """Multiplying out loses what is known of a product's range."""
     return Symbolic(x.parts, enclosure) if type(x) is Symbolic and len(x.parts) > 1 else x
+
+
+def _signs_of_factors(parts: dict[Monomial, fmpq]) -> Signs:
+    """The signs of a polynomial by its factors, such as t(1 − t)(x − y)², which shows that x² is convex."""
+    exponents = [exponent for monomial in parts for _, exponent in monomial]
+    atoms = list({atom: None for monomial in parts for atom, _ in monomial})
+    linear = all(sum(exponent for _, exponent in monomial) <= 1 for monomial in parts)
+    if linear or len(atoms) > 8 or not all(each.q == 1 and 0 < each <= 8 for each in exponents):
+        return ANY_SIGN
+    terms = {tuple(int(dict(monomial).get(atom, 0)) for atom in atoms): c for monomial, c in parts.items()}
+    content, factors = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(terms).factor()
+    for factor, times in factors:
+        monomials = (
+            (frozenset(zip(atoms, map(fmpq, powers), strict=True)), c) for powers, c in factor.terms()
+        )
+        content *= power(sum((c * _enclose(monomial) for monomial, c in monomials), NOUGHT), fmpq(times))
+    return signs(content)
 
 
 def _signs_within(monomial: Monomial, allowed: Signs) -> bool:
