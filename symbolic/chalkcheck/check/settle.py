@@ -14,7 +14,7 @@ from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
 from chalkcheck.steps import Origin, Outcome, Step, Verdict
-from chalkcheck.terms import FALSE, Term, all_of, substitute
+from chalkcheck.terms import FALSE, Term, all_of
 from chalkcheck.terms.printing import latex
 
 Values = tuple[tuple[Term, Term], ...]

@@ -144,6 +144,7 @@ def _signs(coefficient: int, factors: Sequence[tuple[str, int]]) -> tuple[str, s
     return zero, f"(and {odd} (not {zero}))"
 
 
+@lru_cache(maxsize=20_000)
 def _with_reciprocals(term: Term) -> Term:
     """Write a/b as a·r(b) and b⁻ⁿ as r(b)ⁿ, where r(b) = 1/b and, by convention, r(0) = 0."""
     if not is_rational_operation(term) or rational(term) is not None:

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import require
 from chalkcheck.terms import (
     BASE_LAW,
     INFINITE,
     INTEGER,
+    LIMITING,
     MOMENTS,
     OVER_A_RANGE,
     PROPOSITION,
@@ -35,12 +37,13 @@ from chalkcheck.terms import (
 
 
 def hypotheses_of(sequent: Sequent) -> list[Term]:
-    parts = conjuncts(all_of(defined(each) & each for each in sequent.assumptions))
+    parts = conjuncts(all_of(defined(each) & each for each in map(in_real_terms, sequent.assumptions)))
     return [surely(part) for part in parts]
 
 
 def conclusion_of(sequent: Sequent) -> Term:
-    return surely(all_of([defined(sequent.claim), sequent.claim]))
+    claim = in_real_terms(sequent.claim)
+    return surely(all_of([defined(claim), claim]))
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -75,8 +78,6 @@ DOMAINS: dict[Op, Callable[..., Term]] = {
     Op.TILT: lambda w: all_of([surely(w >= 0), build(Op.INTEGRABLE, w, BASE_LAW), expectation(w) > 0]),
     Op.INVERSE: lambda matrix: build(Op.INVERTIBLE, matrix),
 }
-
-LIMITING = frozenset({Op.SERIES, Op.INTEGRAL, Op.LIMIT, Op.SUPREMUM, Op.INFIMUM})
 
 
 @lru_cache(maxsize=50_000)

@@ -126,6 +126,7 @@ def congruence(left: Term, right: Term) -> Term:
     """Equal arguments give equal values. Under an expectation they must be equal almost surely."""
     alike = left.op is right.op and left.data == right.data and len(left.args) == len(right.args)
     require(alike and bool(left.args) and left.op is not Op.LAMBDA, "the operators must be the same")
+    require(left.op is not Op.CONVERGES, "convergence does not depend on the value alone")
     equations = all_of(same(a, b) for a, b in zip(left.args, right.args, strict=True) if a != b)
     return implies(surely(equations) if shields(left) else equations, same(left, right))
 

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from chalkcheck.kernel.definedness import LIMITING
 from chalkcheck.kernel.evaluation import Range, holds
 from chalkcheck.kernel.theorem import require, rule
-from chalkcheck.terms import Op, Term, all_of, between, build, implies
+from chalkcheck.terms import LIMITING, Op, Term, all_of, between, build, implies
 
 Box = Mapping[Term, tuple[Fraction, Fraction]]
 

@@ -36,7 +36,10 @@ def multiply_out(term: Term) -> Term:
     collected: dict[Word, list[Term]] = {}
     for coefficient, word in combination(term):
         collected.setdefault(word, []).append(coefficient)
-    totals = {word: add(collected[word]) for word in sorted(collected, key=lambda w: (-len(w), [f.order for f in w]))}
+    totals = {
+        word: add(collected[word])
+        for word in sorted(collected, key=lambda w: (-len(w), [f.order for f in w]))
+    }
     field, summands = Field(totals.values()), []
     for word, total in totals.items():
         top, bottom = field.quotient(total)
@@ -44,7 +47,9 @@ def multiply_out(term: Term) -> Term:
             factor = field.term(top) if bottom.is_one() else field.term(top) / field.term(bottom)
             array = spell(word) if word else build(Op.IDENTITY, data=term.sort)
             summands.append(array if factor == ONE else factor * array)
-    return implies(field.nonzero(), equal(term, add(summands) if summands else build(Op.ZERO, data=term.sort)))
+    return implies(
+        field.nonzero(), equal(term, add(summands) if summands else build(Op.ZERO, data=term.sort))
+    )
 
 
 @rule
@@ -61,7 +66,9 @@ def euclidean(size: Term) -> Term:
     """‖v‖² = vᵀv for the Euclidean norm of a vector, and tr AᵀA for the Frobenius norm of a matrix."""
     require(size.op is Op.NORM, "the term must be a norm")
     (array,) = size.args
-    require(size.data == "F" or (size.data == "2" and shape(array).columns == ONE), "the norm must be Euclidean")
+    require(
+        size.data == "F" or (size.data == "2" and shape(array).columns == ONE), "the norm must be Euclidean"
+    )
     square = build(Op.TRANSPOSE, array) * array
     return equal(size**2, build(Op.TRACE, square) if isinstance(square.sort, Array) else square)
 
@@ -116,6 +123,8 @@ def inversion(a: Term, b: Term) -> Term:
 def determinants(a: Term, b: Term) -> Term:
     """det AB = det A det B, det Aᵀ = det A, det I = 1, and A is invertible iff det A ≠ 0."""
     identity, transpose = build(Op.IDENTITY, data=shape(a)), build(Op.TRANSPOSE, a)
-    of_a, of_b, of_product, of_transpose, one = (build(Op.DETERMINANT, m) for m in (a, b, a * b, transpose, identity))
+    of_a, of_b, of_product, of_transpose, one = (
+        build(Op.DETERMINANT, m) for m in (a, b, a * b, transpose, identity)
+    )
     regular = iff(build(Op.INVERTIBLE, a), unequal(of_a, 0))
     return all_of([equal(of_product, of_a * of_b), equal(of_transpose, of_a), equal(one, 1), regular])

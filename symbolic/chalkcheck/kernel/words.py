@@ -16,7 +16,9 @@ def shape(array: Term) -> Array:
 
 
 def transposed(word: Word) -> Word:
-    return tuple(each.args[0] if each.op is Op.TRANSPOSE else build(Op.TRANSPOSE, each) for each in reversed(word))
+    return tuple(
+        each.args[0] if each.op is Op.TRANSPOSE else build(Op.TRANSPOSE, each) for each in reversed(word)
+    )
 
 
 def spell(word: Word) -> Term:
@@ -84,4 +86,6 @@ def multiplied_out(number: Term) -> Term:
     require(number.op is Op.ENTRY, "the number must be made from arrays")
     array, *indices = number.args
     identity = [build(Op.IDENTITY, data=array.sort)] if shape(array).rows == shape(array).columns else []
-    return add(c * build(Op.ENTRY, spell(word or tuple(identity)), *indices) for c, word in combination(array))
+    return add(
+        c * build(Op.ENTRY, spell(word or tuple(identity)), *indices) for c, word in combination(array)
+    )

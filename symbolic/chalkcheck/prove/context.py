@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -52,13 +53,19 @@ class Context:
             self.search.failures += 1
             return self.passing.get(key, meanwhile)  # type: ignore[no-any-return]
         failures = self.search.failures
-        self.pending.add((key, self.deep))
-        try:
+        with self.asking((key, self.deep)):
             value = compute()
-        finally:
-            self.pending.remove((key, self.deep))
         (self.lasting if failures == self.search.failures else self.passing)[key] = value
         return value
+
+    @contextmanager
+    def asking(self, question: Hashable) -> Iterator[None]:
+        """Keep a question among the pending ones, so that what it leads to can avoid going in circles."""
+        self.pending.add(question)
+        try:
+            yield
+        finally:
+            self.pending.discard(question)
 
     def once(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Compute once in this context alone."""

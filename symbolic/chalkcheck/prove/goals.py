@@ -26,11 +26,8 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem | None:
     question = (goal, len(context.facts), len(context.rules))
     if question in context.pending or len(context.pending) > _DEEPEST_NESTING:
         return None
-    context.pending.add(question)
-    try:
+    with context.asking(question):
         theorem = attempt(_prove, context, goal, depth)
-    finally:
-        context.pending.remove(question)
     if theorem is None:
         context.failed[goal] = depth
     else:

@@ -1,7 +1,7 @@
 """Laws that are derived from the axioms once in a process, and then used by substitution."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 from itertools import combinations
 from typing import get_args
@@ -43,6 +43,7 @@ def law(*sorts: Sort) -> Callable[[Callable[..., Theorem]], Callable[..., Theore
             ]
             return for_all(variables, derivation(*variables))
 
+        @lru_cache(maxsize=1000)
         def at(*values: Operand) -> Theorem:
             return logic.specialize(general(), *map(as_term, values))
 

@@ -21,6 +21,7 @@ from chalkcheck.prove.polynomials import (
     is_transparent,
     mentions,
     nested_atoms,
+    opaque_atoms,
 )
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
@@ -174,14 +175,15 @@ def _triggers(patterns: Sequence[Term], unknowns: frozenset[Term]) -> list[Term]
     return sorted(found, key=lambda atom: (is_elementary(atom), -len(atom.free & unknowns), -atom.size))
 
 
-def _matches(context: Context, rule: Rule, targets: Sequence[Term], goal: Term) -> Iterator[Match]:
+def _matches(
+    context: Context, rule: Rule, targets: Sequence[Term], goal: Term, depth: int
+) -> Iterator[Match]:
     unknowns = frozenset(rule.variables)
     heads = {each.op for each in targets}
-    if not any(atom.op in heads for atom in nested_atoms(rule.conclusion)) and not context.deep:
-        patterns = [rule.conclusion]
-    else:
-        patterns = rule.patterns(context)
-    triggers = _triggers(patterns, unknowns)
+    if not depth and unknowns and not any(atom.op in heads for atom in opaque_atoms(rule.conclusion)):
+        return
+    patterns = rule.patterns(context) if unknowns else []
+    triggers = [each for each in _triggers(patterns, unknowns) if depth or not is_elementary(each)]
     conditions = _triggers([rule.condition], unknowns)
     known = [*targets, *(atom for fact in context.facts for atom in nested_atoms(fact) if atom.args)]
 
@@ -218,7 +220,7 @@ def instances(context: Context, propositions: Sequence[Term], depth: int = 0) ->
         fixed = rule.conclusion.free - set(rule.variables)
         if fixed and not (fixed & variables or fixed & context.solved.keys()):
             continue
-        matches = islice(_matches(context, rule, targets, goal), 10 * _MOST_INSTANCES)
+        matches = islice(_matches(context, rule, targets, goal, depth), 10 * _MOST_INSTANCES)
         distinct = dict.fromkeys(tuple(values[x] for x in rule.variables) for values in matches)
         for values in islice(distinct, _MOST_INSTANCES):
             theorem = instance(context, rule, values, depth)
@@ -234,11 +236,8 @@ def instance(context: Context, rule: Rule, values: tuple[Term, ...], depth: int)
         if rule in context.pending:
             context.search.failures += 1
             return None
-        context.pending.add(rule)
-        try:
+        with context.asking(rule):
             theorem = attempt(rule.at, context.plain, dict(zip(rule.variables, values, strict=True)), depth)
-        finally:
-            context.pending.remove(rule)
         return theorem and context.plain.restate(theorem)
 
     return context.remember((rule, values, depth), compute, None)

@@ -12,11 +12,12 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.algebra import Field, remainder
 from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.vectors import multiply_out
 from chalkcheck.prove.inference import parts, sides, then
 from chalkcheck.prove.matching import known_value
 from chalkcheck.prove.polynomials import atoms, canonical, is_transparent, quotient_term
 from chalkcheck.prove.theory import attempt
-from chalkcheck.terms import QUANTIFIERS, REAL, Op, Term, fits, rational, shields
+from chalkcheck.terms import QUANTIFIERS, REAL, Array, Op, Term, fits, rational, shields
 
 if TYPE_CHECKING:
     from chalkcheck.prove.context import Context
@@ -46,7 +47,8 @@ def _normalize(context: Context, term: Term) -> Theorem | None:
     if term.op in QUANTIFIERS or term.op is Op.LAMBDA:
         return _rewrite(term, [normalize(context, each) for each in term.free if each in context.solved])
     inner = context.surely if shields(term) else context
-    equation = attempt(_rewrite, term, [tidy(inner, arg) for arg in term.args])
+    arguments = term.args[0].args if term.op is Op.CONVERGES else term.args
+    equation = attempt(_rewrite, term, [tidy(inner, arg) for arg in arguments])
     for theory in context.search.theories:
         if term.op in theory.descend:
             equation = then(equation, attempt(theory.descend[term.op], context, after(term, equation)))
@@ -79,9 +81,17 @@ def tidy(context: Context, term: Term) -> Theorem | None:
     """The normal form; for a number, as one fraction in lowest terms."""
     equation = normalize(context, term)
     term = after(term, equation)
+    if isinstance(term.sort, Array) and term.args:
+        return then(equation, attempt(_multiplied_out, context, term))
     if not fits(term.sort, REAL) or not is_transparent(term) or term.op is Op.NUMBER:
         return equation
     return then(equation, context.remember(("lowest", term), lambda: attempt(_lowest, context, term), None))
+
+
+def _multiplied_out(context: Context, array: Term) -> Theorem | None:
+    """Multiplying out makes new products, which may simplify in their turn."""
+    equation = context.granted(multiply_out(array))
+    return None if sides(equation)[1] == array else then(equation, tidy(context, sides(equation)[1]))
 
 
 def root_degree(atom: Term) -> int | None:

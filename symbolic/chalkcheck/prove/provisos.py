@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chalkcheck.kernel.definedness import defined
-from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.prove.polynomials import (
     affine,
     atoms,
@@ -23,7 +23,7 @@ _DEPTH = 3
 
 def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
     """The parts of the claim's definedness that could not be proved. None of them follows from the others."""
-    obligations = attempt(defined, claim)
+    obligations = attempt(defined, in_real_terms(claim))
     missing: list[Term] = []
     for part in conjuncts(obligations) if obligations is not None else ():
         if not prover.follows(part, missing, _DEPTH):

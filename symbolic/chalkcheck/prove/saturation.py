@@ -14,7 +14,7 @@ from chalkcheck.prove.inference import ROUTINE, backwards, parts, rewritten, sid
 from chalkcheck.prove.matching import instances
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import atoms, atoms_of, constant, is_comparison, is_linear, nested_atoms
-from chalkcheck.prove.theory import Among, attempt
+from chalkcheck.prove.theory import Among, attempt, require
 from chalkcheck.terms import PROPOSITION, REAL, Op, Term, fits
 
 if TYPE_CHECKING:
@@ -239,3 +239,11 @@ def _incrementally(context: Context, goal: Term, known: Sequence[Theorem]) -> Th
     if all(map(is_linear, [goal, *(each.conclusion for each in premises)])):
         return None
     return ask(context, goal, premises, "incremental", 30_000)
+
+
+def insist(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Late in the search, give nlsat much longer on a goal that is all algebra."""
+    require(depth > 2 and all(atom.op in (Op.VARIABLE, Op.POW) for atom in atoms(goal)))
+    return context.once(
+        ("insist", goal), lambda: _nonlinear(context, goal, gather(context, goal), 2_000_000, 6)
+    )

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.definedness import defined, hypotheses_of
+from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import almost_surely
+from chalkcheck.prove.inference import actually, almost_surely, linearly, parts
 from chalkcheck.prove.premises import recall
 from chalkcheck.prove.tactics.induction import induct
 from chalkcheck.prove.theories import THEORIES
@@ -35,10 +36,23 @@ class Prover:
         self._assumptions, self._premises = tuple(assumptions), premises
 
     @cached_property
+    def _hypotheses(self) -> list[Term]:
+        return hypotheses_of(Sequent(self._assumptions, TRUE))
+
+    @cached_property
+    def _recalled(self) -> list[Theorem]:
+        found = (attempt(recall, premise, frozenset(self._hypotheses)) for premise in self._premises)
+        return [part for theorem in found if theorem is not None for part in parts(actually(theorem))]
+
+    @cached_property
     def context(self) -> Context:
-        hypotheses = hypotheses_of(Sequent(self._assumptions, TRUE))
-        recalled = [attempt(recall, premise, frozenset(hypotheses)) for premise in self._premises]
-        return Context(self.search).assuming(*hypotheses).knowing(*filter(None, recalled))
+        return Context(self.search).assuming(*self._hypotheses).knowing(*self._recalled)
+
+    def _as_written(self, goal: Term) -> Theorem | None:
+        """The links of a chain give its ends, and that needs no normal forms."""
+        known = [*(actually(logic.assume(each)) for each in self._hypotheses), *self._recalled]
+        same = next((each for each in known if each.conclusion == goal), None)
+        return same or (attempt(linearly, self.search.solver, goal, *known) if self._recalled else None)
 
     def allow(self, effort: float) -> None:
         """Grant more work. The search goes on from what it has learnt."""
@@ -48,6 +62,8 @@ class Prover:
         self, goal: Term, *known: Theorem, induction: Term | None = None, deepest: int = DEEPEST
     ) -> Theorem | None:
         with suppress(Exhausted, RecursionError):
+            if (theorem := self._as_written(goal)) is not None:
+                return theorem
             context = self.context.once(known, lambda: self.context.knowing(*known))
             for depth in range(deepest + 1):
                 theorem = context.find(goal, depth) if induction is None or depth == 0 else None
@@ -62,6 +78,7 @@ class Prover:
 
     def establish(self, claim: Term, induction: Term | None = None, deepest: int = DEEPEST) -> Theorem | None:
         """The claim is defined, and holds."""
+        claim = in_real_terms(claim)
         obligations = attempt(defined, claim)
         if obligations is None:
             return None

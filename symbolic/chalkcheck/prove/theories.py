@@ -2,6 +2,7 @@
 
 from chalkcheck.prove.calculus import derivatives, nearness
 from chalkcheck.prove.calculus import theory as calculus
+from chalkcheck.prove.probability import theory as probability
 from chalkcheck.prove.scalars import (
     constants,
     exponentials,
@@ -13,6 +14,7 @@ from chalkcheck.prove.scalars import (
 )
 from chalkcheck.prove.sums import theory as sums
 from chalkcheck.prove.tactics import abstraction, bounding, connectives, induction
+from chalkcheck.prove.vectors import theory as vectors
 
 THEORIES = (
     constants.THEORY,
@@ -25,7 +27,9 @@ THEORIES = (
     nearness.THEORY,
     connectives.THEORY,
     piecewise.THEORY,
+    probability.THEORY,
     sums.THEORY,
+    vectors.THEORY,
     bounding.THEORY,
     abstraction.THEORY,
     calculus.THEORY,

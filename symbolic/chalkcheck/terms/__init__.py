@@ -42,6 +42,7 @@ from chalkcheck.terms.notation import (
 )
 from chalkcheck.terms.operators import (
     CONNECTIVES,
+    LIMITING,
     MOMENTS,
     OVER_A_RANGE,
     QUANTIFIERS,
@@ -83,6 +84,7 @@ __all__ = [
     "INFINITY",
     "INTEGER",
     "LAW",
+    "LIMITING",
     "MOMENTS",
     "ONE",
     "OVER_A_RANGE",

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from chalkcheck.terms.operators import CONNECTIVES, OVER_A_RANGE, QUANTIFIERS, REAL_FUNCTIONS, RELATIONS, Op
+from chalkcheck.terms.operators import (
+    CONNECTIVES,
+    LIMITING,
+    OVER_A_RANGE,
+    QUANTIFIERS,
+    REAL_FUNCTIONS,
+    RELATIONS,
+    Op,
+)
 from chalkcheck.terms.sorts import (
     INFINITE,
     INTEGER,
@@ -23,13 +31,14 @@ from chalkcheck.terms.sorts import (
 if TYPE_CHECKING:
     from chalkcheck.terms.term import Data, Term
 
+_NUMBERS = frozenset[Sort]({REAL, INTEGER})
 _FIXED: dict[Op, tuple[tuple[Sort, ...], Sort]] = {
     **dict.fromkeys(REAL_FUNCTIONS, ((REAL,), REAL)),
     **dict.fromkeys((Op.FLOOR, Op.CEILING, Op.SIGN, Op.FACTORIAL), ((REAL,), INTEGER)),
     **dict.fromkeys((Op.DIV, Op.LOG), ((REAL, REAL), REAL)),
     **dict.fromkeys((Op.NOT, Op.SURELY), ((PROPOSITION,), PROPOSITION)),
     **dict.fromkeys((Op.IMPLIES, Op.IFF), ((PROPOSITION, PROPOSITION), PROPOSITION)),
-    **dict.fromkeys((Op.WHOLE, Op.BOUNDED, Op.CONVERGES), ((REAL,), PROPOSITION)),
+    **dict.fromkeys((Op.WHOLE, Op.BOUNDED), ((REAL,), PROPOSITION)),
     Op.PI: ((), REAL),
     Op.INFINITY: ((), INFINITE),
     Op.INDICATOR: ((PROPOSITION,), INTEGER),
@@ -45,9 +54,13 @@ _FIXED: dict[Op, tuple[tuple[Sort, ...], Sort]] = {
 def sort_of(op: Op, args: Sequence[Term], data: Data) -> Sort:
     """The sort of `op` applied to `args`, or a SortError."""
     sorts = [arg.sort for arg in args]
-    if op in _FIXED:
+    if op is Op.CONVERGES:
+        sort: Sort | None = PROPOSITION if len(args) == 1 and args[0].op in LIMITING else None
+    elif op in _FIXED:
         wanted, result = _FIXED[op]
         sort = result if len(sorts) == len(wanted) and all(map(fits, sorts, wanted)) else None
+    elif op in RELATIONS or op in CONNECTIVES:
+        sort = _logical(op, sorts)
     else:
         sort = (
             _arithmetic(op, args, sorts)
@@ -62,7 +75,7 @@ def sort_of(op: Op, args: Sequence[Term], data: Data) -> Sort:
 
 def _common(sorts: Sequence[Sort]) -> Sort | None:
     """The sort of a sum of such things."""
-    if all(fits(sort, REAL) for sort in sorts):
+    if _NUMBERS.issuperset(sorts):
         return REAL if REAL in sorts else INTEGER
     return sorts[0] if isinstance(sorts[0], Array) and len(set(sorts)) == 1 else None
 
@@ -72,7 +85,7 @@ def _extended(*sorts: Sort) -> bool:
 
 
 def _arithmetic(op: Op, args: Sequence[Term], sorts: list[Sort]) -> Sort | None:
-    numbers = all(fits(sort, REAL) for sort in sorts)
+    numbers = _NUMBERS.issuperset(sorts)
     match op, len(args):
         case Op.ADD, count if count >= 2:
             return _common(sorts)

@@ -13,14 +13,17 @@ class SortError(ValueError):
     """The parts do not make a term, as in the logarithm of a matrix."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Basic:
-    """A sort with no parts."""
+    """A sort with no parts. There is one object for each, even after pickling."""
 
     name: str
 
     def __str__(self) -> str:
         return self.name
+
+    def __reduce__(self) -> str:
+        return next(name for name, value in globals().items() if value is self)
 
 
 @dataclass(frozen=True)
@@ -57,9 +60,11 @@ LAW = Basic("law")
 
 def fits(sort: Sort, wanted: Sort) -> bool:
     """Is everything of `sort` also of the sort `wanted`?"""
+    if sort is wanted or (sort is INTEGER and wanted is REAL):
+        return True
     if isinstance(sort, Function) and isinstance(wanted, Function):
         return fits(wanted.argument, sort.argument) and fits(sort.result, wanted.result)
-    return sort == wanted or (sort == INTEGER and wanted == REAL)
+    return sort == wanted
 
 
 def dimensions(sort: Sort) -> tuple[Term, ...]:

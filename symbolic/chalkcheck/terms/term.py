@@ -10,7 +10,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
+from operator import is_
 from typing import NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -81,7 +82,7 @@ class Term:
         return (self.size, self.name if self.op is Op.VARIABLE else "", self._hash)
 
     def with_args(self, *args: Term) -> Term:
-        if all(new is old for new, old in zip(args, self.args, strict=True)):
+        if len(args) == len(self.args) and all(map(is_, args, self.args)):
             return self
         if self.op is Op.LAMBDA:
             assert isinstance(self.sort, Function)
@@ -102,9 +103,10 @@ class Term:
             return True
         if not isinstance(other, Term) or self._hash != other._hash:
             return False
-        return (self if self._plain is None else self._plain) is (
-            other if other._plain is None else other._plain
-        )
+        return self._unspelled() is other._unspelled()
+
+    def _unspelled(self) -> Term:
+        return self if self._plain is None else self._plain
 
     def __hash__(self) -> int:
         return self._hash
@@ -187,6 +189,7 @@ class Term:
 
 _terms: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
 _NOTHING: frozenset[Term] = frozenset()
+_SLOTS = [getattr(Term, name).__set__ for name in Term.__slots__[:-1]]
 
 
 @cache
@@ -213,24 +216,13 @@ def _intern(op: Op, args: tuple[Term, ...], data: Data, sort: Sort, random: bool
         loose = data + 1
     elif op is Op.LAMBDA:
         loose = max(loose - 1, 0)
-    plain_args = tuple(arg if arg._plain is None else arg._plain for arg in args)
     stamp = _digest(data) if isinstance(data, str) else data
-    fields = {
-        "op": op,
-        "args": args,
-        "data": data,
-        "sort": sort,
-        "random": random,
-        "spelling": spelling,
-        "size": size,
-        "_variables": variables,
-        "_loose": loose,
-        "_plain": None if plain else _intern(op, plain_args, data, sort, random, ""),
-        "_hash": hash((_digest(op), _digest(str(sort)), stamp, random, *args)),
-    }
+    code = hash((_digest(op), _digest(str(sort)), stamp, random, *[arg._hash for arg in args]))
+    twin = None if plain else _intern(op, tuple(arg._unspelled() for arg in args), data, sort, random, "")
+    values = (op, args, data, sort, random, spelling, size, variables, loose, twin, code)
     term = object.__new__(Term)
-    for field, value in fields.items():
-        object.__setattr__(term, field, value)
+    for fill, value in zip(_SLOTS, values, strict=True):
+        fill(term, value)
     return _terms.setdefault(key, term)
 
 
@@ -257,7 +249,7 @@ def build(op: Op, *operands: Operand, data: Data = 0, spelling: str = "") -> Ter
     args = tuple(map(as_term, operands))
     sort = sort_of(op, args, data)
     if op is Op.APPLY and args[0].op is Op.LAMBDA:
-        return _reduce(*args)
+        return _reduce(args[0], args[1], id(args[0]), id(args[1]))
     if op in MOMENTS:
         random = args[-1].op is not Op.TRIVIAL
     elif op is Op.HISTORY:
@@ -314,7 +306,10 @@ def _keep_fixed(old: Term, new: Term, shielded: bool) -> None:
         raise SortError("a random term cannot stand for a constant under an expectation or a real binder")
 
 
-def _reduce(function: Term, argument: Term) -> Term:
+@lru_cache(maxsize=20_000)
+def _reduce(function: Term, argument: Term, *_: int) -> Term:
+    """The identities are part of the cache's key, which keeps equal terms of other spellings apart."""
+
     def put(term: Term, depth: int, shielded: bool) -> Term:
         if term._loose <= depth:
             return term
@@ -359,7 +354,10 @@ def substitute(term: Term, replacements: Mapping[Term, Term], *, pointwise: bool
         if (id(part), shielded) not in done:
             _keep_sizes(part, variables)
             hidden = shielded or shields(part)
-            done[id(part), shielded] = part.with_args(*(visit(arg, hidden) for arg in part.args))
+            # CONVERGES speaks of how a number is formed, so an equal number cannot take its place.
+            inner = part.args[0] if part.op is Op.CONVERGES else part
+            rebuilt = inner.with_args(*(visit(arg, hidden) for arg in inner.args))
+            done[id(part), shielded] = rebuilt if inner is part else part.with_args(rebuilt)
         return done[id(part), shielded]
 
     return visit(term, False)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import count, islice
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
@@ -16,9 +18,10 @@ from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import REAL, Op, Term, equal, fits, free_variables, iff, implies, unequal
 
 _MOST_MOVES = 3
+_FREE_DERIVATIVES = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Move:
     form: Form
     curve: Curve
@@ -39,18 +42,19 @@ def curves(context: Context, term: Term) -> Iterator[Curve]:
 
 def grows_from(context: Context, curve: Curve, anchor: Term, *, level: bool = False) -> bool:
     """Do the samples allow that the curve starts at or above zero and rises away from the anchor?"""
-    start, slope, c = curve.f(anchor), curve.slope(curve.y), curve.y
-    for point in context.samples.points(curve.term):
-        context.search.spend(0.003 * slope.size)
+    start, slope = curve.f(anchor), curve.slope(curve.y)
+    points, blind = context.samples.points(curve.term)[:10], 0
+    for point in points:
+        context.search.spend(0.01 * slope.size)
         height, a, x = (value_at(each, point) for each in (start, anchor, curve.x))
         if a is None or height is None or x is None:
-            return a is not None and x is not None and abs(x - a) > 50
-        if height < 0:
-            return False
-        for station in stations(point, c, anchor, curve.x):
-            rise = value_at(slope, station) or 0
-            if rise * (x - a) < 0 or (level and rise):
+            blind += 1
+            if 2 * blind > len(points):
                 return False
+            continue
+        rises = (value_at(slope, station) or 0 for station in stations(point, curve.y, anchor, curve.x))
+        if height < 0 or any(rise * (x - a) < 0 or (level and rise) for rise in rises):
+            return False
     return True
 
 
@@ -58,26 +62,29 @@ def _cost(context: Context, curve: Curve, anchor: Term) -> float:
     """Prefer a slope with few functions left in it, and an anchor where the gap vanishes."""
     slope = canonical(context.normal(curve.slope(curve.x)))
     left = [atom for atom in nested_atoms(slope) if atom.args and atom.free]
-    points = context.samples.points(curve.term)[:3] if is_numerical(curve.term) else []
+    points = context.samples.points(curve.term)[:2] if is_numerical(curve.term) else []
     slack = any(value_at(curve.f(anchor), point) != 0 for point in points)
-    return (
-        3 * sum(curve.x in atom.free for atom in left)
-        + len(left)
-        + 4 * slack
-        + (slope.size + anchor.size) / 100
-    )
+    moving = sum(curve.x in atom.free for atom in left)
+    return 3 * moving + len(left) + 8 * slack + (slope.size + anchor.size) / 100
 
 
 def _moves(context: Context, goal: Term) -> list[Move]:
-    found = []
-    for form in forms(context, goal):
-        for curve in curves(context, gap(form.statement)):
-            for anchor in attempt(anchors, context, curve) or ():
-                checkable = is_numerical(curve.term) and is_numerical(anchor) and context.search.prune
-                if not checkable or grows_from(context, curve, anchor, level=goal.op is Op.EQ):
-                    if (cost := attempt(_cost, context, curve, anchor)) is not None:
-                        found.append(Move(form, curve, anchor, cost))
-    return sorted(found, key=lambda move: move.cost)[:_MOST_MOVES]
+    found = [
+        Move(form, curve, anchor, cost)
+        for form in context.once(("forms", goal), lambda: forms(context, goal))
+        for curve in curves(context, gap(form.statement))
+        for anchor in attempt(anchors, context, curve) or ()
+        if (cost := attempt(_cost, context, curve, anchor)) is not None
+    ]
+    context.search.spend(0.3 * len(found))
+    return sorted(found, key=lambda move: move.cost)
+
+
+def _is_plausible(context: Context, move: Move) -> bool:
+    if not (context.search.prune and is_numerical(move.curve.term) and is_numerical(move.anchor)):
+        return True
+    level = move.form.statement.op is Op.EQ
+    return context.once(move, lambda: grows_from(context, move.curve, move.anchor, level=level))
 
 
 @law()
@@ -126,10 +133,17 @@ def follow(context: Context, statement: Term, curve: Curve, anchor: Term, depth:
 
 
 def monotonicity(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """The best move costs no depth, up to a few derivatives, so that the search goes straight down it."""
     require(depth > 1 and is_comparison(goal) and goal.op is not Op.NE)
     require(not goal.random and is_transcendental(goal))
-    for move in context.once(("moves", goal), lambda: _moves(context, goal)):
-        proof = attempt(follow, context, move.form.statement, move.curve, move.anchor, depth - 1)
+    moves = context.once(("moves", goal), lambda: _moves(context, goal))
+    order = next(n for n in count() if ("derivative", n) not in context.pending)
+    for rank, move in enumerate(
+        islice(filter(partial(_is_plausible, context), moves), min(depth - 1, _MOST_MOVES))
+    ):
+        free = rank == 0 and order < _FREE_DERIVATIVES and is_numerical(goal)
+        with context.asking(("derivative", order)):
+            proof = attempt(follow, context, move.form.statement, move.curve, move.anchor, depth - (not free))
         if proof is not None:
             return move.form.conclude(proof)
     return None
@@ -143,6 +157,7 @@ def reformulation(context: Context, goal: Term, depth: int) -> Theorem | None:
         return sum(2 + (atom.op is Op.EXP) for atom in nested_atoms(term) if atom.args and atom.free)
 
     for form in context.once(("forms", goal), lambda: forms(context, goal))[1:]:
-        if functions(form.statement) < functions(goal) and (proof := context.find(form.statement, depth)):
+        simpler = functions(form.statement) < functions(goal)
+        if proof := context.find(form.statement, depth if simpler else 0):
             return context.remark(form.conclude(proof), "It suffices to show {}.", form.statement)
     return None

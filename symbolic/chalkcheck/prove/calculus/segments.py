@@ -11,7 +11,8 @@ from chalkcheck.kernel.derivatives import Differentiation
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.calculus.derivatives import smoothness
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import choose, cut, given, parts, rewritten
+from chalkcheck.prove.inference import choose, cut, given, parts, rewritten, sides, then
+from chalkcheck.prove.normal import tidy
 from chalkcheck.prove.polynomials import gap, is_comparison, root_in
 from chalkcheck.prove.samples import Point, is_numerical, value_at
 from chalkcheck.prove.theory import attempt
@@ -86,6 +87,7 @@ def mean_value_on(
     c = context.fresh(curve.x.name, goal, low, high, f)
     inside = _inside(context, curve.x, c, low, high)
     smooth, slope = parts(smoothness(inside, f, c))
+    slope = then(slope, tidy(inside, sides(slope)[1])) or slope
     law = mean_value(f, low, high)
     ordered = context.prove(low < high)
     *_, throughout = law.conclusion.args[0].args

@@ -8,9 +8,9 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import exp_above_tangent, exp_of_sum, power_of_positive
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import sides
+from chalkcheck.prove.inference import sides, then
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.polynomials import affine, atoms, canonical, constant, constant_part
+from chalkcheck.prove.polynomials import affine, atoms, atoms_of, canonical, constant, constant_part
 from chalkcheck.prove.scalars.lattice import Combination, combinations_of
 from chalkcheck.prove.theory import Theory, attempt
 from chalkcheck.terms import ZERO, Op, Term, all_of, equal, exp, iff, implies, ln, variable
@@ -101,9 +101,13 @@ def _compare(_: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
 
 
 def untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
-    arguments = tuple(atom.args[0] for atom in _exponentials(unknowns)[:16])
-    for argument, combination in (combinations_of(arguments) if arguments else {}).items():
-        yield exp_as_product(context, exp(argument), combination)
+    """Logarithms join the exponents, as exp ln b = b may be a factor."""
+    arguments = [atom.args[0] for atom in _exponentials(unknowns)[:16]]
+    logarithms = [atom for atom in atoms_of(arguments) if atom.op is Op.LN and atom not in arguments]
+    for argument, combination in (combinations_of((*arguments, *logarithms)) if arguments else {}).items():
+        if argument in arguments:
+            equation = exp_as_product(context, exp(argument), combination)
+            yield then(equation, context.normalize(sides(equation)[1])) or equation
 
 
 def _guess(_: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 from flint import fmpz
 
@@ -16,9 +16,9 @@ from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
     atoms,
+    atoms_of,
     canonical,
     collect,
-    constant,
     factors,
     gap,
     is_comparison,
@@ -132,14 +132,21 @@ def _merged(comparison: Term) -> Iterator[Term]:
 
 
 def _guess(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
-    """Tangents, for the logarithms of quotients that the normal form took apart."""
+    """Tangents to the logarithms of quotients, and the logarithms of comparisons of exponentials."""
     shown = [propositions[0], *(each for each in propositions[1:] if each in context.facts)]
     merged = (each for comparison in filter(is_comparison, shown) for each in _merged(comparison))
     for argument in list(dict.fromkeys(merged))[:5]:
         yield from (_below_tangent(argument), _above_hyperbola(argument))
-    for atom in atoms(propositions[0]):
-        if atom.op is Op.LN and constant(atom.args[0]) is None:
-            yield _above_hyperbola(atom.args[0])
+    ours = [atom.args[0] for atom in atoms(shown[0]) if atom.op is Op.LN and atom.free]
+    theirs = [atom.args[0] for atom in atoms_of(shown[1:]) if atom.op is Op.LN and atom.free]
+    yield from map(_above_hyperbola, ours)
+    for a, b in list(product(ours, theirs))[:2]:
+        yield from (_below_tangent(a / (c * b)) for c in (1, 2) if a != b)
+    for comparison in filter(is_comparison, shown[:8]):
+        if any(atom.op is Op.EXP for atom in atoms(comparison)) and all(
+            context.find(x > 0) for x in comparison.args
+        ):
+            yield context.granted(ln_increases(*comparison.args))
 
 
 THEORY = Theory(

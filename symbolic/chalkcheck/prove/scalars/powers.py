@@ -22,7 +22,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import root_degree
-from chalkcheck.prove.polynomials import canonical, constant_part, factors, is_negated
+from chalkcheck.prove.polynomials import canonical, constant_part, factors, is_negated, nested_atoms
 from chalkcheck.prove.scalars.exponentials import exp_increases, exp_of_zero
 from chalkcheck.prove.scalars.logarithms import (
     ln_increases,
@@ -214,6 +214,21 @@ def _compare(_: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
             yield power_increases(a.args[0], b.args[0], a.args[1])
 
 
+def _sign_of_base(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """A power with a variable exponent is an exponential, or zero, once the sign of its base is settled."""
+    for atom in nested_atoms(goal):
+        if atom.op is Op.POW and atom.args[1].free and context.find(atom.args[0] >= 0):
+            base = atom.args[0]
+            if not context.find(equal(base, 0)):
+                theorem = context.by_cases(goal, [base > 0, equal(base, 0)], depth)
+                return context.remark(theorem, "Take the case {} apart.", equal(base, 0))
+    return None
+
+
 THEORY = Theory(
-    simplify={Op.POW: _simplify}, expand={Op.POW: _expand}, lemmas={Op.POW: _lemmas}, comparisons=[_compare]
+    tactics=[_sign_of_base],
+    simplify={Op.POW: _simplify},
+    expand={Op.POW: _expand},
+    lemmas={Op.POW: _lemmas},
+    comparisons=[_compare],
 )

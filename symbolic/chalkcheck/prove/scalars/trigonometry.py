@@ -9,7 +9,7 @@ from chalkcheck.kernel.functions import angle_addition, characterization, half_t
 from chalkcheck.kernel.numerics import evaluation
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import parts, sides
+from chalkcheck.prove.inference import parts, sides, then
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.polynomials import (
     affine,
@@ -70,7 +70,7 @@ def _shifted(x: Term) -> Theorem:
 
 
 @law()
-def _signs(x: Term) -> Theorem:
+def quadrants(x: Term) -> Theorem:
     """The signs of sin and cos from −π to 2π, with their zeros at multiples of π/2."""
     quarter = HALF * PI
     known = [_pi(), unit_circle(x), unit_circle(-x), unit_circle(x + quarter), unit_circle(x - quarter)]
@@ -131,8 +131,9 @@ def _expansion(context: Context, atom: Term, combination: Combination) -> Theore
                     for angle, half in zip(angles, halves, strict=True)
                     for f in (sin, cos)
                 ]
-                known[wave] = logic.transitivity(
-                    equation, logic.rewrite(sides(equation)[1], [*filter(None, inner)])
+                joined = logic.rewrite(sides(equation)[1], [*filter(None, inner)])
+                known[wave] = then(
+                    equation, joined, context.algebra(sides(joined)[1], canonical(sides(joined)[1]))
                 )
         return known.get(wave)
 
@@ -152,7 +153,7 @@ def _untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
 def _lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
     (x,) = atom.args
     yield parts(unit_circle(x))[0]
-    yield _signs(x)
+    yield quadrants(x)
     turns = None if x.free else constant(x / PI)
     if turns is not None and turns.denominator <= 12:
         for wave in (sin, cos):
@@ -168,7 +169,7 @@ def _guess(_: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     goal = propositions[0]
     if is_comparison(goal) and any(atom.op in _INVERSES for atom in atoms(goal)):
         if all(atom.op in (*_INVERSES, Op.PI) or atom.op is Op.VARIABLE for atom in atoms(goal)):
-            yield _signs(gap(goal))
+            yield quadrants(gap(goal))
 
 
 THEORY = Theory(

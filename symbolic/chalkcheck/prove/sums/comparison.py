@@ -199,7 +199,7 @@ def _triangle(context: Context, sums: Sequence[Term]) -> Iterator[Theorem]:
 def _cauchy_schwarz(context: Context, ours: Sequence[Term], sums: Sequence[Term]) -> Iterator[Theorem]:
     for middle in ours:
         low, high, h = middle.args
-        k, body = unbind(h, sums)
+        k, _ = unbind(h, sums)
         bodies = [ONE, *(each.args[2](k) for each in sums if each.args[:2] == (low, high) and each != middle)]
         for p, q in combinations_with_replacement(bodies, 2):
             if (p, q) != (ONE, ONE) and (

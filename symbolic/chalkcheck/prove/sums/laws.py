@@ -27,7 +27,6 @@ from chalkcheck.terms import (
     equal,
     exists,
     exp,
-    forall,
     implies,
     ln,
     variable,
@@ -36,11 +35,11 @@ from chalkcheck.terms import (
 SEQUENCE = Function(INTEGER, REAL)
 RANGE = (INTEGER, INTEGER)
 Formula = Callable[[Term], Term]
-_k, _n = variable("k", INTEGER), variable("n", INTEGER)
+_k, _n = variable("k!", INTEGER), variable("n!", INTEGER)  # names that no author can write
 
 
 def over(op: Op, low: Operand, high: Operand, f: Formula) -> Term:
-    return build(op, low, high, bind(_k, f(_k)))
+    return build(op, low, high, bind(_k, f(_k)).spelled("k"))
 
 
 def total(low: Operand, high: Operand, f: Formula) -> Term:
@@ -48,7 +47,7 @@ def total(low: Operand, high: Operand, f: Formula) -> Term:
 
 
 def throughout(low: Term, high: Term, statement: Formula) -> Term:
-    return forall(_k, implies(between(low, _k, high), statement(_k)))
+    return build(Op.FORALL, bind(_k, implies(between(low, _k, high), statement(_k))).spelled("k"))
 
 
 def by_induction(

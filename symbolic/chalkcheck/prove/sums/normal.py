@@ -9,7 +9,16 @@ from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import parts, sides, then
 from chalkcheck.prove.linearity import pieces, split_off
 from chalkcheck.prove.normal import after, tidy
-from chalkcheck.prove.polynomials import affine, atoms, canonical, constant, factors, gap, root_in
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    constant,
+    constant_part,
+    factors,
+    gap,
+    root_in,
+)
 from chalkcheck.prove.sums import laws
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
@@ -65,12 +74,14 @@ def first_term(context: Context, atom: Term) -> Theorem:
 
 
 def simplify(context: Context, atom: Term) -> Theorem | None:
-    """Write out a short range, and sum a constant."""
+    """Write out a short range, take the last term off a range up to n + 1, and sum a constant."""
     low, high, f = atom.args
     length = constant(high - low)
     if length is not None and length < _MOST_TERMS:
         shortest = length < 0 or (length == 0 and atom.op in (Op.MAXIMUM, Op.MINIMUM))
         return context.granted(parts(recursion(atom))[not shortest])
+    if high.free and 0 < constant_part(high) <= 3 and (equation := attempt(last_term, context, atom)):
+        return equation
     k, body = unbind(f)
     if atom.op is Op.SUM and k not in body.free and fits(body.sort, REAL):
         law = laws.constant_sum(low, high, body)
@@ -153,7 +164,7 @@ def expand_product(context: Context, atom: Term) -> Theorem | None:
     if positive is not None:
         return positive
     within, k, body = inside(context, atom)
-    coefficient, powers = factors(body)
+    _, powers = factors(body)
     part = canonical(powers[0][0] ** (1 if powers[0][1] > 0 else -1)) if powers else body
     require(part != body)
     rest = canonical(body / part)

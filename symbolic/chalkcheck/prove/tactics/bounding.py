@@ -26,7 +26,7 @@ def _adding(g: Term, m: Term, h: Term, rest: Term) -> Theorem:
     return derive(implies(equal(g, m * h + rest), all_of(cases)))
 
 
-def _eliminate(context: Context, goal: Term, atom: Term, bound: Theorem, depth: int) -> Theorem:
+def eliminate(context: Context, goal: Term, atom: Term, bound: Theorem, depth: int) -> Theorem:
     """The gap is a multiple of the bound's gap, plus a rest in which the atom is gone."""
     ours, theirs = affine(gap(goal), atom), affine(gap(bound.conclusion), atom)
     if ours is None or theirs is None:
@@ -51,7 +51,7 @@ def bounding(context: Context, goal: Term, depth: int) -> Theorem | None:
         (atom for atom in atoms(goal) if atom.args and atom.free), key=lambda each: -each.size
     )[:2]:
         for bound in [each for each in reversed(bounds) if atom in atoms(each.conclusion)][:3]:
-            theorem = attempt(_eliminate, context, goal, atom, bound, depth - 1)
+            theorem = attempt(eliminate, context, goal, atom, bound, depth - 1)
             if theorem is not None:
                 return theorem
     return None

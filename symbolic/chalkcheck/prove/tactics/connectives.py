@@ -5,6 +5,7 @@ from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.facts import opposite
 from chalkcheck.prove.inference import exhibit
 from chalkcheck.prove.polynomials import gap, is_comparison, nested_atoms, root_in
+from chalkcheck.prove.saturation import insist
 from chalkcheck.prove.theory import Theory, attempt, require
 from chalkcheck.terms import (
     FALSE,
@@ -60,6 +61,10 @@ def _existence(context: Context, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
+def _by_witness(context: Context, goal: Term, witness: Term, depth: int) -> Theorem:
+    return exhibit(context.search.solver, goal, witness, context.prove(goal.args[0](witness), depth))
+
+
 def _use_existence(context: Context, goal: Term, depth: int) -> Theorem | None:
     for fact, theorem in context.facts.items():
         if fact.op is Op.EXISTS:
@@ -78,21 +83,12 @@ def _two_bounds(context: Context, goal: Term, depth: int) -> Theorem | None:
 
 
 def _cases_among_facts(context: Context, goal: Term, depth: int) -> Theorem | None:
-    """Split a disjunction, a weak bound on a base or an argument, or x ≠ a, that concerns the goal."""
     require(depth > 1)
     for fact in context.facts:
         if fact.op is Op.OR and fact.free & goal.free and not any(map(context.find, fact.args)):
             return context.by_cases(goal, fact.args, depth - 1)
-    for atom in nested_atoms(goal):
-        if atom.op is Op.POW and atom.args[1].free:
-            base = atom.args[0]
-            cases = [each for each in (base > 0, equal(base, 0), base < 0) if not context.find(~each)]
-            if len(cases) > 1:
-                return context.remark(
-                    context.by_cases(goal, cases, depth), "Take cases on the sign of {}.", base
-                )
     return None
 
 
 THEORY = Theory(predicates={Op.EXISTS: _existence}, tactics=[_logic, _use_existence])
-LATE = Theory(tactics=[_cases_among_facts, _two_bounds])
+LATE = Theory(tactics=[insist, _cases_among_facts, _two_bounds])

@@ -72,13 +72,10 @@ def _candidates(goal: Term) -> Iterator[Term]:
 
 def induction(context: Context, goal: Term, depth: int) -> Theorem | None:
     require(depth > 1 and "induction" not in context.pending)
-    context.pending.add("induction")
-    try:
+    with context.asking("induction"):
         return first(
             attempt(induct, context, goal, n, depth - 1) for n in list(dict.fromkeys(_candidates(goal)))[:2]
         )
-    finally:
-        context.pending.remove("induction")
 
 
 THEORY = Theory(tactics=[induction])
