@@ -1,6 +1,7 @@
 """All that the prover knows. Tactics are tried in this order."""
 
-from chalkcheck.prove.calculus import derivatives, nearness
+from chalkcheck.prove.analysis import theory as analysis
+from chalkcheck.prove.calculus import derivatives
 from chalkcheck.prove.calculus import theory as calculus
 from chalkcheck.prove.probability import theory as probability
 from chalkcheck.prove.scalars import (
@@ -24,10 +25,10 @@ THEORIES = (
     trigonometry.THEORY,
     factorials.THEORY,
     derivatives.THEORY,
-    nearness.THEORY,
     connectives.THEORY,
     piecewise.THEORY,
     probability.THEORY,
+    analysis.THEORY,
     sums.THEORY,
     vectors.THEORY,
     bounding.THEORY,

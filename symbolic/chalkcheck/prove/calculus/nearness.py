@@ -1,104 +1,175 @@
-"""What holds near a point, or for all large arguments."""
+"""Reasoning near a point, or for all large arguments."""
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from chalkcheck.kernel import logic
-from chalkcheck.kernel.neighbourhoods import nearness, persistence
+from chalkcheck.kernel.arithmetic import Solver
+from chalkcheck.kernel.functions import characterization
+from chalkcheck.kernel.neighbourhoods import eventually, near, nearness, on_the_side
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import backwards, exhibit, sides
-from chalkcheck.prove.polynomials import gap, is_comparison
-from chalkcheck.prove.theory import Theory, attempt, require
-from chalkcheck.terms import CONNECTIVES, INFINITE, ONE, Op, Term, bind, build, conjuncts, number, unbind
+from chalkcheck.prove.inference import backwards, choose, exhibit, sides
+from chalkcheck.prove.laws import derive
+from chalkcheck.prove.polynomials import nested_atoms
+from chalkcheck.terms import (
+    INFINITE,
+    INFINITY,
+    ONE,
+    PROPOSITION,
+    REAL,
+    TRUE,
+    Function,
+    Op,
+    Sort,
+    Term,
+    bind,
+    build,
+    conjuncts,
+    floor,
+    in_order,
+    unbind,
+    variable,
+)
 
-_RADII = (4, 1000)
+POINT = variable("a")
+solver = cache(Solver)
 
 
-def within(context: Context, goal: Term, radius: Term, use: Callable[[Context, Term], Theorem]) -> Theorem:
-    """Prove that something holds near a point, by `use(context, x)` for an x within the radius."""
-    meaning = nearness(goal)
+def by_arithmetic(goal: Term, *known: Theorem) -> Theorem:
+    """`derive`, knowing what each absolute value, minimum and floor is."""
+    inner = (atom for each in (goal, *(p.conclusion for p in known)) for atom in nested_atoms(each))
+    pieces = [atom for atom in dict.fromkeys(inner) if atom.op in (Op.ABS, Op.MIN, Op.FLOOR)]
+    return derive(goal, *known, *map(characterization, pieces))
+
+
+def by_radius(statement: Term, radius: Term, known: Callable[[Term], Iterable[Theorem]]) -> Theorem:
+    """A NEAR statement of a law, which follows by arithmetic from `known(x)` for each x within the radius."""
+    meaning = nearness(statement)
     existence = sides(meaning)[1]
     positive, throughout = existence.args[0](radius).args
-    x, body = unbind(throughout.args[0], context.taken)
-    close = body.args[0]
-    proof = logic.generalize(x, logic.discharge(close, use(context.assuming(close), x)))
-    found = logic.regroup(positive & throughout, context.prove(positive), proof)
-    return backwards(meaning, exhibit(context.search.solver, existence, radius, found))
+    x, body = unbind(throughout.args[0])
+    inside = logic.generalize(x, by_arithmetic(body, *known(x)))
+    found = logic.regroup(positive & throughout, by_arithmetic(positive, *known(x)), inside)
+    return backwards(meaning, exhibit(solver(), existence, radius, found))
 
 
-def combine_near(
-    context: Context, goal: Term, known: Sequence[Theorem], use: Callable[[Context, Term], Theorem]
-) -> Theorem:
-    """Prove a NEAR goal from others at the same point: `use(context, x)` knows that they all hold at x."""
+def with_radius(nearby: Theorem, radius: Term, use: Callable[[Theorem, Theorem], Theorem]) -> Theorem:
+    """What `use` proves from the facts that the radius is positive, and that the condition holds within it."""
+    existence = logic.modus_ponens(nearness(nearby.conclusion), nearby)
+    body = existence.conclusion.args[0](radius)
+    positive, throughout = (logic.regroup(part, logic.assume(body)) for part in conjuncts(body))
+    return choose(solver(), existence, radius, use(positive, throughout))
 
-    def descend(inside: Context, remaining: Sequence[Theorem], radii: list[tuple[Term, Term]]) -> Theorem:
-        if remaining:
-            existence = logic.modus_ponens(nearness(remaining[0].conclusion), remaining[0])
-            body = existence.conclusion.args[0]
-            return inside.choose(
-                existence, goal, lambda c, r: descend(c, remaining[1:], [*radii, (r, body(r).args[1])])
-            )
-        tightest = Op.MAX if goal.args[1].sort == INFINITE else Op.MIN
-        radius = build(tightest, ONE, *(r for r, _ in radii)) if radii else ONE
 
-        def at(close: Context, x: Term) -> Theorem:
-            facts = [close.granted(logic.specialize(logic.assume(throughout), x)) for _, throughout in radii]
-            return use(close.knowing(*facts), x)
+def way(point: Term, side: object = 0, sort: Sort = REAL) -> Term:
+    """A statement that stands for a way of approaching a point."""
+    assert isinstance(side, int)
+    return build(Op.NEAR, bind(variable("x", sort), TRUE), point, data=side)
 
-        return within(inside, goal, radius, at)
 
-    return descend(context, known, [])
+@cache
+def _on_its_side(side: int) -> Theorem:
+    x, like = variable("x"), way(POINT, side)
+    return logic.generalize(POINT, by_radius(near(like, x, on_the_side(like, x)), ONE, lambda _: ()))
+
+
+@cache
+def _from_both_sides() -> Theorem:
+    """∀P a. what holds near a on the left and on the right holds near a."""
+    condition, x = variable("P", Function(REAL, PROPOSITION)), variable("x")
+    left, whole, right = (near(way(POINT, side), x, condition(x)) for side in (-1, 0, 1))
+    r, s = variable("r"), variable("s")
+
+    def join(*facts: Theorem) -> Theorem:
+        positive, throughout = facts[::2], facts[1::2]
+        radius = build(Op.MIN, r, s)
+        return by_radius(whole, radius, lambda y: [*positive, *(logic.specialize(t, y) for t in throughout)])
+
+    proof = with_radius(
+        logic.assume(left), r, lambda *one: with_radius(logic.assume(right), s, lambda *two: join(*one, *two))
+    )
+    return logic.generalize(condition, logic.generalize(POINT, logic.discharge(left & right, proof)))
+
+
+def from_both_sides(left: Theorem, right: Theorem) -> Theorem:
+    law = logic.specialize(_from_both_sides(), *left.conclusion.args)
+    return logic.modus_ponens(law, logic.regroup(law.conclusion.args[0], left, right))
+
+
+@cache
+def _never_empty(like: Term) -> Theorem:
+    """∀a P. what holds near a, and does not depend on the variable, holds."""
+    statement, r = variable("P", PROPOSITION, random=unbind(like.args[0])[0].sort != REAL), variable("r")
+    point, nearby = like.args[1], near(like, unbind(like.args[0])[0], statement)
+    if point.sort == INFINITE:
+        member = floor(r) + 1 if point == INFINITY else -floor(r) - 1
+    else:
+        member = point - r / 2 if like.data == -1 else point + r / 2
+    proof = with_radius(
+        logic.assume(nearby),
+        r,
+        lambda sign, each: by_arithmetic(statement, sign, logic.specialize(each, member)),
+    )
+    return logic.generalize(POINT, logic.generalize(statement, logic.discharge(nearby, proof)))
+
+
+class Approach:
+    """A variable that tends to a point.
+
+    A theorem about it may have as hypotheses whatever is known to hold near the point. `near` removes them.
+    """
+
+    def __init__(self, context: Context, like: Term, *avoid: Term) -> None:
+        self.context = context
+        self.x = unbind(like.args[0], [*context.taken, like, *avoid])[0]
+        self.point, self.side = like.args[1], like.data
+        self.like = way(self.point, self.side, self.x.sort)
+        self.nearby: dict[Term, Theorem] = {}
+
+    @property
+    def general(self) -> Term:
+        """The same way of approaching, with a variable for a finite point."""
+        return self.like if self.point.sort == INFINITE else way(POINT, self.side)
+
+    def at_the_point(self, law: Theorem) -> Theorem:
+        return logic.specialize(law, POINT if self.point.sort == INFINITE else self.point)
+
+    def suppose(self, nearby: Theorem) -> Theorem:
+        condition = nearby.conclusion.args[0](self.x)
+        self.nearby[condition] = nearby
+        return logic.assume(condition)
+
+    def near(self, theorem: Theorem) -> Theorem:
+        self.context.search.spend(0.1)
+        supposed = in_order(theorem.hypotheses & self.nearby.keys())
+        return eventually(self.like, self.x, theorem, *(self.nearby[each] for each in supposed))
+
+    def on_its_side(self) -> Theorem:
+        """x < a, x > a or x ≠ a, for a finite point a."""
+        return self.suppose(self.at_the_point(_on_its_side(self.side)))
+
+    def known(self) -> list[Theorem]:
+        """What the context says holds near the point."""
+        facts = (self.context.facts[fact] for fact in self.context.facts if self.is_alike(fact, Op.NEAR))
+        return [self.suppose(theorem) for theorem in facts]
+
+    def is_alike(self, statement: Term, op: Op) -> bool:
+        return statement.op is op and self.like == way(
+            statement.args[1], statement.data, unbind(statement.args[0])[0].sort
+        )
+
+    def settled(self, theorem: Theorem) -> Theorem:
+        """A conclusion that does not mention the variable needs no hypotheses about it."""
+        law = logic.specialize(self.at_the_point(_never_empty(self.general)), theorem.conclusion)
+        return logic.modus_ponens(law, self.near(theorem))
 
 
 def near_by(context: Context, goal: Term, condition: Term, implication: Theorem) -> Theorem:
     """From ∀x. condition(x) ⇒ φ(x), for a condition that holds near the point, infer that φ does."""
-    if not conjuncts(unbind(condition)[1]):
-        return combine_near(context, goal, [], lambda _, x: logic.specialize(implication, x))
-    known = context.prove(goal.with_args(condition, goal.args[1]), 1)
-    return combine_near(
-        context, goal, [known], lambda close, x: close.granted(logic.specialize(implication, x))
-    )
-
-
-def _persisting(context: Context, comparison: Term, x: Term, point: Term) -> Theorem:
-    """The comparison's gap, which is not zero at the point, keeps its sign nearby."""
-    f = bind(x, gap(comparison))
-    sign = context.sign(f(point)) or next((s for s in (1, -1) if context.find(s * f(point) > 0, 1)), 0)
-    require(sign)
-    return context.granted(persistence(bind(x, sign * f(x)), point), 1)
-
-
-def _comparisons(proposition: Term) -> list[Term]:
-    if is_comparison(proposition):
-        return [proposition]
-    return [each for part in proposition.args if proposition.op in CONNECTIVES for each in _comparisons(part)]
-
-
-def _near(context: Context, goal: Term, depth: int) -> Theorem | None:
-    """Strict inequalities between continuous functions persist; else try some radii."""
-    condition, point = goal.args
-    x, body = unbind(condition, [*context.taken, point])
-    known = [
-        theorem for fact, theorem in context.facts.items() if fact.op is Op.NEAR and fact.args[1] == point
-    ]
-    if point.sort != INFINITE:
-        moving = [each for each in _comparisons(body) if x in each.free]
-        known += filter(None, (attempt(_persisting, context, each, x, point) for each in moving))
-    for radius in (None, *_RADII):
-
-        def use(close: Context, y: Term) -> Theorem:
-            return close.prove(condition(y), max(depth, 1))
-
-        if radius is None:
-            theorem = attempt(combine_near, context, goal, known, use)
-        else:
-            theorem = attempt(
-                within, context, goal, number(radius if point.sort == INFINITE else Fraction(1, radius)), use
-            )
-        if theorem is not None:
-            return theorem
-    return None
-
-
-THEORY = Theory(predicates={Op.NEAR: _near})
+    approach = Approach(context, goal, condition, *implication.hypotheses)
+    instance = logic.specialize(implication, approach.x)
+    if instance.conclusion == goal.args[0](approach.x):
+        return approach.near(instance)
+    known = approach.suppose(context.prove(goal.with_args(condition, goal.args[1]), 1))
+    return approach.near(logic.modus_ponens(instance, known))

@@ -84,7 +84,7 @@ def mean_value_on(
     The context that `use` gets is for reasoning about c.
     """
     f = curve.f
-    c = context.fresh(curve.x.name, goal, low, high, f)
+    c = context.fresh(curve.x.name, goal, low, high, f, curve.x)
     inside = _inside(context, curve.x, c, low, high)
     smooth, slope = parts(smoothness(inside, f, c))
     slope = then(slope, tidy(inside, sides(slope)[1])) or slope

@@ -10,9 +10,9 @@ from chalkcheck.kernel.functions import abbreviation
 from chalkcheck.kernel.numerics import evaluation
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
-from chalkcheck.prove.polynomials import ELEMENTARY
+from chalkcheck.prove.polynomials import ELEMENTARY, nested_atoms
 from chalkcheck.prove.theory import Theory, attempt
-from chalkcheck.terms import RELATIONS, Op, Term, between, equal
+from chalkcheck.terms import LIMITING, RELATIONS, Op, Term, between, equal
 
 _GRID = 10**9
 _ABBREVIATIONS = (
@@ -22,7 +22,7 @@ _ABBREVIATIONS = (
 
 
 @lru_cache(maxsize=5000)
-def _enclosed(atom: Term) -> Theorem | None:
+def enclosed(atom: Term) -> Theorem | None:
     try:
         low, high = enclosure(atom, {})
     except (Undefined, Unsure):
@@ -34,17 +34,17 @@ def _enclosed(atom: Term) -> Theorem | None:
 
 
 def _exactly(_: Context, atom: Term) -> Theorem | None:
-    bounds = None if atom.free else _enclosed(atom)
+    bounds = None if atom.free else enclosed(atom)
     return bounds if bounds is not None and bounds.conclusion.op is Op.EQ else None
 
 
 def _bounds(_: Context, atom: Term) -> Iterator[Theorem]:
-    if not atom.free and (bounds := _enclosed(atom)) is not None:
+    if not atom.free and (bounds := enclosed(atom)) is not None:
         yield bounds
 
 
 def _evaluate(context: Context, goal: Term, depth: int) -> Theorem | None:
-    if goal.free:
+    if goal.free or any(atom.op in LIMITING for atom in nested_atoms(goal)):
         return None
     precisions = (64,) if depth == 0 or goal.op is Op.EQ else (64, 512, 4096)
     theorem = first(attempt(evaluation, goal, precision) for precision in precisions)
@@ -56,6 +56,6 @@ THEORY = Theory(
         **dict.fromkeys((Op.FACTORIAL, Op.BINOMIAL, Op.FLOOR, Op.GAMMA, Op.ERF), _exactly),
         **dict.fromkeys(_ABBREVIATIONS, lambda _, atom: abbreviation(atom)),
     },
-    lemmas=dict.fromkeys({*ELEMENTARY, Op.SUM, Op.PRODUCT, Op.SERIES, Op.INTEGRAL}, _bounds),
+    lemmas=dict.fromkeys({*ELEMENTARY, Op.SUM, Op.PRODUCT}, _bounds),
     predicates=dict.fromkeys({*RELATIONS, Op.WHOLE}, _evaluate),
 )

@@ -1,0 +1,1 @@
+"""Limits, series, integrals, suprema, and sums that telescope."""

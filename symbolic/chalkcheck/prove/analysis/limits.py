@@ -1,0 +1,125 @@
+"""Goals about limits, and about what holds near a point."""
+
+from collections.abc import Iterator
+
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.analysis.expansions import Expansions, expanding
+from chalkcheck.prove.analysis.scales import Undecided
+from chalkcheck.prove.analysis.tending import Tending, convergence, two_sided, value_of, with_value
+from chalkcheck.prove.calculus.nearness import from_both_sides
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.polynomials import gap, is_comparison
+from chalkcheck.prove.theory import Stuck, Tactic, attempt, require
+from chalkcheck.terms import CONNECTIVES, INFINITE, Term, build, equal
+
+_MOST_SPLITS = 2
+
+
+def by_signs(tactic: Tactic) -> Tactic:
+    """Where the tactic needs the sign of a parameter, take the cases."""
+
+    def split(context: Context, goal: Term, depth: int) -> Theorem | None:
+        try:
+            return tactic(context, goal, depth)
+        except Undecided as doubt:
+            (c,) = doubt.args
+        level = next((n for n in range(_MOST_SPLITS) if ("signs", n) not in context.pending), None)
+        require(level is not None and c.free <= goal.free | context.taken)
+        context.pending.add(("signs", level))
+        try:
+            return context.by_cases(goal, [c > 0, c < 0, equal(c, 0)], depth)
+        finally:
+            context.pending.remove(("signs", level))
+
+    return split
+
+
+def is_two_sided(like: Term) -> bool:
+    return not like.data and like.args[1].sort != INFINITE
+
+
+def one_sided(like: Term) -> Iterator[Term]:
+    yield from (build(like.op, *like.args, data=side) for side in (-1, 1))
+
+
+def limit_of(context: Context, like: Term) -> Theorem:
+    """f → L, for the function and the approach of a LIMIT or a TENDS. It may raise `Undecided`."""
+    f, point = like.args[:2]
+    if point.sort != INFINITE:
+        approach = Tending(context, like)
+        if (steady := attempt(approach.by_continuity, f(approach.x))) is not None:
+            return steady
+    if is_two_sided(like):
+        left, right = (limit_of(context, each) for each in one_sided(like))
+        return two_sided(left, as_claimed(context, right, value_of(left), 1))
+    return expanding(context, like, lambda expansions: expansions.limit(f(expansions.x)))
+
+
+def known_limit(context: Context, like: Term) -> Theorem:
+    key = ("limit", like.args[:2], like.data)
+    found = context.remember(key, lambda: attempt(limit_of, context, like), None)
+    if found is None:
+        raise Stuck
+    return found
+
+
+def as_claimed(context: Context, limit: Theorem, value: Term, depth: int) -> Theorem:
+    if value_of(limit) == value:
+        return limit
+    require(INFINITE not in (value.sort, value_of(limit).sort))
+    return with_value(limit, context.prove(equal(value_of(limit), value), depth))
+
+
+def explained(context: Context, limit: Theorem) -> Theorem:
+    return context.remark(limit, "By its leading terms, {}.", limit.conclusion)
+
+
+def tends(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(depth)
+    return as_claimed(context, explained(context, known_limit(context, goal)), goal.args[2], depth)
+
+
+def value(context: Context, limit: Term) -> Theorem:
+    """The limit converges, and is such and such."""
+    return convergence(explained(context, known_limit(context, limit)))
+
+
+def _comparisons(proposition: Term) -> list[Term]:
+    if is_comparison(proposition):
+        return [proposition]
+    return [each for part in proposition.args if proposition.op in CONNECTIVES for each in _comparisons(part)]
+
+
+def _from_signs(approach: Tending, condition: Term, depth: int, *known: Theorem) -> Theorem:
+    """Find how the comparisons in the condition come out near the point, and see if that is enough."""
+    body = condition(approach.x)
+    facts = [*known, *approach.known()]
+    moving = [each for each in _comparisons(body) if approach.x in each.free]
+    facts += filter(None, (attempt(approach.sign, gap(each)) for each in moving))
+    context = approach.context
+    return approach.near(
+        attempt(context.linearly, body, *facts) or context.knowing(*facts).prove(body, depth)
+    )
+
+
+def near(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Try continuity, then plain reasoning near the point, then the leading terms."""
+    condition, point = goal.args
+    approach = Tending(context, goal)
+    if point.sort != INFINITE:
+        found = attempt(_from_signs, approach, condition, 0, approach.on_its_side())
+        if found is not None or is_two_sided(goal):
+            return found or from_both_sides(*(context.prove(each, depth) for each in one_sided(goal)))
+    plain = Expansions(context, goal, 0)
+    inside = plain.far_out().knowing(*plain.known())
+    proof = inside.find(condition(plain.x))
+    if proof is not None:
+        return plain.near(proof)
+    require(depth)
+
+    def by_leading_terms(expansions: Expansions) -> Theorem:
+        return _from_signs(expansions, condition, 1, expansions.close_in())
+
+    return attempt(expanding, context, goal, by_leading_terms) or plain.near(
+        inside.prove(condition(plain.x), depth)
+    )

@@ -1,0 +1,73 @@
+"""What the prover knows of limits, series, integrals and suprema."""
+
+from chalkcheck.kernel.numerics import evaluation
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.analysis import integrals, limits, series, telescoping, values
+from chalkcheck.prove.analysis.integration import integrate
+from chalkcheck.prove.analysis.limits import by_signs
+from chalkcheck.prove.analysis.tending import Tending
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import parts
+from chalkcheck.prove.theory import Theory, attempt, require
+from chalkcheck.terms import INFINITE, INFINITY, INTEGER, Op, Term, build, unbind
+
+
+def _converges(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(depth)
+    (term,) = goal.args
+    test = {Op.INTEGRAL: integrals.convergent, Op.SERIES: series.convergent}.get(term.op)
+    found = test and attempt(test, context, term, depth)
+    found = found or values.evaluated(context, term, propose=depth > 1)
+    if found is None and depth > 1 and not goal.free:
+        return context.once(("evaluated", goal), lambda: attempt(evaluation, goal))
+    return found and parts(found)[0]
+
+
+def _diverges(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(depth and goal.args[0].op is Op.CONVERGES)
+    (term,) = goal.args[0].args
+    if term.op is Op.SERIES:
+        return series.divergent(context, term)
+    if term.op is Op.LIMIT:
+        limit = limits.known_limit(context, term)
+        require(limit.conclusion.args[2].sort == INFINITE)
+        return Tending(context, term).diverges(limit)
+    require(term.op is Op.INTEGRAL)
+    found = integrate(context, term, depth > 1)
+    return found if found.conclusion == goal else None
+
+
+def _tends(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(depth)
+    f, point, value = goal.args
+    n, body = unbind(f)
+    if n.sort == INTEGER and point == INFINITY and body.op is Op.SUM and value.sort == INFINITE:
+        low, high, terms = body.args
+        if high == n and n not in low.free | terms.free:
+            return series.unbounded(context, build(Op.SERIES, low, terms), value)
+    return limits.tends(context, goal, depth)
+
+
+THEORY = Theory(
+    simplify={Op.DERIVATIVE: integrals.derivative},
+    lemmas={Op.INTEGRAL: integrals.sign_lemmas, Op.SERIES: series.sign_lemmas},
+    predicates={
+        Op.NEAR: by_signs(limits.near),
+        Op.TENDS: by_signs(_tends),
+        Op.CONVERGES: by_signs(_converges),
+        Op.NOT: by_signs(_diverges),
+        Op.DIFFERENTIABLE: integrals.differentiable,
+    },
+    guesses=[integrals.guesses],
+    tactics=[
+        by_signs(tactic)
+        for tactic in (
+            values.by_values,
+            values.by_enclosures,
+            integrals.termwise,
+            telescoping.by_integrals,
+            series.by_partial_sums,
+            values.by_proposed_values,
+        )
+    ],
+)
