@@ -35,6 +35,7 @@ from chalkcheck.terms import (
     exp,
     implies,
     ln,
+    number,
     unequal,
 )
 
@@ -73,7 +74,7 @@ def _positive(a: Term, p: Term) -> Theorem:
 @law()
 def _sign_of_product(q: Term, m: Term, u: Term) -> Theorem:
     known = equal(q, m * u) & (m > 0)
-    return derive(implies(known & (u > ZERO), q > 0) & implies(known & (u < 0), q < 0))
+    return derive(implies(known & (number(0) < u), q > 0) & implies(known & (u < 0), q < 0))
 
 
 @law()

@@ -63,7 +63,7 @@ def _damped(b: Term, h: Term) -> Theorem:
 
 @law()
 def _finite(c: Term) -> Theorem:
-    return derive((c < INFINITY) & (c > -INFINITY))
+    return derive(build(Op.LT, c, INFINITY) & build(Op.LT, -INFINITY, c))
 
 
 def convergence(limit: Theorem) -> Theorem:
