@@ -27,6 +27,7 @@ REFUTED = Finding(
     rests_on=(),
     shape="",
     context="",
+    premises="",
     meaning="",
     pin=None,
 )

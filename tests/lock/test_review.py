@@ -31,13 +31,13 @@ def account(*lines, file="notes.tex", context=""):
     return Account((file,), tuple(findings))
 
 
-def finding(file, number, line, context):
+def finding(file, number, line, context, premises="p"):
     verdict, claim, proviso, label = re.fullmatch(r"(\w+): (.*?)(?: \| (.*?))?(?: @ (.*))?", line).groups("")
     letters = list(dict.fromkeys(re.findall(r"\b[a-zA-Z]\b", claim)))
     shape = re.sub(r"\b[a-zA-Z]\b", lambda found: f"#{letters.index(found[0])}", claim)
     outcome = Outcome(Verdict(verdict), "", (proviso,) if proviso else ())
     place = (file, number, claim, file, Origin.NOTES, Role.CLAIM, label, claim)
-    return Finding(*place, claim, (), (), outcome, (), shape, shape + context, claim, None)
+    return Finding(*place, claim, (), (), outcome, (), shape, shape + context, premises, claim, None)
 
 
 def failures(before, after, context="changed"):
@@ -147,6 +147,18 @@ def test_an_unchanged_step_keeps_its_locked_verdict_on_a_slow_machine_and_a_chan
     assert review(stopped(SQUARE), lock).diagnostics[0].finding.outcome.verdict == "proved"
     assert updated(lock, stopped(SQUARE))[0].verdict == "proved"
     assert (review(stopped(SQUARE), lock).status, review(stopped(SLIP), lock).status) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "rests_on", "status"),
+    [("proved", (), 0), ("proved", ("hypothesis",), 1), ("conditional", (), 1)],
+)
+def test_a_change_of_premises_matters_only_to_a_step_that_took_one_on_trust(verdict, rests_on, status):
+    Path("notes.tex").touch()
+    before = finding("notes.tex", 1, f"{verdict}: {SQUARE}", "")
+    lock = [entry_of(replace(before, outcome=replace(before.outcome, rests_on=rests_on)))]
+    after = finding("notes.tex", 1, f"open: {SQUARE}", "", premises="others")
+    assert review(Account(("notes.tex",), (after,)), lock).status == status
 
 
 def test_steps_are_followed_into_a_renamed_file():

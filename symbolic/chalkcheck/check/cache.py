@@ -21,7 +21,7 @@ from platformdirs import user_cache_path
 
 from chalkcheck.files import write_atomically
 
-_LIBRARIES = ("flint", "lark", "markdown_it", "mpmath", "pylatexenc", "sympy", "z3")
+_LIBRARIES = ("flint", "markdown_it", "mpmath", "pylatexenc", "sympy", "z3")
 _KEPT_FOR = 7 * 24 * 3600  # seconds for which the entries of another version of the checker outlive their use
 
 

@@ -24,6 +24,7 @@ class Describer:
         definitions = _definitions_behind(step, *step.assumptions)
         premises = [(premise.sequent, premise.instance, premise.general) for premise in step.premises]
         claim = step.claim if step.claim is not None else _squeezed(step)
+        context = (step.role, claim, step.assumptions, definitions)
         return Finding(
             file=self._relative(step.place.file) if step.place.file else "",
             line=step.place.line,
@@ -39,7 +40,8 @@ class Describer:
             outcome=outcome,
             rests_on=tuple(self._ground(self._steps[key]) for key in outcome.rests_on),
             shape=digest_up_to_renaming(claim),
-            context=digest_up_to_renaming((step.role, claim, step.assumptions, definitions, premises)),
+            context=digest_up_to_renaming(context),
+            premises=digest_up_to_renaming((context, premises, step.reading.mentions, step.reading.distant)),
             meaning=_meaning(step),
             pin=pin,
         )

@@ -49,7 +49,8 @@ class Finding:
     outcome: Outcome
     rests_on: tuple[Ground, ...]
     shape: str  # a digest of the claim, whatever its variables are called
-    context: str  # the same of the claim with all that a proof of it may use
+    context: str  # the same of the claim with its assumptions and definitions
+    premises: str  # the same of all these with whatever else a proof may use
     meaning: str  # a digest of the claim with the definitions and assumptions on its symbols
     pin: Pin | None
 

@@ -7,11 +7,20 @@ from chalkcheck.check.findings import Finding, Pin
 from chalkcheck.steps import Role
 
 
-def is_named(finding: Finding, label: str, text: str) -> bool:
-    """A theorem's label names its conclusions, and not its hypotheses and definitions."""
-    if label and (finding.label != label or finding.role in (Role.HYPOTHESIS, Role.DEFINITION)):
-        return False
-    return "".join(text.split()) in "".join(finding.written.split())
+def named_among(findings: Sequence[Finding], label: str, text: str) -> list[int]:
+    """Their positions. A theorem's label names its conclusions, and not its hypotheses and definitions."""
+    labelled = {
+        position: finding
+        for position, finding in enumerate(findings)
+        if not label or (finding.label == label and finding.role not in (Role.HYPOTHESIS, Role.DEFINITION))
+    }
+    in_the_link = [position for position, finding in labelled.items() if _contains(finding.written, text)]
+    # A link has its macros written out, so a text with one is found only in the line as it was typed.
+    return in_the_link or [position for position, each in labelled.items() if _contains(each.source, text)]
+
+
+def _contains(whole: str, part: str) -> bool:
+    return "".join(part.split()) in "".join(whole.split())
 
 
 def pin_of(notes: str, label: str, text: str, named: Sequence[Finding]) -> Pin:

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Intake:
+    """What was read from one source."""
+
     account: Account  # all but the findings
     steps: tuple[Step, ...] = ()
     borrowed: tuple[Step, ...] = ()  # the steps of other scripts that these rest on
@@ -33,16 +35,16 @@ class Reader:
         self._preambles = tuple(map(Path, settings.preamble))
         self._notes: dict[str, Notes] = {}
 
-    def read(self, source: str) -> Reading:
+    def read(self, source: str) -> Intake:
         try:
             return self._read_script(source) if is_script(source) else self._read_notes(source)
         except InputError as error:
             message = replace(error.message, file=relative(error.message.file or source))
         except Exception as error:  # A fault of ours in one file must not cost the results of the others.
             message = Message(f"chalkcheck failed while reading it ({type(error).__name__}: {error})", source)
-        return Reading(Account(errors=(message,), files=(source, message.file)))
+        return Intake(Account(errors=(message,), files=(source, message.file)))
 
-    def _read_notes(self, source: str) -> Reading:
+    def _read_notes(self, source: str) -> Intake:
         notes = self._notes_in(source)
         account = Account(
             sources=(source,),
@@ -50,7 +52,7 @@ class Reader:
             files=_names(source, *self._preambles, *notes.files),
             included=_names(*notes.included),
         )
-        return Reading(account, tuple(notes.steps))
+        return Intake(account, tuple(notes.steps))
 
     def _notes_in(self, source: str) -> "Notes":
         from chalkcheck.read.notes import read_notes
@@ -60,7 +62,7 @@ class Reader:
             self._notes[source] = read_notes(Path(source), self._preambles, Path.cwd() if inside else None)
         return self._notes[source]
 
-    def _read_script(self, source: str) -> Reading:
+    def _read_script(self, source: str) -> Intake:
         from chalkcheck.script.load import load_script
 
         with chdir(Path.cwd()):  # Come back, should the script wander off.
@@ -78,7 +80,7 @@ class Reader:
             pins |= {step.key: pin for step in owed}
             files += [*self._preambles, *notes.files]
         account = Account(sources=(source,), files=_names(*files), imports=_imported(script, source))
-        return Reading(account, tuple(steps), _borrowed(steps, known), pins, script)
+        return Intake(account, tuple(steps), _borrowed(steps, known), pins, script)
 
 
 def _names(*paths: str | Path) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Pin
-from chalkcheck.check.pins import is_named, pin_of
+from chalkcheck.check.pins import named_among, pin_of
 from chalkcheck.files import relative
 from chalkcheck.steps import Origin, Outcome, Premise, Reference, Result, Role, Step, Verdict
 from chalkcheck.terms import Op, SortError, Term, free_variables
@@ -17,9 +17,9 @@ def obligations(reference: Reference, theorem: Step, formulas: Sequence[Step]) -
     """A step for each of the formulas of the notes that the reference names, and their pin."""
     notes = relative(reference.notes)
     describer = Describer(notes, {})
-    described = [(each, describer.finding(Result(each, Outcome(Verdict.OPEN, "")))) for each in formulas]
-    named = [pair for pair in described if is_named(pair[1], reference.label, reference.text)]
-    pin = pin_of(notes, reference.label, reference.text, [finding for _, finding in named])
+    findings = [describer.finding(Result(each, Outcome(Verdict.OPEN, ""))) for each in formulas]
+    named = named_among(findings, reference.label, reference.text)
+    pin = pin_of(notes, reference.label, reference.text, [findings[position] for position in named])
     name = " ".join(filter(None, (reference.label, reference.text)))
     blank = Step(
         key=f"{theorem.key} proves {name} of {notes}",
@@ -33,7 +33,7 @@ def obligations(reference: Reference, theorem: Step, formulas: Sequence[Step]) -
     if not named:
         wanted = f"has the label {name}" if not reference.text else f"contains {reference.text}"
         return [replace(blank, remark=f"No formula of {notes} {wanted}.")], pin
-    steps = [_obligation(blank, reference, theorem, formula) for formula, _ in named]
+    steps = [_obligation(blank, reference, theorem, formulas[position]) for position in named]
     return [replace(step, key=f"{step.key} {count}") for count, step in enumerate(steps, 1)], pin
 
 

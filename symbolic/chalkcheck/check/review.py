@@ -1,15 +1,15 @@
 """From findings and the lock to what fails the check; and from findings to a new lock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from chalkcheck.check.findings import Account, Finding
+from chalkcheck.check.findings import Account, Finding, Pin
 from chalkcheck.check.lock.file import Entry, entry_of
 from chalkcheck.check.lock.likeness import likeness
 from chalkcheck.check.lock.matching import match
 from chalkcheck.check.lock.regressions import holds_alarm, pin_broken, regression
-from chalkcheck.check.pins import is_named, pin_of
+from chalkcheck.check.pins import named_among, pin_of
 from chalkcheck.check.sources import is_script
 from chalkcheck.messages import Message
 from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Verdict
@@ -51,7 +51,7 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
     diagnostics = []
     for finding, entry in zip(account.findings, present, strict=True):
         before = pairs.get(entry)
-        if before and finding.outcome.interrupted and before.context == finding.context:
+        if before and finding.outcome.interrupted and before.is_unchanged_in(finding):
             finding = _with_locked_verdict(finding, before)
         alarm = finding.outcome.verdict in ALARMS
         held = alarm and (holds_alarm(before, finding) if before else finding.claim in alarms_elsewhere)
@@ -60,8 +60,10 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
             worse = worse or "The lock does not hold this alarm."
         fails = bool(worse) or _fails_by_itself(finding, held=held, strict=strict)
         diagnostics.append(Diagnostic(finding, fails, worse, before, held))
-    for position, diagnostic in _broken_pins(others, diagnostics):
-        diagnostics[position] = diagnostic
+    for entry in others:  # A named formula is guarded even when the script that names it is not checked.
+        if entry.pin and (culprit := _culprit(entry.pin, account.findings)):
+            at = account.findings.index(culprit)
+            diagnostics[at] = replace(diagnostics[at], fails=True, regression=pin_broken(entry), before=entry)
     errors = account.errors or _nothing_read(diagnostics, account)
     deleted = sum(entry.verdict in ESTABLISHED for entry in set(concerned) - set(pairs.values()))
     warnings = (*account.warnings, *_without_formulas(account))
@@ -96,22 +98,14 @@ def _fails_by_itself(finding: Finding, *, held: bool, strict: bool) -> bool:
     return not held and (verdict is Verdict.REFUTED or (strict and verdict is Verdict.SUSPECT))
 
 
-def _broken_pins(
-    others: Sequence[Entry], diagnostics: Sequence[Diagnostic]
-) -> Iterator[tuple[int, Diagnostic]]:
-    """The lock guards a named formula even when the script that names it is not being checked."""
-    for entry in others:
-        if (pin := entry.pin) is None:
-            continue
-        notes = {
-            at: each.finding for at, each in enumerate(diagnostics) if each.finding.document == pin.notes
-        }
-        named = {at: finding for at, finding in notes.items() if is_named(finding, pin.label, pin.text)}
-        if notes and pin_of(pin.notes, pin.label, pin.text, list(named.values())).meaning != pin.meaning:
-            edited = {at: each for at, each in notes.items() if each.claim not in pin.formula}
-            suspects = (named if pin.label else edited) or notes
-            _, at = max((likeness(each.claim, pin.formula), at) for at, each in suspects.items())
-            yield at, replace(diagnostics[at], fails=True, regression=pin_broken(entry), before=entry)
+def _culprit(pin: Pin, findings: Sequence[Finding]) -> Finding | None:
+    """If the pinned formula is not as it was, the one that it has most likely become."""
+    notes = [finding for finding in findings if finding.document == pin.notes]
+    named = [notes[position] for position in named_among(notes, pin.label, pin.text)]
+    if pin_of(pin.notes, pin.label, pin.text, named).meaning == pin.meaning:
+        return None
+    suspects = named if pin.label else [finding for finding in notes if finding.claim not in pin.formula]
+    return max(suspects or notes, key=lambda finding: likeness(finding.claim, pin.formula), default=None)
 
 
 def _without_formulas(account: Account) -> list[Message]:

@@ -10,7 +10,7 @@ from chalkcheck.check.cache import Cache
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Account, Progress, combined
 from chalkcheck.check.judging import Judges
-from chalkcheck.check.reading import Reader, Reading
+from chalkcheck.check.reading import Intake, Reader
 from chalkcheck.check.settings import Settings
 from chalkcheck.check.sources import find_sources, in_reading_order
 from chalkcheck.steps import Result
@@ -41,7 +41,7 @@ def check_paths(paths: Sequence[str | Path], settings: Settings, progress: Progr
 class Checker:
     def __init__(self, settings: Settings, progress: Progress | None) -> None:
         self._reader = Reader(settings)
-        self._readings: dict[str, Reading] = {}
+        self._intakes: dict[str, Intake] = {}
         self._judges = Judges(settings, Cache() if settings.cache else None, progress)
 
     def close(self) -> None:
@@ -49,15 +49,15 @@ class Checker:
 
     def start(self, source: str) -> Account:
         """Read a source and set its steps going. The account has no findings yet."""
-        reading = self._readings[source] = self._reader.read(source)
-        self._judges.submit((*reading.borrowed, *reading.steps))
-        return reading.account
+        intake = self._intakes[source] = self._reader.read(source)
+        self._judges.submit((*intake.borrowed, *intake.steps))
+        return intake.account
 
     def finish(self, source: str) -> Run:
-        reading = self._readings.pop(source)
-        steps = (*reading.borrowed, *reading.steps)
-        results = self._judges.results(steps)[len(reading.borrowed) :]
+        intake = self._intakes.pop(source)
+        steps = (*intake.borrowed, *intake.steps)
+        results = self._judges.results(steps)[len(intake.borrowed) :]
         describer = Describer(source, {step.key: step for step in steps})
-        findings = tuple(describer.finding(result, reading.pins.get(result.step.key)) for result in results)
-        scripts = (reading.script,) if reading.script else ()
-        return Run(scripts, tuple(results), replace(reading.account, findings=findings))
+        findings = tuple(describer.finding(result, intake.pins.get(result.step.key)) for result in results)
+        scripts = (intake.script,) if intake.script else ()
+        return Run(scripts, tuple(results), replace(intake.account, findings=findings))

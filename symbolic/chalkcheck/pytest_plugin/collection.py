@@ -57,9 +57,9 @@ class Course:
 
     def theorems(self, source: str) -> list[str]:
         with chdir(self._folder):
-            reading = Reader(load_settings()).read(source)
-        labels = dict.fromkeys(step.label or _OUTSIDE_THEOREMS for step in reading.steps)
-        return ["script"] if reading.account.errors else list(labels)
+            intake = Reader(load_settings()).read(source)
+        labels = dict.fromkeys(step.label or _OUTSIDE_THEOREMS for step in intake.steps)
+        return ["script"] if intake.account.errors else list(labels)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:

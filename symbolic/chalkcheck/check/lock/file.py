@@ -11,7 +11,7 @@ from chalkcheck.check.findings import Finding, Pin
 from chalkcheck.check.sources import is_script
 from chalkcheck.files import relative, write_atomically
 from chalkcheck.messages import InputError
-from chalkcheck.steps import Verdict
+from chalkcheck.steps import ESTABLISHED, Verdict
 
 LOCK_FILE = "chalkcheck.lock"
 VERSION = 1
@@ -31,10 +31,17 @@ class Entry:
     pin: Pin | None
     shape: str
     context: str
+    premises: str  # empty if the verdict would stand whatever became of them
+
+    def is_unchanged_in(self, finding: Finding) -> bool:
+        return self.context == finding.context and self.premises in ("", finding.premises)
 
 
 def entry_of(finding: Finding) -> Entry:
-    known = vars(finding) | vars(finding.outcome)
+    outcome = finding.outcome
+    true_alone = outcome.verdict is Verdict.PROVED and not (outcome.rests_on or outcome.interrupted)
+    premises = finding.premises if outcome.verdict in ESTABLISHED and not true_alone else ""
+    known: dict[str, Any] = vars(finding) | vars(outcome) | {"premises": premises}
     return Entry(**{field.name: known[field.name] for field in fields(Entry)})
 
 
@@ -90,7 +97,7 @@ def _data_of(entry: Entry) -> dict[str, object]:
 
 
 def _entry_from(file: str, data: Mapping[str, Any]) -> Entry:
-    texts = {"label": "", "written": data["claim"], "document": file} | {
+    texts = {"label": "", "premises": "", "written": data["claim"], "document": file} | {
         key: value for key, value in data.items() if key not in ("verdict", "provided", "pin")
     }
     return Entry(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from chalkcheck.check.findings import Finding, Pin
+from chalkcheck.check.findings import Finding
 from chalkcheck.check.lock.file import Entry
 from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
 
@@ -15,8 +15,8 @@ def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) ->
     """`former_claims` gives the locked form of each edited claim, since a proviso may be one."""
     if before.pin and now.pin and before.pin.meaning != now.pin.meaning:
         return pin_broken(before)
-    if before.verdict not in ESTABLISHED or before.context == now.context:
-        return ""  # If nothing that the proof may use has changed, the step is as true as it was.
+    if before.verdict not in ESTABLISHED or before.is_unchanged_in(now):
+        return ""  # An unchanged step is as true as it was.
     was = f"It was {before.verdict} when locked"
     match now.outcome.verdict:
         case Verdict.PROVED:
@@ -35,7 +35,7 @@ def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) ->
 
 
 def pin_broken(before: Entry) -> str:
-    assert isinstance(before.pin, Pin)
+    assert before.pin is not None
     return (
         f"The formula of {before.pin.notes} that a theorem of {before.file} names has changed. "
         f"If that is meant, run `chalkcheck lock {before.file}`."
