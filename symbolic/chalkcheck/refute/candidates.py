@@ -139,6 +139,7 @@ class _Draft:
             return self._about_functions(fact)
         if self.gauge.holds(fact.term, self.world):
             return 0
+        self.gauge.left -= 20
         if fact.indices:
             return 1
         shortfall = self.gauge.run(self.world, lambda run: float(-margin(run, fact.term)))

@@ -7,7 +7,7 @@ from flint import arb
 
 from chalkcheck.kernel.evaluation.evaluator import arithmetic
 from chalkcheck.refute.candidates import Builder, Candidate
-from chalkcheck.refute.draws import height, simplest
+from chalkcheck.refute.draws import height
 from chalkcheck.refute.gauge import PRECISION
 from chalkcheck.refute.structures import Key
 
@@ -42,6 +42,7 @@ class Descent:
         return {key: x for key, x in self.best.genes.items() if type(x) is Fraction and height(x) < 400}
 
     def _try(self, genes: dict[Key, Fraction]) -> tuple[bool, arb | None]:
+        self.builder.gauge.left -= 15
         candidate = self.builder.change(self.best, genes)
         score = None if candidate.genes == self.best.genes else self.score(candidate)
         better = score is not None and bool(score < self.least)
@@ -53,7 +54,8 @@ class Descent:
         x = self.best.genes.get(key)
         if not isinstance(x, Fraction):
             return False, None
-        return self._try({key: simplest(x + by - abs(by) / 1000, x + by + abs(by) / 1000)})
+        grain = Fraction(2) ** (by.numerator.bit_length() - by.denominator.bit_length() - 12)
+        return self._try({key: round((x + by) / grain) * grain})
 
     def _along(self, key: Key) -> None:
         step, scores = self.steps[key], []

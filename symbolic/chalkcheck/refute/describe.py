@@ -31,10 +31,10 @@ from chalkcheck.terms import (
     SortError,
     Term,
     free_variables,
+    fresh,
     number,
     rational,
     substitute,
-    unbind,
 )
 from chalkcheck.terms.printing import latex
 
@@ -123,7 +123,10 @@ class _Description:
             case Listed(start, entries):
                 yield from self._sequence(name, start, entries)
             case Term() if isinstance(value.sort, Function):
-                argument, body = unbind(value, [name])
+                taken = {each.name for each in (*self.world.values, *name.free)}
+                letters = (each for each in (value.spelling, *"tuzswv") if each and each not in taken)
+                argument = fresh(next(letters, "x"), [name, *self.world.values], value.sort.argument)
+                body = value(argument)
                 yield from (
                     self._pairs(name(argument), body)
                     if argument.sort != INTEGER

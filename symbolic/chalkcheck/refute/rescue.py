@@ -39,8 +39,8 @@ def rescuing_assumptions(sequent: Sequent, counterexample: Counterexample) -> li
             spoiler, worthwhile = _trial(sequent, extra)
             rescues += [extra] * worthwhile
             worlds += [spoiler] if spoiler else []
-        if spoiler and not rescues and len(conjuncts(extra)) < _MOST_PARTS and conjuncts(extra)[-1] in plain:
-            queue += [all_of([extra, each]) for each in _alike(extra, plain) if excludes(each, spoiler)]
+        if spoiler and not rescues and len(conjuncts(extra)) < _MOST_PARTS:
+            queue += [each for each in _alike(extra, plain) if each not in queue and excludes(each, spoiler)]
     return rescues
 
 
@@ -62,11 +62,12 @@ def _strict(relation: Term) -> Term:
 
 
 def _alike(extra: Term, plain: list[Term]) -> list[Term]:
-    """The same range for a later variable, or the other end of the unit interval."""
-    last = conjuncts(extra)[-1]
-    later = plain[plain.index(last) + 1 :]
-    same = [each for each in later if each.op is last.op and each.args[1] == last.args[1]]
-    return same + [each for each in later if last.op in (Op.GE, Op.GT) and each == (last.args[0] <= 1)]
+    """The extra assumption with the same range for another variable, or the unit interval's other end."""
+    parts = conjuncts(extra)
+    first = parts[0]
+    more = [each for each in plain if each.op is first.op and each.args[1] == first.args[1]]
+    more += [each for each in plain if first.op in (Op.GE, Op.GT) and each == (first.args[0] <= 1)]
+    return [all_of(sorted([*parts, each], key=plain.index)) for each in more if each not in parts]
 
 
 def _plain_assumptions(sequent: Sequent) -> Iterator[Term]:

@@ -18,18 +18,20 @@ from chalkcheck.kernel.evaluation.logic import almost_surely
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.refute.candidates import Builder, Candidate, Genes
 from chalkcheck.refute.descent import Descent
-from chalkcheck.refute.draws import Style, closed_forms
+from chalkcheck.refute.draws import Style, closed_forms, height
 from chalkcheck.refute.facts import is_comparison
 from chalkcheck.refute.gauge import PRECISION, Gauge, margin, sides_agree
 from chalkcheck.refute.plan import Hint, Plan, is_scalar
 from chalkcheck.refute.points import admissible, from_solver
-from chalkcheck.refute.simplify import simplify
+from chalkcheck.refute.simplify import cost, simplify
 from chalkcheck.refute.solver import is_algebraic
 from chalkcheck.terms import INTEGER, Op, Term, equal, number
 
-_FULL_WORK = 300_000  # at effort 1; the work goes with the square of the effort
+_FULL_WORK = 300_000  # at effort 1
+_STEEPNESS = 2.3  # so that a tenth of the effort is a two-hundredth of the work
 _EXAMPLE_WORK = 30_000_000  # for an author's own example, which may have thousands of outcomes
-_WITNESS_WORK = 100_000
+_WITNESS_WORK = 60_000
+_HINTED_WORK = 2_000_000
 _SIMPLIFYING_WORK = 40_000
 _STYLES = (
     Style.GENERIC,
@@ -52,6 +54,7 @@ _WITNESS_STYLES = (
     Style.WILD,
 )
 _EXPONENTS = (2, 30, 3, 6, 1, 4, 12, 100, 1000, 10_000)  # far ones early, as a long sum costs much each time
+_MOST_DESCENTS = 16
 _ROUGH_PRECISION = 32
 _BY_QUADRATURE = (Op.INTEGRAL, Op.SERIES, Op.SUPREMUM, Op.INFIMUM)
 
@@ -67,7 +70,7 @@ def find_counterexample(
     sequent: Sequent, *, effort: float = 1.0, hint: Hint = (), simple: bool = True
 ) -> Search:
     """With `simple` off, the first counterexample is returned as it was found."""
-    hunt = _Hunt(sequent, _FULL_WORK * effort**2, hint)
+    hunt = _Hunt(sequent, _FULL_WORK * effort**_STEEPNESS, hint)
     found = hunt.first(thorough=effort > 0.2)
     if found and simple and not hint:
         hunt.gauge.left = _SIMPLIFYING_WORK
@@ -90,10 +93,11 @@ def find_witness(assumptions: Sequence[Term], *, hint: Hint = ()) -> bool:
 @lru_cache(maxsize=256)
 def _has_witness(assumptions: tuple[Term, ...], hint: Hint) -> bool:
     builder = _builder(Plan(assumptions, (), hint), _WITNESS_WORK)
+    most = max(builder.gauge.most, _HINTED_WORK if hint else WORK)
     if hint and not builder.plan.turns:
-        return admits(assumptions, builder.draw(Style.LEAST).world, builder.gauge.most)
+        return admits(assumptions, builder.draw(Style.LEAST).world, most)
     candidates = islice(admissible(builder, assumptions, _WITNESS_STYLES), 4)
-    return any(admits(assumptions, each.world, builder.gauge.most) for each in candidates)
+    return any(admits(assumptions, each.world, most) for each in candidates)
 
 
 def _unrelated(assumptions: Sequence[Term]) -> list[tuple[Term, ...]]:
@@ -110,7 +114,7 @@ def _unrelated(assumptions: Sequence[Term]) -> list[tuple[Term, ...]]:
 
 def _builder(plan: Plan, work: float) -> Builder:
     gauge = Gauge(work)
-    gauge.most = min(WORK, max(int(work) // 2, 1000))
+    gauge.most = min(WORK, max(int(work), 1000))
     if plan.weights:
         gauge.most = min(_EXAMPLE_WORK, WORK * len(plan.weights))
         gauge.left += 2 * gauge.most
@@ -191,14 +195,16 @@ class _Hunt:
         return room
 
     def suspicions(self) -> tuple[dict[Term, Term], ...]:
+        """The simplest first."""
         points: list[dict[Term, Term]] = []
-        for values in (candidate.world.values for candidate in self.unsure[:20] if not candidate.world.root):
-            if all(type(value) is Fraction for value in values.values()):
+        for candidate in sorted(self.unsure[:20], key=cost):
+            values = candidate.world.values
+            if not candidate.world.root and all(
+                type(x) is Fraction and height(x) < 100 for x in values.values()
+            ):
                 point = {x: number(value) for x, value in values.items()}
                 points += [point] * (point not in points)
-        return tuple(
-            sorted(points, key=lambda point: sum(len(str(x.value.denominator)) for x in point.values()))[:3]
-        )
+        return tuple(points[:3])
 
     def _sample(self) -> Iterator[Candidate]:
         self.gauge.left, left = max(self.gauge.left, 1000), self.gauge.left
@@ -235,7 +241,7 @@ class _Hunt:
     def _descend(self) -> Iterator[Candidate]:
         """Minimise the margin, and then try the exact numbers that the minimum may stand for."""
         allowance = self.gauge.left // 6
-        for turn, start in enumerate(self._starts()):
+        for turn, start in enumerate(self._starts()[:_MOST_DESCENTS]):
             descent = Descent(self.builder, partial(self._score, relative=turn % 4 < 3), start)
             best = descent.run(allowance, lambda: self.found is not None)
             yield best

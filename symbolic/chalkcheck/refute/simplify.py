@@ -34,7 +34,7 @@ def awkwardness(gene: Fraction | Term | int) -> float:
     return as_fraction + (gene < 0) / 4
 
 
-def _cost(candidate: Candidate) -> float:
+def cost(candidate: Candidate) -> float:
     world = candidate.world
     return 8 * len(world.weights) + sum(1 + awkwardness(gene) for gene in candidate.genes.values())
 
@@ -56,7 +56,7 @@ def _simpler(gene: Fraction | Term | int) -> Iterator[Fraction | int]:
             options.add(simplest(gene - unit / 2, gene + unit / 2))
     limit = (awkwardness(gene), abs(gene) if isinstance(gene, Fraction) else 0)
     ranked = sorted((awkwardness(each), abs(each), each) for each in options)
-    yield from (each for cost, size, each in ranked if (cost, size) < limit)
+    yield from (each for length, size, each in ranked if (length, size) < limit)
 
 
 def simplify(builder: Builder, start: Candidate, fails: Callable[[Candidate], bool]) -> Candidate:
@@ -66,8 +66,8 @@ def simplify(builder: Builder, start: Candidate, fails: Callable[[Candidate], bo
         if builder.gauge.left <= 0 or all(awkwardness(gene) < 1 for gene in best.genes.values()):
             break
         candidate = builder.draw(Style.COINS if turn % 2 and builder.plan.is_random else Style.SIMPLE)
-        if _cost(candidate) < _cost(best) + 2 and fails(candidate):
-            best = min(best, _shrink(builder, candidate, fails), key=_cost)
+        if cost(candidate) < cost(best) + 2 and fails(candidate):
+            best = min(best, _shrink(builder, candidate, fails), key=cost)
     return best
 
 
@@ -80,7 +80,7 @@ def _shrink(builder: Builder, best: Candidate, fails: Callable[[Candidate], bool
                 if builder.gauge.left <= 0:
                     return best
                 candidate = builder.change(best, change)
-                smaller = candidate.genes.get(key) == change[key] and _cost(candidate) <= _cost(best)
+                smaller = candidate.genes.get(key) == change[key] and cost(candidate) <= cost(best)
                 if smaller and fails(candidate):
                     best = candidate
                     break
