@@ -93,10 +93,19 @@ class Context:
     @property
     def surely(self) -> Context:
         """What holds almost surely: the context in which to reason under an expectation."""
-        known = [*self.facts.values(), *self.solved.values(), *(rule.source for rule in self.rules)]
-        if all(each.sure for each in known):
+        return self.once("surely", self._sure_part)
+
+    def _known(self) -> set[Theorem]:
+        return {*self.facts.values(), *self.solved.values(), *(rule.source for rule in self.rules)}
+
+    def _sure_part(self) -> Context:
+        known = self._known()
+        sure = {each for each in known if each.sure}
+        if sure == known:
             return self
-        return self.once("surely", lambda: self.keeping(lambda each: each.sure))
+        if self.parent is not None and sure == self.parent.surely._known():
+            return self.parent.surely.expanding if self.deep else self.parent.surely.plain
+        return self.keeping(sure.__contains__)
 
     @property
     def expanding(self) -> Context:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,8 @@ from chalkcheck.prove.matching import instances
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import atoms, atoms_of, constant, is_comparison, is_linear, nested_atoms
 from chalkcheck.prove.theory import Among, attempt, require
-from chalkcheck.terms import PROPOSITION, REAL, Op, Term, fits
+from chalkcheck.terms import INTEGER, PROPOSITION, REAL, Op, Term, fits
+from chalkcheck.terms.opaque import spine
 
 if TYPE_CHECKING:
     from chalkcheck.prove.context import Context
@@ -31,15 +33,23 @@ def ask(context: Context, goal: Term, known: Iterable[Theorem], engine: Engine, 
     return theorem
 
 
-def relevant(context: Context, goal: Term) -> list[Theorem]:
-    """The facts that a chain of shared variables ties to the goal; all of them, if it has none."""
+@lru_cache(maxsize=50_000)
+def _subjects(fact: Term) -> frozenset[Term]:
+    """What a fact is about: its atoms and its unknown functions, but not the ends of its sums."""
+    found = nested_atoms(fact)
+    return frozenset([*found, *(spine(atom)[0] for atom in found if atom.op is Op.APPLY)])
+
+
+def relevant(context: Context, goal: Term, *, closely: bool = False) -> list[Theorem]:
+    """The facts that a chain of shared variables, or if `closely` of subjects, ties to the goal."""
     if not goal.free:
         return list(context.facts.values())
-    reached, size = set(goal.free), 0
+    ties = {fact: _subjects(fact) if closely else fact.free for fact in context.facts}
+    reached, size = {*goal.free, *_subjects(goal)}, 0
     while size < len(reached):
         size = len(reached)
-        reached.update(*(fact.free for fact in context.facts if not reached.isdisjoint(fact.free)))
-    return [theorem for fact, theorem in context.facts.items() if fact.free <= reached]
+        reached.update(*(tie | fact.free for fact, tie in ties.items() if not reached.isdisjoint(tie)))
+    return [theorem for fact, theorem in context.facts.items() if ties[fact] <= reached]
 
 
 def lemmas(context: Context, atom: Term) -> list[Theorem]:
@@ -101,7 +111,7 @@ def congruences(_: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
 
 def gather(context: Context, goal: Term, depth: int = 0) -> list[Theorem]:
     """The relevant facts, instances of rules, and lemmas."""
-    known = relevant(context, goal)
+    known = relevant(context, goal, closely=not depth)
     if context.rules:
         known += instances(context, [goal], depth)
         if depth:
@@ -145,6 +155,14 @@ def obvious(context: Context, goal: Term) -> Theorem | None:
         and (theorem := attempt(context.algebra, goal.args[0], goal.args[1]))
     ):
         return theorem
+    if goal.free and all(atom.op is Op.VARIABLE and atom.sort == INTEGER for atom in atoms(goal)):
+        counting = [
+            each
+            for fact, each in context.facts.items()
+            if all(a.sort == INTEGER and not a.args for a in atoms(fact))
+        ]
+        if theorem := ask(context, goal, counting, "linear", ROUTINE):
+            return theorem
     known = gather(context, goal)
     known += comparisons(context, goal, known)
     return ask(context, goal, known, "linear", ROUTINE) or _nonlinear(context, goal, known, 10_000, 5)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import backwards
+from chalkcheck.prove.inference import backwards, sides
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.normal import after
+from chalkcheck.prove.normal import after, root_degree, tidy
 from chalkcheck.prove.polynomials import (
     affine,
     atoms,
@@ -83,13 +83,36 @@ def _in_logarithms(context: Context, goal: Term, larger: Term, smaller: Term) ->
     return Form(like(goal, ln(larger) - ln(smaller)), conclude)
 
 
-def _splits(goal: Term) -> Iterator[tuple[Term, Term]]:
-    """Ways to write the gap as a difference, with an exponential as a factor of one part."""
-    for atom in atoms(goal):
-        line = affine(gap(goal), atom) if atom.op is Op.EXP and atom.free else None
-        if line is not None and line[1] != ZERO:
-            yield line[0] * atom, canonical(-line[1])
-            yield line[1], canonical(-line[0] * atom)
+@cache
+def _by_powers(n: int) -> Callable[..., Theorem]:
+    @law()
+    def derivation(a: Term, b: Term) -> Theorem:
+        cases = [implies(a**n >= b**n, a >= b), implies(a**n > b**n, a > b)]
+        return derive(implies(a >= 0, all_of([*cases, implies(equal(a**n, b**n) & (b >= 0), equal(a, b))])))
+
+    return derivation
+
+
+def _raised(context: Context, goal: Term, n: int, larger: Term, smaller: Term) -> Form | None:
+    """Square both sides, or cube them."""
+    signs = [context.find(side >= 0) for side in (larger, smaller)[: 1 + (goal.op is Op.EQ)]]
+    reduced = tidy(context, larger**n - smaller**n)
+    if None in signs or reduced is None:
+        return None
+
+    def conclude(proof: Theorem) -> Theorem:
+        known = [_by_powers(n)(larger, smaller), context.algebra(gap(goal), larger - smaller), reduced, proof]
+        return context.linearly(goal, *known, *filter(None, signs))
+
+    return Form(like(goal, sides(reduced)[1]), conclude)
+
+
+def _splits(goal: Term, atom: Term) -> Iterator[tuple[Term, Term]]:
+    """Ways to write the gap as a difference, with the atom as a factor of one part."""
+    line = affine(gap(goal), atom) if atom.free else None
+    if line is not None and line[1] != ZERO:
+        yield line[0] * atom, canonical(-line[1])
+        yield line[1], canonical(-line[0] * atom)
 
 
 def forms(context: Context, goal: Term) -> list[Form]:
@@ -98,7 +121,11 @@ def forms(context: Context, goal: Term) -> list[Form]:
     found += [
         _isolating(context, goal, atom) for atom in atoms(goal) if atom.op in (Op.LN, Op.ARCTAN, Op.ARCSIN)
     ]
-    found += [_in_logarithms(context, goal, *split) for split in _splits(goal)]
+    for atom in atoms(goal):
+        if atom.op is Op.EXP:
+            found += [_in_logarithms(context, goal, *split) for split in _splits(goal, atom)]
+        elif (n := root_degree(atom)) and n <= 4:
+            found += [_raised(context, goal, n, *split) for split in _splits(goal, atom)]
     equivalence = untangled(context, goal)
     cleared = without_known_factors(context, after(goal, equivalence))
     if cleared is not None:

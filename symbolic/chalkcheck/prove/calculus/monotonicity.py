@@ -12,11 +12,24 @@ from chalkcheck.prove.calculus.forms import Form, forms
 from chalkcheck.prove.calculus.segments import Curve, mean_value_on, stations
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.polynomials import atoms, canonical, gap, is_comparison, is_strict, like, nested_atoms
+from chalkcheck.prove.normal import after
+from chalkcheck.prove.polynomials import (
+    atoms,
+    atoms_of,
+    canonical,
+    factors,
+    gap,
+    is_comparison,
+    is_strict,
+    like,
+    nested_atoms,
+)
 from chalkcheck.prove.samples import is_numerical, value_at
+from chalkcheck.prove.saturation import untangled
 from chalkcheck.prove.theory import attempt, require
-from chalkcheck.terms import REAL, Op, Term, equal, fits, free_variables, iff, implies, unequal
+from chalkcheck.terms import REAL, Op, Term, build, equal, fits, free_variables, iff, implies, unequal
 
+_SLOPES = {(1, True): Op.GT, (1, False): Op.GE, (-1, True): Op.LT, (-1, False): Op.LE}
 _MOST_MOVES = 3
 _FREE_DERIVATIVES = 3
 
@@ -58,14 +71,29 @@ def grows_from(context: Context, curve: Curve, anchor: Term, *, level: bool = Fa
     return True
 
 
-def _cost(context: Context, curve: Curve, anchor: Term) -> float:
-    """Prefer a slope with few functions left in it, and an anchor where the gap vanishes."""
+def _difficulty(context: Context, term: Term, x: Term) -> float:
+    """How many things vary with x in the factors that decide the term's sign."""
+    term = context.normal(term)
+    powers = factors(after(term, untangled(context, term)))[1]
+    deciding = [
+        base for base, n in powers if n > 0 and n % 2 and base.op is Op.ADD and is_transcendental(base)
+    ]
+    return sum(1 if x in atom.free else 0.3 for atom in atoms_of(deciding) if atom.args or atom == x)
+
+
+def _promise(context: Context, curve: Curve) -> float:
+    """Low if the first or the second derivative has a plain sign."""
     slope = canonical(context.normal(curve.slope(curve.x)))
-    left = [atom for atom in nested_atoms(slope) if atom.args and atom.free]
+    first = _difficulty(context, slope, curve.x)
+    second = first and _difficulty(context, Curve.of(context, slope, curve.x).slope(curve.x), curve.x)
+    return first + 2 * second + slope.size / 100
+
+
+def _cost(context: Context, curve: Curve, anchor: Term) -> float:
+    """Prefer an anchor where the gap vanishes."""
     points = context.samples.points(curve.term)[:2] if is_numerical(curve.term) else []
     slack = any(value_at(curve.f(anchor), point) != 0 for point in points)
-    moving = sum(curve.x in atom.free for atom in left)
-    return 3 * moving + len(left) + 8 * slack + (slope.size + anchor.size) / 100
+    return context.once(curve, lambda: _promise(context, curve)) + 5 * slack + anchor.size / 100
 
 
 def _moves(context: Context, goal: Term) -> list[Move]:
@@ -112,8 +140,8 @@ def follow(context: Context, statement: Term, curve: Curve, anchor: Term, depth:
         def use(
             inside: Context, c: Term, rise: Theorem, sign: int = sign, order: Term = low < high
         ) -> Theorem:
-            slope = sign * rise.conclusion.args[1].args[0]
-            wanted = equal(slope, 0) if statement.op is Op.EQ else slope > 0 if steep else slope >= 0
+            slope = rise.conclusion.args[1].args[0]
+            wanted = build(Op.EQ if statement.op is Op.EQ else _SLOPES[sign, steep], slope, 0)
             known = [rise, slope_decides(rise), start, logic.assume(order), inside.prove(wanted, depth)]
             return context.linearly(statement, *known)
 
@@ -154,7 +182,11 @@ def reformulation(context: Context, goal: Term, depth: int) -> Theorem | None:
     require(is_comparison(goal) and goal.op is not Op.NE and is_transcendental(goal))
 
     def functions(term: Term) -> int:
-        return sum(2 + (atom.op is Op.EXP) for atom in nested_atoms(term) if atom.args and atom.free)
+        return sum(
+            2 + (atom.op is Op.EXP) + (atom.op is Op.POW) * atom.size / 100
+            for atom in nested_atoms(term)
+            if atom.args and atom.free
+        )
 
     for form in context.once(("forms", goal), lambda: forms(context, goal))[1:]:
         simpler = functions(form.statement) < functions(goal)

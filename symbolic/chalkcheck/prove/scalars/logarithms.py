@@ -15,6 +15,7 @@ from chalkcheck.prove.inference import then
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
+    affine,
     atoms,
     atoms_of,
     canonical,
@@ -22,11 +23,14 @@ from chalkcheck.prove.polynomials import (
     factors,
     gap,
     is_comparison,
+    is_inequality,
+    like,
+    opaque_atoms,
     product_of,
 )
 from chalkcheck.prove.scalars import exponentials
 from chalkcheck.prove.scalars.exponentials import exp_increases, exp_of_zero
-from chalkcheck.prove.theory import Theory, attempt
+from chalkcheck.prove.theory import Theory, attempt, require
 from chalkcheck.terms import ONE, ZERO, Op, Term, all_of, equal, exp, iff, implies, ln, number
 
 
@@ -78,7 +82,7 @@ def _above_hyperbola(x: Term) -> Theorem:
 
 
 @law()
-def _against_exp(x: Term, y: Term) -> Theorem:
+def against_exp(x: Term, y: Term) -> Theorem:
     statement = implies(x > 0, iff(ln(x) < y, x < exp(y)) & iff(y < ln(x), exp(y) < x))
     return derive(statement, characterization(ln(x)), exp_increases(ln(x), y))
 
@@ -114,7 +118,7 @@ def _compare(_: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
     logarithms = [atom.args[0] for atom in unknowns if atom.op is Op.LN][:8]
     exponents = [atom.args[0] for atom in unknowns if atom.op is Op.EXP][:4]
     yield from (ln_increases(a, b) for a, b in combinations(logarithms, 2) if a.free or b.free)
-    yield from (_against_exp(x, y) for x in logarithms[:4] for y in exponents)
+    yield from (against_exp(x, y) for x in logarithms[:4] for y in exponents)
 
 
 def _merged(comparison: Term) -> Iterator[Term]:
@@ -149,7 +153,25 @@ def _guess(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
             yield context.granted(ln_increases(*comparison.args))
 
 
+def exponentiate(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """ln S ≤ y is S ≤ exp y, which frees a sum or an expectation S to be compared term by term."""
+    require(depth > 1 and is_inequality(goal))
+    for atom in atoms(goal):
+        line = affine(gap(goal), atom) if atom.op is Op.LN and opaque_atoms(atom) else None
+        if line is not None and (sign := context.sign(line[0])) and not opaque_atoms(line[0]):
+            (inner,), level = atom.args, canonical(-line[1] / line[0])
+            proof = context.find(like(goal, sign * (inner - exp(level))), depth - 1)
+            if proof is not None:
+                known = [proof, context.granted(against_exp(inner, level)), context.prove(sign * line[0] > 0)]
+                theorem = context.linearly(
+                    goal, *known, context.prove(equal(gap(goal), line[0] * (atom - level)))
+                )
+                return context.remark(theorem, "Take exponentials.")
+    return None
+
+
 THEORY = Theory(
+    tactics=[exponentiate],
     simplify={Op.LN: _simplify},
     lemmas={Op.LN: lambda _, atom: [_below_tangent(atom.args[0])]},
     comparisons=[_compare],

@@ -128,10 +128,10 @@ def _simplify(context: Context, atom: Term) -> Theorem | None:
 
 
 def _simplify_whole(context: Context, atom: Term) -> Theorem | None:
-    """aⁿ⁺¹ = aⁿ a, and (−a)ⁿ = (−1)ⁿ aⁿ."""
+    """aⁿ⁺¹ = aⁿ a, and (−a)ⁿ = (−1)ⁿ aⁿ for a ≥ 0."""
     base, exponent = atom.args
     context.prove(whole(exponent))
-    if base != number(-1) and is_negated(base):
+    if base != number(-1) and context.find(base <= 0):
         equation = context.granted(whole_power_of_product(number(-1), canonical(-base), exponent))
         return context.applying(atom, equation)
     offset = constant_part(exponent)
@@ -165,9 +165,9 @@ def _expand(context: Context, atom: Term) -> Theorem | None:
 def _expand_whole(context: Context, atom: Term) -> Theorem | None:
     """aᵐ⁺ⁿ = aᵐ aⁿ, a²ⁿ = aⁿ aⁿ and (ab)ⁿ = aⁿ bⁿ."""
     base, exponent = atom.args
-    if base.op is Op.MUL:
-        first, rest = base.args[0], canonical(base / base.args[0])
-        equation = context.granted(whole_power_of_product(first, rest, exponent))
+    if base.op is Op.MUL or (base.op is Op.ADD and is_negated(base) and not context.find(base >= 0)):
+        first = base.args[0] if base.op is Op.MUL else number(-1)
+        equation = context.granted(whole_power_of_product(first, canonical(base / first), exponent))
         return context.applying(atom, equation)
     if exponent.op is Op.ADD:
         first = exponent.args[0]

@@ -40,6 +40,7 @@ from chalkcheck.terms import (
 )
 
 HALF = Fraction(1, 2)
+_HIGHEST_DEGREE = 8
 _WAVES = (Op.SIN, Op.COS)
 _INVERSES = (Op.ARCTAN, Op.ARCSIN)
 
@@ -146,7 +147,7 @@ def _untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
     angles = dict.fromkeys([*(wave.args[0] for wave in waves), *summands])
     found = combinations_of(tuple(angles)) if waves else {}
     for wave in waves:
-        if wave.args[0] in found:
+        if 0 < sum(abs(n) for _, n in found.get(wave.args[0], ())) <= _HIGHEST_DEGREE:
             yield _expansion(context, wave, found[wave.args[0]])
 
 
@@ -155,7 +156,7 @@ def _lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
     yield parts(unit_circle(x))[0]
     yield quadrants(x)
     turns = None if x.free else constant(x / PI)
-    if turns is not None and turns.denominator <= 12:
+    if turns is not None and turns.denominator <= _HIGHEST_DEGREE:
         for wave in (sin, cos):
             yield _expansion(context, wave(canonical(turns.denominator * x)), ((x, turns.denominator),))
 
@@ -167,9 +168,9 @@ def _inverse_lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
 def _guess(_: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     """Angles that differ by less than π are ordered as the sine of their difference says."""
     goal = propositions[0]
-    if is_comparison(goal) and any(atom.op in _INVERSES for atom in atoms(goal)):
-        if all(atom.op in (*_INVERSES, Op.PI) or atom.op is Op.VARIABLE for atom in atoms(goal)):
-            yield quadrants(gap(goal))
+    kinds = {atom.op for atom in atoms(goal)}
+    if is_comparison(goal) and kinds & {*_INVERSES} and kinds <= {*_INVERSES, Op.PI}:
+        yield quadrants(gap(goal))
 
 
 THEORY = Theory(

@@ -43,8 +43,7 @@ _EXTREMES = (Op.MAXIMUM, Op.MINIMUM)
 
 def combine(context: Context, summands: Sequence[tuple[Term, Term]]) -> Theorem:
     """Σ(c₁f₁ + c₂f₂ + …) = c₁Σf₁ + c₂Σf₂ + …, for pairs (cᵢ, Σfᵢ) over one range."""
-    low, high, f = summands[0][1].args
-    k, _ = unbind(f, [term for pair in summands for term in pair])
+    low, high, _ = summands[0][1].args
     zero = laws.constant_sum(low, high, 0)
     equation = context.linearly(equal(sides(parts(zero)[1])[1].args[0], 0), zero)
     for coefficient, atom in summands:
@@ -156,8 +155,10 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
     for a, b in permutations(sums, 2):
         if a in ours or b in ours:
             yield from filter(None, [attempt(_relate, context, a, b)])
-    if not is_linear(goal) or any(atom.op is Op.POW for atom in atoms(goal)):
-        yield from _cauchy_schwarz(context, ours, sums)
+    for each in dict.fromkeys(propositions[:2]):
+        if not is_linear(each) or any(atom.op is Op.POW for atom in atoms(each)):
+            middles = [atom for atom in nested_atoms(each) if atom.op is Op.SUM and fits(atom.sort, REAL)][:4]
+            yield from _cauchy_schwarz(context, middles, list(dict.fromkeys([*middles, *sums]))[:5])
     products = [atom for atom in nested_atoms(goal) if atom.op is Op.PRODUCT]
     for a, b in permutations(products[:3], 2):
         if a.args[:2] == b.args[:2] and (

@@ -1,5 +1,8 @@
 """Goals that are equivalences, disjunctions, negations or existential, and cases among the facts."""
 
+from functools import partial
+from operator import is_not
+
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.facts import opposite
@@ -53,9 +56,7 @@ def _existence(context: Context, goal: Term, depth: int) -> Theorem | None:
         each for each in [*roots, *about, *shifted, ZERO, ONE] if each is not None and x not in each.free
     ]
     for value in list(dict.fromkeys(each for each in candidates if fits(each.sort, x.sort)))[:12]:
-        proof = attempt(
-            lambda: exhibit(context.search.solver, goal, value, context.prove(f(value), min(depth, 1)))
-        )
+        proof = attempt(_by_witness, context, goal, value, min(depth, 1))
         if proof is not None:
             return proof
     return None
@@ -68,7 +69,7 @@ def _by_witness(context: Context, goal: Term, witness: Term, depth: int) -> Theo
 def _use_existence(context: Context, goal: Term, depth: int) -> Theorem | None:
     for fact, theorem in context.facts.items():
         if fact.op is Op.EXISTS:
-            rest = context.keeping(lambda each: each is not theorem)  # noqa: B023
+            rest = context.keeping(partial(is_not, theorem))
             return rest.choose(theorem, goal, lambda inside, _: inside.prove(goal, depth))
     return None
 

@@ -41,7 +41,10 @@ def _starts(context: Context, goal: Term, n: Term) -> list[Term]:
 def induct(context: Context, goal: Term, n: Term, depth: int) -> Theorem:
     """Prove the goal with m in place of n, for each m from the start up to n. All facts about n stay."""
     m = context.fresh(n.name, goal, sort=INTEGER)
-    claim = substitute(goal, {n: m})
+    claim = attempt(substitute, goal, {n: m})
+    if claim is None:  # n is the size of an array, so only the ends of sums can move
+        ranges = [part for part in subterms(goal) if part.op in OVER_A_RANGE and part.args[1] == n]
+        claim = substitute(goal, {part: part.with_args(part.args[0], m, part.args[2]) for part in ranges})
     statement = bind(m, implies(m <= n, claim))
     for start in _starts(context, goal, n)[:2]:
         base = context.find(statement(start).args[1], depth)

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from chalkcheck.kernel import logic
+from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import coordinates, euclidean, norm, norm_axioms, submultiplicative
 from chalkcheck.kernel.words import combination, shape, spell, transposed
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import backwards, parts, sides, then
+from chalkcheck.prove.inference import backwards, given, parts, sides, then
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import affine, atoms, canonical, gap, is_inequality, nested_atoms
@@ -16,7 +17,7 @@ from chalkcheck.prove.saturation import expanded
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.prove.vectors.products import agree, multiplied
-from chalkcheck.terms import ONE, Array, Op, Term, all_of, between, build, equal, implies
+from chalkcheck.terms import ONE, Array, Op, Term, all_of, between, build, equal, implies, sqrt
 
 
 def simplify(context: Context, atom: Term) -> Theorem | None:
@@ -57,20 +58,41 @@ def square_lemma(_: Context, atom: Term) -> Iterator[Theorem]:
 
 
 def untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
-    """Squares of norms become inner products, and these become sums if entries are about."""
-    entrywise = any(map(_speaks_of_entries, unknowns))
+    """Squares of norms become inner products."""
+    for atom in unknowns:
+        if atom.op is Op.NORM and (square := attempt(euclidean, atom)):
+            yield then(square, context.expanding.normalize(sides(square)[1])) or square
 
-    def equations(terms: Sequence[Term]) -> Iterator[Theorem]:
-        for atom in terms:
-            square = attempt(euclidean, atom) if atom.op is Op.NORM else None
-            formula = attempt(coordinates, atom) if entrywise and atom.op is not Op.ENTRY else None
-            equation = square or (formula and attempt(context.granted, formula))
-            if equation is not None:
-                equation = then(equation, context.expanding.normalize(sides(equation)[1])) or equation
-                inner = list(equations(atoms(sides(equation)[1]))) if square else []
-                yield logic.transitivity(equation, logic.rewrite(sides(equation)[1], inner))
 
-    return equations(unknowns)
+def _coordinates(context: Context, atom: Term) -> Theorem:
+    square = attempt(euclidean, atom)
+    if square is None:
+        return context.granted(coordinates(atom))
+    square = logic.transitivity(square, coordinates(sides(square)[1]))
+    return given(_as_root(atom, sides(square)[1]), square, context.prove(atom >= 0))
+
+
+@law()
+def _as_root(size: Term, square: Term) -> Theorem:
+    return derive(
+        implies((size >= 0) & equal(size**2, square), equal(size, sqrt(square))),
+        characterization(sqrt(square)),
+    )
+
+
+def in_coordinates(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Once entries are about, write norms, products and traces as sums of them."""
+    require(_speaks_of_entries(goal))
+    formulas = (
+        attempt(_coordinates, context, atom)
+        for atom in nested_atoms(goal)
+        if atom.op in (Op.NORM, Op.MATMUL, Op.TRACE)
+    )
+    equivalence = logic.rewrite(goal, [*filter(None, formulas)])
+    require(sides(equivalence)[1] != goal)
+    return context.remark(
+        backwards(equivalence, context.prove(sides(equivalence)[1], depth)), "Write it in coordinates."
+    )
 
 
 def _speaks_of_entries(term: Term) -> bool:
