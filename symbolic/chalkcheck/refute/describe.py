@@ -18,6 +18,7 @@ from chalkcheck.kernel.evaluation.certificate import instance
 from chalkcheck.kernel.evaluation.evaluator import Evaluator, Scope
 from chalkcheck.kernel.evaluation.logic import side
 from chalkcheck.kernel.evaluation.numbers import bounds, enclose, to_fraction
+from chalkcheck.refute.draws import height
 from chalkcheck.refute.gauge import Gauge
 from chalkcheck.refute.numerals import Ends, exactly, numeral
 from chalkcheck.refute.plan import result_sort
@@ -59,7 +60,11 @@ class _Description:
             for x in free_variables(*counterexample.sequent.assumptions, self.claim)
             if x in self.world.values
         ]
-        self.numbers = {x: number(value) for x, value in self.world.values.items() if type(value) is Fraction}
+        self.numbers = {
+            x: number(value)
+            for x, value in self.world.values.items()
+            if type(value) is Fraction and height(value) < 100
+        }
 
     def example(self) -> Example:
         if self.found.meaningless is not None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, zip_longest
 
 from flint import arb
 
@@ -23,7 +23,7 @@ from chalkcheck.refute.facts import is_comparison
 from chalkcheck.refute.gauge import PRECISION, Gauge, margin, sides_agree
 from chalkcheck.refute.plan import Hint, Plan, is_scalar
 from chalkcheck.refute.points import admissible, from_solver
-from chalkcheck.refute.simplify import cost, simplify
+from chalkcheck.refute.simplify import awkwardness, cost, simplify
 from chalkcheck.refute.solver import is_algebraic
 from chalkcheck.terms import INTEGER, Op, Term, equal, number
 
@@ -214,10 +214,15 @@ class _Hunt:
             yield from islice(admissible(self.builder, self.assumptions, styles), 600)
 
     def _starts(self) -> list[Candidate]:
-        """The points that came nearest to failing, in turn with others, but none where the claim is tight."""
-        loose = [entry for entry in self.met.values() if entry[0] != 0]
-        nearest = sorted(loose, key=lambda entry: entry[0])
-        return [candidate for pair in zip(nearest, loose, strict=True) for _, candidate in pair]
+        """The points that came nearest to failing, in turn with others, but none where the claim is tight.
+
+        A small margin may only be due to an extreme scale, so the points of moderate size compete apart.
+        """
+        loose = {float(room): candidate for room, candidate in reversed(self.met.values()) if room != 0}
+        nearest = [loose[room] for room in sorted(loose)]
+        moderate = [each for each in nearest if all(awkwardness(gene) < 3 for gene in each.genes.values())]
+        rounds = zip_longest(moderate, nearest, reversed(loose.values()))
+        return list({id(each): each for group in rounds for each in group if each}.values())
 
     def _scan(self) -> Iterator[Candidate]:
         """Move one number at a time to the claim's own constants, and to very large and very small sizes."""

@@ -43,26 +43,26 @@ class Quadrature:
     def total(self, low: End, high: End) -> Number:
         """A number, or ±math.inf. More precision buys more pieces."""
         reserve, whole_range = self.run.work // 4, (low, high)
-        pending, pieces = [(low, high)], list[tuple[arb, int, End, End, Number]]()
+        pending, pieces = [whole_range], list[tuple[arb, int, End, End, Number]]()
+        best, least = list[Number](), ENDLESS  # a split may do harm, so the best stage is kept
         for turn in range(3 * ctx.prec // 4):
             for side, ends in enumerate(pending):
                 value = self._enclose(*ends, whole_range)
                 heappush(pieces, (-_width(value), 2 * turn + side, *ends, value))
-            worst, _, low, high, value = pieces[0]
-            if worst.is_zero() or turn + 1 == 3 * ctx.prec // 4:
+            error = -sum((piece[0] for piece in pieces), arb(0)).mid()
+            if error <= least:
+                best, least = [piece[-1] for piece in pieces], error
+            *_, low, high, value = heappop(pieces)
+            if value is not None and (self.run.work < reserve or _is_negligible(least, best)):
                 break
-            if value is not None and (self.run.work < reserve or _is_negligible(worst, pieces[-1][-1])):
-                break
-            heappop(pieces)
             middle = cut(low, high, whole=self.discrete, simple=value is None)
             pending = [(low, middle), (middle + 1 if self.discrete else middle, high)]
-        values = [piece[-1] for piece in pieces]
-        infinite = {value for value in values if type(value) is float}
+        infinite = {value for value in best if type(value) is float}
         if len(infinite) == 2:
             raise Undefined("it diverges to both ∞ and −∞")
-        if any(value is None for value in values):
+        if not best or any(value is None for value in best):
             raise Unsure("a piece of the range could not be bounded")
-        return infinite.pop() if infinite else tidy(sum(values, NOUGHT))
+        return infinite.pop() if infinite else tidy(sum(best, NOUGHT))
 
     def _enclose(self, low: End, high: End, whole_range: tuple[End, End]) -> Number | None:
         f = self.function
@@ -129,10 +129,12 @@ def _width(value: Number | None) -> arb:
     return width.upper() if width.is_finite() else ENDLESS
 
 
-def _is_negligible(error: arb, other: Number) -> bool:
-    return (
-        type(other) not in (float, Dual) and abs(error) * 2 ** (ctx.prec // 2) < span(other).magnitude().low
-    )
+def _is_negligible(error: arb, values: list[Number]) -> bool:
+    if not error.is_finite():
+        return False
+    if error.is_zero() or any(type(value) is float for value in values):
+        return True
+    return type(values[-1]) is not Dual and error * 2 ** (ctx.prec // 2) < span(values[-1]).magnitude().low
 
 
 def cut(low: End, high: End, *, whole: bool, simple: bool = False) -> fmpq:
