@@ -95,7 +95,8 @@ $f$
 
 
 def test_markdown_displays(read):
-    text = "$$\na\n=\nb\n$$ {#eq-one}\n\n> $$c\n> < d$$\n\n```math\ne\n```\n\\[f\\] \\(g\\)\n\\begin{align}h\\end{align}"
+    text = "$$\na\n=\nb\n$$ {#eq-one}\n\n> $$c\n> < d$$\n\n```math\ne\n```\n"
+    text += "\\[f\\] \\(g\\)\n\\begin{align}h\\end{align}"
     passages = read(text, "notes.qmd")
     assert texts(passages) == ["a=b", "c<d", "e", "f", "g", "h"]
     first = formulas(passages)[0]

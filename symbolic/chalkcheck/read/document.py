@@ -66,6 +66,7 @@ class Begin:
 @dataclass
 class End:
     kind: Kind
+    bounded: bool = True  # else it is a tombstone, which ends only a proof that has no environment
 
 
 @dataclass
@@ -138,7 +139,7 @@ class _Walk:
         if text in _CLOSERS:
             return self.formula(token, index, _CLOSERS[text], displayed=text == "\\[")
         if text in _QED:
-            self.add(End(Kind.PROOF))
+            self.add(End(Kind.PROOF, bounded=False))
         elif text[0] == "\\":
             return self.command(token, index)
         elif text not in "{}⟦⟧":
@@ -254,7 +255,7 @@ class _Walk:
     def place(self, formula: Formula) -> None:
         ending = [token.text for token in formula.tokens[-40:] if not _TRAILING.fullmatch(token.text)]
         if len(ending) == 1 and ending[0] in _QED:
-            self.add(End(Kind.PROOF))
+            self.add(End(Kind.PROOF, bounded=False))
         elif ending:
             if self.broken:
                 self.run_on(formula.displayed)

@@ -1,0 +1,107 @@
+"""A proof of a step from what the notes assume, and from as little else as will do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from chalkcheck.kernel.definedness import hypotheses_of
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.outline import outline
+from chalkcheck.prove.provisos import provisos
+from chalkcheck.prove.samples import is_numerical
+from chalkcheck.prove.search import DEEPEST, Prover
+from chalkcheck.refute.search import Search, find_counterexample, find_witness
+from chalkcheck.steps import Outcome, Premise, Verdict
+from chalkcheck.terms import FALSE, TRUE, Term, all_of, implies
+from chalkcheck.terms.printing import latex
+
+EFFORT = 0.04  # of one attempt at a proof
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a proof may use."""
+
+    assumed: tuple[Term, ...] = ()  # the text assumes these
+    granted: tuple[Term, ...] = ()  # it does not, so those that are used must be listed
+    premises: tuple[Premise, ...] = ()
+
+    @property
+    def facts(self) -> tuple[Term, ...]:
+        return (*self.assumed, *self.granted)
+
+    def granting(self, more: Sequence[Term]) -> "Grounds":
+        return replace(self, granted=tuple(dict.fromkeys((*self.granted, *more))))
+
+
+@dataclass(frozen=True)
+class Proof:
+    provided: tuple[Term, ...]  # what was granted and used, and then what definedness needs
+    uses: tuple[str, ...]
+    outline: tuple[str, ...]
+    only_definedness: bool
+
+    def outcome(self, also: Sequence[str] = ()) -> Outcome:
+        provided = (*map(latex, self.provided), *also)
+        proved = Outcome(Verdict.PROVED, "The kernel accepted a proof.", uses=self.uses, outline=self.outline)
+        if not provided:
+            return proved
+        reason = (
+            "It holds wherever both sides are defined."
+            if self.only_definedness and not also
+            else "It holds under conditions that the text does not assume here."
+        )
+        return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
+
+
+@lru_cache(maxsize=512)
+def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
+    """A quick look at some points, which spares the prover what is false."""
+    return find_counterexample(Sequent(facts, claim), effort=effort, simple=False)
+
+
+def find_proof(claim: Term, grounds: Grounds, effort: float = EFFORT, deepest: int = DEEPEST) -> Proof | None:
+    needed = _provisos(claim, grounds.assumed)
+    if not all(each.free for each in needed):
+        return None
+    prover = Prover((*grounds.facts, *needed), grounds.premises, effort)
+    theorem = prover.establish(claim, deepest=deepest)
+    if theorem is None:
+        return None
+    cited = [premise for premise in grounds.premises if premise.sequent in theorem.citations]
+    granted = [each for each in grounds.granted if _is_used(each, theorem)]
+    if granted:
+        implied = Prover((*grounds.assumed, *granted), effort=EFFORT / 4)
+        needed = tuple(each for each in needed if not implied.follows(each, (), 0))
+    relevant = [each for each in grounds.assumed if is_numerical(each) or _is_used(each, theorem)]
+    if not is_consistent((*relevant, *granted, *needed), cited):
+        return None
+    keys = tuple(premise.key for premise in cited)
+    return Proof((*granted, *needed), keys, outline(prover.search, theorem), not granted)
+
+
+@lru_cache(maxsize=64)
+def _provisos(claim: Term, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
+    return provisos(claim, Prover(assumed, effort=EFFORT / 2))
+
+
+def _is_used(fact: Term, theorem: Theorem) -> bool:
+    return not theorem.hypotheses.isdisjoint(hypotheses_of(Sequent((fact,), TRUE)))
+
+
+def proposition(premise: Premise) -> Term:
+    return implies(all_of(premise.sequent.assumptions), premise.sequent.claim)
+
+
+def is_consistent(facts: tuple[Term, ...], premises: Sequence[Premise] = ()) -> bool:
+    """Contradictory grounds would prove anything. The facts need a witness, and so do elementary premises."""
+    elementary = [each.sequent.claim for each in premises if is_numerical(each.sequent.claim)]
+    doubtful = [claim for claim in elementary if trial(claim, facts).counterexample]
+    if (facts or doubtful) and not find_witness((*facts, *doubtful)):
+        return False
+    return len(elementary) == len(premises) or not is_contradictory(facts, premises)
+
+
+def is_contradictory(facts: Sequence[Term], premises: Sequence[Premise] = ()) -> bool:
+    return Prover(facts, premises, EFFORT / 3).find(FALSE, deepest=0) is not None

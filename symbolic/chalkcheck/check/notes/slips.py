@@ -1,0 +1,245 @@
+"""Strong evidence of a slip: the step fails, and one small edit makes it provable.
+
+Most steps that fail with their symbols free are right, and their context is missing. So the weaker the
+evidence that an edit gives, the more is asked of the context.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from chalkcheck.check.notes import ranges
+from chalkcheck.check.notes.attempts import mentions, relevant
+from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, proposition, trial
+from chalkcheck.kernel.evaluation import World, holds
+from chalkcheck.read.symbols import variables
+from chalkcheck.steps import Step
+from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, equal, subterms
+from chalkcheck.terms.opaque import opaque, spine, template_of
+
+MOST_EDITS, MOST_TRIALS, MOST_PROOFS = 400, 14, 3
+
+
+@dataclass(frozen=True)
+class Correction:
+    edit: Edit
+    facts: tuple[Term, ...]  # under which the step fails as it is written
+    uses: tuple[str, ...] = ()  # the earlier formulas among them
+
+
+def find_correction(step: Step) -> Correction | None:
+    claim, assumed = step.sequent.claim, _evaluable(step)
+    if assumed is None or not _fails_in_plain_ranges(claim, assumed):
+        return None
+    correction = Hunt(step, Grounds(assumed)).correction()
+    if correction is None and (restated := _restated(step)) is not None:
+        source, uses = restated
+        if trial(claim, (*assumed, source)).counterexample and _fails_in_plain_ranges(
+            claim, (*assumed, source)
+        ):
+            correction = Hunt(step, Grounds((*assumed, source)), source).correction()
+            return correction and replace(correction, uses=uses)
+    return correction
+
+
+def _evaluable(step: Step) -> tuple[Term, ...] | None:
+    """Assumptions under which the step is seen to fail: all of them, or all but those that cannot save it.
+
+    Convexity and its like make no equation true.
+    """
+    claim, assumed = step.sequent.claim, relevant(step)
+    plain = tuple(each for each in assumed if not opaque(each) and each.op is not Op.FORALL)
+    for facts in dict.fromkeys((plain if any(map(opaque, assumed)) else assumed, plain)):
+        dropped = [each for each in assumed if each not in facts]
+        harmless = not dropped or (claim.op is Op.EQ and not any(map(_may_equate, dropped)))
+        found = trial(claim, facts) if harmless else None
+        if found and (found.counterexample or (found.tested and trial(claim, facts, 0.25).counterexample)):
+            return facts
+    return None
+
+
+def _may_equate(fact: Term) -> bool:
+    while fact.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
+        fact = fact.args[-1]
+    if (template := template_of(spine(fact)[0])) is not None:
+        return not re.search(r"smooth|differentiable|continuous|arg|\\in\b", template)
+    return fact.op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.DIFFERENTIABLE, Op.CONTINUOUS, Op.COARSER)
+
+
+def _fails_in_plain_ranges(claim: Term, assumed: tuple[Term, ...]) -> bool:
+    """A step that fails only where σ = 0 or p > 1 has no slip in it."""
+    for plain in (ranges.positive(claim, assumed), ranges.fractional(claim, assumed)):
+        facts = (*assumed, *plain)
+        fails = trial(claim, facts).counterexample or trial(claim, facts, 0.25).counterexample
+        if not (fails or is_contradictory(facts)):
+            return False
+    return True
+
+
+def _restated(step: Step) -> tuple[Term, tuple[str, ...]] | None:
+    """The earlier formula that the step puts in another form, and the keys of its links."""
+    claim = step.sequent.claim
+    equations = [each for each in step.premises if each.sequent.claim.op is Op.EQ]
+    path: list[str] = []
+    end = claim.args[0] if claim.op is Op.EQ else None
+    while link := next((each for each in equations if each.sequent.claim.args[0] == end), None):
+        equations.remove(link)
+        end, path = link.sequent.claim.args[1], [*path, link.key]
+    if path and end is not None:
+        return equal(claim.args[0], end), tuple(path)
+    with suppress(SortError):
+        source = None if step.reading.restates is None else step.unfold(step.reading.restates)
+        keys = tuple(each.key for each in step.premises if each.sequent.claim == source)
+        return (source, keys) if source is not None and keys else None
+    return None
+
+
+class Hunt:
+    """The search among the edits, which gives up after so many evaluations, trials and proofs."""
+
+    def __init__(self, step: Step, grounds: Grounds, source: Term | None = None) -> None:
+        assert step.claim is not None
+        self.step, self.written, self.claim = step, step.claim, step.sequent.claim
+        self.base = grounds
+        self.source = source  # the formula that the step restates
+        self.trials, self.proofs = MOST_TRIALS, MOST_PROOFS
+        self.worlds: dict[tuple[Term, ...], list[World]] = {}
+
+    @cached_property
+    def known(self) -> tuple[Term, ...]:
+        """All that the text says of the symbols, assumed or not, but for identities."""
+        facts = self.base.facts
+        earlier = [each for each in self.step.premises if trial(each.sequent.claim, facts).counterexample]
+        return (*facts, *mentions(self.step), *map(proposition, earlier))
+
+    def correction(self) -> Correction | None:
+        if not (self.step.complete or _is_balanced(self.claim, self.base.facts)):
+            return None
+        for edit in islice(self.candidates(), MOST_EDITS):
+            with suppress(SortError):
+                if (found := self.examine(edit)) is not None:
+                    return found
+            if self.trials <= 0 or self.proofs <= 0:
+                break
+        return None
+
+    def candidates(self) -> Iterator[Edit]:
+        for edit in edits(self.written):
+            sides = [outline(side) for side in edit.claim.args]
+            identical = edit.claim.op is not Op.FORALL and len(sides) == 2 and sides[0] == sides[1]
+            copied = self.source is not None and outline(self.step.unfold(edit.claim)) == outline(self.source)
+            if self.step.complete or not (identical or copied or not self.is_admissible(edit)):
+                yield edit
+
+    def is_admissible(self, edit: Edit) -> bool:
+        """Could this edit be evidence at all, given what was not read?"""
+        old, new = _conclusion(self.written), _conclusion(edit.claim)
+        if opaque(self.claim) and _unknown_parts(self.written) != _unknown_parts(edit.claim):
+            return False
+        if old.op is new.op is Op.EQ or self.written.op is Op.IFF:
+            return edit.slip is not Slip.SYMBOL or not (
+                self.step.reading.loose or self.known != self.base.facts
+            )
+        if old.op not in RELATIONS or edit.slip is Slip.SYMBOL or _unknown_parts(self.claim):
+            return False
+        against_a_number = not all(side.free for side in old.args)
+        if old.op is Op.EQ:
+            cases = any(part.op in (Op.MIN, Op.MAX, Op.INDICATOR, Op.IF) for part in subterms(old))
+            return not (self.step.reading.loose or against_a_number or cases)
+        if new.op is not old.op:
+            return not (against_a_number and (self.step.reading.loose or bool(self.step.premises)))
+        return not self.step.reading.loose or self.is_deduction
+
+    @property
+    def is_deduction(self) -> bool:
+        return self.source is not None or self.written.op in (Op.IMPLIES, Op.IFF)
+
+    def examine(self, edit: Edit) -> Correction | None:
+        edited = self.step.unfold(edit.claim)
+        identity = _conclusion(self.written).op is _conclusion(edit.claim).op is Op.EQ
+        grounds = self.grounds(identity)
+        if not self.survives(edited, grounds.facts):
+            return None
+        if (
+            not self.step.complete
+            and not (identity and not self.is_deduction)
+            and not self.is_sharp(edit, grounds)
+        ):
+            return None
+        self.proofs -= 1
+        proof = find_proof(edited, grounds) or (
+            self.step.complete and find_proof(edited, grounds, 5 * EFFORT)
+        )
+        return Correction(edit, grounds.facts) if proof else None
+
+    def grounds(self, identity: bool) -> Grounds:
+        """The grounds with plain ranges, if the step fails within those too."""
+        plain = (
+            () if self.step.complete else ranges.positive(self.claim, self.base.facts, evident=not identity)
+        )
+        wider = self.base.granting(plain)
+        return wider if trial(self.claim, wider.facts).counterexample else self.base
+
+    def survives(self, edited: Term, facts: tuple[Term, ...]) -> bool:
+        """Does it hold where the step and the other edits have failed, and at some new points?"""
+        if facts not in self.worlds:
+            first = trial(self.claim, facts).counterexample or trial(self.claim, facts, 0.25).counterexample
+            self.worlds[facts] = [first.world] if first else []
+        worlds = self.worlds[facts]
+        work = 4_000 if edited.free else 60_000
+        if any(holds(edited, world.values, weights=world.weights, work=work) is False for world in worlds):
+            return False
+        self.trials -= 1
+        found = trial(edited, facts, 0.1 if edited.free else 0.5)
+        self.trials -= 3 * (found.counterexample is None and not found.tested and bool(edited.free))
+        if found.counterexample is not None:
+            worlds.insert(0, found.counterexample.world)
+        return found.counterexample is None and (found.tested > 0 or not edited.free)
+
+    def is_sharp(self, edit: Edit, grounds: Grounds) -> bool:
+        """An inequality is easy to weaken until it holds. The edit must do no more than is needed.
+
+        And the step must fail at a point that meets everything which the text says nearby.
+        """
+        edited = self.step.unfold(edit.claim)
+        if self.is_deduction:
+            source, target = (self.source, edited) if self.source is not None else edited.args
+            others = tuple(fact for fact in grounds.facts if fact != source)
+            return trial(source, (*others, target), 0.3).counterexample is None
+        if not trial(self.claim, (*self.known, *grounds.granted), 0.3).counterexample:
+            return False
+        if edit.slip is Slip.RELATION:
+            return True
+        (left, right), (new_left, new_right) = self.claim.args, edited.args
+        halfway = build(edited.op, left + new_left, right + new_right)
+        return trial(halfway, grounds.facts, 0.3).counterexample is not None
+
+
+def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
+    """No edit mends an equation whose sides speak of quite different things."""
+    if claim.op is not Op.EQ:
+        return True
+    left, right = (set(variables(side)) for side in claim.args)
+    spoken_of = {each for fact in facts for each in variables(fact)}
+    return len((left ^ right) - spoken_of) <= max(2, len(left & right))
+
+
+def _conclusion(claim: Term) -> Term:
+    return claim.args[1] if claim.op in (Op.IMPLIES, Op.IFF) else claim
+
+
+def _unknown_parts(claim: Term) -> frozenset[Term]:
+    """The applications of notation whose meaning is unknown. A gradient may be any vector, so is not one."""
+    parts: set[Term] = set()
+    pending = [claim]
+    for part in pending:
+        template = template_of(spine(part)[0])
+        if template is None or template.startswith(("\\nabla", "\\partial")):
+            pending += part.args if template is None else [each.args[1] for each in spine(part)[1]]
+        else:
+            parts.add(part)
+    return frozenset(parts)

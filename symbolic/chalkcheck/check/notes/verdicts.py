@@ -1,0 +1,154 @@
+"""From proofs, counterexamples and corrections to the verdict."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from chalkcheck.check.notes import ranges
+from chalkcheck.check.notes.attempts import constants, proof_alone, proof_from_the_text, relevant
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, trial
+from chalkcheck.check.notes.readings import has_bare_log, in_base, may_be_rounded
+from chalkcheck.check.notes.slips import Correction, Hunt, find_correction
+from chalkcheck.check.settle import settle
+from chalkcheck.kernel.evaluation import Counterexample
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.prove.samples import is_numerical
+from chalkcheck.refute.describe import describe
+from chalkcheck.refute.rescue import rescuing_assumptions
+from chalkcheck.refute.search import find_counterexample
+from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
+from chalkcheck.terms import Function, SortError, Term, subterms
+from chalkcheck.terms.opaque import opaque, spine, template_of
+from chalkcheck.terms.printing import latex
+
+_COMPLETE_EFFORT = 0.4
+
+
+def judge_notes(step: Step) -> Outcome:
+    assert step.claim is not None
+    if template_of(step.claim) is not None and step.reading.hedge:
+        return Outcome(Verdict.OPEN, f"It was not checked, as {step.reading.hedge}.")
+    if step.complete and not any(map(opaque, (step.sequent.claim, *step.sequent.assumptions))):
+        return _in_a_complete_context(step)
+    step = replace(step, complete=False)
+    proof = proof_alone(step) or proof_from_the_text(step)
+    return _unproved(step) if proof is None else _in_every_reading(step, proof.outcome(constants(step)))
+
+
+def _in_a_complete_context(step: Step) -> Outcome:
+    sequent = step.sequent
+    if may_be_rounded(sequent.claim) and trial(sequent.claim, sequent.assumptions).counterexample:
+        return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
+    outcome = settle(step if sequent.claim.free else replace(step, premises=()), _COMPLETE_EFFORT)
+    if outcome.verdict in ESTABLISHED:
+        if guesses := constants(step):
+            reason = "It holds under conditions that the text does not assume here."
+            provided = (*outcome.provided, *guesses)
+            outcome = replace(outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
+        return _in_every_reading(step, outcome)
+    if outcome.verdict is not Verdict.REFUTED:
+        return outcome
+    if (excuse := _excuse(step, sequent.assumptions)) is not None:
+        return excuse
+    correction = Hunt(step, Grounds(sequent.assumptions)).correction()
+    return replace(outcome, suggestion=latex(correction.edit.claim) if correction else None)
+
+
+def _doubtful_letter(step: Step, other: Term) -> str | None:
+    """The letter that is a function in one of the two readings only."""
+    assert step.claim is not None
+    functions = (each.name for each in step.claim.free ^ other.free if isinstance(each.sort, Function))
+    return min(functions, default=None)
+
+
+def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
+    """f(x + y) = f(x) + f(y) is not to be proved by taking f for a number."""
+    for other in step.reading.alternatives:
+        with suppress(SortError):
+            if _doubtful_letter(step, other) and trial(step.unfold(other), relevant(step)).counterexample:
+                return _ambiguous(step, other)
+    return outcome
+
+
+def _ambiguous(step: Step, other: Term) -> Outcome:
+    name = _doubtful_letter(step, other)
+    if name is None:
+        reason = f"It may also be read as ${latex(other)}$, and the two readings disagree."
+        return Outcome(Verdict.OPEN, reason, suggestion="Add brackets to say which is meant.")
+    choices = (rf"assume {name} \text{{ is a function}}", rf"assume {name} \in \mathbb{{R}}")
+    return Outcome(
+        Verdict.OPEN,
+        f"${name}(\\ldots)$ may be a product or the value of a function, and the two readings disagree.",
+        suggestion=" or ".join(_comment(step, choice) for choice in choices),
+    )
+
+
+def _comment(step: Step, text: str) -> str:
+    return f"<!-- check: {text} -->" if step.reading.markdown else f"% check: {text}"
+
+
+def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
+    """Why there is no alarm after all: the step may hold in another reading."""
+
+    def fails(claim: Term, facts: tuple[Term, ...]) -> bool:
+        plain = () if step.complete else ranges.fractional(claim, facts)
+        return all(trial(claim, each, 0.4).counterexample for each in {facts, (*facts, *plain)})
+
+    claim = step.sequent.claim
+    for other in step.reading.alternatives:
+        with suppress(SortError):
+            if not fails(step.unfold(other), facts):
+                return _ambiguous(step, other)
+    for base in (2, 10) if not step.reading.natural_log and any(map(has_bare_log, (claim, *facts))) else ():
+        if not fails(in_base(claim, base), tuple(in_base(fact, base) for fact in facts)):
+            return Outcome(Verdict.OPEN, f"It fails for the natural logarithm, but may hold in base {base}.")
+    return None
+
+
+def _unproved(step: Step) -> Outcome:
+    claim, assumed = step.sequent.claim, relevant(step)
+    found = trial(claim, assumed)
+    if found.counterexample is None and found.tested and is_numerical(claim):
+        found = trial(claim, assumed, 0.25)
+    if found.counterexample is None and found.tested and not opaque(claim):
+        reason = f"No proof was found. It holds at all {found.tested} points tried."
+        return Outcome(Verdict.TESTED, reason, tested=found.tested)
+    correction = None if step.reading.hedge or may_be_rounded(claim) else find_correction(step)
+    if correction and (outcome := _excuse(step, correction.facts) or _suspect(step, correction)):
+        return outcome
+    if opaque(claim):
+        unknown = next((each for each in reversed([*subterms(claim)]) if template_of(spine(each)[0])), claim)
+        return Outcome(
+            Verdict.OPEN, f"No proof was found; the checker knows no rules for ${latex(unknown)}$."
+        )
+    if found.counterexample is not None:
+        why = step.reading.hedge or "a hypothesis may be missing"
+        reason = f"It does not follow from the context that was read; {why}."
+        return Outcome(Verdict.OPEN, reason, suggestion=_remedy(step, found.counterexample))
+    if assumed and is_contradictory(assumed):
+        return Outcome(Verdict.OPEN, "The assumptions contradict each other.")
+    return Outcome(Verdict.OPEN, "No proof was found, and it could not be evaluated at an admissible point.")
+
+
+def _remedy(step: Step, counterexample: Counterexample) -> str | None:
+    """The comment that would settle the step."""
+    sequent = counterexample.sequent
+    if step.reading.hedge or sequent.claim.size > 40 or len(sequent.claim.free) > 3 or step.definitions:
+        return None
+    for extra in rescuing_assumptions(sequent, counterexample)[:2]:
+        wider = Grounds((*sequent.assumptions, extra))
+        if extra != sequent.claim and find_proof(sequent.claim, wider, EFFORT / 2):
+            return _comment(step, f"assume {latex(extra)}")
+    return None
+
+
+def _suspect(step: Step, correction: Correction) -> Outcome | None:
+    found = find_counterexample(Sequent(correction.facts, step.sequent.claim), effort=0.3).counterexample
+    if found is None:
+        return None
+    return Outcome(
+        Verdict.SUSPECT,
+        f"It fails as written, and holds once one {correction.edit.slip} is changed.",
+        counterexample=describe(found),
+        suggestion=latex(correction.edit.claim),
+        uses=correction.uses,
+    )

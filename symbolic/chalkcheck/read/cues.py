@@ -1,0 +1,164 @@
+"""The words of a sentence that say how each of its formulas is meant."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+FORMULA = re.compile(r"⟦(\d+)⟧")
+
+
+class Mood(Enum):
+    ASSERTED = auto()  # "then", "we have", or no cue at all
+    ASSUMED = auto()  # "suppose", "let": it holds from here on
+    DEFINED = auto()  # "define", "denote"
+    CONDITION = auto()  # "if", "for all": it holds in this sentence
+    TERMED = auto()  # "we call f convex if": it explains a word, and says nothing of the symbols
+    SOUGHT = auto()  # "we want to show", "solve", "there is a c such that": the author does not vouch for it
+
+
+@dataclass(frozen=True)
+class Cue:
+    mood: Mood = Mood.ASSERTED
+    firm: bool = (
+        True  # else, as after "with", it reaches only to ranges and namings; a goal is one to be proved
+    )
+    names: bool = False  # "f(x) = ..." defines f, rather than saying something of one x
+    introduces: bool = False  # the symbol is taken afresh, and what was said of its letter is void
+    universal: bool = False
+    dependent: bool = False  # it opens a clause that may hang on the statement before it, as "where" does
+    start: int = 0  # where its words stand in the sentence
+    end: int = 0
+
+    @property
+    def hypothetical(self) -> bool:
+        return self.mood in (Mood.ASSUMED, Mood.DEFINED, Mood.CONDITION)
+
+
+GOAL = re.compile(
+    r"(?:want|wish|need|have|like|remains|suffices|enough|goal is|aim is|is) to (?:show|prove|check|verify)"
+    r"|we (?:will |shall |now |first |next )*(?:claim|show|prove)|to (?:show|prove|see) that|^(?:show|prove)",
+    re.IGNORECASE,
+)
+TERMS = re.compile(r"(?i)\b(say|said|call|called|termed)\b.*\b(if|iff|when|whenever|provided)\b")
+REMARKS = re.compile(
+    r"\W*(Note|Notice|Observe|Then|Thus|Hence|Therefore|So|In particular|It follows|Clearly)\b"
+)
+
+_CUES = {
+    GOAL.pattern: Cue(Mood.SOUGHT, firm=False),
+    r"if and only if|iff|only if|(?:exactly|precisely|only) when|unless|whether|solve|solutions? (?:of|to)"
+    r"|we (?:want|need)(?! to (?:show|prove))|(?<!we )find|roots? of"
+    r"|there (?:\w+ )?(?:exists?|is|are)"
+    r"|for (?:some|an? suitable)|subject to": Cue(Mood.SOUGHT),
+    r"since|because|as(?! long)(?= ⟦)|us(?:e|es|ed|ing)": Cue(dependent=True),
+    r"by (?:the )?(?:definition|assumption|hypothesis)|(?:the|this) definition|given (?:by|as|in)|let(?: u|')s"
+    r"|then|thus|hence|therefore|so|we|one (?:has|gets|obtains|finds)|it (?:follows|holds)|gives?|yields?"
+    r"|impl(?:y|ies)|shows?|becomes?|leads to|note|notice|observe|recall"
+    r"|by(?! ⟦)|follows|holds|i\.e\.|that is|equivalently|in particular|which|equals"
+    r"|for (?:example|instance)|otherwise|else|consequently|get|obtain|(?:re)?written|rewrite": Cue(),
+    r"(?:defin(?:e|es|ing)|denot(?:e|es|ing))(?: by)?|(?:defined|denoted)(?: \w+ly)? (?:as|by|to be|via|through)"
+    r"|defined(?= in terms| for|:| ⟦)|abbreviate|by convention|convention"
+    r"|update(?: rule| step|s)?|recursively|repeat": Cue(Mood.DEFINED, names=True, introduces=True),
+    r"let(?:ting)?|fix": Cue(Mood.ASSUMED, names=True, introduces=True),
+    r"assum(?:e|es|ing)|suppos(?:e|ing)|requir(?:e|ing)": Cue(Mood.ASSUMED),
+    r"(?<!the )(?<!a )set(?:ting)?|put(?:ting)?|tak(?:e|ing)|choos(?:e|ing)|pick(?:ing)?|consider(?:ing)?"
+    r"|substitut(?:e|ing|ion)|plugging in|introduc(?:e|ing)|writ(?:e|ing)": Cue(
+        Mood.ASSUMED, firm=False, names=True, introduces=True
+    ),
+    r"where|here": Cue(Mood.ASSUMED, firm=False, names=True, dependent=True),
+    r"with(?! probability| respect| equality)|given": Cue(Mood.ASSUMED, firm=False, dependent=True),
+    r"for (?:all|any|every|each|arbitrary)": Cue(
+        Mood.CONDITION, introduces=True, universal=True, dependent=True
+    ),
+    r"if|when(?:ever)?|provided|as long as|on the event": Cue(Mood.CONDITION, dependent=True),
+    r"for|at|case": Cue(Mood.CONDITION, firm=False, dependent=True),
+}
+_RESTRICTS = r"such that|s\.t\.?|satisf(?:y|ies|ying)|for which"
+_ENDS_CLAUSE = r"[,;:](?= (?!and\b|or\b|⟦)\w)"
+_WORDS = re.compile(
+    "|".join([rf"\b({words})(?![\w-])" for words in (_RESTRICTS, *_CUES)] + [_ENDS_CLAUSE]), re.IGNORECASE
+)
+
+# Around these, a formula may be false on purpose or true in another arithmetic.
+_DISOWNS = re.compile(
+    r"(?i)contradict|absurd|impossible|\b(false|wrong|incorrect|mistake|erroneous|fallac|tempt|naive|fail)"
+    r"|\b(not|n't) (always |necessarily |generally |in general )?(true|hold|the case|valid|correct|have)"
+    r"|\bwould\b|\bmod(ulo)?\b|\bbinary\b|characteristic \d|finite field|imaginary|complex number|\?\s*$"
+    r"|indeterminate|heuristic|roughly|approximately|\bup to\b|first[- ]order in|neglect|ignoring"
+)
+_LOOKS_BACK = re.compile(
+    r"(?i)^\W*(but |however,? |of course,? )?(this|that|which|it|a|contradiction|absurd)\b.{0,40}"
+    r"(contradict|absurd|impossible|false|wrong|incorrect|not true)|^\W*(a )?contradiction"
+)
+RESTATES = re.compile(
+    r"(?i)rearrang|equivalently|equivalent to|rewrit|solving|dividing|multiplying|subtracting|adding|simplif"
+    r"|squaring|taking (the )?(log|square root|exponential)|both sides|in other words|that is\b|i\.e\.|isolat"
+)
+APPEALS = re.compile(
+    r"(?i)\b(assum|hypothes|convex|concav|lipschitz|smooth|monoton|optimal|minimi|maximi|induction|choice|choos"
+    r"|construction|small|large|enough|sufficiently|eventually|equality|attain|tight|lemma|theorem|definition"
+    r"|case|REF|\w*ref\b)"
+)
+NEW_CASE = re.compile(
+    r"(?i)^\W*(case\b|conversely|for the converse|otherwise|on the other hand|in the (\w+ )?case)"
+    r"|\b(now|next|instead|finally),? (we |let us )?(assume|suppose)|(assume|suppose) (now|instead|next)"
+)
+
+
+def cues(text: str, opening: Cue) -> list[Cue]:
+    """The cues of a sentence, in order, after the one that is in force at its start."""
+    found = [opening]
+    main = opening  # the cue of the clause that "with" and "for" hang on
+    for match in _WORDS.finditer(text):
+        latest = found[-1]
+        if match.lastindex is None:
+            lasting = main.firm and main.mood is Mood.ASSUMED and text[main.end - 3 : main.end] != "ing"
+            cue = main = main if lasting or main.mood is Mood.SOUGHT else Cue()
+        elif match.lastindex == 1:
+            cue = _restriction(match[0].lower(), main, latest)
+        else:
+            cue = list(_CUES.values())[match.lastindex - 2]
+            if match[0].lower() == "with" and main.hypothetical:
+                cue = replace(main, names=False, introduces=False)
+            elif match[0].lower() == "as" and main.mood is Mood.DEFINED:
+                cue = main
+            elif not (cue.dependent and cue.hypothetical) or (
+                match[0].lower() == "if" and not main.hypothetical
+            ):
+                main = replace(cue, end=match.end())
+        found.append(replace(cue, start=match.start(), end=match.end()))
+    return found
+
+
+def _restriction(words: str, main: Cue, latest: Cue) -> Cue:
+    """ "Such that" goes on with a hypothesis. Elsewhere it singles out a value that we do not know."""
+    governing = main if words == "satisfies" or not latest.hypothetical else latest
+    if governing.hypothetical:
+        return Cue(
+            Mood.CONDITION if governing.mood is Mood.CONDITION else Mood.ASSUMED,
+            dependent=governing.dependent,
+        )
+    return Cue() if words == "satisfies" and main.mood is Mood.ASSERTED else Cue(Mood.SOUGHT)
+
+
+def cue_at(found: list[Cue], position: int) -> Cue:
+    return next(cue for cue in reversed(found) if cue.end <= position)
+
+
+def governs_display(text: str, cue: Cue, position: int) -> bool:
+    """Is the display at that position what the cue assumes or defines, and not what follows from that?
+
+    It is in "suppose that ⟦0⟧" and "define the regret as ⟦0⟧", and it is not in "for ⟦0⟧, ⟦1⟧".
+    """
+    between = text[cue.end : position]
+    if re.fullmatch(r"(?i)[\s:]*(that|also|further|now|\s)*[\s:]*|.*⟧,? and\s*", between):
+        return True
+    return cue.mood is Mood.DEFINED and not re.search(r"⟧\s*,\s*$", between)
+
+
+def disowned(text: str, following: str) -> str:
+    """The word, in the sentence or the next, that says that its formulas are not meant as true."""
+    if match := _DISOWNS.search(text):
+        return match[0].strip()
+    match = _LOOKS_BACK.search(following)
+    return (match[3] or "contradiction") if match else ""

@@ -1,0 +1,269 @@
+"""Notes in LaTeX or Markdown, as steps. Here are their scopes: sections, theorems and proofs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from chalkcheck.messages import Message
+from chalkcheck.read.context import Context, Fact, Standing
+from chalkcheck.read.cues import NEW_CASE, Cue, Mood
+from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, read_document
+from chalkcheck.read.environments import Kind
+from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
+from chalkcheck.read.hypotheses import Hypotheses
+from chalkcheck.read.links import Record
+from chalkcheck.read.sentences import SentenceReader, Surroundings
+from chalkcheck.read.sources import Project, refusal
+from chalkcheck.steps import Step
+
+MOST_NESTING = 50  # of theorems, proofs and sections
+
+_NATURAL_LOG = re.compile(r"(?i)natural log|log\w* (is|are) natural|log\w* .{0,30}base ⟦")
+_BY_CONTRADICTION = re.compile(
+    r"(?i)(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"
+)
+
+
+@dataclass(frozen=True)
+class Notes:
+    steps: tuple[Step, ...]
+    warnings: tuple[Message, ...]
+    files: tuple[Path, ...]  # all that were read, or looked for
+    included: tuple[Path, ...]  # those whose formulas are among the steps
+
+    def labelled(self, label: str) -> list[Step]:
+        """The steps of the equation, or of the statement of the theorem, with that label."""
+        return [step for step in self.steps if step.label == label]
+
+
+def read_notes(path: Path, preambles: Sequence[Path] = (), root: Path | None = None) -> Notes:
+    """Read notes, with the macros of the preambles. No include reaches outside `root`, or else their folder.
+
+    Notes that cannot be read raise `InputError`.
+    """
+    path = Path(path)
+    project = Project(root or path.parent)
+    passages = read_document(path, [Path(each) for each in preambles], project)
+    steps = _Scopes(passages).steps()
+    return Notes(tuple(steps), tuple(project.warnings), tuple(project.files), tuple(project.included))
+
+
+@dataclass
+class _Frame:
+    opening: Heading | Begin
+    context: Context
+    clause: int  # the first that belongs to it
+    withheld: frozenset[str] = frozenset()
+    conclusions: list[Step] = field(default_factory=list)
+    statements: int = 0
+    conditions: list[Fact] = field(default_factory=list)
+    proved: bool = False
+    awaits_proof: bool = False  # the next title is "Proof"
+    ended: int = 0  # its last clause
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.opening.kind if isinstance(self.opening, Begin) else None
+
+    @property
+    def run_in(self) -> bool:
+        return isinstance(self.opening, Begin) and not self.opening.bounded
+
+
+class _Scopes:
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
+        self.record = Record()
+        self.frames = [_Frame(Heading(-1), Context(Scope(usage=self.usage(0), notes=True)), 0)]
+        self.theorems: dict[str, _Frame] = {}  # by label; the latest is also under ""
+        self.listing = Cue()  # the cue that a colon hands on to the items of a list
+        self.item = 0  # the clause at which the latest item began
+        self.in_list = False
+
+    @property
+    def frame(self) -> _Frame:
+        return self.frames[-1]
+
+    def steps(self) -> list[Step]:
+        for index, passage in enumerate(self.passages):
+            match passage:
+                case Sentence():
+                    following = self.passages[index + 1 : index + 2]
+                    self.sentence(
+                        passage, "".join(each.text for each in following if isinstance(each, Sentence))
+                    )
+                case Heading():
+                    self.heading(passage, index)
+                case Begin():
+                    self.begin(passage)
+                    self.frame.awaits_proof = self.proof_follows(index)
+                case End():
+                    self.end(passage)
+                case Comment():
+                    self.comment(passage)
+        return self.record.steps
+
+    def proof_follows(self, index: int) -> bool:
+        titles = (each for each in self.passages[index + 1 : index + 12] if isinstance(each, Heading | Begin))
+        title = next(titles, None)
+        return isinstance(title, Begin) and title.kind is Kind.PROOF
+
+    def usage(self, start: int) -> Usage:
+        """How the letters are used, from there to the next section."""
+        usage = Usage()
+        for index in range(start, len(self.passages)):
+            passage = self.passages[index]
+            if isinstance(passage, Heading) and passage.level <= 1:
+                break
+            for formula in passage.formulas if isinstance(passage, Sentence) else ():
+                usage.observe(formula.text)
+        return usage
+
+    def heading(self, heading: Heading, index: int) -> None:
+        definitions: list[Fact] = []
+        while not isinstance(self.frame.opening, Heading) or self.frame.opening.level >= heading.level:
+            if self.frame.kind is None:
+                definitions += (fact for fact in self.frame.context.facts if fact.defines)
+            self.close()
+        context = self.frame.context.copy()
+        if heading.level <= 1:
+            context.demote(fact for fact in context.facts if fact.standing is not Standing.DECLARED)
+            context.earlier = []
+            context.scope = replace(context.scope, usage=self.usage(index + 1))
+            self.record.seen = set()
+        for fact in reversed(definitions):
+            if context.definition(fact.term) is None:
+                context.add(replace(fact, standing=Standing.MENTIONED))
+        self.record.formula, self.record.premise = None, None
+        self.frames.append(_Frame(heading, context, self.record.clause + 1))
+
+    def begin(self, begin: Begin) -> None:
+        while self.frame.run_in or len(self.frames) > MOST_NESTING:
+            self.close()
+        if not begin.bounded and self.frame.kind is begin.kind:
+            return
+        frame = _Frame(begin, self.frame.context.copy(), self.record.clause + 1, self.frame.withheld)
+        theorem = self.theorems.get(begin.proves) or self.theorems.get("")
+        if begin.kind is Kind.PROOF and theorem is not None:
+            named = begin.proves in self.theorems and bool(begin.proves)
+            elsewhere = re.search(r"\bof\b", begin.title) or (theorem.proved and not frame.run_in)
+            self.resume(frame, theorem, certain=named or not elsewhere)
+        elif begin.kind is not Kind.PROOF:
+            frame.context.demote(fact for fact in frame.context.facts if fact.standing is Standing.SUPPOSED)
+            frame.context.end_paragraph(frame.clause)
+        self.record.formula, self.record.premise = None, None
+        self.frames.append(frame)
+
+    def resume(self, proof: _Frame, theorem: _Frame, *, certain: bool) -> None:
+        """Carry a theorem's hypotheses into its proof. If it may be another's, they are only mentioned."""
+        outer, stated = proof.context, theorem.context
+        proof.withheld |= {step.key for step in theorem.conclusions}
+        if certain:
+            proof.context = replace(
+                stated.copy(), earlier=outer.earlier, strict=outer.strict or stated.strict
+            )
+            proof.context.scope = replace(stated.scope, usage=outer.scope.usage)
+            proof.context.doubts += (each for each in outer.doubts if each.sentence > theorem.ended)
+            for fact in outer.facts:
+                if fact.sentence > theorem.ended:
+                    proof.context.take(fact)
+            theorem.proved = True
+        else:
+            outer.doubts += (each for each in stated.doubts if each.sentence >= theorem.clause)
+            for fact in stated.facts:
+                if fact.sentence >= theorem.clause:
+                    outer.add(replace(fact, standing=Standing.MENTIONED))
+        for fact in theorem.conditions:
+            firm = certain and theorem.statements <= 1
+            proof.context.facts = [each for each in proof.context.facts if each.terms != fact.terms]
+            proof.context.take(replace(fact, standing=fact.standing if firm else Standing.MENTIONED))
+
+    def end(self, end: End) -> None:
+        if any(frame.kind is end.kind and (end.bounded or frame.run_in) for frame in self.frames):
+            while self.close().kind is not end.kind:
+                pass
+
+    def close(self) -> _Frame:
+        frame = self.frames.pop()
+        frame.ended = self.record.clause
+        outer, inner = self.frame.context, frame.context
+        made = [fact for fact in inner.facts if fact.sentence >= frame.clause and not fact.passing]
+        if isinstance(frame.opening, Begin) and frame.kind is Kind.THEOREM:
+            self.theorems[""] = self.theorems[frame.opening.label] = frame
+            if frame.opening.label:
+                self.record.labelled[frame.opening.label] = frame.conclusions
+        elif frame.kind is Kind.DEFINITION:
+            for fact in made:
+                if fact.value is not None and fact.standing is not Standing.MENTIONED:
+                    outer.scope = outer.scope.declare(fact.term)
+                    outer.take(fact)
+        elif frame.kind is Kind.ASSUMPTION:
+            self.frame.context = inner
+        return frame
+
+    def comment(self, comment: Comment) -> None:
+        context = self.frame.context
+        if comment.verb == "skip":
+            self.record.skip = comment
+        elif comment.verb == "strict":
+            context.strict = True
+        else:
+            try:
+                read_assumption(comment.text, context.scope)
+            except Unread as cause:
+                raise refusal(comment.place, f"this assumption cannot be read: {cause}") from cause
+            self.record.clause += 1
+            Hypotheses([context], Standing.DECLARED, self.record.clause).assumption(comment.text)
+
+    def sentence(self, sentence: Sentence, following: str) -> None:
+        ended = (
+            self.frame.statements
+            and not self.frame.awaits_proof
+            and not (sentence.opens_item or sentence.text.startswith("⟦"))
+        )
+        if sentence.opens_paragraph and self.frame.run_in and self.frame.kind is not Kind.PROOF and ended:
+            self.close()
+        frame, context, record = self.frame, self.frame.context, self.record
+        self.move_on(sentence)
+        record.natural_log |= bool(_NATURAL_LOG.search(sentence.text))
+        context.refuting |= bool(_BY_CONTRADICTION.search(sentence.text))
+        if not sentence.formulas and not sentence.text.rstrip().endswith(":"):
+            self.listing = self.listing if sentence.opens_item else Cue()
+            return
+        opening = self.listing if sentence.opens_item else Cue()
+        if frame.kind in (Kind.DEFINITION, Kind.ASSUMPTION):
+            opening = Cue(Mood.DEFINED if frame.kind is Kind.DEFINITION else Mood.ASSUMED, names=True)
+        label = (
+            frame.opening.label if isinstance(frame.opening, Begin) and frame.kind is Kind.THEOREM else None
+        )
+        reader = SentenceReader(
+            record, sentence, Surroundings(context, opening, following, frame.withheld, label)
+        )
+        reader.read()
+        record.steps += sorted(reader.steps, key=lambda step: step.place.line)
+        frame.statements += reader.statements
+        if label is not None:
+            frame.conclusions += reader.conclusions
+            frame.conditions += reader.conditions
+        for fact in reader.conditions:
+            context.add(replace(fact, standing=Standing.MENTIONED, passing=True))
+        if not sentence.opens_item:
+            last = reader.cues[-1]
+            hands_on = sentence.text.rstrip().endswith(":") and last.firm and last.mood is Mood.ASSUMED
+            self.listing = Cue(Mood.ASSUMED) if hands_on else Cue()
+
+    def move_on(self, sentence: Sentence) -> None:
+        """A new paragraph, item or case lets go of what was meant for the last one."""
+        frame, context = self.frame, self.frame.context
+        if sentence.opens_paragraph:
+            context.end_paragraph(self.record.clause - 2)
+        if NEW_CASE.search(sentence.text):
+            supposed = [each for each in context.facts if each.standing is Standing.SUPPOSED]
+            context.demote((each for each in supposed if each.sentence >= frame.clause), passing=True)
+        if sentence.opens_item and self.listing == Cue() and frame.kind is not Kind.ASSUMPTION:
+            made = (each for each in context.facts if each.sentence > self.item >= frame.clause - 1)
+            if self.in_list:
+                context.demote(each for each in made if each.standing is not Standing.DECLARED)
+            self.item = self.record.clause
+        self.in_list = sentence.opens_item or (self.in_list and not sentence.opens_paragraph)

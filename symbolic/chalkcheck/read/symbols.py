@@ -1,0 +1,110 @@
+"""The letters of a term, and the small repairs that make two readings of one letter meet."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from chalkcheck.terms import (
+    INTEGER,
+    REAL,
+    RELATIONS,
+    Function,
+    Op,
+    Sort,
+    Term,
+    bind,
+    rational,
+    substitute,
+    subterms,
+)
+
+
+@lru_cache(maxsize=4096)
+def variables(term: Term) -> tuple[Term, ...]:
+    """The free variables that are written in the term, which the sizes of its arrays are not."""
+    return tuple(part for part in subterms(term) if part.op is Op.VARIABLE)
+
+
+def letters(*terms: Term) -> frozenset[str]:
+    return frozenset(each.name for term in terms for each in variables(term))
+
+
+def head(term: Term) -> Term:
+    """The f of f(x), the x of x_t."""
+    while term.op is Op.APPLY:
+        term = term.args[0]
+    return term
+
+
+def arguments(term: Term) -> list[Term]:
+    return [*arguments(term.args[0]), term.args[1]] if term.op is Op.APPLY else []
+
+
+def arity(sort: Sort) -> int:
+    return 1 + arity(sort.result) if isinstance(sort, Function) else 0
+
+
+def recast(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """Read variables anew, as integers or as random. Unlike a substitution, this reaches under E."""
+    if term in changes:
+        return changes[term]
+    if term.free.isdisjoint(changes):
+        return term
+    return term.with_args(*(recast(part, changes) for part in term.args))
+
+
+def same_letter(first: Term, second: Term) -> bool:
+    """Are they one symbol, read once as real and once as an integer, or once as random?"""
+    shapes = {first.sort, second.sort}
+    return first.name == second.name and (len(shapes) == 1 or shapes == {REAL, INTEGER})
+
+
+def capture(term: Term, symbol: Term, value: Term) -> Term:
+    """Write out a definition wherever a binder is meant to see into it, as d/dx does into y = x²."""
+    if symbol not in term.free:
+        return term
+    if term.op is Op.LAMBDA and term.closed:
+        assert isinstance(term.sort, Function)
+        for bound in variables(value):
+            if bound.name == term.spelling and bound.sort == term.sort.argument and bound not in term.free:
+                return bind(bound, substitute(term(bound), {symbol: value}))
+    return term.with_args(*(capture(part, symbol, value) for part in term.args))
+
+
+def bound_letters(term: Term) -> frozenset[str]:
+    inner = frozenset().union(*map(bound_letters, term.args))
+    return inner | {term.spelling} if term.op is Op.LAMBDA else inner
+
+
+_SIGNS = {Op.LT: {-1}, Op.LE: {-1, 0}, Op.EQ: {0}, Op.GE: {0, 1}, Op.GT: {1}, Op.NE: {-1, 1}}
+
+
+def rival(old: Term, new: Term) -> bool:
+    """Are they the conditions of different cases, as x ≤ 1 and x ≥ 1 are, or x = 0 and x > 2?"""
+    if old.op not in RELATIONS or new.op not in RELATIONS or old == new:
+        return False
+    for subject, bound, signs in _seen_from_each_side(old):
+        for other, limit, wanted in _seen_from_each_side(new):
+            first, second = rational(bound), rational(limit)
+            if subject != other or rational(subject) is not None:
+                continue
+            if bound == limit:
+                return not (signs & wanted) or (signs & wanted == {0} and signs != {0} != wanted)
+            if first is not None and second is not None:
+                towards = 1 if second > first else -1
+                return first != second and towards not in signs and -towards not in wanted
+    return False
+
+
+def _seen_from_each_side(relation: Term) -> list[tuple[Term, Term, set[int]]]:
+    (left, right), signs = relation.args, _SIGNS[relation.op]
+    return [(left, right, signs), (right, left, {-sign for sign in signs})]
+
+
+def is_range(relation: Term) -> bool:
+    """Does it say where a symbol lies, as x > 0, |z| ≤ 1 and n ≥ 2/ε do?"""
+    if relation.op not in RELATIONS:
+        return relation.op is not Op.AND or all(map(is_range, relation.args))
+    sides = [side.args[0] if side.op in (Op.ABS, Op.NORM) else side for side in relation.args]
+    return any(
+        head(side).op is Op.VARIABLE and head(side) not in other.free for side, other in (sides, sides[::-1])
+    )
