@@ -73,7 +73,8 @@ def _by_centring(context: Context, goal: Term) -> Theorem | None:
     for atom in sorted(loose, key=lambda each: each.order, reverse=True)[:2]:
         line = affine(x, atom)
         for centre, near in _centres(context, atom) if line and is_bounded(context, line[0]) else ():
-            assert line is not None
+            if line is None or any(each.random and each.order >= atom.order for each in atoms(centre)):
+                continue
             context.proved[near.conclusion] = near
             apart = line[0] * (atom - centre) + canonical(line[0] * centre + line[1])
             proof = attempt(granted, context, bounded_image(apart))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.derivatives import Differentiation
-from chalkcheck.kernel.probability import integrable
+from chalkcheck.kernel.probability import coarser, integrable
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.inference import almost_surely, backwards, parts, sides
@@ -149,6 +149,13 @@ def _cleared(context: Context, goal: Term) -> tuple[Term, list[Theorem]]:
 
 def _gather(context: Context, goal: Term, given: Term, depth: int) -> Theorem | None:
     excess, signs = _cleared(context, goal)
+    proof = attempt(_by_sign, context, goal, given, depth, excess, *signs) if signs else None
+    return proof or _by_sign(context, goal, given, depth, gap(goal))
+
+
+def _by_sign(
+    context: Context, goal: Term, given: Term, depth: int, excess: Term, *signs: Theorem
+) -> Theorem | None:
     certain = sure(context)
     equation = certain.once(("one mean", excess, given), lambda: attempt(as_one_mean, certain, excess, given))
     if equation is None:
@@ -159,7 +166,8 @@ def _gather(context: Context, goal: Term, given: Term, depth: int) -> Theorem | 
     if pointwise is not None:
         sign = context.remark(signed(certain, mean, pointwise), "Take the mean of {}.", pointwise.conclusion)
         return _conclude(context, goal, equation, sign, *signs)
-    for algebra, _ in forecasts(certain, x, given):
+    finer = [each for each in _algebras(x) if each != given and shown(certain, coarser(given, each))]
+    for algebra in dict.fromkeys([*(each for each, _ in forecasts(certain, x, given)), *finer]):
         tower = conditioned(certain, mean, algebra)
         pointwise = certain.find(like(goal, expectation(x, algebra)), depth)
         if pointwise is not None:

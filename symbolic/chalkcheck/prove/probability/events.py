@@ -6,9 +6,10 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import backwards, sides
 from chalkcheck.prove.laws import law
-from chalkcheck.prove.polynomials import canonical, collect, factors, is_comparison
-from chalkcheck.prove.probability.knowledge import is_random
+from chalkcheck.prove.polynomials import atoms, canonical, collect, factors, is_comparison
+from chalkcheck.prove.probability.knowledge import about, is_random, sources
 from chalkcheck.prove.probability.laws import follows
 from chalkcheck.prove.theory import attempt
 from chalkcheck.terms import (
@@ -18,15 +19,17 @@ from chalkcheck.terms import (
     ZERO,
     Op,
     Term,
+    add,
     all_of,
     build,
     conjuncts,
     equal,
     implies,
     indicator,
+    substitute,
 )
 
-_MOST_PARTS = 4
+_MOST_PARTS, _MOST_VALUES = 4, 8
 _MIRROR = {Op.GE: Op.LE, Op.LE: Op.GE, Op.GT: Op.LT, Op.LT: Op.GT, Op.EQ: Op.EQ, Op.NE: Op.NE}
 _COMPLEMENT = {Op.LE: Op.GT, Op.LT: Op.GE, Op.NE: Op.EQ}
 
@@ -86,6 +89,45 @@ def _expand(context: Context, atom: Term) -> Theorem | None:
     other = indicator(simpler.args[0] if simpler.op is Op.NOT else simpler)
     value = 1 - other if simpler.op is Op.NOT else other
     return context.linearly(equal(atom, value), characterization(atom), characterization(other))
+
+
+def _is_listing(statement: Term) -> bool:
+    cases = statement.args if statement.op is Op.OR else ()
+    return 1 < len(cases) <= _MOST_VALUES and all(
+        case.op is Op.EQ
+        and is_comparison(case)
+        and case.args[0] == cases[0].args[0]
+        and not case.args[1].random
+        for case in cases
+    )
+
+
+def by_values(context: Context, monomial: Term) -> Theorem | None:
+    """f(X) = f(a) + (f(b) − f(a)) 1{X = b} + …, for an X that is known to take one of a few values."""
+    for x in sources(monomial):
+        for listing in about(context, _is_listing, x):
+            base, *others = cases = listing.conclusion.args
+            plain = substitute(monomial, {indicator(case): ONE for case in others}, pointwise=True)
+            if base.args[0] == x and (
+                x in sources(plain) or len([each for each in atoms(monomial) if x in sources(each)]) > 1
+            ):
+                start, *rest = (substitute(monomial, {x: case.args[1]}, pointwise=True) for case in cases)
+                spread = add(
+                    [
+                        start,
+                        *(
+                            (value - start) * indicator(case)
+                            for value, case in zip(rest, others, strict=True)
+                        ),
+                    ]
+                )
+                same = equal(monomial, spread)
+                proofs = []
+                for case in cases:
+                    there = logic.rewrite(same, [logic.assume(case)])
+                    proofs.append(logic.discharge(case, backwards(there, context.prove(sides(there)[1]))))
+                return context.linearly(same, listing, *proofs)
+    return None
 
 
 def simpler_indicators(context: Context, monomial: Term) -> Theorem | None:

@@ -21,9 +21,10 @@ from chalkcheck.prove.polynomials import (
     gap,
     is_comparison,
     mentions,
+    nested_atoms,
 )
 from chalkcheck.prove.probability import laws, ranges
-from chalkcheck.prove.probability.events import simpler_indicators
+from chalkcheck.prove.probability.events import by_values, simpler_indicators
 from chalkcheck.prove.probability.indices import as_one_sum, by_index
 from chalkcheck.prove.probability.integrability import independent_factors, independent_terms
 from chalkcheck.prove.probability.knowledge import about, granted, is_mean, is_random, shown, sources, sure
@@ -42,7 +43,6 @@ from chalkcheck.terms import (
     expectation,
     implies,
     indicator,
-    subterms,
     unequal,
 )
 
@@ -88,7 +88,7 @@ def _linear(context: Context, atom: Term) -> Theorem | None:
 
 
 def _events(context: Context, atom: Term) -> Theorem | None:
-    return _inside(atom, simpler_indicators(context, atom.args[0]))
+    return _inside(atom, simpler_indicators(context, atom.args[0]) or by_values(context, atom.args[0]))
 
 
 def _of_sum(context: Context, atom: Term) -> Theorem | None:
@@ -152,49 +152,51 @@ def forecasts(context: Context, body: Term, given: Term) -> Iterator[tuple[Term,
 
 
 def _by_forecast(context: Context, atom: Term) -> Theorem | None:
-    """Condition on a σ-algebra given which the mean is known, unless that only steps back along a sequence."""
+    """Condition on a σ-algebra given which the mean is known, unless that steps back along a sequence."""
     body, _, given = atom.args
     for algebra, statement in forecasts(context, body, given):
         inner = context.expanding.normalize(expectation(body, algebra)) if statement.op is Op.EQ else None
-        if inner is not None:
-            new = [part for part in sources(sides(inner)[1]) if part not in sources(body)]
-            heads = {part.args[0] for part in sources(body) if part.op is Op.APPLY}
-            if not any(is_mean(part) or (part.op is Op.APPLY and part.args[0] in heads) for part in new):
-                return _onwards(conditioned(context, atom, algebra), inner)
+        value = after(expectation(body, algebra), inner)
+        if (
+            inner
+            and not _recurs(atom, value)
+            and all(each in sources(body) for each in sources(value) if is_mean(each))
+        ):
+            return _onwards(conditioned(context, atom, algebra), inner)
     return None
 
 
-def _is_compound(statement: Term) -> bool:
-    """Is this an equation about a mean that may not be in normal form, such as a variance?"""
-    means = (atom for atom in atoms(statement) if is_mean(atom))
-    return statement.op is Op.EQ and any(
-        atom.args[0].op in (Op.ADD, Op.DIV)
-        or any(part.op in (Op.INDICATOR, Op.EXP) for part in atoms(atom.args[0]))
-        for atom in means
-    )
+def _equates_means(statement: Term) -> bool:
+    return statement.op is Op.EQ and any(map(is_mean, atoms(statement)))
+
+
+def _without_means(context: Context) -> Context:
+    """The context without its equations about means, in which these can be expanded."""
+    unwanted = {rule.source for rule in context.rules if _equates_means(rule.conclusion)}
+    return context.keeping(
+        lambda each: each not in unwanted and not _equates_means(each.conclusion)
+    ).expanding
 
 
 def _by_equation(context: Context, atom: Term) -> Theorem | None:
     """𝔼[X²] = σ² + 𝔼[X]² from Var X = σ², and the like."""
-    found = sources(atom.args[0])[::-1]
-    for equation in about(context, _is_compound, *found):
-
-        def others(theorem: Theorem) -> bool:
-            return not any(
-                _is_compound(part) for part in subterms(theorem.conclusion) if part.op is Op.EQ
-            ) and all(
-                rule.source is not theorem or not _is_compound(rule.conclusion) for rule in context.rules
-            )
-
-        expanded = context.once("simple equations", lambda: context.keeping(others)).expanding.restate(
-            equation
-        )
+    for equation in about(context, _equates_means, *sources(atom.args[0])[::-1]):
+        expanded = context.once("without means", lambda: _without_means(context)).restate(equation)
         means = [each for each in atoms(expanded.conclusion) if is_mean(each)]
         if means and max(means, key=lambda each: (_degree(each), each.order)) == atom:
             line = affine(gap(expanded.conclusion), atom)
-            if line is not None and not mentions(line[1], atom) and context.find(unequal(line[0], 0)):
+            if line is not None and not _recurs(atom, line[1]) and context.find(unequal(line[0], 0)):
                 return context.algebra(atom, canonical(-line[1] / line[0]), expanded)
     return None
+
+
+def _recurs(atom: Term, value: Term) -> bool:
+    """Does the value go back to the atom, or to another entry of one of its sequences?"""
+    inner = [each for mean in nested_atoms(value) if is_mean(mean) for each in sources(mean.args[0])]
+    ours = sources(atom.args[0])
+    heads = {part.args[0] for part in ours if part.op is Op.APPLY}
+    others = [part for part in [*inner, *sources(value)] if part not in ours and part.op is Op.APPLY]
+    return mentions(value, atom) or any(part.args[0] in heads for part in others)
 
 
 def _degree(mean: Term) -> int:
@@ -235,5 +237,5 @@ _FROM_FACTS = (_by_equation, _by_forecast, _off_the_diagonal)
 
 
 def expand(context: Context, atom: Term) -> Theorem | None:
-    require(is_mean(atom) and atom.args[0].random)
+    require(is_mean(atom) and sources(atom.args[0]))
     return first(attempt(move, sure(context), atom) for move in (*_MOVES, *_FROM_FACTS))

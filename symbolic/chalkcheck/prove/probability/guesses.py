@@ -3,26 +3,31 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 
+from chalkcheck.kernel import probability as axioms
+from chalkcheck.kernel.probability import integrable
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import parts, sides
 from chalkcheck.prove.polynomials import (
     atoms,
     canonical,
+    collect,
     factors,
     gap,
     is_comparison,
     is_inequality,
-    is_linear,
+    is_transparent,
     like,
     nested_atoms,
     product_of,
 )
 from chalkcheck.prove.probability import laws
 from chalkcheck.prove.probability.comparison import ordered, signed
-from chalkcheck.prove.probability.knowledge import about, bounds, granted, is_mean, sources, sure
+from chalkcheck.prove.probability.knowledge import about, bounds, granted, is_mean, show, sources, sure
 from chalkcheck.prove.probability.measurability import is_measurable
-from chalkcheck.prove.theory import attempt
-from chalkcheck.terms import ONE, TRIVIAL, Op, Term, expectation
+from chalkcheck.prove.sums.laws import term_below_sum
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.terms import INTEGER, ONE, TRIVIAL, Op, Term, expectation, in_order, indicator
 
 _MOST_MEANS = 6
 
@@ -83,29 +88,66 @@ def _cauchy_schwarz(context: Context, ours: Sequence[Term], means: Sequence[Term
                     yield context.remark(law, "By Cauchy–Schwarz, {}.", law.conclusion)
 
 
+def _tail(mean: Term) -> tuple[Term, Term, Term]:
+    """For the probability of a comparison with a fixed level: the upper tail, the value and the level."""
+    x = mean.args[0]
+    require(x.op is Op.INDICATOR and is_inequality(x.args[0]))
+    (event,) = x.args
+    value, level = event.args if event.args[0].random else event.args[::-1]
+    require(not level.random)
+    above = (event.op in (Op.GE, Op.GT)) == (value is event.args[0])
+    return event if above else ~event, value, level
+
+
 def _markov(context: Context, mean: Term) -> Iterator[Theorem]:
     """t ℙ(X ≥ t) ≤ 𝔼X for X ≥ 0, and t² ℙ(|X| ≥ t) ≤ 𝔼X²."""
+    event, value, level = _tail(mean)
+    inner = value.args[0] if value.op is Op.ABS else value
+    for name, case in (
+        ("Markov", parts(laws.markov(event, value, level))[0]),
+        ("Chebyshev", parts(laws.markov(event, inner, level))[1]),
+    ):
+        if pointwise := attempt(context.granted, case):
+            sign = signed(context, expectation(sides(pointwise)[0], mean.args[2]), pointwise)
+            yield context.remark(sign, f"Use {name}'s inequality for {{}}.", value)
+
+
+def _second_moment(context: Context, mean: Term) -> Iterator[Theorem]:
+    """A tail is not too light: 𝔼[(X − t) 1{X > t}] is at least 𝔼X − t, and Cauchy–Schwarz bounds it."""
+    event, value, level = _tail(mean)
+    require(mean.args[2] == TRIVIAL)
+    tail = indicator(event)
+    yield from _if_obvious(context, value * tail + level - value, TRIVIAL)
+    yield granted(context, laws.cauchy_schwarz(value * tail, value**2, tail))
+
+
+def _vanishing(context: Context, mean: Term) -> Iterator[Theorem]:
+    """What is not negative vanishes if its mean does, and an event of probability 1 happens."""
     x, _, given = mean.args
-    if x.op is not Op.INDICATOR or not is_inequality(x.args[0]):
-        return
-    event = x.args[0]
-    value, level = event.args if event.args[0].random else event.args[::-1]
-    above = (event.op in (Op.GE, Op.GT)) == (value is event.args[0])
-    tail = x if above else 1 - x
-    if level.random:
-        return
-    for each in _if_obvious(context, value - level * tail, given):
-        yield context.remark(each, "Use Markov's inequality for {}.", value)
-    if value.op is Op.ABS:
-        for each in _if_obvious(context, value.args[0] ** 2 - level**2 * tail, given):
-            yield context.remark(each, "Use Chebyshev's inequality for {}.", value.args[0])
+    yield granted(context, axioms.positivity(x, given))
+    yield show(context, integrable(x))
+    if x.op is Op.INDICATOR:
+        yield granted(context, laws.monotonicity(x, ONE, given))
+
+
+def _single_terms(context: Context, goal: Term) -> Iterator[Theorem]:
+    """A random sum is at least its term at an index that the present case speaks of."""
+    cases = (fact for fact, theorem in context.facts.items() if not theorem.sure and fact.random)
+    indices = in_order({each for fact in cases for each in fact.free if each.sort == INTEGER} - goal.free)
+    for atom in (each for each in atoms(goal) if each.op is Op.SUM and each.random):
+        yield from filter(
+            None, (attempt(context.granted, term_below_sum(*atom.args, j)) for j in indices[:2])
+        )
 
 
 def _related(context: Context, ours: Sequence[Term], theirs: Sequence[Term]) -> Iterator[Theorem]:
     for a in ours:
         for b in theirs:
             (x, _, given), (y, _, other) = a.args, b.args
-            if a != b and given == other and {*sources(x)} & {*sources(y)}:
+            alike = (x.op is y.op and x.op in (Op.INDICATOR, Op.EXP)) or (
+                not is_transparent(x) and not is_transparent(y) and Op.INDICATOR not in (x.op, y.op)
+            )
+            if a != b and alike and given == other and {*sources(x)} & {*sources(y)}:
                 for low, high in ((x, y), (y, x)):
                     if pointwise := context.find(low <= high):
                         yield from filter(None, [attempt(ordered, context, low, high, given, pointwise)])
@@ -114,18 +156,29 @@ def _related(context: Context, ours: Sequence[Term], theirs: Sequence[Term]) -> 
 def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     simpler, goal, *known = propositions
     written, moments = _means(goal)[:_MOST_MEANS], _means(simpler)[:_MOST_MEANS]
-    if not written and not moments:
-        return
-    context = sure(context)
-    stated = _means(*(each for each in known if each in context.facts and is_comparison(each)))
-    stated = stated[-_MOST_MEANS:]
-    yield from _related(context, written, stated)
-    for mean in dict.fromkeys([*written, *moments]):
-        yield from _of_facts(context, mean)
-    for mean in written:
-        yield from _markov(context, mean)
-    for mean in moments:
-        yield from _support(context, mean)
-    yield from _centred_squares(context, moments)
-    if not is_linear(goal) or any(atom.op in (Op.POW, Op.ABS) for atom in atoms(goal)):
-        yield from _cauchy_schwarz(context, written, list(dict.fromkeys([*written, *stated])))
+    stated = _means(*(each for each in known if each in context.facts and is_comparison(each)))[-_MOST_MEANS:]
+    certain = sure(context)
+    ideas = [_single_terms(context, goal)]
+    ideas += [_vanishing(certain, mean) for mean in stated if goal.random and not mean.random]
+    ideas += [_related(certain, written, stated)]
+    ideas += [_of_facts(certain, mean) for mean in dict.fromkeys([*written, *moments])]
+    if any(mean.args[0].op is not Op.INDICATOR for mean in [*written, *stated]) or context.rules:
+        ideas += [_markov(certain, mean) for mean in written]
+    ideas += [_support(certain, mean) for mean in moments]
+    if _is_curved(simpler):
+        ideas += [_centred_squares(certain, moments), *(_second_moment(certain, mean) for mean in written)]
+        ideas += [
+            _cauchy_schwarz(
+                certain,
+                list(dict.fromkeys([*written, *moments])),
+                list(dict.fromkeys([*written, *moments, *stated])),
+            )
+        ]
+    for idea in ideas:
+        yield from attempt(list, idea) or ()
+
+
+def _is_curved(goal: Term) -> bool:
+    """Does a mean enter the goal other than linearly?"""
+    found = collect(gap(goal), lambda atom: bool(_means(atom))) if is_comparison(goal) else {}
+    return any(part != ONE and not is_mean(part) for part in found)

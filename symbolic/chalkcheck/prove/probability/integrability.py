@@ -1,6 +1,7 @@
 """Random numbers that have a mean."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
@@ -30,7 +31,7 @@ from chalkcheck.prove.probability.measurability import (
     by_normal_form,
     by_rule,
     independences,
-    is_measurable,
+    is_unknown,
 )
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
@@ -153,9 +154,7 @@ def independent_factors(context: Context, monomial: Term) -> Iterator[tuple[Theo
     """Each way to write a monomial as y·x + 0 for independent x and y, with the law for the mean of y·x."""
     for known in independences(context, monomial):
         for algebra in known.conclusion.args:
-            equation = attempt(
-                split_off, context, monomial, lambda atom: is_measurable(context, atom, algebra)
-            )
+            equation = attempt(split_off, context, monomial, partial(is_unknown, context, algebra))
             if equation is not None:
                 y, x, rest = pieces(equation)
                 if rest == ZERO and x.random and y.random:
@@ -232,5 +231,5 @@ def prove_integrable(context: Context, goal: Term, _: int) -> Theorem | None:
     if is_mean(x):
         return laws.integrable_mean(x.args[0], x.args[2])
     plain = (_if_bounded, by_rule, _by_parts, _by_stated_bounds, _by_monomials)
-    products = (_by_higher_moment, _of_known_multiple, _by_independence, _of_product)
+    products = (_by_higher_moment, _by_independence, _of_product, _of_known_multiple)
     return by_any(context, goal, *plain, *products, _by_difference, by_random_index, by_normal_form)

@@ -42,6 +42,7 @@ from chalkcheck.terms import (
 
 STRUCTURAL = (Op.MEASURABLE, Op.COARSER, Op.INDEPENDENT, Op.BOUNDED, Op.INTEGRABLE)
 _MOST_INSTANCES = 8
+_DEEPEST_NESTING = 100
 
 
 def sure(context: Context) -> Context:
@@ -67,10 +68,17 @@ def shown(context: Context, goal: Term) -> Theorem | None:
     theorem = context.facts.get(goal) or context.proved.get(goal)
     if theorem is not None and theorem.sure:
         return theorem
-    failures = context.search.failures
-    theorem = context.remember(("shown", goal), lambda: attempt(_show, context, goal), None)
-    if theorem is not None:
-        context.proved[goal] = theorem
+    failures, tried = context.search.failures, context.once("tried", list[Term])
+    theorem = None
+    if goal not in tried and len(context.pending) < _DEEPEST_NESTING:
+        earlier = len(tried)
+        tried.append(goal)
+        with context.asking((goal, id(context))):
+            theorem = attempt(_show, context, goal)
+        if theorem is not None:
+            context.proved[goal] = theorem
+            # Others of its kind may have failed only because they led back to this one.
+            tried[earlier:] = [each for each in tried[earlier:] if each.op is not goal.op]
     context.search.failures = failures + (theorem is None)
     return theorem
 
@@ -162,7 +170,9 @@ def _is_constraint(statement: Term) -> bool:
 
 def _read_off(term: Term, comparison: Term) -> Iterator[tuple[int, Term]]:
     """The bounds on a term that a comparison gives, if it is linear in the term or in its size."""
-    part, ours = max(collect(term, is_random).items(), key=lambda each: each[0].order)
+    part, ours = max(
+        collect(term, is_random).items(), key=lambda each: (each[0].random, each[0].order), default=(ONE, ONE)
+    )
     excess = gap(comparison)
     sizes = [atom for atom in atoms(excess) if atom.op is Op.ABS and mentions(atom, part) and atom != part]
     for size in sizes[:1]:
@@ -209,6 +219,15 @@ def bounds(context: Context, term: Term) -> list[Bound]:
     return sorted(found, key=lambda each: each.value.random)
 
 
+def _random_atoms(term: Term) -> int:
+    return sum(atom.random for atom in atoms(term))
+
+
 def ranges_of(context: Context, term: Term) -> list[tuple[Bound, Bound]]:
-    found = bounds(context, term)
+    """Pairs of a lower and an upper bound. Those of a sum or a product must have fewer random atoms than it."""
+    found = [
+        each
+        for each in bounds(context, term)
+        if not is_transparent(term) or _random_atoms(each.value) < _random_atoms(term)
+    ]
     return [(low, high) for low in found if low.side < 0 for high in found if high.side > 0]

@@ -210,6 +210,26 @@ def probability_range(event: Term, given: Term) -> Theorem:
     return derive(between(0, expectation(x, given), 1), one, below, by(axioms.positivity(x, given)))
 
 
+@law(PROPOSITION, SIGMA_ALGEBRA)
+def complement(event: Term, given: Term) -> Theorem:
+    x, y = indicator(event), indicator(~event)
+    apart = by(
+        axioms.additivity(x, y, given), *(by(bounded_is_integrable(z), bounded_image(z)) for z in (x, y))
+    )
+    whole = replaced(expectation(x + y, given), follows(equal(x + y, 1)))
+    return derive(
+        equal(expectation(x, given) + expectation(y, given), 1), apart, whole, axioms.constancy(ONE, given)
+    )
+
+
+@law(PROPOSITION)
+def markov(event: Term, x: Term, level: Term) -> Theorem:
+    """What the inequalities of Markov and of Chebyshev are the means of."""
+    first = implies((x >= 0) & implies(event, x >= level), x - level * indicator(event) >= 0)
+    second = implies((level >= 0) & implies(event, abs(x) >= level), x**2 - level**2 * indicator(event) >= 0)
+    return both(follows(first), follows(second))
+
+
 @law(REAL, REAL, SIGMA_ALGEBRA)
 def bounded_mean(x: Term, centre: Term, given: Term) -> Theorem:
     """If x stays within a fixed distance of a measurable centre, then so does its mean."""

@@ -184,6 +184,10 @@ def is_measurable(context: Context, term: Term, algebra: Term) -> bool:
     return not term.random or (algebra != TRIVIAL and shown(context, measurable(term, algebra)) is not None)
 
 
+def is_unknown(context: Context, algebra: Term, term: Term) -> bool:
+    return not is_measurable(context, term, algebra)
+
+
 def _generators(term: Term) -> list[Term]:
     """The random variables and entries of sequences in a term, and the σ-algebras that it names."""
     named = (part for part in subterms(term) if part.op in (Op.VARIABLE, Op.APPLY))

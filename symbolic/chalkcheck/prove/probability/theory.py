@@ -1,6 +1,6 @@
 """What the prover knows of probability."""
 
-from chalkcheck.prove.probability import comparison, expansion, guesses
+from chalkcheck.prove.probability import comparison, expansion, guesses, unions
 from chalkcheck.prove.probability.boundedness import prove_bounded
 from chalkcheck.prove.probability.integrability import prove_integrable
 from chalkcheck.prove.probability.measurability import prove_coarser, prove_independent, prove_measurable
@@ -17,7 +17,8 @@ THEORY = Theory(
         Op.INDEPENDENT: prove_independent,
         Op.BOUNDED: prove_bounded,
         Op.INTEGRABLE: prove_integrable,
+        Op.NEAR: unions.by_borel_cantelli,
     },
     guesses=[guesses.guesses],
-    tactics=[comparison.choose_densities, comparison.pointwise],
+    tactics=[comparison.choose_densities, unions.by_certainty, unions.by_union_bound, comparison.pointwise],
 )
