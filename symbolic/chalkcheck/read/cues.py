@@ -51,12 +51,14 @@ _CUES = {
     r"|there (?:\w+ )?(?:exists?|is|are)"
     r"|for (?:some|an? suitable)|subject to": Cue(Mood.SOUGHT),
     r"since|because|as(?! long)(?= ⟦)|us(?:e|es|ed|ing)": Cue(dependent=True),
-    r"by (?:the )?(?:definition|assumption|hypothesis)|(?:the|this) definition|given (?:by|as|in)|let(?: u|')s"
+    r"by (?:the )?(?:definition|assumption|hypothesis)|(?:the|this) definition|given (?:by|as|in)"
+    r"|let(?: u|')s"
     r"|then|thus|hence|therefore|so|we|one (?:has|gets|obtains|finds)|it (?:follows|holds)|gives?|yields?"
     r"|impl(?:y|ies)|shows?|becomes?|leads to|note|notice|observe|recall"
     r"|by(?! ⟦)|follows|holds|i\.e\.|that is|equivalently|in particular|which|equals"
     r"|for (?:example|instance)|otherwise|else|consequently|get|obtain|(?:re)?written|rewrite": Cue(),
-    r"(?:defin(?:e|es|ing)|denot(?:e|es|ing))(?: by)?|(?:defined|denoted)(?: \w+ly)? (?:as|by|to be|via|through)"
+    r"(?:defin(?:e|es|ing)|denot(?:e|es|ing))(?: by)?"
+    r"|(?:defined|denoted)(?: \w+ly)? (?:as|by|to be|via|through)"
     r"|defined(?= in terms| for|:| ⟦)|abbreviate|by convention|convention"
     r"|update(?: rule| step|s)?|recursively|repeat": Cue(Mood.DEFINED, names=True, introduces=True),
     r"let(?:ting)?|fix": Cue(Mood.ASSUMED, names=True, introduces=True),
@@ -145,15 +147,14 @@ def cue_at(found: list[Cue], position: int) -> Cue:
     return next(cue for cue in reversed(found) if cue.end <= position)
 
 
-def governs_display(text: str, cue: Cue, position: int) -> bool:
-    """Is the display at that position what the cue assumes or defines, and not what follows from that?
+def governs_display(between: str, cue: Cue) -> bool:
+    """Is the display after these words what the cue assumes or defines, and not what follows from that?
 
     It is in "suppose that ⟦0⟧" and "define the regret as ⟦0⟧", and it is not in "for ⟦0⟧, ⟦1⟧".
     """
-    between = text[cue.end : position]
     if re.fullmatch(r"(?i)[\s:]*(that|also|further|now|\s)*[\s:]*|.*⟧,? and\s*", between):
         return True
-    return cue.mood is Mood.DEFINED and not re.search(r"⟧\s*,\s*$", between)
+    return cue.mood is Mood.DEFINED and len(between) < 120 and not re.search(r"⟧\s*,\s*$", between)
 
 
 def disowned(text: str, following: str) -> str:

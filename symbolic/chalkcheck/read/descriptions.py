@@ -59,7 +59,8 @@ EQUATIONAL = re.compile(
     r"(?i)\b(cent(er|r)ed|(zero|unit)[- ](mean|variance)|mean[- ]zero|standard|normal|gaussian|bernoulli"
     r"|rademacher|uniform"
     r"|independen|i\.?i\.?d|identically|uncorrelated|disjoint|exclusive|orthogonal|orthonormal"
-    r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution|indicator|martingale|unbiased"
+    r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution|indicator"
+    r"|martingale|unbiased"
     r"|conjugate|complement|even\b|odd\b|inverse|density|mass function|distribution|stationary|fixed point"
     r"|linear|affine|measurable|equal|same|binary|mean\b|variance|average|expect|sum\b|derivative|ratio)"
 )

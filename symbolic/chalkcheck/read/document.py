@@ -90,7 +90,8 @@ _CLOSERS = {"$": "$", "\\(": "\\)", "\\[": "\\]", "\\begin{math}": "\\end{math}"
 _REFERENCES = frozenset({"\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref"})
 _NOT_PROSE = re.compile(r"\\(cite[a-z]*|includegraphics|[hv]space|index|bibliography\w*|set(length|counter))")
 _RUN_IN_TITLE = re.compile(
-    r"[\s#]*([A-Z][A-Za-z]+)\s*(?:[\d.]*\d)?\s*(?:[.:?(\[]|$|(?<=Proof )(?:of|sketch))"
+    r"[\s#]*(?:[A-Z][\w-]+'s (?=[a-z]+\s*:)|(?=[A-Z]))([A-Za-z]+)\s*(?:[\d.]*\d)?\s*"
+    r"(?:[.:?(\[]|$|(?<=Proof )(?:of|sketch))"
 )
 _ABBREVIATION = re.compile(
     r"(?i)(\b([a-z]|cf|eqs?|eqn|resp|vs|etc|fig|thm|sec|prob|ineq|al|iid|wrt|wlog|st|ie|eg)|\.)\.$"

@@ -181,6 +181,14 @@ def _subject(formula: str) -> str:
     )
 
 
+def is_symbol(formula: str) -> bool:
+    """Is it the name of something, as "X_i" and "p(x)" are, or a map? What is said of E[X] is not said of X."""
+    subject = _subject(formula)
+    return "\\mapsto" in subject or not re.search(
+        r"[+|\[]|\\(frac|sum|int)", re.sub(r"_\{[^{}]*\}", "", subject)
+    )
+
+
 def _heads(subject: str) -> frozenset[str]:
     """The X of "X_1, ..., X_n"."""
     return letters_in(re.sub(r"[_^]\s*(\{[^{}]*\}|\\?\w)", "", subject))

@@ -157,7 +157,11 @@ class Links:
         if cue.hypothetical and link.claim.free:
             if names and cue.names:
                 return Role.DEFINITION
-            if cue.firm or is_range(link.claim) or link.kind is Kind.MEMBERSHIP:
+            if (
+                (cue.firm and cue.mood is not Mood.DEFINED)
+                or is_range(link.claim)
+                or link.kind is Kind.MEMBERSHIP
+            ):
                 return Role.HYPOTHESIS
         if opens and cue.firm and not self.setting.concludes and self.is_new(link):
             return Role.DEFINITION

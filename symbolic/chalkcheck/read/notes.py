@@ -80,6 +80,7 @@ class _Scopes:
         self.listing = Cue()  # the cue that a colon hands on to the items of a list
         self.item = 0  # the clause at which the latest item began
         self.in_list = False
+        self.previous = ""  # the sentence before
 
     @property
     def frame(self) -> _Frame:
@@ -227,7 +228,10 @@ class _Scopes:
         frame, context, record = self.frame, self.frame.context, self.record
         self.move_on(sentence)
         record.natural_log |= bool(_NATURAL_LOG.search(sentence.text))
-        context.refuting |= bool(_BY_CONTRADICTION.search(sentence.text))
+        context.refuting = bool(_BY_CONTRADICTION.search(sentence.text)) or (
+            context.refuting and "contradict" not in self.previous
+        )
+        self.previous = "" if _BY_CONTRADICTION.search(sentence.text) else sentence.text
         if not sentence.formulas and not sentence.text.rstrip().endswith(":"):
             self.listing = self.listing if sentence.opens_item else Cue()
             return

@@ -22,7 +22,7 @@ from chalkcheck.read.cues import (
 )
 from chalkcheck.read.descriptions import EQUATIONAL, Description, descriptions
 from chalkcheck.read.formula import Kind, read_formula
-from chalkcheck.read.hypotheses import Hypotheses, letters_in
+from chalkcheck.read.hypotheses import Hypotheses, is_symbol, letters_in
 from chalkcheck.read.links import Links, Record, Setting, is_context
 from chalkcheck.read.symbols import is_range, letters, variables
 from chalkcheck.steps import Reading, Role, Step
@@ -99,7 +99,8 @@ class SentenceReader:
         if cue.mood is not Mood.ASSERTED and links and not self.reaches(cue, match, formula, relations):
             cue = Cue(Mood.SOUGHT, firm=False) if GOAL.search(self.text, 0, match.start()) else Cue()
             cue = replace(cue, start=match.start(), end=match.start())
-        if formula.displayed and self.defines_a_word and not cue.hypothetical:
+        equation = bool(relations) and relations[0].op is Op.EQ and cue.mood is Mood.DEFINED
+        if formula.displayed and self.defines_a_word and not equation:
             cue = Cue(Mood.TERMED, start=match.start(), end=match.start())
         if not links and re.match(r"\s*\\forall", formula.text):
             cue = Cue(Mood.CONDITION, introduces=True, universal=True, dependent=True, start=match.start())
@@ -119,7 +120,10 @@ class SentenceReader:
             return not re.search(r"⟧.*[,:]\s*$", self.text[cue.end : match.start()])
         if formula.displayed:
             membership = bool(re.search(r"\\sim\b", formula.text)) and not re.search("[=<>]", formula.text)
-            return membership or cue.end == 0 or governs_display(self.text, cue, match.start())
+            between = self.text[cue.end : match.start()]
+            earlier = (self.sentence.formulas[int(each)] for each in FORMULA.findall(between))
+            taken = any(each.displayed for each in earlier) and not re.search(r"\band\s*$", between)
+            return membership or (not taken and (cue.end == 0 or governs_display(between, cue)))
         before, after = self.text[cue.end : match.start()], self.text[match.end() :]
         if not re.search(r"⟧.*[,:;]\s*$", before) or re.search(r"\b(and|or)\b[^⟧]*$", before):
             return True
@@ -206,6 +210,8 @@ class SentenceReader:
         text = item.formula.text.strip(" .,;")
         unsure = replace(assumed, standing=Standing.MENTIONED)
         for described in item.described:
+            if not all(is_symbol(texts[index]) for index in described.subjects):
+                continue
             firm = item.cue.hypothetical or (described.before and item.cue.mood is not Mood.SOUGHT)
             (assumed if firm else unsure).description(described, texts, item.cue)
         ranging = self.ranging(item, context, assumed, text)

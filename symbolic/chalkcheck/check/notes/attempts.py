@@ -9,13 +9,13 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
 from chalkcheck.read.symbols import recast, variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import Function, Op, SortError, Term, equal, substitute, subterms, variable
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms import INTEGER, Function, Op, SortError, Term, equal, substitute, subterms, variable
+from chalkcheck.terms.opaque import opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
 
 def relevant(step: Step) -> tuple[Term, ...]:
-    """The assumptions, without the costly ones that do not speak of the step's own functions and variables."""
+    """The assumptions, but for those about functions and random variables that the step does not mention."""
     sequent = step.sequent
     own = set(variables(sequent.claim))
 
@@ -30,22 +30,31 @@ def relevant(step: Step) -> tuple[Term, ...]:
     return tuple(filter(speaks_of_it, sequent.assumptions))
 
 
+def is_sampled(fact: Term) -> bool:
+    """Can points that meet it be drawn? Not if it speaks of all reals, as "f is convex" does."""
+    while fact.op is Op.FORALL:
+        assert isinstance(fact.args[0].sort, Function)
+        if fact.args[0].sort.argument != INTEGER:
+            return False
+        fact = fact.args[0].args[0]
+    return template_of(spine(fact)[0]) is None
+
+
 def proof_alone(step: Step) -> Proof | None:
     """A proof from the least context in which the step holds at the points tried."""
     assert step.claim is not None
-    claim, grounds = step.sequent.claim, Grounds(relevant(step))
+    claim, grounds = step.sequent.claim, Grounds(tuple(filter(is_sampled, relevant(step))))
     if step.definitions or not all(map(is_numerical, grounds.facts)):
         bare = trial(step.claim, ())
-        if bare.counterexample is None and (proof := find_proof(step.claim, Grounds())) is not None:
-            return _discharged(step, proof)
         if bare.counterexample is None and bare.tested:
-            return None
+            proof = find_proof(step.claim, Grounds())
+            return proof and _discharged(step, proof)
     ladder = [(), ranges.positive(claim, grounds.facts), ranges.fractional(claim, grounds.facts)]
     for plain in dict.fromkeys(ladder[:1] if ranges.is_plain_range(claim) else ladder):
         wider = grounds.granting(plain)
         found = trial(claim, wider.facts)
         if found.counterexample is None:
-            proof = find_proof(claim, wider)
+            proof = find_proof(claim, wider) if found.tested else find_proof(claim, wider, EFFORT / 2, 2)
             return proof and _weakened(claim, grounds, proof)
     return None
 
@@ -94,14 +103,25 @@ def mentions(step: Step) -> tuple[Term, ...]:
 
 
 def proof_from_the_text(step: Step) -> Proof | None:
-    """A proof that may also use earlier formulas, remarks in passing and the definitions of other sections."""
+    """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
     claim = step.sequent.claim
     grounds = Grounds(relevant(step), mentions(step), step.premises)
-    offered = [*grounds.granted, *(premise.sequent.claim for premise in step.premises)]
-    if not offered or not _may_help(claim, [*offered, *grounds.assumed]):
+    offered = (*grounds.granted, *(premise.sequent.claim for premise in step.premises))
+    general = [each for each in grounds.assumed if not is_sampled(each) and not opaque(each)]
+    if not (offered or general) or not _may_help(claim, [*offered, *grounds.assumed]):
         return None
     plain = () if ranges.is_plain_range(claim) else ranges.positive(claim, grounds.facts, evident=True)
-    return find_proof(claim, grounds.granting(plain), deepest=1)
+    if not any(premise.general for premise in step.premises) and not _applies(general, claim):
+        known = tuple(filter(is_sampled, (*grounds.assumed, *offered, *plain)))
+        if not offered or trial(claim, known).counterexample:
+            return None
+    return find_proof(claim, grounds.granting(plain), EFFORT / 2, deepest=1)
+
+
+def _applies(general: list[Term], claim: Term) -> bool:
+    """Does a fact such as "f is convex" speak of a function that stands on both sides, or twice on one?"""
+    heads = [part.args[0] for part in subterms(claim) if part.op is Op.APPLY and part.spelling != "_"]
+    return any(heads.count(head) > 1 and head in fact.free for head in heads for fact in general)
 
 
 def _may_help(claim: Term, offered: list[Term]) -> bool:

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import mentions, relevant
+from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, proposition, trial
 from chalkcheck.kernel.evaluation import World, holds
@@ -52,8 +52,8 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
     Convexity and its like make no equation true.
     """
     claim, assumed = step.sequent.claim, relevant(step)
-    plain = tuple(each for each in assumed if not opaque(each) and each.op is not Op.FORALL)
-    for facts in dict.fromkeys((plain if any(map(opaque, assumed)) else assumed, plain)):
+    plain = tuple(each for each in assumed if is_sampled(each) and each.op is not Op.FORALL)
+    for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
         dropped = [each for each in assumed if each not in facts]
         harmless = not dropped or (claim.op is Op.EQ and not any(map(_may_equate, dropped)))
         found = trial(claim, facts) if harmless else None
