@@ -34,6 +34,7 @@ THEORIES = (
     bounding.THEORY,
     abstraction.THEORY,
     calculus.THEORY,
+    analysis.LATE,
     induction.THEORY,
     connectives.LATE,
 )

@@ -28,6 +28,7 @@ from chalkcheck.prove.normal import tidy
 from chalkcheck.prove.polynomials import canonical, constant, is_elementary
 from chalkcheck.prove.scalars.logarithms import ln_of_exp, ln_of_product
 from chalkcheck.prove.scalars.piecewise import PIECEWISE, pieces
+from chalkcheck.prove.scalars.powers import alternates, power_increases
 from chalkcheck.prove.scalars.trigonometry import quadrants
 from chalkcheck.prove.theory import Stuck, attempt, require
 from chalkcheck.terms import (
@@ -78,6 +79,28 @@ def _scale_comes_out(u: Term, m: Term, p: Term, unit: Term, v: Term) -> Theorem:
     powers = [power_of_positive(u, v), power_of_positive(unit, v), exp_of_sum(v * p, v * ln(unit))]
     power = implies(known, equal(u**v, exp(v * p) * unit**v))
     return derive(logarithm & power, logarithm_proof, *powers)
+
+
+@law(REAL, INTEGER)
+def _dying_power(r: Term, n: Term) -> Theorem:
+    """For |r| < 1, whatever its sign, rⁿ is a bounded multiple of ρⁿ for a positive ρ < 1."""
+    rho = (1 + abs(r)) / 2
+    envelope = exp(n * ln(rho))
+    share = build(Op.MAX, -1, r**n / envelope)
+    known = logic.assume((abs(r) < 1) & (n > 0))
+    room = derive((abs(r) < rho) & (rho > 0), known, characterization(abs(r)))
+    below = derive(
+        (abs(r) ** n >= 0) & (abs(r) ** n <= envelope) & (envelope > 0),
+        *(known, room, characterization(abs(r)), power_increases(abs(r), rho, n), power_of_positive(rho, n)),
+        *(power_of_positive(abs(r), n), power_of_zero(abs(r), n)),
+        *(exp_above_tangent(n * ln(each)) for each in (abs(r), rho)),
+    )
+    signed = [whole_power_of_product(number(-1), abs(r), n), alternates(n), characterization(abs(r))]
+    size = derive(equal(r**n, abs(r) ** n) | equal(r**n, -(abs(r) ** n)), *signed)
+    conclusion = derive(
+        between(-1, share, 1) & equal(r**n, share * envelope), below, size, characterization(share)
+    )
+    return logic.discharge(known.conclusion, conclusion)
 
 
 @law()
@@ -260,6 +283,12 @@ class Expansions(Scales):
             return self._scale_comes_out(atom, u, v) if attempt(self.holds, u > 0) else self._smooth(atom, 0)
         if u == number(-1):
             return self._bounded(atom)
+        if self.x not in u.free and v.sort == INTEGER and not self.context.sign(u):
+            if (dying := attempt(self.granted, _dying_power(u, v))) is not None:
+                self.bounded[dying.conclusion.args[0].args[0].args[1]] = logic.regroup(
+                    dying.conclusion.args[0], dying
+                )
+                return parts(dying)[-1]
         sign = self.sign(u) if self.x in u.free else self.sign_of_constant(u)
         if sign.conclusion.op is Op.GT:
             return logic.modus_ponens(power_of_positive(u, v), sign)

@@ -151,8 +151,35 @@ def _ranges(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem]:
             yield from filter(None, (attempt(context.granted, law) for law in cuts))
 
 
+def _substitutions(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem]:
+    """Two integrals may be one after a change of variable, which shows in the argument of an unknown function."""
+    for whole, other in permutations(wholes[:3], 2):
+        x, body = unbind(whole.args[2], [*context.taken, whole, other])
+        changes = [atom.args[1] for atom in nested_atoms(body) if atom.op is Op.APPLY and x in atom.free]
+        for change in (bind(x, each) for each in changes[:1] if each != x):
+            a, b, f = other.args
+            for ends in ((a, b), (b, a)):
+                if found := attempt(_substituted, context, whole, other, other.with_args(*ends, f), change):
+                    yield found
+                    break
+
+
+def _substituted(context: Context, whole: Term, other: Term, oriented: Term, change: Term) -> Theorem:
+    """The first integral as a multiple of the second, which is `oriented` as the change of variable has it."""
+    a, b, f = oriented.args
+    x, body = unbind(whole.args[2], [*context.taken, whole, other])
+    c = canonical(context.normal(body / (f(change(x)) * slope(change(x), x))))
+    require(x not in c.free)
+    scaled, law = oriented.with_args(a, b, bind(x, c * f(x))), integrals.orientation(other)
+    finite = context.linearly(converges(oriented), law, context.prove(converges(other)))
+    linear = combination(context.knowing(finite), scaled, [(c, f)], 0)
+    same = context.knowing(parts(linear)[0]).granted(integrals.change_of_variable(whole, scaled, change), 1)
+    return both(same, linear, law)
+
+
 def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     ours = [atom for atom in nested_atoms(propositions[1]) if atom.op is Op.INTEGRAL]
+    yield from _substitutions(context, ours)
     everything = list(dict.fromkeys([*ours, *known_to_converge(context, Op.INTEGRAL)]))
     for f in dict.fromkeys(atom.args[2] for atom in ours):
         related = list(_ranges(context, [each for each in everything if each.args[2] == f]))

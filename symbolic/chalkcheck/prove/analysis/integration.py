@@ -10,6 +10,7 @@ from chalkcheck.kernel.integrals import at_the_ends, converges
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.analysis.antiderivatives import antiderivative
 from chalkcheck.prove.analysis.limits import known_limit
+from chalkcheck.prove.analysis.memory import kept
 from chalkcheck.prove.analysis.scales import Undecided
 from chalkcheck.prove.analysis.tending import Tending, convergence, value_of
 from chalkcheck.prove.calculus.anchors import zeros
@@ -213,9 +214,8 @@ def _integrate(context: Context, whole: Term, propose: bool, cuts: int) -> Theor
 def integrate(context: Context, whole: Term, propose: bool = False, cuts: int = 0) -> Theorem:
     """That the integral converges to such and such, or that it diverges. If `propose`, SymPy may be asked."""
     require(not whole.random)
-    for asking in (False, True)[: 1 + propose]:
-        key = ("integral", whole, asking)
-        found = context.remember(key, lambda: attempt(_integrate, context, whole, asking, cuts), None)  # noqa: B023
-        if found is not None:
-            return found
-    raise Stuck
+
+    def by(asking: bool) -> Theorem:
+        return kept(context, ("integral", whole, asking), lambda: _integrate(context, whole, asking, cuts))
+
+    return (attempt(by, False) or by(True)) if propose else by(False)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.analysis.expansions import Expansions, expanding
+from chalkcheck.prove.analysis.memory import kept
 from chalkcheck.prove.analysis.scales import Undecided
-from chalkcheck.prove.analysis.tending import Tending, convergence, two_sided, value_of, with_value
+from chalkcheck.prove.analysis.tending import Tending, two_sided, value_of, with_value
 from chalkcheck.prove.calculus.nearness import from_both_sides
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.polynomials import gap, is_comparison
-from chalkcheck.prove.theory import Stuck, Tactic, attempt, require
+from chalkcheck.prove.theory import Tactic, attempt, require
 from chalkcheck.terms import CONNECTIVES, INFINITE, Term, build, equal
 
 _MOST_SPLITS = 2
@@ -25,11 +26,8 @@ def by_signs(tactic: Tactic) -> Tactic:
             (c,) = doubt.args
         level = next((n for n in range(_MOST_SPLITS) if ("signs", n) not in context.pending), None)
         require(level is not None and c.free <= goal.free | context.taken)
-        context.pending.add(("signs", level))
-        try:
+        with context.asking(("signs", level)):
             return context.by_cases(goal, [c > 0, c < 0, equal(c, 0)], depth)
-        finally:
-            context.pending.remove(("signs", level))
 
     return split
 
@@ -56,11 +54,7 @@ def limit_of(context: Context, like: Term) -> Theorem:
 
 
 def known_limit(context: Context, like: Term) -> Theorem:
-    key = ("limit", like.args[:2], like.data)
-    found = context.remember(key, lambda: attempt(limit_of, context, like), None)
-    if found is None:
-        raise Stuck
-    return found
+    return kept(context, ("limit", like.args[:2], like.data), lambda: limit_of(context, like))
 
 
 def as_claimed(context: Context, limit: Theorem, value: Term, depth: int) -> Theorem:
@@ -72,16 +66,6 @@ def as_claimed(context: Context, limit: Theorem, value: Term, depth: int) -> The
 
 def explained(context: Context, limit: Theorem) -> Theorem:
     return context.remark(limit, "By its leading terms, {}.", limit.conclusion)
-
-
-def tends(context: Context, goal: Term, depth: int) -> Theorem | None:
-    require(depth)
-    return as_claimed(context, explained(context, known_limit(context, goal)), goal.args[2], depth)
-
-
-def value(context: Context, limit: Term) -> Theorem:
-    """The limit converges, and is such and such."""
-    return convergence(explained(context, known_limit(context, limit)))
 
 
 def _comparisons(proposition: Term) -> list[Term]:

@@ -54,6 +54,16 @@ def _ratio(base: Term, power: Term, k: Term) -> Term:
     raise Stuck
 
 
+def term_ratio(term: Term, k: Term) -> Term:
+    """Of the term at k + 1 to the term at k, for a product of powers and factorials."""
+    powers = as_powers(term, k)[1].items()
+    plain = {base: raised(base, power) for base, power in powers if _is_rational(raised(base, power), k)}
+    ratios = (
+        shifted(plain[b], k, 1) / plain[b] if b in plain else _ratio(b, power, k) for b, power in powers
+    )
+    return canonical(multiply(ratios))
+
+
 def _polynomial(term: Term, k: Term) -> list[Term]:
     found = coefficients(term, k)
     if found is None or len(found) > _HIGHEST_DEGREE:

@@ -12,15 +12,32 @@ from chalkcheck.prove.theory import Stuck, require
 from chalkcheck.terms import PI, Op, Term, add, build, exp, ln, multiply, number, subterms
 
 _FUNCTIONS: dict[Op, Callable[..., Any]] = {
-    Op.EXP: sympy.exp, Op.LN: sympy.log, Op.ERF: sympy.erf,
-    Op.SIN: sympy.sin, Op.COS: sympy.cos, Op.TAN: sympy.tan, Op.COT: sympy.cot,
-    Op.SEC: sympy.sec, Op.CSC: sympy.csc, Op.SINH: sympy.sinh, Op.COSH: sympy.cosh, Op.TANH: sympy.tanh,
-    Op.ARCSIN: sympy.asin, Op.ARCCOS: sympy.acos, Op.ARCTAN: sympy.atan,
-    Op.ARSINH: sympy.asinh, Op.ARCOSH: sympy.acosh, Op.ARTANH: sympy.atanh,
+    Op.EXP: sympy.exp,
+    Op.LN: sympy.log,
+    Op.ERF: sympy.erf,
+    Op.SIN: sympy.sin,
+    Op.COS: sympy.cos,
+    Op.TAN: sympy.tan,
+    Op.COT: sympy.cot,
+    Op.SEC: sympy.sec,
+    Op.CSC: sympy.csc,
+    Op.SINH: sympy.sinh,
+    Op.COSH: sympy.cosh,
+    Op.TANH: sympy.tanh,
+    Op.ARCSIN: sympy.asin,
+    Op.ARCCOS: sympy.acos,
+    Op.ARCTAN: sympy.atan,
+    Op.ARSINH: sympy.asinh,
+    Op.ARCOSH: sympy.acosh,
+    Op.ARTANH: sympy.atanh,
 }
 _ARITHMETIC: dict[Op, Callable[..., Any]] = {
-    Op.ADD: sympy.Add, Op.MUL: sympy.Mul, Op.POW: sympy.Pow,
-    Op.NEG: lambda a: -a, Op.DIV: lambda a, b: a / b, Op.PI: lambda: sympy.pi,
+    Op.ADD: sympy.Add,
+    Op.MUL: sympy.Mul,
+    Op.POW: sympy.Pow,
+    Op.NEG: lambda a: -a,
+    Op.DIV: lambda a, b: a / b,
+    Op.PI: lambda: sympy.pi,
 }
 _OPERATORS = {function: op for op, function in _FUNCTIONS.items()}
 # SymPy cannot be interrupted by counted work, so it gets only small problems.

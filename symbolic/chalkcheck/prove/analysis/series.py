@@ -1,58 +1,54 @@
-"""Series: tests of convergence, values, and passing to the limit in facts about partial sums."""
+"""Series as limits: what passes from the partial sums to the whole."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
 
 from chalkcheck.kernel import logic
-from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.infinities import partial_sums
 from chalkcheck.kernel.integrals import converges
 from chalkcheck.kernel.series import summability
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.prove.analysis.combinations import by_some_model, decomposed, dominated, known_to_converge
-from chalkcheck.prove.analysis.expansions import Expansions, expanding
-from chalkcheck.prove.analysis.sequences import FOR_LARGE_N, bounded_variation, outgrowing
-from chalkcheck.prove.analysis.tending import Tending, convergence, to_its_limit, value_of, with_value
-from chalkcheck.prove.context import Context, first
-from chalkcheck.prove.inference import backwards, both, given, parts, sides
+from chalkcheck.prove.analysis.expansions import expanding
+from chalkcheck.prove.analysis.sequences import FOR_LARGE_N
+from chalkcheck.prove.analysis.tending import Tending, convergence, to_its_limit, with_value
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import backwards, both, parts, sides
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.matching import instances
-from chalkcheck.prove.normal import after, tidy
+from chalkcheck.prove.normal import tidy
 from chalkcheck.prove.polynomials import (
-    affine,
     atoms,
     canonical,
+    constant,
     gap,
     is_comparison,
     like,
     nested_atoms,
-    opaque_atoms,
 )
-from chalkcheck.prove.saturation import expanded
 from chalkcheck.prove.sums import laws
+from chalkcheck.prove.sums.comparison import combine
+from chalkcheck.prove.sums.normal import with_terms
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
-    INFINITE,
-    INFINITY,
-    ONE,
-    ZERO,
+    INTEGER,
+    REAL,
     Op,
+    Operand,
     Term,
-    add,
-    all_of,
-    bind,
+    between,
     build,
     equal,
+    fits,
     implies,
-    ln,
     substitute,
+    subterms,
     unbind,
+    variable,
 )
 
-Formula = Callable[[Term], Term]
-# The potentials of the series to compare with: about Σ 1/n², Σ 1/(n ln² n), and so on; and Σ 1/n, Σ 1/(n ln n).
-_SETTLING: tuple[Formula, ...] = (lambda n: 1 / n, lambda n: 1 / ln(n), lambda n: 1 / ln(ln(n)))
-_GROWING: tuple[Formula, ...] = (ln, lambda n: ln(ln(n)), lambda n: ln(ln(ln(n))))
+
+def partial_sum(series: Term, last: Operand) -> Term:
+    return partial_sums(series)(last)
 
 
 def summing(context: Context, series: Term, depth: int = 0) -> Theorem:
@@ -75,246 +71,167 @@ def beyond(large: Tending, *bounds: Term) -> Context:
     return large.context.once(tuple(each.conclusion for each in known), lambda: large.context.knowing(*known))
 
 
-def _next_term(large: Tending, series: Term) -> Theorem:
-    """s(n+1) − s(n) = a(n+1), for the partial sums s."""
-    s, n = partial_sums(series), large.x
-    last = beyond(large, series.args[0]).granted(parts(recursion(s(n + 1)))[1])
-    same = logic.congruence(sides(last)[1].args[0], s(n))
-    return large.context.linearly(equal(s(n + 1) - s(n), series.args[1](n + 1)), last, same)
-
-
-def _settles(large: Tending, s: Term, step: Theorem, bound: Theorem, g: Term, sign: Theorem) -> Theorem:
-    """s converges, by s(n+1) − s(n) = d, |d| ≤ g(n) − g(n+1) and g(n) ≥ 0, or theorems that imply them."""
-    law = bounded_variation(s, bind(large.x, g))
-    wanted = law.conclusion.args[0].args[0](large.x)
-    sizes = map(characterization, (abs(sides(step)[0]), abs(sides(step)[1])))
-    return to_its_limit(given(law, large.near(large.context.linearly(wanted, step, bound, sign, *sizes))))
-
-
-def _by_growth(context: Context, series: Term, s: Term, step: Callable[[Expansions], Theorem]) -> Theorem:
-    """The sequence converges, as its steps are at most a multiple of those of a standard one."""
-
-    def compare(large: Expansions, model: Formula) -> Theorem:
-        n, difference = large.x, step(large)
-        bound = dominated(large, sides(difference)[1], model(n) - model(n + 1))
-        size = sides(bound)[1].args[0]
-        sign = context.linearly(size * model(n) >= 0, large.holds(model(n) > 0), context.prove(size > 0))
-        spread = large.algebra(sides(bound)[1], size * model(n) - size * model(n + 1))
-        return _settles(large, s, difference, both(bound, spread), size * model(n), sign)
-
-    return by_some_model(context, FOR_LARGE_N, compare, _SETTLING, series)
-
-
-def _alternating(context: Context, series: Term) -> Theorem:
-    """Terms that tend to 0 and nearly cancel in pairs: the means of consecutive partial sums converge."""
-    sums, f = partial_sums(series), series.args[1]
-    n, body = unbind(f, [*context.taken, series])
-    require(any(atom.op is Op.POW and context.sign(atom.args[0]) < 0 for atom in nested_atoms(body)))
-    means = bind(n, sums(n) - body / 2)
-
-    def step(large: Expansions) -> Theorem:
-        n = large.x
-        pair = (f(n) + f(n + 1)) / 2
-        equation = context.linearly(equal(means(n + 1) - means(n), pair), _next_term(large, series))
-        simpler = large.far_out().normalize(pair)
-        return equation if simpler is None else logic.transitivity(equation, simpler)
-
-    vanishing = expanding(context, FOR_LARGE_N, lambda large: large.limit(f(large.x)), series)
-    require(value_of(vanishing) == ZERO)
-    settling = _by_growth(context, series, means, step)
-    large = Tending(context, FOR_LARGE_N, series)
-    limit = large.combined(means(large.x) + f(large.x) / 2, settling, vanishing)
-    return large.same(context.linearly(equal(sums(large.x), large.body_of(limit))), limit)
-
-
-@law()
-def _contracting(now: Term, ratio: Term, later: Term, limit: Term) -> Theorem:
-    room = (1 - limit) / 2
-    known = all_of([equal(later, ratio * now), abs(ratio) < 1 - room, limit >= 0, limit < 1])
-    conclusion = (abs(later) <= abs(now) / room - abs(later) / room) & (abs(now) / room >= 0)
-    product = derive(
-        equal(abs(ratio * now), abs(ratio) * abs(now)),
-        *map(characterization, (abs(ratio * now), abs(ratio), abs(now))),
+def ahead(large: Tending, limit: Theorem, j: int) -> Theorem:
+    """s(n + j) has the limit of s(n)."""
+    return (
+        large.composed(limit, expanding(large.context, FOR_LARGE_N, lambda n: n.limit(n.x + j)))
+        if j
+        else limit
     )
-    signs = [derive(abs(each) >= 0, characterization(abs(each))) for each in (now, ratio)]
-    return derive(implies(known, conclusion), product, *signs)
 
 
-def _by_ratios(context: Context, series: Term) -> Theorem:
-    """The ratio test, which serves for factorials."""
-    f = series.args[1]
+def from_another_start(context: Context, atom: Term, start: Term) -> Theorem:
+    """The sum from `start` = the given sum ∓ the terms between the two starts."""
+    low, high, f = atom.args
+    other = atom.with_args(start, high, f)
+    if start == low:
+        return logic.rewrite(atom, [])
+    later = context.find(low <= start) is not None
+    first, second = (atom, other) if later else (other, atom)
+    split = context.granted(laws.splitting(*first.args, second.args[0] - 1))
+    head, tail = sides(split)[1].args
+    return context.linearly(
+        equal(other, atom - head if later else atom + head), split, logic.congruence(tail, second)
+    )
 
-    def compare(large: Expansions) -> Theorem:
-        n, inside = large.x, large.far_out()
-        now, later = f(n), f(n + 1)
-        ratio = canonical(after(later / now, expanded(inside, later / now)))
-        require(
-            not any(atom.op in (Op.FACTORIAL, Op.BINOMIAL) and n in atom.free for atom in nested_atoms(ratio))
-        )
-        size = large.image(bind(y := context.fresh("y"), abs(y)), large.limit(ratio))
-        limit = value_of(size)
-        signs = [context.prove(limit >= 0), context.prove(limit < 1, 1)]
-        small = large.below(size, 1 - (1 - limit) / 2, signs[1])
-        step = inside.prove(equal(later, ratio * now), 2)
-        bound, sign = parts(given(_contracting(now, ratio, later, limit), step, small, *signs))
-        return _settles(
-            large, partial_sums(series), _next_term(large, series), bound, sign.conclusion.args[0], sign
-        )
 
-    return context.remark(
-        expanding(context, FOR_LARGE_N, compare, series), "{} converges, by the ratio test.", series
+def renumbered(context: Context, series: Term, j: int, find: Callable[[Term], Theorem]) -> Theorem:
+    """The limit of the partial sums, from the one that `find` gives for the series with k + j as its index."""
+    low, f = series.args
+    large = Tending(context, FOR_LARGE_N, series)
+    moved = laws.shifting(low, large.x, f, j)
+    start, end, g = sides(moved)[1].args
+    k, body = unbind(g, [*context.taken, series, large.x])
+    far = beyond(large, low).assuming(between(start, k, end))
+    plain = with_terms(beyond(large, low), sides(moved)[1], k, _tidy_indices(far, body, k))
+    other = build(Op.SERIES, canonical(start), sides(plain)[1].args[2])
+    limit = ahead(large, find(other), j)
+    return large.same(
+        context.applying(
+            partial_sum(series, large.x),
+            logic.transitivity(
+                moved,
+                logic.transitivity(
+                    plain, context.applying(sides(plain)[1], logic.rewrite(large.body_of(limit), []))
+                ),
+            ),
+        ),
+        limit,
+    )
+
+
+def _tidy_indices(context: Context, body: Term, k: Term) -> Theorem:
+    """The body with (k − j) + j written as k."""
+    indices = [
+        part for part in subterms(body) if part.sort == INTEGER and part.op is Op.ADD and atoms(part) == (k,)
+    ]
+    return logic.rewrite(body, [context.algebra(each, canonical(each)) for each in indices])
+
+
+def by_summands(context: Context, series: Term, summands: Sequence[tuple[Term, Term]], depth: int) -> Theorem:
+    """The limit of the partial sums, from pairs (c, series) whose terms add up to its terms."""
+    low, f = series.args
+    large = Tending(context, FOR_LARGE_N, series, *(each for pair in summands for each in pair))
+    n, far = large.x, beyond(large, low, *(each.args[0] for _, each in summands))
+    merged = combine(far, [(c, build(Op.SUM, low, n, each.args[1])) for c, each in summands])
+    same = far.granted(laws.same_terms(Op.SUM)(low, n, f, sides(merged)[0].args[2]), 1)
+    starts = [from_another_start(far, partial_sum(each, n), low) for _, each in summands]
+    equation = logic.transitivity(logic.transitivity(same, merged), logic.rewrite(sides(merged)[1], starts))
+    return large.same(
+        equation, large.combined(sides(equation)[1], *(summing(context, each, depth) for _, each in summands))
     )
 
 
 def above_partial_sum(context: Context, series: Term, last: Term, depth: int = 0) -> Theorem:
     """The series is at least its sum up to `last`, as the later terms are not negative."""
     low, f = series.args
-    large, sums = Tending(context, FOR_LARGE_N, series, last), partial_sums(series)
-    n, inside = large.x, beyond(large, last)
-    split = inside.granted(laws.splitting(low, n, f, last))
-    tail = inside.granted(laws.nonnegative_sum(last + 1, n, f), depth)
-    limit = large.combined(sums(n) - sums(last), summing(context, series, 1))
-    sign = large.not_negative(limit, context.linearly(large.body_of(limit) >= 0, split, tail))
-    return context.linearly(series >= sums(last), sign, *filter(None, [tidy(context, series - sums(last))]))
+    large = Tending(context, FOR_LARGE_N, series, last)
+    n, far = large.x, beyond(large, last)
+    tail = far.granted(laws.nonnegative_sum(last + 1, n, f), depth)
+    split = far.granted(laws.splitting(low, n, f, last))
+    rest = partial_sum(series, n) - partial_sum(series, last)
+    limit = large.combined(rest, summing(context, series, 1))
+    sign = large.not_negative(limit, context.linearly(rest >= 0, split, tail))
+    same = tidy(context, series - partial_sum(series, last))
+    return context.linearly(series >= partial_sum(series, last), sign, *filter(None, [same]))
 
 
-def _majorants(context: Context, series: Term) -> Iterator[Term]:
-    """Series that are known to converge, and those of the bounds that are known for the terms."""
-    yield from known_to_converge(context, Op.SERIES)
-    low, f = series.args
-    k, body = unbind(f, [*context.taken, series])
-    unknown = [atom for atom in opaque_atoms(body) if k in atom.free]
-    if len(unknown) == 1:
-        within = context.assuming(k >= low)
-        atom = within.normal(unknown[0])
-        for fact in (each.conclusion for each in instances(within, [atom >= 0], 1)):
-            for size in (atom, abs(atom)):
-                line = affine(gap(fact), size) if is_comparison(fact) else None
-                if (
-                    line is not None
-                    and not opaque_atoms(bound := canonical(-line[1] / line[0]))
-                    and k in bound.free
-                ):
-                    yield series.with_args(low, bind(k, abs(substitute(body, {unknown[0]: bound}))))
-
-
-def _by_majorant(context: Context, series: Term, other: Term, depth: int) -> Theorem:
-    large = Tending(context, FOR_LARGE_N, series, other)
-    n, inside = large.x, beyond(large, series.args[0], other.args[0])
-    bound = inside.prove(abs(series.args[1](n + 1)) <= other.args[1](n + 1), depth)
-    sign = above_partial_sum(inside.knowing(context.prove(converges(other), 1)), other, n, depth)
-    known = both(bound, _next_term(large, other))
-    limit = _settles(
-        large, partial_sums(series), _next_term(large, series), known, other - partial_sums(other)(n), sign
-    )
-    return context.remark(limit, "{} converges, by comparison with {}.", series, other)
-
-
-def by_parts(context: Context, series: Term, summands: list[tuple[Term, Term]], depth: int) -> Theorem:
-    """The limit of the partial sums, from pairs (c, series) whose terms add up to its terms from some point on."""
-    low, f = series.args
-    large = Tending(context, FOR_LARGE_N, series, *(each for pair in summands for each in pair))
-    n, inside = large.x, beyond(large, low, *(each.args[0] for _, each in summands))
-    pieces = []
-    for c, each in summands:
-        start, g = each.args
-        ahead = context.find(start <= low)
-        offset = build(Op.SUM, start, low - 1, g) if ahead else -build(Op.SUM, low, start - 1, g)
-        pieces.append(c * (partial_sums(each)(n) - offset if start != low else partial_sums(each)(n)))
-    limit = large.combined(add(pieces), *(summing(context, each, depth) for _, each in summands))
-    return large.same(inside.prove(equal(partial_sums(series)(n), add(pieces)), 2), limit)
-
-
-def _by_linearity(context: Context, series: Term, depth: int) -> Theorem:
-    low, f = series.args
-    k, body = unbind(f, [*context.taken, series])
-    others = {each.args[1]: each for each in known_to_converge(context, Op.SERIES)}
-    summands, rest = decomposed(body, k, list(others))
-    require(summands)
-    remainder = [] if rest == ZERO else [(ONE, series.with_args(low, bind(k, rest)))]
-    return by_parts(context, series, [*((c, others[g]) for c, g in summands), *remainder], depth)
-
-
-def _tests(context: Context, series: Term) -> Theorem | None:
-    k, body = unbind(series.args[1])
-    if any(atom.op in (Op.FACTORIAL, Op.BINOMIAL) and k in atom.free for atom in nested_atoms(body)):
-        return _by_ratios(context, series)
-    limit = attempt(
-        _by_growth, context, series, partial_sums(series), lambda large: _next_term(large, series)
-    )
-    if limit is not None:
-        return context.remark(limit, "{} converges, as its terms fall fast enough.", series)
-    return context.remark(_alternating(context, series), "{} converges, as its terms alternate.", series)
-
-
-def convergent(context: Context, series: Term, depth: int) -> Theorem | None:
-    require(not series.random)
-    k, body = unbind(series.args[1])
-    limit = None
-    if not any(k in atom.free for atom in opaque_atoms(body)):
-        limit = context.once(("tests", series), lambda: attempt(_tests, context, series))
-    limit = (
-        limit
-        or attempt(_by_linearity, context, series, depth)
-        or first(
-            attempt(_by_majorant, context, series, other, depth) for other in _majorants(context, series)
-        )
-    )
-    return limit and parts(summed(series, limit))[0]
-
-
-def unbounded(context: Context, series: Term, value: Term) -> Theorem:
-    """The partial sums tend to ±∞, as the terms are at least a multiple of those of a standard series."""
-    sign = 1 if value == INFINITY else -1
-
-    def compare(large: Expansions, model: Formula) -> Theorem:
-        n, step = large.x, _next_term(large, series)
-        rate = value_of(large.limit(sign * sides(step)[1] / (model(n + 1) - model(n))))
-        require(rate == INFINITY or (rate.sort != INFINITE and context.sign(rate) > 0))
-        g = bind(n, model(n) if rate == INFINITY else rate / 2 * model(n))
-        law = outgrowing(partial_sums(series), g, sign)
-        faster = large.holds(sign * sides(step)[1] >= g(n + 1) - g(n))
-        wanted = law.conclusion.args[0].args[0].args[0](n)
-        return given(law, large.near(context.linearly(wanted, step, faster)), large.limit(g(n)))
-
-    found = by_some_model(context, FOR_LARGE_N, compare, _GROWING, series)
-    return context.remark(found, "{} diverges, as its terms do not fall fast enough.", series)
-
-
-def vanishing_terms(context: Context, series: Term, depth: int) -> Theorem:
-    """The terms of a convergent series tend to 0."""
-    low, f = series.args
-    limit, large = summing(context, series, depth), Tending(context, FOR_LARGE_N, series)
-    n = large.x
-    before = large.composed(limit, expanding(context, FOR_LARGE_N, lambda each: each.limit(each.x - 1)))
-    difference = large.combined(large.body_of(limit) - large.body_of(before), limit, before)
-    last = beyond(large, low).granted(parts(recursion(large.body_of(limit)))[1])
-    return large.same(context.linearly(equal(f(n), large.body_of(difference)), last), difference)
-
-
-def divergent(context: Context, series: Term) -> Theorem:
-    """The series does not converge: its partial sums are unbounded."""
+def vanishing_terms(context: Context, series: Term, limit: Theorem) -> Theorem:
+    """The terms tend to 0, if the partial sums have this finite limit."""
     large = Tending(context, FOR_LARGE_N, series)
-    limit = attempt(unbounded, context, series, INFINITY) or unbounded(context, series, -INFINITY)
-    return context.linearly(~converges(series), large.diverges(limit), summability(series))
+    before = ahead(large, limit, -1)
+    difference = large.combined(large.body_of(limit) - large.body_of(before), limit, before)
+    last = beyond(large, series.args[0]).granted(parts(recursion(large.body_of(limit)))[1])
+    same = logic.congruence(sides(last)[1].args[0], large.body_of(before))
+    return large.same(
+        context.linearly(equal(series.args[1](large.x), large.body_of(difference)), last, same), difference
+    )
 
 
 def sign_lemmas(context: Context, series: Term) -> Iterator[Theorem]:
-    require(converges(series) in context.facts and not series.random)
-    yield above_partial_sum(context, series, series.args[0])
+    """A series of terms that are not negative is at least the first."""
+    low, f = series.args
+    require(converges(series) in context.facts and not series.random and f.free)
+    k, body = unbind(f, [*context.taken, series])
+    context.assuming(k >= low).prove(body >= 0)
+    yield above_partial_sum(context, series, low)
+    yield context.prove(f(low) >= 0)
+
+
+@law(*laws.RANGE, laws.SEQUENCE, INTEGER, INTEGER)
+def _part_of_a_sum(low: Term, high: Term, f: Term, first: Term, last: Term) -> Theorem:
+    """Terms that are not negative give less over a part of the range, even an empty one."""
+    supposed = laws.throughout(low, high, lambda k: f(k) >= 0)
+    k = variable("k", INTEGER)
+
+    def nonnegative(start: Term, end: Term) -> Theorem:
+        law = laws.nonnegative_sum(start, end, f)
+        inside = logic.assume((low <= start) & (end <= high))
+        each = derive(law.conclusion.args[0].args[0](k), logic.specialize(logic.assume(supposed), k), inside)
+        return logic.discharge(inside.conclusion, logic.modus_ponens(law, logic.generalize(k, each)))
+
+    part = laws.total(first, last, f)
+    known = [
+        laws.splitting(low, high, f, last),
+        laws.splitting(low, last, f, first - 1),
+        parts(recursion(part))[0],
+    ]
+    known += [nonnegative(*ends) for ends in ((low, high), (low, first - 1), (last + 1, high))]
+    return logic.discharge(
+        supposed, derive(implies((low <= first) & (last <= high), part <= laws.total(low, high, f)), *known)
+    )
+
+
+def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
+    sums = [atom for atom in nested_atoms(propositions[1]) if atom.op is Op.SUM and fits(atom.sort, REAL)]
+    for whole, part in permutations(sums[:4], 2):
+        if whole.args[2] == part.args[2]:
+            law = _part_of_a_sum(*whole.args, *part.args[:2])
+            if context.find(law.conclusion.args[1].args[0]) and (found := attempt(context.granted, law)):
+                yield context.granted(found)
+
+
+def index_offset(series: Term) -> int:
+    """j, if the terms are those of a sequence at k + j."""
+    k, body = unbind(series.args[1])
+    offsets = {
+        constant(atom.args[1] - k) for atom in nested_atoms(body) if atom.op is Op.APPLY and k in atom.free
+    }
+    j = offsets.pop() if len(offsets) == 1 else None
+    return int(j) if j is not None and j.denominator == 1 else 0
 
 
 def by_partial_sums(context: Context, goal: Term, depth: int) -> Theorem | None:
     """What holds of all long partial sums, but not strictly, holds of the series."""
     require(is_comparison(goal) and goal.op in (Op.LE, Op.GE, Op.EQ) and depth > 1 and not goal.random)
-    all_series = [atom for atom in atoms(goal) if atom.op is Op.SERIES]
-    require(all_series)
+    all_series = [atom for atom in nested_atoms(goal) if atom.op is Op.SERIES]
+    require(all_series and set(all_series) <= set(atoms(goal)))
     large = Tending(context, FOR_LARGE_N, goal)
-    known = [summing(context, each, 1) for each in all_series]
-    finite = substitute(
-        gap(goal), {each: large.body_of(limit) for each, limit in zip(all_series, known, strict=True)}
-    )
-    ends = [end for atom in nested_atoms(goal) if atom.op in (Op.SUM, Op.SERIES) for end in atom.args[:-1]]
+    known = [ahead(large, summing(context, each, 1), -index_offset(each)) for each in all_series]
+    finite = substitute(gap(goal), dict(zip(all_series, map(large.body_of, known), strict=True)))
+    ends = [
+        end + 1 for atom in nested_atoms(goal) if atom.op in (Op.SUM, Op.SERIES) for end in atom.args[:-1]
+    ]
     proof = beyond(large, *dict.fromkeys(ends)).prove(like(goal, finite), depth)
     signs = []
     for sign in (1, -1) if goal.op is Op.EQ else (1,):

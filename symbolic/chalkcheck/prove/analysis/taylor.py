@@ -8,6 +8,7 @@ from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.derivatives import Differentiation
 from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.analysis.memory import derived, kept
 from chalkcheck.prove.analysis.tending import Tending, with_value
 from chalkcheck.prove.calculus.derivatives import smoothness
 from chalkcheck.prove.calculus.nearness import way
@@ -67,7 +68,12 @@ def _next_order(approach: Tending, inside: Context, error: Term, n: int, before:
 
 
 def taylor(context: Context, g: Term, a: Term, order: int) -> Taylor:
-    return context.once(("taylor", g, a, order), lambda: _taylor(context, g, a, order))
+    key = ("taylor", g, a, order)
+    if g.free or a.free:
+        return kept(context, key, lambda: _taylor(context, g, a, order))
+    return kept(
+        context, key, lambda: derived(context, key, 10 * order, lambda blank: _taylor(blank, g, a, order))
+    )
 
 
 def _taylor(context: Context, g: Term, a: Term, order: int) -> Taylor:

@@ -25,9 +25,11 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.samples import is_numerical, value_at
 from chalkcheck.prove.sums import laws
+from chalkcheck.prove.sums.comparison import combine
 from chalkcheck.prove.sums.normal import inside
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
+    ONE,
     REAL,
     ZERO,
     Op,
@@ -97,24 +99,34 @@ def reduced(within: Context, body: Term, k: Term) -> Reduction:
     return found
 
 
-def step_of(within: Context, k: Term, f: Term, potential: Term) -> Theorem:
+def _step(within: Context, k: Term, f: Term, potential: Term) -> Theorem:
     """f = G(k+1) − G(k)."""
     binomials = [atom for atom in nested_atoms(potential) if atom.op is Op.BINOMIAL and atom.args[1] == k]
     known = [parts(within.granted(characterization(atom)))[2] for atom in binomials]
     return within.knowing(*known).prove(equal(f, shifted(potential, k, 1) - potential), 2)
 
 
-def closed_form(context: Context, atom: Term) -> Theorem:
-    """A sum that telescopes, as its value."""
+def _collapsed(context: Context, atom: Term, potential: Term, k: Term) -> Theorem:
     low, high, _ = atom.args
-    require(fits(atom.sort, REAL))
-    within, k, body = inside(context, atom)
-    found = reduced(within, body, k)
-    require(found.multiple == ZERO)
     if not context.find(low <= high + 1):
         raise Undecided(canonical(high - low + 1))
-    theorem = telescope(context, atom, k, found.potential, step_of(within, k, body, found.potential))
-    return context.remark(theorem, "The sum telescopes, with the potential {}.", canonical(found.potential))
+    within, j, body = inside(context, atom)
+    potential = substitute(potential, {k: j})
+    return telescope(context, atom, j, potential, _step(within, j, body, potential))
+
+
+def closed_form(context: Context, atom: Term, potential: Term, k: Term) -> Theorem:
+    """A sum that telescopes, as its value. The potential is a term in k."""
+    theorem = _collapsed(context, atom, potential, k)
+    return context.remark(theorem, "The sum telescopes, with the potential {}.", canonical(potential))
+
+
+def up_to_a_sum(context: Context, atom: Term, potential: Term, k: Term, c: Term, g: Term) -> Theorem:
+    """Σf = (G(high+1) − G(low)) + c·Σg, where f − c·g telescopes."""
+    other = atom.with_args(*atom.args[:2], g)
+    merged = combine(context, [(ONE, atom), (-c, other)])
+    rest = _collapsed(context, sides(merged)[0], potential if canonical(potential) != ZERO else ZERO, k)
+    return context.linearly(equal(atom, sides(rest)[1] + c * other), merged, rest)
 
 
 def _below_the_area(
@@ -192,6 +204,6 @@ def _by_an_integral(context: Context, goal: Term, atom: Term, depth: int) -> The
 
 def by_integrals(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Bound a sum of monotone terms by an integral, keeping its first few terms if the goal is tight."""
-    require(is_inequality(goal))
+    require(is_inequality(goal) and not any(atom.op is Op.SERIES for atom in atoms(goal)))
     sums = [atom for atom in atoms(goal) if atom.op is Op.SUM and fits(atom.sort, REAL)]
     return first(attempt(_by_an_integral, context, goal, atom, depth) for atom in sums[:2])

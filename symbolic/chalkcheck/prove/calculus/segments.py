@@ -56,7 +56,7 @@ def bounds(context: Context, x: Term) -> list[Term]:
     return list(dict.fromkeys(root for root in roots if root is not None))
 
 
-def _inside(context: Context, x: Term, c: Term, low: Term, high: Term) -> Context:
+def between_ends(context: Context, x: Term, c: Term, low: Term, high: Term) -> Context:
     """What is known of a point c between the ends. If it inherits all that is known of x, x is forgotten."""
     inside = context.assuming(low < c, c < high)
     about_x = [fact for fact in context.facts if x in fact.free]
@@ -85,7 +85,7 @@ def mean_value_on(
     """
     f = curve.f
     c = context.fresh(curve.x.name, goal, low, high, f, curve.x)
-    inside = _inside(context, curve.x, c, low, high)
+    inside = between_ends(context, curve.x, c, low, high)
     smooth, slope = parts(smoothness(inside, f, c))
     slope = then(slope, tidy(inside, sides(slope)[1])) or slope
     law = mean_value(f, low, high)

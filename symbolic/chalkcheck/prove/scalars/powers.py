@@ -186,7 +186,7 @@ def _small_exponents(a: Term, p: Term) -> Theorem:
 
 
 @law()
-def _alternates(n: Term) -> Theorem:
+def alternates(n: Term) -> Theorem:
     sign = number(-1) ** n
     known = [whole_power_of_product(number(-1), number(-1), n), _sign(ONE, n), power_of_positive(ONE, n)]
     statement = implies(whole(n), equal(sign, 1) | equal(sign, -1))
@@ -197,7 +197,7 @@ def _lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
     base, exponent = atom.args
     n = whole_exponent(atom)
     if base == number(-1):
-        yield _alternates(exponent)
+        yield alternates(exponent)
     else:
         yield _sign(base, exponent)
     if root_degree(atom):
