@@ -2,18 +2,17 @@
 
 from chernoff import V, a, b, best, delta, eps, exponent, lam, radius, tail
 from conditional_hoeffding import conditional_lemma
-from sympy import Abs, Lambda, Sum, exp
-from ville import ville
+from sympy import Abs, Lambda, Sum, exp, log
+from ville import maximal_chernoff
 
 from chalkcheck import (
     Between,
+    Bounded,
     E,
     Eq,
     ForAll,
-    Ge,
     Gt,
     Integrable,
-    Le,
     Maximum,
     Measurable,
     P,
@@ -37,7 +36,6 @@ adapted = ForAll((t, 1, T), Measurable(X[t], F[t]))
 bounded = ForAll((t, 1, T), Between(a[t], X[t], b[t]))
 setting = (T >= 1, adapted, bounded, Gt(V[T], 0))
 increment = X[t] - E(X[t], given=F[t - 1])
-width = b[t] - a[t]
 proof.example(
     {
         T: 2,
@@ -52,7 +50,7 @@ proof.example(
 
 with proof.lemma("One step of the martingale") as one_step:
     proof.assume(adapted, bounded, Between(1, t, T))
-    growth = exp(lam**2 * width**2 / 8)
+    growth = exp(lam**2 * (b[t] - a[t]) ** 2 / 8)
     proof.state(E(exp(lam * S[t]), given=F[t - 1]) <= growth * exp(lam * S[t - 1]))
 
     lemma = conditional_lemma.at({"X": X[t], "a": a[t], "b": b[t], "s": lam, r"\mathcal{G}": F[t - 1]})
@@ -78,11 +76,12 @@ with proof.lemma("The exponential moment") as exponential_moment:
             .eq(E(E(exp(lam * S[t]), given=F[t - 1])), "the tower rule", using=[])
             .le(growth * E(exp(lam * S[t - 1])), using=one_step)
         )
+        logs = proof.claim(log(step.lhs) <= log(growth) + log(E(exp(lam * S[t - 1]))), using=step)
     with proof.fix(t, 0, T):
         always = proof.claim(
-            E(exp(lam * S[t])) <= exp(lam**2 * V[t] / 8), "by induction from $S_0 = 0$", step, induction=t
+            log(E(exp(lam * S[t]))) <= lam**2 * V[t] / 8, "by induction from $S_0 = 0$", logs, induction=t
         )
-    proof.qed(using=always.at({t: T}))
+    proof.qed("at $t = T$", using=always.at({t: T}))
 
 with proof.theorem("The Hoeffding–Azuma inequality") as azuma:
     proof.assume(*setting)
@@ -163,16 +162,15 @@ with proof.theorem("The maximal inequality") as azuma_maximal:
     proof.state(P(highest >= eps) <= tail)
 
     with proof.fix(lam):
-        W = proof.define("W", exp(lam * S[t] - lam**2 * V[t] / 8), index=t)
+        cumulant = Lambda(t, lam**2 * V[t] / 8)
+        regular = proof.routine(ForAll((t, 0, T), Measurable(S[t], F[t]) & Bounded(S[t])), using=[])
         with proof.fix(t, 1, T):
-            supermartingale = proof.claim(E(W[t], given=F[t - 1]) <= W[t - 1], using=one_step)
-        level = exp(-exponent)
-        with proof.fix(t, 1, T):
-            smaller = proof.routine(Le(V[t], V[T]), using=[])
-        crossing = (
-            proof.chain(P(highest >= eps))
-            .le(P(Ge(Maximum(W[k], (k, 0, T)), level)), r"$V_t \le V_T$", using=smaller)
-            .le(exp(exponent), "$W_0 = 1$", using=[supermartingale, ville.at(W=W, c=level)])
+            rise = proof.routine(Eq(cumulant(t) - cumulant(t - 1), log(growth)), using=[])
+            tame = proof.routine(one_step.lhs <= exp(rise.lhs) * exp(lam * S[t - 1]), using=[rise, one_step])
+        rising = proof.routine(ForAll((t, 1, T), cumulant(t) <= cumulant(T)), using=[])
+        crossing = proof.claim(
+            P(highest >= eps) <= exp(exponent),
+            using=[regular, tame, rising, maximal_chernoff.at(S=S, psi=cumulant)],
         )
     proof.qed(r"at $\lambda = \lambda^*$", using=[crossing.at({lam: best.value}), best.attained])
 

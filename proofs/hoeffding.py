@@ -1,6 +1,7 @@
 """Hoeffding's lemma for every law on [a, b], by an exponential change of measure."""
 
 from sympy import exp, log
+from taylor import taylor_bound
 
 from chalkcheck import Between, E, Proof, Var, random_variables, symbols, tilted
 
@@ -34,8 +35,9 @@ with proof.lemma("Hoeffding's lemma") as hoeffding_lemma:
     proof.text("It remains to expand $\\Psi$ about the origin, where")
     start = proof.simplify(Psi(0), using=[])
     drift = proof.simplify(Psi.prime(0), using=slope.at({u: 0}))
+    expansion = taylor_bound.at(f=Psi, c=bounded.rhs)
     (
         proof.chain(Psi(s))
-        .le(Psi(0) + s * Psi.prime(0) + s**2 / 2 * bounded.rhs, "Taylor's formula", using=bounded)
+        .le(Psi(0) + s * Psi.prime(0) + s**2 / 2 * bounded.rhs, using=[bounded, expansion])
         .eq(start.value + s * drift.value + s**2 / 2 * bounded.rhs, using=[start, drift])
     )

@@ -1,6 +1,7 @@
 """The calculus behind Hoeffding's own proof: a chord, and a law on two points."""
 
 from sympy import Rational, exp, log
+from taylor import taylor_bound
 
 from chalkcheck import Between, Eq, Ge, Proof, symbols
 
@@ -38,9 +39,10 @@ with proof.lemma("The two-point inequality") as two_point:
         flat = proof.claim(curvature.lhs <= Rational(1, 4), "it has the form $r(1-r)$", using=curvature)
     with proof.fix(h):
         drift = proof.simplify(phi.prime(0), using=slope.at({x: 0}))
+        expansion = taylor_bound.at(f=phi, c=flat.rhs, s=h)
         taylor = (
             proof.chain(phi(h))
-            .le(phi(0) + h * phi.prime(0) + h**2 / 2 * flat.rhs, "Taylor's formula", using=flat)
+            .le(phi(0) + h * phi.prime(0) + h**2 / 2 * flat.rhs, using=[flat, expansion])
             .eq(h * drift.value + h**2 / 2 * flat.rhs, using=drift)
         )
     width = s * (v - u)

@@ -1,11 +1,13 @@
 """Ville's inequality over a finite horizon, by induction."""
 
-from sympy import Max
+from sympy import Max, exp
 
 from chalkcheck import (
+    Bounded,
     E,
     Eq,
     ForAll,
+    Implies,
     Indicator,
     Integrable,
     Maximum,
@@ -18,10 +20,11 @@ from chalkcheck import (
     symbols,
 )
 
-c = symbols("c", positive=True)
+c, lam, eps = symbols("c lambda varepsilon", positive=True)
 k, t = integers("k t")
 T = integers("T", positive=True)
-W = sequences("W", random=True)
+S, W = sequences("S W", random=True)
+psi = sequences("psi")
 F = filtrations(r"\mathcal{F}")
 
 proof = Proof("Ville's inequality")
@@ -59,3 +62,32 @@ with proof.theorem("Ville's inequality") as ville:
     with proof.fix(t, 0, T):
         always = proof.claim(E(U[t]) <= E(W[0]), "by induction", using=[start, decreasing], induction=t)
     proof.chain(c * P(M[T] >= c)).le(E(U[T]), r"$W_T \ge 0$", using=[]).le(E(W[0]), using=always.at({t: T}))
+
+with proof.corollary("Chernoff's bound for a whole path") as maximal_chernoff:
+    proof.text(r"Let $\psi_t$ bound the growth of the exponential moments of a process $S$.")
+    proof.assume(
+        Eq(S[0], 0),
+        Eq(psi[0], 0),
+        ForAll((t, 0, T), Measurable(S[t], F[t]) & Bounded(S[t])),
+        ForAll(
+            (t, 1, T), E(exp(lam * S[t]), given=F[t - 1]) <= exp(psi[t] - psi[t - 1]) * exp(lam * S[t - 1])
+        ),
+        ForAll((t, 1, T), psi[t] <= psi[T]),
+    )
+    proof.example({T: 1, lam: 1, S: {0: 0, 1: [-1, 1]}, psi: {0: 0, 1: 1}, F: {0: [0, 0], 1: [0, 1]}})
+    highest = Maximum(S[t], (t, 1, T))
+    proof.state(P(highest >= eps) <= exp(psi[T] - lam * eps))
+
+    Z = proof.define("W", exp(lam * S[t] - psi[t]), index=t)
+    level, peak = exp(lam * eps - psi[T]), Maximum(Z[k], (k, 0, T))
+    with proof.fix(t, 1, T):
+        falling = proof.claim(E(Z[t], given=F[t - 1]) <= Z[t - 1], "so $W$ is a supermartingale", using=[])
+        high = proof.claim(Implies(S[t] >= eps, Z[t] >= level), r"$\psi_t \le \psi_T$", using=[])
+        higher = proof.routine(Implies(S[t] >= eps, peak >= level), using=high)
+    included = proof.routine(Implies(highest >= eps, peak >= level), using=higher)
+    (
+        proof.chain(P(highest >= eps))
+        .le(P(peak >= level), using=included)
+        .le(E(Z[0]) / level, using=[falling, ville.at(W=Z, c=level)])
+        .eq(1 / level, "$W_0 = 1$", using=[])
+    )

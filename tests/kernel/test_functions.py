@@ -176,7 +176,7 @@ def test_no_continuity_is_claimed_at_a_jump_or_a_pole(curve):
 def test_differentiation_under_an_expectation_needs_bounded_parameters():
     statement = calculus.differentiate(bind(x, expectation(exp(x * X))), y).conclusion
     assert statement.args[0] == build(Op.BOUNDED, X)
-    for rough in (abs(x - X), ln(x + X), x / X, sqrt(x + X), indicator(X > x)):
+    for rough in (abs(x - X), ln(x + X), x / X, sqrt(x + X), indicator(x < X)):
         f = bind(x, expectation(rough))
         assert calculus.differentiate(f, y).conclusion.args[0] == build(Op.DIFFERENTIABLE, f, y)
 

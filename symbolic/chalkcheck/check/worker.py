@@ -1,6 +1,7 @@
 """The inside of a worker process: call one function on each request that arrives, and send back its value."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import pkgutil
@@ -32,6 +33,7 @@ def received(pipe: IO[bytes]) -> Iterator[bytes]:
 def serve(function_name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
     sys.setrecursionlimit(4000)
+    gc.set_threshold(50_000)  # A search makes many small objects, and few cycles.
     incoming, outgoing = _take_pipes()
     outgoing.write(b"\n" + GREETING)
     requests: SimpleQueue[bytes] = SimpleQueue()

@@ -89,7 +89,8 @@ def _normal(context: Context, goal: Term, depth: int) -> Theorem | None:
         return theorem
     if is_arithmetical(goal) and context.samples.refute(goal):
         return None
-    theorem = saturation.thoroughly(context, goal)
+    quickly = (attempt(tactic, context, goal, depth) for theory in theories for tactic in theory.shortcuts)
+    theorem = next(filter(None, quickly), None) or saturation.thoroughly(context, goal)
     if theorem is not None:
         return theorem
     for theory in theories:

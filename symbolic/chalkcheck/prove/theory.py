@@ -64,6 +64,8 @@ class Theory:
     untangle: Sequence[Among] = ()
     # Costlier facts, guessed from these propositions; the first is the goal.
     guesses: Sequence[Among] = ()
+    # Cheap tactics, which are tried before the guesses.
+    shortcuts: Sequence[Tactic] = ()
     # Ways to reduce a goal to subgoals, which get `depth - 1`.
     tactics: Sequence[Tactic] = ()
 

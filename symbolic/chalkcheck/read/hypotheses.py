@@ -138,6 +138,12 @@ class Hypotheses:
                 reached += [each for each in variables(fact.value) if each not in reached]
         return {symbol.name for symbol in reached}
 
+    def of_an_expression(self, text: str, words: str) -> None:
+        """ "Suppose that x + y is even" tells of all the symbols in it."""
+        statement = f"${text}$ is {words}"
+        if FORMULA.search(words) or not self.assumption(statement):
+            self.doubt(statement, letters_in(text), frozenset(), loose=prose.is_loose(words))
+
     def description(self, described: prose.Description, formulas: Sequence[str], cue: Cue) -> None:
         """Read what can be read of a description, and doubt the symbols for the rest."""
 
@@ -181,8 +187,14 @@ def _subject(formula: str) -> str:
     )
 
 
+def is_name(formula: str) -> bool:
+    """Is it nothing but a symbol, or a list of them?"""
+    bare = re.sub(r"[_^]\s*(\{[^{}]*\}|\\?\w+|.)|\\([lc]?dots|forall)|\([^()]*\)", "", formula)
+    return all(len(_LETTER.findall(part)) <= 1 for part in bare.split(","))
+
+
 def is_symbol(formula: str) -> bool:
-    """Is it the name of something, as "X_i" and "p(x)" are, or a map? What is said of E[X] is not said of X."""
+    """Is it a name, as "X_i" and "p(x)" are, or a map? What is said of E[X] is not said of X."""
     subject = _subject(formula)
     return "\\mapsto" in subject or not re.search(
         r"[+|\[]|\\(frac|sum|int)", re.sub(r"_\{[^{}]*\}", "", subject)

@@ -17,7 +17,7 @@ from chalkcheck.read.markdown import MARKDOWN
 from chalkcheck.read.symbols import arguments, head, is_range, letters, variables
 from chalkcheck.steps import Origin, Reading, Role, Step
 from chalkcheck.terms import PROPOSITION, Op, Term, all_of, iff, implies, number
-from chalkcheck.terms.opaque import uninterpreted
+from chalkcheck.terms.opaque import template_of, uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
 _WEAK_NAMING = Cue(Mood.ASSUMED, firm=False, names=True)
@@ -185,12 +185,11 @@ class Links:
             return False
         left, right = link.claim.args
         symbol = head(left)
+        named = re.search(
+            r"operatorname|mathrm|text", template_of(symbol) or "text"
+        )  # as KL is, and ∇ is not
         return (
-            symbol.op is Op.VARIABLE
-            and symbol.name not in self.record.seen | letters(right)
-            and all(
-                each.op is Op.VARIABLE or not symbol.name.startswith("\\mathord") for each in arguments(left)
-            )
+            symbol.op is Op.VARIABLE and bool(named) and symbol.name not in self.record.seen | letters(right)
         )
 
     def is_step(self, link: Link, role: Role, leads_on: bool) -> bool:

@@ -22,7 +22,7 @@ from chalkcheck.read.cues import (
 )
 from chalkcheck.read.descriptions import EQUATIONAL, Description, descriptions
 from chalkcheck.read.formula import Kind, read_formula
-from chalkcheck.read.hypotheses import Hypotheses, is_symbol, letters_in
+from chalkcheck.read.hypotheses import Hypotheses, is_name, is_symbol, letters_in
 from chalkcheck.read.links import Links, Record, Setting, is_context
 from chalkcheck.read.symbols import is_range, letters, variables
 from chalkcheck.steps import Reading, Role, Step
@@ -210,10 +210,11 @@ class SentenceReader:
         text = item.formula.text.strip(" .,;")
         unsure = replace(assumed, standing=Standing.MENTIONED)
         for described in item.described:
-            if not all(is_symbol(texts[index]) for index in described.subjects):
-                continue
             firm = item.cue.hypothetical or (described.before and item.cue.mood is not Mood.SOUGHT)
-            (assumed if firm else unsure).description(described, texts, item.cue)
+            if all(is_symbol(texts[index]) for index in described.subjects):
+                (assumed if firm else unsure).description(described, texts, item.cue)
+            elif item.cue.hypothetical and not described.before:
+                assumed.of_an_expression(text, described.words)
         ranging = self.ranging(item, context, assumed, text)
         read = self.record.read(
             item.formula.text, context.scope, runs_on=item.formula.displayed or item.adjoins
@@ -223,8 +224,10 @@ class SentenceReader:
         if declares and not item.steps and item.cue.hypothetical:
             if assumed.assumption(text, afresh=item.cue.introduces):
                 return ranging
-        elif not links and item.cue.hypothetical and "\\" in text and not item.described:
-            assumed.assumption(text.removeprefix("\\forall"))
+        elif not links and item.cue.hypothetical and not item.described and not is_name(text):
+            alone = not self.text[item.cue.end : item.position].replace("that", "").strip()
+            if not assumed.assumption(text.removeprefix("\\forall")) and item.cue.firm and alone:
+                assumed.unread(text)
         if links:
             self.links(item, context, assumed, conditions, general)
         if item.steps or item.formula.displayed or (links and item.adjoins):

@@ -121,7 +121,7 @@ class _Draft:
             self.genes, self.root = dict(before), root
             if is_scalar(x):
                 self._choose_number()
-            else:
+            elif not self._iterate():
                 self._rebuild()
                 self._repair()
             violation = sum(map(self._violation, self.turn.facts), 0.0)
@@ -166,6 +166,15 @@ class _Draft:
                 found = find_root(self.gauge, self.world, x, fact, interval, start)
                 self.root = found if isinstance(found, Root) else None
                 self.values[x] = found.low if isinstance(found, Root) else start if found is None else found
+
+    def _iterate(self) -> bool:
+        """Follow the variable's recurrence, if it has one."""
+        x, recurrence = self.turn.variable, self.turn.recurrence
+        if recurrence is None or (start := recurrence.start(self.gauge, self.world)) is None:
+            return False
+        first = self.entry((x, "first"), False, (start,), None)
+        self.values[x] = recurrence.solution(self.gauge, self.world, start, first)
+        return self.values[x] is not None
 
     def _rebuild(self) -> None:
         self.values[self.turn.variable] = Structure(self, self.turn.variable).value()

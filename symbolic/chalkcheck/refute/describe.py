@@ -8,6 +8,7 @@ from chalkcheck.kernel.evaluation import (
     OUTCOME,
     Counterexample,
     Density,
+    Iterated,
     Listed,
     Matrix,
     Partition,
@@ -127,9 +128,15 @@ class _Description:
                     yield from self._pairs(name, values[0])
             case Listed(start, entries):
                 yield from self._sequence(name, start, entries)
+            case Iterated(start, first):
+                yield latex(name(start)), exactly(first)
             case Term() if isinstance(value.sort, Function):
                 taken = {each.name for each in (*self.world.values, *name.free)}
-                letters = (each for each in (value.spelling, *"tuzswv") if each and each not in taken)
+                letters = (
+                    each
+                    for each in (value.spelling, *("kjm" if value.sort.argument == INTEGER else "tuzswv"))
+                    if each and each not in taken
+                )
                 argument = fresh(next(letters, "x"), [name, *self.world.values], value.sort.argument)
                 body = value(argument)
                 yield from (

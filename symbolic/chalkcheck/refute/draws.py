@@ -108,7 +108,9 @@ class Draws:
             end = pick(ends)
             return end if end in interval else self._near(end, interval)
         if style is Style.WILD and chance > 0.8 and self.constants:
-            return interval.place(pick(self.constants) * pick((1, 1, 1, -1)))
+            return interval.place(
+                pick(self.constants) * pick((1, 1, 1, -1)) + Fraction(pick((0, 0, 1, -1)), 2)
+            )
         if style is Style.SIMPLE or (style in (Style.EDGES, Style.WILD) and self.random.random() < 0.5):
             options = [x for x in SIMPLE[: pick((4, 7, 16))] if x in interval]
             return pick(options) if options else interval.place(pick(SIMPLE))

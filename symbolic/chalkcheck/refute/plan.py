@@ -7,6 +7,7 @@ from functools import cached_property
 
 from chalkcheck.kernel.evaluation import OUTCOME, Undefined, Unsure, Value, evaluate
 from chalkcheck.refute.facts import Bound, Fact, applied, bound_on, consequences, eliminate, facts_of
+from chalkcheck.refute.recurrences import Recurrence, recurrence_of
 from chalkcheck.terms import (
     BASE_LAW,
     INTEGER,
@@ -40,6 +41,10 @@ class Turn:
     bounds: tuple[Bound, ...]
     facts: tuple[Fact, ...]  # those in which it is the last variable to be chosen
     dimension: int | None  # if it is the size of an array: how large to draw it at most
+
+    @cached_property
+    def recurrence(self) -> Recurrence | None:
+        return next((found for fact in self.facts if (found := recurrence_of(self.variable, fact))), None)
 
     @cached_property
     def random(self) -> bool:

@@ -8,13 +8,14 @@ from chalkcheck.kernel.evaluation import Root, World
 from chalkcheck.refute.draws import Interval, closed_forms
 from chalkcheck.refute.facts import Fact
 from chalkcheck.refute.gauge import Gauge
-from chalkcheck.terms import Term
+from chalkcheck.terms import PI, Term, exp
 
 _GRID = [
     sign * Fraction(size)
     for size in (0, "1/100", "1/4", "1/2", 1, 2, 3, 5, 10, 100, 10**6)
     for sign in (1, -1)
 ]
+_SPECIAL = (PI / 2, PI, -PI / 2, PI / 4, exp(1))
 _MOST_STEPS = 80
 _ACCURACY = Fraction(1, 10**14)
 Sample = tuple[Fraction, Fraction]  # a point, and the gap there
@@ -39,8 +40,8 @@ def find_root(
     brackets = [(a, a) for a in samples if not a[1]] + [
         (a, b) for a, b in pairwise(samples) if a[1] * b[1] < 0
     ]
-    if not brackets:
-        return None
+    if not brackets:  # it may touch 0 without crossing, as sin x − 1 does
+        return next((each for each in _SPECIAL if gauge.holds(equation.body, at(each))), None)
     root = _narrow(size, *min(brackets, key=lambda ends: abs(ends[0][0] + ends[1][0] - 2 * near)))
     room = _ACCURACY * max(Fraction(1), abs(root))
     gauge.left -= 200

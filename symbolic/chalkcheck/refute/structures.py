@@ -89,6 +89,16 @@ _CURVES: tuple[Callable[[Term], Term], ...] = (
 )
 
 
+_PROGRESSIONS: tuple[Callable[[Term], Term], ...] = (
+    lambda k: k,
+    lambda k: 2**-k,
+    lambda k: 1 / build(Op.MAX, k, 1),
+    lambda k: 1 / (1 + k**2),
+    lambda k: 2**k,
+    lambda k: (-1) ** k,
+)
+
+
 class Structure:
     """The value of one variable that is not a plain number."""
 
@@ -126,6 +136,8 @@ class Structure:
     def _part(self, sort: Sort, indices: tuple[int, ...], outcome: int | None) -> Value:
         source, space = self.source, self.source.space
         if isinstance(sort, Function) and sort.argument == INTEGER:
+            if sort.result == REAL and not self.x.random and self._choice("formula", 4) == 3:
+                return self._progression((self.x, indices))
             window = source.window()
             if self.x.random or sort.result == SIGMA_ALGEBRA:  # time goes on until all the dice are cast
                 start = 0 if sort.result == SIGMA_ALGEBRA else window.start
@@ -152,16 +164,27 @@ class Structure:
             return self._function(sort, key, [])
         return source.entry(key, sort == INTEGER, indices, outcome)
 
+    def _progression(self, key: Key) -> Term:
+        """A sequence that never settles, as one must that rises strictly or has a positive, finite sum."""
+        k = variable("k", INTEGER)
+        formula = _PROGRESSIONS[self._choice("progression", len(_PROGRESSIONS))](k)
+        if self._choice("scaled", 2):
+            formula = self.source.coefficient((*key, "factor")) * formula + self.source.coefficient(
+                (*key, "level")
+            )
+        return bind(k, formula)
+
     def _matrix(self, sort: Array, key: Key) -> Matrix:
-        """A matrix is scalar, diagonal, symmetric or any; a vector is constant or any."""
+        """A matrix is scalar, diagonal, symmetric or any; a vector is constant, along an axis, or any."""
         rows, columns = self.source.shape(sort)
         kind = min(self._choice("pattern", 6), 3)
-        kind = 3 if kind and rows != columns else kind
 
         def entry(i: int, j: int) -> Fraction:
-            if kind < 2 and rows == columns and i != j:
+            if i != j and (kind == 1 or (kind == 0 and rows == columns)):
                 return Fraction(0)
-            return self.source.coefficient((*key, *((), (i,), sorted((i, j)), (i, j))[kind]))
+            return self.source.coefficient(
+                (*key, *((), (i,), sorted((i, j)) if rows == columns else (i, j), (i, j))[kind])
+            )
 
         return Matrix(tuple(tuple(entry(i, j) for j in range(columns)) for i in range(rows)))
 

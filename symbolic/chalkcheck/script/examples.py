@@ -46,7 +46,7 @@ def example_of(values: Values, weights: Weights) -> dict[Term, Term]:
     for x, value in example.items():
         if value.free - earlier or not fits(value.sort, x.sort) or (value.random and not x.random):
             raise UsageError(
-                f"the example for {x.name} must be a {x.sort} with no symbol in it but `outcome` and earlier ones"
+                f"the example for {x.name} must be a {x.sort} with no symbol in it but earlier ones"
             )
         earlier.add(x)
         if outcome.term in value.free and not count:

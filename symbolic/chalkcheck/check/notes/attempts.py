@@ -1,7 +1,9 @@
 """The attempts to prove a step, from the least that will do to all that the text offers."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory, trial
@@ -9,7 +11,18 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
 from chalkcheck.read.symbols import recast, variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, Function, Op, SortError, Term, equal, substitute, subterms, variable
+from chalkcheck.terms import (
+    INTEGER,
+    RELATIONS,
+    Function,
+    Op,
+    SortError,
+    Term,
+    equal,
+    substitute,
+    subterms,
+    variable,
+)
 from chalkcheck.terms.opaque import opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -54,7 +67,7 @@ def proof_alone(step: Step) -> Proof | None:
         wider = grounds.granting(plain)
         found = trial(claim, wider.facts)
         if found.counterexample is None:
-            proof = find_proof(claim, wider) if found.tested else find_proof(claim, wider, EFFORT / 2, 2)
+            proof = find_proof(claim, wider) if found.tested else find_proof(claim, wider, EFFORT * 0.6, 2)
             return proof and _weakened(claim, grounds, proof)
     return None
 
@@ -65,7 +78,7 @@ def _discharged(step: Step, proof: Proof) -> Proof | None:
     if not proof.provided:
         return proof
     with suppress(SortError):
-        prover = Prover(assumed, effort=EFFORT / 2)
+        prover = Prover(assumed, effort=EFFORT)
         left = tuple(each for each in proof.provided if not prover.follows(step.unfold(each), (), 1))
         return (
             None if is_contradictory((*assumed, *map(step.unfold, left))) else replace(proof, provided=left)
@@ -105,31 +118,61 @@ def mentions(step: Step) -> tuple[Term, ...]:
 def proof_from_the_text(step: Step) -> Proof | None:
     """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
     claim = step.sequent.claim
-    grounds = Grounds(relevant(step), mentions(step), step.premises)
-    offered = (*grounds.granted, *(premise.sequent.claim for premise in step.premises))
-    general = [each for each in grounds.assumed if not is_sampled(each) and not opaque(each)]
-    if not (offered or general) or not _may_help(claim, [*offered, *grounds.assumed]):
-        return None
+    assumed = relevant(step)
+    general = [
+        each for each in assumed if not is_sampled(each) and not opaque(each) and _applies(each, claim)
+    ]
+    assumed = (*filter(is_sampled, assumed), *general)
+    grounds = _useful(claim, Grounds(assumed, mentions(step), step.premises))
+    offered = (*grounds.granted, *(premise.sequent.claim for premise in grounds.premises))
     plain = () if ranges.is_plain_range(claim) else ranges.positive(claim, grounds.facts, evident=True)
-    if not any(premise.general for premise in step.premises) and not _applies(general, claim):
-        known = tuple(filter(is_sampled, (*grounds.assumed, *offered, *plain)))
-        if not offered or trial(claim, known).counterexample:
+    if not general and not any(premise.general for premise in grounds.premises):
+        known = tuple(filter(is_sampled, (*assumed, *offered, *plain)))
+        if not offered or not _is_covered(claim, known) or trial(claim, known).counterexample:
             return None
-    return find_proof(claim, grounds.granting(plain), EFFORT / 2, deepest=1)
+    return find_proof(claim, grounds.granting(plain), EFFORT * 0.6, deepest=0 if claim.size > 40 else 1)
 
 
-def _applies(general: list[Term], claim: Term) -> bool:
-    """Does a fact such as "f is convex" speak of a function that stands on both sides, or twice on one?"""
-    heads = [part.args[0] for part in subterms(claim) if part.op is Op.APPLY and part.spelling != "_"]
-    return any(heads.count(head) > 1 and head in fact.free for head in heads for fact in general)
+@lru_cache(maxsize=1024)
+def _unknowns(term: Term) -> frozenset[Term]:
+    """The variables and the values of functions, such as x_t and f(x), that algebra takes as they come."""
+    if term.op is Op.VARIABLE or (term.op is Op.APPLY and term.closed):
+        return frozenset({term})
+    return frozenset().union(*map(_unknowns, term.args))
 
 
-def _may_help(claim: Term, offered: list[Term]) -> bool:
-    """A symbol that stands on one side only must have been spoken of."""
-    if len(claim.args) != 2:
-        return True
-    left, right = (set(variables(side)) for side in claim.args)
-    return claim.op is not Op.EQ or left ^ right <= {each for fact in offered for each in variables(fact)}
+def _useful(claim: Term, grounds: Grounds) -> Grounds:
+    """Leave out each formula with an unknown that nothing else speaks of: it puts no bound on the rest."""
+    offered = {*grounds.granted, *(each.sequent.claim for each in grounds.premises if not each.general)}
+    while True:
+        counts = Counter(each for term in (claim, *grounds.assumed, *offered) for each in _unknowns(term))
+        idle = {term for term in offered if any(counts[each] == 1 for each in _one_sided(term))}
+        if not idle:
+            premises = (each for each in grounds.premises if each.general or each.sequent.claim in offered)
+            granted = (each for each in grounds.granted if each in offered)
+            return Grounds(grounds.assumed, tuple(granted), tuple(premises))
+        offered -= idle
+
+
+def _one_sided(claim: Term) -> frozenset[Term]:
+    """The unknowns that stand on one side only, and so cannot cancel."""
+    return _unknowns(claim.args[0]) ^ _unknowns(claim.args[1]) if claim.op in RELATIONS else frozenset()
+
+
+def _is_covered(claim: Term, known: tuple[Term, ...]) -> bool:
+    """Each unknown that stands on one side only must have been spoken of, but in a square that is dropped."""
+    squares = (
+        part for part in subterms(claim) if part.op in (Op.POW, Op.NORM, Op.ABS) and claim.op is not Op.EQ
+    )
+    spoken_of = frozenset().union(*map(_unknowns, (*known, *squares)))
+    heads = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
+    return all(each in spoken_of or spine(each)[0] in heads for each in _one_sided(claim))
+
+
+def _applies(fact: Term, claim: Term) -> bool:
+    """Does a fact such as "f is convex" speak of the only function of the claim, which stands twice in it?"""
+    heads = [each.args[0] for each in _unknowns(claim) if each.op is Op.APPLY and each.spelling != "_"]
+    return len(heads) > 1 and all(head in fact.free for head in heads)
 
 
 def constants(step: Step) -> tuple[str, ...]:

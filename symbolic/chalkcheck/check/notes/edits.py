@@ -28,8 +28,6 @@ from chalkcheck.terms.opaque import template_of
 
 
 class Slip(StrEnum):
-    """In the order in which they are tried."""
-
     SIGN = auto()
     INDEX = auto()
     FACTOR = auto()
@@ -78,16 +76,18 @@ def edits(claim: Term) -> Iterator[Edit]:
     """Each claim that is one small edit away, once. Later parts come first, as the slip is likelier there."""
     sites = list(_sites(claim, lambda whole: whole, ()))
     symbols = [site.term for site in sites if site.term.op is Op.VARIABLE and template_of(site.term) is None]
-    makers: dict[Slip, Callable[[_Site], Iterator[Term]]] = {
-        Slip.SIGN: _signs,
-        Slip.INDEX: lambda site: _indices(site, symbols),
-        Slip.FACTOR: lambda site: _factors(site, symbols),
-        Slip.EXPONENT: _exponents,
-        Slip.RELATION: _relations,
-        Slip.SYMBOL: lambda site: _symbols(site, symbols),
-    }
+    makers: list[tuple[Slip, Callable[[_Site], Iterator[Term]]]] = [
+        (Slip.SIGN, _signs),
+        (Slip.INDEX, lambda site: _indices(site, symbols)),
+        (Slip.FACTOR, _numbers),
+        (Slip.FACTOR, lambda site: _factors(site, symbols)),
+        (Slip.EXPONENT, _exponents),
+        (Slip.RELATION, _relations),
+        (Slip.SYMBOL, lambda site: _symbols(site, symbols)),
+    ]
+    makers.sort(key=lambda maker: maker[0] is not Slip.RELATION or claim.op is Op.EQ)
     seen = {claim}
-    for slip, make in makers.items():
+    for slip, make in makers:
         for site in [_Site(claim, claim, 0, lambda whole: whole, ())] * (slip is Slip.RELATION) + sites:
             with suppress(SortError):
                 for edited in map(site.rebuild, make(site)):
@@ -166,10 +166,14 @@ def _nearby(value: Fraction) -> list[Fraction]:
     return [each for each in (*found, *map(Fraction, range(1, 9))) if each >= 0 and each.denominator == 1]
 
 
-def _factors(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
+def _numbers(site: _Site) -> Iterator[Term]:
     term = site.term
     if term.op is Op.NUMBER and not site.is_index and not site.is_exponent and term.value.denominator == 1:
         yield from (number(each) for each in _nearby(term.value) if each or site.parent.op is Op.ADD)
+
+
+def _factors(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
+    term = site.term
     if site.parent.op in (Op.MUL, Op.SCALE, Op.DIV) and term.size <= 4 and fits(term.sort, REAL):
         yield number(1)
     if site.is_summand and term.op is not Op.NUMBER:

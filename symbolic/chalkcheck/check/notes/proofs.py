@@ -13,10 +13,11 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
-from chalkcheck.terms import FALSE, TRUE, Term, all_of, implies
+from chalkcheck.terms import FALSE, TRUE, Op, Term, all_of, implies
 from chalkcheck.terms.printing import latex
 
-EFFORT = 0.04  # of one attempt at a proof
+# Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
+EFFORT = 0.02
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,14 @@ def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
     return find_counterexample(Sequent(facts, claim), effort=effort, simple=False)
 
 
-def find_proof(claim: Term, grounds: Grounds, effort: float = EFFORT, deepest: int = DEEPEST) -> Proof | None:
+def find_proof(
+    claim: Term, grounds: Grounds, effort: float | None = None, deepest: int = DEEPEST
+) -> Proof | None:
     needed = _provisos(claim, grounds.assumed)
     if not all(each.free for each in needed):
         return None
+    if effort is None:  # An elementary inequality is where a longer search pays.
+        effort = 6 * EFFORT if claim.op is not Op.EQ and is_numerical(claim) else EFFORT
     prover = Prover((*grounds.facts, *needed), grounds.premises, effort)
     theorem = prover.establish(claim, deepest=deepest)
     if theorem is None:
@@ -72,7 +77,7 @@ def find_proof(claim: Term, grounds: Grounds, effort: float = EFFORT, deepest: i
     cited = [premise for premise in grounds.premises if premise.sequent in theorem.citations]
     granted = [each for each in grounds.granted if _is_used(each, theorem)]
     if granted:
-        implied = Prover((*grounds.assumed, *granted), effort=EFFORT / 4)
+        implied = Prover((*grounds.assumed, *granted), effort=EFFORT / 2)
         needed = tuple(each for each in needed if not implied.follows(each, (), 0))
     relevant = [each for each in grounds.assumed if is_numerical(each) or _is_used(each, theorem)]
     if not is_consistent((*relevant, *granted, *needed), cited):
@@ -83,7 +88,7 @@ def find_proof(claim: Term, grounds: Grounds, effort: float = EFFORT, deepest: i
 
 @lru_cache(maxsize=64)
 def _provisos(claim: Term, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
-    return provisos(claim, Prover(assumed, effort=EFFORT / 2))
+    return provisos(claim, Prover(assumed, effort=EFFORT * 0.6))
 
 
 def _is_used(fact: Term, theorem: Theorem) -> bool:
@@ -104,4 +109,4 @@ def is_consistent(facts: tuple[Term, ...], premises: Sequence[Premise] = ()) -> 
 
 
 def is_contradictory(facts: Sequence[Term], premises: Sequence[Premise] = ()) -> bool:
-    return Prover(facts, premises, EFFORT / 3).find(FALSE, deepest=0) is not None
+    return Prover(facts, premises, EFFORT / 2).find(FALSE, deepest=0) is not None

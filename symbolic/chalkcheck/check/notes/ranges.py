@@ -58,9 +58,17 @@ def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
         for each in _quantities(claim)
         if not _is_count(each)
         and _may_be_positive(each, assumed)
-        and (not _bounds(each, assumed) or _name(each) in _FRACTIONS)
+        and (_name(each) in _FRACTIONS or (each.op is Op.VARIABLE and not _bounds(each, assumed)))
     )
     return (*positive(claim, assumed), *below_one)
+
+
+def large(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
+    """What "for large n" would say, of the counts and times that the text does not bound."""
+    counts = (each for each in _quantities(claim) if _is_count(each) or _name(each) == "t")
+    return tuple(
+        each >= 30 for each in counts if not any(each in fact.free for fact in assumed if fact != (each >= 0))
+    )
 
 
 def _in_domains(claim: Term) -> Iterator[Term]:

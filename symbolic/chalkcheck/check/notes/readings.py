@@ -53,7 +53,7 @@ def may_be_rounded(claim: Term) -> bool:
     with suppress(Undefined, Unsure):
         for value, shown in (claim.args, claim.args[::-1]):
             gap, printed = abs(value) - abs(shown), _printed(shown)
-            inputs = [each for each in long if each != printed and not _printed(value)]
+            inputs = [each for each in long if each != printed and _printed(value) is None]
             slack = sum(_effect(gap, each, decimals[each]) / 2 for each in inputs)
             last = _effect(shown, printed, decimals[printed]) if printed is not None else Fraction(0)
             same_sign = _value(value) * _value(shown) >= 0

@@ -16,11 +16,13 @@ from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, proposition, trial
 from chalkcheck.kernel.evaluation import World, holds
+from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, equal, subterms
 from chalkcheck.terms.opaque import opaque, spine, template_of
 
+_BY_CASES = (Op.MIN, Op.MAX, Op.ABS, Op.INDICATOR, Op.IF)  # an equation with these may hold on a range
 MOST_EDITS, MOST_TRIALS, MOST_PROOFS = 400, 14, 3
 
 
@@ -148,7 +150,7 @@ class Hunt:
             return False
         against_a_number = not all(side.free for side in old.args)
         if old.op is Op.EQ:
-            cases = any(part.op in (Op.MIN, Op.MAX, Op.INDICATOR, Op.IF) for part in subterms(old))
+            cases = any(part.op in _BY_CASES or part.spelling == "root" for part in subterms(old))
             return not (self.step.reading.loose or against_a_number or cases)
         if new.op is not old.op:
             return not (against_a_number and (self.step.reading.loose or bool(self.step.premises)))
@@ -172,9 +174,13 @@ class Hunt:
             return None
         self.proofs -= 1
         proof = find_proof(edited, grounds) or (
-            self.step.complete and find_proof(edited, grounds, 5 * EFFORT)
+            self.step.complete and find_proof(edited, grounds, 10 * EFFORT)
         )
-        return Correction(edit, grounds.facts) if proof else None
+        if not proof:
+            return None
+        facts = tuple(dict.fromkeys((*grounds.facts, *proof.provided)))
+        fails = self.step.complete or trial(self.claim, facts, 0.25).counterexample
+        return Correction(edit, facts) if fails else None
 
     def grounds(self, identity: bool) -> Grounds:
         """The grounds with plain ranges, if the step fails within those too."""
@@ -195,6 +201,8 @@ class Hunt:
             return False
         self.trials -= 1
         found = trial(edited, facts, 0.1 if edited.free else 0.5)
+        if found.counterexample is None and found.tested and edited.op is not Op.EQ and is_numerical(edited):
+            found = trial(edited, facts, 0.25)
         self.trials -= 3 * (found.counterexample is None and not found.tested and bool(edited.free))
         if found.counterexample is not None:
             worlds.insert(0, found.counterexample.world)
@@ -214,9 +222,14 @@ class Hunt:
             return False
         if edit.slip is Slip.RELATION:
             return True
+        if (large := ranges.large(self.claim, self.base.facts)) and not self.fails(large):
+            return False
         (left, right), (new_left, new_right) = self.claim.args, edited.args
-        halfway = build(edited.op, left + new_left, right + new_right)
-        return trial(halfway, grounds.facts, 0.3).counterexample is not None
+        nearly = build(edited.op, left + 7 * new_left, right + 7 * new_right)
+        return trial(nearly, grounds.facts, 0.3).counterexample is not None
+
+    def fails(self, more: tuple[Term, ...]) -> bool:
+        return trial(self.claim, (*self.base.facts, *more), 0.25).counterexample is not None
 
 
 def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:

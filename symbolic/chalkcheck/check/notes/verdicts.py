@@ -136,7 +136,7 @@ def _remedy(step: Step, counterexample: Counterexample) -> str | None:
         return None
     for extra in rescuing_assumptions(sequent, counterexample)[:2]:
         wider = Grounds((*sequent.assumptions, extra))
-        if extra != sequent.claim and find_proof(sequent.claim, wider, EFFORT / 2):
+        if extra != sequent.claim and find_proof(sequent.claim, wider, EFFORT):
             return _comment(step, f"assume {latex(extra)}")
     return None
 

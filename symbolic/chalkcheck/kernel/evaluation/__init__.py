@@ -17,6 +17,7 @@ from chalkcheck.kernel.evaluation.numbers import Span, Undefined, Unsure, bounds
 from chalkcheck.kernel.evaluation.world import (
     OUTCOME,
     Density,
+    Iterated,
     Listed,
     Matrix,
     Partition,
@@ -32,6 +33,7 @@ __all__ = [
     "OUTCOME",
     "Counterexample",
     "Density",
+    "Iterated",
     "Listed",
     "Matrix",
     "Partition",

@@ -6,7 +6,7 @@ from dataclasses import InitVar, dataclass
 from fractions import Fraction
 
 from chalkcheck.kernel.evaluation.duals import derivative
-from chalkcheck.kernel.evaluation.evaluator import TOP, WORK, Evaluator, arithmetic
+from chalkcheck.kernel.evaluation.evaluator import TOP, WORK, Evaluator, arithmetic, keeps_invariant
 from chalkcheck.kernel.evaluation.logic import ALLOWED, almost_surely, side
 from chalkcheck.kernel.evaluation.matrices import shape
 from chalkcheck.kernel.evaluation.numbers import (
@@ -25,6 +25,7 @@ from chalkcheck.kernel.evaluation.symbolic import unknown
 from chalkcheck.kernel.evaluation.world import (
     OUTCOME,
     Density,
+    Iterated,
     Listed,
     Matrix,
     Partition,
@@ -186,6 +187,8 @@ def _is_of_sort(run: Evaluator, value: Value, sort: Sort, random: bool) -> bool:
             return all(_is_of_sort(run, each, sort, True) for each in values)
         case Listed(_, entries), Function(argument, result) if argument == INTEGER and entries:
             return all(_is_of_sort(run, each, result, random) for each in entries)
+        case Iterated(), _:
+            return sort == Function(INTEGER, REAL) and keeps_invariant(run, value)
         case Matrix(rows), Array():
             sized = {(len(rows), len(row)) for row in rows} == {shape(run, sort)}
             return sized and all(_is_of_sort(run, entry, REAL, random) for row in rows for entry in row)

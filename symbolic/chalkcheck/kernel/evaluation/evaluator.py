@@ -14,6 +14,7 @@ from chalkcheck.kernel.evaluation import functions
 from chalkcheck.kernel.evaluation.numbers import (
     NONNEGATIVE,
     NONPOSITIVE,
+    UNIT,
     Number,
     Span,
     Undefined,
@@ -22,11 +23,12 @@ from chalkcheck.kernel.evaluation.numbers import (
     from_fraction,
     is_integer,
     signs,
+    span,
     tidy,
 )
-from chalkcheck.kernel.evaluation.symbolic import lift
-from chalkcheck.kernel.evaluation.world import OUTCOME, Listed, Matrix, Random, Range, Value
-from chalkcheck.terms import INTEGER, Op, Term
+from chalkcheck.kernel.evaluation.symbolic import Symbolic, lift, unknown
+from chalkcheck.kernel.evaluation.world import OUTCOME, Iterated, Listed, Matrix, Random, Range, Value
+from chalkcheck.terms import INTEGER, REAL, Function, Op, Term, fits
 
 WORK = 200_000  # the default allowance, in operators evaluated
 
@@ -118,9 +120,11 @@ class Evaluator:
                 return self.read(values[outcome], outcome)
             case Listed():
                 return lambda index: self.read(_entry(given, index), outcome)
+            case Iterated() if keeps_invariant(self, given):
+                return _iteration(self, given)
             case Matrix(rows):
                 return Matrix(tuple(tuple(self.read(entry, outcome) for entry in row) for row in rows))
-            case Term() | Range() | Random() | float():
+            case Term() | Range() | Iterated() | Random() | float():
                 raise Unsure("a value is not of the right kind")
         return given
 
@@ -168,6 +172,43 @@ def _entry(sequence: Listed, index: Number) -> Value:
     if signs(index - fmpq(sequence.start)) <= NONPOSITIVE:
         return sequence.entries[0]
     raise Unsure("an index is not known exactly")
+
+
+def keeps_invariant(run: Evaluator, sequence: Iterated) -> bool:
+    """By induction, are all the terms defined, and within the invariant?"""
+    step, invariant = sequence.step, sequence.invariant
+    if step.free or not step.closed or not fits(step.sort, Function(INTEGER, Function(REAL, REAL))):
+        return False
+    index, before = between(fmpq(sequence.start), None), run.read(invariant, None)
+    edges = ((invariant.low, NONNEGATIVE), (invariant.high, NONPOSITIVE))
+    return all(
+        edge is None or signs(x - from_fraction(edge)) <= allowed
+        for x in (from_fraction(sequence.first), _as_given(lambda: run.value(step)(index)(before)))
+        for edge, allowed in edges
+    )
+
+
+def _iteration(run: Evaluator, sequence: Iterated) -> Callable[[Number], Number]:
+    """A term whose index is not known is a new unknown, unless it certainly follows from the one before."""
+    terms, unknowns = [from_fraction(sequence.first)], dict[Symbolic, Number]()
+    step, invariant = run.value(sequence.step), span(run.read(sequence.invariant, None))
+
+    def term(index: Number) -> Number:
+        if is_integer(index):
+            position = max(int(index.p) - sequence.start, 0)
+            while len(terms) <= position:
+                terms.append(step(fmpq(sequence.start + len(terms) - 1))(terms[-1]))
+            return terms[position]
+        if type(index) is Span:
+            return span(run.read(sequence.invariant, None))
+        if type(index) is not Symbolic:
+            raise Unsure("a recurrence has no formula")
+        if index not in unknowns:
+            follows = sequence.start + 1 <= span(index).low < sequence.start + 20
+            unknowns[index] = step(index - UNIT)(term(index - UNIT)) if follows else unknown(invariant)
+        return unknowns[index]
+
+    return term
 
 
 def _no_rule(_: Evaluator, term: Term, __: Scope) -> Value:

@@ -206,7 +206,9 @@ def _root(base: Number, exponent: fmpq) -> Number:
 
 def absolute(x: Number) -> Number:
     possible = signs(x)
-    return x if possible <= NONNEGATIVE else -x if possible <= NONPOSITIVE else span(x).magnitude()
+    if possible <= NONNEGATIVE or possible <= NONPOSITIVE:
+        return x if possible <= NONNEGATIVE else -x
+    return span(x).magnitude() if type(x) in (arb, Span) else power(square(x), HALF)  # symbolic: |x|² = x²
 
 
 def sign(x: Number) -> Number:

@@ -5,13 +5,13 @@ On a piece that is not a single point the variable is a symbolic unknown, so x â
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial, reduce
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from chalkcheck.kernel.evaluation.evaluator import Evaluator, Scope, loose, meaning
+from chalkcheck.kernel.evaluation.evaluator import Evaluator, Scope, arithmetic, loose, meaning
 from chalkcheck.kernel.evaluation.functions import maximum
 from chalkcheck.kernel.evaluation.logic import may_diverge
 from chalkcheck.kernel.evaluation.matrices import shape
@@ -134,7 +134,10 @@ def _require_constant(run: Evaluator, term: Term, scope: Scope) -> None:
 
 def _attempt(run: Evaluator, function: Term, x: Value, scope: Scope) -> Value:
     run.spend(1 if type(x) is fmpq else 5 * function.size)
-    with suppress(Undefined, Unsure):
+    with (
+        suppress(Undefined, Unsure),
+        nullcontext() if type(x) is fmpq else arithmetic(ctx.prec, symbolic=True),
+    ):
         return run.value(function.args[0], Scope((x, *scope.bound), scope.outcome))
     return _FAILED
 

@@ -139,7 +139,9 @@ def _number(parts: dict[Monomial, fmpq], enclosure: Number) -> Number:
 
 def _narrowed(x: Number, enclosure: Number) -> Number:
     """Multiplying out loses what is known of a product's range."""
-    return Symbolic(x.parts, enclosure) if type(x) is Symbolic and len(x.parts) > 1 else x
+    if type(x) is Symbolic:
+        return Symbolic(x.parts, enclosure) if len(x.parts) > 1 else x
+    return x if type(x) is fmpq else enclosure
 
 
 def _signs_of_factors(parts: dict[Monomial, fmpq]) -> Signs:

@@ -5,7 +5,7 @@ A value is one of:
 - a `Fraction`, `int` or `bool`;
 - an Arb ball or a `Range`, which stands for all of its points at once;
 - a closed `Term`, such as π, a lambda or `GENERATED(X)`, which may mention the other variables;
-- a `Matrix`, `Listed`, `Random`, `Partition` or `Density`.
+- a `Matrix`, `Listed`, `Iterated`, `Random`, `Partition` or `Density`.
 """
 
 from collections.abc import Hashable, Mapping
@@ -42,6 +42,19 @@ class Listed:
 
     start: int
     entries: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Iterated:
+    """The sequence that is `first` up to the index `start`, and goes on by a(k + 1) = step(k)(a(k)).
+
+    The step has no free variables, and keeps all terms within the `invariant`.
+    """
+
+    start: int
+    first: Fraction
+    step: Term
+    invariant: Range
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from chalkcheck.prove.calculus.anchors import anchors
 from chalkcheck.prove.calculus.monotonicity import is_transcendental
 from chalkcheck.prove.calculus.segments import Curve, bounds
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.polynomials import gap, is_inequality
+from chalkcheck.prove.polynomials import gap, is_inequality, is_strict
 from chalkcheck.prove.samples import is_numerical, value_at
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import Term, equal, free_variables, number
@@ -59,7 +59,7 @@ def _rises(curve: Curve, start: Fraction, end: Fraction) -> bool:
     return all(slope is not None and slope * (end - start) >= 0 for slope in slopes)
 
 
-def _cuts(context: Context, curve: Curve) -> Iterator[Term]:
+def _cuts(context: Context, curve: Curve, longest: int) -> Iterator[Term]:
     """Just far enough from a tight place that the gap still grows, or so far out that it grows for ever."""
     low, high = numerical_range(context, curve.x)
 
@@ -81,7 +81,11 @@ def _cuts(context: Context, curve: Curve) -> Iterator[Term]:
         ):
             yield anchor
         for direction in (1, -1):
-            ends = (Fraction(round((place + direction * radius) * 256), 256) for radius in _RADII)
+            ends = (
+                Fraction(round((place + direction * radius) * 256), 256)
+                for radius in _RADII
+                if radius <= longest
+            )
             end = next((each for each in ends if inner(each) and _rises(curve, place, each)), None)
             if end is not None:
                 yield number(end)
@@ -93,11 +97,12 @@ def _cuts(context: Context, curve: Curve) -> Iterator[Term]:
 
 
 def splitting(context: Context, goal: Term, depth: int) -> Theorem | None:
-    require(depth > 2 and is_inequality(goal) and is_numerical(goal) and is_transcendental(goal))
+    require(depth > 1 and is_inequality(goal) and is_numerical(goal) and is_transcendental(goal))
     require(len(goal.free) == 1)
     (x,) = goal.free
     context.search.spend(10)
-    cut = next(_cuts(context, Curve.of(context, gap(goal), x)), None)
+    longest = 1 if is_strict(goal) else 16  # a strict inequality needs a slope that is never zero
+    cut = next(_cuts(context, Curve.of(context, gap(goal), x), longest), None)
     if cut is None:
         return None
     theorem = context.by_cases(goal, [x <= cut, x >= cut], depth - 1)

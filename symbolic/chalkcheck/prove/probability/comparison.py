@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.derivatives import Differentiation
+from chalkcheck.kernel.functions import exp_above_tangent
 from chalkcheck.kernel.probability import coarser, integrable
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
@@ -31,6 +32,8 @@ from chalkcheck.prove.sums.normal import inside, with_terms
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
     LAW,
+    ONE,
+    TRIVIAL,
     ZERO,
     Op,
     Term,
@@ -84,6 +87,13 @@ def lemmas(context: Context, mean: Term) -> Iterator[Theorem]:
             yield ordered(context, low, high, given, end.proof)
             if end.value.random:
                 yield granted(context, laws.mean_of_known(end.value, given))
+    if x.op is Op.EXP:
+        yield signed(context, mean, parts(exp_above_tangent(x.args[0]))[0])
+        return
+    for event in (base for base, _ in factors(x)[1] if base.op is Op.INDICATOR and given == TRIVIAL):
+        yield from filter(
+            None, (attempt(granted, context, laws.null_support(*pair)) for pair in ((event, x), (x, event)))
+        )
     if x.op not in (Op.VARIABLE, Op.APPLY) and (weak := context.find(x >= 0)):
         strict = context.find(x > 0)
         yield (strict and attempt(signed, context, mean, strict)) or signed(context, mean, weak)
@@ -138,6 +148,12 @@ def _of_sum(context: Context, atom: Term, given: Term) -> Theorem:
     return logic.transitivity(parts(apart)[1], logic.symmetry(with_terms(context, atom, k, each)))
 
 
+def is_curved(term: Term) -> bool:
+    """Does a mean enter the term other than linearly?"""
+    found = collect(term, lambda atom: any(map(is_mean, nested_atoms(atom))))
+    return any(part != ONE and not is_mean(part) for part in found)
+
+
 def _cleared(context: Context, goal: Term) -> tuple[Term, list[Theorem]]:
     """The gap, times the means that it is divided by, with the proofs that they are positive."""
     below = [(base, -n) for base, n in factors(gap(goal))[1] if n < 0 and any(map(is_mean, atoms(base)))]
@@ -162,6 +178,7 @@ def _by_sign(
         return None
     mean = sides(equation)[0]
     x = mean.args[0]
+    require(goal.op is not Op.EQ or not is_curved(excess))
     pointwise = certain.find(like(goal, x), depth)
     if pointwise is not None:
         sign = context.remark(signed(certain, mean, pointwise), "Take the mean of {}.", pointwise.conclusion)
@@ -181,17 +198,22 @@ def _conclude(context: Context, goal: Term, equation: Theorem, sign: Theorem, *s
     return attempt(context.linearly, goal, cleared, *signs) or context.knowing(cleared).prove(goal)
 
 
+def _on_average(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(is_comparison(goal) and goal.op is not Op.NE)
+    return first(attempt(_gather, context, goal, given, depth) for given in _algebras(goal)[:2])
+
+
+def obviously_pointwise(context: Context, goal: Term, _: int) -> Theorem | None:
+    require(goal.op is not Op.EQ)
+    return context.once(("pointwise", goal), lambda: attempt(_on_average, context, goal, 0))
+
+
 def pointwise(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Write the gap as one mean, and prove the sign of the integrand, or of its mean given more."""
-    require(is_comparison(goal) and goal.op is not Op.NE)
-    algebras = _algebras(goal)
-    require(algebras)
-    proof = first(attempt(_gather, context, goal, given, depth - 1) for given in algebras[:2])
+    require(_algebras(goal))
+    proof = _on_average(context, goal, depth - 1)
     if proof is None and depth > 1 and (equivalence := expanded(context, goal)) is not None:
-        simpler = after(goal, equivalence)
-        proof = first(
-            attempt(_gather, context, simpler, given, depth - 1) for given in _algebras(simpler)[:2]
-        )
+        proof = _on_average(context, after(goal, equivalence), depth - 1)
         return proof and backwards(equivalence, proof)
     return proof
 

@@ -11,6 +11,7 @@ from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.inference import parts, sides, then
 from chalkcheck.prove.laws import law
 from chalkcheck.prove.linearity import pieces, split_off
+from chalkcheck.prove.matching import known_value
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
     affine,
@@ -209,6 +210,12 @@ def _two_cases(case: Term, x: Term, within: Term, without: Term) -> Theorem:
     return laws.follows(implies(known, equal(x, without + indicator(case) * (within - without))))
 
 
+def _afresh(context: Context, atom: Term) -> Theorem | None:
+    """The normal form, in a context that knows more, of a mean whose normal form is being worked out."""
+    equation = first(attempt(move, context, atom) for move in (known_value, _independent, _by_forecast))
+    return equation and then(equation, context.expanding.normalize(sides(equation)[1]))
+
+
 def _off_the_diagonal(context: Context, atom: Term) -> Theorem | None:
     """𝔼[XᵢXⱼ], if it has one form for i < j and for i > j."""
     require(any(rule.conclusion.op in (Op.INDEPENDENT, Op.EQ) for rule in context.rules))
@@ -217,15 +224,14 @@ def _off_the_diagonal(context: Context, atom: Term) -> Theorem | None:
     for i, j in pairs:
         if i.random or j.random or constant(i - j) is not None or context.sign(i - j):
             continue
-        cases = [(case, context.assuming(case).expanding.normalize(atom)) for case in (i < j, i > j)]
+        cases = [(case, _afresh(context.assuming(case), atom)) for case in (i < j, i > j)]
         below, above = (canonical(after(atom, equation)) for _, equation in cases)
         require(below == above and not mentions(below, atom))
         proofs = [logic.discharge(case, equation) for case, equation in cases if equation is not None]
         if apart := context.find(unequal(i, j)):
             return context.linearly(equal(atom, below), apart, *proofs)
-        diagonal = context.assuming(equal(i, j)).expanding.normalize(atom)
-        require(diagonal and not mentions(sides(diagonal)[1], atom))
-        assert diagonal is not None
+        same = logic.rewrite(atom, [logic.assume(equal(i, j))])
+        diagonal = then(same, context.expanding.normalize(sides(same)[1])) or same
         both = _two_cases(equal(i, j), atom, sides(diagonal)[1], below)
         known = context.linearly(both.conclusion.args[0], logic.discharge(equal(i, j), diagonal), *proofs)
         return logic.modus_ponens(both, known)

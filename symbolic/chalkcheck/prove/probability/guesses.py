@@ -11,7 +11,6 @@ from chalkcheck.prove.inference import parts, sides
 from chalkcheck.prove.polynomials import (
     atoms,
     canonical,
-    collect,
     factors,
     gap,
     is_comparison,
@@ -22,7 +21,7 @@ from chalkcheck.prove.polynomials import (
     product_of,
 )
 from chalkcheck.prove.probability import laws
-from chalkcheck.prove.probability.comparison import ordered, signed
+from chalkcheck.prove.probability.comparison import is_curved, ordered, signed
 from chalkcheck.prove.probability.knowledge import about, bounds, granted, is_mean, show, sources, sure
 from chalkcheck.prove.probability.measurability import is_measurable
 from chalkcheck.prove.sums.laws import term_below_sum
@@ -165,7 +164,7 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
     if any(mean.args[0].op is not Op.INDICATOR for mean in [*written, *stated]) or context.rules:
         ideas += [_markov(certain, mean) for mean in written]
     ideas += [_support(certain, mean) for mean in moments]
-    if _is_curved(simpler):
+    if is_comparison(simpler) and is_curved(gap(simpler)):
         ideas += [_centred_squares(certain, moments), *(_second_moment(certain, mean) for mean in written)]
         ideas += [
             _cauchy_schwarz(
@@ -176,9 +175,3 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
         ]
     for idea in ideas:
         yield from attempt(list, idea) or ()
-
-
-def _is_curved(goal: Term) -> bool:
-    """Does a mean enter the goal other than linearly?"""
-    found = collect(gap(goal), lambda atom: bool(_means(atom))) if is_comparison(goal) else {}
-    return any(part != ONE and not is_mean(part) for part in found)

@@ -222,6 +222,16 @@ def complement(event: Term, given: Term) -> Theorem:
     )
 
 
+@law()
+def null_support(x: Term, y: Term) -> Theorem:
+    """If x ≥ 0 has the mean 0, then so has any y that vanishes where x does."""
+    known = suppose(surely((x >= 0) & implies(equal(x, 0), equal(y, 0))), integrable(x))
+    null = equal(expectation(x), 0)
+    vanishes = follows(equal(y, 0), known, logic.assume(null), by(axioms.positivity(x, TRIVIAL), known))
+    zero = logic.transitivity(replaced(expectation(y), vanishes), parts(axioms.constancy(ZERO, TRIVIAL))[1])
+    return provided(known, logic.discharge(null, zero))
+
+
 @law(PROPOSITION)
 def markov(event: Term, x: Term, level: Term) -> Theorem:
     """What the inequalities of Markov and of Chebyshev are the means of."""

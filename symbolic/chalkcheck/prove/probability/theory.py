@@ -1,6 +1,6 @@
 """What the prover knows of probability."""
 
-from chalkcheck.prove.probability import comparison, expansion, guesses, unions
+from chalkcheck.prove.probability import comparison, convexity, expansion, guesses, unions
 from chalkcheck.prove.probability.boundedness import prove_bounded
 from chalkcheck.prove.probability.integrability import prove_integrable
 from chalkcheck.prove.probability.measurability import prove_coarser, prove_independent, prove_measurable
@@ -20,5 +20,13 @@ THEORY = Theory(
         Op.NEAR: unions.by_borel_cantelli,
     },
     guesses=[guesses.guesses],
-    tactics=[comparison.choose_densities, unions.by_certainty, unions.by_union_bound, comparison.pointwise],
+    shortcuts=[comparison.obviously_pointwise],
+    tactics=[
+        comparison.choose_densities,
+        unions.by_certainty,
+        unions.by_union_bound,
+        comparison.pointwise,
+        convexity.by_cumulants,
+        convexity.by_chord,
+    ],
 )

@@ -1,12 +1,13 @@
 """Absolute values, minima, maxima, floors, indicators and definitions by cases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.polynomials import canonical, factors, is_negated, nested_atoms
+from chalkcheck.prove.polynomials import canonical, constant, factors, is_negated, nested_atoms
 from chalkcheck.prove.theory import Theory
 from chalkcheck.terms import INTEGER, ONE, ZERO, Op, Term, all_of, between, equal, number
 
@@ -72,6 +73,16 @@ def _square_of_abs(x: Term) -> Theorem:
     return derive(equal(abs(x) ** 2, x**2), characterization(abs(x)))
 
 
+def _compare_floors(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
+    """⌊cx + d⌋ − c⌊x⌋ is one of a few integers. z3 needs telling where to branch."""
+    for a, b in permutations([atom for atom in unknowns if atom.op is Op.FLOOR][:4], 2):
+        for c in (1, 2, 3, 4, -1):
+            offset = constant(a.args[0] - c * b.args[0])
+            for step in range(-2, abs(c) + 1) if offset is not None else ():
+                level = step + (offset or 0) // 1
+                yield context.linearly((a - c * b <= level) | (a - c * b >= level + 1))
+
+
 def split_pieces(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Take the pieces of a function one at a time. As each case has a piece fewer, this costs no depth."""
     for atom in nested_atoms(goal):
@@ -86,5 +97,6 @@ THEORY = Theory(
     simplify={**dict.fromkeys(PIECEWISE, _simplify), Op.FLOOR: _simplify_floor},
     expand={Op.ABS: _expand_abs},
     lemmas=dict.fromkeys((*PIECEWISE, Op.FLOOR, Op.WHOLE), _lemmas),
+    comparisons=[_compare_floors],
     tactics=[split_pieces],
 )

@@ -6,7 +6,7 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import determinants, inversion, multiply_out
-from chalkcheck.kernel.words import Word, combination, spell
+from chalkcheck.kernel.words import Word, combination, shape, spell
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import instantiate, parts, rewritten, sides, then
 from chalkcheck.prove.normal import after, tidy
@@ -52,6 +52,21 @@ def equality(context: Context, goal: Term, depth: int) -> Theorem:
     moved = logic.rewrite((left - right) + right, [vanishes])
     there = logic.transitivity(agree(context, left, sides(moved)[0]), moved)
     return logic.transitivity(there, agree(context, sides(moved)[1], right))
+
+
+def clear_inverses(context: Context, goal: Term, depth: int) -> Theorem:
+    """To show A⁻¹X = YB⁻¹, show XB = AY."""
+    require(goal.op is Op.EQ and isinstance(goal.args[0].sort, Array) and depth > 1)
+    difference = goal.args[0] - goal.args[1]
+    words = [word for _, word in combination(difference) if word]
+    front, back = ([word[end] for word in words if word[end].op is Op.INVERSE][:1] for end in (0, -1))
+    require(front or back)
+    cleared = spell((*(each.args[0] for each in front), difference, *(each.args[0] for each in back)))
+    zero = equality(context, equal(cleared, build(Op.ZERO, data=shape(cleared))), depth)
+    restored = logic.rewrite(spell((*front, cleared, *back)), [zero])
+    there = equality(context, equal(goal.args[0], sides(restored)[0] + goal.args[1]), depth)
+    moved = logic.rewrite(sides(there)[1], [restored])
+    return logic.transitivity(logic.transitivity(there, moved), agree(context, sides(moved)[1], goal.args[1]))
 
 
 def _vanishing(context: Context, equation: Theorem) -> Iterator[Theorem]:

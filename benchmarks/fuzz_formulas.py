@@ -1,0 +1,127 @@
+"""Fuzz the formula reader: it must not crash or stall, and what it reads must survive being printed.
+
+    python benchmarks/fuzz_formulas.py [--seconds 600] [--seed 0] [FILE...]
+
+Each FILE holds more formulas to mutate, one a line. Exits 1 if anything fails.
+"""
+
+import argparse
+import random
+import re
+import sys
+import time
+import traceback
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption, read_formula
+from chalkcheck.read.formula.tex import spellings
+from chalkcheck.read.query import query_step
+from chalkcheck.terms import Op, subterms
+from chalkcheck.terms.printing import latex
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from formula.random_terms import DECLARATIONS, Terms
+
+SLOW = 2.0  # seconds of processor time for one input
+TOKEN = re.compile(r"\\(?:begin|end|text|math[a-z]+)\{[^{}]*\}|\\[A-Za-z]+ ?|\\.|.", re.DOTALL)
+VOCABULARY = [
+    *"{}()[]|_^&',.;:!$%=<>+-/*0129xyXETdeIP ",
+    *("\\\\", "é", "²", "\0", r"\begin{aligned}", r"\end{aligned}", r"\begin{cases}", r"\end{cases}"),
+    *(rf"\text{{ {words} }}" for words in (*spellings.PHRASES, "is convex", "are independent", "is", "by")),
+    *(
+        r"\mathbb{E}",
+        r"\mathbb{P}",
+        r"\mathbb{R}",
+        r"\mathbf{1}",
+        r"\sqrt",
+        r"\overset",
+        r"\underbrace",
+        r"\tag",
+    ),
+    *(
+        each + " "
+        for table in (
+            spellings.SYNONYMS,
+            spellings.FONTS,
+            spellings.ACCENTS,
+            spellings.SIZES,
+            spellings.BUILT_IN,
+        )
+        for each in sorted(table)
+    ),
+]
+
+
+def mutated(chance: random.Random, text: str, other: str) -> str:
+    tokens, spare = TOKEN.findall(text), TOKEN.findall(other)
+    for _ in range(chance.choice([0, 1, 1, 1, 2, 3, 8])):
+        start, borrowed = chance.randrange(len(tokens) + 1), chance.randrange(len(spare))
+        end = start + chance.choice([0, 0, 1, 1, 2, 5])
+        tokens[start:end] = chance.choice(
+            [
+                [],
+                [chance.choice(VOCABULARY)],
+                spare[borrowed : borrowed + chance.randrange(9)],
+                tokens[start:end] * 3,
+            ]
+        )
+    return "".join(tokens)
+
+
+def exercise(text: str, counts: Counter[str]) -> str:
+    """What went wrong with the text, if anything."""
+    usage = Usage()
+    usage.observe(text)
+    scope = Scope(usage, notes=True)
+    for chain in read_formula(text, scope, read_formula("a = b", scope)).chains:
+        for link in chain.links:
+            counts["links read"] += link.claim is not None
+            for term in (link.claim, *link.alternatives, *chain.conditions) if link.claim is not None else ():
+                latex(term)
+    with suppress(Unread):
+        read_assumption(text, scope)
+    query_step("x = 1", [text])
+    claim = query_step(text, DECLARATIONS).claim
+    if claim is None or any(
+        each.spelling in ("max", "min") for each in subterms(claim) if each.op is not Op.LAMBDA
+    ):
+        return ""  # a maximum over a continuum gains the claim that it is attained
+    counts["round trips"] += 1
+    return "" if query_step(latex(claim), DECLARATIONS).claim == claim else f"read back wrong: {latex(claim)}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    chance = random.Random(arguments.seed)
+    printed = [latex(Terms(chance).statement(1 + count % 2)) for count in range(300)]
+    given = [
+        line for path in arguments.files for line in path.read_text(encoding="utf-8").splitlines() if line
+    ]
+    counts: Counter[str] = Counter()
+    deadline = time.monotonic() + arguments.seconds
+    while time.monotonic() < deadline:
+        seeds = chance.choice([printed, given or printed])
+        text, start = mutated(chance, chance.choice(seeds), chance.choice(seeds)), time.process_time()
+        try:
+            failure = exercise(text, counts)
+        except Exception:
+            failure = traceback.format_exc(limit=-2)
+        if time.process_time() - start > SLOW:
+            failure = f"took {time.process_time() - start:.1f} s"
+        counts.update({"inputs": 1, "failures": bool(failure)})
+        if failure:
+            print(f"{text!r}\n    {failure}", flush=True)
+    print(dict(counts))
+    return int(counts["failures"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
