@@ -144,6 +144,13 @@ def test_no_witness_for_a_contradiction(assumptions):
     assert not find_witness(sequent("0 < 1", *assumptions).assumptions)
 
 
+def test_a_hint_does_not_part_assumptions_that_contradict_each_other():
+    x, y = variable("x"), variable("y")
+    assert find_witness([x > 0, y > x], hint=((x, number(1)),))
+    assert not find_witness([x > 0, y < 0, x < y], hint=((x, number(1)),))
+    assert not find_witness([x > 0, y < 0, x <= y], hint=((x, y),))
+
+
 def test_admissible_points_are_many_and_admissible():
     assumptions = sequent("0 < 1", "0 < p < q < 1", r"r = \ln(q/p)", "r < s < r + 1/1000").assumptions
     points = admissible_points(assumptions, free_variables(*assumptions), 12)

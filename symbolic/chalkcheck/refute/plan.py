@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from chalkcheck.kernel.evaluation import OUTCOME, Undefined, Unsure, Value, evaluate
 from chalkcheck.refute.facts import Bound, Fact, applied, bound_on, consequences, eliminate, facts_of
@@ -65,7 +65,7 @@ class Plan:
 
     def __init__(self, assumptions: Sequence[Term], about: Sequence[Term] = (), hint: Hint = ()) -> None:
         self.terms = (*assumptions, *about)
-        self.weights = _weights(dict(hint))
+        self.weights = given_weights(tuple(hint))
         given = {x: value for x, value in hint if x not in (OUTCOME, BASE_LAW)}
         variables = [x for x in free_variables(*self.terms, *given.values()) if x not in given]
         if self.weights:
@@ -130,8 +130,10 @@ def _rounded(value: Term) -> Term:
     return bind(index, _rounded(body))
 
 
-def _weights(hint: dict[Term, Term]) -> tuple[Fraction, ...] | None:
+@lru_cache(maxsize=16)
+def given_weights(values: Hint) -> tuple[Fraction, ...] | None:
     """The author's space: OUTCOME gives the number of outcomes, and BASE_LAW the weight of each."""
+    hint = dict(values)
     count = rational(hint[OUTCOME]) if OUTCOME in hint else None
     if count is None or not 1 <= count <= MOST_OUTCOMES:
         return None

@@ -11,7 +11,7 @@ from itertools import islice, zip_longest
 
 from flint import arb
 
-from chalkcheck.kernel.evaluation import Counterexample, admits, certify, certify_meaningless
+from chalkcheck.kernel.evaluation import OUTCOME, Counterexample, World, admits, certify, certify_meaningless
 from chalkcheck.kernel.evaluation.certificate import instance
 from chalkcheck.kernel.evaluation.evaluator import WORK, Evaluator
 from chalkcheck.kernel.evaluation.logic import almost_surely
@@ -21,7 +21,7 @@ from chalkcheck.refute.descent import Descent
 from chalkcheck.refute.draws import Style, closed_forms, height
 from chalkcheck.refute.facts import is_comparison
 from chalkcheck.refute.gauge import PRECISION, Gauge, margin, sides_agree
-from chalkcheck.refute.plan import Hint, Plan, is_scalar
+from chalkcheck.refute.plan import Hint, Plan, given_weights, is_scalar
 from chalkcheck.refute.points import admissible, from_solver
 from chalkcheck.refute.simplify import awkwardness, cost, simplify
 from chalkcheck.refute.solver import is_algebraic
@@ -84,32 +84,47 @@ def find_counterexample(
 
 def find_witness(assumptions: Sequence[Term], *, hint: Hint = ()) -> bool:
     """Has the kernel seen a world in which all the assumptions hold? False means only that none was found."""
-    assumptions = tuple(assumptions)
-    if hint and _has_witness(assumptions, tuple(hint)):
-        return True
-    return all(_has_witness(group, ()) for group in _unrelated(assumptions))
+    hints = (tuple(hint), ()) if hint else ((),)
+    return any(all(_has_witness(group, each) for group in _unrelated(assumptions, each)) for each in hints)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _has_witness(assumptions: tuple[Term, ...], hint: Hint) -> bool:
     builder = _builder(Plan(assumptions, (), hint), _WITNESS_WORK)
     most = max(builder.gauge.most, _HINTED_WORK if hint else WORK)
-    if hint and not builder.plan.turns:
-        return admits(assumptions, builder.draw(Style.LEAST).world, most)
+    if not builder.plan.turns:
+        return admits(assumptions, World(builder.plan.fixed, builder.plan.weights or (Fraction(1),)), most)
     candidates = islice(admissible(builder, assumptions, _WITNESS_STYLES), 4)
     return any(admits(assumptions, each.world, most) for each in candidates)
 
 
-def _unrelated(assumptions: Sequence[Term]) -> list[tuple[Term, ...]]:
-    """Groups with no variable in common. All that is random stays together, as it shares one space."""
+def _unrelated(assumptions: Sequence[Term], hint: Hint) -> list[tuple[Term, ...]]:
+    """Groups that can be satisfied apart, as they share only values that the hint fixes.
+
+    The steps of a script have most of their groups in common. All that is random and not fixed stays
+    together, as it shares one space.
+    """
+    fixed = _fixed_by(hint)
+    if any(value.free - fixed for _, value in hint):
+        return [tuple(assumptions)]
     groups: list[tuple[set[Term | None], list[Term]]] = []
     for each in assumptions:
-        names: set[Term | None] = {x if is_scalar(x) else None for x in each.free}
+        names: set[Term | None] = {x if is_scalar(x) else None for x in each.free - fixed}
         related = [group for group in groups if group[0] & names]
         groups = [group for group in groups if not group[0] & names]
         members = [member for group in related for member in group[1]]
         groups.append((names.union(*(group[0] for group in related)), [*members, each]))
     return [tuple(members) for _, members in groups]
+
+
+def _fixed_by(hint: Hint) -> set[Term]:
+    """The variables that have the same value in every world that follows the hint."""
+    has_space = given_weights(tuple(hint)) is not None
+    fixed = {OUTCOME} if has_space else set()
+    for x, value in hint:
+        if value.free <= fixed and x != OUTCOME and (has_space or is_scalar(x)):
+            fixed.add(x)
+    return fixed
 
 
 def _builder(plan: Plan, work: float) -> Builder:
