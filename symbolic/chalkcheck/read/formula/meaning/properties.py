@@ -208,7 +208,8 @@ def _of_function(context: Context, name: str, subject: Node, parameters: list[No
         return TRUE
     else:
         raise Unread(f"cannot tell which function is {name}")
-    assert isinstance(function.sort, Function)
+    if not isinstance(function.sort, Function):
+        raise Unread(f"cannot tell which function is {name}")
     x, y = (fresh(letter, [function, *values], function.sort.argument) for letter in "xy")
     if order:
         function = bind(x, names.derivative(x, function(x), x, order))
