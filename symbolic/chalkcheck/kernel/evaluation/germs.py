@@ -19,7 +19,6 @@ from chalkcheck.kernel.evaluation.functions import Elementary, arctan, divide, e
 from chalkcheck.kernel.evaluation.numbers import (
     HALF,
     NEGATIVE,
-    NONZERO,
     NOUGHT,
     POSITIVE,
     UNIT,
@@ -248,11 +247,27 @@ def expand(function: Callable[[Number], Number], start: fmpq) -> Germ:
     return x._germ(function(x))
 
 
+def _require_bounded_remainder(germ: Germ) -> None:
+    """A factor that is not bounded may outgrow every scale, as e^(x(2 + sin x)) does."""
+    if germ.remainder and not span(germ.remainder[1]).ball().is_finite():
+        raise Unsure("the remainder has no known order")
+
+
+def _infinity(germ: Germ) -> float:
+    """±math.inf, if the germ is at least of the order of its largest scale. A strict sign is not enough."""
+    factor = germ.leading()[1]
+    if not (factor.low > 0 or factor.high < 0):
+        if not germ.terms:
+            raise Unsure("it may be far smaller than its scale, or change its sign")
+        _require_bounded_remainder(germ)
+    return inf * _strict_sign(factor)
+
+
 def limit(germ: Germ) -> Number:
     """A number, or ±math.inf."""
-    scale, factor = germ.leading()
-    if _outgrows(scale) > 0:
-        return inf * _strict_sign(factor)
+    if _outgrows(germ.leading()[0]) > 0:
+        return _infinity(germ)
+    _require_bounded_remainder(germ)
     if germ.remainder and _outgrows(germ.remainder[0]) == 0:
         raise Unsure("it stays bounded, but may oscillate")
     return dict(germ.terms).get(_LEVEL, NOUGHT)
@@ -260,11 +275,9 @@ def limit(germ: Germ) -> Number:
 
 def tail(germ: Germ, *, discrete: bool) -> Number:
     """The integral from the start on, or the sum over the integers from there: a number, or ±math.inf."""
-    scale, factor = germ.leading()
-    if germ._parts and not _is_integrable(scale):
-        if not signs(factor) <= NONZERO:
-            raise Unsure("it may converge by cancellation")
-        return inf * _strict_sign(factor)
+    if germ._parts and not _is_integrable(germ.leading()[0]):
+        return _infinity(germ)
+    _require_bounded_remainder(germ)
     total = NOUGHT
     for scale, c in germ._parts:
         area = _area(scale, germ.start)
