@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from chalkcheck.kernel.infinities import in_real_terms
+from chalkcheck.kernel.infinities import in_real_terms, restated, with_infinite_cases
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import require
 from chalkcheck.terms import (
@@ -13,7 +13,6 @@ from chalkcheck.terms import (
     LIMITING,
     MOMENTS,
     OVER_A_RANGE,
-    PROPOSITION,
     QUANTIFIERS,
     TRUE,
     Op,
@@ -25,6 +24,7 @@ from chalkcheck.terms import (
     conjuncts,
     cos,
     equal,
+    exists,
     expectation,
     forall,
     rational,
@@ -37,8 +37,26 @@ from chalkcheck.terms import (
 
 
 def hypotheses_of(sequent: Sequent) -> list[Term]:
-    parts = conjuncts(all_of(defined(each) & each for each in map(in_real_terms, sequent.assumptions)))
-    return [surely(part) for part in parts]
+    return [surely(part) for part in conjuncts(all_of(map(_as_assumed, sequent.assumptions)))]
+
+
+@lru_cache(maxsize=5000)
+def _as_assumed(assumption: Term) -> Term:
+    """An assumption is taken to be defined, but only so far as it needs to be in order to hold."""
+    guarded = restated(in_real_terms(with_infinite_cases(assumption)), _guarded)
+    return defined(guarded) & guarded
+
+
+def _guarded(proposition: Term, _: bool) -> Term:
+    """Neither "1/x > 1 or x = 0" nor "1/aₙ > 1 for some n" says that no divisor is zero."""
+
+    def guard(part: Term) -> Term:
+        return part if defined(part) == TRUE else all_of([defined(part), part])
+
+    if proposition.op is Op.EXISTS:
+        x, body = unbind(proposition.args[0])
+        return proposition if guard(body) == body else exists(x, guard(body))
+    return proposition.with_args(*map(guard, proposition.args)) if proposition.op is Op.OR else proposition
 
 
 def conclusion_of(sequent: Sequent) -> Term:
@@ -135,12 +153,12 @@ def _parts_defined(term: Term) -> Term:
             guards = [~part if term.op is Op.OR else part for part in parts]
             later = (_given(all_of(guards[:i]), defined(parts[i])) for i in range(1, len(parts)))
             return all_of([*map(defined, parts[:1]), *later])
+        case Term(Op.IF | Op.INDICATOR | Op.MEASURABLE, (event, *_)) if _quantifies_reals(event):
+            require(False, "an event may quantify over integers only")
         case Term(Op.IF, (test, then, otherwise)):
             return all_of([defined(test), _given(test, defined(then)), _given(~test, defined(otherwise))])
         case Term(Op.CONVERGES, (limit,)):
             return _parts_defined(limit)
-        case Term(Op.INDICATOR | Op.MEASURABLE, (event, *_)) if event.sort == PROPOSITION:
-            require(not _quantifies_reals(event), "an event may quantify over integers only")
         case Term(Op.LAMBDA):
             require(False, "a function must be applied or quantified")
     return all_of(map(defined, term.args))

@@ -126,7 +126,17 @@ def _relation(run: Evaluator, term: Term, scope: Scope) -> Truth:
         return (len(pairs) == len(set(left.labels)) == len(set(right.labels))) == (term.op is Op.EQ)
     if first.sort == LAW or isinstance(first.sort, Function):
         raise Unsure("laws and functions cannot be compared")
-    return compare(term.op, left, right)
+    truth = compare(term.op, left, right)
+    if truth and (_is_against_custom(first, left, right) or _is_against_custom(second, right, left)):
+        raise Unsure("the relation may be meant to say that a side is finite")
+    return truth
+
+
+def _is_against_custom(term: Term, value: Value, other: Value) -> bool:
+    """Nobody who assumes "Σ aₖ ≤ 1" or "lim aₙ < ∞" has −∞ in mind; see `with_infinite_cases`."""
+    if type(value) is not float or term.sort == INFINITE or (type(other) is float and other == value):
+        return False
+    return type(other) is float if term.op is Op.LIMIT else value < 0
 
 
 @meaning(Op.NOT)
