@@ -33,16 +33,11 @@ def test_a_script_step_needs_its_premises_proved(verdict):
     assert verdicts(result("a", verdict=verdict), result("b", "a"), result("c", "b"))[1:] == ["open", "open"]
 
 
+@pytest.mark.parametrize("origin", [Origin.SCRIPT, Origin.NOTES])
 @pytest.mark.parametrize("role", [Role.HYPOTHESIS, Role.DEFINITION, Role.REPEAT])
-def test_in_a_script_only_a_citation_is_taken_on_trust(role):
-    assert verdicts(result("a", verdict=Verdict.STATED, role=role), result("b", "a"))[1] == "open"
-
-
-def test_a_hypothesis_that_assumes_itself_is_a_premise():
-    hypothesis = replace(result("a").step, role=Role.HYPOTHESIS, assumptions=(claim_of("a"),))
-    user = replace(result("b").step, premises=(Premise("a", hypothesis.sequent),))
-    stated, proved = Outcome(Verdict.STATED, ""), Outcome(Verdict.PROVED, "", uses=("a",))
-    assert verdicts(Result(hypothesis, stated), Result(user, proved)) == ["stated", "proved"]
+def test_only_a_citation_is_taken_on_trust(role, origin):
+    stated = result("a", verdict=Verdict.STATED, role=role, origin=origin)
+    assert verdicts(stated, result("b", "a", origin=origin))[1] != "proved"
 
 
 @pytest.mark.parametrize("origin", [Origin.SCRIPT, Origin.NOTES])
@@ -68,12 +63,12 @@ def test_keys_must_be_unique():
         link([result("a"), result("a", verdict=Verdict.OPEN)])
 
 
-def test_notes_are_conditional_on_an_unproved_formula_and_rest_on_a_stated_one():
+def test_notes_are_conditional_on_an_unproved_formula_and_rest_on_a_cited_one():
     notes = {"origin": Origin.NOTES}
     *_, conditional, resting = link(
         [
             result("a", verdict=Verdict.OPEN, interrupted=True, **notes),
-            result("h", verdict=Verdict.STATED, role=Role.HYPOTHESIS, **notes),
+            result("h", verdict=Verdict.STATED, role=Role.CITATION, **notes),
             result("b", "a", verdict=Verdict.CONDITIONAL, provided=("x > 0",), **notes),
             result("c", "h", **notes),
         ]

@@ -2,6 +2,7 @@
 
 A premise counts only if it is a step of this run, with the very sequent that the worker was given. Steps are
 taken after their premises, so those on a circle of proofs, which are never reached, count for nothing.
+A premise holds for all values of its variables, so hypotheses and definitions go in the sequent instead.
 """
 
 from collections.abc import Mapping, Sequence
@@ -41,24 +42,14 @@ def _discharge(result: Result, linked: Mapping[str, Result]) -> Outcome:
         source = linked.get(key)
         if source is None or source.step.claim is None or given != {source.step.sequent}:
             return Outcome(Verdict.OPEN, "Its proof uses a premise that is not a step of this run.")
-        if _is_granted(source.step, step):
+        if source.step.role is Role.CITATION:
             rests_on.append(key)
         elif source.step.role is Role.CLAIM and source.outcome.verdict is Verdict.PROVED:
             rests_on += source.outcome.rests_on
-        elif not _is_trivial(source.step):
+        else:
             unproved.append(source)
     outcome = replace(outcome, rests_on=tuple(dict.fromkeys(rests_on)))
     return _depending_on(unproved, step, outcome) if unproved else outcome
-
-
-def _is_granted(premise: Step, user: Step) -> bool:
-    """Reports list such a premise beside the verdict. A script's hypotheses are in its sequents instead."""
-    stated = user.origin is Origin.NOTES and premise.role in (Role.HYPOTHESIS, Role.DEFINITION)
-    return stated or premise.role is Role.CITATION
-
-
-def _is_trivial(premise: Step) -> bool:
-    return premise.role is Role.HYPOTHESIS and premise.sequent.claim in premise.sequent.assumptions
 
 
 def _depending_on(unproved: Sequence[Result], step: Step, outcome: Outcome) -> Outcome:

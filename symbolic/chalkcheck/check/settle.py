@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.search import Prover
@@ -14,7 +14,7 @@ from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
 from chalkcheck.steps import Origin, Outcome, Step, Verdict
-from chalkcheck.terms import FALSE, Term, all_of
+from chalkcheck.terms import FALSE, LAW, Op, Term, all_of, in_order, subterms
 from chalkcheck.terms.printing import latex
 
 Values = tuple[tuple[Term, Term], ...]
@@ -72,7 +72,10 @@ def _unproved(step: Step, prover: Prover, tested: int, effort: float) -> Outcome
 
 def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[Term] = ()) -> Outcome:
     assumptions = (*step.sequent.assumptions, *needed)
-    assert establishes(theorem, Sequent(assumptions, step.sequent.claim))
+    offered = [premise.sequent for premise in step.premises]
+    require(
+        establishes(theorem, Sequent(assumptions, step.sequent.claim), offered), "another step was proved"
+    )
     if not _satisfiable(assumptions, step.example):
         what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
         if _contradictory(assumptions):
@@ -82,10 +85,21 @@ def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[
     proved = Outcome(
         Verdict.PROVED, "The kernel accepted a proof.", uses=uses, outline=outline(prover.search, theorem)
     )
-    if not needed:
+    densities = _densities(theorem) if step.origin is not Origin.SCRIPT else ()
+    if not needed and not densities:
         return proved
-    reason = "It holds wherever both sides are defined."
-    return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=tuple(map(latex, needed)))
+    reason = (
+        "It holds if each law has a density." if densities else "It holds wherever both sides are defined."
+    )
+    provided = (*map(latex, needed), *densities)
+    return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
+
+
+def _densities(theorem: Theorem) -> tuple[str, ...]:
+    """To the kernel each law has a density with respect to ℙ, which is no loss unless ℙ is spoken of."""
+    laws = [each for each in subterms(theorem.conclusion, *in_order(theorem.hypotheses)) if each.sort == LAW]
+    others = [law for law in laws if law.op not in (Op.BASE_LAW, Op.TILT)]
+    return tuple(rf"{latex(law)} \ll \mathbb{{P}}" for law in others) if others != laws else ()
 
 
 @lru_cache(maxsize=256)

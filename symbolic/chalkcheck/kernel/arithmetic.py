@@ -183,14 +183,14 @@ def _encode(proposition: Term, linear: bool) -> _Encoding:
 
 
 class Solver:
-    """z3, with a count of its work. Answers near a limit can depend on history, so each search has its own."""
+    """z3, with a count of its work. Answers near a limit depend on history, so each search has its own."""
 
     def __init__(self) -> None:
         self._contexts: dict[bool, tuple[z3.Context, int]] = {}
         self.work = 0
 
     def refute(self, script: str, engine: Engine, limit: int) -> str | None:
-        """None unless the script is unsatisfiable; then, for the linear engine, the names of those that clash."""
+        """None unless the script is unsatisfiable; then, for the linear engine, the names that clash."""
         linear = engine == "linear"
         # The context is put back only if nothing goes wrong, so no assertion can outlive its query.
         context, before = self._contexts.pop(linear, (None, 0))

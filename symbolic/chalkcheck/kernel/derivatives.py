@@ -63,7 +63,7 @@ _TABLE: dict[Op, tuple[_Formula, _Formula, _Formula]] = {
 
 
 class Differentiation:
-    """The derivative of a term in x, valid wherever `smooth` holds. It is continuous wherever `steady` holds."""
+    """A term's derivative in x, valid where `smooth` holds. The term is continuous where `steady` holds."""
 
     def __init__(self, term: Term, x: Term) -> None:
         self._x = x

@@ -45,7 +45,7 @@ def at_the_ends(whole: Term, f: Term) -> tuple[Term, Term]:
 
 
 def _opened(whole: Term, *others: Term) -> tuple[Term, Term, Callable[[Term], Term]]:
-    """A variable, the integrand there, and the way to say that something holds from a low end to a high one."""
+    """A variable, the integrand there, and a way to say that something holds from the low end up."""
     require(whole.op is Op.INTEGRAL, "the term must be an integral")
     a, b, f = whole.args
     x, body = opened(f, a, b, *others)
@@ -59,7 +59,7 @@ def _has_slope(f: Term, x: Term, relation: Op, slope: Term) -> Term:
 
 @rule
 def fundamental_theorem(whole: Term, antiderivative: Term) -> Term:
-    """If a < b and F′ = f between them, then ∫ₐᵇ f converges iff F does at both ends, and is F(b−) − F(a+)."""
+    """If a < b and F′ = f between them, ∫ₐᵇ f converges iff F does at both ends, and is F(b−) − F(a+)."""
     x, body, throughout = _opened(whole, antiderivative)
     condition = (whole.args[0] < whole.args[1]) & throughout(_has_slope(antiderivative, x, Op.EQ, body))
     start, end = at_the_ends(whole, antiderivative)

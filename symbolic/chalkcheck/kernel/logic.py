@@ -1,6 +1,6 @@
 """The logical core: hypotheses, implication, quantifiers, equality, induction, and "almost surely"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from chalkcheck.kernel.definedness import conclusion_of, hypotheses_of
 from chalkcheck.kernel.sequent import Sequent
@@ -39,9 +39,10 @@ def cite(sequent: Sequent) -> Inference:
     return Inference(conclusion_of(sequent), hypotheses=hypotheses, cites=frozenset({sequent}))
 
 
-def establishes(theorem: Theorem, sequent: Sequent) -> bool:
-    """Does the theorem say all that the sequent asserts? This is the test behind `proved`."""
-    return theorem.conclusion == conclusion_of(sequent) and theorem.hypotheses <= set(hypotheses_of(sequent))
+def establishes(theorem: Theorem, sequent: Sequent, premises: Iterable[Sequent] = ()) -> bool:
+    """Does the theorem say all that the sequent asserts, citing only the premises? That is `proved`."""
+    grounded = theorem.hypotheses <= set(hypotheses_of(sequent)) and theorem.citations <= set(premises)
+    return grounded and theorem.conclusion == conclusion_of(sequent)
 
 
 @rule

@@ -131,8 +131,8 @@ def bounded_image(term: Term) -> Term:
 
 @rule
 def grouping(mutual: Term, chosen: Collection[int], left: Term, right: Term) -> Term:
-    """Split some independent σ-algebras into those at the chosen places and the rest. Whatever lies within the
-    first group is independent of whatever lies within the second."""
+    """Split some independent σ-algebras into those at the chosen places and the rest. Whatever lies within
+    the first group is independent of whatever lies within the second."""
     require(mutual.op is Op.INDEPENDENT, "the statement must be one of independence")
     groups = [[each for i, each in enumerate(mutual.args) if (i in chosen) == side] for side in (True, False)]
     require(all(groups), "neither group may be empty")

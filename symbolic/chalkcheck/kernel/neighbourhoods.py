@@ -53,7 +53,7 @@ def nearness(statement: Term) -> Term:
 
 @rule
 def eventually(like: Term, x: Term, theorem: Theorem, *nearby: Theorem) -> Inference:
-    """From Γ, φ₁(x), …, φₙ(x) ⊢ ψ(x) infer that ψ holds near the point, if each φᵢ does and x is not free in Γ."""
+    """From Γ, φ₁(x), …, φₙ(x) ⊢ ψ(x), with x not free in Γ: ψ holds near the point if each φᵢ does."""
     conclusion = near(like, x, theorem.conclusion)
     approached(conclusion, Op.NEAR)
     supposed = set[Term]()

@@ -8,7 +8,7 @@ _JOIN = {Op.SUM: Op.ADD, Op.PRODUCT: Op.MUL, Op.MAXIMUM: Op.MAX, Op.MINIMUM: Op.
 
 @rule
 def recursion(term: Term) -> Term:
-    """An empty sum is 0 and an empty product 1; one term is itself; otherwise the last term joins the rest."""
+    """An empty sum is 0 and an empty product 1; one term is itself; else the last term joins the rest."""
     require(term.op in OVER_A_RANGE, "the term must run over a range")
     low, high, f = term.args
     joined = equal(term, build(_JOIN[term.op], term.with_args(low, high - 1, f), f(high)))

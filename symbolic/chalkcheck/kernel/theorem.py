@@ -19,7 +19,7 @@ from chalkcheck.terms import PROPOSITION, Term
 _SEAL = object()
 Arguments = ParamSpec("Arguments")
 
-RULES: dict[str, Callable[..., Theorem]] = {}
+RULES: dict[str, Callable[..., Theorem]] = {}  # by theory and name, as in "probability.tower"
 
 
 class Refusal(Exception):
@@ -65,6 +65,10 @@ def rule(infer: Callable[Arguments, Inference | Term]) -> Callable[Arguments, Th
 
     @wraps(infer)
     def apply(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Theorem:
+        given = (*args, *kwargs.values())
+        require(
+            all(each.closed for each in given if type(each) is Term), "a bound variable has left its binder"
+        )
         result = infer(*args, **kwargs)
         step = Inference(result) if isinstance(result, Term) else result
         conclusion, premises, hypotheses = step.conclusion, step.premises, step.hypotheses
@@ -74,5 +78,5 @@ def rule(infer: Callable[Arguments, Inference | Term]) -> Callable[Arguments, Th
         citations = step.cites.union(*(premise.citations for premise in premises))
         return Theorem(hypotheses, conclusion, citations, _SEAL, infer.__name__, premises)
 
-    RULES[infer.__name__] = apply
+    RULES[f"{infer.__module__.rpartition('.')[2]}.{infer.__name__}"] = apply
     return apply

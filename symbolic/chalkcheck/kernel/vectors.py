@@ -1,4 +1,7 @@
-"""Real vectors and matrices of any size. By convention an entry out of range is 0, but any index names a lone row."""
+"""Real vectors and matrices of any size.
+
+By convention an entry out of range is 0, but any index names a lone row.
+"""
 
 from chalkcheck.kernel.algebra import Field
 from chalkcheck.kernel.theorem import Refusal, require, rule

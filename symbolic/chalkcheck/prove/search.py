@@ -92,7 +92,8 @@ class Prover:
         if proof is None:
             return None
         theorem = almost_surely(logic.regroup(all_of([obligations, claim]), *known, proof))
-        assert logic.establishes(theorem, Sequent(self._assumptions, claim))
+        offered = [premise.sequent for premise in self._premises]
+        assert logic.establishes(theorem, Sequent(self._assumptions, claim), offered)
         return theorem
 
 

@@ -19,6 +19,7 @@ from zlib import crc32
 from chalkcheck.terms.operators import MOMENTS, OVER_ALL_OUTCOMES, Op
 from chalkcheck.terms.signature import sort_of
 from chalkcheck.terms.sorts import (
+    INFINITE,
     INTEGER,
     LAW,
     REAL,
@@ -260,6 +261,8 @@ def build(op: Op, *operands: Operand, data: Data = 0, spelling: str = "") -> Ter
 
 
 def _checked(op: Op, args: tuple[Term, ...], data: Data, sort: Sort, random: bool, spelling: str) -> Term:
+    if sort is INFINITE and op not in (Op.INFINITY, Op.NEG):
+        raise SortError("only ∞ and −∞ are infinite")
     if random and sort in (SIGMA_ALGEBRA, LAW):
         raise SortError(f"a {sort} cannot depend on the outcome")
     return _intern(op, args, data, sort, random, spelling)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chalkcheck.kernel.definedness import hypotheses_of
+from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.samples import is_numerical
@@ -74,6 +75,8 @@ def find_proof(
     theorem = prover.establish(claim, deepest=deepest)
     if theorem is None:
         return None
+    sequent, offered = Sequent((*grounds.facts, *needed), claim), [each.sequent for each in grounds.premises]
+    require(establishes(theorem, sequent, offered), "another step was proved")
     cited = [premise for premise in grounds.premises if premise.sequent in theorem.citations]
     granted = [each for each in grounds.granted if _is_used(each, theorem)]
     if granted:
