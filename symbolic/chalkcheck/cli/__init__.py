@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from chalkcheck.messages import InputError
 
-COMMANDS = ("check", "claim", "stress", "lock", "watch")
+COMMANDS = ("check", "claim", "handout", "stress", "lock", "watch")
 
 
 class _Parser(argparse.ArgumentParser):

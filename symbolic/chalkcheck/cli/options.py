@@ -6,15 +6,18 @@ from dataclasses import replace
 from chalkcheck.check.settings import Settings, load_settings
 
 
-def add_checking_options(parser: argparse.ArgumentParser) -> None:
+def add_checking_options(parser: argparse.ArgumentParser, *, scripts_only: bool = False) -> None:
     add = parser.add_argument
     add(
         "paths",
         nargs="*",
         metavar="PATH",
-        help="scripts, notes, or folders of them (default: the `paths` setting)",
+        help=f"scripts{'' if scripts_only else ', notes,'} or folders of them (default: the `paths` setting)",
     )
-    add("--preamble", action="append", default=[], metavar="FILE", help="read macros from this file first")
+    if not scripts_only:
+        add(
+            "--preamble", action="append", default=[], metavar="FILE", help="read macros from this file first"
+        )
     add("--no-cache", action="store_true", help="neither use nor keep the results of other runs")
     add("--jobs", type=int, metavar="N", help="how many steps to check at once (default: one a core)")
     add_timeout_option(parser)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from chalkcheck.steps import Place
 from chalkcheck.terms import Term
 
 
@@ -92,6 +93,15 @@ class Local:
     body: tuple[Block, ...]
 
 
+@dataclass(frozen=True)
+class Notation:
+    """The author would have this formula shown as it is written here, in LaTeX."""
+
+    formula: Term
+    written: str
+    place: Place
+
+
 class Kind(StrEnum):
     THEOREM = auto()
     LEMMA = auto()
@@ -123,6 +133,7 @@ Block = (
     | Disproof
     | Instance
     | Local
+    | Notation
     | Theorem
 )
 

@@ -5,9 +5,9 @@ from chalkcheck.terms.opaque import ADMISSIBLE, opaque, spine, template_of
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
 from chalkcheck.terms.sorts import INTEGER, REAL, Array, Sort
-from chalkcheck.terms.term import Term
+from chalkcheck.terms.term import Term, build
 
-_SIGNS = {
+SIGNS = {
     Op.EQ: "=",
     Op.NE: r"\ne",
     Op.LT: "<",
@@ -21,7 +21,7 @@ _RISING, _FALLING = {Op.LT, Op.LE}, {Op.GT, Op.GE}
 
 def _relation(page: Page, term: Term) -> Print:
     left, right = (page.text(side, Level.SUM) for side in term.args)
-    return Print(f"{left} {_SIGNS[term.op]} {right}", Level.RELATION)
+    return Print(f"{left} {SIGNS[term.op]} {right}", Level.RELATION)
 
 
 def is_event(term: Term) -> bool:
@@ -36,18 +36,27 @@ def _continues(previous: Term, following: Term) -> bool:
     return (kinds <= _RISING or kinds <= _FALLING) and previous.args[1] == following.args[0]
 
 
+def chains(conjunction: Term) -> list[Term]:
+    """Its parts, with those that read as one, such as a ≤ x ≤ b, kept together."""
+    runs: list[list[Term]] = []
+    for part in conjuncts(conjunction):
+        if runs and _continues(runs[-1][-1], part):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return [build(Op.AND, *run) if run[1:] else run[0] for run in runs]
+
+
 def _conjunction(page: Page, term: Term) -> Print:
     if is_event(term):
         return Print(r" \cap ".join(page.text(part, Level.FACTOR) for part in term.args), Level.SUM)
-    parts = conjuncts(term)
-    chains: list[str] = []
-    for position, part in enumerate(parts):
-        if position and _continues(parts[position - 1], part):
-            chains[-1] += f" {_SIGNS[part.op]} {page.text(part.args[1], Level.SUM)}"
-        else:
-            chains.append(page.text(part, Level.RELATION))
-    text = r" \text{ and } ".join(chains) or r"\text{true}"
-    return Print(text, Level.CONJUNCTION if len(chains) > 1 else Level.RELATION)
+    texts = [
+        page.text(first, Level.RELATION)
+        + "".join(f" {SIGNS[part.op]} {page.text(part.args[1], Level.SUM)}" for part in rest)
+        for first, *rest in map(conjuncts, chains(term))
+    ]
+    text = r" \text{ and } ".join(texts) or r"\text{true}"
+    return Print(text, Level.CONJUNCTION if len(texts) > 1 else Level.RELATION)
 
 
 def _disjunction(page: Page, term: Term) -> Print:
@@ -116,16 +125,20 @@ def ranging(page: Page, bound: Term, condition: Term) -> tuple[str, Term]:
     return rf"{name} \in {universe}" if universe else name, condition
 
 
-def _quantifier(page: Page, term: Term) -> Print:
+def opened(page: Page, term: Term) -> tuple[Page, str, Term]:
+    """The page inside a quantifier, the range of its variable, and what is said there."""
     inner, bound, body = page.enter(term.args[0])
     if term.op is Op.FORALL:
         condition, conclusion = body.args if body.op is Op.IMPLIES else (TRUE, body)
         limits, rest = ranging(inner, bound, condition)
-        body = conclusion if rest == TRUE else body.with_args(rest, conclusion)
-    else:
-        *conditions, conclusion = conjuncts(body) or [TRUE]
-        limits, rest = ranging(inner, bound, all_of(conditions))
-        body = all_of([rest, conclusion])
+        return inner, limits, conclusion if rest == TRUE else body.with_args(rest, conclusion)
+    *conditions, conclusion = conjuncts(body) or [TRUE]
+    limits, rest = ranging(inner, bound, all_of(conditions))
+    return inner, limits, all_of([rest, conclusion])
+
+
+def _quantifier(page: Page, term: Term) -> Print:
+    inner, limits, body = opened(page, term)
     return Print(rf"\{term.op} {limits} \colon {inner.text(body)}", Level.QUANTIFIER)
 
 
@@ -134,7 +147,7 @@ def saying(words: str) -> Rule:
 
 
 RULES: dict[Op, Rule] = {
-    **dict.fromkeys(_SIGNS, _relation),
+    **dict.fromkeys(SIGNS, _relation),
     **dict.fromkeys((Op.IMPLIES, Op.IFF), _implication),
     **dict.fromkeys((Op.FORALL, Op.EXISTS), _quantifier),
     Op.AND: _conjunction,

@@ -1,0 +1,70 @@
+"""What comes before the text. No macro is defined, so none can clash with a lecturer's."""
+
+import re
+from collections.abc import Iterator
+
+from chalkcheck.report.handout.text import unknown_characters
+from chalkcheck.script.document import Kind
+
+OWN_WIDTH = 40.5  # ems in a line, with our own preamble
+FOREIGN_WIDTH = 32.5  # and with another: the least that the standard classes have in one column
+
+_OURS = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern}
+\usepackage{microtype}
+\usepackage[textwidth=15.6cm,textheight=23.4cm,centering]{geometry}
+\usepackage{amsmath,amssymb,amsthm}
+\usepackage[skip=0.45\baselineskip plus 2pt]{parskip}
+\usepackage[font=small,labelfont=bf,margin=2em]{caption}
+\usepackage[colorlinks,allcolors={[rgb]{0.05,0.2,0.45}}]{hyperref}
+\numberwithin{equation}{section}
+\setcounter{tocdepth}{1}
+\clubpenalty=10000 \widowpenalty=10000
+\newtheorem{theorem}{Theorem}[section]
+\newtheorem{lemma}[theorem]{Lemma}
+\newtheorem{corollary}[theorem]{Corollary}
+\theoremstyle{definition}
+\newtheorem{definition}[theorem]{Definition}
+\newtheorem{exercise}[theorem]{Exercise}
+\newtheorem{erratum}[theorem]{Erratum}"""
+
+LINE_BREAKING = r"\emergencystretch=4em"
+
+
+def preamble(theirs: str | None, body: str) -> str:
+    if theirs is None:
+        stand_ins = (
+            rf"\DeclareUnicodeCharacter{{{ord(x):04X}}}{{[U+{ord(x):04X}]}}" for x in unknown_characters(body)
+        )
+        lines = [_OURS, *stand_ins]
+    else:
+        theirs = _before_the_text(theirs)
+        has_class = re.search(r"(?m)^[^%\n]*\\documentclass", theirs)
+        lines = [
+            *[r"\documentclass[11pt]{article}"] * (not has_class),
+            theirs,
+            r"\usepackage{amsmath,amssymb}",
+        ]
+        lines += [r"\ifdefined\endproof\else\usepackage{amsthm}\fi", *missing_environments(body)]
+    if r"\begin{longtable}" in body:
+        lines.append(r"\usepackage{array,booktabs,longtable}")
+    if r"\begin{axis}" in body:
+        lines += [r"\usepackage{pgfplots}", r"\pgfplotsset{compat=1.16}"]
+    return "\n".join([*lines, r"\allowdisplaybreaks[1]", LINE_BREAKING])
+
+
+def _before_the_text(source: str) -> str:
+    """A whole document may be given for its preamble."""
+    start = re.search(r"(?m)^[^%\n]*?(\\begin\s*\{document\})", source)
+    return (source[: start.start(1)] if start else source).strip()
+
+
+def missing_environments(body: str) -> Iterator[str]:
+    """The lecturer's own theorems are used where there are such. The others are declared, once."""
+    for name in (*Kind, "definition"):
+        if rf"\begin{{{name}}}" in body:
+            yield rf"\ifdefined\end{name}\else\newtheorem{{{name}}}{{{name.capitalize()}}}\fi"
+    if r"\begin{proof}" in body:
+        yield r"\ifdefined\endproof\else\newenvironment{proof}[1][Proof]{\par\noindent\emph{#1.}}{\par}\fi"
+        yield r"\providecommand{\qedhere}{}\providecommand{\qedsymbol}{}"
