@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from chalkcheck.kernel.evaluation import OUTCOME, holds
+from chalkcheck.kernel.evaluation import OUTCOME, Random, World, holds
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.read.query import query_step
 from chalkcheck.refute.describe import describe
@@ -12,6 +12,7 @@ from chalkcheck.refute.numerals import exactly, numeral
 from chalkcheck.refute.points import admissible_points
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import find_counterexample, find_witness
+from chalkcheck.refute.simplify import merged
 from chalkcheck.terms import BASE_LAW, INTEGER, bind, free_variables, number, probability, variable
 from chalkcheck.terms.printing import latex
 
@@ -64,6 +65,7 @@ def test_the_simplest_is_found(statement, simplest):
         (r"x y z \le 0.037", "x + y + z = 1", "x > 0", "y > 0", "z > 0"),
         (r"x + y < 17", "(x - 13)^2 + (y - 4)^2 < 10^{-6}"),
         (r"\sum_{i=1}^n p_i^2 \ge 1.01/n", NATURAL, r"n \ge 2", r"\sum_{i=1}^n p_i = 1"),
+        (r"\binom{n}{k} \le (2.2 n/k)^k", NATURAL, r"k \in \mathbb{N}", r"1 \le k \le n"),
         (r"\|x\|_1 \le 2 \|x\|_2", r"x \in \mathbb{R}^n"),
         (r"\ln \mathbb{E}[e^{s X}] \le s \mathbb{E}[X] + s^2 (b - a)^2/8.001", RANDOM, r"a \le X \le b"),
         (r"\mathbb{E}[X^2] < 1", RANDOM, r"\mathbb{E}[X] = 0", r"|X| \le 1"),
@@ -78,6 +80,14 @@ def test_a_law_is_a_table():
     assert found.table[0] == (r"\omega", r"\mathbb{P}", "X")
     assert sorted(row[1:] for row in found.table[1:]) == [(HALF, "0"), (HALF, "1")]
     assert found.sides == (HALF, r"\frac{1}{4}")
+
+
+def test_outcomes_that_look_alike_are_merged():
+    x, y = variable("X", random=True), variable("Y", random=True)
+    quarters = (Fraction(1, 4),) * 4
+    world = merged(World({x: Random((0, 0, 1, 0)), y: Random((5, 5, 5, 6))}, quarters))
+    assert world.weights == (Fraction(1, 2), Fraction(1, 4), Fraction(1, 4))
+    assert world.values == {x: Random((0, 1, 0)), y: Random((5, 5, 6))}
 
 
 def test_the_dimension_is_the_least():

@@ -4,13 +4,13 @@ A gene is one number or choice. Genes that are missing are drawn, and those out 
 so a search may change any gene and still keep to the bounds and equations.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import product
 
-from chalkcheck.kernel.evaluation import Root, Value, World
+from chalkcheck.kernel.evaluation import OUTCOME, Root, Value, World
 from chalkcheck.kernel.evaluation.matrices import shape
 from chalkcheck.refute.draws import Draws, Interval, Style, simplest
 from chalkcheck.refute.facts import Bound, Fact, applied, is_comparison
@@ -49,7 +49,7 @@ class Builder:
         self.plan, self.gauge, self.draws = plan, gauge, Draws(plan.terms)
         self.first_index = 0 if any(map(_reaches_zero, plan.terms)) else 1
         self.edges: dict[Term, tuple[Fraction, Fraction] | None] = {}  # of the bounds that are constants
-        self.properties: dict[tuple[Fact, tuple[Term, ...]], bool] = {}
+        self.properties: dict[Hashable, bool] = {}
 
     def draw(self, style: Style, genes: Genes | None = None) -> Candidate:
         self.draws.style = style
@@ -134,24 +134,31 @@ class _Draft:
     def _violation(self, fact: Fact) -> float:
         if self.root and fact.written == self.root.equation:
             return 0
-        over_reals = any(index.sort != INTEGER for index in fact.indices)
-        if over_reals and all(type(self.values.get(x)) is Term and not x.random for x in fact.term.free):
-            return self._about_functions(fact)
+        if fact.indices:
+            return 0 if self._holds_throughout(fact) else 1
         if self.gauge.holds(fact.term, self.world):
             return 0
         self.gauge.left -= 20
-        if fact.indices:
-            return 1
         shortfall = self.gauge.run(self.world, lambda run: float(-margin(run, fact.term)))
         return 2 if shortfall is None else 1e-3 + max(shortfall, 0)
 
-    def _about_functions(self, fact: Fact) -> float:
-        """A property such as convexity is costly to check, and the same few functions keep coming up."""
-        functions = tuple(self.values[x] for x in free_variables(fact.term))
-        known = self.builder.properties
-        if (fact, functions) not in known or any(each.free for each in functions):
-            known[fact, functions] = bool(self.gauge.holds(fact.term, self.world, _PROPERTY_WORK))
-        return 0 if known[fact, functions] else 1
+    def _holds_throughout(self, fact: Fact) -> bool:
+        """A quantifier is costly to check, and the same few functions and filtrations keep coming up."""
+        values = tuple(self.values.get(x) for x in free_variables(fact.term))
+        formulas = [each for each in values if type(each) is Term]
+        over_reals = any(index.sort != INTEGER for index in fact.indices)
+        most = (
+            _PROPERTY_WORK if over_reals and len(formulas) == len(values) and not fact.body.random else None
+        )
+        weights, known = self.space.weights, self.builder.properties
+        key = (fact, values, weights if fact.weighs or formulas else len(weights))
+        self.gauge.left -= 10 + 3 * len(weights) * len(values)
+        if (truth := known.get(key)) is None:
+            truth = bool(self.gauge.holds(fact.term, self.world, most))
+            settled = truth or self.gauge.left > 0
+            if settled and not self.root and not any(each.free - {OUTCOME} for each in formulas):
+                known[key] = truth
+        return truth
 
     def _choose_number(self) -> None:
         x, interval = self.turn.variable, self._interval(self.turn.variable.sort == INTEGER, (), None)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 
 from chalkcheck.kernel.evaluation import (
     OUTCOME,
@@ -21,8 +23,8 @@ from chalkcheck.kernel.evaluation.logic import side
 from chalkcheck.kernel.evaluation.numbers import bounds, enclose, to_fraction
 from chalkcheck.refute.draws import height
 from chalkcheck.refute.gauge import Gauge
+from chalkcheck.refute.hints import result_sort
 from chalkcheck.refute.numerals import Ends, exactly, numeral
-from chalkcheck.refute.plan import result_sort
 from chalkcheck.steps import Example
 from chalkcheck.terms import (
     INTEGER,
@@ -73,6 +75,8 @@ class _Description:
         tabulated = 1 < len(self.outcomes) <= _LONGEST_TABLE
         columns = [column for x in self.variables if tabulated for column in self._columns(x)]
         listed = [x for x in self.variables if not (tabulated and any(self._columns(x)))]
+        if len(self.outcomes) > _LONGEST_TABLE:
+            listed = [x for x in listed if result_sort(x.sort) != SIGMA_ALGEBRA]
         values = [pair for x in listed for pair in self._pairs(x, self.world.values[x])]
         if len(self.outcomes) > _LONGEST_TABLE:
             values.append((r"|\Omega|", str(len(self.outcomes))))
@@ -159,15 +163,23 @@ class _Description:
         )
 
     def _sequence(self, name: Term, start: int, entries: tuple[Value, ...]) -> Iterator[tuple[str, str]]:
-        """x₁ = 0, x₂ = x₃ = ⋯ = 1."""
-        while len(entries) > 1 and entries[-1] == entries[-2]:
-            entries = entries[:-1]
-        last = start + len(entries) - 1
-        for index, entry in enumerate(entries[:-1], start):
-            yield from self._pairs(name(index), entry)
-        firsts, seconds = (self._pairs(name(index), entries[-1]) for index in (last, last + 1))
-        for (first, text), (second, _) in zip(firsts, seconds, strict=True):
-            yield rf"{first} = {second} = \cdots", text
+        """x₁ = 0, x₂ = ⋯ = x₅ = 2, x₆ = x₇ = ⋯ = 1."""
+        for entry, run in groupby(enumerate(entries, start), key=itemgetter(1)):
+            indices = [index for index, _ in run]
+            first, last = indices[0], indices[-1]
+            if last == start + len(entries) - 1:
+                yield from self._alike(r"{} = {} = \cdots", name(first), name(first + 1), entry)
+            elif len(indices) > 1:
+                joined = "{} = {}" if len(indices) == 2 else r"{} = \cdots = {}"
+                yield from self._alike(joined, name(first), name(last), entry)
+            else:
+                yield from self._pairs(name(first), entry)
+
+    def _alike(self, layout: str, first: Term, second: Term, value: Value) -> Iterator[tuple[str, str]]:
+        for (one, text), (other, _) in zip(
+            self._pairs(first, value), self._pairs(second, value), strict=True
+        ):
+            yield layout.format(one, other), text
 
     def _closed(self, term: Term) -> str:
         """A term's value. An irrational one keeps its exact form too."""

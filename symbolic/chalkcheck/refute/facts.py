@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from chalkcheck.terms import (
+    LAW,
     ONE,
     REAL,
     RELATIONS,
@@ -45,6 +46,11 @@ class Fact:
     def term(self) -> Term:
         return forall(self.indices, implies(self.guard, self.body))
 
+    @cached_property
+    def weighs(self) -> bool:
+        """Does it depend on the probabilities of the outcomes, and not only on how many there are?"""
+        return _weighs(self.term)
+
     @property
     def is_plain(self) -> bool:
         return not self.indices and self.guard == TRUE
@@ -63,6 +69,10 @@ class Bound:
     @cached_property
     def edge(self) -> Term:
         return -self.offset / self.slope
+
+
+def _weighs(term: Term) -> bool:
+    return term.op is Op.INDEPENDENT or term.sort == LAW or any(map(_weighs, term.args))
 
 
 def is_comparison(term: Term) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from chalkcheck.kernel.evaluation import OUTCOME, Undefined, Unsure, Value, evaluate
+from chalkcheck.kernel.evaluation import OUTCOME, Value, World
 from chalkcheck.refute.facts import Bound, Fact, applied, bound_on, consequences, eliminate, facts_of
+from chalkcheck.refute.hints import Hint, given_value, given_weights, result_sort
 from chalkcheck.refute.recurrences import Recurrence, recurrence_of
 from chalkcheck.terms import (
     BASE_LAW,
@@ -16,22 +17,13 @@ from chalkcheck.terms import (
     REAL,
     SIGMA_ALGEBRA,
     Array,
-    Function,
     Op,
-    Sort,
     Term,
-    bind,
     fits,
-    floor,
     free_variables,
-    number,
-    rational,
-    unbind,
 )
 from chalkcheck.terms.sorts import dimensions
 
-Hint = Sequence[tuple[Term, Term]]
-MOST_OUTCOMES = 20_000
 _LONGEST_VECTOR, _LARGEST_MATRIX = 8, 3
 
 
@@ -73,7 +65,8 @@ class Plan:
         sizes = {x for each in variables for length in dimensions(each.sort) for x in length.free}
         facts = [fact for each in assumptions for fact in facts_of(each, self.terms)]
         self.definitions, facts = eliminate(facts, set(variables) - sizes)
-        self.fixed: dict[Term, Value] = {x: _as_value(value, x.sort) for x, value in given.items()}
+        outcomes = len(self.weights) if self.weights else 1
+        self.fixed: dict[Term, Value] = {x: given_value(x, value, outcomes) for x, value in given.items()}
         self.fixed |= self.definitions
 
         # A given value may mention other variables, and then a fact about it waits for them.
@@ -99,52 +92,17 @@ class Plan:
         self.closed_facts = facts
         self.is_random = any(x.random or result_sort(x.sort) in (SIGMA_ALGEBRA, LAW) for x in variables)
 
+    @property
+    def given(self) -> World:
+        """The world before any turn is taken."""
+        return World(self.fixed, self.weights or (Fraction(1),))
+
 
 def is_scalar(x: Term) -> bool:
     return fits(x.sort, REAL) and not x.random
-
-
-def result_sort(sort: Sort) -> Sort:
-    return result_sort(sort.result) if isinstance(sort, Function) else sort
 
 
 def _stage(x: Term) -> int:
     if is_scalar(x):
         return 0 if x.sort == INTEGER else 1
     return 3 if result_sort(x.sort) == SIGMA_ALGEBRA else 4 if x.random else 2
-
-
-def _as_value(value: Term, sort: Sort) -> Value:
-    """An author's formula for integers may not look like one, so it is rounded."""
-    if (literal := rational(value)) is not None:
-        return literal
-    if result_sort(sort) != INTEGER or result_sort(value.sort) != REAL:
-        return value
-    return _rounded(value)
-
-
-def _rounded(value: Term) -> Term:
-    if not isinstance(value.sort, Function):
-        return floor(value)
-    index, body = unbind(value)
-    return bind(index, _rounded(body))
-
-
-@lru_cache(maxsize=16)
-def given_weights(values: Hint) -> tuple[Fraction, ...] | None:
-    """The author's space: OUTCOME gives the number of outcomes, and BASE_LAW the weight of each."""
-    hint = dict(values)
-    count = rational(hint[OUTCOME]) if OUTCOME in hint else None
-    if count is None or not 1 <= count <= MOST_OUTCOMES:
-        return None
-    weights = []
-    for outcome in range(1, int(count) + 1):
-        try:
-            weight = evaluate(hint[BASE_LAW](outcome) if BASE_LAW in hint else number(1), {})
-        except (Undefined, Unsure):
-            return None
-        if not isinstance(weight, Fraction) or weight <= 0:
-            return None
-        weights.append(weight)
-    total = sum(weights)
-    return tuple(weight / total for weight in weights)

@@ -3,11 +3,11 @@
 Nothing here is trusted: what it finds goes to the kernel's `certify` or `admits`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import islice, zip_longest
+from itertools import islice, permutations, zip_longest
 
 from flint import arb
 
@@ -21,17 +21,19 @@ from chalkcheck.refute.descent import Descent
 from chalkcheck.refute.draws import Style, closed_forms, height
 from chalkcheck.refute.facts import is_comparison
 from chalkcheck.refute.gauge import PRECISION, Gauge, margin, sides_agree
-from chalkcheck.refute.plan import Hint, Plan, given_weights, is_scalar
+from chalkcheck.refute.hints import Hint, given_weights
+from chalkcheck.refute.plan import Plan, is_scalar
 from chalkcheck.refute.points import admissible, from_solver
-from chalkcheck.refute.simplify import awkwardness, cost, simplify
+from chalkcheck.refute.simplify import awkwardness, cost, merged, simplify
 from chalkcheck.refute.solver import is_algebraic
 from chalkcheck.terms import INTEGER, Op, Term, equal, number
 
-_FULL_WORK = 300_000  # at effort 1
+_FULL_WORK = 300_000  # at effort 1. A unit is one operator evaluated, and takes about 4 µs.
 _STEEPNESS = 2.3  # so that a tenth of the effort is a two-hundredth of the work
 _EXAMPLE_WORK = 30_000_000  # for an author's own example, which may have thousands of outcomes
 _WITNESS_WORK = 60_000
 _HINTED_WORK = 2_000_000
+_HINTED_SHARE = 0.25  # of a search, for the values that an author's example leaves open
 _SIMPLIFYING_WORK = 40_000
 _STYLES = (
     Style.GENERIC,
@@ -54,6 +56,10 @@ _WITNESS_STYLES = (
     Style.WILD,
 )
 _EXPONENTS = (2, 30, 3, 6, 1, 4, 12, 100, 1000, 10_000)  # far ones early, as a long sum costs much each time
+_PAIRS_OF_SIZES = [
+    (Fraction(10) ** first, Fraction(10) ** second)
+    for first, second in ((1, 2), (1, 3), (1, -1), (1, -3), (3, -1), (-1, -3), (2, 2), (-2, -2), (2, 4))
+]
 _MOST_DESCENTS = 16
 _ROUGH_PRECISION = 32
 _BY_QUADRATURE = (Op.INTEGRAL, Op.SERIES, Op.SUPREMUM, Op.INFIMUM)
@@ -70,16 +76,19 @@ def find_counterexample(
     sequent: Sequent, *, effort: float = 1.0, hint: Hint = (), simple: bool = True
 ) -> Search:
     """With `simple` off, the first counterexample is returned as it was found."""
-    hunt = _Hunt(sequent, _FULL_WORK * effort**_STEEPNESS, hint)
+    work = _FULL_WORK * effort**_STEEPNESS
+    hunts = [_Hunt(sequent, work * _HINTED_SHARE, hint)] if hint else []
+    if hint and (found := hunts[0].as_given() or hunts[0].first(thorough=effort > 0.2)):
+        return Search(found, len(hunts[0].met))
+    hunt = _Hunt(sequent, work * (1 - _HINTED_SHARE * bool(hint)), ())
     found = hunt.first(thorough=effort > 0.2)
-    if found and simple and not hint:
+    if found and simple:
         hunt.gauge.left = _SIMPLIFYING_WORK
-        found = hunt.certified(simplify(hunt.builder, hunt.culprit, hunt.fails)) or found
+        world = simplify(hunt.builder, hunt.culprit, hunt.fails).world
+        found = hunt.certified(merged(world)) or hunt.certified(world) or found
     if not found and not hunt.met and hunt.unsure:
         found = certify_meaningless(sequent, hunt.unsure[0].world, hunt.gauge.most)
-    if not found and hint:
-        return find_counterexample(sequent, effort=effort, simple=simple)
-    return Search(found, len(hunt.met), hunt.suspicions())
+    return Search(found, sum(len(each.met) for each in (*hunts, hunt)), hunt.suspicions())
 
 
 def find_witness(assumptions: Sequence[Term], *, hint: Hint = ()) -> bool:
@@ -93,7 +102,9 @@ def _has_witness(assumptions: tuple[Term, ...], hint: Hint) -> bool:
     builder = _builder(Plan(assumptions, (), hint), _WITNESS_WORK)
     most = max(builder.gauge.most, _HINTED_WORK if hint else WORK)
     if not builder.plan.turns:
-        return admits(assumptions, World(builder.plan.fixed, builder.plan.weights or (Fraction(1),)), most)
+        return admits(assumptions, builder.plan.given, most)
+    if builder.plan.weights:
+        builder.gauge.left += builder.gauge.most
     candidates = islice(admissible(builder, assumptions, _WITNESS_STYLES), 4)
     return any(admits(assumptions, each.world, most) for each in candidates)
 
@@ -132,7 +143,6 @@ def _builder(plan: Plan, work: float) -> Builder:
     gauge.most = min(WORK, max(int(work), 1000))
     if plan.weights:
         gauge.most = min(_EXAMPLE_WORK, WORK * len(plan.weights))
-        gauge.left += 2 * gauge.most
     return Builder(plan, gauge)
 
 
@@ -154,11 +164,27 @@ class _Hunt:
         self.precision = _ROUGH_PRECISION if self.rough else PRECISION
         self.closer_looks = 2 if self.rough else 4  # at high precision, where the sides seem equal
 
+    def as_given(self) -> Counterexample | None:
+        """An author's example may be large. It gets the work that it needs, and more for a few variants."""
+        if not self.builder.plan.turns:
+            return certify(self.sequent, self.builder.plan.given, max(self.gauge.most, _HINTED_WORK))
+        work, ample = self.gauge.left, 2 * self.gauge.most
+        self.gauge.left = ample
+        self.look(self.builder.draw(Style.LEAST))
+        self.gauge.left = max(work, 3 * (ample - self.gauge.left))
+        return self.found
+
     def first(self, *, thorough: bool) -> Counterexample | None:
-        work = self.gauge.left * (2 if thorough and (self.rough or self.builder.plan.is_random) else 1)
+        work = self.gauge.left * (1.4 if thorough and (self.rough or self.builder.plan.is_random) else 1)
         stages = [(self._sample, 0.25 if thorough else 1)]
         if thorough and self.builder.plan.turns:
-            stages += [(self._scan, 0.25), (self._descend, 0.45), (self._touch, 0.1), (self._solve, 0.05)]
+            stages += [
+                (self._scan, 0.2),
+                (self._scan_pairs, 0.08),
+                (self._descend, 0.42),
+                (self._touch, 0.1),
+                (self._solve, 0.05),
+            ]
         self.gauge.left = 0
         for stage, share in stages:
             self.gauge.left = max(self.gauge.left, 0) + int(work * (share if self.builder.plan.turns else 1))
@@ -170,8 +196,8 @@ class _Hunt:
                     break
         return self.found
 
-    def certified(self, candidate: Candidate) -> Counterexample | None:
-        return certify(self.sequent, candidate.world, max(self.gauge.most, WORK))
+    def certified(self, world: World) -> Counterexample | None:
+        return certify(self.sequent, world, max(self.gauge.most, WORK))
 
     def fails(self, candidate: Candidate) -> bool:
         if candidate.violation:
@@ -201,7 +227,7 @@ class _Hunt:
             precision = self.precision * (4 if self.rough else 8 if self.builder.plan.turns else 32)
             truth, room, close = self.gauge.run(candidate.world, question, precision) or (None, room, close)
         if truth is False:
-            self.found, self.culprit = self.certified(candidate), candidate
+            self.found, self.culprit = self.certified(candidate.world), candidate
             self.gauge.left -= 0 if self.found else 2000
         elif truth or (close and self.claim.op is Op.EQ):
             self.met.setdefault(tuple(candidate.genes.items()), (room, candidate))
@@ -245,13 +271,31 @@ class _Hunt:
         constants = [c + nudge for c in self.builder.draws.constants for nudge in (0, 1, -1)]
         sizes = [Fraction(10) ** (way * exponent) for exponent in _EXPONENTS for way in (1, -1)]
         for start in starts or [self.builder.draw(Style.POSITIVE)]:
-            keys = [(turn.variable,) for turn in self.builder.plan.turns if is_scalar(turn.variable)]
             for value in (sign * each for each in constants + sizes for sign in (1, -1)):
-                for key in keys:
-                    if not (key[0].sort == INTEGER and (value.denominator > 1 or abs(value) > 10**100)):
-                        moved = self.builder.change(start, {key: value})
-                        if moved.genes.get(key) == value:
-                            yield moved
+                yield from self._moved(start, ({x: value} for x in self._numbers()))
+
+    def _scan_pairs(self) -> Iterator[Candidate]:
+        """Some claims fail only where two numbers are large or small, and far apart."""
+        for start in self._starts()[:1]:
+            for sizes in _PAIRS_OF_SIZES:
+                pairs = permutations(self._numbers(), 2)
+                yield from self._moved(start, (dict(zip(pair, sizes, strict=True)) for pair in pairs))
+
+    def _numbers(self) -> list[Term]:
+        return [turn.variable for turn in self.builder.plan.turns if is_scalar(turn.variable)]
+
+    def _moved(self, start: Candidate, moves: Iterable[dict[Term, Fraction]]) -> Iterator[Candidate]:
+        """The results of those moves that the bounds allow."""
+        for move in moves:
+            if self.gauge.left <= 0:
+                return
+            if not any(
+                x.sort == INTEGER and (y.denominator > 1 or abs(y) > 10**100) for x, y in move.items()
+            ):
+                genes: Genes = {(x,): y for x, y in move.items()}
+                moved = self.builder.change(start, genes)
+                if genes.items() <= moved.genes.items():
+                    yield moved
 
     def _score(self, candidate: Candidate, *, relative: bool) -> arb | None:
         """A point of equality, such as a = b, would be a minimum from which nothing is learnt."""

@@ -1,9 +1,10 @@
 """Making a counterexample simple enough to check on paper."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from math import log10
 
+from chalkcheck.kernel.evaluation import Density, Listed, Partition, Random, Value, World
 from chalkcheck.refute.candidates import Builder, Candidate, Genes
 from chalkcheck.refute.draws import SIMPLE, Style, height, simplest
 from chalkcheck.refute.numerals import magnitude
@@ -96,3 +97,30 @@ def _changes(genes: Genes, key: Key) -> Iterator[Genes]:
         yield {key: new}
         if len(near) > 1 and turn < 3:
             yield {name: x + new - numbers[key] for name, x in near.items()}
+
+
+def merged(world: World) -> World:
+    """The world with one outcome for each set of outcomes that no variable tells apart."""
+
+    def at(value: Value, outcome: int) -> Hashable:
+        match value:
+            case Random(cells) | Density(cells) | Partition(cells):
+                return cells[outcome]
+            case Listed(_, entries):
+                return tuple(at(entry, outcome) for entry in entries)
+        return None
+
+    alike: dict[Hashable, list[int]] = {}
+    for outcome in range(len(world.weights)):
+        alike.setdefault(tuple(at(value, outcome) for value in world.values.values()), []).append(outcome)
+
+    def restricted(value: Value) -> Value:
+        match value:
+            case Random(cells) | Density(cells) | Partition(cells):
+                return type(value)(tuple(cells[first] for first, *_ in alike.values()))
+            case Listed(start, entries):
+                return Listed(start, tuple(map(restricted, entries)))
+        return value
+
+    weights = tuple(sum((world.weights[each] for each in group), Fraction(0)) for group in alike.values())
+    return World({x: restricted(value) for x, value in world.values.items()}, weights, world.root)

@@ -23,6 +23,7 @@ from chalkcheck.terms import (
     build,
     equal,
     fits,
+    fresh,
     number,
     rational,
     variable,
@@ -70,6 +71,9 @@ def _longest_table(values: Values) -> int:
 
 def _table(index: Term, entries: Sequence[Term], keys: Sequence[int] = ()) -> Term:
     """An index that is not listed gets the entry of the next one that is, or else the last entry."""
+    if isinstance(sort := entries[0].sort, Function):
+        inner = fresh("s", [index, *entries], sort.argument)
+        return bind(inner, _table(index, [entry(inner) for entry in entries], keys))
     *earlier, (_, table) = zip(keys or range(1, len(entries) + 1), entries, strict=True)
     for key, entry in reversed(earlier):
         table = build(Op.IF, index <= key, entry, table)
