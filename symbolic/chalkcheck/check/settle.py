@@ -24,7 +24,7 @@ _FIRST_TURN = 0.15  # the share of the work that a proof gets before the long se
 def settle(step: Step, effort: float = 1.0) -> Outcome:
     sequent = step.sequent
     prover = Prover(sequent.assumptions, step.premises, _FIRST_TURN * effort)
-    theorem = prover.establish(sequent.claim, deepest=0)
+    theorem = prover.establish(sequent.claim, step.induction, deepest=0)
     if theorem is not None:
         return _established(step, prover, theorem)
     if (

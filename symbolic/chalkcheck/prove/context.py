@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -51,6 +51,7 @@ class Context:
             return self.lasting[key]  # type: ignore[no-any-return]
         if key in self.passing or (key, self.deep) in self.pending:
             self.search.failures += 1
+            self.search.circles += key not in self.passing
             return self.passing.get(key, meanwhile)  # type: ignore[no-any-return]
         failures = self.search.failures
         with self.asking((key, self.deep)):
@@ -66,6 +67,14 @@ class Context:
             yield
         finally:
             self.pending.discard(question)
+
+    def nested(self, kind: str, most: int) -> AbstractContextManager[None]:
+        """Ask one more question of a kind that could lead to its like for ever; stuck if too many wait."""
+        for level in range(most):
+            if (kind, level) not in self.pending:
+                return self.asking((kind, level))
+        self.search.circles += 1
+        raise Stuck
 
     def once(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Compute once in this context alone."""
@@ -118,6 +127,10 @@ class Context:
         if self.deep and self.parent is not None and self.parent.passing.get("deep") is self:
             return self.parent
         return self.once("plain", lambda: Context(self.search, self)) if self.deep else self
+
+    @cached_property
+    def hypotheses(self) -> frozenset[Term]:
+        return frozenset[Term]().union(*(each.hypotheses for each in self._known()))
 
     @cached_property
     def samples(self) -> Samples:

@@ -41,6 +41,7 @@ def learn(context: Context, theorems: Iterable[Theorem]) -> Context:
         context.failed.clear()
         context.passing.clear()
         vars(context).pop("samples", None)
+        vars(context).pop("hypotheses", None)
     return context
 
 

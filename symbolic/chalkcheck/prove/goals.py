@@ -8,7 +8,7 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove import saturation
 from chalkcheck.prove.inference import backwards, choose
-from chalkcheck.prove.matching import is_arithmetical
+from chalkcheck.prove.matching import is_arithmetical, quoted
 from chalkcheck.prove.polynomials import is_comparison
 from chalkcheck.prove.theory import attempt
 from chalkcheck.terms import TRUE, Op, Term, conjuncts, rational, unbind
@@ -23,8 +23,12 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem | None:
     theorem = context.facts.get(goal) or context.proved.get(goal)
     if theorem is not None or context.failed.get(goal, -1) >= depth:
         return theorem
+    for theorem in context.search.proofs.get(goal, ()):
+        if theorem.hypotheses <= context.hypotheses:
+            return theorem
     question = (goal, len(context.facts), len(context.rules))
     if question in context.pending or len(context.pending) > _DEEPEST_NESTING:
+        context.search.circles += 1
         return None
     with context.asking(question):
         theorem = attempt(_prove, context, goal, depth)
@@ -33,11 +37,12 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem | None:
     else:
         assert theorem.conclusion == goal, (theorem.conclusion, goal)
         context.proved[goal] = theorem
+        context.search.proofs.setdefault(goal, []).append(theorem)
     return theorem
 
 
 def _prove(context: Context, goal: Term, depth: int) -> Theorem | None:
-    context.search.spend(0.05)
+    context.search.spend(0.05 + 0.01 * goal.size)
     match goal:
         case Term(Op.AND):
             return _conjunction(context, goal, depth)
@@ -48,10 +53,18 @@ def _prove(context: Context, goal: Term, depth: int) -> Theorem | None:
             return logic.generalize(x, context.prove(body, depth))
         case Term(Op.SURELY, (statement,)):
             return logic.necessitate(context.surely.prove(statement, depth))
+    theorem = quoted(context, goal) or _by_structure(context, goal)
+    if theorem is not None:
+        return theorem
     equivalence = context.normalize(goal)
     if equivalence is not None:
         return backwards(equivalence, context.prove(equivalence.conclusion.args[1], depth))
     return _normal(context, goal, depth)
+
+
+def _by_structure(context: Context, goal: Term) -> Theorem | None:
+    theory = next((each for each in context.search.theories if goal.op in each.structural), None)
+    return theory and attempt(theory.predicates[goal.op], context, goal, 0)
 
 
 def _conjunction(context: Context, goal: Term, depth: int) -> Theorem:

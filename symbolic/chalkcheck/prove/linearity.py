@@ -13,7 +13,7 @@ from chalkcheck.terms import ONE, ZERO, Op, Term, add, exp
 
 
 def split_off(context: Context, body: Term, varies: Callable[[Term], bool]) -> Theorem | None:
-    """body = coefficient × part + rest, where no atom of the coefficient varies; None if the body is one part.
+    """body = coefficient × part + rest, where the coefficient does not vary; None if the body is one part.
 
     The part is a monomial with one exponential at most, all of whose exponent varies.
     """

@@ -17,6 +17,7 @@ from chalkcheck.prove.polynomials import (
     constant,
     gap,
     is_comparison,
+    is_counting,
     is_elementary,
     is_transparent,
     mentions,
@@ -116,16 +117,20 @@ class Rule:
         return self.forms[context.deep]
 
     def at(self, context: Context, values: Match, depth: int = 0) -> Theorem:
-        """An instance. Its conditions are proved, but for those that can be left to z3."""
+        """An instance. Its conditions are proved, but for those that can be left to z3.
+
+        An index that is out of range gives no instance, and one that may be gives none to the obvious.
+        """
         theorem = logic.specialize(self.source, *(values[x] for x in self.variables))
         if not conjuncts(self.condition):
             return theorem
         condition = theorem.conclusion.args[0]
         proofs, left = [], []
         for part in sorted(conjuncts(condition), key=lambda each: not is_arithmetical(each)):
-            proof = context.find(part, depth)
+            proof = context.find(part, 0 if is_counting(part) else depth)
             if proof is None:
                 require(is_arithmetical(part))
+                require(not is_counting(part) or (depth and not context.find(~part)))
                 left.append(part)
             proofs.append(proof or logic.assume(part))
         return logic.discharge(all_of(left), logic.modus_ponens(theorem, logic.regroup(condition, *proofs)))
@@ -180,8 +185,10 @@ def _matches(
 ) -> Iterator[Match]:
     unknowns = frozenset(rule.variables)
     heads = {each.op for each in targets}
-    if not depth and unknowns and not any(atom.op in heads for atom in opaque_atoms(rule.conclusion)):
-        return
+    subjects = opaque_atoms(rule.conclusion)
+    if not depth and unknowns:  # The obvious needs no rule about other things, or about much larger ones.
+        if heads.isdisjoint(atom.op for atom in subjects) or subjects[-1].size > 2 * goal.size + 12:
+            return
     patterns = rule.patterns(context) if unknowns else []
     triggers = [each for each in _triggers(patterns, unknowns) if depth or not is_elementary(each)]
     conditions = _triggers([rule.condition], unknowns)
@@ -235,12 +242,26 @@ def instance(context: Context, rule: Rule, values: tuple[Term, ...], depth: int)
     def compute() -> Theorem | None:
         if rule in context.pending:
             context.search.failures += 1
+            context.search.circles += 1
             return None
         with context.asking(rule):
             theorem = attempt(rule.at, context.plain, dict(zip(rule.variables, values, strict=True)), depth)
-        return theorem and context.plain.restate(theorem)
+            return theorem and context.plain.restate(theorem)
 
     return context.remember((rule, values, depth), compute, None)
+
+
+def quoted(context: Context, goal: Term) -> Theorem | None:
+    """The goal is, word for word, an instance of a rule whose conditions are obvious."""
+    for rule in context.rules:
+        if rule.conclusion.op is goal.op and rule.conclusion.size <= 2 * goal.size:
+            values = match(rule.conclusion, goal, frozenset(rule.variables), {})
+            if values is not None and len(values) == len(rule.variables) and rule not in context.pending:
+                with context.asking(rule):
+                    theorem = attempt(rule.at, context, values)
+                if theorem is not None and theorem.conclusion == goal:
+                    return theorem
+    return None
 
 
 def _solved_for(equation: Term) -> Term | None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from chalkcheck.kernel.algebra import Field, Polynomial, as_fraction, is_rational_operation, monomial
 from chalkcheck.terms import (
     CONNECTIVES,
+    INTEGER,
     ONE,
     REAL,
     REAL_FUNCTIONS,
@@ -74,6 +75,11 @@ def is_elementary(term: Term) -> bool:
 def nested_atoms(term: Term) -> tuple[Term, ...]:
     """The atoms, and those in the arguments of elementary functions, inner ones first."""
     return tuple(part for part in subterms(term, within=is_elementary) if not is_transparent(part))
+
+
+def is_counting(proposition: Term) -> bool:
+    """Does it speak of integer variables alone, as the range of an index does?"""
+    return all(atom.op is Op.VARIABLE and atom.sort == INTEGER for atom in atoms(proposition))
 
 
 def atoms_of(terms: Iterable[Term]) -> list[Term]:

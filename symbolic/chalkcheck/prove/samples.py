@@ -1,4 +1,4 @@
-"""Points that meet a context's facts. They rule out false subgoals and rank moves, and never prove anything."""
+"""Points that meet a context's facts. They rule out false subgoals and rank moves, and prove nothing."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ class Samples:
         return [point for point in complete if all(holds(fact, point) for fact in self._facts)]
 
     def refute(self, goal: Term) -> bool:
-        """Is the goal false at a sample? Facts that cannot be evaluated might save it, so they must be few."""
+        """Is the goal false at a sample? No fact that cannot be evaluated may bear on it."""
         context = self._context
         if not context.search.prune or not is_numerical(goal):
             return False

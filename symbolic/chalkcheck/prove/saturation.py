@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
@@ -12,17 +12,26 @@ from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.arithmetic import Engine, arithmetic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.inference import ROUTINE, backwards, parts, rewritten, sides, then
-from chalkcheck.prove.matching import instances
+from chalkcheck.prove.matching import instances, is_arithmetical
 from chalkcheck.prove.normal import after
-from chalkcheck.prove.polynomials import atoms, atoms_of, constant, is_comparison, is_linear, nested_atoms
+from chalkcheck.prove.polynomials import (
+    atoms,
+    atoms_of,
+    constant,
+    is_comparison,
+    is_counting,
+    is_linear,
+    nested_atoms,
+)
 from chalkcheck.prove.theory import Among, attempt, require
-from chalkcheck.terms import INTEGER, PROPOSITION, REAL, Op, Term, fits
+from chalkcheck.terms import PROPOSITION, REAL, Op, Term, fits
 from chalkcheck.terms.opaque import spine
 
 if TYPE_CHECKING:
     from chalkcheck.prove.context import Context
 
 _Z3_WORK_PER_UNIT = 2000
+_MOST_NESTED = 5  # side conditions of the lemmas for side conditions
 
 
 def ask(context: Context, goal: Term, known: Iterable[Theorem], engine: Engine, limit: int) -> Theorem | None:
@@ -120,7 +129,7 @@ def gather(context: Context, goal: Term, depth: int = 0) -> list[Theorem]:
 
 
 def _within(goal: Term, known: Sequence[Theorem], steps: int) -> list[Theorem]:
-    """The facts about the goal's atoms alone, after adding `steps` times the atoms that share a fact with them."""
+    """The facts about the goal's atoms alone, or about atoms that `steps` facts lead to from them."""
     near = {*nested_atoms(goal)}
     for _ in range(steps):
         near.update(*(nested_atoms(each.conclusion) for each in known if near & {*atoms(each.conclusion)}))
@@ -149,23 +158,52 @@ def obvious(context: Context, goal: Term) -> Theorem | None:
     """What a reader would not stop to check. Side conditions get no more than this."""
     if context.failed.get(goal, -1) >= 0:
         return None
-    if (
-        goal.op is Op.EQ
-        and is_comparison(goal)
-        and (theorem := attempt(context.algebra, goal.args[0], goal.args[1]))
-    ):
-        return theorem
-    if goal.free and all(atom.op is Op.VARIABLE and atom.sort == INTEGER for atom in atoms(goal)):
-        counting = [
-            each
-            for fact, each in context.facts.items()
-            if all(a.sort == INTEGER and not a.args for a in atoms(fact))
-        ]
-        if theorem := ask(context, goal, counting, "linear", ROUTINE):
+    facts = relevant(context, goal, closely=True)
+    counting = bool(goal.free) and is_counting(goal)
+    if counting and all(is_counting(each.conclusion) for each in facts) and not _rules_on_counts(context):
+        return _unless_tried(context, goal, facts, lambda: _by_arithmetic(context, goal, facts))
+    if counting:
+        plain = [each for each in facts if is_counting(each.conclusion)]
+        if theorem := _unless_tried(context, goal, plain, lambda: _by_arithmetic(context, goal, plain)):
             return theorem
-    known = gather(context, goal)
-    known += comparisons(context, goal, known)
+    structural = [each for fact, each in context.facts.items() if not is_arithmetical(fact)]
+    usable = [*facts, *structural, *context.solved.values(), *(rule.source for rule in context.rules)]
+    return _unless_tried(context, goal, usable, lambda: attempt(_with_lemmas, context, goal))
+
+
+def _rules_on_counts(context: Context) -> bool:
+    return any(is_counting(rule.conclusion) for rule in context.rules)
+
+
+def _unless_tried(
+    context: Context, goal: Term, usable: Iterable[Theorem], prove: Callable[[], Theorem | None]
+) -> Theorem | None:
+    """A goal that failed anywhere in this search fails again, unless more is known now."""
+    known = frozenset(each.conclusion for each in usable)
+    earlier = context.search.dead_ends.setdefault(goal, [])
+    if any(known <= each for each in earlier):
+        return None
+    circles = context.search.circles
+    theorem = prove()
+    if theorem is None and circles == context.search.circles:
+        earlier.append(known)
+    return theorem
+
+
+def _by_arithmetic(context: Context, goal: Term, known: Sequence[Theorem]) -> Theorem | None:
     return ask(context, goal, known, "linear", ROUTINE) or _nonlinear(context, goal, known, 10_000, 5)
+
+
+def _with_lemmas(context: Context, goal: Term) -> Theorem | None:
+    if goal.op is Op.EQ and is_comparison(goal):
+        if theorem := attempt(context.algebra, goal.args[0], goal.args[1]):
+            return theorem
+    if context.rules and all(atom.op is Op.EXP for atom in atoms(goal)):
+        if theorem := ask(context, goal, with_lemmas(context, goal, [], rounds=1), "linear", ROUTINE):
+            return theorem
+    with context.nested("obvious", _MOST_NESTED):
+        known = gather(context, goal)
+    return _by_arithmetic(context, goal, known + comparisons(context, goal, known))
 
 
 def untangle(context: Context, terms: Sequence[Term]) -> list[Theorem]:

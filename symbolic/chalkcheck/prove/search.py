@@ -11,15 +11,16 @@ from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import actually, almost_surely, linearly, parts
-from chalkcheck.prove.premises import recall
+from chalkcheck.prove.premises import applied, recall, towards
 from chalkcheck.prove.tactics.induction import induct
-from chalkcheck.prove.theories import THEORIES
-from chalkcheck.prove.theory import Exhausted, Search, attempt
+from chalkcheck.prove.theories import THEORIES, WITHOUT_RANGES
+from chalkcheck.prove.theory import Exhausted, Search, Theory, attempt
 from chalkcheck.steps import Premise
-from chalkcheck.terms import TRUE, Term, all_of, conjuncts
+from chalkcheck.terms import OVER_A_RANGE, TRUE, Op, Term, all_of, conjuncts, subterms
 
 WORK = 4000
 DEEPEST = 6
+_SKIM = 0.08  # the share of the work for a try that takes sums for unknowns
 
 
 class Prover:
@@ -31,9 +32,11 @@ class Prover:
         premises: Sequence[Premise] = (),
         effort: float = 1.0,
         prune: bool = True,
+        theories: Sequence[Theory] = THEORIES,
     ) -> None:
-        self.search = Search(THEORIES, WORK * effort, prune)
+        self.search = Search(theories, WORK * effort, prune)
         self._assumptions, self._premises = tuple(assumptions), premises
+        self._skimmed: set[Term] = set()
 
     @cached_property
     def _hypotheses(self) -> list[Term]:
@@ -45,14 +48,36 @@ class Prover:
         return [part for theorem in found if theorem is not None for part in parts(actually(theorem))]
 
     @cached_property
+    def _applied(self) -> tuple[Context, list[Theorem]]:
+        return applied(Context(self.search).assuming(*self._hypotheses), self._recalled)
+
+    @property
     def context(self) -> Context:
-        return Context(self.search).assuming(*self._hypotheses).knowing(*self._recalled)
+        return self._applied[0]
 
     def _as_written(self, goal: Term) -> Theorem | None:
         """The links of a chain give its ends, and that needs no normal forms."""
-        known = [*(actually(logic.assume(each)) for each in self._hypotheses), *self._recalled]
-        same = next((each for each in known if each.conclusion == goal), None)
-        return same or (attempt(linearly, self.search.solver, goal, *known) if self._recalled else None)
+        assumed = [actually(logic.assume(each)) for each in self._hypotheses]
+
+        def follows(premises: list[Theorem]) -> Theorem | None:
+            known = [*assumed, *premises, *towards(goal, premises)]
+            same = next((each for each in known if each.conclusion == goal), None)
+            return same or (attempt(linearly, self.search.solver, goal, *known) if premises else None)
+
+        theorem = follows(self._recalled)
+        if theorem is None and any(each.conclusion.op is Op.IMPLIES for each in self._recalled):
+            return follows(self._applied[1])
+        return theorem
+
+    def _by_quoting(self, claim: Term) -> Theorem | None:
+        """If the premises speak of the claim's very sums, a short try need not look inside them."""
+        ours, theirs = _ranges(claim), _ranges(*(each.conclusion for each in self._recalled))
+        if claim in self._skimmed or not ours or not ours <= theirs:
+            return None
+        self._skimmed.add(claim)
+        quick = Prover(self._assumptions, self._premises, _SKIM, self.search.prune, WITHOUT_RANGES)
+        quick.search.remarks = self.search.remarks
+        return quick.establish(claim, deepest=2)
 
     def allow(self, effort: float) -> None:
         """Grant more work. The search goes on from what it has learnt."""
@@ -79,6 +104,8 @@ class Prover:
     def establish(self, claim: Term, induction: Term | None = None, deepest: int = DEEPEST) -> Theorem | None:
         """The claim is defined, and holds."""
         claim = in_real_terms(claim)
+        if self.search.theories is THEORIES and induction is None and (theorem := self._by_quoting(claim)):
+            return theorem
         obligations = attempt(defined, claim)
         if obligations is None:
             return None
@@ -95,6 +122,12 @@ class Prover:
         offered = [premise.sequent for premise in self._premises]
         assert logic.establishes(theorem, Sequent(self._assumptions, claim), offered)
         return theorem
+
+
+def _ranges(*terms: Term) -> set[Term]:
+    """The outermost sums, products, maxima and minima."""
+    outer = subterms(*terms, within=lambda each: each.op not in OVER_A_RANGE)
+    return {each for each in outer if each.op in OVER_A_RANGE}
 
 
 def prove(

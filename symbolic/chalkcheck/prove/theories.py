@@ -38,3 +38,4 @@ THEORIES = (
     induction.THEORY,
     connectives.LATE,
 )
+WITHOUT_RANGES = tuple(theory for theory in THEORIES if theory is not sums.THEORY)

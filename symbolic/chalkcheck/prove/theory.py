@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ParamSpec, TypeAlias, TypeVar
@@ -58,6 +58,8 @@ class Theory:
     lemmas: Mapping[Op, Lemmas] = field(default_factory=dict)
     # Proofs of goals that are no relations, such as "X is measurable".
     predicates: Mapping[Op, Tactic] = field(default_factory=dict)
+    # Those of the predicates that are read off a term as it is written, and so need no normal form.
+    structural: Collection[Op] = ()
     # Cheap facts about several atoms, such as monotonicity.
     comparisons: Sequence[Among] = ()
     # Equations that write some of these atoms in terms of fewer, such as exp 2x = (exp x)².
@@ -79,6 +81,9 @@ class Search:
         self.prune = prune
         self.work = work
         self.failures = 0  # of side conditions: a normal form found after one may improve with more facts
+        self.circles = 0  # how often a question was refused because it was already being asked
+        self.proofs: dict[Term, list[Theorem]] = {}  # what was proved, in whichever context
+        self.dead_ends: dict[Term, list[frozenset[Term]]] = {}  # what was not obvious, and from what
         self.remarks: dict[Theorem, tuple[str, tuple[Term, ...]]] = {}
 
     def spend(self, units: float) -> None:

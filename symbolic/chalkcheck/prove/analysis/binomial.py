@@ -58,7 +58,7 @@ def binomial_sum(context: Context, core: Term, k: Term) -> tuple[Term, Theorem]:
     n = next((base.args[0] for base in powers if base.op is Op.BINOMIAL and base.args[1] == k), None)
     if n is None or k in n.free or n.sort != INTEGER or powers.pop(binomial(n, k)) != ONE:
         raise Stuck
-    a, b, c = [], [], []
+    a, b, c = list[Term](), list[Term](), list[Term]()
     for base, power in powers.items():
         line = coefficients(power, k) or []
         require(len(line) == 2 and k not in base.free)

@@ -63,7 +63,7 @@ def by_some_model(
     models: Iterable[Model],
     *avoid: Term,
 ) -> Value:
-    """What comparison with the first suitable model gives. Parameters are split only if no model does without."""
+    """What comparison with the first suitable model gives. Splitting parameters is the last resort."""
     doubt: Exception = Stuck()
     for model in models:
         try:

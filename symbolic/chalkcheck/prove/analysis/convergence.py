@@ -63,7 +63,7 @@ from chalkcheck.terms import (
 )
 
 Formula = Callable[[Term], Term]
-# The potentials of the series to compare with: about Σ 1/n², Σ 1/(n ln² n), and so on; and Σ 1/n, Σ 1/(n ln n).
+# Potentials of series to compare with: about Σ 1/n², Σ 1/(n ln² n), and so on; and Σ 1/n, Σ 1/(n ln n).
 _SETTLING: tuple[Formula, ...] = (lambda n: 1 / n, lambda n: 1 / ln(n), lambda n: 1 / ln(ln(n)))
 _GROWING: tuple[Formula, ...] = (ln, lambda n: ln(ln(n)), lambda n: ln(ln(ln(n))))
 _FAR = 16

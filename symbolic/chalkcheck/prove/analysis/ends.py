@@ -42,7 +42,7 @@ def _is_upper(end: Term) -> bool:
 
 
 def _falls_towards(context: Context, curve: Curve, end: Term) -> bool:
-    """Do the samples allow that the curve stays positive and falls all the way to an end where it has no value?"""
+    """Do the samples allow that the curve stays positive, and falls towards an end where it has no value?"""
     edge, sign = end.args[1], 1 if _is_upper(end) else -1
     for point in context.samples.points(curve.term)[:8]:
         x = value_at(curve.x, point)

@@ -232,8 +232,10 @@ class Expansions(Scales):
         self.convergent[self.body_of(rest)] = rest
         return logic.specialize(found.formula, u)
 
-    def _bounded(self, atom: Term) -> None:
+    def _bounded(self, atom: Term) -> Theorem | None:
+        """Note that the atom stays within [−1, 1]. It has no expansion."""
         self.bounded[atom] = self.context.prove(between(-1, atom, 1))
+        return None
 
     def _exponential(self, atom: Term, u: Term) -> Theorem | None:
         """The largest term of the exponent, if it tends to ∞, makes a scale."""

@@ -57,7 +57,7 @@ def _within(atom: Term) -> Op:
 
 
 def _places(context: Context, atom: Term, *about: Term) -> list[Term]:
-    """Members of the set at which the extreme may lie: the variables at hand, the ends, the critical points."""
+    """Members at which the extreme may lie: the variables at hand, the ends, the critical points."""
     inside, x, body = _members(context, atom)
     found = [each for each in free_variables(*about) if fits(each.sort, x.sort)]
     if fits(x.sort, REAL):

@@ -152,7 +152,7 @@ def _ranges(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem]:
 
 
 def _substitutions(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem]:
-    """Two integrals may be one after a change of variable, which shows in the argument of an unknown function."""
+    """Two integrals may agree after a change of variable, which an unknown function's argument shows."""
     for whole, other in permutations(wholes[:3], 2):
         x, body = unbind(whole.args[2], [*context.taken, whole, other])
         changes = [atom.args[1] for atom in nested_atoms(body) if atom.op is Op.APPLY and x in atom.free]
@@ -165,7 +165,7 @@ def _substitutions(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem
 
 
 def _substituted(context: Context, whole: Term, other: Term, oriented: Term, change: Term) -> Theorem:
-    """The first integral as a multiple of the second, which is `oriented` as the change of variable has it."""
+    """The first integral as a multiple of the second, `oriented` as the change of variable has it."""
     a, b, f = oriented.args
     x, body = unbind(whole.args[2], [*context.taken, whole, other])
     c = canonical(context.normal(body / (f(change(x)) * slope(change(x), x))))

@@ -96,7 +96,7 @@ def quotient(top: Order, bottom: Order) -> Order:
 
 
 class Scales(Tending):
-    """An approach from one side. Its methods take terms whose every atom is a scale, converges or is bounded."""
+    """An approach from one side. Each atom of its terms is a scale, converges or is bounded."""
 
     def __init__(self, context: Context, like: Term, *avoid: Term) -> None:
         super().__init__(context, like, *avoid)
@@ -217,7 +217,7 @@ class Scales(Tending):
         )
 
     def _relative(self, field: Field, polynomial: Polynomial, unit: Order, known: list[Theorem]) -> Term:
-        """The polynomial over a product of scales that is at least its order. `known` gains limits of parts."""
+        """The polynomial over a product of scales of at least its order. `known` gains limits of parts."""
         summands = []
         for order, members in self._by_order(field, polynomial).items():
             ratio = quotient(order, unit)

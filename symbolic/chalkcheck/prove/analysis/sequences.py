@@ -23,7 +23,7 @@ def _supposing(large: Tending, condition: Term) -> tuple[Term, Theorem]:
 
 
 def _increasing(large: Tending, body: Term, *reasons: Theorem) -> tuple[Term, Theorem, Theorem]:
-    """For a sequence that ends up increasing: its limit; that it converges or tends to ∞; and a bound below."""
+    """Of a sequence that ends up rising: its limit; that it converges or tends to ∞; a bound below."""
     f = bind(large.x, body)
     limit = build(Op.LIMIT, f, INFINITY)
     either = given(limits.monotone_convergence(limit), large.near(derive(body <= f(large.x + 1), *reasons)))

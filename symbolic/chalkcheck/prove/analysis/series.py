@@ -96,7 +96,7 @@ def from_another_start(context: Context, atom: Term, start: Term) -> Theorem:
 
 
 def renumbered(context: Context, series: Term, j: int, find: Callable[[Term], Theorem]) -> Theorem:
-    """The limit of the partial sums, from the one that `find` gives for the series with k + j as its index."""
+    """The limit of the partial sums, from the one that `find` gives for the series in k + j."""
     low, f = series.args
     large = Tending(context, FOR_LARGE_N, series)
     moved = laws.shifting(low, large.x, f, j)

@@ -104,7 +104,8 @@ def _packaged(approach: Tending, value: Term, polynomial: Term, power: Term, lim
     context, y, a = approach.context, approach.x, approach.point
     there = context.linearly(equal(y, a), logic.assume(equal(power, 0)))
     agree = logic.rewrite(equal(value, polynomial), [there])
-    agree = logic.modus_ponens(logic.symmetry(agree), context.algebra(*sides(agree)[1].args))
+    left, right = sides(agree)[1].args
+    agree = logic.modus_ponens(logic.symmetry(agree), context.algebra(left, right))
     formula = logic.modus_ponens(
         _with_remainder(value, polynomial, power), logic.discharge(equal(power, 0), agree)
     )

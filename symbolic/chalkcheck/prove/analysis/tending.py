@@ -189,7 +189,7 @@ class Tending(Approach):
         return with_value(limit, tidy(self.context, value_of(limit)))
 
     def composed(self, outer: Theorem, inner: Theorem, *how: Theorem) -> Theorem:
-        """g∘f → M, from f → L and g → M at L. For a finite L, `how` shows g(L) = M or which side f keeps to."""
+        """g∘f → M, from f → L and g → M at L. If L is finite, `how` shows g(L) = M or the side of f."""
         self.context.search.spend(0.2)
         ways = parts(limits.composition(inner.conclusion, outer.conclusion))
         return given(ways[-1 if how and how[0].conclusion.op is Op.EQ else 0], inner, outer, *how)

@@ -17,6 +17,7 @@ from chalkcheck.prove.polynomials import (
     atoms,
     atoms_of,
     canonical,
+    constant,
     factors,
     gap,
     is_comparison,
@@ -90,10 +91,13 @@ def _promise(context: Context, curve: Curve) -> float:
 
 
 def _cost(context: Context, curve: Curve, anchor: Term) -> float:
-    """Prefer an anchor where the gap vanishes."""
-    points = context.samples.points(curve.term)[:2] if is_numerical(curve.term) else []
-    slack = any(value_at(curve.f(anchor), point) != 0 for point in points)
-    return context.once(curve, lambda: _promise(context, curve)) + 5 * slack + anchor.size / 100
+    """Prefer an anchor where the gap vanishes, and a variable that no quantified fact ties down."""
+    if is_numerical(curve.term):
+        slack = any(value_at(curve.f(anchor), point) != 0 for point in context.samples.points(curve.term)[:2])
+    else:
+        slack = constant(context.normal(curve.f(anchor))) != 0
+    tied = any(curve.x in rule.conclusion.free for rule in context.rules)
+    return context.once(curve, lambda: _promise(context, curve)) + 5 * (slack + tied) + anchor.size / 100
 
 
 def _moves(context: Context, goal: Term) -> list[Move]:
@@ -169,7 +173,7 @@ def monotonicity(context: Context, goal: Term, depth: int) -> Theorem | None:
     for rank, move in enumerate(
         islice(filter(partial(_is_plausible, context), moves), min(depth - 1, _MOST_MOVES))
     ):
-        free = rank == 0 and order < _FREE_DERIVATIVES and is_numerical(goal)
+        free = rank == 0 and order < (_FREE_DERIVATIVES if is_numerical(goal) else 1)
         with context.asking(("derivative", order)):
             proof = attempt(follow, context, move.form.statement, move.curve, move.anchor, depth - (not free))
         if proof is not None:
@@ -181,7 +185,7 @@ def reformulation(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Drop factors of known sign, or take logarithms, if that leaves fewer functions in the goal."""
     require(is_comparison(goal) and goal.op is not Op.NE and is_transcendental(goal))
 
-    def functions(term: Term) -> int:
+    def functions(term: Term) -> float:
         return sum(
             2 + (atom.op is Op.EXP) + (atom.op is Op.POW) * atom.size / 100
             for atom in nested_atoms(term)

@@ -55,7 +55,7 @@ def by_radius(statement: Term, radius: Term, known: Callable[[Term], Iterable[Th
 
 
 def with_radius(nearby: Theorem, radius: Term, use: Callable[[Theorem, Theorem], Theorem]) -> Theorem:
-    """What `use` proves from the facts that the radius is positive, and that the condition holds within it."""
+    """What `use` proves given that the radius is positive, and that the condition holds within it."""
     existence = logic.modus_ponens(nearness(nearby.conclusion), nearby)
     body = existence.conclusion.args[0](radius)
     positive, throughout = (logic.regroup(part, logic.assume(body)) for part in conjuncts(body))

@@ -79,7 +79,7 @@ def mean_value_on(
     goal: Term,
     use: Callable[[Context, Term, Theorem], Theorem],
 ) -> Theorem:
-    """Prove the goal by `use(context, c, f(high) − f(low) = slope(c)·(high − low))`, for ends with low < high.
+    """Prove the goal by `use(context, c, f(high) − f(low) = slope(c)·(high − low))`, where low < high.
 
     The context that `use` gets is for reasoning about c.
     """

@@ -83,6 +83,13 @@ def _by_centring(context: Context, goal: Term) -> Theorem | None:
     return None
 
 
+def _if_mean_below(context: Context, goal: Term) -> Theorem | None:
+    match goal.args[0]:
+        case Term(Op.DIV, (top, mean)) if top == ONE and is_mean(mean):
+            return granted(context, laws.bounded_reciprocal(mean.args[0], mean.args[2]))
+    return None
+
+
 def _rewritten(context: Context, goal: Term) -> Theorem | None:
     """Quotients as products, and powers as exponentials."""
     match x := goal.args[0]:
@@ -126,7 +133,8 @@ def _by_estimates(context: Context, goal: Term) -> Theorem | None:
     require(x.op in (Op.DIV, Op.POW, Op.EXP, Op.LN, Op.MIN, Op.MAX, Op.IF))
     require(x.op is not Op.POW or x.args[1].op is not Op.NUMBER or x.args[1].sort != ONE.sort)
     estimates = [each for each in dict.fromkeys(_estimates(context, x)) if each != x]
-    usable = [each for each in estimates if is_bounded(context, each)]
+    with context.nested("estimates", 2):
+        usable = [each for each in estimates if is_bounded(context, each)]
     above = first(context.find(x <= each) for each in usable)
     below = above and first(context.find(x >= each) for each in usable)
     return above and below and _between(context, x, sides(below)[1], sides(above)[1], below, above)
@@ -141,8 +149,7 @@ def prove_bounded(context: Context, goal: Term, _: int) -> Theorem | None:
     if not x.random:
         return bounded_image(x)
     if is_elementary(x):
-        return by_any(
-            context, goal, _by_parts, by_rule, _by_stated_bounds, _by_centring, _rewritten, _by_estimates
-        )
+        plain = (_by_parts, by_rule, _by_stated_bounds, _by_centring)
+        return by_any(context, goal, *plain, _if_mean_below, _rewritten, _by_estimates)
     moves = (_by_parts, _by_stated_bounds, by_rule, _by_centring, by_random_index, by_normal_form)
     return by_any(context, goal, *moves)

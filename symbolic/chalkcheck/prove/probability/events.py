@@ -50,7 +50,7 @@ def _disjoint(a: Term, b: Term) -> Theorem:
 
 
 def _plain(comparison: Term) -> Term:
-    """The comparison with what is random on the left, in lowest terms, and with =, ≥ or >, or its negation."""
+    """The comparison or its negation, in lowest terms, with =, ≥ or > and what is random on the left."""
     left, right = comparison.args
     fixed = collect(left - right, is_random).get(ONE, ZERO)
     moving = canonical(left - right - fixed)

@@ -163,7 +163,7 @@ def independent_factors(context: Context, monomial: Term) -> Iterator[tuple[Theo
 
 
 def independent_terms(context: Context, monomial: Term) -> tuple[Theorem, Theorem]:
-    """A monomial as a product over a range, if it is one or the exponential of a sum, with the law for its mean."""
+    """A product over a range, or the exponential of a sum as one, with the law for its mean."""
     require(any(rule.conclusion.op is Op.INDEPENDENT for rule in context.rules))
     if monomial.op is Op.PRODUCT:
         equation = context.algebra(monomial, monomial)

@@ -84,7 +84,7 @@ def shown(context: Context, goal: Term) -> Theorem | None:
 
 
 def _show(context: Context, goal: Term) -> Theorem:
-    context.search.spend(0.1)
+    context.search.spend(0.1 + 0.01 * goal.size)
     match goal:
         case Term(Op.AND):
             return logic.regroup(goal, *(show(context, part) for part in conjuncts(goal)))
@@ -224,7 +224,7 @@ def _random_atoms(term: Term) -> int:
 
 
 def ranges_of(context: Context, term: Term) -> list[tuple[Bound, Bound]]:
-    """Pairs of a lower and an upper bound. Those of a sum or a product must have fewer random atoms than it."""
+    """Pairs of a lower and an upper bound. Those of a sum or product have fewer random atoms than it."""
     found = [
         each
         for each in bounds(context, term)

@@ -259,6 +259,19 @@ def bounded_mean(x: Term, centre: Term, given: Term) -> Theorem:
     return provided(known, _with_bound(x - centre, known, use))
 
 
+@law(REAL, SIGMA_ALGEBRA)
+def bounded_reciprocal(x: Term, given: Term) -> Theorem:
+    """If a positive x keeps away from 0, then so does its mean."""
+    known = suppose(bounded(1 / x), surely(x > 0), integrable(x))
+
+    def use(c: Term, small: Theorem) -> Theorem:
+        least = axioms.constancy(1 / c, given)
+        above = parts(by(monotonicity(1 / c, x, given), known, least, small))[0]
+        return _bounded_by(1 / expectation(x, given), c, above, least, follows(c > 0, known, small))
+
+    return provided(known, _with_bound(1 / x, known, use))
+
+
 @cache
 def young(a: int, b: int) -> Callable[..., Theorem]:
     """The law that uᵃvᵇ is integrable if uᵃ⁺ᵇ and vᵃ⁺ᵇ are."""
@@ -267,7 +280,7 @@ def young(a: int, b: int) -> Callable[..., Theorem]:
     def derivation(u: Term, v: Term) -> Theorem:
         known = suppose(integrable(u ** (a + b)), integrable(v ** (a + b)))
         sizes = [by(axioms.domination(abs(w ** (a + b)), ONE, w ** (a + b)), known) for w in (u, v)]
-        total = parts(by(axioms.additivity(*(each.conclusion.args[0] for each in sizes), TRIVIAL), *sizes))[0]
+        total = parts(by(axioms.additivity(abs(u ** (a + b)), abs(v ** (a + b)), TRIVIAL), *sizes))[0]
         return provided(known, by(axioms.domination(u**a * v**b, ONE, total.conclusion.args[0]), total))
 
     return derivation

@@ -7,6 +7,7 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.functions import exp_of_sum
+from chalkcheck.kernel.measurability import bounded_image, generation, measurability
 from chalkcheck.kernel.probability import integrable
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
@@ -111,12 +112,12 @@ def mean_of_independent(x: Term, y: Term) -> Theorem:
     own, mean = build(Op.GENERATED, y), expectation(x)
     known = suppose(independent(x, y), integrable(x), integrable(y))
     product = laws.restated(by(axioms.independent_product(x, y), known), y * x)
-    itself = logic.modus_ponens(laws.generation(own, own), laws.reflexivity(own))
+    itself = logic.modus_ponens(generation(own, own), laws.reflexivity(own))
     out = by(axioms.pull_out(y, x, own), known, product, itself)
     inner = derive(equal(expectation(y * x, own), mean * y), out, by(axioms.independence(x, own), known))
     tower = by(parts(axioms.tower(y * x, own, TRIVIAL))[1], laws.least(own))
-    multiple = by(laws.integrable_multiple(mean, y), known, laws.bounded_image(mean))
-    outer = by(axioms.pull_out(mean, y, TRIVIAL), known, multiple, laws.measurability(mean, TRIVIAL))
+    multiple = by(laws.integrable_multiple(mean, y), known, bounded_image(mean))
+    outer = by(axioms.pull_out(mean, y, TRIVIAL), known, multiple, measurability(mean, TRIVIAL))
     statement = integrable(y * x) & equal(expectation(y * x), expectation(y) * mean)
     return provided(
         known, derive(statement, product, tower, replaced(tower.conclusion.args[0], inner), outer)

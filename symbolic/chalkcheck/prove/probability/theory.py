@@ -19,6 +19,7 @@ THEORY = Theory(
         Op.INTEGRABLE: prove_integrable,
         Op.NEAR: unions.by_borel_cantelli,
     },
+    structural=(Op.MEASURABLE, Op.BOUNDED, Op.INTEGRABLE),
     guesses=[guesses.guesses],
     shortcuts=[comparison.obviously_pointwise],
     tactics=[

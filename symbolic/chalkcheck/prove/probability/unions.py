@@ -251,7 +251,7 @@ def _negation(event: Term) -> Term:
 
 
 def _range_of(k: Term, conditions: list[Term], body: Term) -> Union:
-    """The union over the indices that meet these conditions. What does not bound the index joins the event."""
+    """The union over the indices that meet these conditions. Those that are no bounds join the event."""
     ends: dict[bool, Term] = {}
     others = []
     for condition in conditions:
@@ -300,7 +300,7 @@ def _covering(context: Context, event: Term) -> tuple[Union, Theorem]:
 
 
 def _at_most(context: Context, event: Term, algebra: Term, level: Term, depth: int) -> Theorem:
-    """The union bound for an event; or, if the union is infinite, that its probability is at most the level."""
+    """The union bound for an event; or, for an infinite union, that its chance is at most the level."""
     union, covered = _covering(context, event)
     covered = logic.necessitate(covered)
     if union.high is not None:

@@ -142,6 +142,12 @@ def extremes(context: Context, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
+def bound_extremes(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """An inequality seldom needs more of an extreme than that, while an equation may just unfold it."""
+    require(goal.op is not Op.EQ)
+    return extremes(context, goal, depth)
+
+
 def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     goal = propositions[1]
     ours = [atom for atom in nested_atoms(goal) if atom.op is Op.SUM and fits(atom.sort, REAL)][:5]

@@ -134,7 +134,7 @@ def _shift(atom: Term, k: Term, body: Term) -> Theorem | None:
 
 
 def swapped(context: Context, atom: Term, *, ordered: bool = False) -> Theorem | None:
-    """Σₖ a(k) Σⱼ b(k,j) = Σⱼ Σₖ a(k) b(k,j); if `ordered`, only when that puts the ranges in a fixed order."""
+    """Σₖ a(k) Σⱼ b(k,j) = Σⱼ Σₖ a(k) b(k,j); if `ordered`, only to put the ranges in a fixed order."""
     low, high, _ = atom.args
     within, k, body = inside(context, atom)
     inner = [base for base, n in factors(body)[1] if base.op is Op.SUM and n == 1 and k in base.free]

@@ -139,7 +139,8 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
         yield from (cauchy_schwarz(context, u, v), cauchy_schwarz(context, u, -v))
     for array in (each for pair in pairs for each in pair), (atom.args[0] for atom in norms):
         for product in (each for each in array if each.op is Op.MATMUL):
-            yield from filter(None, (attempt(submultiplicative, *product.args, kind) for kind in ("2", "F")))
+            left, right = product.args
+            yield from filter(None, (attempt(submultiplicative, left, right, kind) for kind in ("2", "F")))
 
 
 def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
