@@ -51,7 +51,8 @@ class Reading:
     alternatives: tuple[Term, ...] = ()  # other ways to read the claim
     mentions: tuple[Term, ...] = ()  # what the text says nearby without assuming it here
     distant: tuple[tuple[Term, Term], ...] = ()  # definitions from other sections, which may still be meant
-    guessed: tuple[Term, ...] = ()  # symbols under an expectation, taken as constant with no evidence
+    guessed: tuple[Term, ...] = ()  # symbols taken with no evidence as integers, or as constant under an E
+    foreign: bool = False  # the text works in another arithmetic too, as of complex numbers or residues
     hedge: str = ""  # why a counterexample would not show a mistake
     loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
     restates: Term | None = None  # the formula before it, if the text offers it as another form of that

@@ -60,6 +60,7 @@ class Context:
     earlier: list[list[Step]] = field(default_factory=list)  # the chains that a step may rest on
     constants: frozenset[str] = frozenset()  # the letters that the text shows not to be random
     strict: bool = False
+    arithmetic: str = ""  # the words that bring in numbers other than the reals
     refuting: bool = False  # a proof by contradiction is under way
 
     def copy(self) -> "Context":
@@ -142,6 +143,13 @@ class Context:
             replace(fact, standing=Standing.MENTIONED, passing=passing) if fact in unsure else fact
             for fact in self.facts
         ]
+
+    def withdraw(self, since: int) -> None:
+        """What a theorem says in passing is what it claims, which its proof may not use."""
+        claimed = [fact for fact in self.facts if fact.passing and fact.sentence >= since]
+        self.facts = [fact for fact in self.facts if fact not in claimed]
+        for fact in claimed:
+            self.doubt(Doubt("the theorem", letters(fact.term), fact.sentence, loose=True))
 
     def end_paragraph(self, before: int) -> None:
         """Forget what was said in passing, in the sentences before that one."""

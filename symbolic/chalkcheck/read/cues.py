@@ -45,6 +45,7 @@ REMARKS = re.compile(
 )
 
 _CUES = {
+    r"(?<!on the )(?:event|probability|chance|null hypothesis) (?:that|where|in which)": Cue(Mood.TERMED),
     GOAL.pattern: Cue(Mood.SOUGHT, firm=False),
     r"if and only if|iff|only if|(?:exactly|precisely|only) when|unless|whether|solve|solutions? (?:of|to)"
     r"|we (?:want|need)(?! to (?:show|prove))|(?<!we )find|roots? of"
@@ -86,11 +87,23 @@ _DISOWNS = re.compile(
     r"(?i)contradict|absurd|impossible|\b(false|wrong|incorrect|mistake|erroneous|fallac|tempt|naive|fail)"
     r"|\b(not|n't) (always |necessarily |generally |in general )?(true|hold|the case|valid|correct|have)"
     r"|\bwould\b|\bmod(ulo)?\b|\bbinary\b|characteristic \d|finite field|imaginary|complex number|\?\s*$"
+    r"|⟧\W*(so|hence|thus|therefore|which)\b[^⟧]{0,40}\b(not|no|cannot|never)\b"
     r"|indeterminate|heuristic|roughly|approximately|\bup to\b|first[- ]order in|neglect|ignoring"
 )
 _LOOKS_BACK = re.compile(
     r"(?i)^\W*(but |however,? |of course,? )?(this|that|which|it|a|contradiction|absurd)\b.{0,40}"
     r"(contradict|absurd|impossible|false|wrong|incorrect|not true)|^\W*(a )?contradiction"
+)
+# After these, 1 + 1 = 0 may be true and xy = yx false.
+ARITHMETIC = re.compile(
+    r"(?i:complex[- ](number|valued|plane|conjugate|variable|analysis|exponential)s?|imaginary (unit|part)"
+    r"|boolean (algebra|ring)|modulo|modular arithmetic|(finite|galois) fields?|quaternions?|cycle notation"
+    r"|(be|is) an? (\w+ )?(group|ring|monoid|semiring)\b(?! of)|(cardinal|ordinal) arithmetic"
+    r"|floating[- ]point (arithmetic|number)s?)"
+    r"|\\mathbb\s*\{?(C|F)\b\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)|\\pmod\b"
+)
+ARITHMETIC_TITLE = re.compile(
+    rf"{ARITHMETIC.pattern}|(?i:\b(groups|rings|group theory|congruences?|cardinals|ordinals)\b)"
 )
 RESTATES = re.compile(
     r"(?i)rearrang|equivalently|equivalent to|rewrit|solving|dividing|multiplying|subtracting|adding|simplif"

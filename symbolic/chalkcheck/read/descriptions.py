@@ -19,7 +19,7 @@ _SUBJECTS = r"⟦\d+⟧(?:(?:, | and |, and )⟦\d+⟧){0,8}"
 _AFTER = re.compile(
     rf"(?P<subjects>{_SUBJECTS})(?:'s)? "
     r"(?:(?:to )?be|is|are|being|denotes?|(?=ha(?:s|ve) |follows? a|takes? val))\b(?P<words>.*?)"
-    r"(?=$|[;:(]|\.(?: |$)|,? (?:and|but|so|while) (?:that |let |if |for |assume |suppose |⟦)"
+    r"(?=$|[;:(]|\.\s*$|,? (?:and|but|so|while) (?:that |let |if |for |assume |suppose |⟦)"
     r"|, (?:for|if|we|the|it)\b|, ⟦"
     r"| (?:then|if|iff|such that|s\.t|where|which|satisfying|given by|defined (?:as|by|on)|i\.e)\b)"
 )

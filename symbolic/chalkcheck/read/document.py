@@ -52,6 +52,7 @@ class Sentence:
 @dataclass
 class Heading:
     level: int
+    title: str = ""
 
 
 @dataclass
@@ -194,7 +195,7 @@ class _Walk:
         index += spell(self.tokens[index : index + 1]) == "*"
         inside, index = argument(self.tokens, argument(self.tokens, index, "[]")[1])
         if text in _LEVELS:
-            self.add(Heading(_LEVELS[text]))
+            self.add(Heading(_LEVELS[text], spell(inside)))
         elif text in _REFERENCES:
             self.sentence.references += map(str.strip, spell(inside).split(","))
             self.say("REF")

@@ -9,7 +9,7 @@ from chalkcheck.read.context import Context, Fact, Standing, written_in
 from chalkcheck.read.formula import generalised
 from chalkcheck.read.symbols import bound_letters, capture, letters, recast, same_letter, variables
 from chalkcheck.steps import Premise, Role, Step
-from chalkcheck.terms import MOMENTS, REAL, Function, Op, SortError, Term, substitute, subterms
+from chalkcheck.terms import INTEGER, MOMENTS, REAL, Function, Op, SortError, Term, substitute, subterms
 
 MOST_MENTIONS, MOST_PREMISES = 6, 12
 
@@ -36,10 +36,13 @@ def in_context(step: Step, context: Context, cited: Sequence[Step], withheld: fr
     unread = next((f"the hypothesis {each.text} was not understood" for each in doubts if not each.loose), "")
     if context.refuting and claim.op is not Op.EQ:
         unread = "it stands in a proof by contradiction"
+    if context.arithmetic:
+        unread = f"the text speaks of '{context.arithmetic}', so it may not be about real numbers"
     reading = replace(
         step.reading,
         mentions=(*mentions[-MOST_MENTIONS:], *step.reading.mentions),
         distant=_ordered(unsure),
+        foreign=bool(context.arithmetic),
         hedge=step.reading.hedge or unread,
         loose=step.reading.loose
         or context.refuting
@@ -108,7 +111,8 @@ def _with_guesses(step: Step, context: Context) -> Step:
     beneath = (each for part in subterms(claim) if part.op in MOMENTS for each in variables(part.args[0]))
     new = [each for each in beneath if each not in step.claim.free and each.sort == REAL and not each.random]
     guessed = (*step.reading.guessed, *(each for each in new if not context.scope.is_constant(each)))
-    unsure = (each for each in guessed if each in claim.free and each.name not in context.constants)
+    unsure = (each for each in guessed if each.sort == INTEGER or each.name not in context.constants)
+    unsure = (each for each in unsure if each in claim.free)
     return replace(step, reading=replace(step.reading, guessed=tuple(dict.fromkeys(unsure))))
 
 

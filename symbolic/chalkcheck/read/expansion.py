@@ -8,6 +8,7 @@ from chalkcheck.read.environments import DISPLAYS, kind_of
 from chalkcheck.read.macros import (
     BUILT_IN,
     DEFINERS,
+    IN_MARKDOWN,
     PACKAGES,
     Macro,
     Stream,
@@ -62,7 +63,8 @@ class Expander:
             "\\ifstrequal": self._if_equal,
             "\\ifthenelse": self._if_then_else,
         }
-        self.expand(written(BUILT_IN, Token(" ", main, 1)))
+        built_in = BUILT_IN + IN_MARKDOWN * (main.path.suffix.lower() in MARKDOWN)
+        self.expand(written(built_in, Token(" ", main, 1)))
 
     def file(self, source: Source, *, preamble_only: bool = False) -> list[Token]:
         if source.path.suffix.lower() in MARKDOWN:

@@ -20,6 +20,7 @@ from chalkcheck.terms import PROPOSITION, Op, Term, all_of, iff, implies, number
 from chalkcheck.terms.opaque import template_of, uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
+_NAMED = re.compile(r"\\(text|(operatorname|mathrm)\{\w+\}\s*[(\[_])")  # as KL(p, q) is, and ∇f is not
 _WEAK_NAMING = Cue(Mood.ASSUMED, firm=False, names=True)
 
 
@@ -185,9 +186,7 @@ class Links:
             return False
         left, right = link.claim.args
         symbol = head(left)
-        named = re.search(
-            r"operatorname|mathrm|text", template_of(symbol) or "text"
-        )  # as KL is, and ∇ is not
+        named = _NAMED.match(template_of(symbol) or r"\text")
         return (
             symbol.op is Op.VARIABLE and bool(named) and symbol.name not in self.record.seen | letters(right)
         )

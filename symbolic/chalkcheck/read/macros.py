@@ -216,10 +216,20 @@ BUILT_IN = r"""
 \NewDocumentCommand\hyperref{o m}{#2} \NewDocumentCommand\todo{o m}{}
 """
 
+# What KaTeX and MathJax define beyond that, for Markdown.
+IN_MARKDOWN = r"""
+\def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}} \let\Reals\R \let\reals\R \let\infin\infty
+\def\argmin{\operatorname{argmin}} \def\argmax{\operatorname{argmax}} \let\lang\langle \let\rang\rangle
+\let\rarr\to \let\rArr\implies \let\plusmn\pm \let\sdot\cdot \let\isin\in \def\require#1{}
+"""
+
 PACKAGES = {
     "physics": r"""
 \DeclarePairedDelimiter\abs{|}{|} \DeclarePairedDelimiter\norm{\|}{\|} \def\qty{}
 \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\dd{\mathrm{d}} \def\vb#1{\mathbf{#1}} \def\qq#1{\quad\text{#1}\quad}
+\NewDocumentCommand\dv{m g}{\IfValueTF{#2}{\frac{d #1}{d #2}}{\frac{d}{d #1}}}
+\NewDocumentCommand\pdv{m g}{\IfValueTF{#2}{\frac{\partial #1}{\partial #2}}{\frac{\partial}{\partial #1}}}
+\def\tr{\operatorname{tr}} \def\Tr{\operatorname{tr}} \def\rank{\operatorname{rank}} \def\grad{\nabla}
 """,
     "commath": r"""
 \DeclarePairedDelimiter\abs{|}{|} \DeclarePairedDelimiter\norm{\|}{\|} \def\dif{\mathrm{d}}

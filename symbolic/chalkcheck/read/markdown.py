@@ -102,7 +102,8 @@ class _Reader:
                 return [], position  # a line of a formula that holds only "=" underlines nothing
             if title.startswith("{") or kind_of(re.split(r"\W", title)[0]):
                 return self.say(r"\par ", position), position
-            return self.say(f"\\{_SECTIONS[min(int(block.tag[1]), 4) - 1]}{{}}", position), end
+            words = " ".join(re.findall(r"[A-Za-z]+", title))
+            return self.say(f"\\{_SECTIONS[min(int(block.tag[1]), 4) - 1]}{{{words}}}", position), end
         language = block.info.strip()
         inside = (self.starts[line], self.starts[max(line, block.map[1] - 1)])
         if language in ("math", "{math}"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chalkcheck.messages import Message
 from chalkcheck.read.context import Context, Fact, Standing
-from chalkcheck.read.cues import NEW_CASE, Cue, Mood
+from chalkcheck.read.cues import ARITHMETIC, ARITHMETIC_TITLE, NEW_CASE, Cue, Mood
 from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, read_document
 from chalkcheck.read.environments import Kind
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
@@ -17,6 +17,7 @@ from chalkcheck.read.sentences import SentenceReader, Surroundings
 from chalkcheck.read.sources import Project, refusal
 from chalkcheck.steps import Step
 
+OUR_FAULT = "chalkcheck failed while reading it"
 MOST_NESTING = 50  # of theorems, proofs and sections
 
 _NATURAL_LOG = re.compile(r"(?i)natural log|log\w* (is|are) natural|log\w* .{0,30}base ⟦")
@@ -110,9 +111,9 @@ class _Scopes:
         title = next(titles, None)
         return isinstance(title, Begin) and title.kind is Kind.PROOF
 
-    def usage(self, start: int) -> Usage:
+    def usage(self, start: int, before: Scope | None = None) -> Usage:
         """How the letters are used, from there to the next section."""
-        usage = Usage()
+        usage = Usage(before.matrices if before else ())
         for index in range(start, len(self.passages)):
             passage = self.passages[index]
             if isinstance(passage, Heading) and passage.level <= 1:
@@ -123,6 +124,7 @@ class _Scopes:
 
     def heading(self, heading: Heading, index: int) -> None:
         definitions: list[Fact] = []
+        before = self.frame.context.scope
         while not isinstance(self.frame.opening, Heading) or self.frame.opening.level >= heading.level:
             if self.frame.kind is None:
                 definitions += (fact for fact in self.frame.context.facts if fact.defines)
@@ -131,8 +133,10 @@ class _Scopes:
         if heading.level <= 1:
             context.demote(fact for fact in context.facts if fact.standing is not Standing.DECLARED)
             context.earlier = []
-            context.scope = replace(context.scope, usage=self.usage(index + 1))
+            context.scope = replace(context.scope, usage=self.usage(index + 1, before))
             self.record.seen = set()
+        if foreign := ARITHMETIC_TITLE.search(heading.title):
+            context.arithmetic = foreign[0]
         for fact in reversed(definitions):
             if context.definition(fact.term) is None:
                 context.add(replace(fact, standing=Standing.MENTIONED))
@@ -164,6 +168,7 @@ class _Scopes:
             proof.context = replace(
                 stated.copy(), earlier=outer.earlier, strict=outer.strict or stated.strict
             )
+            proof.context.withdraw(theorem.clause)
             proof.context.scope = replace(stated.scope, usage=outer.scope.usage)
             proof.context.doubts += (each for each in outer.doubts if each.sentence > theorem.ended)
             for fact in outer.facts:
@@ -228,6 +233,10 @@ class _Scopes:
         frame, context, record = self.frame, self.frame.context, self.record
         self.move_on(sentence)
         record.natural_log |= bool(_NATURAL_LOG.search(sentence.text))
+        if foreign := ARITHMETIC.search(
+            " ".join([sentence.text, *(each.text for each in sentence.formulas)])
+        ):
+            context.arithmetic = foreign[0]
         context.refuting = bool(_BY_CONTRADICTION.search(sentence.text)) or (
             context.refuting and "contradict" not in self.previous
         )
@@ -244,7 +253,10 @@ class _Scopes:
         reader = SentenceReader(
             record, sentence, Surroundings(context, opening, following, frame.withheld, label)
         )
-        reader.read()
+        try:
+            reader.read()
+        except Exception as error:  # A fault of ours in one sentence must not cost the rest of the notes.
+            reader.give_up(f"{OUR_FAULT} ({type(error).__name__}: {error}).")
         record.steps += sorted(reader.steps, key=lambda step: step.place.line)
         frame.statements += reader.statements
         if label is not None:

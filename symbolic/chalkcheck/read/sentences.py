@@ -25,7 +25,7 @@ from chalkcheck.read.formula import Kind, read_formula
 from chalkcheck.read.hypotheses import Hypotheses, is_name, is_symbol, letters_in
 from chalkcheck.read.links import Links, Record, Setting, is_context
 from chalkcheck.read.symbols import is_range, letters, variables
-from chalkcheck.steps import Reading, Role, Step
+from chalkcheck.steps import Origin, Reading, Role, Step
 from chalkcheck.terms import Op, Term
 
 
@@ -88,6 +88,18 @@ class SentenceReader:
                 self.statement(item, hanging)
             index += 1 + len(hanging)
         self.record.seen.update(*(item.names for item in items))
+
+    def give_up(self, why: str) -> None:
+        """The displays are unread, and whatever the sentence may have assumed is in doubt."""
+        self.steps, self.conditions = [], []
+        for formula in self.sentence.formulas:
+            Hypotheses([self.around.context], Standing.MENTIONED, self.record.clause).unread(formula.text)
+            if formula.displayed:
+                place = formula.place()
+                key = self.record.key(place.file, place.line)
+                self.steps.append(
+                    Step(key, place, Origin.NOTES, Role.UNREAD, None, remark=why, written=formula.text)
+                )
 
     def item(self, match: re.Match[str], described: Sequence[Description]) -> _Item:
         number = int(match[1])

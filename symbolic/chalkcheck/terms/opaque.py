@@ -7,11 +7,14 @@ Its name is `\mathord{template}`. In the template, #1 marks the first argument, 
 compound needs brackets. If an argument is a lambda, #1 marks its body and #0 its variable.
 """
 
+import re
+
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.sorts import Function, Sort
 from chalkcheck.terms.term import Term, variable
 
 _MARK = r"\mathord{"
+_ARBITRARY = re.compile(r"^\w+_\{\\m(in|ax)\}$|^\([^,]*\)_\{\[#\d+\]\}$|^\|(\\mathcal\{\w\}|#\(1\)|\w)\|$")
 
 ADMISSIBLE = r"#1 \text{ is admissible}"  # the range of an extremum that names none
 
@@ -31,6 +34,16 @@ def template_of(symbol: Term) -> str | None:
 def opaque(term: Term) -> bool:
     """Does the term hold notation whose meaning the checker does not know?"""
     return any(template_of(symbol) is not None for symbol in term.free)
+
+
+def is_arbitrary(symbol: Term) -> bool:
+    """Is it the end of a range, or a member of a set, that the text leaves open? Any value would do for it."""
+    return bool(_ARBITRARY.search(template_of(symbol) or ""))
+
+
+def obscure(term: Term) -> bool:
+    """Does the term hold notation that has a meaning, which the checker does not know?"""
+    return any(template_of(symbol) is not None and not is_arbitrary(symbol) for symbol in term.free)
 
 
 def spine(term: Term) -> tuple[Term, list[Term]]:

@@ -1,6 +1,7 @@
 """The attempts to prove a step, from the least that will do to all that the text offers."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -9,10 +10,12 @@ from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory, trial
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
+from chalkcheck.read.formula.assumptions import indices
 from chalkcheck.read.symbols import recast, variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     INTEGER,
+    REAL,
     RELATIONS,
     Function,
     Op,
@@ -22,6 +25,7 @@ from chalkcheck.terms import (
     substitute,
     subterms,
     variable,
+    whole,
 )
 from chalkcheck.terms.opaque import opaque, spine, template_of
 from chalkcheck.terms.printing import latex
@@ -45,11 +49,10 @@ def relevant(step: Step) -> tuple[Term, ...]:
 
 def is_sampled(fact: Term) -> bool:
     """Can points that meet it be drawn? Not if it speaks of all reals, as "f is convex" does."""
-    while fact.op is Op.FORALL:
-        assert isinstance(fact.args[0].sort, Function)
-        if fact.args[0].sort.argument != INTEGER:
+    while fact.op in (Op.FORALL, Op.IMPLIES, Op.LAMBDA):
+        if isinstance(fact.sort, Function) and fact.sort.argument != INTEGER:
             return False
-        fact = fact.args[0].args[0]
+        fact = fact.args[-1]
     return template_of(spine(fact)[0]) is None
 
 
@@ -66,10 +69,17 @@ def proof_alone(step: Step) -> Proof | None:
     for plain in dict.fromkeys(ladder[:1] if ranges.is_plain_range(claim) else ladder):
         wider = grounds.granting(plain)
         found = trial(claim, wider.facts)
+        if found.counterexample is None and found.tested:
+            proof = find_proof(claim, wider)
+        elif found.counterexample is None:
+            proof = find_proof(claim, wider.granting(_evident(claim, grounds)), EFFORT, 2)
         if found.counterexample is None:
-            proof = find_proof(claim, wider) if found.tested else find_proof(claim, wider, EFFORT * 0.6, 2)
             return proof and _weakened(claim, grounds, proof)
     return None
+
+
+def _evident(claim: Term, grounds: Grounds) -> tuple[Term, ...]:
+    return () if ranges.is_plain_range(claim) else ranges.positive(claim, grounds.facts, evident=True)
 
 
 def _discharged(step: Step, proof: Proof) -> Proof | None:
@@ -106,13 +116,21 @@ def mentions(step: Step) -> tuple[Term, ...]:
     found: list[Term] = []
     for mention in step.reading.mentions:
         with suppress(SortError):
-            found.append(step.unfold(mention))
+            found += _at_indices(step.unfold(mention), step.sequent.claim)
     for symbol, value in reversed(step.reading.distant):
         for part in subterms(step.sequent.claim, *found):
             with suppress(SortError):
                 if spine(part)[0] == symbol and not isinstance(part.sort, Function):
                     found.append(equal(part, step.unfold(substitute(part, {symbol: value}))))
     return tuple(found)
+
+
+def _at_indices(mention: Term, claim: Term) -> list[Term]:
+    """An update rule that was given for x_t is meant for x_s too."""
+    theirs, ours = indices(mention), indices(claim)
+    if mention.op is Op.EQ and len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:
+        return [substitute(mention, {theirs[0]: ours[0]})]
+    return [mention]
 
 
 def proof_from_the_text(step: Step) -> Proof | None:
@@ -125,7 +143,7 @@ def proof_from_the_text(step: Step) -> Proof | None:
     assumed = (*filter(is_sampled, assumed), *general)
     grounds = _useful(claim, Grounds(assumed, mentions(step), step.premises))
     offered = (*grounds.granted, *(premise.sequent.claim for premise in grounds.premises))
-    plain = () if ranges.is_plain_range(claim) else ranges.positive(claim, grounds.facts, evident=True)
+    plain = _evident(claim, grounds)
     if not general and not any(premise.general for premise in grounds.premises):
         known = tuple(filter(is_sampled, (*assumed, *offered, *plain)))
         if not offered or not _is_covered(claim, known) or trial(claim, known).counterexample:
@@ -175,9 +193,28 @@ def _applies(fact: Term, claim: Term) -> bool:
     return len(heads) > 1 and all(head in fact.free for head in heads)
 
 
-def constants(step: Step) -> tuple[str, ...]:
-    """The provisos for the symbols that were taken as constant, unless the step holds if they are random."""
-    guessed = step.reading.guessed
+def presumptions(step: Step) -> tuple[str, ...]:
+    """The provisos for what the reader took for granted of the symbols."""
+    assert step.claim is not None
+    numbers = [each for each in variables(step.claim) if each.sort == REAL and not opaque(each)]
+    real = [rf"{', '.join(map(latex, numbers))} \in \mathbb{{R}}"] if step.reading.foreign and numbers else []
+    return (*_constants(step), *_integers(step), *real)
+
+
+def _integers(step: Step) -> Iterator[str]:
+    """Those taken as whole that need not be, if the step fails between the integers."""
+    for each in (each for each in step.reading.guessed if each.sort == INTEGER):
+        with suppress(SortError):
+            changes = {each: variable(each.name)}
+            claim, *assumed = (recast(term, changes) for term in (step.sequent.claim, *relevant(step)))
+            plain = ranges.positive(claim, assumed)
+            if trial(claim, (*filter(is_sampled, assumed), *plain)).counterexample:
+                yield latex(whole(changes[each]))
+
+
+def _constants(step: Step) -> tuple[str, ...]:
+    """Those taken as constant, unless the step holds if they are random."""
+    guessed = [each for each in step.reading.guessed if each.sort != INTEGER]
     changes = {each: variable(each.name, each.sort, random=True) for each in guessed}
     with suppress(SortError):
         claim, *assumed = (recast(each, changes) for each in (step.sequent.claim, *relevant(step)))

@@ -7,11 +7,14 @@ from enum import StrEnum, auto
 from fractions import Fraction
 from math import isqrt
 
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import (
     INTEGER,
+    ONE,
     OVER_A_RANGE,
     REAL,
     RELATIONS,
+    ZERO,
     Array,
     Op,
     SortError,
@@ -50,9 +53,7 @@ class _Site:
     parent: Term
     position: int
     rebuild: Callable[[Term], Term]  # the claim with another term in its place
-    bound: tuple[
-        Term, ...
-    ]  # the integer variables that are bound here, as far as the part's summand uses them
+    bound: tuple[Term, ...]  # the integer variables that are bound here, and that the summand uses
 
     @property
     def is_index(self) -> bool:
@@ -86,14 +87,26 @@ def edits(claim: Term) -> Iterator[Edit]:
         (Slip.SYMBOL, lambda site: _symbols(site, symbols)),
     ]
     makers.sort(key=lambda maker: maker[0] is not Slip.RELATION or claim.op is Op.EQ)
-    seen = {claim}
+    seen, idle = {claim}, _idle_parts(claim)
     for slip, make in makers:
         for site in [_Site(claim, claim, 0, lambda whole: whole, ())] * (slip is Slip.RELATION) + sites:
             with suppress(SortError):
                 for edited in map(site.rebuild, make(site)):
-                    if edited not in seen:
+                    if edited not in seen and _idle_parts(edited) <= idle:
                         seen.add(edited)
                         yield Edit(slip, edited)
+
+
+def _idle_parts(term: Term) -> int:
+    """How often it has x⁰, ln 1 or 1 − 1, which nobody meant to write."""
+    match term:
+        case Term(Op.POW | Op.EXP, (*_, exponent)):
+            own = exponent == ZERO
+        case Term(Op.ADD, (first, Term(Op.NEG, (second,)))):
+            own = first == second
+        case _:
+            own = term.op is Op.LN and term.args[0] == ONE
+    return own + sum(map(_idle_parts, term.args))
 
 
 def _sites(term: Term, rebuild: Callable[[Term], Term], bound: tuple[Term, ...]) -> Iterator[_Site]:
@@ -218,7 +231,10 @@ def _symbols(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     if term.op is Op.VARIABLE and symbols.count(term) == 1:
         alike = (each for each in symbols if (each.sort, each.random) == (term.sort, term.random))
-        yield from (each for each in alike if symbols.count(each) > 1)
+        strangers = (
+            each for each in alike if bare_letter(each.name) != bare_letter(term.name)
+        )  # not z for z̄
+        yield from (each for each in strangers if symbols.count(each) > 1)
 
 
 def outline(term: Term) -> object:

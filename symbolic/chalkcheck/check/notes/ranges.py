@@ -2,8 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from chalkcheck.terms import INTEGER, REAL, RELATIONS, Op, Term, fits, number, rational, subterms
-from chalkcheck.terms.opaque import opaque, spine
+from chalkcheck.terms import (
+    INTEGER,
+    MOMENTS,
+    REAL,
+    RELATIONS,
+    Op,
+    Term,
+    build,
+    fits,
+    number,
+    rational,
+    subterms,
+)
+from chalkcheck.terms.opaque import obscure, spine, template_of
 
 _COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the text says so
 _FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
@@ -14,7 +26,12 @@ def _quantities(claim: Term) -> list[Term]:
     """The symbols that stand for numbers, such as x, η_t and p(x), but for mere indices."""
     parts = subterms(claim, within=lambda part: part.op is not Op.APPLY)
     symbols = (part for part in parts if spine(part)[0].op is Op.VARIABLE)
-    return [part for part in symbols if fits(part.sort, REAL) and not opaque(part)]
+    return [part for part in symbols if fits(part.sort, REAL) and not obscure(part) and not _is_an_end(part)]
+
+
+def _is_an_end(quantity: Term) -> bool:
+    """The size of a set is a count, but its members and the unstated ends of a range may be anything."""
+    return not (template_of(spine(quantity)[0]) or "|").startswith("|")
 
 
 def _name(quantity: Term) -> str:
@@ -68,6 +85,20 @@ def large(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     counts = (each for each in _quantities(claim) if _is_count(each) or _name(each) == "t")
     return tuple(
         each >= 30 for each in counts if not any(each in fact.free for fact in assumed if fact != (each >= 0))
+    )
+
+
+def known_already(claim: Term) -> tuple[Term, ...]:
+    """What is taken out of a conditional expectation is meant to be measurable."""
+    outside = set(subterms(claim, within=lambda part: part.op not in MOMENTS))
+    moments = [part for part in subterms(claim) if part.op in MOMENTS and part.random]
+    return tuple(
+        dict.fromkeys(
+            build(Op.MEASURABLE, each, moment.args[-1])
+            for moment in moments
+            for each in _quantities(moment.args[0])
+            if each.random and each in outside
+        )
     )
 
 

@@ -1,10 +1,12 @@
-"""Other things that the author may have meant: another base of log, a rounded decimal, a random symbol."""
+"""Other things that the author may have meant: another base of log, a rounded decimal, a convention."""
 
 from contextlib import suppress
 from fractions import Fraction
 
 from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
-from chalkcheck.terms import Op, Term, build, subterms
+from chalkcheck.terms import INFINITE, INTEGER, ONE, REAL, RELATIONS, Op, Term, build, exp, rational, subterms
+
+_IMAGINARY = ("i", r"\mathrm{i}", r"\imath")
 
 
 def has_bare_log(term: Term) -> bool:
@@ -44,6 +46,8 @@ def may_be_rounded(claim: Term) -> bool:
 
     A side that is a decimal may be rounded or cut off. So may any other of two significant digits or more.
     """
+    if _is_rounded_to_a_whole(claim):
+        return True
     decimals = {each: unit for each in subterms(claim) if (unit := _unit(each))}
     if claim.op is not Op.EQ or not decimals:
         return False
@@ -60,6 +64,50 @@ def may_be_rounded(claim: Term) -> bool:
             if same_sign and (last or slack) and -last / 2 - slack <= _value(gap) < last + slack:
                 return True
     return False
+
+
+def _is_rounded_to_a_whole(claim: Term) -> bool:
+    """1000/3 = 333 and 1/7 = 14%, but not 7/2 = 3, where too few digits are left."""
+    if claim.op is not Op.EQ or claim.free:
+        return False
+    value, shown = claim.args
+    value, shown = (100 * value, shown.args[0]) if shown.spelling == "%" else (value, shown)
+    with suppress(Undefined, Unsure):
+        whole = shown.op is Op.NUMBER and shown.sort == INTEGER and shown.value >= 10
+        return whole and value.sort == REAL and abs(_value(value) - shown.value) < 1 - Fraction(1, 10**6)
+    return False
+
+
+def convention(claim: Term) -> str:
+    """A part that has no value among the real numbers, or a surprising one, and that authors give a meaning."""
+    infinite = any(side.sort == INFINITE for side in claim.args)
+    for part in subterms(claim):
+        value = rational(part.args[0]) if part.args else None
+        match part.op:
+            case Op.LN | Op.LOG if value == 0:
+                return "the logarithm of 0 may have a value by convention"
+            case Op.DIV if rational(part.args[1]) == 0 and (infinite or value == 0):
+                return "a quotient by 0 may have a value by convention"
+            case Op.POW if value is not None and value < 0 and part.args[1].sort == REAL:
+                return "the root of a negative number may be meant as a complex or an odd root"
+            case Op.ZETA if value is not None and value < 1:
+                return "ζ may be meant as its analytic continuation"
+            case Op.SIN | Op.COS | Op.TAN | Op.COT if value is not None and abs(value) >= 10:
+                return "the angle may be in degrees"
+    return ""
+
+
+def other_letters(claim: Term) -> str:
+    """A letter that may not be the real number that it was read as."""
+    outside = subterms(claim, within=lambda part: part.op not in (Op.APPLY, Op.ENTRY, Op.BINOMIAL))
+    indices = {each for part in subterms(claim) if part.op is Op.APPLY for each in part.args[1].free}
+    if any(each.op is Op.VARIABLE and each.name in _IMAGINARY and each not in indices for each in outside):
+        return "$i$ may be the imaginary unit"
+    bare = exp(ONE) in subterms(claim, within=lambda part: part.op in (*RELATIONS, Op.ADD, Op.NEG, Op.MUL))
+    analytic = any(
+        part.op in (Op.EXP, Op.LN, Op.POW, Op.LIMIT) and part != exp(ONE) for part in subterms(claim)
+    )
+    return "$e$ may be a variable" if bare and claim.free and not analytic else ""
 
 
 def _value(term: Term) -> Fraction:

@@ -20,9 +20,17 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, equal, subterms
-from chalkcheck.terms.opaque import opaque, spine, template_of
+from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
 
-_BY_CASES = (Op.MIN, Op.MAX, Op.ABS, Op.INDICATOR, Op.IF)  # an equation with these may hold on a range
+_BY_CASES = (
+    Op.MIN,
+    Op.MAX,
+    Op.ABS,
+    Op.INDICATOR,
+    Op.IF,
+    Op.FLOOR,
+    Op.CEILING,
+)  # an equation with these may hold on a range
 MOST_EDITS, MOST_TRIALS, MOST_PROOFS = 400, 14, 3
 
 
@@ -34,7 +42,8 @@ class Correction:
 
 
 def find_correction(step: Step) -> Correction | None:
-    claim, assumed = step.sequent.claim, _evaluable(step)
+    claim = step.sequent.claim
+    assumed = None if ranges.is_plain_range(claim) else _evaluable(step)
     if assumed is None or not _fails_in_plain_ranges(claim, assumed):
         return None
     correction = Hunt(step, Grounds(assumed)).correction()
@@ -53,7 +62,8 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
 
     Convexity and its like make no equation true.
     """
-    claim, assumed = step.sequent.claim, relevant(step)
+    claim = step.sequent.claim
+    assumed = (*relevant(step), *ranges.known_already(claim))
     plain = tuple(each for each in assumed if is_sampled(each) and each.op is not Op.FORALL)
     for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
         dropped = [each for each in assumed if each not in facts]
@@ -134,7 +144,10 @@ class Hunt:
             sides = [outline(side) for side in edit.claim.args]
             identical = edit.claim.op is not Op.FORALL and len(sides) == 2 and sides[0] == sides[1]
             copied = self.source is not None and outline(self.step.unfold(edit.claim)) == outline(self.source)
-            if self.step.complete or not (identical or copied or not self.is_admissible(edit)):
+            if self.step.complete:
+                if self.claim.free or edit.slip is not Slip.RELATION or self.claim.op is not Op.EQ:
+                    yield edit
+            elif not (identical or copied) and self.is_admissible(edit):
                 yield edit
 
     def is_admissible(self, edit: Edit) -> bool:
@@ -150,6 +163,8 @@ class Hunt:
             return False
         against_a_number = not all(side.free for side in old.args)
         if old.op is Op.EQ:
+            if any(side.op is Op.VARIABLE for side in old.args):  # an assignment, or a definition
+                return False
             cases = any(part.op in _BY_CASES or part.spelling == "root" for part in subterms(old))
             return not (self.step.reading.loose or against_a_number or cases)
         if new.op is not old.op:
@@ -251,7 +266,7 @@ def _unknown_parts(claim: Term) -> frozenset[Term]:
     pending = [claim]
     for part in pending:
         template = template_of(spine(part)[0])
-        if template is None or template.startswith(("\\nabla", "\\partial")):
+        if template is None or is_arbitrary(spine(part)[0]) or template.startswith(("\\nabla", "\\partial")):
             pending += part.args if template is None else [each.args[1] for each in spine(part)[1]]
         else:
             parts.add(part)

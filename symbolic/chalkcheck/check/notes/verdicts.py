@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import constants, proof_alone, proof_from_the_text, relevant
+from chalkcheck.check.notes.attempts import presumptions, proof_alone, proof_from_the_text, relevant
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, trial
-from chalkcheck.check.notes.readings import has_bare_log, in_base, may_be_rounded
+from chalkcheck.check.notes.readings import convention, has_bare_log, in_base, may_be_rounded, other_letters
 from chalkcheck.check.notes.slips import Correction, Hunt, find_correction
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample
@@ -17,7 +17,7 @@ from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
 from chalkcheck.terms import Function, SortError, Term, subterms
-from chalkcheck.terms.opaque import opaque, spine, template_of
+from chalkcheck.terms.opaque import obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
 _COMPLETE_EFFORT = 0.4
@@ -31,7 +31,7 @@ def judge_notes(step: Step) -> Outcome:
         return _in_a_complete_context(step)
     step = replace(step, complete=False)
     proof = proof_alone(step) or proof_from_the_text(step)
-    return _unproved(step) if proof is None else _in_every_reading(step, proof.outcome(constants(step)))
+    return _unproved(step) if proof is None else _in_every_reading(step, proof.outcome(presumptions(step)))
 
 
 def _in_a_complete_context(step: Step) -> Outcome:
@@ -40,7 +40,7 @@ def _in_a_complete_context(step: Step) -> Outcome:
         return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
     outcome = settle(step if sequent.claim.free else replace(step, premises=()), _COMPLETE_EFFORT)
     if outcome.verdict in ESTABLISHED:
-        if guesses := constants(step):
+        if guesses := presumptions(step):
             reason = "It holds under conditions that the text does not assume here."
             provided = (*outcome.provided, *guesses)
             outcome = replace(outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
@@ -94,6 +94,8 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
         return all(trial(claim, each, 0.4).counterexample for each in {facts, (*facts, *plain)})
 
     claim = step.sequent.claim
+    if why := convention(claim) or (not step.complete and other_letters(claim)):
+        return Outcome(Verdict.OPEN, f"It fails as it was read, but {why}.")
     for other in step.reading.alternatives:
         with suppress(SortError):
             if not fails(step.unfold(other), facts):
@@ -109,14 +111,17 @@ def _unproved(step: Step) -> Outcome:
     found = trial(claim, assumed)
     if found.counterexample is None and found.tested and is_numerical(claim):
         found = trial(claim, assumed, 0.25)
-    if found.counterexample is None and found.tested and not opaque(claim):
+    if found.counterexample is None and found.tested and not obscure(claim):
         reason = f"No proof was found. It holds at all {found.tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=found.tested)
     correction = None if step.reading.hedge or may_be_rounded(claim) else find_correction(step)
     if correction and (outcome := _excuse(step, correction.facts) or _suspect(step, correction)):
         return outcome
-    if opaque(claim):
-        unknown = next((each for each in reversed([*subterms(claim)]) if template_of(spine(each)[0])), claim)
+    if obscure(claim):
+        parts = reversed([*subterms(claim)])
+        unknown = next(
+            (each for each in parts if obscure(spine(each)[0]) and template_of(spine(each)[0])), claim
+        )
         return Outcome(
             Verdict.OPEN, f"No proof was found; the checker knows no rules for ${latex(unknown)}$."
         )
@@ -132,7 +137,13 @@ def _unproved(step: Step) -> Outcome:
 def _remedy(step: Step, counterexample: Counterexample) -> str | None:
     """The comment that would settle the step."""
     sequent = counterexample.sequent
-    if step.reading.hedge or sequent.claim.size > 40 or len(sequent.claim.free) > 3 or step.definitions:
+    if (
+        step.reading.hedge
+        or opaque(sequent.claim)
+        or sequent.claim.size > 40
+        or len(sequent.claim.free) > 3
+        or step.definitions
+    ):
         return None
     for extra in rescuing_assumptions(sequent, counterexample)[:2]:
         wider = Grounds((*sequent.assumptions, extra))

@@ -15,18 +15,21 @@ from chalkcheck.read.formula.interpret import Interpretation, interpret
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.arithmetic import Rough
 from chalkcheck.read.formula.scope import Scope, signature
-from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
 from chalkcheck.read.formula.syntax.tree import NOTHING, Key, Node
 from chalkcheck.read.formula.tex import spellings
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.scanner import scan
 from chalkcheck.terms import (
+    INTEGER,
     MOMENTS,
     SIGMA_ALGEBRA,
     Function,
     Op,
     SortError,
     Term,
+    all_of,
+    any_of,
     bind,
     conjuncts,
     fits,
@@ -35,6 +38,8 @@ from chalkcheck.terms import (
     variable,
 )
 from chalkcheck.terms.opaque import spine, template_of
+
+_TIMES = ("t", "T", "d", "l", r"\ell", r"\tau")
 
 
 class Kind(StrEnum):
@@ -52,12 +57,8 @@ class Link:
     claim: Term | None = None
     unread: str = ""
     alternatives: tuple[Term, ...] = ()  # the other readings
-    defines: tuple[Term, Term] | None = (
-        None  # a symbol and its value, if the link has the shape of a definition
-    )
-    guessed: tuple[
-        Term, ...
-    ] = ()  # the symbols under an expectation that were taken as constant without evidence
+    defines: tuple[Term, Term] | None = None  # a symbol and its value, if it has the shape of a definition
+    guessed: tuple[Term, ...] = ()  # taken with no evidence as integers, or as constant under an E
     remarks: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
 
@@ -227,13 +228,20 @@ class _ChainReader:
             return replace(link, unread=str(error)), None
         claim = reading.terms[-1]
         alternatives = tuple(each for each in dict.fromkeys(self.alternatives(position)) if each != claim)
+        if signs := sum(BOTH_SIGNS in each for each in self.doubts[position : position + 2]):
+            if len(alternatives) != 1:
+                return replace(link, unread=r"cannot tell which formulas '\pm' stands for"), None
+            # x = ±1 offers a choice, where sin(a ± b) = … ± … says two things.
+            choice = signs == 1 and claim.op is Op.EQ
+            claim, alternatives = (any_of if choice else all_of)([claim, *alternatives]), ()
         defines = (
             None
             if sign.text in (r"\gets", r"\approx", r"\sim")
             else _definition(claim, rightwards=sign.text == "=:")
         )
+        guessed = (*_guessed(claim, reading), *_guessed_whole(claim, reading))
         return replace(
-            link, claim=claim, alternatives=alternatives, defines=defines, guessed=_guessed(claim, reading)
+            link, claim=claim, alternatives=alternatives, defines=defines, guessed=guessed
         ), reading
 
     def neighbours(self, position: int) -> list[Node]:
@@ -278,6 +286,13 @@ def _guessed(claim: Term, reading: Interpretation) -> tuple[Term, ...]:
             if signature(each.sort)[1] != SIGMA_ALGEBRA and not scope.is_constant(each)
         )
     )
+
+
+def _guessed_whole(claim: Term, reading: Interpretation) -> tuple[Term, ...]:
+    """A time that is a subscript elsewhere may be real here."""
+    declared = {key.name for key, whole in reading.stated.whole.items() if whole}
+    times = (each for each in claim.free if each.sort == INTEGER and each.name in _TIMES)
+    return tuple(in_order(each for each in times if each.name not in declared))
 
 
 def _definition(claim: Term, rightwards: bool) -> tuple[Term, Term] | None:

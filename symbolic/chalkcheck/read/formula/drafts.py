@@ -49,6 +49,10 @@ class Draft:
         self.sides[-1] += (Atom("error", complaint, 0, 0),)
 
     @property
+    def ends_in_a_number(self) -> bool:
+        return bool(self.sides[-1]) and self.sides[-1][-1].kind == "number"
+
+    @property
     def unfinished(self) -> bool:
         last = self.sides[-1]
         return last[-1].sign in BINARY or binders.is_large(last[-1]) if last else bool(self.signs)

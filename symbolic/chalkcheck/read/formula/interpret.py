@@ -13,6 +13,7 @@ from chalkcheck.read.formula.meaning import RULES
 from chalkcheck.read.formula.meaning.context import Context, Record
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
 
 _MOST_SIZINGS = 64
@@ -72,15 +73,18 @@ def _contexts(
     scope = replace(scope, variables=tuple(each for each in scope.variables if each.name not in changed))
     own, usual = [*assumptions, *claims], scope.usage.facts
     attempts = [(own + list(around), usual.shapes, Shape.MATRIX)]
-    if scope.notes:
-        attempts += [(own, usual.shapes, Shape.VECTOR), (own, {}, Shape.MATRIX), (own, {}, Shape.VECTOR)]
+    if scope.notes:  # Matrices stay matrices, as to take them for numbers would let them commute.
+        matrices = {key: shape for key, shape in usual.shapes.items() if shape is Shape.MATRIX}
+        attempts += [(own, usual.shapes, Shape.VECTOR), (own, matrices, Shape.MATRIX)]
+        attempts += [(own, dict.fromkeys(matrices, Shape.VECTOR), Shape.VECTOR)]
     for nodes, habit, capitals in attempts:
         facts = stated.copy()
         inference = Inference(facts.shapes, habit, capitals)
         inference.run(nodes)
         _count(nodes, facts, declared, usual)
         if scope.notes:
-            facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
+            if habit is usual.shapes:
+                facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
             constants = randomness.infer_in_notes(nodes, facts, usual.random, any(usual.random.values()))
         else:
             constants = set()
@@ -89,11 +93,13 @@ def _contexts(
 
 
 def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -> None:
-    """A symbol is an integer if it stands where one must, here or elsewhere in the document."""
+    """A symbol is an integer if it stands where one must. A usual letter for one may stand so elsewhere."""
     for symbol in (each for node in nodes for each in counting.counted(node)):
         facts.whole.setdefault(symbol.key, True)
     for key in (each.key for node in nodes for each in node.walk() if each.kind == "symbol"):
-        in_interval = declared.shapes.get(key) is Shape.SCALAR
+        real = declared.shapes.get(key) is Shape.SCALAR or (
+            key == Key(key.name) and bare_letter(key.name) not in counting.COUNTERS
+        )
         for each in (key, *(slot(key, position) for position in range(key.arguments))):
-            if each in usual.whole and not (each == key and in_interval):
+            if each in usual.whole and not (each == key and real):
                 facts.whole.setdefault(each, usual.whole[each])

@@ -25,6 +25,7 @@ _HEDGES = {
 _ASIDES = {"'where'", "'with'"}
 _CLAUSE_ENDS = {*CONNECTIVES, *_HEDGES, *_ASIDES, "'if'", *UNIVERSAL}
 _LEAD_IN = re.compile(r"and|surely|i\.e\.?|that is|so|by .*|(we )?(let|denote|define|have|get|set)", re.I)
+_REASON = re.compile(r"(by|as|from|in|which|so|Q\.?E\.?D)\b", re.I)
 # Words that weaken the formula beside them.
 _QUALIFYING = re.compile(
     r"\b(not|unless|except|only|in (expectation|distribution|probability|law)|asymptotically|eventually"
@@ -191,6 +192,8 @@ class _Cutter:
             self.subjects((*piece, *self.pieces.pop(), *self.pieces.pop()))
         elif self.sees(":") and len(piece) == 1:
             self.here.remarks.append(f"${written(piece)}$")
+            if piece[0].text == "H" and piece[0].sub:  # a hypothesis that is to be tested
+                self.coming.hedges.append(written(piece))
         elif self.stated and bracketed and _relates(piece[0].inside) and piece[0].inside[0].kind != "text":
             self.stated.clauses.append(piece[0].inside)
         elif self.on_row and (
@@ -259,6 +262,8 @@ class _Cutter:
             self.on_row.spoil(f"cannot read the words '{atom.text[:40]}' as mathematics")
         elif _QUALIFYING.search(atom.text) and not atom.text.startswith("by"):
             owner.hedges.append(written((atom,)))
+        elif self.on_row and not self.stop and self.on_row.ends_in_a_number and not _REASON.match(atom.text):
+            owner.hedges.append(written((atom,)))  # a unit, or "million"
         else:
             self.here.remarks.append(atom.text)
             self.explaining = self.stated is not None

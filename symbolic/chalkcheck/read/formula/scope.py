@@ -26,7 +26,9 @@ from chalkcheck.terms import INTEGER, PROPOSITION, SIGMA_ALGEBRA, Array, Functio
 class Usage:
     """How a document uses each letter. Show it every formula, and then read them."""
 
-    def __init__(self) -> None:
+    def __init__(self, matrices: Iterable[Key] = ()) -> None:
+        """The matrices are those of earlier sections. They stay matrices, unless these formulas say otherwise."""
+        self._inherited = dict.fromkeys(matrices, Shape.MATRIX)
         self.habits = Habits()
         self._formulas: dict[str, Atoms] = {}
 
@@ -50,7 +52,7 @@ class Usage:
                 declare(node, facts)
             usual.sizes.update(facts.sizes)
         for _ in range(2):
-            usual.shapes = _shapes(formulas, declared, usual.shapes)
+            usual.shapes = self._inherited | _shapes(formulas, declared, self._inherited | usual.shapes)
         usual.whole = _integers(formulas, declared)
         usual.random = _random(formulas, declared, usual)
         return usual
@@ -131,6 +133,11 @@ class Scope:
         kept = tuple(each for each in self.variables if each.name not in names)
         return replace(self, stated=self.stated.without(set(names)), variables=kept)
 
+    @property
+    def matrices(self) -> list[Key]:
+        shapes = self.usage.facts.shapes | self.stated.shapes
+        return [key for key, shape in shapes.items() if shape is Shape.MATRIX and key == Key(key.name)]
+
     def is_constant(self, variable: Term) -> bool:
         """Does the text give any evidence that the symbol is not random?"""
         known = (self.stated.random, self.usage.facts.random)
@@ -143,6 +150,11 @@ class Scope:
         habits = Habits()
         for atoms in formulas:
             habits.observe(atoms)
+        habits.matrices.update(
+            key.name
+            for key, shape in self.stated.shapes.items()
+            if shape is Shape.MATRIX and not key.arguments
+        )
         return Grammar(self.notes, self.usage.habits, habits, self.stated.functions, flipped)
 
 

@@ -10,6 +10,7 @@ from chalkcheck.read.formula.tex.spellings import GREEK
 
 # As a subscript, one of these is a real parameter, as in p_θ and z_α.
 _CONTINUOUS = (GREEK - {r"\tau"}) | set("xyzuvwpq")
+COUNTERS = frozenset([*"dijklmntIJKMNT", r"\ell", r"\tau"])
 
 
 def counted(node: Node) -> Iterator[Node]:

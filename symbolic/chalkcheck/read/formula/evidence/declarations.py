@@ -22,7 +22,7 @@ MONOTONE = frozenset(
 )
 _OF_RANDOM_VARIABLES = frozenset(
     {"random", "independent", "independent of", "iid", "identically distributed", "measurable", "adapted"}
-    | {"centred", "mean", "variance", "integrable", "integrable under", "event"}
+    | {"centred", "mean", "variance", "integrable", "integrable under", "event", "uncorrelated"}
 )
 _SHAPES = {
     **dict.fromkeys(
@@ -59,8 +59,8 @@ def holds_integers(members: Node) -> bool:
     match members.kind:
         case "universe":
             return members.text[0] != "R" and not members.children
-        case "brackets":
-            return members.text == "[ ]"
+        case "brackets" | "set" if members.text == "[ ]":
+            return True
         case "set":
             numerals = [each.text for each in members.walk() if each.kind == "number"]
             plain = not any(each.kind in ("quotient", "root", "function") for each in members.walk())
@@ -142,7 +142,7 @@ def _has(symbol: Node, name: str, parameters: list[Node], facts: Facts) -> None:
     _mention(symbol, facts)
     if name == "filtration":
         key = key._replace(subscripts=1)
-    if name in _SHAPES:
+    if name in _SHAPES and (name != "orthogonal" or is_capital(symbol.text)):
         facts.shapes[key] = _SHAPES[name]
     if name in _OF_RANDOM_VARIABLES:
         facts.random[key] = True

@@ -55,10 +55,18 @@ def _outside(node: Node) -> Iterator[Node]:
             yield from _outside(child)
 
 
+def _described(node: Node) -> Iterator[Node]:
+    """The θ̂ of MSE(θ̂) and the Y of H(Y): a function may take a random variable, and give a number."""
+    for part in node.walk():
+        if part.kind in ("named", "notation") or (part.kind == "symbol" and part.key.arguments):
+            yield from (each for child in part.children for each in child.free if _is_likely(each.key))
+
+
 def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     """An expectation is a number, so what is set against it, outside all expectations, is not random."""
     found = moments(nodes)
     outside = {each.key for node in nodes for each in _outside(node)}
+    outside -= {each.key for node in nodes for each in _described(node)}
     if (
         not found
         or any(map(_is_conditional, found))

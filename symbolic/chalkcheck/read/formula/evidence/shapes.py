@@ -303,9 +303,9 @@ class Inference:
     def _product(self, node: Node, wanted: Shape | None) -> Shape | None:
         factors = node.children
         hints: list[Shape | None] = [self.known(each) for each in factors]
-        if node.text == "dot" and hints.count(VECTOR) == 2:
+        if len(factors) == hints.count(VECTOR) == 2 or (node.text == "dot" and hints.count(VECTOR) == 2):
             self.each(factors)
-            return SCALAR
+            return VECTOR if node.text == "times" else SCALAR
         _complete(factors, hints, wanted, self.guessing)
         shapes = [self.visit(each, hint) for each, hint in zip(factors, hints, strict=True)]
         arrays = [each for each in shapes if each in ARRAYS]

@@ -12,7 +12,7 @@ from chalkcheck.read.formula.meaning import dots
 from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
 from chalkcheck.read.formula.meaning.names import is_usual
 from chalkcheck.read.formula.syntax.tree import DOTS, NOTHING, Node
-from chalkcheck.read.formula.tex.atoms import BARS, SQUARE, Atom
+from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom
 from chalkcheck.terms import (
     INFINITE,
     INFINITY,
@@ -41,7 +41,7 @@ _OPERATORS = {"tr": Op.TRACE, "det": Op.DETERMINANT}
 
 
 class Rough(Unread):
-    """The formula gives only an order of magnitude."""
+    """The formula gives only an order of magnitude, or the first digits of a number."""
 
 
 def _number(context: Context, node: Node) -> Term:
@@ -73,11 +73,11 @@ def _sum(context: Context, node: Node) -> Term:
 
 
 def _product(context: Context, node: Node) -> Term:
-    if (
-        node.text == "dot"
-        and len(node.children) == 2
-        and all(context.shapes.get(id(each)) is Shape.VECTOR for each in node.children)
+    if len(node.children) == 2 and all(
+        context.shapes.get(id(each)) is Shape.VECTOR for each in node.children
     ):
+        if node.text != "dot":
+            raise Vague("cannot read this product of two vectors")
         return build(Op.INNER, *context.terms(node.children))
     nodes = [
         each for child in node.children for each in (child.children if child.kind == "product" else [child])
@@ -114,7 +114,11 @@ def product(factors: Sequence[Term]) -> Term:
 
 def _quotient(context: Context, node: Node) -> Term:
     top, bottom = context.terms(node.children)
-    return build(Op.SCALE, ONE / bottom, top) if isinstance(top.sort, Array) else top / bottom
+    return (
+        build(Op.SCALE, ONE / bottom, top)
+        if isinstance(top.sort, Array)
+        else (top / bottom).spelled(node.text)
+    )
 
 
 def _estimate(term: Term) -> float | None:
@@ -241,6 +245,7 @@ def _absolute(context: Context, node: Node) -> Term:
     if (
         named_set
         or inner.kind == "set"
+        or (inner.kind == "brackets" and inner.text != ROUND and inner.core.is_name)
         or inner.text in (r"\cup", r"\cap", r"\setminus", "union", "intersection")
     ):
         return cardinality(context, inner)
@@ -334,7 +339,7 @@ def _are_opposites(tests: Sequence[Term]) -> bool:
 
 
 def _order(context: Context, node: Node) -> Term:
-    raise Rough(f"'{node.text}(…)' gives only an order of magnitude")
+    raise Rough(f"'{node.text}…' gives no exact value")
 
 
 def _stray(context: Context, node: Node) -> Term:

@@ -150,7 +150,7 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
             first, last = None if low.kind == "unstated" else context.term(low), context.term(high)
             first = build(Op.CEILING, first) if first is not None and first.sort == REAL else first
             return first, floor(last) if last.sort == REAL else last
-        case "brackets", (count,) if members.text == SQUARE:
+        case (("brackets" | "set"), (count,)) if members.text == SQUARE:
             last = context.term(count)
             return ONE, floor(last) if last.sort == REAL else last
         case "universe", () if members.text[0] != "R":
@@ -172,7 +172,7 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
 def member(context: Context, x: Term, members: Node) -> Term:
     """That x belongs to the set."""
     scalar = fits(x.sort, REAL)
-    listed = members.children if members.kind == "set" or members.text == CURLY else ()
+    listed = members.children if members.text == CURLY else ()
     if listed and DOTS not in listed:
         return any_of(compare(context, "=", x, value) for value in context.terms(listed))
     if scalar and (ends := integer_range(context, members)) and ends[0] is not None:

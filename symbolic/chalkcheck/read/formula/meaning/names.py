@@ -120,7 +120,7 @@ def _constant(context: Context, node: Node) -> Term | None:
         return None
     if name == "e" and shape not in _ARRAYS and not context.facts.whole.get(node.key):
         return exp(ONE)
-    if name == r"\pi" and shape not in _ARRAYS:
+    if name == r"\pi" and shape not in _ARRAYS and not context.scope.usage.habits.pi_varies:
         return PI
     if name == r"\mathbf{0}":
         sort = context.sort(Key(str(id(node))), context.shapes.get(id(node), Shape.VECTOR))
@@ -177,6 +177,15 @@ def _prime(context: Context, node: Node) -> Term:
             raise Vague(f"cannot read the prime on '{operand.text}'")
         x = fresh("x", subscripts)
         return derivative(x, apply(context, operand.key, [*subscripts, x]), point, node.count)
+    letters = {each.text for each in operand.free} - {"e", r"\pi"}
+    if (
+        operand.kind == "brackets"
+        and "x" in letters
+        and letters <= set("xabckn")
+        and "x" not in context.bound
+    ):
+        x = variable("x")  # (x sin x)′
+        return derivative(x, context.binding(x).scalar(operand), x, node.count)
     raise Vague("cannot tell which variable the prime differentiates by")
 
 

@@ -10,6 +10,7 @@ from chalkcheck.read.formula.meaning import dots, logic, names
 from chalkcheck.read.formula.meaning.context import Context, Rule
 from chalkcheck.read.formula.meaning.probability import generated
 from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.terms import (
     BASE_LAW,
     INTEGER,
@@ -112,6 +113,16 @@ def _property(context: Context, node: Node) -> Term:
         members = _family(context, subject)
         rules = {"independent": [_independent], "disjoint": [_disjoint], "iid": [_independent, _alike]}
         return all_of(rule(members) for rule in rules.get(name, [_alike]))
+    if (
+        name == "orthogonal"
+        and subject.kind == "list"
+        and not any(is_capital(each.text) for each in subject.free)
+    ):
+        pairs = combinations(context.terms(subject.children), 2)
+        return all_of(equal(build(Op.INNER, *pair), ZERO) for pair in pairs)
+    if name == "uncorrelated" and isinstance(members := _family(context, subject), list):
+        pairs = combinations(members, 2)
+        return all_of(equal(build(Op.COVARIANCE, *pair, BASE_LAW, TRIVIAL), ZERO) for pair in pairs)
     if name == "integrable under":
         law = variable(parameters[0].text, LAW) if parameters[0].is_name else context.term(parameters[0])
         return logic.each(context, subject, lambda x: build(Op.INTEGRABLE, x, law))

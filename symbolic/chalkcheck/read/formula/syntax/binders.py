@@ -10,7 +10,7 @@ from chalkcheck.read.formula.syntax import expressions, propositions
 from chalkcheck.read.formula.syntax.habits import split_name
 from chalkcheck.read.formula.syntax.tree import NOTHING, Node, node
 from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, split, walk, written
-from chalkcheck.read.formula.tex.spellings import BINARY, TIMES
+from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 
 LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
 _STAND_INS = {r"\cup": "union", r"\vee": "union", r"\cap": "intersection", r"\wedge": "intersection"}
@@ -33,7 +33,7 @@ def _large_name(atom: Atom) -> str:
 
 
 def is_large(atom: Atom) -> bool:
-    return bool(_large_name(atom)) or atom.sign == r"\int"
+    return bool(_large_name(atom)) or atom.sign in INTEGRALS
 
 
 def read(parser: expressions.Parser) -> Node | None:
@@ -45,7 +45,7 @@ def read(parser: expressions.Parser) -> Node | None:
         return (
             _limit(parser, parser.take()) if name.startswith("lim") else _large(parser, parser.take(), name)
         )
-    if atom.sign == r"\int":
+    if atom.sign in INTEGRALS:
         return _integral(parser, parser.take())
     if atom.sign in (r"\nabla", r"\partial"):
         return _gradient(parser, parser.take())
@@ -223,7 +223,7 @@ def _differential(atoms: Atoms, position: int) -> bool:
 
 def _integral(parser: expressions.Parser, sign: Atom) -> Node:
     atoms, start = parser.atoms, parser.position
-    if parser.next.kind == "frac":
+    if parser.next.kind == "frac" and sign.sign == r"\int":
         top = atoms[start].parts[0]
         if (
             len(top) >= 2 and _differential(top, len(top) - 2) and atoms[start].parts[1][:1] != top[-2:-1]
@@ -245,12 +245,15 @@ def _integral(parser: expressions.Parser, sign: Atom) -> Node:
             pending -= 1
             if not pending:
                 break
+    if pending and parser.grammar.notes and find(atoms[start:], {"+", "-"}) is None:  # as in ∫ f(x) μ(dx)
+        parser.position = len(atoms)
+        return expressions.notation((sign, *atoms[start:]))
     if pending:
         raise Unread(r"'\int' has no differential such as 'dx'")
     end = found[-1]
     parser.position = end + 2
     variable = atoms[end + 1]
-    several = not sign.sup and _differential(atoms, end + 2)
+    several = sign.sign != r"\int" or (not sign.sup and _differential(atoms, end + 2))
     measure = variable.kind != "letter" or (
         parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes
     )

@@ -8,8 +8,8 @@ from dataclasses import replace
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, functions, moments, propositions, symbols
-from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
-from chalkcheck.read.formula.syntax.habits import split_name
+from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar, unexpected
+from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
 from chalkcheck.read.formula.syntax.tree import Node, node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
@@ -24,15 +24,15 @@ from chalkcheck.read.formula.tex.atoms import (
     walk,
     written,
 )
-from chalkcheck.read.formula.tex.spellings import KNOWN_SIGNS, TIMES, UNKNOWN_OPERATIONS
+from chalkcheck.read.formula.tex.spellings import INTEGRALS, KNOWN_SIGNS, TIMES, UNKNOWN_OPERATIONS
 
 END = Atom("sign", "the end", 0, 0)
 
 _SET_OPERATIONS = dict.fromkeys((r"\cup", r"\vee", r"\bigcup"), "union") | dict.fromkeys(
     (r"\cap", r"\wedge", r"\bigcap"), "intersection"
 )
-_OPERAND_SIGNS = {r"\infty", r"\dots", r"\emptyset", r"\nabla", r"\partial", r"\angle", r"\#", r"\int"}
-_TRANSPOSES = {r"\top", r"\mathrm{T}", r"\mathsf{T}"}
+_OPERAND_SIGNS = {r"\infty", r"\dots", r"\emptyset", r"\nabla", r"\partial", r"\angle", r"\#", *INTEGRALS}
+_SIGNS = ("+", "-", r"\pm", r"\mp")
 _ROUNDING = {r"\lfloor \rfloor": "floor", r"\lceil \rceil": "ceiling"}
 
 
@@ -109,30 +109,33 @@ class Parser:
 
     def sum(self) -> Node:
         terms = [self.signed(self.term)]
-        while self.next.sign in ("+", "-"):
+        while self.next.sign in _SIGNS:
             terms.append(self.signed(self.term))
-        if self.next.sign == r"\pm":
-            raise Unread(r"'\pm' makes two formulas of one")
         return terms[0] if len(terms) == 1 else node("sum", *terms)
 
     def signed(self, operand: Callable[[], Node]) -> Node:
-        if self.next.sign not in ("+", "-"):
+        if self.next.sign not in _SIGNS:
             return operand()
+        sign = self.take_sign()
+        if sign not in "+-" and not self.grammar.notes:
+            raise Unread(f"'{sign}' makes two formulas of one")
+        plus = sign == "+" if sign in "+-" else self.grammar.choose(BOTH_SIGNS, sign == r"\pm")
         with self.grammar.deeper():
-            return self.signed(operand) if self.take_sign() == "+" else node("negative", self.signed(operand))
+            return self.signed(operand) if plus else node("negative", self.signed(operand))
 
     def term(self) -> Node:
         """Factors joined by ·, × and /, from left to right."""
         start = self.position
-        groups = [self.juxtaposed()]
+        groups, joint = [self.juxtaposed()], "dot"
         while True:
             sign = self.next.sign
             if sign in TIMES:
                 self.take_sign()
                 groups.append(self.signed(self.juxtaposed))
+                joint = "dot" if sign == r"\cdot" else "times"
             elif sign == "/":
                 self.take_sign()
-                groups = [node("quotient", product_of(groups, "dot"), self.signed(self.denominator))]
+                groups = [node("quotient", product_of(groups, joint), self.signed(self.denominator))]
             elif sign in UNKNOWN_OPERATIONS and sign != r"\mod":
                 self.take_sign()
                 groups = [
@@ -146,7 +149,7 @@ class Parser:
             elif self.starts_operand(self.next):
                 groups.append(self.juxtaposed())
             else:
-                return product_of(groups, "dot")
+                return product_of(groups, joint).typed_as(self.atoms[start : self.position])
 
     def evaluated_sum(self, body: Node, bar: Atom, start: int) -> Node:
         """In G(x) + F(x)|ₐᵇ the bar may reach back over the plus sign, which only brackets can say."""
@@ -189,11 +192,15 @@ class Parser:
         start = self.position
         with self.grammar.deeper():
             result = self.primary()
+        if self.next.sign == r"\degree" and self.take():
+            result = _in_degrees(result)
+        if self.next.sign == r"\dots" and result.kind == "number" and "." in result.text and self.take():
+            result = node("order", text=result.text)
         while self.next.sign in ("!", r"\%"):
             mark = self.take()
             if mark.text == "!" and self.next.sign == "!":
                 raise Unread("cannot read the double factorial '!!'")
-            percent = node("quotient", result, node("number", text="100"))
+            percent = node("quotient", result, node("number", text="100"), text="%")
             result = self.scripts(node("factorial", result) if mark.text == "!" else percent, mark)
         return result.typed_as(self.atoms[start : self.position])
 
@@ -263,7 +270,18 @@ class Parser:
             raise Unread(f"the brackets '{atom.text}' do not match")
         if atom.sub and atom.sup and (atom.text == SQUARE or find(atom.sub, {"="}) is not None):
             return binders.evaluation(self, inner, atom)
+        if self.is_more_than_grouping(atom, inner):
+            return self.scripts(
+                node("set", inner, text=atom.text).typed_as((replace(atom, sub=(), sup=()),)), atom
+            )
         return self.scripts(node("brackets", inner, text=atom.text), atom)
+
+    def is_more_than_grouping(self, atom: Atom, inner: Node) -> bool:
+        """Brackets that nothing calls for mean something: {1} is a set, [7/2] an integer part, (12) a cycle."""
+        alone = len(self.atoms) == 1 and not atom.scripted
+        if not self.grammar.notes or atom.text == ROUND:
+            return self.grammar.notes and alone and inner.kind == "number" and self.grammar.depth <= 2
+        return inner.kind == "number" or (alone and not inner.free and inner.kind in ("quotient", "root"))
 
     def norm(self, atom: Atom) -> Node:
         which = written(atom.sub)
@@ -286,8 +304,11 @@ class Parser:
         text = written(exponent)
         if not text:
             return base
-        if text in _TRANSPOSES or (text == "T" and self.transposes(base)):
+        primed = text == r"\prime" and self.grammar.primes_transpose
+        if text in TRANSPOSES or primed or (text == "T" and self.transposes(base)):
             return node("transpose", base)
+        if text == r"\circ" and base.kind == "number":
+            return _in_degrees(base)
         if text in (r"- \top", r"- \mathrm{T}", r"- \mathsf{T}"):
             return node("transpose", node("power", base, node("negative", node("number", text="1"))))
         if text in ("+", "-") and base.kind == "brackets":
@@ -318,6 +339,10 @@ class Parser:
             return False
         counts = "T" in self.grammar.document.horizons or "T" in self.grammar.formula.horizons
         return self.grammar.choose("the exponent 'T'", not counts)
+
+
+def _in_degrees(angle: Node) -> Node:
+    return node("quotient", node("product", angle, Node("symbol", r"\pi")), node("number", text="180"))
 
 
 def _is_numeric_fraction(atom: Atom) -> bool:

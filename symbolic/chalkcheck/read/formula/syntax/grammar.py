@@ -9,7 +9,9 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax.habits import Habits, Head, is_plain_argument
 from chalkcheck.read.formula.tex.atoms import Atom, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
+from chalkcheck.read.formula.tex.spellings import KNOWN_COMMANDS
 
+BOTH_SIGNS = "±"  # the doubt whose two readings are both meant
 _USUAL_FUNCTIONS = {"f", "g", "h", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"}
 
 
@@ -49,6 +51,13 @@ class Grammar:
             name in self.formula.sequences or name in self.document.sequences or (name, True) in self.declared
         )
 
+    def is_matrix(self, name: str) -> bool:
+        return name in self.formula.matrices or name in self.document.matrices
+
+    @property
+    def primes_transpose(self) -> bool:
+        return self.notes and (self.formula.primes_transpose or self.document.primes_transpose)
+
     def is_free(self, name: str) -> bool:
         """May the letter have its usual meaning as an operator, as E or Γ may?"""
         return (name, False) not in self.declared and not self.formula.factors[name, False]
@@ -61,6 +70,8 @@ class Grammar:
         if not self.notes and listed:
             raise Unread(rf"'{head[0]}' has arguments; assume '{head[0]} \text{{ is a function}}'")
         if not self.notes:
+            return False
+        if not listed and len(bracket.inside) > 1 and self.is_matrix(head[0]):
             return False
         if listed or (is_plain_argument(bracket.inside) and not bracket.spaced):
             return listed or not self.formula.factors[head] or self._doubt(head, True)
@@ -83,4 +94,8 @@ def unexpected(atom: Atom) -> Unread:
         return Unread(atom.text)
     if atom.kind in ("text", "remark"):
         return Unread(f"cannot read the words '{atom.text[:60]}' as mathematics")
+    if atom.sign[1:].isalpha() and atom.sign not in KNOWN_COMMANDS:
+        return Unread(
+            f"the command '{atom.text[:60]}' is not known; if it is a macro, name its file with --preamble"
+        )
     return Unread(f"cannot read '{atom.text if atom.kind == 'sign' else written([atom])[:60]}' here")

@@ -14,6 +14,7 @@ Head = tuple[str, bool]  # a name, and whether it has a subscript
 _ARITHMETIC = TIMES | {"+", "-", "/"}
 _COUNTERS = frozenset("HIJKLMNT")
 _INFORMATION = re.compile(r"\\mid|\\mathcal\{[FGH]\}|independent|measurable")
+TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}")
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
 
 
@@ -66,6 +67,9 @@ class Habits:
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum
     integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
     paired: dict[str, bool] = field(default_factory=dict)  # whether a letter first comes second under a ∑
+    matrices: set[str] = field(default_factory=set)  # the capitals that are transposed or inverted
+    primes_transpose: bool = False  # it has X′X, as econometrics does
+    pi_varies: bool = False  # it has (1 − π), so π is a probability
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     expectation: bool = False  # a plain E is followed by a square bracket
 
@@ -77,6 +81,8 @@ class Habits:
         for position, atom in enumerate(atoms):
             if atom.kind in ("letter", "word"):
                 self._letter(atoms, position, arithmetic, dotted)
+            elif atom.is_bracket(ROUND) and written(atom.sup) == r"\prime" and atoms[position + 1 :]:
+                self.primes_transpose |= atoms[position + 1].parts == atom.parts
             self.information = self.information or _INFORMATION.search(atom.text) is not None
             if atom.sign in (r"\sum", r"\prod"):
                 self.horizons.update(*(each.letters for each in atom.sup))
@@ -87,11 +93,24 @@ class Habits:
             self._row(atom.sub, False, dotted)
             self._row(atom.sup, atom.kind in ("letter", "number"), dotted)
 
+    def _custom(self, atoms: Atoms, position: int) -> None:
+        atom, following = atoms[position], atoms[position + 1 : position + 2]
+        called = bool(following) and following[0].is_bracket(ROUND)
+        if is_capital(atom.text) and atom.sup and not called:
+            mark = written(atom.sup)
+            twice = mark == r"\prime" and bool(following) and following[0].text == atom.text
+            self.primes_transpose |= twice and following[0].sub == atom.sub
+            if twice or mark in (*TRANSPOSES, "- 1") or (mark == "T" and bool(following)):
+                self.matrices.add(atom.text)
+        if atom.text == r"\pi" and not atom.sup:
+            self.pi_varies |= written(atoms[max(position - 2, 0) : position]) == "1 -" and not following
+
     def _letter(self, atoms: Atoms, position: int, arithmetic: bool, dotted: bool) -> None:
         name, sub, primes, exponent = split_name(atoms[position])
         head = (name, bool(sub))
         self.paired.setdefault(name, False)
         before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
+        self._custom(atoms, position)
         if before and before[0].text in ("d", r"\mathrm{d}"):
             self.integrated.add(name)
         if any(atom.kind == "letter" and not is_capital(atom.text) for atom in sub):

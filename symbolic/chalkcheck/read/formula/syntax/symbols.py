@@ -37,6 +37,8 @@ def read(parser: expressions.Parser, atom: Atom) -> Node:
     elif sub:
         subscripts += indices(parser, sub)
     head = (name, bool(subscripts))
+    if primes == 1 and _is_transposed(parser):
+        return parser.raised(node("transpose", Node("symbol", name, subscripts, len(subscripts))), exponent)
     if called and primes and not grammar.notes and not grammar.declared.get(head):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
     if not (called and grammar.applies(head, parser.next)):
@@ -59,6 +61,12 @@ def read(parser: expressions.Parser, atom: Atom) -> Node:
         notation = expressions.notation(exponent)
         return parser.scripts(node("superscripted", call, notation), bracket)
     return parser.scripts(parser.raised(call, exponent), bracket)
+
+
+def _is_transposed(parser: expressions.Parser) -> bool:
+    """Where a prime may be a transpose, it is one but on f′(x)."""
+    derivative = parser.next.is_bracket(ROUND) and len(parser.next.inside) == 1
+    return parser.grammar.primes_transpose and not derivative
 
 
 def _is_square_argument(parser: expressions.Parser) -> bool:

@@ -15,11 +15,13 @@ from chalkcheck.read.formula.tex.spellings import ACCENTS, FONTS, OPERATOR_NAMES
 from chalkcheck.read.formula.tex.tokens import Token, phrases, plain_text, tokens
 
 _LETTERS = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{2,}")
-_NUMERAL = re.compile(r"[0-9]*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?")
+_NUMERAL = re.compile(r"[0-9]*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:(?:\.|\{,\})[0-9]+)?")
+_RECURRING = re.compile(r"\.?\s*\\(?:overline|bar|dot)\s*\{?[0-9]+\}?")
+_SLIDES = re.compile(r"\s*<([^<>]*)>")
 _SCIENTIFIC = re.compile(r"(1|[0-9]*\.[0-9]+)e[-+]?[0-9]+")
 _WORDS = re.compile(r"(?:[A-Za-z.\-\s~]|\\[,;! ])+")
 _COMMENT = re.compile(r"\s*(\(.*\)|\[.*\]|by\b.*\$.*)[\s.,]*", re.IGNORECASE | re.DOTALL)
-_NEGATED = {"=": r"\ne", r"\in": r"\notin"}
+_NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\equiv": r"\ne"}
 _TOO_SHORT = "an argument is missing after"
 
 
@@ -71,11 +73,19 @@ class _Scanner:
             elif new := self.placed_nucleus():
                 if spaced and new[0].kind == "word" and self.peek() not in ("(", "[", "_", "^", r"\left"):
                     new[0] = replace(new[0], kind="text") if text in spellings.TEXTS else new[0]
+                new = self.unbraced(atoms, new)
                 atoms += [replace(new[0], spaced=True), *new[1:]] if spaced else new
                 spaced = False
         if consume and closer:
             self.take()
         return atoms
+
+    def unbraced(self, atoms: list[Atom], new: list[Atom]) -> list[Atom]:
+        """In `a {- b}`, as colours leave it, the sign joins the two on the page."""
+        if new[0].kind != "group" or self.peek() in ("^", "_") or (atoms and atoms[-1].kind == "operator"):
+            return new
+        inside = new[0].inside
+        return list(inside) if {inside[0].sign, inside[-1].sign} & spellings.BINARY else new
 
     def attach(self, atoms: list[Atom]) -> None:
         mark = self.take()
@@ -146,8 +156,7 @@ class _Scanner:
             self.skip_to(typed.end())
             return [self.atom("error", rf"write '{typed[0]}' with '\cdot 10^{{…}}'", first)]
         if numeral and numeral[0]:
-            self.skip_to(numeral.end())
-            return [self.atom("number", re.sub(r"[^0-9.]", "", numeral[0]), first)]
+            return self.numeral(numeral, first)
         if run := _LETTERS.match(self.source, first.start):
             called = self.source[run.end() : run.end() + 6].startswith(("(", "[", r"\left"))
             if run[0] in OPERATOR_NAMES and (called or len(run[0]) > 2):
@@ -165,6 +174,19 @@ class _Scanner:
         if first.text == "{":
             return self.grouped(self.nested(self.braced), first)
         return self.command(first)
+
+    def numeral(self, typed: re.Match[str], first: Token) -> list[Atom]:
+        r"""`1{,}000` is a thousand, and `0{,}5` a half."""
+        recurring = _RECURRING.match(self.source, typed.end())
+        if recurring and "." in typed[0] + recurring[0]:
+            self.skip_to(recurring.end())
+            return [self.atom("error", "cannot read a recurring decimal; write it as a fraction", first)]
+        self.skip_to(typed.end())
+        digits = re.sub(r"(?<=^0)\{,\}|\{,\}(?![0-9]{3}(?![0-9]))", ".", typed[0], count=1)
+        digits = re.sub(r"[^0-9.]", "", digits)
+        if digits.count(".") > 1:
+            return [self.atom("error", f"cannot read the number '{typed[0][:40]}'", first)]
+        return [self.atom("number", digits, first)]
 
     def grouped(self, atoms: list[Atom], first: Token) -> list[Atom]:
         """Braces are kept only where they may say what a function or a script applies to."""
@@ -188,6 +210,8 @@ class _Scanner:
             for _ in range((spellings.INVISIBLE | spellings.TRANSPARENT)[text]):
                 self.verbatim()
             return self.grouped(self.loose_argument(), first) if text in spellings.TRANSPARENT else []
+        if text in spellings.OVERLAYS:
+            return self.overlay(first)
         if text in spellings.FRACTIONS or text in spellings.BINOMIALS:
             kind: Sort = "frac" if text in spellings.FRACTIONS else "binom"
             return [self.atom(kind, "\\" + kind, first, self.argument(), self.argument())]
@@ -200,6 +224,15 @@ class _Scanner:
         if text in spellings.TEXTS:
             return self.text(first)
         return self.special(first)
+
+    def overlay(self, first: Token) -> list[Atom]:
+        """What the last slide shows. What shows for a while only may stand in the place of something else."""
+        slides = _SLIDES.match(self.source, first.end)
+        self.skip_to(slides.end() if slides else 0)
+        atoms = self.loose_argument() if self.peek() == "{" else []
+        if slides and first.text == r"\only" and not slides[1].strip().endswith("-"):
+            return [self.atom("error", rf"'\only<{slides[1][:20]}>' shows on some slides only", first)]
+        return self.grouped(atoms, first)
 
     def special(self, first: Token) -> list[Atom]:
         match first.text:
@@ -225,6 +258,8 @@ class _Scanner:
                     self.verbatim() if self.peek() == "{" else self.loose_argument()
                 return self.grouped(atoms, first)
             case r"\xrightarrow":
+                if self.accept("["):
+                    self.nested(lambda: self.until("]"))
                 self.verbatim()
                 return [self.atom("sign", r"\to", first)]
             case r"\substack":
@@ -244,6 +279,8 @@ class _Scanner:
                     self.skip_to(skip.end())
             case "}":
                 raise Unread("a '}' has no '{'")
+            case name if name[1:].isalpha() and name not in spellings.KNOWN_COMMANDS and self.peek() == "{":
+                self.verbatim()  # a relation in the argument of an unknown command is no link
         return [self.atom("sign", first.text, first)]
 
     def delimiter(self, first: Token) -> list[Atom]:
@@ -317,8 +354,8 @@ class _Scanner:
         return atoms
 
     def environment(self, first: Token) -> list[Atom]:
-        braced = self.position > 1 and self.tokens[self.position - 2].text == r"\{"
-        name = self.verbatim().rstrip("*")
+        before = self.tokens[self.position - 2].text if self.position > 1 else ""
+        braced, name = before == r"\{", self.verbatim().rstrip("*")
         if self.peek() == "[" and re.compile(r"\s*\[[tbc]\]").match(
             self.source, self.tokens[self.position].start
         ):
@@ -327,6 +364,8 @@ class _Scanner:
             self.verbatim()
         atoms = self.until(r"\end")
         self.verbatim()
+        if name == "array" and before in ("(", "[", "|") and find(atoms, RELATIONS) is None:
+            name = "matrix"
         if braced or name.endswith(("cases", "matrix")):
             kind: Sort = "matrix" if name.endswith("matrix") and not braced else "cases"
             rows = (paired(row) for row in split(tuple(atoms), {r"\\"}) if row)

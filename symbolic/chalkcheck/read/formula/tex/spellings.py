@@ -14,9 +14,11 @@ SYNONYMS = _table(r"""
     \le \leq \leqslant \leqq ≤ ⩽ ≦ <=
     \ge \geq \geqslant \geqq ≥ ⩾ ≧ >=
     \ne \neq ≠
+    \mp ∓
+    \iint ∬
     < \lt
     > \gt
-    := \coloneqq \coloneq \colonequals \triangleq \doteq \defeq ≔ ≜ ≝
+    := \coloneqq \coloneq \colonequals \triangleq \doteq \defeq \Coloneqq \eqdef ≔ ≜ ≝
     =: \eqqcolon ≕
     \equiv ≡
     \approx \simeq \approxeq \cong ≈ ≃
@@ -28,11 +30,11 @@ SYNONYMS = _table(r"""
     \sim \thicksim ∼
     \in ∈
     \notin ∉
-    \subseteq \subset ⊂ ⊆
+    \subseteq \subset \subseteqq ⊂ ⊆
     \supseteq \supset ⊃ ⊇
     \preceq \preccurlyeq ⪯ ≼
     \succeq \succcurlyeq ⪰ ≽
-    \to \rightarrow \longrightarrow → ⟶
+    \to \rightarrow \longrightarrow \rightsquigarrow \leadsto \rightrightarrows → ⟶
     \gets \leftarrow \longleftarrow ←
     \mapsto \longmapsto ↦
     \implies \Rightarrow \Longrightarrow \therefore ⇒ ⟹ ∴
@@ -43,9 +45,9 @@ SYNONYMS = _table(r"""
     \neg \lnot ¬
     \forall ∀
     \exists ∃
-    \cup ∪
+    \cup \sqcup \uplus ∪
     \cap ∩
-    \bigcup \bigvee ⋃
+    \bigcup \bigvee \bigsqcup \biguplus ⋃
     \bigcap \bigwedge ⋂
     \setminus \backslash \smallsetminus ∖
     \emptyset \varnothing ∅
@@ -56,6 +58,7 @@ SYNONYMS = _table(r"""
     / \div ÷ ⁄
     * \ast \star ∗ ⋆
     \circ ∘
+    \degree °
     \dots \ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots \vdots ... … ⋯
     \infty ∞
     \sum ∑
@@ -67,14 +70,14 @@ SYNONYMS = _table(r"""
     \perp \bot ⊥ ⟂ ⫫
     \prime ′
     \sqrt √
-    : \colon
+    : \colon \vcentcolon
     | \vert
     \| \Vert \parallel ‖ ∥
     \mid ∣
     \{ \lbrace
     \} \rbrace
-    [ \lbrack
-    ] \rbrack
+    [ \lbrack \llbracket
+    ] \rbrack \rrbracket
     \langle ⟨ 〈
     \rangle ⟩ 〉
     \lfloor ⌊
@@ -85,6 +88,14 @@ SYNONYMS = _table(r"""
     \quad \qquad \hfill
     \\ \cr \newline
     \ell ℓ
+    \Gamma \varGamma
+    \Delta \varDelta
+    \Theta \varTheta
+    \Lambda \varLambda
+    \Sigma \varSigma
+    \Phi \varPhi
+    \Psi \varPsi
+    \Omega \varOmega
 """)
 
 SIDED_BARS = {
@@ -145,18 +156,25 @@ INVISIBLE = dict.fromkeys(
     _commands(
         "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
         "small footnotesize scriptsize tiny large Large normalsize allowbreak displaybreak nobreak relax "
-        "strut mathstrut negthinspace protect hline centering noindent checkmark blacksquare footnotemark"
+        "strut mathstrut negthinspace protect hline centering noindent checkmark blacksquare footnotemark "
+        "square Box pause MoveEqLeft negmedspace negthickspace boldmath unskip leavevmode null smallskip"
     ),
     0,
-) | dict.fromkeys(_commands("color phantom hphantom vphantom vspace footnote noalign"), 1)
+) | {
+    **dict.fromkeys(_commands("color phantom hphantom vphantom vspace mspace footnote noalign index"), 1),
+    **dict.fromkeys(_commands("stepcounter refstepcounter marginpar marginnote tikzmark"), 1),
+    **dict.fromkeys(_commands("addtocounter setcounter rule"), 2),
+}
+# The commands of beamer, which may say between < and > on which slides their argument shows.
+OVERLAYS = _commands("only uncover visible onslide alert structure action")
 # Commands that show their last argument, each with the number of arguments before it.
 TRANSPARENT = dict.fromkeys(
     _commands(
-        "boxed ensuremath mathrel mathbin mathord mathopen mathclose mathpunct mathinner smash lefteqn "
+        "boxed mathlarger mathsmaller mathrel mathbin mathord mathopen mathclose mathpunct mathinner smash lefteqn "
         "mathclap mathllap mathrlap cancel bcancel xcancel shoveleft shoveright Aboxed"
     ),
     0,
-) | dict.fromkeys(_commands("textcolor mathcolor"), 1)
+) | dict.fromkeys(_commands("textcolor mathcolor cancelto"), 1)
 
 ALIGNMENTS = frozenset(
     {"aligned", "split", "gathered", "multlined", "array", "subarray", "alignedat", "alignat", "IEEEeqnarray"}
@@ -176,7 +194,7 @@ WITH_COLUMNS = frozenset({"array", "subarray", "alignedat", "alignat", "IEEEeqna
 
 BUILT_IN = _commands(
     "ln log lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan "
-    "min max sup inf lim limsup liminf det Pr arg deg dim gcd ker"
+    "min max sup inf lim limsup liminf det Pr arg deg dim gcd ker hom Re Im"
 )
 OPERATOR_NAMES = {name[1:]: name[1:] for name in BUILT_IN} | _table("""
     Var var
@@ -209,23 +227,27 @@ CONNECTIVES = {
     "'iff'": "iff",
     "'implies'": "implies",
 }
+INTEGRALS = _commands("int iint iiint oint")
 TIMES = frozenset({r"\cdot", r"\times", "*"})
-UNKNOWN_OPERATIONS = _commands("oplus otimes odot circ mod")
-BINARY = TIMES | UNKNOWN_OPERATIONS | {"+", "-", "/"} | _commands("pm cup cap setminus wedge vee")
+UNKNOWN_OPERATIONS = _commands("oplus otimes odot ominus oslash circ bullet triangle mod")
+BINARY = TIMES | UNKNOWN_OPERATIONS | {"+", "-", "/"} | _commands("pm mp cup cap setminus wedge vee")
 KNOWN_SIGNS = (
     RELATIONS
     | BINARY
     | set(SYNONYMS.values())
     | set(",;.!&?")
-    | _commands(r"angle dagger ddots # % uparrow downarrow")
+    | _commands(r"iiint oint angle dagger ddots # % uparrow downarrow")
 ) - {r"\sqrt"}
+
+KNOWN_COMMANDS = KNOWN_SIGNS | _commands("over choose end")
 
 # A script on any other sign would be lost, so it is an error.
 SCRIPTABLE = (
     RELATIONS
     | set(")]|!")
     | _commands(
-        "} | rangle rfloor rceil sum prod int bigcup bigcap cup cap vee wedge nabla partial forall exists"
+        "} | rangle rfloor rceil sum prod int iint iiint oint bigcup bigcap cup cap vee wedge nabla partial "
+        "forall exists"
     )
 )
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from chalkcheck.read.formula.tex.spellings import PHRASES, SYNONYMS
+from chalkcheck.read.formula.tex.spellings import PHRASES, SYNONYMS, TEXTS
 from chalkcheck.read.formula.tex.unicode import spelled_out
 
 
@@ -14,10 +14,12 @@ class Token(NamedTuple):
 
 
 _TOKEN = re.compile(
-    r"(?P<blank>[\s\u200b\ufeff]+|%[^\n]*)|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|(?<=\s)!=|.",
+    r"(?P<blank>[\s\u200b\ufeff]+|%[^\n]*|\\ensuremath\b|\\displaybreak\s*\[\d\]|\\l?eqno\s*\([^()]*\)"
+    r"|\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|cm|mm))"
+    r"|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|<<|>>|==|(?<=\s)!=|.",
     re.DOTALL,
 )
-_RESPELLED = {"!=": r"\ne", "::=": ":=", ". . .": r"\dots"}
+_RESPELLED = {"!=": r"\ne", "::=": ":=", ". . .": r"\dots", "<<": r"\ll", ">>": r"\gg", "==": "="}
 
 
 def tokens(source: str) -> list[Token]:
@@ -34,7 +36,21 @@ def tokens(source: str) -> list[Token]:
             pieces = [mark, "{", pieces[1], "}"]
         raised = mark
         found += (Token(SYNONYMS.get(piece, piece), match.start(), match.end()) for piece in pieces)
-    return found
+    return _with_bare_scripts(found)
+
+
+def _with_bare_scripts(found: list[Token]) -> list[Token]:
+    """Macros for a transpose are often `{^T}` or `^{^T}`, which look just like `^T`."""
+    idle: set[int] = set()
+    opened: list[int] = []
+    for position, token in enumerate(found):
+        if token.text == "{":
+            opened.append(position)
+        elif token.text == "}" and opened and found[(start := opened.pop()) + 1].text in ("^", "_"):
+            before = found[start - 1].text if start else ""
+            if before not in TEXTS:
+                idle |= {start, position, *([start - 1] if before == found[start + 1].text else [])}
+    return [token for position, token in enumerate(found) if position not in idle]
 
 
 _PHRASE = re.compile(
