@@ -2,12 +2,14 @@
 
     python benchmarks/planted_slips.py NOTES... [--preamble FILE]... [--most N]
 
+A `.tsv` file among the notes lists more of them, in the columns `file` and `preamble`.
 A slip is typed into the source, as an author would make it. It counts if the step is still read, and a
 certified counterexample shows that it is now false under its assumptions. It is flagged if a step that it
 changed gets an alarm, at that step's line.
 """
 
 import argparse
+import csv
 import random
 import re
 import shutil
@@ -94,6 +96,15 @@ def trials(path: Path, preambles: Sequence[Path], most: int) -> Iterator[tuple[s
                 yield kind, false[0], any(judge(step).verdict in ALARMS for step in alone)
 
 
+def documents(paths: Sequence[Path], preambles: Sequence[Path]) -> Iterator[tuple[Path, Sequence[Path]]]:
+    for path in paths:
+        if path.suffix != ".tsv":
+            yield path, preambles
+            continue
+        for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"):
+            yield path.parent / row["file"], [path.parent / row["preamble"]] if row["preamble"] else []
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("notes", nargs="+", type=Path)
@@ -102,15 +113,16 @@ def main() -> int:
     arguments = parser.parse_args()
     planted: Counter[str] = Counter()
     flagged: Counter[str] = Counter()
-    for path in arguments.notes:
+    for path, preambles in documents(arguments.notes, arguments.preamble):
         with tempfile.TemporaryDirectory() as folder:
             for beside in (*path.parent.glob("*.tex"), *path.parent.glob("*.sty"), path):
                 shutil.copyfile(beside, Path(folder, beside.name))
-            for kind, step, seen in trials(Path(folder, path.name), arguments.preamble, arguments.most):
+            for kind, step, seen in trials(Path(folder, path.name), preambles, arguments.most):
                 planted[kind] += 1
                 flagged[kind] += seen
                 if not seen and step.claim is not None:
-                    print(f"missed {kind}, {path.name}:{step.place.line}: {latex(step.claim)}", flush=True)
+                    print(f"missed {kind}, {path.name}:{step.place.line}: {latex(step.claim)}")
+                    print(f"    {judge(step).reason}", flush=True)
     for kind in SLIPS:
         print(f"{kind}: {flagged[kind]} of {planted[kind]}")
     print(f"flagged {flagged.total()} of {planted.total()}")

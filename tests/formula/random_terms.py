@@ -226,7 +226,7 @@ class Terms:
 
 
 def outline(term):
-    """The term up to what printing may change: how sums and products nest, and where a sign or a scalar stands."""
+    """The term up to what printing may change: how sums and products nest, and where signs stand."""
     if term.op is Op.NUMBER:
         size = abs(term.value)
         plain = size.numerator if size.denominator == 1 else (Op.DIV, size.numerator, size.denominator)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from chalkcheck.read.formula import Scope
 from chalkcheck.read.symbols import arity, letters, rival, variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, Term, rational
+from chalkcheck.terms import INTEGER, REAL, Term, rational
 
 # A long section does not make each step slower: prose older than this is no longer "nearby".
 MOST_FACTS, MOST_EARLIER = 120, 40
@@ -109,6 +109,8 @@ class Context:
         else:
             self.facts.remove(old)
         self.add(Fact(symbol, standing, sentence, value))
+        if symbol.sort == REAL and standing is not Standing.MENTIONED:
+            self.scope = self.scope.depending(symbol.name, letters(value))
 
     def forget(self, symbol: Term, sentence: int) -> None:
         """The letter gets a new meaning in this sentence: void what was said of the old one.
@@ -127,6 +129,7 @@ class Context:
             indexed = symbol.sort == INTEGER and any(arity(each.sort) for each in written)
             return not (fact.defines or indexed or fact.standing is Standing.DECLARED)
 
+        self._let_go(filter(void, self.facts))
         self.facts = [fact for fact in self.facts if not void(fact)]
         self.doubts = [
             doubt for doubt in self.doubts if doubt.sentence >= sentence or doubt.subjects != {symbol.name}
@@ -139,10 +142,16 @@ class Context:
     def demote(self, facts: Iterable[Fact], *, passing: bool = False) -> None:
         """These may or may not still be meant."""
         unsure = set(facts)
+        self._let_go(unsure)
         self.facts = [
             replace(fact, standing=Standing.MENTIONED, passing=passing) if fact in unsure else fact
             for fact in self.facts
         ]
+
+    def _let_go(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            if fact.defines:
+                self.scope = self.scope.depending(fact.term.name, ())
 
     def withdraw(self, since: int) -> None:
         """What a theorem says in passing is what it claims, which its proof may not use."""

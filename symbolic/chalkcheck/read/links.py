@@ -12,11 +12,12 @@ from chalkcheck.read.cues import APPEALS, RESTATES, Cue, Mood
 from chalkcheck.read.descriptions import EQUATIONAL
 from chalkcheck.read.drafting import in_context
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, read_formula
+from chalkcheck.read.formula.meaning.logic import connected
 from chalkcheck.read.hypotheses import Hypotheses
 from chalkcheck.read.markdown import MARKDOWN
 from chalkcheck.read.symbols import arguments, head, is_range, letters, variables
 from chalkcheck.steps import Origin, Reading, Role, Step
-from chalkcheck.terms import PROPOSITION, Op, Term, all_of, iff, implies, number
+from chalkcheck.terms import PROPOSITION, Op, Term, all_of, implies, number
 from chalkcheck.terms.opaque import template_of, uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
@@ -280,9 +281,10 @@ class Links:
         single = len(chain.links) == 1
         if chain.connective == "impliedby":
             whole = all_of(each.claim for each in chain.links if each.claim is not None)
-            return implies(whole, before), ()
-        join = iff if chain.connective == "iff" and single and before.op is not Op.AND else implies
-        return join(before, link.claim), tuple(join(before, each) for each in link.alternatives)
+            return connected(Op.IMPLIES, whole, before), ()
+        op = Op.IFF if chain.connective == "iff" and single and before.op is not Op.AND else Op.IMPLIES
+        claim, *others = (connected(op, before, each) for each in (link.claim, *link.alternatives))
+        return claim, tuple(others)
 
     def reading(self, link: Link, chain: Chain, cue: Cue, stacked: bool) -> Reading:
         reading, remarks = self.setting.reading, " ".join(link.remarks)

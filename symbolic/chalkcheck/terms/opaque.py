@@ -37,7 +37,7 @@ def opaque(term: Term) -> bool:
 
 
 def is_arbitrary(symbol: Term) -> bool:
-    """Is it the end of a range, or a member of a set, that the text leaves open? Any value would do for it."""
+    """Is it the end of a range, or the size or a member of a set, that the text leaves open?"""
     return bool(_ARBITRARY.search(template_of(symbol) or ""))
 
 

@@ -53,6 +53,7 @@ class _Site:
     parent: Term
     position: int
     rebuild: Callable[[Term], Term]  # the claim with another term in its place
+    is_exponent: bool  # but for a sign
     bound: tuple[Term, ...]  # the integer variables that are bound here, and that the summand uses
 
     @property
@@ -60,10 +61,6 @@ class _Site:
         if self.parent.op in (*OVER_A_RANGE, Op.SERIES, Op.BINOMIAL, Op.FACTORIAL):
             return self.term.sort == INTEGER
         return self.parent.op in (Op.APPLY, Op.ENTRY) and self.position > 0 and self.term.sort == INTEGER
-
-    @property
-    def is_exponent(self) -> bool:
-        return self.parent.op is Op.EXP or (self.parent.op is Op.POW and self.position == 1)
 
     @property
     def is_summand(self) -> bool:
@@ -89,7 +86,9 @@ def edits(claim: Term) -> Iterator[Edit]:
     makers.sort(key=lambda maker: maker[0] is not Slip.RELATION or claim.op is Op.EQ)
     seen, idle = {claim}, _idle_parts(claim)
     for slip, make in makers:
-        for site in [_Site(claim, claim, 0, lambda whole: whole, ())] * (slip is Slip.RELATION) + sites:
+        for site in [_Site(claim, claim, 0, lambda whole: whole, False, ())] * (
+            slip is Slip.RELATION
+        ) + sites:
             with suppress(SortError):
                 for edited in map(site.rebuild, make(site)):
                     if edited not in seen and _idle_parts(edited) <= idle:
@@ -109,7 +108,9 @@ def _idle_parts(term: Term) -> int:
     return own + sum(map(_idle_parts, term.args))
 
 
-def _sites(term: Term, rebuild: Callable[[Term], Term], bound: tuple[Term, ...]) -> Iterator[_Site]:
+def _sites(
+    term: Term, rebuild: Callable[[Term], Term], bound: tuple[Term, ...], above: bool = False
+) -> Iterator[_Site]:
     if term.op is Op.LAMBDA:
         bound = tuple(dict.fromkeys(_bound_integers(term.args[0])))
     for position, part in reversed(list(enumerate(term.args))):
@@ -117,8 +118,9 @@ def _sites(term: Term, rebuild: Callable[[Term], Term], bound: tuple[Term, ...])
         def put(new: Term, position: int = position) -> Term:
             return rebuild(_with_part(term, position, new))
 
-        yield _Site(part, term, position, put, bound)
-        yield from _sites(part, put, bound)
+        raised = term.op is Op.EXP or (term.op is Op.POW and position == 1) or (term.op is Op.NEG and above)
+        yield _Site(part, term, position, put, raised, bound)
+        yield from _sites(part, put, bound, raised)
 
 
 def _bound_integers(term: Term) -> Iterator[Term]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from chalkcheck.kernel.definedness import hypotheses_of
 from chalkcheck.kernel.logic import establishes
+from chalkcheck.kernel.evaluation import certify
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline
@@ -60,7 +61,12 @@ class Proof:
 @lru_cache(maxsize=512)
 def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
     """A quick look at some points, which spares the prover what is false."""
-    return find_counterexample(Sequent(facts, claim), effort=effort, simple=False)
+    sequent = Sequent(facts, claim)
+    found = find_counterexample(sequent, effort=effort, simple=False)
+    for sides in (claim.args, claim.args[::-1]) if claim.op is Op.IFF and not found.counterexample else ():
+        if one_way := trial(implies(*sides), facts, effort).counterexample:  # its points meet the first side
+            return replace(found, counterexample=certify(sequent, one_way.world))
+    return found
 
 
 def find_proof(

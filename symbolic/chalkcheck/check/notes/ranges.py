@@ -88,6 +88,14 @@ def large(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     )
 
 
+def orders(claim: Term) -> Iterator[Term]:
+    """That a difference in the claim has one sign."""
+    for part in subterms(claim):
+        match part:
+            case Term(Op.ADD, (first, Term(Op.NEG, (second,)))) if part.size <= 4 and part.sort == REAL:
+                yield from (first >= second, first > second, first <= second) if not part.random else ()
+
+
 def known_already(claim: Term) -> tuple[Term, ...]:
     """What is taken out of a conditional expectation is meant to be measurable."""
     outside = set(subterms(claim, within=lambda part: part.op not in MOMENTS))

@@ -79,7 +79,7 @@ def _is_rounded_to_a_whole(claim: Term) -> bool:
 
 
 def convention(claim: Term) -> str:
-    """A part that has no value among the real numbers, or a surprising one, and that authors give a meaning."""
+    """A part to which authors give another value than it has among the real numbers, if it has one."""
     infinite = any(side.sort == INFINITE for side in claim.args)
     for part in subterms(claim):
         value = rational(part.args[0]) if part.args else None

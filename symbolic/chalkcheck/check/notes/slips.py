@@ -233,7 +233,13 @@ class Hunt:
             source, target = (self.source, edited) if self.source is not None else edited.args
             others = tuple(fact for fact in grounds.facts if fact != source)
             return trial(source, (*others, target), 0.3).counterexample is None
-        if not trial(self.claim, (*self.known, *grounds.granted), 0.3).counterexample:
+        known = self.known
+        if self.claim.op is Op.EQ:  # Formulas in other symbols may bound a thing, but hardly give its value.
+            own = {
+                each for term in (self.claim, *self.base.facts, *mentions(self.step)) for each in term.free
+            }
+            known = tuple(each for each in known if len(each.free - own) <= 1)
+        if not trial(self.claim, (*known, *grounds.granted), 0.3).counterexample:
             return False
         if edit.slip is Slip.RELATION:
             return True

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.attempts import presumptions, proof_alone, proof_from_the_text, relevant
@@ -9,7 +10,7 @@ from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contra
 from chalkcheck.check.notes.readings import convention, has_bare_log, in_base, may_be_rounded, other_letters
 from chalkcheck.check.notes.slips import Correction, Hunt, find_correction
 from chalkcheck.check.settle import settle
-from chalkcheck.kernel.evaluation import Counterexample
+from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.refute.describe import describe
@@ -145,7 +146,13 @@ def _remedy(step: Step, counterexample: Counterexample) -> str | None:
         or step.definitions
     ):
         return None
-    for extra in rescuing_assumptions(sequent, counterexample)[:2]:
+    orders = (
+        each for each in ranges.orders(sequent.claim) if holds(each, counterexample.world.values) is False
+    )
+    saving = (
+        each for each in orders if not trial(sequent.claim, (*sequent.assumptions, each)).counterexample
+    )
+    for extra in rescuing_assumptions(sequent, counterexample)[:2] or islice(saving, 1):
         wider = Grounds((*sequent.assumptions, extra))
         if extra != sequent.claim and find_proof(sequent.claim, wider, EFFORT):
             return _comment(step, f"assume {latex(extra)}")

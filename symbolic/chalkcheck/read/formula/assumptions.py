@@ -28,10 +28,11 @@ from chalkcheck.terms import (
 )
 
 _WORD = r"[A-Za-z][a-z.]*(?:-[a-z]+)*"
-# Outside \text, words begin with a verb or a small word of logic, and go on while they are longer than a letter.
+# Outside \text, words begin with a verb or a word of logic, and go on while longer than a letter.
 _BARE_WORDS = re.compile(
     rf"(?:(?<=\s)|^)(?:(?:is|are)(?:\s+(?:an?|(?={_WORD})(?![A-Za-z]\b(?!\.)){_WORD})(?![\w(^]))*"
-    r"|and|or|for(?: all| every| each| any| some)?|if|iff|implies|such that|a\.s\.|almost surely)(?=\s|$|[,.])"
+    r"|and|or|for(?: all| every| each| any| some)?|if|iff|implies|such that|a\.s\.|almost surely)"
+    r"(?=\s|$|[,.])"
     r"|-(?:measurable|algebra|Lipschitz|smooth|strongly convex)\b"
 )
 _TEXT = re.compile(r"(\\(?:text[a-z]*|mbox|mathrm|operatorname)\s*\{[^{}]*\})")

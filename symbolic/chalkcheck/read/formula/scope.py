@@ -1,4 +1,4 @@
-"""What is known of the symbols where a formula stands: from declarations, and from the whole document's usage."""
+"""What is known of the symbols where a formula stands: from declarations, and from the text's usage."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Usage:
     """How a document uses each letter. Show it every formula, and then read them."""
 
     def __init__(self, matrices: Iterable[Key] = ()) -> None:
-        """The matrices are those of earlier sections. They stay matrices, unless these formulas say otherwise."""
+        """The matrices are those of earlier sections. They stay so, unless these formulas say otherwise."""
         self._inherited = dict.fromkeys(matrices, Shape.MATRIX)
         self.habits = Habits()
         self._formulas: dict[str, Atoms] = {}
@@ -113,6 +113,13 @@ class Scope:
     log_base: Term | None = None  # if None, \log is the natural logarithm, spelled "log"
     stated: Facts = field(default_factory=Facts)
     variables: tuple[Term, ...] = ()  # those whose exact sort was given
+    dependences: frozenset[tuple[str, str]] = frozenset()  # (y, x), where y = x² is in force
+
+    def depending(self, name: str, letters: Iterable[str]) -> Scope:
+        """Record what the symbol's definition depends on, for a derivative to see."""
+        kept = frozenset(each for each in self.dependences if each[0] != name)
+        now = kept | {(name, letter) for letter in letters}
+        return self if now == self.dependences else replace(self, dependences=now)
 
     def declare(self, *variables: Term) -> Scope:
         """Fix the sort and randomness of these symbols, whatever their usage."""

@@ -1,7 +1,7 @@
 """Which symbols are random.
 
-To take a constant for random costs a proof at worst, but to take a random variable for a constant proves false
-steps. So whatever looks random is, and every expectation is given something random to work on.
+To take a constant for random costs a proof at worst, but to take a random variable for a constant proves
+false steps. So whatever looks random is, and every expectation is given something random to work on.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -199,7 +199,7 @@ def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: F
 
 
 def _evident_among(keys: Sequence[Key], facts: Facts) -> list[Key]:
-    """The random variables under an expectation that has none declared. If that is not plain, it is unread."""
+    """The random variables under an expectation that has none declared, if it is plain which."""
     undecided = [key for key in keys if facts.random.get(key, True) and not key.arguments]
     undecided = [key for key in undecided if key.subscripts or not facts.whole.get(key) or is_evident(key)]
     capitals = [key for key in undecided if is_capital(key.name) or is_evident(key)]

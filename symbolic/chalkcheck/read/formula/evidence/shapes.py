@@ -25,7 +25,7 @@ def _capital(node: Node) -> bool:
 
 
 class Inference:
-    """Shapes spread up and down the tree. What is certain goes first, then the document's habit, then custom."""
+    """Shapes spread up and down the tree. First what is certain, then the text's habit, then custom."""
 
     def __init__(
         self, shapes: dict[Key, Shape], usual: Mapping[Key, Shape], capitals: Shape = MATRIX
@@ -75,7 +75,7 @@ class Inference:
         )
 
     def visit(self, node: Node, wanted: Shape | None = None) -> Shape | None:
-        """The node's shape. Each node is visited once in a round, so what it learns reaches its siblings in the next."""
+        """The node's shape. What a node learns in one round reaches its siblings in the next."""
         if wanted is ARRAY:
             sure = self.guessing or not _capital(node)
             wanted = self.known(node) or (self._array(node) if sure else None)

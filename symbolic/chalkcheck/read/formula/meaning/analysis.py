@@ -47,6 +47,7 @@ _OVER_A_RANGE = {
     "min": Op.MINIMUM,
     "inf": Op.MINIMUM,
 }
+_ENDLESS = ("sum", "sup", "inf")  # over n ≥ 1, these run on for ever
 _SIDES = {"": 0, "+": 1, "-": -1}
 
 
@@ -69,7 +70,7 @@ def _large(context: Context, node: Node) -> Term:
 
 
 def _discrete(context: Context, node: Node, names: Sequence[str], conditions: list[Node]) -> Term:
-    """The operator over the first name, around that over the rest. Each condition goes as far out as it can."""
+    """The operator over the first name, around that over the rest. Conditions go as far out as they can."""
     if not names:
         return context.term(node.children[1])
     name, *rest = names
@@ -95,7 +96,12 @@ def _discrete(context: Context, node: Node, names: Sequence[str], conditions: li
         chain = inside.binding(following).terms(links)
         if any(each.args == (index, following) for each in chain):
             high = _ends(following, [each for each in chain if index not in each.free])[1]
-    if high is None and low is not None and node.text == "sum" and any(each.text == r"\ge" for each in tests):
+    if (
+        high is None
+        and low is not None
+        and node.text in _ENDLESS
+        and any(each.text == r"\ge" for each in tests)
+    ):
         high = INFINITY
     low = context.opaque(rf"{name}_{{\min}}", INTEGER) if low is None else low
     high = context.opaque(rf"{name}_{{\max}}", INTEGER) if high is None else high
@@ -298,7 +304,8 @@ def _derivative(context: Context, node: Node) -> Term:
         raise Vague(f"cannot read a derivative by '{node.text}'")
     x = variable(node.text)
     body = context.binding(x).scalar(operand)
-    if x not in body.free and body.free:
+    defined = any((each.name, x.name) in context.scope.dependences for each in body.free)
+    if x not in body.free and body.free and not defined:
         raise Vague(f"cannot tell how the derivative's operand depends on '{node.text}'")
     return derivative(x, body, point, node.count)
 

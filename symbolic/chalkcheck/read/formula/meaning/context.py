@@ -1,4 +1,4 @@
-"""What the rules share: the facts about symbols, the bound variables, and the way out for unknown notation."""
+"""What the rules share: facts about symbols, bound variables, and the way out for unknown notation."""
 
 from __future__ import annotations
 

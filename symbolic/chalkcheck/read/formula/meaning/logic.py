@@ -283,6 +283,12 @@ def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:
     return all_of(parts) if every else any_of(parts)
 
 
+def connected(op: Op, left: Term, right: Term) -> Term:
+    """left ⇒ right, or ⇔. Beside a statement about its law, as in X ≥ 0 ⇒ E X ≥ 0, "X ≥ 0" means surely."""
+    of_laws = any(not side.random and any(each.random for each in side.free) for side in (left, right))
+    return build(op, *(map(surely, (left, right)) if of_laws else (left, right)))
+
+
 def _lattice(context: Context, node: Node) -> Term:
     """∪ and ∩ join events. Between numbers, ∨ and ∧ are the larger and the smaller."""
     if node.text in (r"\vee", r"\wedge") and context.shapes.get(id(node)) is not Shape.EVENT:
@@ -313,8 +319,8 @@ RULES: dict[str, Rule] = {
     "relation": _relation,
     "and": lambda context, node: joined(context, node.children, every=True),
     "or": lambda context, node: joined(context, node.children, every=False),
-    "implies": lambda context, node: build(Op.IMPLIES, *context.terms(node.children)),
-    "iff": lambda context, node: iff(*context.terms(node.children)),
+    "implies": lambda context, node: connected(Op.IMPLIES, *context.terms(node.children)),
+    "iff": lambda context, node: connected(Op.IFF, *context.terms(node.children)),
     "surely": lambda context, node: surely(context.term(node.children[0])),
     **dict.fromkeys(("not", "accent"), _not),
     **dict.fromkeys(("forall", "exists"), quantified),

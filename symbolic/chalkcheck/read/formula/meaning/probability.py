@@ -162,7 +162,7 @@ def _law(context: Context, subscript: Node, values: Sequence[Term]) -> Term:
 
 
 def _distributed(context: Context, node: Node) -> Term:
-    """X ∼ law gives the support, mean and variance of the common laws. The rest of its meaning stays opaque."""
+    """X ∼ law gives the support, mean and variance of the common laws. The rest stays opaque."""
     subject, law = node.children
     name = bare_letter(law.text.replace(r"\mathrm", "")).lower() if law.kind == "distribution" else ""
 

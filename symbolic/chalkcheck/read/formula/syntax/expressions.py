@@ -277,7 +277,7 @@ class Parser:
         return self.scripts(node("brackets", inner, text=atom.text), atom)
 
     def is_more_than_grouping(self, atom: Atom, inner: Node) -> bool:
-        """Brackets that nothing calls for mean something: {1} is a set, [7/2] an integer part, (12) a cycle."""
+        """Needless brackets mean something: {1} is a set, [7/2] an integer part, (12) a cycle."""
         alone = len(self.atoms) == 1 and not atom.scripted
         if not self.grammar.notes or atom.text == ROUND:
             return self.grammar.notes and alone and inner.kind == "number" and self.grammar.depth <= 2

@@ -261,7 +261,7 @@ def _term(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
 
 
 def side(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
-    """One side of a link in notes, which follows the sign `after`. It may be a list, or a quantity in words."""
+    """One side of a link in notes, after the sign `after`. It may be a list, or a quantity in words."""
     if atoms and all(atom.kind == "text" for atom in atoms):
         return expressions.notation(atoms)
     return parse(atoms, grammar) if find(atoms, {",", r"\mapsto"}) else _term(atoms, after, grammar)

@@ -1,4 +1,4 @@
-"""The tree that the parser builds. It records the shape of a formula, and nothing of what its letters mean."""
+"""The tree that the parser builds. It has the shape of a formula, and nothing of what its letters mean."""
 
 from __future__ import annotations
 

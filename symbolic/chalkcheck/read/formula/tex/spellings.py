@@ -117,8 +117,8 @@ SIZES = {
 }
 
 GREEK = _commands(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi "
-    "varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega "
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
+    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega "
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 LETTERS = GREEK | _commands("ell imath jmath hbar")
@@ -170,8 +170,8 @@ OVERLAYS = _commands("only uncover visible onslide alert structure action")
 # Commands that show their last argument, each with the number of arguments before it.
 TRANSPARENT = dict.fromkeys(
     _commands(
-        "boxed mathlarger mathsmaller mathrel mathbin mathord mathopen mathclose mathpunct mathinner smash lefteqn "
-        "mathclap mathllap mathrlap cancel bcancel xcancel shoveleft shoveright Aboxed"
+        "boxed mathlarger mathsmaller mathrel mathbin mathord mathopen mathclose mathpunct mathinner "
+        "smash lefteqn mathclap mathllap mathrlap cancel bcancel xcancel shoveleft shoveright Aboxed"
     ),
     0,
 ) | dict.fromkeys(_commands("textcolor mathcolor cancelto"), 1)
