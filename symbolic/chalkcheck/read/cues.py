@@ -100,7 +100,7 @@ ARITHMETIC = re.compile(
     r"|boolean (algebra|ring)|modulo|modular arithmetic|(finite|galois) fields?|quaternions?|cycle notation"
     r"|(be|is) an? (\w+ )?(group|ring|monoid|semiring)\b(?! of)|(cardinal|ordinal) arithmetic"
     r"|floating[- ]point (arithmetic|number)s?)"
-    r"|\\mathbb\s*\{?(C|F)\b\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)|\\pmod\b"
+    r"|\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)|\\p?mod\b|[({]\s*mod\b"
 )
 ARITHMETIC_TITLE = re.compile(
     rf"{ARITHMETIC.pattern}|(?i:\b(groups|rings|group theory|congruences?|cardinals|ordinals)\b)"

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chalkcheck.kernel.definedness import hypotheses_of
-from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.evaluation import certify
+from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline

@@ -15,7 +15,7 @@ from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, proposition, trial
-from chalkcheck.kernel.evaluation import World, holds
+from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
 from chalkcheck.steps import Step
@@ -38,6 +38,7 @@ MOST_EDITS, MOST_TRIALS, MOST_PROOFS = 400, 14, 3
 class Correction:
     edit: Edit
     facts: tuple[Term, ...]  # under which the step fails as it is written
+    failure: Counterexample | None  # there is none if the step has been refuted already
     uses: tuple[str, ...] = ()  # the earlier formulas among them
 
 
@@ -194,8 +195,8 @@ class Hunt:
         if not proof:
             return None
         facts = tuple(dict.fromkeys((*grounds.facts, *proof.provided)))
-        fails = self.step.complete or trial(self.claim, facts, 0.25).counterexample
-        return Correction(edit, facts) if fails else None
+        failure = None if self.step.complete else trial(self.claim, facts, 0.25).counterexample
+        return Correction(edit, facts, failure) if failure or self.step.complete else None
 
     def grounds(self, identity: bool) -> Grounds:
         """The grounds with plain ranges, if the step fails within those too."""

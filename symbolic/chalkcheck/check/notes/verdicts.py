@@ -116,8 +116,8 @@ def _unproved(step: Step) -> Outcome:
         reason = f"No proof was found. It holds at all {found.tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=found.tested)
     correction = None if step.reading.hedge or may_be_rounded(claim) else find_correction(step)
-    if correction and (outcome := _excuse(step, correction.facts) or _suspect(step, correction)):
-        return outcome
+    if correction:
+        return _excuse(step, correction.facts) or _suspect(step, correction)
     if obscure(claim):
         parts = reversed([*subterms(claim)])
         unknown = next(
@@ -159,10 +159,10 @@ def _remedy(step: Step, counterexample: Counterexample) -> str | None:
     return None
 
 
-def _suspect(step: Step, correction: Correction) -> Outcome | None:
-    found = find_counterexample(Sequent(correction.facts, step.sequent.claim), effort=0.3).counterexample
-    if found is None:
-        return None
+def _suspect(step: Step, correction: Correction) -> Outcome:
+    simplest = find_counterexample(Sequent(correction.facts, step.sequent.claim), effort=0.3).counterexample
+    found = simplest or correction.failure
+    assert found is not None
     return Outcome(
         Verdict.SUSPECT,
         f"It fails as written, and holds once one {correction.edit.slip} is changed.",

@@ -255,6 +255,8 @@ def _integral_over(context: Context, node: Node) -> Term:
     if region is NOTHING:
         raise Vague("an integral has no limits")
     integrand = _scalar_function(context, function)
+    if not any(each.text == function.bound[0] for each in function.children[0].free):
+        raise Vague("cannot tell how the integrand depends on its variable")
     sign = Atom("sign", r"\int", 0, 0, sub=region.source)
     return context.notation((sign, Atom("sign", r"#(1) \, d#0", 0, 0)), REAL, "", integrand)
 

@@ -188,6 +188,8 @@ def _without_trailing_factors(
 def approach(parser: expressions.Parser, atoms: Atoms) -> tuple[tuple[str, ...], Node, str]:
     """The variable, the point and the side in x → 0⁺."""
     cut = find(atoms, _ARROWS)
+    if written(atoms) in ("n", "m", "k", "N", "T"):
+        return (atoms[0].text,), node("infty"), ""
     if cut is None or cut == len(atoms) - 1:
         raise Unread(f"cannot read '{written(atoms)[:40]}' as a limit")
     side, point = _ARROWS[atoms[cut].text], atoms[cut + 1 :]
@@ -254,8 +256,10 @@ def _integral(parser: expressions.Parser, sign: Atom) -> Node:
     parser.position = end + 2
     variable = atoms[end + 1]
     several = sign.sign != r"\int" or (not sign.sup and _differential(atoms, end + 2))
-    measure = variable.kind != "letter" or (
-        parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes
+    measure = (
+        variable.kind != "letter"
+        or (bool(variable.sub) and parser.grammar.notes and variable.sub[0].kind == "letter")
+        or (parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes)
     )
     if several or measure:
         while _differential(atoms, parser.position):
@@ -276,6 +280,13 @@ def _integral_of(parser: expressions.Parser, sign: Atom, integrand: Atoms, varia
         children=(parser.parse(integrand) if integrand else node("number", text="1"),),
         bound=bound,
     )
+    hidden = (
+        each
+        for each in integrand
+        if each.kind == "letter" and (each.text in "uvy" or parser.grammar.may_be_function(each))
+    )
+    if parser.grammar.notes and any(hidden) and not _mentions(integrand, variable.letters):  # ∫ u dv, ∫ f dμ
+        return expressions.notation((sign, *integrand, Atom("letter", "d", 0, 0), variable))
     if sign.sub and sign.sup:
         return node("integral", inner, *(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
     if sign.sup:
@@ -353,5 +364,6 @@ def _gradient(parser: expressions.Parser, sign: Atom) -> Node:
             call = Node("symbol", name, subscripts + arguments, len(subscripts))
             return parser.scripts(Node("gradient", written([sign]), (call,), 1 + bool(sign.sup)), bracket)
         parser.position -= 2
+    parser.position += parser.next.sign in TIMES  # a divergence or a curl
     parser.factor()
     return replace(expressions.notation(parser.atoms[start : parser.position]), text="array")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, functions, moments, propositions, symbols
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar, unexpected
-from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
+from chalkcheck.read.formula.syntax.habits import TRANSPOSES, is_plain_argument, split_name
 from chalkcheck.read.formula.syntax.tree import Node, node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
@@ -262,6 +263,9 @@ class Parser:
             return self.scripts(notation((replace(atom, sub=(), sup=()),)), atom)
         if not inside:
             raise unexpected(atom)
+        if self.is_applied(atom):
+            argument = self.take()
+            return self.scripts(notation((atom, replace(argument, sub=(), sup=()))), argument)
         inner = self.parse(inside)
         if inner.kind == "list":
             shape = "set" if atom.text == CURLY else "tuple"
@@ -275,6 +279,14 @@ class Parser:
                 node("set", inner, text=atom.text).typed_as((replace(atom, sub=(), sup=()),)), atom
             )
         return self.scripts(node("brackets", inner, text=atom.text), atom)
+
+    def is_applied(self, bracket: Atom) -> bool:
+        """Is it a function made of functions, as in (f + g)(x) and (Tf)(x)?"""
+        argument, inside = self.next, bracket.inside
+        if not (self.grammar.notes and argument.is_bracket(ROUND) and is_plain_argument(argument.inside)):
+            return False
+        bare = (each for each, after in pairwise((*inside, END)) if not after.is_bracket(ROUND))
+        return any(each.kind == "letter" and self.grammar.may_be_function(each) for each in bare)
 
     def is_more_than_grouping(self, atom: Atom, inner: Node) -> bool:
         """Needless brackets mean something: {1} is a set, [7/2] an integer part, (12) a cycle."""

@@ -51,6 +51,10 @@ class Grammar:
             name in self.formula.sequences or name in self.document.sequences or (name, True) in self.declared
         )
 
+    def may_be_function(self, letter: Atom) -> bool:
+        head = (letter.text, bool(letter.sub))
+        return letter.text in ("f", "g") or bool(self.declared.get(head) or self.document.calls[head])
+
     def is_matrix(self, name: str) -> bool:
         return name in self.formula.matrices or name in self.document.matrices
 

@@ -9,6 +9,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import expressions
 from chalkcheck.read.formula.syntax.tree import NOTHING, Node, node
 from chalkcheck.read.formula.tex.atoms import (
+    BARS,
     CURLY,
     ENCLOSING,
     ROUND,
@@ -176,6 +177,7 @@ def angle(parser: expressions.Parser, atom: Atom) -> Node:
     if len(parts) == 2 and not atom.sub:
         return node("inner", *map(parser.parse, parts))
     indexed = len(atom.sub) == 1 and atom.sub[0].text in ("t", "n", "T", "s", "k")
-    if len(parts) == 1 and not indexed and parser.grammar.notes:
+    bra = any(each.is_bracket(BARS) for each in atom.inside[1:-1])  # ⟨ψ|H|ψ⟩
+    if len(parts) == 1 and not (indexed or bra) and parser.grammar.notes:
         return Node("moment", "E", (parser.parse(atom.inside), NOTHING, _law(parser, atom.sub)), source=whole)
     return expressions.notation(whole)

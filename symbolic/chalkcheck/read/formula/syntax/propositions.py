@@ -113,6 +113,8 @@ def names(atoms: Atoms, grammar: Grammar) -> tuple[str, ...]:
 def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node]:
     """The names that i, 1 ≤ i < j ≤ n or x : f(x) > 0 binds, and the condition on them."""
     cut = find(atoms, _SUCH_THAT)
+    if cut and atoms[cut].sign == r"\mid" and not states(split(atoms[cut + 1 :], {","})[0]):
+        raise Unread(f"cannot tell whether '{written(atoms)[:40]}' speaks of divisors")
     if cut and not any(key(atom) in _SUCH_THAT for atom in atoms[cut + 1 :]):
         bound, condition = ranges(atoms[:cut], grammar)
         return bound, conjunction(
@@ -182,6 +184,8 @@ def _next_statements(
         return [relation(piece[-2], low, shared), relation(second[1], shared, high)]
     statement = _statement(piece, grammar, subjects) if subjects else parse(piece, grammar)
     values = []
+    if len(pieces) > 1 and written(pieces[0]) == r"\dots" and states(pieces[1]):  # X₁ = x₁, …, Xₙ = xₙ
+        return [statement, parse(pieces.pop(0), grammar)]
     while pieces and not states(pieces[0]) and statement.text == "=" and not _leads_subjects(pieces):
         values.append(parse(pieces.pop(0), grammar))
     if values:
@@ -228,6 +232,8 @@ def _statement(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         bound, point, side = binders.approach(expressions.Parser(atoms, grammar), atoms[cut + 1 :])
         function = Node("function of", children=(parse(atoms[:arrow], grammar),), bound=bound)
         return node("tends", function, point, parse(atoms[arrow + 1 : cut], grammar), text=side)
+    if grammar.notes and len(atoms) == 1 and atoms[0].kind == "text" and grammar.depth > 2 and not subjects:
+        return expressions.notation(atoms)  # a quantity in words
     if any(atom.kind == "text" for atom in atoms):
         return properties.read(atoms, grammar, subjects)
     if cut := find(atoms, {r"\mapsto"}):

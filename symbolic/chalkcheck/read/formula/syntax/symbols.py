@@ -118,6 +118,7 @@ def indices(parser: expressions.Parser, sub: Atoms) -> tuple[Node, ...]:
     if (
         find(sub, RELATIONS | {":", r"\mid"}) is not None
         or sub[-1].sign
+        or sub[0].sign in (r"\cdot", r"\bullet", ".", "*")
         or (len(sub) == 1 and sub[0].is_bracket(ROUND))
     ):
         return (replace(expressions.notation(sub), text="index"),)

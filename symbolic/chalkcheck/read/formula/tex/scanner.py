@@ -200,10 +200,12 @@ class _Scanner:
 
     def command(self, first: Token) -> list[Atom]:
         text = first.text
-        if text in spellings.LETTERS or (text.isascii() and text.isalpha()):
+        if text in spellings.LETTERS or (text.isascii() and text.isalpha() and len(text) == 1):
             return [self.atom("letter", text, first)]
         if text.isascii() and text.isdigit():
             return [self.atom("number", text, first)]
+        if text in ("Var", "Cov", "Pr"):
+            return [self.atom("operator", text, first)]
         if text in spellings.BUILT_IN:
             return [self.atom("operator", text[1:], first)]
         if text in spellings.INVISIBLE or text in spellings.TRANSPARENT:
@@ -270,6 +272,8 @@ class _Scanner:
                 return [self.atom("error", rf"cannot read '\not{self.take().text}'", first)]
             case r"\pmod":
                 return [self.atom("sign", r"\mod", first), *self.argument()]
+            case r"\$":
+                return []
             case r"\&":
                 return [self.atom("text", "and", first)]
             case r"\begin":

@@ -261,7 +261,7 @@ PHRASES = {
     "with probability": r"with (?:high )?prob(?:ability|\.)|w\.\s?(?:h\.)?p\b\.?",
     "such that": r"such that|s\.\s?t\b\.?|subject to",
     "implies": r"implies(?: that)?|so that|hence|thus|therefore|then",
-    "otherwise": r"otherwise|else|o\.w\.",
+    "otherwise": r"otherwise|else(?:where)?|o\.w\.|o/w",
     "if": r"if|whenever|when|provided(?: that)?|as long as|assuming",
     "where": r"where|since|because|recall that|using",
     "for": r"for",

@@ -16,9 +16,11 @@ class Token(NamedTuple):
 _TOKEN = re.compile(
     r"(?P<blank>[\s\u200b\ufeff]+|%[^\n]*|\\ensuremath\b|\\displaybreak\s*\[\d\]|\\l?eqno\s*\([^()]*\)"
     r"|\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|cm|mm))"
+    r"|(?P<name>\\math(?:bb|bf)\s*\{?[VCP]\}?\s*(?:\\(?:text|mathrm|operatorname)\s*\{(?:ar|ov|r)\}|(?:ar|ov)\b))"
     r"|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|<<|>>|==|(?<=\s)!=|.",
     re.DOTALL,
 )
+_NAMES = {"V": "Var", "C": "Cov", "P": "Pr"}  # as in \mathbb{V}\text{ar}
 _RESPELLED = {"!=": r"\ne", "::=": ":=", ". . .": r"\dots", "<<": r"\ll", ">>": r"\gg", "==": "="}
 
 
@@ -27,6 +29,7 @@ def tokens(source: str) -> list[Token]:
     raised = ""  # the kind of Unicode script that the last character was, as x²³ is one exponent
     for match in _TOKEN.finditer(source):
         text = r"\dots" if match[0].startswith("...") else _RESPELLED.get(match[0], match[0])
+        text = _NAMES[re.sub("[^VCP]", "", text)] if match["name"] else text
         pieces = [] if match["blank"] else spelled_out(text) if len(text) == 1 else [text]
         mark = pieces[0] if len(pieces) == 2 and pieces[0] in "^_" else ""
         if mark and mark == raised:
