@@ -53,12 +53,18 @@ def test_two_indices():
     values = {R: {1: {1: [0, 1], 2: 7}, 2: [2, 4]}}
     found = shown(E(Sum(R[j, t], (j, 1, 2), (t, 1, 2))) <= 0, values, [Rational(1, 4), Rational(3, 4)])
     assert found.sides == (r"\frac{59}{4}", "0")
+    assert found.table[0][2:] == ("R_1(1)", "R_1(2)", "R_2(1)")
+
+
+def test_outcomes_that_nothing_tells_apart_get_no_table():
+    found = shown(E(X[1]) <= 0, {X: [3, 3]})
+    assert (found.values, found.table) == (((r"X_1 = X_2 = \cdots", "3"),), ())
 
 
 def test_a_large_space_is_given_by_its_size():
     values = {X: Lambda(t, outcome), F: {0: [0] * 20, 1: list(range(20))}}
     found = shown(Measurable(X[1], F[0]), values, 20)
-    assert found.values == (("X_t", r"\omega"), (r"|\Omega|", "20"))
+    assert found.values == ((r"X_1 = X_2 = \cdots", r"\omega"), (r"|\Omega|", "20"))
     assert not found.table
 
 

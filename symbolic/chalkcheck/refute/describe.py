@@ -72,7 +72,7 @@ class _Description:
     def example(self) -> Example:
         if self.found.meaningless is not None:
             return Example(((latex(self.found.meaningless), r"\text{undefined}"),))
-        tabulated = 1 < len(self.outcomes) <= _LONGEST_TABLE
+        tabulated = 1 < len(self.outcomes) <= _LONGEST_TABLE and self._varies()
         columns = [column for x in self.variables if tabulated for column in self._columns(x)]
         listed = [x for x in self.variables if not (tabulated and any(self._columns(x)))]
         if len(self.outcomes) > _LONGEST_TABLE:
@@ -84,6 +84,19 @@ class _Description:
         if tabulated and self.claim.random:
             values.append((latex(OUTCOME), str(outcome + 1)))
         return Example(tuple(values), self._sides(outcome), self._table(columns) if tabulated else ())
+
+    def _varies(self) -> bool:
+        """Does anything tell the outcomes apart?"""
+
+        def varies(value: Value) -> bool:
+            match value:
+                case Random(cells) | Density(cells) | Partition(cells):
+                    return len(set(cells)) > 1
+                case Listed(_, entries):
+                    return any(map(varies, entries))
+            return isinstance(value, Term) and OUTCOME in value.free
+
+        return any(map(varies, (self.claim, *self.world.values.values())))
 
     def _fails_at(self, outcome: int) -> bool:
         def question(run: Evaluator) -> bool:

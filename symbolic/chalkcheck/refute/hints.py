@@ -88,6 +88,12 @@ def _listed(formula: Term, whole: bool, outcomes: int) -> list[Value]:
 def _entries(sequence: Term) -> tuple[int, list[Term]] | None:
     """The first index of a table of moderate length, and its entries."""
     index, body = unbind(sequence)
+    if index not in body.free:
+        return (1, [body]) if OUTCOME in body.free else None
+    inner: list[Term] = []  # further indices and arguments
+    while body.op is Op.LAMBDA:
+        argument, body = unbind(body, [index, *inner])
+        inner.append(argument)
     generates = body.op is Op.GENERATED and len(body.args) == 1
     table = body.args[0] if generates else body
     keys = [key for key, _ in _rows(table, index)[0]]
@@ -96,7 +102,10 @@ def _entries(sequence: Term) -> tuple[int, list[Term]] | None:
     entries = _column(table, index, keys[0], keys[-1] + 1)
     if any(index in entry.free for entry in entries):
         return None
-    return keys[0], [build(Op.GENERATED, entry) for entry in entries] if generates else entries
+    entries = [build(Op.GENERATED, entry) if generates else entry for entry in entries]
+    for argument in reversed(inner):
+        entries = [bind(argument, entry) for entry in entries]
+    return keys[0], entries
 
 
 def _literals(table: Term, outcomes: int) -> list[Fraction] | None:
