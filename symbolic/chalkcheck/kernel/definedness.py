@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from chalkcheck.kernel.infinities import in_real_terms, restated, with_infinite_cases
+from chalkcheck.kernel.infinities import finiteness, in_real_terms, restated, with_infinite_cases
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import require
 from chalkcheck.terms import (
@@ -105,7 +105,7 @@ def defined(term: Term) -> Term:
     A connective guards what stands to its right, as in "x > 0 and ln x < 1".
     """
     if term.op in LIMITING:
-        return all_of([_parts_defined(term), build(Op.CONVERGES, term)])
+        return all_of([_parts_defined(term), finiteness(term)])
     if term.op in MOMENTS:
         return all_of([surely(_parts_defined(term)), _moment(term)])
     if term.op is Op.ENTRY:
@@ -119,10 +119,8 @@ def defined(term: Term) -> Term:
 
 
 def _moment(term: Term) -> Term:
-    *values, law, given = term.args
-    if term.op is not Op.EXPECTATION:
-        values += [values[0] * values[-1]]
-    conditions = [build(Op.INTEGRABLE, value, law) for value in values]
+    *_, law, given = term.args
+    conditions = [finiteness(term)]
     if law != BASE_LAW and term.random:
         require(law.op is Op.TILT, "a conditional expectation needs the density of its law")
         conditions.append(expectation(law.args[0], given) > 0)

@@ -13,6 +13,7 @@ from chalkcheck.terms import (
     INFINITY,
     INTEGER,
     LIMITING,
+    MOMENTS,
     RELATIONS,
     TRUE,
     Op,
@@ -33,6 +34,16 @@ def partial_sums(series: Term) -> Term:
     low, f = series.args
     n = fresh("n", [series], INTEGER)
     return bind(n, build(Op.SUM, low, n, f))
+
+
+def finiteness(term: Term) -> Term:
+    """A series, an integral, a limit, a supremum or a moment has a finite value."""
+    if term.op in LIMITING:
+        return build(Op.CONVERGES, term)
+    *values, law, _ = term.args
+    if term.op is not Op.EXPECTATION:
+        values += [values[0] * values[-1]]
+    return all_of(build(Op.INTEGRABLE, value, law) for value in values)
 
 
 def diverges_to(term: Term, infinity: Term) -> Term:
@@ -69,7 +80,7 @@ def restated(proposition: Term, restate: Callable[[Term, bool], Term], asserted:
 
 
 def in_real_terms(proposition: Term) -> Term:
-    """The proposition with each "= ±∞" spelled out, and each "< ∞" that it asserts as convergence."""
+    """The proposition with each "= ±∞" spelled out, and each "< ∞" that it asserts as finiteness."""
     return restated(proposition, _spelled_out)
 
 
@@ -80,8 +91,9 @@ def _spelled_out(proposition: Term, asserted: bool) -> Term:
             outward = (infinity == INFINITY) == (term is left)  # as in "term ⋈ ∞" and "−∞ ⋈ term"
             if term.op in LIMITING and op in (Op.EQ, Op.GE if outward else Op.LE):
                 return diverges_to(term, infinity)
-            if term.op in LIMITING and asserted and op is (Op.LT if outward else Op.GT):
-                return build(Op.CONVERGES, term)
+            may_be_infinite = term.op in LIMITING or (term.op in MOMENTS and not term.random)
+            if may_be_infinite and asserted and op is (Op.LT if outward else Op.GT):
+                return finiteness(term)
     return proposition
 
 
@@ -107,7 +119,7 @@ def _with_cases(relation: Term, asserted: bool) -> Term:
         """−1, 0 and 1 stand for −∞, a number and ∞, each with the statement that the side is so."""
         if side.op not in LIMITING:
             return {(side == INFINITY) - (side == -INFINITY): TRUE}
-        finite = build(Op.CONVERGES, side)
+        finite = finiteness(side)
         cases = {way: ~finite & equal(side, _INFINITIES[way]) for way in _INFINITE_WAYS[side.op]}
         if side.op is Op.LIMIT and other.sort == INFINITE:
             del cases[-1 if other == INFINITY else 1]

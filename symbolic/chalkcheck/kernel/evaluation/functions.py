@@ -120,7 +120,7 @@ artanh = Elementary(
     Op.ARTANH, arb.atanh, lambda x: reciprocal(UNIT - square(x)), {0: 0}, ((-1, POSITIVE), (1, NEGATIVE))
 )
 erf = Elementary(Op.ERF, arb.erf, lambda x: fmpq(2) * power(pi(), -HALF) * exp(-square(x)), {0: 0})
-zeta = Elementary(Op.ZETA, arb.zeta, _no_slope, domain=((1, POSITIVE),), rising=None)
+_zeta = Elementary(Op.ZETA, arb.zeta, _no_slope, domain=((1, POSITIVE),), rising=None)
 _gamma = Elementary(Op.GAMMA, arb.gamma, lambda x: gamma(x) * _ball_only(arb.digamma)(x), rising=(1.5, _UP))
 
 
@@ -134,6 +134,12 @@ def gamma(x: Number) -> Number:
         if x <= _LONGEST_PRODUCT:
             return fmpq(fmpz.fac_ui(int(x.p) - 1))
     return _gamma(x)
+
+
+def zeta(x: Number) -> Number:
+    if -1 in signs(x - UNIT):
+        raise Unsure("the continuation of ζ may be meant")
+    return _zeta(x)
 
 
 def square(x: Number) -> Number:
@@ -245,8 +251,8 @@ def is_whole(x: Number) -> bool | None:
 
 
 def require_whole(x: Number) -> None:
-    if not (verdict := is_whole(x)):
-        raise (Unsure if verdict is None else Undefined)("an integer is needed")
+    if not is_whole(x):
+        raise Unsure("an integer is needed, unless Γ is meant")
 
 
 def factorial(n: Number) -> Number:
@@ -273,10 +279,7 @@ def binomial(x: Number, k: Number) -> Number:
 
 
 OF_ONE_NUMBER: dict[Op, Callable[[Number], Number]] = {
-    **{
-        f.op: f
-        for f in (exp, ln, sin, cos, sinh, cosh, tanh, arcsin, arctan, arsinh, arcosh, artanh, erf, zeta)
-    },
+    **{f.op: f for f in (exp, ln, sin, cos, sinh, cosh, tanh, arcsin, arctan, arsinh, arcosh, artanh, erf)},
     Op.TAN: lambda x: divide(sin(x), cos(x)),
     Op.COT: lambda x: divide(cos(x), sin(x)),
     Op.SEC: lambda x: reciprocal(cos(x)),
@@ -286,6 +289,7 @@ OF_ONE_NUMBER: dict[Op, Callable[[Number], Number]] = {
     Op.CSCH: lambda x: reciprocal(sinh(x)),
     Op.ARCCOS: lambda x: NOUGHT if is_nought(x - UNIT) else HALF * pi() - arcsin(x),
     Op.GAMMA: gamma,
+    Op.ZETA: zeta,
     Op.ABS: absolute,
     Op.SIGN: sign,
     Op.FLOOR: floor,

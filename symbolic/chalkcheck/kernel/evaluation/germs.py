@@ -256,11 +256,10 @@ def _require_bounded_remainder(germ: Germ) -> None:
 def _infinity(germ: Germ) -> float:
     """±math.inf, if the germ is at least of the order of its largest scale. A strict sign is not enough."""
     factor = germ.leading()[1]
-    if not (factor.low > 0 or factor.high < 0):
-        if not germ.terms:
-            raise Unsure("it may be far smaller than its scale, or change its sign")
-        _require_bounded_remainder(germ)
-    return inf * _strict_sign(factor)
+    if factor.low > 0 or factor.high < 0:
+        return inf * _strict_sign(factor)
+    _require_bounded_remainder(germ)
+    return inf * _strict_sign(germ.terms[0][1] if germ.terms else NOUGHT)
 
 
 def limit(germ: Germ) -> Number:
