@@ -18,6 +18,7 @@ from chalkcheck.terms import (
     equal,
     exp,
     floor,
+    forall,
     integral,
     ln,
     number,
@@ -118,6 +119,24 @@ def test_no_value(term):
 def test_no_guess_where_the_method_does_not_apply(term):
     with pytest.raises(Unsure):
         evaluate(term, {}, work=30_000)
+
+
+WOBBLE = x * (2 + sin(x))  # it has no leading term
+
+
+@pytest.mark.parametrize(
+    "falsehood",
+    [
+        equal(limit(exp(WOBBLE) / x, INFINITY), 0),
+        build(Op.TENDS, bind(x, x * exp(-WOBBLE)), INFINITY, INFINITY),
+        build(Op.CONVERGES, integral(x, 1, INFINITY, exp(WOBBLE) / x**2)),
+        ~build(Op.CONVERGES, integral(x, 0, INFINITY, exp(-WOBBLE))),
+        ~build(Op.CONVERGES, summation(k, 1, INFINITY, bind(x, exp(-WOBBLE))(k))),
+        forall(y, build(Op.TENDS, bind(x, (y - PI) ** 2 * x + 1), INFINITY, INFINITY)),
+    ],
+)
+def test_a_scale_says_nothing_if_its_factor_may_vanish_or_grow(falsehood):
+    assert holds(falsehood, {}, work=30_000) is not True
 
 
 def test_near_a_point():

@@ -75,7 +75,8 @@ def test_exact_values(term, value):
         sqrt(-x),
         number(0) ** -x,
         0 * ln(0),
-        build(Op.FACTORIAL, x),
+        build(Op.FACTORIAL, -1),
+        build(Op.ZETA, 1),
         build(Op.GAMMA, -2),
         build(Op.ARCSIN, 1 + x),
         build(Op.LOG, x, 1),
@@ -92,6 +93,9 @@ def test_certainly_undefined(term):
     "term",
     [
         number(-8) ** THIRD,
+        build(Op.FACTORIAL, THIRD),  # these three have a value by a continuation that an author may mean
+        build(Op.BINOMIAL, 1, THIRD),
+        build(Op.ZETA, -1),
         1 / sin(PI),
         y,
         number(10) ** (number(10) ** (number(10) ** 10)),

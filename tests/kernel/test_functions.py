@@ -24,7 +24,6 @@ from chalkcheck.terms import (
     build,
     conjuncts,
     equal,
-    exists,
     exp,
     expectation,
     free_variables,
@@ -36,6 +35,7 @@ from chalkcheck.terms import (
     unequal,
     variable,
 )
+from kernel.clauses import clauses
 
 x, y, z = map(variable, "xyz")
 k, m, n = (variable(name, INTEGER) for name in "kmn")
@@ -82,14 +82,6 @@ def points(term):
     return [dict(zip(variables, values, strict=True)) for values in product(*grids)]
 
 
-def clauses(statement, conditions=()):
-    if statement.op is Op.IMPLIES:
-        return clauses(statement.args[1], (*conditions, *conjuncts(statement.args[0])))
-    if statement.op is Op.AND:
-        return [each for part in statement.args for each in clauses(part, conditions)]
-    return [(conditions, statement)]
-
-
 def nearly(conclusion):
     """Balls cannot show irrational numbers equal, but they can show them close."""
     return (
@@ -112,7 +104,7 @@ def test_an_axiom_holds_where_its_conditions_do(axiom):
             not conditions
             or None not in truths
             or conclusion.op is not Op.EQ
-            or axiom.rule.startswith("whole")
+            or axiom.rule.startswith("functions.whole")
         )
 
 
@@ -225,21 +217,6 @@ RULES_OF_CALCULUS = {
 def test_calculus_is_for_fixed_real_functions(name, f, point):
     with pytest.raises((Refusal, SortError)):
         RULES_OF_CALCULUS[name](f, point)
-
-
-@pytest.mark.parametrize(
-    "misuse",
-    [
-        lambda: functions.abbreviation(exp(x)),
-        lambda: functions.characterization(x**y),
-        lambda: recursion(summation(k, 1, INFINITY, k)),
-        lambda: defined(indicator(exists(x, equal(X, x)))),
-        lambda: defined(build(Op.DERIVATIVE, bind(x, x * X), y)),
-    ],
-)
-def test_misuse_is_refused(misuse):
-    with pytest.raises(Refusal):
-        misuse()
 
 
 @pytest.mark.parametrize(

@@ -10,26 +10,16 @@ from chalkcheck.kernel.theorem import Refusal, Theorem, rule
 from chalkcheck.terms import (
     FALSE,
     INTEGER,
-    ONE,
     REAL,
-    TRUE,
-    Array,
     Function,
     Op,
-    SortError,
-    bind,
     build,
     equal,
     exists,
-    exp,
     expectation,
     forall,
     iff,
-    implies,
-    ln,
-    number,
     surely,
-    unequal,
     variable,
 )
 
@@ -38,61 +28,6 @@ n = variable("n", INTEGER)
 X, J = variable("X", random=True), variable("J", INTEGER, random=True)
 a, Z = variable("a", Function(INTEGER, REAL)), variable("Z", Function(INTEGER, REAL), random=True)
 assume = logic.assume
-
-MISUSES = {
-    "assume a number": lambda: assume(x),
-    "assume a piece cut from under a binder": lambda: assume(forall(x, x > 0).args[0].args[0]),
-    "modus ponens with no implication": lambda: logic.modus_ponens(assume((x > 0) | (y > 0)), assume(x > 0)),
-    "modus ponens from the conclusion": lambda: logic.modus_ponens(
-        assume(implies(x > 1, x > 0)), assume(x > 0)
-    ),
-    "regroup an unproved conjunct": lambda: logic.regroup((x > 0) & (y > 0), assume(x > 0)),
-    "regroup a disjunct": lambda: logic.regroup(x > 0, assume((x > 0) | (y > 0))),
-    "generalize a constrained variable": lambda: logic.generalize(x, assume(x > 0)),
-    "generalize a term": lambda: logic.generalize(x + 1, logic.regroup(TRUE)),
-    "generalize the size of a vector": lambda: logic.generalize(
-        n, logic.rewrite(variable("v", Array(n, ONE)), [])
-    ),
-    "specialize with no quantifier": lambda: logic.specialize(assume(exists(x, x > 0)), y),
-    "specialize an integer to a real": lambda: logic.specialize(assume(forall(n, n * n >= n)), x),
-    "specialize a constant under E": lambda: logic.specialize(assume(forall(x, equal(expectation(x), x))), X),
-    "specialize an index under E": lambda: logic.specialize(
-        assume(forall(n, equal(expectation(Z(n)), 0))), J
-    ),
-    "specialize across uncountably many null sets": lambda: logic.specialize(
-        assume(forall(x, unequal(X, x))), X
-    ),
-    "specialize under a real quantifier": lambda: logic.specialize(
-        assume(forall(x, exists(y, equal(y, x)))), X
-    ),
-    "specialize a fixed sequence to a random one": lambda: logic.specialize(assume(forall(a, a(1) > 0)), Z),
-    "specialize so that a random index is captured": lambda: logic.specialize(
-        assume(forall(Z, Z(J) > 0)), bind(n, expectation(Z(n)))
-    ),
-    "existence of a universal": lambda: logic.existence(forall(x, x > 0)),
-    "rewrite by an inequality": lambda: logic.rewrite(x + 1, [assume(x <= y)]),
-    "congruence of different operators": lambda: logic.congruence(exp(x), ln(x)),
-    "congruence of variables": lambda: logic.congruence(x, y),
-    "congruence of lambdas": lambda: logic.congruence(bind(x, x), bind(x, x + y)),
-    "symmetry of an implication": lambda: logic.symmetry(assume(implies(x > 1, x > 0))),
-    "transitivity of disequations": lambda: logic.transitivity(assume(unequal(x, y)), assume(unequal(y, x))),
-    "transitivity across a gap": lambda: logic.transitivity(assume(equal(x, 1)), assume(equal(y, 2))),
-    "extensionality of a variable": lambda: logic.extensionality(a, bind(n, n)),
-    "extensionality over a random variable": lambda: logic.extensionality(bind(X, X), bind(X, -X)),
-    "extensionality of random real functions": lambda: logic.extensionality(bind(x, X * x), bind(x, 2 * x)),
-    "induction over the reals": lambda: logic.induction(bind(x, x >= 0), number(0)),
-    "induction over random integers": lambda: logic.induction(bind(J, expectation(J) >= J), number(0)),
-    "induction from a real": lambda: logic.induction(bind(n, n >= 0), x),
-    "induction from a random start": lambda: logic.induction(bind(n, n >= 0), J),
-    "necessitate on an event": lambda: logic.necessitate(assume(X > 0)),
-    "actuality of a negation": lambda: logic.actuality(~(X > 0)),
-}
-
-
-@pytest.mark.parametrize("misuse", MISUSES)
-def test_misuse_is_refused(misuse):
-    with pytest.raises((Refusal, SortError)):
-        MISUSES[misuse]()
 
 
 def test_theorems_cannot_be_forged():

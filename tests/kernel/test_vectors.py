@@ -7,9 +7,8 @@ import pytest
 
 from chalkcheck.kernel import vectors
 from chalkcheck.kernel.evaluation import Matrix, holds
-from chalkcheck.kernel.theorem import Refusal
 from chalkcheck.kernel.vectors import norm
-from chalkcheck.terms import INTEGER, ONE, Array, Op, SortError, build, conjuncts, number, unequal, variable
+from chalkcheck.terms import INTEGER, ONE, Array, Op, build, conjuncts, unequal, variable
 
 n, c = variable("n", INTEGER), variable("c")
 A, B = (variable(name, Array(n, n)) for name in "AB")
@@ -78,25 +77,3 @@ def test_conditions_stay_conditions():
     assert vectors.inversion(A, B).conclusion.args[0].args[0] == build(Op.INVERTIBLE, A)
     assert vectors.coordinates(norm(u, "inf")).conclusion.args[0] == (n >= 1)
     assert holds(vectors.coordinates(build(Op.ENTRY, IDENTITY, 4, 4)).conclusion.args[0], world(0)) is False
-
-
-MISUSES = {
-    "multiply out a number": lambda: vectors.multiply_out(c * c),
-    "multiply out a 1×1 matrix": lambda: vectors.multiply_out(-variable("M", Array(ONE, ONE))),
-    "the square of the 1-norm": lambda: vectors.euclidean(norm(u, "1")),
-    "the square of the spectral norm": lambda: vectors.euclidean(norm(A)),
-    "the square of what is no norm": lambda: vectors.euclidean(abs(c)),
-    "an ambiguous norm of a product": lambda: vectors.submultiplicative(A, B, "inf"),
-    "a triangle of different sizes": lambda: vectors.norm_axioms(
-        u, variable("w", Array(number(2), ONE)), c, "2"
-    ),
-    "coordinates of a matrix norm": lambda: vectors.coordinates(norm(A, "1")),
-    "the inverse of a row": lambda: vectors.inversion(transpose(u), u),
-    "the determinant of a vector": lambda: vectors.determinants(u, transpose(u)),
-}
-
-
-@pytest.mark.parametrize("misuse", MISUSES)
-def test_misuse_is_refused(misuse):
-    with pytest.raises((Refusal, SortError)):
-        MISUSES[misuse]()

@@ -143,8 +143,9 @@ def _near(function: Term, point: Term, side: object) -> Term:
 
 
 def _parts_defined(term: Term) -> Term:
-    lambdas = [arg for arg in term.args if arg.op is Op.LAMBDA]
-    if lambdas:
+    if term.op is Op.LAMBDA:
+        return _throughout(term, lambda _: TRUE)
+    if term.op not in (Op.EQ, Op.NE, Op.GENERATED) and any(arg.op is Op.LAMBDA for arg in term.args):
         return all_of([*(defined(arg) for arg in term.args if arg.op is not Op.LAMBDA), _body_defined(term)])
     match term:
         case Term(Op.AND | Op.IMPLIES | Op.OR, parts):
@@ -157,8 +158,6 @@ def _parts_defined(term: Term) -> Term:
             return all_of([defined(test), _given(test, defined(then)), _given(~test, defined(otherwise))])
         case Term(Op.CONVERGES, (limit,)):
             return _parts_defined(limit)
-        case Term(Op.LAMBDA):
-            require(False, "a function must be applied or quantified")
     return all_of(map(defined, term.args))
 
 

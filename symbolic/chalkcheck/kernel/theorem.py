@@ -62,6 +62,7 @@ class Inference:
 def rule(infer: Callable[Arguments, Inference | Term]) -> Callable[Arguments, Theorem]:
     """Make a function a rule of the kernel. One that returns a bare proposition is an axiom schema."""
     require(infer.__module__.startswith(f"{__package__}."), "rules belong in the kernel")
+    name = f"{infer.__module__.rpartition('.')[2]}.{infer.__name__}"
 
     @wraps(infer)
     def apply(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Theorem:
@@ -76,7 +77,7 @@ def rule(infer: Callable[Arguments, Inference | Term]) -> Callable[Arguments, Th
         if hypotheses is None:
             hypotheses = frozenset().union(*(premise.hypotheses for premise in premises))
         citations = step.cites.union(*(premise.citations for premise in premises))
-        return Theorem(hypotheses, conclusion, citations, _SEAL, infer.__name__, premises)
+        return Theorem(hypotheses, conclusion, citations, _SEAL, name, premises)
 
-    RULES[f"{infer.__module__.rpartition('.')[2]}.{infer.__name__}"] = apply
+    RULES[name] = apply
     return apply
