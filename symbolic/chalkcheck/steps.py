@@ -126,6 +126,8 @@ class Example:
     values: tuple[tuple[str, str], ...]  # a symbol and its value
     sides: tuple[str, str] | None = None  # the values of the two sides of the claim
     table: tuple[tuple[str, ...], ...] = ()  # a finite law: a row of headings, then a row for each outcome
+    along: str = ""  # a quantity that was varied, to plot the sides
+    profile: tuple[tuple[float, float, float], ...] = ()  # its values, each with those of the two sides
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from chalkcheck.steps import Verdict
 def configure(parser: argparse.ArgumentParser) -> None:
     add_checking_options(parser)
     add = parser.add_argument
-    add("--format", choices=("text", "json", "github"), default="text", help="default: text")
+    add("--format", choices=("text", "json", "github", "html"), default="text", help="default: text")
     add("--strict", action="store_true", help="fail on a suspect step too")
     about = "list the steps with these verdicts too, as in open,unread; or all"
     add("--show", type=_verdicts, default=(), metavar="VERDICTS", help=about)
@@ -37,6 +37,10 @@ def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
         print(json_report(reviewed))
     elif arguments.format == "github":
         print(github_report(reviewed))
+    elif arguments.format == "html":
+        from chalkcheck.report.html import html_report
+
+        print(html_report(reviewed))
     elif reviewed.diagnostics:
         print(
             text_report(reviewed, arguments.show, explain=arguments.explain, colour=wants_colour()),

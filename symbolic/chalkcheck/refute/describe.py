@@ -25,6 +25,7 @@ from chalkcheck.refute.draws import height
 from chalkcheck.refute.gauge import Gauge
 from chalkcheck.refute.hints import result_sort
 from chalkcheck.refute.numerals import Ends, exactly, numeral
+from chalkcheck.refute.profile import with_profile
 from chalkcheck.steps import Example
 from chalkcheck.terms import (
     INTEGER,
@@ -83,7 +84,8 @@ class _Description:
         outcome = next((each for each in self.outcomes if self._fails_at(each)), 0)
         if tabulated and self.claim.random:
             values.append((latex(OUTCOME), str(outcome + 1)))
-        return Example(tuple(values), self._sides(outcome), self._table(columns) if tabulated else ())
+        example = Example(tuple(values), self._sides(outcome), self._table(columns) if tabulated else ())
+        return with_profile(example, self.found, outcome)
 
     def _varies(self) -> bool:
         """Does anything tell the outcomes apart?"""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from chalkcheck.check.review import Review
 from chalkcheck.report.plain import summary
+from chalkcheck.report.prose import rendered, suggestion
 from chalkcheck.steps import Example, Outcome, Verdict
 
 
@@ -34,7 +35,7 @@ def _paragraphs(claim: str, assumptions: Sequence[str], outcome: Outcome) -> Ite
     if outcome.counterexample:
         yield from _counterexample(outcome.counterexample)
     if outcome.suggestion:
-        yield f"Suggestion: {_prose(outcome.suggestion)}"
+        yield f"Suggestion: {_prose(suggestion(outcome))}"
     if outcome.outline:
         yield "\n".join(f"1. {_prose(line)}" for line in outcome.outline)
 
@@ -55,9 +56,9 @@ def _formulas(formulas: Iterable[str]) -> str:
 
 
 def _prose(text: str) -> str:
-    """Mathematics stands between $ signs, and the rest is text."""
-    pieces = re.split(r"(\$[^$]+\$)", text)
-    return "".join(piece if position % 2 else _escaped(piece) for position, piece in enumerate(pieces))
+    return rendered(
+        text, _escaped, lambda formula: "$" + formula.replace("<", r"\lt ").replace(">", r"\gt ") + "$"
+    )
 
 
 def _escaped(text: str) -> str:
