@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from chalkcheck.terms import (
+    INTEGER,
     MOMENTS,
     ONE,
     OVER_A_RANGE,
@@ -47,7 +48,9 @@ def _alphabetical(term: Term) -> tuple[list[tuple[bool, bool, str]], str]:
 
 def _factor_order(factor: Term) -> tuple[object, ...]:
     base = _base(factor)
-    return _RANKS.get(base.op, _FUNCTION_RANK), base.random, base.size, _alphabetical(base), repr(factor)
+    counts = base.op is Op.VARIABLE and base.sort == INTEGER  # nε²
+    rank = _RANKS.get(base.op, _FUNCTION_RANK)
+    return rank, base.random, not counts, base.size, _alphabetical(base), repr(factor)
 
 
 def _product(factors: Sequence[Term], coefficient: int) -> Term:

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from chalkcheck.script import document
 from chalkcheck.script.document import Block, Document, Mention
 from chalkcheck.steps import Step
-from chalkcheck.terms import Op, Term
-from chalkcheck.terms.printing import latex
-
-_SIGNS = {Op.EQ: "=", Op.LE: r"\le", Op.LT: "<", Op.GE: r"\ge", Op.GT: ">"}
+from chalkcheck.terms import Term
+from chalkcheck.terms.printing import latex, sides
 
 
 def markdown(text: Document, steps: Mapping[str, Step]) -> str:
@@ -51,9 +49,11 @@ def _paragraphs(blocks: Iterable[Block], claims: Mapping[str, Term]) -> Iterator
             case document.Claim(key, because, routine=False):
                 yield _display(claims[key], because)
             case document.Derivation(links):
-                relations = [claims[link.key] for link in links]
-                rows = r" \\ ".join(f"&{_SIGNS[each.op]} {latex(each.args[1])}" for each in relations)
-                yield rf"$$\begin{{aligned}} {latex(relations[0].args[0])} {rows} \end{{aligned}}$$"
+                cut = [sides(claims[link.key]) for link in links]
+                rows = r" \\ ".join(f"&{right}" for _, right in cut)
+                yield rf"$$\begin{{aligned}} {cut[0][0]} {rows} \end{{aligned}}$$"
+                if reasons := "; ".join(link.because for link in links if link.because):
+                    yield f"({_words(reasons)})"
             case document.Citation(key, source):
                 yield f"Cited: {_display(claims[key], source)}"
             case document.Disproof(key, because):

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from chalkcheck.report.handout.appendix import foundations, stress_results
 from chalkcheck.report.handout.course import Course, Edition, theorems_among
+from chalkcheck.report.handout.notation import restyled
+from chalkcheck.report.handout.page import Page
 from chalkcheck.report.handout.preamble import (
     FOREIGN_WIDTH,
     LINE_BREAKING,
@@ -28,11 +30,33 @@ _CONVENTIONS = (
 
 def handout(course: Course, edition: Edition) -> str:
     """A whole document. Steps that are not established are marked, and make it a draft."""
+    course = restyled(course)
     chosen = course.theorems(edition.only)
     references = References(course, chosen)
-    body = _set_twice(references, lambda: "\n".join(_parts(course, edition, references)))
-    documents = [each for each in course.documents if each.blocks]
-    title = edition.title or (documents[-1].title if len(documents) == 1 else "Lecture notes")
+    documents = [
+        replace(each, blocks=tuple(x for x in each.blocks if x in chosen)) if edition.only else each
+        for each in course.documents
+    ]
+    lectures, errata = _without_errata(documents)
+    title = edition.title or (lectures[0].title if len(lectures) == 1 else "Lecture notes")
+
+    def parts() -> Iterator[str]:
+        writer = _writer(course, edition, references, foreign=edition.preamble is not None)
+        for document in lectures:
+            text = writer.section(document.blocks)
+            alone = len(lectures) == 1 and document.title == title
+            yield f"\\setcounter{{section}}{{1}}\n\n{text}" if alone else _section(document.title, text)
+        if chosen or course.experiments:
+            yield r"\appendix"
+        for document in errata:
+            yield _section(document.title, writer.section(document.blocks))
+        if theorems := [x for each in (*lectures, *errata) for x in theorems_among(each.blocks)]:
+            table = foundations(course, theorems, references, student=edition.student)
+            yield _section("What each result rests on", table)
+        if course.experiments:
+            yield _section("Stress tests", stress_results(course.experiments))
+
+    body = _set_twice(references, lambda: "\n".join(parts()))
     front = [rf"\title{{{tex(title)}}}", rf"\author{{{tex(edition.author)}}}", r"\date{}"]
     opening = [r"\begin{document}", r"\maketitle", _notice(course, edition)]
     if body.count("\\section{") > 4:
@@ -43,20 +67,16 @@ def handout(course: Course, edition: Edition) -> str:
 
 def fragments(course: Course, edition: Edition) -> dict[str, str]:
     """By file name, each result with all that it needs, to be input in another document."""
+    course = restyled(course)
     names = slugs(course.theorems())
-    return {
-        f"{names[theorem.conclusion.key]}.tex": _fragment(
-            course, edition, theorem, names[theorem.conclusion.key]
-        )
-        for theorem in course.theorems(edition.only)
-    }
+    chosen = ((each, names[each.conclusion.key]) for each in course.theorems(edition.only))
+    return {f"{slug}.tex": _fragment(course, edition, theorem, slug) for theorem, slug in chosen}
 
 
 def _fragment(course: Course, edition: Edition, theorem: Theorem, slug: str) -> str:
     references = References(course, [theorem], prefix=f"{slug}:")
-    room = edition.width or FOREIGN_WIDTH
     body = _set_twice(
-        references, lambda: Writer(course, references, room, student=edition.student).section([theorem])
+        references, lambda: _writer(course, edition, references, foreign=True).section([theorem])
     )
     lines = [r"\par\begingroup", LINE_BREAKING, *missing_environments(body), "", body + r"\par\endgroup", ""]
     return "\n".join(lines)
@@ -80,26 +100,9 @@ def _notice(course: Course, edition: Edition) -> str:
     return f"\\begin{{quote}}\\small\n{status}\n{_CONVENTIONS}\n\\end{{quote}}"
 
 
-def _parts(course: Course, edition: Edition, references: References) -> Iterator[str]:
-    room = edition.width or (OWN_WIDTH if edition.preamble is None else FOREIGN_WIDTH)
-    writer, chosen = Writer(course, references, room, student=edition.student), course.theorems(edition.only)
-    documents = [
-        replace(each, blocks=tuple(x for x in each.blocks if x in chosen)) if edition.only else each
-        for each in course.documents
-    ]
-    lectures, errata = _without_errata(documents)
-    for document in lectures:
-        yield _section(document.title, writer.section(document.blocks))
-    if chosen or course.experiments:
-        yield r"\appendix"
-    for document in errata:
-        yield _section(document.title, writer.section(document.blocks))
-    if chosen:
-        ordered = [each for document in (*lectures, *errata) for each in theorems_among(document.blocks)]
-        unsolved = [each for each in chosen if edition.student and each.kind is Kind.EXERCISE]
-        yield _section("What each result rests on", foundations(course, ordered, references, unsolved))
-    if course.experiments:
-        yield _section("Stress tests", stress_results(course.experiments))
+def _writer(course: Course, edition: Edition, references: References, *, foreign: bool) -> Writer:
+    page = Page(edition.width or (FOREIGN_WIDTH if foreign else OWN_WIDTH), foreign=foreign)
+    return Writer(course, references, page, student=edition.student)
 
 
 def _section(title: str, text: str) -> str:

@@ -8,7 +8,7 @@ from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.figures import figure
 from chalkcheck.report.handout.references import References
 from chalkcheck.report.handout.text import enumerated, sentence, tex
-from chalkcheck.script.document import Theorem
+from chalkcheck.script.document import Kind, Theorem
 from chalkcheck.steps import Role
 
 _ABOUT_STRESS = (
@@ -36,14 +36,13 @@ def _table(shares: Sequence[float], headings: Sequence[str], rows: Sequence[str]
     )
 
 
-def foundations(
-    course: Course, theorems: Sequence[Theorem], references: References, unsolved: Sequence[Theorem]
-) -> str:
-    """`unsolved` are the exercises whose solutions are left out, to which the table must give no hint."""
+def foundations(course: Course, theorems: Sequence[Theorem], references: References, *, student: bool) -> str:
+    """To a student, the table gives no hint of how an exercise is solved."""
     rows = []
     for theorem in theorems:
         key = theorem.conclusion.key
-        grounds = "(left to the reader)" if theorem in unsolved else _grounds(course, theorem, references)
+        unsolved = student and theorem.kind is Kind.EXERCISE and not course.failed(key)
+        grounds = "(left to the reader)" if unsolved else _grounds(course, theorem, references)
         rows.append(rf"{references.theorem(key)} & {{}}{tex(theorem.name)} & {grounds} \\")
     lead = (
         "For each result the table lists those that its proof uses, and every citation that it depends "

@@ -143,7 +143,7 @@ class Arguments:
         """The last line of a proof. None is needed if the last display is the conclusion itself."""
         above = self.page.displayed
         if self.course.failed(conclusion.key):
-            self.page.say(rf"The claim is {self.warning(conclusion.key)}.\renewcommand{{\qedsymbol}}{{}}")
+            self.page.say(rf"The claim is {self.warning(conclusion.key)}.\let\qedsymbol\relax")
             return
         reached = bool(above) and self.course.claim(above[0]) == self.course.claim(conclusion.key)
         if reached and not (conclusion.because or self.page.left_a_block) and self.page.close_proof():

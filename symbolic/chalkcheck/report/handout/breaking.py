@@ -6,6 +6,7 @@ rather than inside them. What cannot be broken, such as a long fraction, is firs
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from chalkcheck.report.handout.widths import Atom, Kind, atoms, width
@@ -17,12 +18,13 @@ _LINE, _BRACKET, _OVERFULL = 100, 45, 1000  # what a line costs, a bracket left 
 _TIMES = r"\times "
 
 
-def broken(formula: str, room: float, indent: float = INDENT) -> list[str]:
+@lru_cache(maxsize=1024)
+def broken(formula: str, room: float, indent: float = INDENT) -> tuple[str, ...]:
     """Lines no wider than `room`, the later ones with their indent, if there are such."""
     row = atoms(formula)
     ends = [0, *accumulate(atom.width for atom in row)]
     if ends[-1] <= room:
-        return [formula]
+        return (formula,)
     places = {at: cost for at in range(1, len(row)) if (cost := _cost(row, at)) is not None}
     best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0, (0,))}
     for stop, cost in (*places.items(), (len(row), 0)):
@@ -34,7 +36,7 @@ def broken(formula: str, room: float, indent: float = INDENT) -> list[str]:
 
         start = min(best, key=total)
         best[stop] = total(start) + _LINE + cost, (*best[start][1], stop)
-    return _lines(row, best[len(row)][1])
+    return tuple(_lines(row, best[len(row)][1]))
 
 
 def _cost(row: Sequence[Atom], at: int) -> float | None:
@@ -52,7 +54,7 @@ def _cost(row: Sequence[Atom], at: int) -> float | None:
     elif before.kind is Kind.PUNCTUATION and atom.depth:
         cost = 40
     elif _between_factors(row, at):
-        cost = 75
+        cost = 75 if before.kind is Kind.CLOSING or max(before.width, atom.width) > 3 else 250
     else:
         return None
     return cost + _BRACKET * atom.depth
@@ -112,7 +114,7 @@ def _sized(found: re.Match[str]) -> str:
 
 def breakable(term: Term, room: float) -> Term:
     """The same term, with each fraction or root that is wider than `room` written along the line."""
-    if not term.args or width(latex(term)) <= room:
+    if term.size < room / 4 or width(latex(term)) <= room:
         return term
     term = term.with_args(*(breakable(part, room) for part in term.args))
     match term:

@@ -48,7 +48,7 @@ def meanings_in(step: Step) -> list[Meaning]:
     """First the arbitrary symbols, then each abbreviation after those that it uses."""
     assert step.claim is not None
     terms = [step.claim, *(step.assumptions if step.role not in (Role.DEFINITION, Role.HYPOTHESIS) else ())]
-    needed, defined = set(free_variables(*terms)), []
+    needed, defined = set(free_variables(*terms)), list[Term]()
     for symbol, value in reversed(step.definitions):
         if symbol in needed:
             needed |= value.free

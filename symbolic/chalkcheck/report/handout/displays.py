@@ -66,6 +66,7 @@ def display(rows: Sequence[Row], room: float, *, ends_proof: bool = False) -> st
             return f"\\begin{{equation}}\\label{{{line.label}}}\n  {formula}\n\\end{{equation}}"
         return f"\\[\n  {formula}\n\\]"
     margin = any(line.reason for line in lines)
+    qed = r" \tag*{\qedhere}" if ends_proof and margin else qed  # amsthm does not know alignat
     name = ("alignat" if margin else "align") + "*" * (not numbered)
     body = " \\\\\n".join(f"  {_source(line, margin, numbered)}" for line in lines)
     return f"\\begin{{{name}}}{'{2}' * margin}\n{body}{qed}\n\\end{{{name}}}"
@@ -154,8 +155,8 @@ def _reason_width(reason: str) -> float:
 
 def _reason(reason: str, margin: float) -> str:
     if _reason_width(reason) > margin and reason:
-        return rf"\text{{\parbox{{{margin:.1f}em}}{{\small\raggedright({reason})}}}}"
-    return reason and rf"\text{{\small({reason})}}"
+        return rf"\text{{\parbox{{{margin:.1f}em}}{{\small\raggedright[{reason}]}}}}"
+    return reason and rf"\text{{\small[{reason}]}}"
 
 
 def _with_reasons_beneath(lines: Sequence[_Line], room: float) -> Iterator[_Line]:

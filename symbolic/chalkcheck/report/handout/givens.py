@@ -100,8 +100,6 @@ class Givens:
         pairs = [(self.course.claim(each.key), tex(each.remark)) for each in definitions]
         laws = [claim for claim, _ in pairs if claim.args[1].op is Op.TILT]
         if len(laws) == len(pairs) and not self.page.unfinished:
-            for law in laws:
-                self.page.comment(f"check: assume {latex(law)}")
             phrases = [f"${latex(law.args[0])}$ be {law_in_words(law.args[1])}" for law in laws]
             remarks = [f" ({remark})" if remark else "" for _, remark in pairs]
             self.page.say(f"{words} {enumerated(list(map(str.__add__, phrases, remarks)))}.", lead="Then")

@@ -26,8 +26,9 @@ class _Display:
 
 
 class Page:
-    def __init__(self, room: float) -> None:
+    def __init__(self, room: float, *, foreign: bool) -> None:
         self.room = room  # the width of a line, in ems
+        self.foreign = foreign  # the class is the lecturer's, and may put numbers on the left
         self._lines: list[str | _Display] = []
         self._afresh()
 
@@ -54,19 +55,15 @@ class Page:
 
     def display(self, rows: Sequence[Row], keys: Sequence[str], *, lead: str = "", comment: str = "") -> None:
         if comment:
-            self.comment(comment)
+            self._lines.append(f"% {comment}")
         self._lines.append(_Display(tuple(rows)))
         self._afresh()
         self.displayed, self.lead = keys, lead
 
-    def comment(self, text: str) -> None:
-        """For `chalkcheck check`, when it reads the page as notes."""
-        self._lines.append(f"% {text}")
-
     def close_proof(self) -> bool:
         """Put the tombstone on the last display, if that has no number in the way."""
         last = self._lines[-1]
-        if not isinstance(last, _Display) or any(row.label for row in last.rows):
+        if self.foreign or not isinstance(last, _Display) or any(row.label for row in last.rows):
             return False
         self._punctuate(stop=".", ends_proof=True)
         return True

@@ -1,4 +1,4 @@
-"""What comes before the text. No macro is defined, so none can clash with a lecturer's."""
+"""What comes before the text. Nothing is defined that the lecturer has defined."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from chalkcheck.report.handout.text import unknown_characters
 from chalkcheck.script.document import Kind
 
 OWN_WIDTH = 40.5  # ems in a line, with our own preamble
-FOREIGN_WIDTH = 32.5  # and with another: the least that the standard classes have in one column
+FOREIGN_WIDTH = 30.5  # and with another: the least that the standard classes have in one column
 
 _OURS = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[T1]{fontenc}
@@ -41,12 +41,9 @@ def preamble(theirs: str | None, body: str) -> str:
     else:
         theirs = _before_the_text(theirs)
         has_class = re.search(r"(?m)^[^%\n]*\\documentclass", theirs)
-        lines = [
-            *[r"\documentclass[11pt]{article}"] * (not has_class),
-            theirs,
-            r"\usepackage{amsmath,amssymb}",
-        ]
-        lines += [r"\ifdefined\endproof\else\usepackage{amsthm}\fi", *missing_environments(body)]
+        lines = [theirs] if has_class else [r"\documentclass[11pt]{article}", theirs]
+        lines += [r"\usepackage{amsmath}", r"\ifdefined\mathbb\else\usepackage{amssymb}\fi"]
+        lines += missing_environments(body)
     if r"\begin{longtable}" in body:
         lines.append(r"\usepackage{array,booktabs,longtable}")
     if r"\begin{axis}" in body:
@@ -66,5 +63,5 @@ def missing_environments(body: str) -> Iterator[str]:
         if rf"\begin{{{name}}}" in body:
             yield rf"\ifdefined\end{name}\else\newtheorem{{{name}}}{{{name.capitalize()}}}\fi"
     if r"\begin{proof}" in body:
-        yield r"\ifdefined\endproof\else\newenvironment{proof}[1][Proof]{\par\noindent\emph{#1.}}{\par}\fi"
-        yield r"\providecommand{\qedhere}{}\providecommand{\qedsymbol}{}"
+        yield r"\ifdefined\endproof\else\providecommand{\qedsymbol}{\ensuremath{\square}}%"
+        yield r"\newenvironment{proof}[1][Proof]{\par\noindent\emph{#1.}}{\hfill\qedsymbol\par\medskip}\fi"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Kind(Enum):
@@ -75,11 +76,12 @@ _SCRIPT = 0.8  # the small fonts are wide for their size
 
 
 def width(formula: str, *, displayed: bool = True) -> float:
-    return sum(atom.width for atom in _Measure(formula).atoms(displayed=displayed))
+    return sum(atom.width for atom in atoms(formula, displayed))
 
 
-def atoms(formula: str) -> list[Atom]:
-    return _Measure(formula).atoms(displayed=True)
+@lru_cache(maxsize=4096)
+def atoms(formula: str, displayed: bool = True) -> tuple[Atom, ...]:
+    return tuple(_Measure(formula).atoms(displayed=displayed))
 
 
 def text_width(latex: str) -> float:

@@ -142,4 +142,5 @@ def _counted(name: str, symbols: Sequence[Term]) -> str:
 
 
 def _clauses(clauses: Sequence[str]) -> str:
-    return ", ".join([*clauses[:-1], f"and {clauses[-1]}"]) if len(clauses) > 1 else "".join(clauses)
+    *earlier, last = clauses
+    return ("; " if earlier[1:] else ", ").join([*earlier, f"and {last}"]) if earlier else last

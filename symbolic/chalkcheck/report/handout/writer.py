@@ -38,9 +38,9 @@ from chalkcheck.terms.printing.logic import chains
 
 
 class Writer:
-    def __init__(self, course: Course, references: References, room: float, *, student: bool) -> None:
+    def __init__(self, course: Course, references: References, page: Page, *, student: bool) -> None:
         self.course, self.references, self.student = course, references, student
-        self.page = Page(room)
+        self.page = page
         self.givens = Givens(course, references, self.page)
         self.arguments = Arguments(self.givens)
         self.shares = False  # the results of this section have their notation in common

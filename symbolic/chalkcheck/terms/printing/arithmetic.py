@@ -1,6 +1,7 @@
 """Printing symbols, numbers, elementary functions and arrays."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from chalkcheck.terms.notation import ONE, rational
@@ -171,7 +172,7 @@ def _matrix_product(page: Page, term: Term) -> Print:
 
 
 def _fraction(page: Page, term: Term) -> Print:
-    top, bottom = map(page.text, term.args)
+    top, bottom = map(replace(page, cramped=True).text, term.args)
     return Print(rf"\frac{{{top}}}{{{bottom}}}", Level.FACTOR)
 
 
@@ -202,7 +203,7 @@ def _exponential(page: Page, term: Term) -> Print:
     if "e" not in page.taken and exponent.size <= _LONGEST_EXPONENT:
         if exponent == ONE:
             return Print("e")
-        if not is_tall(text := page.raised(exponent)):
+        if not is_tall(text := page.raised(exponent)) and not re.search(r"\\sqrt.*\\ln", text):
             return Print(f"e^{script(text)}", Level.FACTOR)
     return Print(r"\exp" + fence(page.text(exponent)), Level.FACTOR)
 
@@ -213,6 +214,8 @@ def _function(page: Page, term: Term, bracketed: bool = False) -> Print:
         name, bracketed = rf"\log_{script(page.raised(term.args[1]))}", True
     else:
         name = r"\log" if term.op is Op.LN and term.spelling == "log" else _FUNCTIONS[term.op]
+    if page.cramped and argument.op is Op.DIV and not is_tall(slashed := page.raised(argument)):
+        return Print(name + fence(slashed), Level.FACTOR)
     text, level = page.print(argument)
     plain = level is Level.ATOM or (level is Level.FACTOR and argument.op is Op.DIV)
     if plain and not bracketed and not text.startswith(("(", r"\left(")):

@@ -60,6 +60,7 @@ class Page:
     rules: Mapping[Op, Rule]
     taken: frozenset[str]  # the names that are free, or bound further out
     small: bool = False  # in an exponent or a subscript
+    cramped: bool = False  # in a fraction
 
     def print(self, term: Term) -> Print:
         return self.rules[term.op](self, term)

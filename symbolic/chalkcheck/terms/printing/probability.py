@@ -85,6 +85,9 @@ def _independent(page: Page, term: Term) -> Print:
             algebra.args[0] if alone and algebra.args[0].sort not in (PROPOSITION, SIGMA_ALGEBRA) else algebra
         )
 
+    if len(term.args) == 2 and term.args[1].op is Op.HISTORY:
+        first, second = (page.text(subject(each), Level.SUM) for each in term.args)
+        return Print(rf"{first} \text{{ is independent of }} {second}", Level.RELATION)
     return Print(page.listed(map(subject, term.args)) + r" \text{ are independent}", Level.RELATION)
 
 
