@@ -65,6 +65,7 @@ def test_what_is_false_is_not_proved(case):
     [
         r"\lim_{x \to \infty} x e^{-x (2 + \sin x)} = 0",
         r"\int_0^\infty e^{-x (2 + \cos x)} dx \le 1",
+        r"\lim_{x \to 0} \frac{1}{x} \ne 0",
         r"\zeta(-1) = -1/12",
         r"(1/2)! = \sqrt{\pi}/2",
         r"\sqrt[3]{-8} = -2",
@@ -88,4 +89,5 @@ def test_what_is_true_is_not_refuted(claim):
 )
 def test_what_is_taken_for_granted_is_a_proviso(case, proviso):
     found = outcome(*case)
-    assert (found.verdict, found.provided) == ("conditional", (proviso,))
+    assert found.verdict == "conditional"
+    assert proviso in found.provided

@@ -38,6 +38,7 @@ from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.terms import (
     INTEGER,
     LAW,
+    LIMITING,
     PROPOSITION,
     REAL,
     RELATIONS,
@@ -98,9 +99,12 @@ def certify(sequent: Sequent, world: World, work: int = WORK) -> Counterexample 
 
 
 def certify_meaningless(sequent: Sequent, world: World, work: int = WORK) -> Counterexample | None:
-    """The assumptions hold in the world, and a side has no value in a box around all admissible points."""
+    """The assumptions hold in the world, and a side has no value in a box around all admissible points.
+
+    That does not refute "lim aₙ ≠ 0", which is often meant to deny that the limit exists and is 0.
+    """
     claim = sequent.claim
-    if claim.op not in RELATIONS:
+    if claim.op not in RELATIONS or (claim.op is Op.NE and any(part.op in LIMITING for part in claim.args)):
         return None
     for part in claim.args:
         try:
