@@ -68,6 +68,18 @@ def test_the_simplest_is_found(statement, simplest):
         (r"\binom{n}{k} \le (2.2 n/k)^k", NATURAL, r"k \in \mathbb{N}", r"1 \le k \le n"),
         (r"\|x\|_1 \le 2 \|x\|_2", r"x \in \mathbb{R}^n"),
         (r"\ln \mathbb{E}[e^{s X}] \le s \mathbb{E}[X] + s^2 (b - a)^2/8.001", RANDOM, r"a \le X \le b"),
+        (
+            r"\mathbb{E}[\mathbb{E}[X \mid \mathcal{G}] \mid \mathcal{H}]"
+            r" = \mathbb{E}[\mathbb{E}[X \mid \mathcal{H}] \mid \mathcal{G}]",
+            RANDOM,
+        ),
+        (
+            r"\mathbb{P}(A \cap B \cap C) = \mathbb{P}(A) \mathbb{P}(B) \mathbb{P}(C)",
+            *(
+                rf"\mathbb{{P}}({x} \cap {y}) = \mathbb{{P}}({x}) \mathbb{{P}}({y})"
+                for x, y in ("AB", "AC", "CB")
+            ),
+        ),
         (r"\mathbb{E}[X^2] < 1", RANDOM, r"\mathbb{E}[X] = 0", r"|X| \le 1"),
     ],
 )

@@ -17,6 +17,7 @@ from chalkcheck.terms import (
     REAL,
     SIGMA_ALGEBRA,
     Array,
+    Function,
     Op,
     Term,
     fits,
@@ -91,6 +92,7 @@ class Plan:
             self.turns.insert(0, Turn(x, bounds, tuple(mine), largest if x in sizes else None))
         self.closed_facts = facts
         self.is_random = any(x.random or result_sort(x.sort) in (SIGMA_ALGEBRA, LAW) for x in variables)
+        self.has_functions = any(isinstance(x.sort, Function) for x in variables)
 
     @property
     def given(self) -> World:

@@ -185,6 +185,8 @@ class _Hunt:
                 (self._touch, 0.1),
                 (self._solve, 0.05),
             ]
+            if self.builder.plan.is_random and not self.builder.plan.has_functions:
+                stages.append((self._sample, 0))  # with what is left, as no descent changes an event
         self.gauge.left = 0
         for stage, share in stages:
             self.gauge.left = max(self.gauge.left, 0) + int(work * (share if self.builder.plan.turns else 1))

@@ -2,7 +2,7 @@
 
 The probability space is a product of independent dice. A σ-algebra sees some of the dice, a filtration sees
 one more at each time, and a random variable is a function of some of them. So measurability, adaptedness
-and independence come about often by themselves.
+and independence come about often by themselves. Now and then a σ-algebra sees one arbitrary event instead.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -147,6 +147,8 @@ class Structure:
             )
         outcomes = range(len(space.weights))
         if sort == SIGMA_ALGEBRA:
+            if not indices and len(outcomes) > 2 and self._choice("one event", 3) == 2:
+                return Partition(tuple(source.choice((self.x, "within", each), 2) for each in outcomes))
             return Partition(tuple(space.seen(each, self._dice(indices)) for each in outcomes))
         if sort == LAW:
             tilted = self._choice("tilted", 3)
