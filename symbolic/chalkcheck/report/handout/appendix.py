@@ -75,15 +75,13 @@ def _used(course: Course, key: str, references: References, seen: set[str]) -> I
 def stress_results(experiments: Sequence[Experiment]) -> str:
     figures = [each for experiment in experiments for each in experiment.figures]
     rows = [row for experiment in experiments for row in _rows(experiment)]
-    parts = [_ABOUT_STRESS] * bool(rows)
-    if figures:
-        labels = [f"chalkcheck:figure{position + 1}" for position in range(len(figures))]
-        numbers = enumerated([rf"\ref{{{label}}}" for label in labels])
-        shows = f"Figures~{numbers} show" if figures[1:] else f"Figure~{numbers} shows"
-        parts += [f"{shows} how much room there is.", *map(figure, figures, labels), r"\clearpage"]
-    if rows:
-        parts.append(_table((0.66, 0.17, 0.17), ("Bound", "Ratio", "Outcome"), rows))
-    return "\n\n".join(parts) + "\n"
+    labels = [f"chalkcheck:figure{position + 1}" for position in range(len(figures))]
+    numbers = enumerated([rf"\ref{{{label}}}" for label in labels])
+    lead = [_ABOUT_STRESS] * bool(rows) + [
+        f"The plots are in Figure{'s' * (len(figures) > 1)}~{numbers}."
+    ] * bool(figures)
+    table = [_table((0.6, 0.2, 0.2), ("Bound", "Ratio", "Outcome"), rows)] * bool(rows)
+    return "\n\n".join([" ".join(lead), *table, *map(figure, figures, labels)]) + "\n"
 
 
 def _rows(experiment: Experiment) -> Iterator[str]:

@@ -9,6 +9,7 @@ from chalkcheck.report.handout.displays import Row, rows_of
 from chalkcheck.report.handout.givens import Givens
 from chalkcheck.report.handout.outline import steps_in
 from chalkcheck.report.handout.text import enumerated, sentence, tex
+from chalkcheck.report.handout.widths import text_width
 from chalkcheck.script.document import Citation, Claim, Derivation, Disproof
 from chalkcheck.steps import Example, Role, Verdict
 from chalkcheck.terms import Op, substitute
@@ -16,6 +17,8 @@ from chalkcheck.terms.printing import latex
 
 # A reason that can go on from "The claim follows", with no colon.
 _ADVERBIAL = re.compile(r"(at|by|for|from|with|in|on|upon|after|since|because|as|when|applied|\w+ing) [^,]*$")
+_SIDES = "the left side is ${}$ and the right side is ${}$"
+_SKIPPED = "%\n% check: skip these are values, not a chain\n"
 _CONSEQUENTLY = ("Therefore", "Hence")
 _FURTHER = ("Moreover,", "Also,", "Next,")
 
@@ -24,7 +27,11 @@ class Arguments:
     def __init__(self, givens: Givens) -> None:
         self.givens = givens
         self.course, self.references, self.page = givens.course, givens.references, givens.page
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
         self.turn = 0  # so that the linking words vary
+        self.law: tuple[tuple[str, ...], ...] = ()  # that of the last counterexample
 
     def claims(self, claims: Sequence[Claim], context: Context) -> None:
         """Claims share a display, unless one follows from another."""
@@ -112,8 +119,12 @@ class Arguments:
 
     def disproof(self, disproof: Disproof, context: Context) -> None:
         key, failed = disproof.key, self.course.failed(disproof.key)
+        words = "The following is "
+        if self.page.left_a_block:
+            self.page.end_paragraph()
+            words = "Without the last supposition, the following is "
         self.givens.prepare([self.course.step(key)], context)
-        self.page.say("The following is " + ("said to be false:" if failed else r"\emph{false} in general:"))
+        self.page.say(words + ("said to be false:" if failed else r"\emph{false} in general:"))
         reason = r"\textbf{NOT DISPROVED}" if failed else "false"
         rows = rows_of(self.course.claim(key), self.page.room, reason)
         self.page.display(rows, [], comment="check: skip it is shown as false")
@@ -127,16 +138,20 @@ class Arguments:
             )
 
     def _counterexample(self, example: Example) -> None:
-        values = [f"${symbol} = {value}$" for symbol, value in example.values]
-        where = [f"at {enumerated(values)}"] * bool(values) + ["under the law below"] * bool(example.table)
-        what = (
-            "the left side is ${}$ and the right side is ${}$".format(*example.sides) if example.sides else ""
-        )
-        if where or what:
-            self.page.say(
-                sentence(", ".join(["for instance" if where else "indeed", *where, what or "it fails"]))
-            )
-        if example.table:
+        values = [f"${symbol} = {value}$".replace(", ", r",\allowbreak ") for symbol, value in example.values]
+        values = [_SKIPPED * (each.count(" = ") > 1) + each for each in values]
+        repeated, self.law = example.table == self.law, example.table
+        law = "under the same law" if repeated else "under the law below"
+        where = [f"at {enumerated(values)}"] * bool(values) + [law] * bool(example.table)
+        what = _SIDES.format(*example.sides) if example.sides else "it fails"
+        text = sentence(", ".join(["for instance" if where else "indeed", *where, what]))
+        if (
+            text_width(text.replace(_SKIPPED, "")) > 3 * self.page.room
+        ):  # A long list of formulas cannot be justified.
+            self.page.apart(rf"{{\raggedright {text}\par}}")
+        elif where or example.sides:
+            self.page.say(text)
+        if example.table and not repeated:
             self.page.table(example.table)
 
     def conclude(self, conclusion: Claim, *, argued: bool) -> None:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from chalkcheck.check.run import Run
 from chalkcheck.messages import InputError
 from chalkcheck.refute.stress.findings import Experiment
-from chalkcheck.script.document import Block, Document, Theorem
+from chalkcheck.script.document import Block, Document, Local, Theorem
 from chalkcheck.steps import Outcome, Result, Step, Verdict
 from chalkcheck.terms import Term
 
@@ -67,6 +67,13 @@ class Course:
             for key, result in self.results.items()
             if self.failed(key) and (not names or key in wanted or key.rpartition("#")[0] in wanted)
         ]
+
+
+def nested(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if isinstance(block, Local | Theorem):
+            yield from nested(block.body if isinstance(block, Local) else block.setting + block.proof)
 
 
 def theorems_among(blocks: Iterable[Block]) -> Iterator[Theorem]:

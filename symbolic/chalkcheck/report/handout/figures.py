@@ -30,6 +30,8 @@ def figure(drawn: Figure, label: str) -> str:
         f"xlabel={{{tex(drawn.x_label)}}}, ylabel={{{tex(drawn.y_label)}}}",
         *(f"{axis}mode=log" for axis, log in (("x", drawn.log_x), ("y", drawn.log_y)) if log),
     ]
+    if not drawn.log_y and 0.01 < max((abs(y) for curve in drawn.curves for y in curve.y), default=0) < 1:
+        options.append("scaled y ticks=false, yticklabel style={/pgf/number format/.cd, fixed, precision=4}")
     styles = cycle(_STYLES)
     plots = [_plot(drawn, curve, _BOUND if curve.bound else next(styles)) for curve in drawn.curves]
     caption = f"{sentence(tex(drawn.title))} {tex(drawn.caption)}".rstrip()

@@ -1,7 +1,7 @@
 """Saying what is given: the kinds of symbols, definitions and hypotheses."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from chalkcheck.report.handout.context import Context, Meaning, meanings_in
@@ -37,7 +37,7 @@ class Givens:
     def __init__(self, course: Course, references: References, page: Page) -> None:
         self.course, self.references, self.page = course, references, page
         steps = (result.step for result in course.results.values())
-        self.definitions = {_defined_by(step): step for step in steps if step.role is Role.DEFINITION}
+        self.definitions = {defined_by(step): step for step in steps if step.role is Role.DEFINITION}
         self.defined: set[Meaning] = set()  # on an earlier page
         self.numbered: set[Term] = set()  # the hypotheses that this section has displayed
 
@@ -62,7 +62,7 @@ class Givens:
 
     def recall(self, steps: Sequence[Step], context: Context) -> None:
         """Before a result, the abbreviations that it borrows. They then serve the rest of the section."""
-        own = {_defined_by(step)[0].name for step in steps if step.role is Role.DEFINITION}
+        own = {defined_by(step)[0].name for step in steps if step.role is Role.DEFINITION}
         meanings = dict.fromkeys(each for step in steps for each in context.unexplained(step))
         names = [symbol.name for symbol, _ in meanings]
         borrowed = [(x, value) for x, value in meanings if x != value and x.name not in own]
@@ -83,7 +83,7 @@ class Givens:
 
     def define(self, definitions: Sequence[Definition], context: Context, *, numbered: bool) -> None:
         steps = [self.course.step(each.key) for each in definitions]
-        meanings = list(map(_defined_by, steps))
+        meanings = list(map(defined_by, steps))
         numbered = numbered and not self.page.unfinished
         if numbered:
             self.page.end_paragraph()
@@ -96,7 +96,7 @@ class Givens:
         context.learn(meanings)
 
     def _let(self, definitions: Sequence[Definition], words: str) -> None:
-        self.defined.update(_defined_by(self.course.step(each.key)) for each in definitions)
+        self.defined.update(defined_by(self.course.step(each.key)) for each in definitions)
         pairs = [(self.course.claim(each.key), tex(each.remark)) for each in definitions]
         laws = [claim for claim, _ in pairs if claim.args[1].op is Op.TILT]
         if len(laws) == len(pairs) and not self.page.unfinished:
@@ -158,14 +158,20 @@ class Givens:
         clauses += [f"{enumerated(old)} hold{'s' * (len(old) == 1)}"] * bool(old) + [""] * bool(new)
         if not clauses:
             return
+        words += " also" * (words == "Suppose" and self.page.supposed)
         *earlier, last = (f"that {clause}" for clause in clauses)
+        last = f"assume {last}" if earlier and new else last
         opening = f"{words} {', '.join([*earlier, f'and {last}']) if earlier else last}"
         if not new:
             self.page.say(f"{opening}.", lead="Then")
-            return
-        self.page.say(opening.rstrip(), unfinished=True)
-        self.numbered.update(meanings[each] for each in new)
-        labelled = ((each, self.references.label(meanings[each])) for each in new)
+        else:
+            self.page.say(opening.rstrip(), unfinished=True)
+            self._display({each: meanings[each] for each in new})
+        self.page.supposed = True
+
+    def _display(self, meanings: Mapping[Term, Term]) -> None:
+        self.numbered.update(meanings.values())
+        labelled = ((each, self.references.label(meanings[each])) for each in meanings)
         rows = [row for each, label in labelled for row in rows_of(each, self.page.room, label=label)]
         self.page.display([replace(row, left=row.formula, right="") for row in rows], [], lead="Then")
 
@@ -176,7 +182,7 @@ def parts_of(step: Step) -> list[Hypothesis]:
     return [(part, step) for part in chains(step.claim)]
 
 
-def _defined_by(step: Step) -> Meaning:
+def defined_by(step: Step) -> Meaning:
     assert step.claim is not None
     symbol = spine(step.claim.args[0])[0]
     return symbol, step.unfold(symbol)

@@ -11,7 +11,7 @@ from math import prod
 
 from chalkcheck.messages import InputError
 from chalkcheck.read.formula import Scope, read_formula
-from chalkcheck.report.handout.course import Course
+from chalkcheck.report.handout.course import Course, nested
 from chalkcheck.script.document import Block, Derivation, Local, Notation, Prose, Theorem
 from chalkcheck.steps import Result, Role, Step
 from chalkcheck.terms import (
@@ -35,7 +35,7 @@ _SYMMETRIC = {Op.EQ, Op.NE, Op.IFF, Op.OR, Op.MIN, Op.MAX}
 
 def restyled(course: Course) -> Course:
     """With each formula that a script `show`s in another way replaced, wherever it stands."""
-    blocks = [each for document in course.documents for each in _nested(document.blocks)]
+    blocks = [each for document in course.documents for each in nested(document.blocks)]
     forms = {each.formula: _read(each) for each in blocks if isinstance(each, Notation)}
     if not forms:
         return course
@@ -47,13 +47,6 @@ def restyled(course: Course) -> Course:
     )
     results = {key: Result(styles.step(each.step), each.outcome) for key, each in course.results.items()}
     return replace(course, documents=documents, results=results)
-
-
-def _nested(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
-        if isinstance(block, Local | Theorem):
-            yield from _nested(block.body if isinstance(block, Local) else block.setting + block.proof)
 
 
 def _read(notation: Notation) -> Term:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
-from chalkcheck.report.handout.course import Course
+from chalkcheck.report.handout.course import Course, nested
 from chalkcheck.script.document import (
     Assumption,
     Block,
@@ -54,7 +54,7 @@ def _is_needless(claim: Claim, course: Course) -> bool:
 
 def _statement_and_proof(theorem: Theorem) -> tuple[Sequence[Block], Sequence[Block]]:
     """A script may derive its conclusion before it states it. That belongs to the proof, with its prose."""
-    if theorem.source or theorem.kind is Kind.ERRATUM:
+    if theorem.source or theorem.kind is Kind.ERRATUM or corrects(theorem):
         return theorem.setting, theorem.proof
     statement: list[Block] = []
     argument: list[Block] = []
@@ -62,6 +62,11 @@ def _statement_and_proof(theorem: Theorem) -> tuple[Sequence[Block], Sequence[Bl
         argues = isinstance(following if isinstance(block, Prose) else block, Claim | Derivation | Local)
         (argument if argues else statement).append(block)
     return statement, (*argument, *theorem.proof)
+
+
+def corrects(theorem: Theorem) -> bool:
+    """Does its statement begin with what is false?"""
+    return any(isinstance(block, Disproof) for block in nested(theorem.setting))
 
 
 def steps_in(blocks: Iterable[Block], course: Course) -> list[Step]:

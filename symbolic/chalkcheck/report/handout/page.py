@@ -36,6 +36,7 @@ class Page:
         self.unfinished = False  # a sentence waits for its formula
         self.lead = ""  # the word that would best bring in a formula
         self.displayed: Sequence[str] = []  # the steps of the display that has just ended
+        self.supposed = False  # the last sentence made a supposition
         self.left_a_block = False  # what was fixed or supposed for the last lines no longer holds
 
     def runs_on(self, text: str) -> bool:
@@ -76,7 +77,7 @@ class Page:
     def table(self, rows: Sequence[Sequence[str]]) -> None:
         """A row of headings, then the entries. It lies on its side if that fits, and is cut up if need be."""
         columns = list(zip(*rows, strict=True))
-        lying = _table_width(columns) <= self.room and len(columns) < len(rows)
+        lying = _table_width(columns) <= self.room and len(columns) <= len(rows) + 2
         parts = [columns] if lying else _cut_up(columns, self.room)
         for part in parts:
             first, *rest = (" & ".join(f"${cell}$" for cell in row) + r" \\" for row in part)

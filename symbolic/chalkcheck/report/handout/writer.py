@@ -9,8 +9,8 @@ from chalkcheck.report.handout.arguments import Arguments
 from chalkcheck.report.handout.context import Context
 from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.displays import rows_of
-from chalkcheck.report.handout.givens import Givens, parts_of
-from chalkcheck.report.handout.outline import is_whole, runs, steps_in, visible
+from chalkcheck.report.handout.givens import Givens, defined_by, parts_of
+from chalkcheck.report.handout.outline import corrects, is_whole, runs, steps_in, visible
 from chalkcheck.report.handout.page import Page
 from chalkcheck.report.handout.references import References
 from chalkcheck.report.handout.text import enumerated, sentence, tex
@@ -51,11 +51,7 @@ class Writer:
         opening = list(takewhile(lambda block: isinstance(block, Prose) and is_whole(block), blocks))
         rest = blocks[len(opening) :]
         self.givens.numbered.clear()
-        self.shares = len(rest) > 1 and any(
-            not isinstance(block, Theorem) or block.kind is not Kind.ERRATUM
-            for block in rest
-            if steps_in([block], self.course)
-        )
+        self.shares = len(rest) > 1
         self.blocks(opening, context, top=True)
         if self.shares:
             self.givens.notation(steps_in(rest, self.course), context)
@@ -73,8 +69,8 @@ class Writer:
                 case Section(title):
                     self.page.apart(rf"\subsection{{{tex(title)}}}")
                 case Prose():
-                    if not is_whole(first) and following and isinstance(following[0], Claim | Derivation):
-                        self.givens.prepare(steps_in(following, self.course), context)
+                    if following and not is_whole(first):
+                        self.make_way(following, context)
                     self.prose(first, top=top)
                 case Assumption():
                     self.assumptions(run, context, top, conclusion if run is hypotheses[-1] else None)
@@ -94,6 +90,14 @@ class Writer:
                     self.local(first, context)
                 case Theorem():
                     self.theorem(first, context)
+
+    def make_way(self, run: Sequence[Block], context: Context) -> None:
+        """Say beforehand what would otherwise come between a sentence and its formula."""
+        steps = steps_in(run, self.course)
+        if isinstance(run[0], Claim | Derivation):
+            self.givens.prepare(steps, context)
+        elif isinstance(run[0], Definition):
+            self.givens.explain(steps, context, but=[defined_by(step)[0] for step in steps])
 
     def prose(self, prose: Prose, *, top: bool) -> None:
         text = ""
@@ -136,12 +140,14 @@ class Writer:
             else:
                 self.givens.suppose(conditions, context, "Now suppose" if another else "Suppose")
         self.blocks(local.body, context)
+        outer.learn(context.meanings.values())
         self.page.left_a_block = True
 
     def theorem(self, theorem: Theorem, outer: Context) -> None:
         key, step = theorem.conclusion.key, self.course.step(theorem.conclusion.key)
         if self.shares:
             self.givens.recall(steps_in([theorem], self.course), outer)
+        self.arguments.start_afresh()
         context = outer.inner()
         marks = ["cited"] * bool(theorem.source) + [self.arguments.warning(key)] * self.course.failed(key)
         self.page.begin(
@@ -156,15 +162,18 @@ class Writer:
         if not theorem.source and not (self.student and theorem.kind is Kind.EXERCISE):
             self.proof(theorem, context)
         self.blocks(examples, context)
+        self.arguments.start_afresh()
 
     def conclusion(self, theorem: Theorem) -> None:
         claim = self.course.claim(theorem.conclusion.key)
         if theorem.kind is Kind.EXERCISE:
             lead = "Show that"
-        elif any(isinstance(block, Disproof) for block in theorem.setting):
+        elif corrects(theorem):
             lead = "The correct statement is that"
         else:
             lead = "Then" if theorem.setting or self.page.lead else "We have"
+        if self.page.left_a_block:
+            self.page.end_paragraph()
         if not self.page.unfinished:
             self.page.say(lead + ", almost surely," * claim.random, unfinished=True)
         self.page.display(rows_of(claim, self.page.room), [])
@@ -182,7 +191,6 @@ class Writer:
         title = "Solution" if theorem.kind is Kind.EXERCISE else "Proof"
         title += ", incomplete" * self.course.failed(theorem.conclusion.key)
         self.page.begin("proof", "" if title == "Proof" else title)
-        self.arguments.turn = 0
         self.blocks(theorem.proof, context)
         self.arguments.conclude(theorem.conclusion, argued=bool(theorem.proof))
         self.page.end("proof")
