@@ -4,8 +4,8 @@
 
 A `.tsv` file among the notes lists more of them, in the columns `file` and `preamble`.
 A slip is typed into the source, as an author would make it. It counts if the step is still read, and a
-certified counterexample shows that it is now false under its assumptions. It is flagged if a step that it
-changed gets an alarm, at that step's line.
+certified counterexample shows that it is now false under its assumptions, and it cannot be proved under plain
+ranges such as x > 0 either. It is flagged if a step that it changed gets an alarm, at that step's line.
 """
 
 import argparse
@@ -72,7 +72,13 @@ def broken(before: Sequence[Step], after: Sequence[Step], proved: set[int]) -> l
         return []
     changed = (new for index, new in enumerate(after) if index in proved and new.claim != before[index].claim)
     claims = (step for step in changed if step.role is Role.CLAIM)
-    return [step for step in claims if find_counterexample(step.sequent, effort=0.3).counterexample]
+    false = (step for step in claims if find_counterexample(step.sequent, effort=0.3).counterexample)
+    return [step for step in false if not is_proved(step)]
+
+
+def is_flagged(false: Sequence[Step]) -> bool:
+    """As in a run, a step with an alarm is no premise. So the first alarm is all that matters."""
+    return any(judge(step).verdict in ALARMS for step in false)
 
 
 def trials(path: Path, preambles: Sequence[Path], most: int) -> Iterator[tuple[str, Step, bool]]:
@@ -89,11 +95,7 @@ def trials(path: Path, preambles: Sequence[Path], most: int) -> Iterator[tuple[s
             path.write_text(edited, encoding="utf-8")
             if false := broken(steps, read_notes(path, preambles).steps, proved):
                 planted[kind] += 1
-                keys = {step.key for step in false}
-                alone = (
-                    replace(s, premises=tuple(p for p in s.premises if p.key not in keys)) for s in false
-                )
-                yield kind, false[0], any(judge(step).verdict in ALARMS for step in alone)
+                yield kind, false[0], is_flagged(false)
 
 
 def documents(paths: Sequence[Path], preambles: Sequence[Path]) -> Iterator[tuple[Path, Sequence[Path]]]:

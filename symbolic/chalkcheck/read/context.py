@@ -160,6 +160,10 @@ class Context:
         for fact in claimed:
             self.doubt(Doubt("the theorem", letters(fact.term), fact.sentence, loose=True))
 
+    def recede(self, before: int) -> None:
+        """What was not understood in the sentences before that one is no longer nearby."""
+        self.doubts = [replace(each, loose=True) if each.sentence < before else each for each in self.doubts]
+
     def end_paragraph(self, before: int) -> None:
         """Forget what was said in passing, in the sentences before that one."""
         self.facts = [fact for fact in self.facts if not (fact.passing and fact.sentence < before)]

@@ -20,7 +20,7 @@ _AFTER = re.compile(
     rf"(?P<subjects>{_SUBJECTS})(?:'s)? "
     r"(?:(?:to )?be|is|are|being|denotes?|(?=ha(?:s|ve) |follows? a|takes? val))\b(?P<words>.*?)"
     r"(?=$|[;:(]|\.\s*$|,? (?:and|but|so|while) (?:that |let |if |for |assume |suppose |⟦)"
-    r"|, (?:for|if|we|the|it)\b|, ⟦"
+    r"|, (?:for|if|we|the|it|let)\b|, ⟦"
     r"| (?:then|if|iff|such that|s\.t|where|which|satisfying|given by|defined (?:as|by|on)|i\.e)\b)"
 )
 _NOUNS = (
@@ -46,13 +46,15 @@ _QUALIFIER = re.compile(r" (?:of|with|on|in|over|for|from|that|at|to|by|under|fo
 _EMPTY = re.compile(
     r"(?i)an?|any|arbitrary|some|two|three|all|each|both|and|also|given|general|generic|its|their|of|not"
     r"|necessarily|possibly|discrete|continuous|finite|valued|real|index|sequence"
-    r"|(variable|point|value|parameter|function|element)s?"
+    r"|(variable|point|value|parameter|function|element|input|output|column|row|feature|label|sample)s?"
+    r"|\w*-?dimensional|(uni|multi)variate|real-valued|new|another|other|corresponding|underlying|unknown"
 )
 # Properties that may explain an inequality, but make no equation true.
 _LOOSE = re.compile(
     r"(?i)convex|concave|smooth|lipschitz|differentiable|continuously|twice|strongly|strictly|bound|upper|lower"
     r"|increasing|decreasing|monoton|small|large|sufficiently|enough|optim|minimi|maximi|iterate|step|size"
     r"|rate|integrable|sub-?gaussian|sub-?exponential|definite|semi|objective|loss|updated|initial|^the$"
+    r"|greater|less|least|most"
 )
 # Properties that can make an equation true which otherwise is not.
 EQUATIONAL = re.compile(
@@ -62,7 +64,7 @@ EQUATIONAL = re.compile(
     r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution|indicator"
     r"|martingale|unbiased"
     r"|conjugate|complement|even\b|odd\b|inverse|density|mass function|distribution|stationary|fixed point"
-    r"|linear|affine|measurable|equal|same|binary|mean\b|variance|average|expect|sum\b|derivative|ratio)"
+    r"|linear|affine|measurable|(?<!or )equal|same|binary|mean\b|variance|average|expect|sum\b|derivative|ratio)"
 )
 CONSTANT = re.compile(
     r"(?i)\b(constant|numbers?|reals?|integers?|scalar|deterministic|fixed|parameter|non-?random)"

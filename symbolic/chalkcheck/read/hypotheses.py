@@ -27,6 +27,7 @@ _LETTER = re.compile(r"\\(?:math[a-z]+|boldsymbol|bm|hat|bar|tilde)\s*\{[^{}]*\}
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox|label|tag|operatorname|mathrm|begin|end)\*?\s*\{[^{}]*\}")
 _INTRODUCES_SIZE = re.compile(r"\\(?:in|sim|colon)(?![A-Za-z])|:(?!=)")
 _HARMLESS = re.compile(r"\\arg|arg\s*(\\,)?\s*m(in|ax)|\\(to|rightarrow|succ|prec)|\\subset")
+_BOUNDS = re.compile(r"\\[lg]eq?(?![a-z])|[<>]")
 
 
 def letters_in(text: str) -> frozenset[str]:
@@ -61,7 +62,7 @@ class Hypotheses:
     def unread(self, text: str) -> None:
         """A formula that was not understood. "x ∈ S" and "X ∼ N(μ, 1)" tell of their left sides alone."""
         subject = _INTRODUCES_SIZE.split(text)[0]
-        loose = bool(_HARMLESS.search(text))
+        loose = bool(_HARMLESS.search(text) or (self.passing and _BOUNDS.search(text)))
         self.doubt(f"${text.strip(' .,')}$", letters_in(subject), frozenset(), loose=loose)
 
     def constant(self, names: frozenset[str]) -> None:
@@ -175,9 +176,11 @@ class Hypotheses:
             strict = cue.hypothetical and cue.firm
             loose = all(map(prose.is_loose, unknown)) or (not strict and not prose.EQUATIONAL.search(words))
             loose = loose or (prose.is_loose(unknown[-1]) and not prose.EQUATIONAL.search(words))
-            tied = letters_in(" ".join(formulas[int(index)] for index in FORMULA.findall(rest)))
+            named = [formulas[int(index)] for index in FORMULA.findall(rest)]
+            introduces = unknown == ["the"] and all(map(is_name, named))  # "with density p(x)" tells of p
+            tied = letters_in(" ".join(named)) if introduces or rest.startswith("of") else frozenset()
             if cue.mood is not Mood.ASSERTED or not loose or any(map(prose.is_loose, unknown)):
-                self.doubt(text, names, tied if rest.startswith("of") else frozenset(), loose=loose)
+                self.doubt(text, names, tied, loose=loose)
 
 
 def _subject(formula: str) -> str:

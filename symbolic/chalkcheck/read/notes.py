@@ -18,6 +18,7 @@ from chalkcheck.read.sources import Project, refusal
 from chalkcheck.steps import Step
 
 OUR_FAULT = "chalkcheck failed while reading it"
+NEARBY = 8  # sentences with formulas. In a theorem or its proof, all of the theorem is nearby
 MOST_NESTING = 50  # of theorems, proofs and sections
 
 _NATURAL_LOG = re.compile(r"(?i)natural log|log\w* (is|are) natural|log\w* .{0,30}base ⟦")
@@ -157,6 +158,7 @@ class _Scopes:
         elif begin.kind is not Kind.PROOF:
             frame.context.demote(fact for fact in frame.context.facts if fact.standing is Standing.SUPPOSED)
             frame.context.end_paragraph(frame.clause)
+            frame.context.recede(frame.clause - NEARBY)
         self.record.formula, self.record.premise = None, None
         self.frames.append(frame)
 
@@ -274,6 +276,8 @@ class _Scopes:
         frame, context = self.frame, self.frame.context
         if sentence.opens_paragraph:
             context.end_paragraph(self.record.clause - 2)
+            if frame.kind is None:
+                context.recede(self.record.clause - NEARBY)
         if NEW_CASE.search(sentence.text):
             supposed = [each for each in context.facts if each.standing is Standing.SUPPOSED]
             context.demote((each for each in supposed if each.sentence >= frame.clause), passing=True)

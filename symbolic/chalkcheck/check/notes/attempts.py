@@ -141,7 +141,7 @@ def proof_from_the_text(step: Step) -> Proof | None:
         each for each in assumed if not is_sampled(each) and not opaque(each) and _applies(each, claim)
     ]
     assumed = (*filter(is_sampled, assumed), *general)
-    grounds = _useful(claim, Grounds(assumed, mentions(step), step.premises))
+    grounds = useful(claim, Grounds(assumed, mentions(step), step.premises))
     offered = (*grounds.granted, *(premise.sequent.claim for premise in grounds.premises))
     plain = _evident(claim, grounds)
     if not general and not any(premise.general for premise in grounds.premises):
@@ -159,7 +159,7 @@ def _unknowns(term: Term) -> frozenset[Term]:
     return frozenset().union(*map(_unknowns, term.args))
 
 
-def _useful(claim: Term, grounds: Grounds) -> Grounds:
+def useful(claim: Term, grounds: Grounds) -> Grounds:
     """Leave out each formula with an unknown that nothing else speaks of: it puts no bound on the rest."""
     offered = {*grounds.granted, *(each.sequent.claim for each in grounds.premises if not each.general)}
     while True:

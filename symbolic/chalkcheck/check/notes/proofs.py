@@ -69,14 +69,20 @@ def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
     return found
 
 
+def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
+    """A longer trial, unless the quick one has settled it or could not evaluate the claim at all."""
+    found = trial(claim, facts)
+    return trial(claim, facts, 0.25) if found.tested and not found.counterexample else found
+
+
 def find_proof(
     claim: Term, grounds: Grounds, effort: float | None = None, deepest: int = DEEPEST
 ) -> Proof | None:
     needed = _provisos(claim, grounds.assumed)
     if not all(each.free for each in needed):
         return None
-    if effort is None:  # An elementary inequality is where a longer search pays.
-        effort = 6 * EFFORT if claim.op is not Op.EQ and is_numerical(claim) else EFFORT
+    if effort is None:  # It has held at some points, so a longer search pays.
+        effort = (6 if claim.op is not Op.EQ and is_numerical(claim) else 3) * EFFORT
     prover = Prover((*grounds.facts, *needed), grounds.premises, effort)
     theorem = prover.establish(claim, deepest=deepest)
     if theorem is None:

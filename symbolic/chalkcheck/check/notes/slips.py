@@ -12,9 +12,17 @@ from functools import cached_property
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant
+from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant, useful
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, proposition, trial
+from chalkcheck.check.notes.proofs import (
+    EFFORT,
+    Grounds,
+    find_proof,
+    is_contradictory,
+    proposition,
+    second_look,
+    trial,
+)
 from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
@@ -47,15 +55,27 @@ def find_correction(step: Step) -> Correction | None:
     assumed = None if ranges.is_plain_range(claim) else _evaluable(step)
     if assumed is None or not _fails_in_plain_ranges(claim, assumed):
         return None
-    correction = Hunt(step, Grounds(assumed)).correction()
+    if correction := Hunt(step, Grounds(assumed)).correction():
+        return correction
+    if (said := _equations_nearby(step, assumed)) and _still_fails(claim, (*assumed, *said)):
+        correction = Hunt(step, Grounds((*assumed, *said))).correction()
     if correction is None and (restated := _restated(step)) is not None:
         source, uses = restated
-        if trial(claim, (*assumed, source)).counterexample and _fails_in_plain_ranges(
-            claim, (*assumed, source)
-        ):
+        if _still_fails(claim, (*assumed, source)):
             correction = Hunt(step, Grounds((*assumed, source)), source).correction()
             return correction and replace(correction, uses=uses)
     return correction
+
+
+def _still_fails(claim: Term, facts: tuple[Term, ...]) -> bool:
+    return trial(claim, facts).counterexample is not None and _fails_in_plain_ranges(claim, facts)
+
+
+def _equations_nearby(step: Step, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The namings that the text does not assume here, but for values such as n = 3, which change often."""
+    claim = step.sequent.claim
+    said = tuple(each for each in mentions(step) if each.op is Op.EQ and all(side.free for side in each.args))
+    return useful(claim, Grounds(assumed, said)).granted if claim.op is Op.EQ else ()
 
 
 def _evaluable(step: Step) -> tuple[Term, ...] | None:
@@ -69,8 +89,7 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
     for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
         dropped = [each for each in assumed if each not in facts]
         harmless = not dropped or (claim.op is Op.EQ and not any(map(_may_equate, dropped)))
-        found = trial(claim, facts) if harmless else None
-        if found and (found.counterexample or (found.tested and trial(claim, facts, 0.25).counterexample)):
+        if harmless and second_look(claim, facts).counterexample:
             return facts
     return None
 
@@ -141,10 +160,12 @@ class Hunt:
         return None
 
     def candidates(self) -> Iterator[Edit]:
+        """An edit that merely copies a formula is no evidence: the step may be another case of it."""
+        said = [_sides(each) for each in self.base.facts if each.op is Op.EQ or each == self.source]
         for edit in edits(self.written):
             sides = [outline(side) for side in edit.claim.args]
             identical = edit.claim.op is not Op.FORALL and len(sides) == 2 and sides[0] == sides[1]
-            copied = self.source is not None and outline(self.step.unfold(edit.claim)) == outline(self.source)
+            copied = bool(said) and _sides(self.step.unfold(edit.claim)) in said
             if self.step.complete:
                 if self.claim.free or edit.slip is not Slip.RELATION or self.claim.op is not Op.EQ:
                     yield edit
@@ -209,7 +230,7 @@ class Hunt:
     def survives(self, edited: Term, facts: tuple[Term, ...]) -> bool:
         """Does it hold where the step and the other edits have failed, and at some new points?"""
         if facts not in self.worlds:
-            first = trial(self.claim, facts).counterexample or trial(self.claim, facts, 0.25).counterexample
+            first = second_look(self.claim, facts).counterexample
             self.worlds[facts] = [first.world] if first else []
         worlds = self.worlds[facts]
         work = 4_000 if edited.free else 60_000
@@ -261,6 +282,10 @@ def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
     left, right = (set(variables(side)) for side in claim.args)
     spoken_of = {each for fact in facts for each in variables(fact)}
     return len((left ^ right) - spoken_of) <= max(2, len(left & right))
+
+
+def _sides(relation: Term) -> object:
+    return {outline(side) for side in relation.args} if relation.op is Op.EQ else outline(relation)
 
 
 def _conclusion(claim: Term) -> Term:

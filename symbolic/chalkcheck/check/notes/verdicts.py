@@ -6,13 +6,12 @@ from itertools import islice
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.attempts import presumptions, proof_alone, proof_from_the_text, relevant
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, trial
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, second_look, trial
 from chalkcheck.check.notes.readings import convention, has_bare_log, in_base, may_be_rounded, other_letters
 from chalkcheck.check.notes.slips import Correction, Hunt, find_correction
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.prove.samples import is_numerical
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import find_counterexample
@@ -94,8 +93,9 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
         plain = () if step.complete else ranges.fractional(claim, facts)
         return all(trial(claim, each, 0.4).counterexample for each in {facts, (*facts, *plain)})
 
+    assert step.claim is not None
     claim = step.sequent.claim
-    if why := convention(claim) or (not step.complete and other_letters(claim)):
+    if why := convention(claim) or (not step.complete and other_letters(step.claim)):
         return Outcome(Verdict.OPEN, f"It fails as it was read, but {why}.")
     for other in step.reading.alternatives:
         with suppress(SortError):
@@ -109,9 +109,7 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
 
 def _unproved(step: Step) -> Outcome:
     claim, assumed = step.sequent.claim, relevant(step)
-    found = trial(claim, assumed)
-    if found.counterexample is None and found.tested and is_numerical(claim):
-        found = trial(claim, assumed, 0.25)
+    found = second_look(claim, assumed)
     if found.counterexample is None and found.tested and not obscure(claim):
         reason = f"No proof was found. It holds at all {found.tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=found.tested)

@@ -209,6 +209,8 @@ class _Cutter:
         """Is a piece with no relation sign the first side of a new chain, not more of the last side?"""
         if self.coming.connective or self.stop in (":", ";", "."):
             return True
+        if self.on_row is None and self.pieces and re.match(r"(is|are)\b", self.ahead()[0].text):
+            return True  # a statement in words
         signed = any(piece[0].sign in RELATIONS for piece in self.pieces[-2:])
         return self.on_row is None and (signed or self.stop != _NEW_ROW)
 

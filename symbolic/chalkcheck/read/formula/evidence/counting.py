@@ -29,8 +29,10 @@ def counted(node: Node) -> Iterator[Node]:
             found += [*_integers(bottom), *_integers(top, strong=False)]
         case "relation", (_, members) if node.text == r"\in" and holds_integers(members):
             found += _integers(members)
-        case "large", (condition, _) if node.text in ("sum", "prod") or any(
-            each.text in node.bound for each in found
+        case "large", (condition, _) if (
+            node.text in ("sum", "prod")
+            or any(each.text in node.bound for each in found)
+            or is_by_custom(node.bound[0], condition)
         ):
             comparisons = (each for each in condition.walk() if each.text in ("<", ">", r"\le", r"\ge"))
             for left, right in (each.children[:2] for each in comparisons):
@@ -55,6 +57,20 @@ def _integers(node: Node, strong: bool = True) -> Iterator[Node]:
     elif node.kind == "power":
         for child in node.children:
             yield from _integers(child, strong=False)
+
+
+def is_by_custom(name: str, condition: Node) -> bool:
+    """So the i of max over 1 ≤ i ≤ n is an integer, whatever the body does with it."""
+    plain = ("and", "relation", "sum", "negative", "product", "symbol", "number")
+    parts = list(condition.walk())
+    orders = [each for each in parts if each.kind == "relation"]
+    return (
+        name in "ijklmn"
+        and len(orders) == 2
+        and all(each.text in ("<", r"\le") for each in orders)
+        and all(each.kind in plain and "." not in each.text for each in parts)
+        and all(each.text in COUNTERS for each in condition.free)
+    )
 
 
 def is_counter(name: str, condition: Node, body: Node) -> bool | None:

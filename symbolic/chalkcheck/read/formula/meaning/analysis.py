@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.read.formula.evidence.counting import is_counter
+from chalkcheck.read.formula.evidence.counting import is_by_custom, is_counter
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import logic
@@ -65,7 +65,9 @@ def _large(context: Context, node: Node) -> Term:
         if each is not NOTHING
         for part in (each.children if each.kind == "and" else [each])
     ]
-    discrete = node.text in ("sum", "prod") or all(is_counter(name, condition, body) for name in node.bound)
+    discrete = node.text in ("sum", "prod") or all(
+        is_counter(name, condition, body) or is_by_custom(name, condition) for name in node.bound
+    )
     return _discrete(context, node, node.bound, parts) if discrete else _continuous(context, node)
 
 

@@ -121,7 +121,7 @@ def _binds(atom: Atom) -> frozenset[str]:
 
 def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
     """Does one of the letters occur, other than under an operator that binds it anew?"""
-    for atom in atoms:
+    for position, atom in enumerate(atoms):
         letters -= _binds(atom)
         if atom.text in letters and written(atom.sup) != "*":
             return True
@@ -129,6 +129,8 @@ def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
             _mentions(part, letters) for part in (*atom.parts, atom.sub, atom.sup)
         ):
             return True
+        if atom.sign in INTEGRALS:
+            letters -= {atoms[at + 1].text for at in range(position, len(atoms)) if _differential(atoms, at)}
     return False
 
 
