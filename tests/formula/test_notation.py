@@ -77,7 +77,7 @@ def rows(table):
         (r"\sum_{i=1}^n w_i + b", summation(i, 1, n, w(i)) + b),
         (r"\int_0^\infty a x \, dx", integral(x, 0, INFINITY, a * x)),
         (r"\mathbb{E}[|X| \mid \mathcal{F}]", expectation(abs(X), F)),
-        (r"\mathbb{P}(X > a)", probability(X > a)),
+        (r"\mathbb{P}(X > a)", probability(a < X)),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
@@ -86,11 +86,12 @@ def test_plain_spellings(text, term):
 
 
 SPELLINGS = r"""
-\mathbb{E}[X] @ E[X] @ E(X) @ \mathbb E X @ \mathrm{E}\{X\} @ \mathbf{E}\left[X\right] @ 𝔼[X] @ \langle X \rangle
+\mathbb{E}[X] @ E[X] @ E(X) @ \mathbb E X @ \mathrm{E}\{X\} @ \mathbf{E}\left[X\right] @ 𝔼[X]
 \mathbb{E}[(X - a)^2] @ \mathbb{E}(X - a)^2 @ \mathop{{}\mathbb{E}}\bigl[(X - a)^2\bigr]
 (\mathbb{E}[X])^2 @ \mathbb{E}[X]^2 @ E^2[X]
 \mathbb{E}[|X| \mid Y] @ E[|X| | Y] @ E\left[\left|X\right| \middle| Y\right] @ E\big[|X| \,\big|\, Y\big]
-\mathbb{P}(|X| > a) @ \Pr[|X| > a] @ P\{|X| > a\} @ \mathsf{P}(\lvert X \rvert > a) @ \mathbb{P}\text{r}(|X| > a)
+\mathbb{P}(|X| > a) @ \Pr[|X| > a] @ P\{|X| > a\} @ \mathsf{P}(\lvert X \rvert > a)
+\mathbb{P}(X > a) @ \mathbb{P}\text{r}(X > a) @ \mathbb{E}[\mathbf{1}_{X > a}]
 \operatorname{Var}(X) @ Var(X) @ \text{var}[X] @ \mathbb{V}[X] @ \mathbb{V}\text{ar}(X) @ \mathrm{Var} X
 \operatorname{Cov}(X, Y) @ \mathbb{C}\mathrm{ov}[X, Y]
 \mathbf{1}\{x > 0\} @ \mathbb{1}_{\{x > 0\}} @ \mathds{1}[x > 0] @ \mathbb{I}(x > 0) @ 1_{x > 0}

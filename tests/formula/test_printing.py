@@ -3,10 +3,10 @@
 import random
 
 import pytest
-from formula.random_terms import DECLARATIONS, Terms, outline
 
 from chalkcheck.read.query import query_step
 from chalkcheck.terms.printing import latex
+from formula.random_terms import DECLARATIONS, Terms, outline
 
 
 @pytest.mark.parametrize("seed", range(8))

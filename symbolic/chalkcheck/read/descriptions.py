@@ -64,7 +64,8 @@ EQUATIONAL = re.compile(
     r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution|indicator"
     r"|martingale|unbiased"
     r"|conjugate|complement|even\b|odd\b|inverse|density|mass function|distribution|stationary|fixed point"
-    r"|linear|affine|measurable|(?<!or )equal|same|binary|mean\b|variance|average|expect|sum\b|derivative|ratio)"
+    r"|linear|affine|measurable|(?<!or )equal|same|binary|mean\b|variance|average|expect|sum\b"
+    r"|derivative|ratio)"
 )
 CONSTANT = re.compile(
     r"(?i)\b(constant|numbers?|reals?|integers?|scalar|deterministic|fixed|parameter|non-?random)"
