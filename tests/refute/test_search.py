@@ -209,3 +209,8 @@ def test_numerals():
     assert numeral(ends) == r"2.718\ldots"
     assert numeral(ends, unlike=(Fraction("2.71828"),) * 2) == r"2.7182818\ldots"
     assert numeral((Fraction("7.9984"), Fraction("8.0017"))) == r"8 \pm 0.002"
+
+
+def test_a_short_search_sees_that_a_series_has_no_sum():
+    claim = sequent(r"\sum_{k=0}^\infty (-1)^k = 1/2")
+    assert find_counterexample(claim, effort=0.1).counterexample.meaningless == claim.claim.args[0]

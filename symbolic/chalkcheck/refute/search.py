@@ -35,6 +35,7 @@ _WITNESS_WORK = 60_000
 _HINTED_WORK = 2_000_000
 _HINTED_SHARE = 0.25  # of a search, for the values that an author's example leaves open
 _SIMPLIFYING_WORK = 40_000
+_MEANINGLESS_WORK = 10_000  # at least, to show that a side has no value
 _STYLES = (
     Style.GENERIC,
     Style.SIMPLE,
@@ -87,7 +88,7 @@ def find_counterexample(
         world = simplify(hunt.builder, hunt.culprit, hunt.fails).world
         found = hunt.certified(merged(world)) or hunt.certified(world) or found
     if not found and not hunt.met and hunt.unsure:
-        found = certify_meaningless(sequent, hunt.unsure[0].world, hunt.gauge.most)
+        found = certify_meaningless(sequent, hunt.unsure[0].world, max(hunt.gauge.most, _MEANINGLESS_WORK))
     return Search(found, sum(len(each.met) for each in (*hunts, hunt)), hunt.suspicions())
 
 
