@@ -37,8 +37,9 @@ proof.text(
 
 proof.section("The grid")
 
+proof.text("Cut $[-1, 1]$ into $m$ equal cells, numbered from 0, and move $x$ to the middle of its cell.")
+
 with proof.lemma("Rounding one coordinate") as rounding:
-    proof.text("Cut $[-1, 1]$ into $m$ equal cells, numbered from 0, and move $x$ to the middle of its cell.")
     proof.assume(Between(-1, x, 1))
     cell = proof.define("j", Min(floor(m * (x + 1) / 2), m - 1))
     proof.state(Between(0, cell, m - 1), Abs(x + 1 - (2 * cell + 1) / m) <= 1 / m)
@@ -89,14 +90,16 @@ with proof.lemma("Close parameters give close scores") as close_scores:
         .le(eps, using=[])
     )
 
-with proof.theorem("Agreement outside a margin") as agreement:
-    proof.text("Close scores may still differ in sign, however fine the grid.")
-    proof.assume(*near)
+proof.text("Close scores may still differ in sign, however fine the grid.")
+with proof.assuming(*near):
     tilt = Rational(1, 200)
     proof.disprove(
         agree, {d: 2, eps: 2 * tilt, phi: {1: 0, 2: 1}, theta: {1: 1, 2: tilt}, w: {1: 1, 2: -tilt}}
     )
-    proof.text("So the grid speaks for all the rules only at inputs that keep clear of the boundary.")
+proof.text("So the grid speaks for all the rules only at inputs that keep clear of the boundary.")
+
+with proof.theorem("Agreement outside a margin") as agreement:
+    proof.assume(*near)
     proof.state(Implies(Gt(Abs(score), eps), agree))
     signs = proof.routine(Implies((Abs(x - y) <= eps) & Gt(Abs(x), eps), Iff(Ge(x, 0), Ge(y, 0))), using=[])
     proof.qed(using=[close_scores, signs.at(x=score, y=rounded)])
@@ -133,11 +136,12 @@ with proof.lemma("Two points of one small disc") as one_disc:
 tenths = [(0, 10), (9, 3), (6, -8), (-6, -8), (-9, 3)]
 pentagon = [(Rational(across, 10), Rational(up, 10)) for across, up in tenths]
 
+proof.text(
+    "Take five points of the unit disc, near the corners of a regular pentagon. "
+    "We count those that the small disc with centre $(g, h)$ covers."
+)
+
 with proof.lemma("One point to a disc") as one_point:
-    proof.text(
-        "Take five points of the unit disc, near the corners of a regular pentagon. "
-        "We count those that the small disc with centre $(g, h)$ covers."
-    )
     covered = proof.define("C", sum(Indicator(covers(centre, point)) for point in pentagon), of=centre)
     proof.state(covered(g, h) <= 1)
     apart = [
@@ -154,8 +158,9 @@ discs = (i, 1, M)
 with proof.assuming(M >= 0, ForAll(discs, sum(z[i] for z in marks) <= 1)):
     double_count = proof.routine(Le(sum(Sum(z[i], discs) for z in marks), M), using=[])
 
+proof.text(r"Now let $M$ discs, with centres $(\alpha_i, \beta_i)$, cover all five points.")
+
 with proof.theorem("Four discs are too few") as too_few:
-    proof.text(r"Suppose that $M$ discs, with centres $(\alpha_i, \beta_i)$, cover each of the five points.")
     times_covered = [Sum(Indicator(covers((alpha[i], beta[i]), point)), discs) for point in pentagon]
     proof.assume(M >= 0, *(times >= 1 for times in times_covered))
     alphas, betas = (dict(enumerate(axis, 1)) for axis in zip(*pentagon, strict=True))

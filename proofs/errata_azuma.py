@@ -1,22 +1,23 @@
 """Slips in the statements of the Hoeffding–Azuma inequality, with counterexamples and corrections."""
 
-from azuma import F, G, S, T, X, adapted, azuma, azuma_shifted_confidence, bounded, increment, shifted, t
+from azuma import F, G, S, T, X, adapted, azuma, azuma_shifted_confidence, bounded, increment, k, shifted, t
 from chernoff import V, a, b, delta, eps, radius, tail
-from sympy import Abs, Rational
+from sympy import Abs, Lambda, Rational
 
-from chalkcheck import Eq, ForAll, Gt, Measurable, P, Proof
+from chalkcheck import Eq, ForAll, Gt, Measurable, P, Proof, history
 
 proof = Proof("Errata: the Hoeffding–Azuma inequality")
 proof.text(
     r"As in the theorem, $S_T$ is the sum of the terms $X_t - \mathbb{E}[X_t \mid \mathcal{F}_{t-1}]$, "
     "and $V_T$ the sum of the squared ranges $(b_t - a_t)^2$."
 )
+natural = Lambda(t, history(X[k], (k, 1, t)))
 two_coins = {
     T: 2,
     a: 0,
     b: 1,
     X: {1: [0, 0, 1, 1], 2: [0, 1, 0, 1]},
-    F: {0: [0, 0, 0, 0], 1: [0, 0, 1, 1], 2: [0, 1, 2, 3]},
+    F: natural,
 }
 predictable = ForAll((t, 1, T), Measurable(X[t], F[t - 1]))
 
@@ -31,8 +32,9 @@ with proof.erratum("What adapted means") as adaptedness:
     proof.state(P(S[T] >= eps) <= tail)
     proof.qed(using=azuma)
 
+proof.text("With the definition as it is written, the theorem would be true but empty.")
+
 with proof.lemma("Predictable terms do not fluctuate") as no_fluctuation:
-    proof.text("With the definition as it is written, the theorem would be true but empty.")
     proof.assume(T >= 1, predictable, bounded)
     proof.state(Eq(S[T], 0))
     with proof.fix(t, 1, T):
@@ -62,7 +64,7 @@ with proof.erratum("Two tails for the price of one") as two_tails:
         G: 0,
         delta: Rational(1, 10),
         X: {1: [0, 0, 0, 0, 1, 1, 1, 1], 2: [0, 0, 1, 1, 1, 1, 0, 0], 3: [0, 1, 0, 1, 1, 0, 1, 0]},
-        F: {0: [0] * 8, 1: [0, 0, 0, 0, 1, 1, 1, 1], 2: [0, 0, 1, 1, 2, 2, 3, 3], 3: list(range(8))},
+        F: natural,
     }
     chances = 2 * [Rational(1, 2) * second * third for second in (same, other) for third in (same, other)]
     proof.disprove(too_narrow, three_coins, chances, because="all three agree with probability $64/625$")

@@ -70,7 +70,9 @@ with proof.erratum("The pseudo-regret and the regret") as pseudo_regret:
     proof.example(stubborn)
     hindsight = Maximum(Sum(X[a, t], rounds), arms)
     proof.disprove(
-        regret[T] <= E(hindsight / T - Sum(Y[t], rounds) / T), stubborn, because="two pulls of the worse arm"
+        regret[T] <= E(hindsight / T - Sum(Y[t], rounds) / T),
+        stubborn,
+        because="let the player pull the worse arm twice",
     )
     proof.state(regret[T] <= E(hindsight - Sum(Y[t], rounds)))
 
@@ -95,8 +97,8 @@ proof.text(
     "the estimate can stop when it happens to be off. Let arm 1 be a fair coin, and let arm 2 never pay. "
     "After one pull of each, the player tosses the coin until, after $n$ tosses, heads lead tails by "
     r"$\sqrt{n}$ or more, and then leaves it for good. She gives up once this cannot happen by $n = 9$. "
-    r"The lead is reached with probability $39/64 > 0.609$, and the estimate is then too high by "
-    r"$1/(2\sqrt{n})$ or more, which exceeds the radius for $\delta = 0.608$."
+    r"The lead comes at $n = 1$, 4, 7 or 9, with probability $1/2 + 1/16 + 3/128 + 3/128 > 0.609$. The "
+    r"estimate is then too high by $1/(2\sqrt{n})$ or more, which exceeds the radius for $\delta = 0.608$."
 )
 TOSSES = 9
 
@@ -127,6 +129,7 @@ with proof.erratum("The upper deviation of an arm") as upper_deviation:
     values, weights = game(coin_and_blank, until_ahead(1), TOSSES + 1)
     with proof.assuming(coins, opening, Between(1, a, K), a <= t):
         proof.disprove(P(Gt(mu[a], mean[a](t) - radius)) >= 1 - delta, values | at_the_end, weights)
+    proof.text("What holds, for any rewards in $[0, 1]$ and any player, is that")
     proof.state(P(too_high) <= t * delta)
     proof.qed(using=overestimate)
 
@@ -136,5 +139,6 @@ with proof.erratum("The lower deviation of an arm") as lower_deviation:
     values, weights = game(coin_and_blank, until_ahead(0), TOSSES + 1)
     with proof.assuming(coins, opening, Between(1, a, K), a <= t):
         proof.disprove(P(Lt(mu[a], mean[a](t) + radius)) >= 1 - delta, values | at_the_end, weights)
+    proof.text("What holds is that")
     proof.state(P(too_low) <= t * delta)
     proof.qed(using=underestimate)

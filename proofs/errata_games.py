@@ -6,8 +6,10 @@ Nothing here is trusted: the checker confirms that the example meets the hypothe
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from bandits import F, K, T, Y, arm, mu
-from sympy import Rational, Symbol
+from bandits import F, K, T, Y, arm, k, mu, t
+from sympy import Lambda, Rational, Symbol
+
+from chalkcheck import history
 
 
 class Round(NamedTuple):
@@ -36,17 +38,12 @@ def game(
             for reward, more in laws[choice].items()
         }
     plays, times = list(chances), range(1, rounds + 1)
-
-    def knowledge(time: int) -> list[int]:
-        pasts = [play[:time] for play in plays]
-        return [pasts.index(past) for past in pasts]
-
     values = {
         K: len(laws),
         T: rounds,
         mu: {which: sum(reward * chance for reward, chance in law.items()) for which, law in laws.items()},
         arm: {time: [play[time - 1].arm for play in plays] for time in times},
         Y: {time: [play[time - 1].reward for play in plays] for time in times},
-        F: {time: knowledge(time) for time in (0, *times)},
+        F: Lambda(t, history(Y[k], (k, 1, t))),
     }
     return values, list(chances.values())

@@ -35,7 +35,7 @@ coin = {a: 0, b: 1, s: 1, X: [0, 1]}
 proof.section("The change of measure")
 
 with proof.erratum("The density of the tilted law") as tilted_density:
-    proof.text("Lecture A, line 93, has the outcome in the exponent, where its image belongs.")
+    proof.text("Lecture A, line 93, has the outcome in the exponent, where the value of $X$ belongs.")
     proof.assume(Between(a, X, b))
     proof.disprove(
         Eq(E(exp(s * outcome) / E(exp(s * X))), 1), coin, because="a density must have total mass 1"
@@ -44,7 +44,7 @@ with proof.erratum("The density of the tilted law") as tilted_density:
     proof.qed("the denominator is a constant", using=[])
 
 with proof.erratum("The distance to the midpoint") as midpoint:
-    proof.text(r"Lecture A, line 95, ends in an equality. Here $\mathbb{Q}$ is the tilted law.")
+    proof.text("Lecture A, line 95, ends in an equality.")
     proof.assume(Between(a, X, b))
     Q = proof.define(r"\mathbb{Q}", tilted(exp(s * X)))
     spread = E((X - (a + b) / 2) ** 2, law=Q)
@@ -67,14 +67,13 @@ with proof.erratum("The linear term of Taylor's formula") as linear_term:
     proof.qed(using=[slope, hoeffding_lemma])
 
 proof.section("The conditional lemma")
+trivial, revealing = r"let $\mathcal{G}$ be trivial", r"let $\mathcal{G}$ reveal $X$"
 
 with proof.erratum("The summary of the second proof") as summary:
     proof.text("Lecture A loses the centring in line 157, and the conditioning in line 159.")
     proof.assume(Between(a, X, b))
-    proof.disprove(E(exp(s * X), given=known) <= bound, {**coin, known: sigma()}, because="nothing is known")
-    proof.disprove(
-        Eq(moment, E(exp(s * X)) * exp(-s * mean)), {**coin, known: [0, 1]}, because="all is known"
-    )
+    proof.disprove(E(exp(s * X), given=known) <= bound, {**coin, known: sigma()}, because=trivial)
+    proof.disprove(Eq(moment, E(exp(s * X)) * exp(-s * mean)), {**coin, known: [0, 1]}, because=revealing)
     factored = Eq(moment, E(exp(s * X), given=known) * exp(-s * mean))
     proof.state(factored, moment <= bound)
     pulled_out = proof.claim(factored, "the conditional mean is measurable", using=[])
@@ -86,12 +85,13 @@ with proof.erratum("Jensen's inequality in the third proof") as jensen:
     given_H = proof.define(r"\mathbb{P}_H", conditioned(H))
     outer, inner = E(exp(s * mean), law=given_H), exp(s * E(X, law=given_H))
     certain = {**coin, H: [True, True]}
-    proof.disprove(Gt(outer, inner), {**certain, known: sigma()}, because="nothing is known")
-    proof.disprove(Eq(outer, inner), {**certain, known: [0, 1]}, because="all is known")
+    proof.disprove(Gt(outer, inner), {**certain, known: sigma()}, because=trivial)
+    proof.disprove(Eq(outer, inner), {**certain, known: [0, 1]}, because=revealing)
     proof.state(outer >= inner)
     tower = proof.claim(Eq(E(mean, law=given_H), E(X, law=given_H)), "$H$ is known", using=[])
     (proof.chain(outer).ge(exp(s * tower.lhs), "Jensen's inequality", using=[]).eq(inner, using=tower))
-    proof.text("The contradiction that the lecture is after remains, as its previous step is strict.")
+
+proof.text("The third proof still reaches its contradiction, as the step before this one is strict.")
 
 with proof.erratum("A lost factor in the shifted lemma") as lost_factor:
     proof.text("Lecture A, line 225, has the factor $s$ on the left only.")

@@ -15,7 +15,9 @@ x, Delta = symbols("x Delta", positive=True)
 
 proof = Proof("Errata: the analysis of UCB")
 proof.example(two_arms)
-proof.text("UCB pulls each arm once. From then on it pulls an arm whose upper confidence bound is highest:")
+proof.text(
+    "UCB pulls each arm once. From then on it pulls an arm whose upper confidence bound $U_a(t)$ is highest."
+)
 bonus = sqrt(2 * log(t) / N[a](t - 1))
 U = proof.define("U", mean[a](t - 1) + bonus, index=a, of=t)
 opening = ForAll((k, 1, K), Eq(arm[k], k))
@@ -38,11 +40,11 @@ with proof.erratum("The level of the confidence bounds") as level:
         Eq(width.subs(delta, Delta**2 / t**4), sqrt(2 * log(t) / n)), {Delta: Rational(1, 10), t: 10, n: 1}
     )
     proof.state(Eq(width.subs(delta, t**-4), sqrt(2 * log(t) / n)))
-    proof.qed(using=[])
+    proof.qed(r"the level is $\delta = t^{-4}$, and $\ln t^4 = 4 \ln t$", using=[])
 
 with proof.erratum("The chance of being misled") as misled:
     proof.text(
-        "The bound that lines 566 and 567 would give fails for UCB itself. Let arm 1 pay 1 with probability "
+        "The bound of lecture A, lines 566 and 567, fails for UCB itself. Let arm 1 pay 1 with probability "
         "$1/20$, and let arm 2 always pay $3/50$. Four early successes of arm 1 mislead at $t = 6$."
     )
     proof.assume(*protocol, Between(2, t, T))
@@ -51,6 +53,7 @@ with proof.erratum("The chance of being misled") as misled:
     values, weights = game(laws, ucb, 6)
     with proof.assuming(*optimal, opening, optimistic, Between(1, a, K), Gt(gap[a], 0), t > K):
         proof.disprove(P(too_high) <= t * gap[a] ** 2 / t**4, values | {star: 2, a: 1, t: 6}, weights)
+    proof.text("With the right level, and for any algorithm,")
     proof.state(P(too_high) <= t**-3)
 
     ours = {t: t - 1, delta: t**-4}
@@ -69,7 +72,7 @@ with proof.erratum("The integral of the inverse cube") as inverse_cube:
     area = Integral(x**-3, (x, 1, oo))
     proof.disprove(Eq(Derivative(-(x**-2), x), x**-3), {x: 1, K: 2})
     proof.disprove(Eq(area, 1), {K: 2})
-    proof.text("With the value 1, the bound on the number of pulls would end in $+3$. It does end in $+2$:")
+    proof.text("With the value 1, the bound on the number of pulls would end in $+3$. It ends in $+2$, since")
     proof.state(Eq(area, Rational(1, 2)), 1 + 2 * cubes <= 2)
     value = proof.integrate(x**-3, (x, 1, oo), using=[])
     proof.qed(using=[value, cubes_bound])
@@ -104,7 +107,7 @@ with proof.erratum("Counting the early pulls") as counting_step:
             Implies(pull & (N[a](t - 1) <= u + 1), N[a](t) <= u + 1),
             {K: 2, T: 4, t: 4, a: 1, u: 1, arm: {1: 1, 2: 2, 3: 1}},
         )
-    proof.text("What is true concerns only the pulls that the sum counts, made at a count of at most $u$.")
+    proof.text("But the sum includes only the pulls that are made at a count of at most $u$, and")
     counted = Implies(pull & (N[a](t - 1) <= u), N[a](t) <= u + 1)
     proof.state(ForAll((t, K + 1, T), counted), Sum(early, (t, K + 1, T)) <= u)
     with proof.fix(t, K + 1, T):

@@ -50,8 +50,9 @@ chances = [Rational(each, 100) for each in (81, 9, 9, 1)]
 
 proof.section("Fixing the number of visits")
 
+proof.text("If we decide beforehand to watch $n$ excursions, Hoeffding's inequality applies.")
+
 with proof.theorem("A fixed number of excursions") as fixed_count:
-    proof.text("If we decide beforehand to watch $n$ excursions, Hoeffding's inequality applies.")
     proof.assume(n >= 1, delta < 1, *excursions(n))
     proof.example({**rare, n: 2}, chances)
     proof.state(P(error > radius) <= delta)
@@ -67,15 +68,15 @@ with proof.theorem("A fixed number of excursions") as fixed_count:
 proof.section("Fixing the number of steps")
 proof.text(
     "Suppose instead that we run the chain for 1000 steps, and find that it has completed exactly 600 "
-    "excursions. If $R$ of them were short and $L$ long, then"
+    "excursions, of which $R$ were short and $L$ long."
 )
-counts = proof.solve([Eq(R + 2 * L, 1000), Eq(R + L, 600)], [R, L], using=[])
+proof.claim(Implies(Eq(R + 2 * L, 1000) & Eq(R + L, 600), Eq(R, 200) & Eq(L, 400)), using=[])
 proof.text("So the estimate is $2/3$, whatever $p$ may be. The count has given it away:")
 
 with proof.lemma("The count determines the estimate") as determined:
     proof.assume(n >= 1)
     proof.state(Implies(Eq(duration[n], m), Eq(estimate[n], m / n - 1)))
-    proof.qed(using=[])
+    proof.qed("the long excursions number $m - n$", using=[])
 
 proof.text(r"For $p = 1/2$ and $\delta = 1/20$, its error is then certain to exceed three times the radius:")
 proof.claim(Lt(3 * radius.subs({n: 600, delta: Rational(1, 20)}), Rational(1, 6)), using=[])
@@ -106,8 +107,9 @@ with proof.lemma("The union bound at a random index") as random_index:
         .eq(delta, using=[])
     )
 
+proof.text("Now the count $C$ may depend on the excursions in any way.")
+
 with proof.theorem("A random number of excursions") as random_count:
-    proof.text("The count $C$ may depend on the excursions in any way.")
     proof.assume(m >= 1, Between(1, C, m), delta < 1, *excursions(m))
     proof.example({**rare, m: 2, C: [2, 1, 1, 1]}, chances)
     wider = radius.subs(delta, delta / m)

@@ -77,7 +77,7 @@ class _Description:
         columns = [column for x in self.variables if tabulated for column in self._columns(x)]
         listed = [x for x in self.variables if not (tabulated and any(self._columns(x)))]
         if len(self.outcomes) > _LONGEST_TABLE:
-            listed = [x for x in listed if result_sort(x.sort) != SIGMA_ALGEBRA]
+            listed = [x for x in listed if result_sort(x.sort) != SIGMA_ALGEBRA or self._is_formula(x)]
         values = [pair for x in listed for pair in self._pairs(x, self.world.values[x])]
         if len(self.outcomes) > _LONGEST_TABLE:
             values.append((r"|\Omega|", str(len(self.outcomes))))
@@ -86,6 +86,9 @@ class _Description:
             values.append((latex(OUTCOME), str(outcome + 1)))
         example = Example(tuple(values), self._sides(outcome), self._table(columns) if tabulated else ())
         return with_profile(example, self.found, outcome)
+
+    def _is_formula(self, x: Term) -> bool:
+        return isinstance(self.world.values[x], Term)
 
     def _varies(self) -> bool:
         """Does anything tell the outcomes apart?"""
