@@ -23,7 +23,9 @@ from chalkcheck.terms import (
     implies,
     integral,
     number,
+    probability,
     summation,
+    surely,
     unequal,
     variable,
 )
@@ -88,6 +90,21 @@ def test_what_gives_convergence_by_custom_admits_no_divergent_world(assumption):
 @pytest.mark.parametrize("assumption", [equal(SERIES, -INFINITY), LIMIT < 0, OTHER_SERIES > 1])
 def test_other_assumptions_admit_one(assumption):
     assert admits([assumption], World({a: bind(k, -k)}), extended=True)
+
+
+def test_an_event_that_is_given_a_probability_need_not_converge():
+    total = summation(k, 1, INFINITY, Z(k))
+    assumption = 2 * probability(total < INFINITY) >= 1
+    assert not gives(assumption, surely(converges(total)))
+    assert gives(assumption, implies(defined(assumption), assumption))
+    assert surely(converges(total)) in logic.cite(Sequent((assumption,), x > 0)).hypotheses
+
+
+def test_an_assumption_beyond_the_kernel_gives_nothing_and_bars_a_citation():
+    sequent = Sequent((integral(x, 0, 1, X * x) > 0, y > 1), y > 0)
+    assert hypotheses_of(sequent) == [y > 1]
+    with pytest.raises(Refusal):
+        logic.cite(sequent)
 
 
 def test_only_the_case_that_holds_need_be_defined():

@@ -114,6 +114,7 @@ def _contradictory(assumptions: tuple[Term, ...]) -> bool:
 
 def _refuted(step: Step, found: Search, effort: float) -> Outcome:
     assert found.counterexample is not None
+    require(found.counterexample.sequent == step.sequent, "another step was refuted")
     sequent, suggestion = step.sequent, None
     for extra in (
         rescuing_assumptions(sequent, found.counterexample)[:3] if step.origin is not Origin.NOTES else ()
@@ -131,7 +132,7 @@ def _refuted(step: Step, found: Search, effort: float) -> Outcome:
 def disprove(step: Step) -> Outcome:
     """A script says that the claim is false, and is right if there is a counterexample."""
     found = find_counterexample(step.sequent, hint=step.example)
-    if found.counterexample is not None:
+    if found.counterexample is not None and found.counterexample.sequent == step.sequent:
         return Outcome(
             Verdict.PROVED, "The claim is false, as was said.", counterexample=describe(found.counterexample)
         )

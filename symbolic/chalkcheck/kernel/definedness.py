@@ -1,11 +1,12 @@
 """What keeps a formula inside the domains of its operators, and so what a sequent asserts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from chalkcheck.kernel.infinities import finiteness, in_real_terms, restated, with_infinite_cases
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.kernel.theorem import require
+from chalkcheck.kernel.theorem import Refusal, require
 from chalkcheck.terms import (
     BASE_LAW,
     INFINITE,
@@ -14,6 +15,7 @@ from chalkcheck.terms import (
     MOMENTS,
     OVER_A_RANGE,
     QUANTIFIERS,
+    RELATIONS,
     TRUE,
     Op,
     Term,
@@ -27,6 +29,7 @@ from chalkcheck.terms import (
     exists,
     expectation,
     forall,
+    implies,
     rational,
     sin,
     surely,
@@ -37,14 +40,39 @@ from chalkcheck.terms import (
 
 
 def hypotheses_of(sequent: Sequent) -> list[Term]:
-    return [surely(part) for part in conjuncts(all_of(map(_as_assumed, sequent.assumptions)))]
+    """What the assumptions give to a proof. If one cannot be stated exactly, it gives less."""
+    return [surely(part) for part in conjuncts(all_of(map(_given_by, sequent.assumptions)))]
+
+
+def conditions_of(sequent: Sequent) -> list[Term]:
+    """What must hold for the sequent to be used. If an assumption cannot be stated exactly, it asks more."""
+    return [
+        surely(part)
+        for each in map(_as_meant, sequent.assumptions)
+        for part in conjuncts(defined(each) & each)
+    ]
 
 
 @lru_cache(maxsize=5000)
-def _as_assumed(assumption: Term) -> Term:
+def _as_meant(assumption: Term) -> Term:
     """An assumption is taken to be defined, but only so far as it needs to be in order to hold."""
-    guarded = restated(in_real_terms(with_infinite_cases(assumption)), _guarded)
-    return defined(guarded) & guarded
+    return restated(in_real_terms(with_infinite_cases(assumption)), _guarded)
+
+
+@lru_cache(maxsize=5000)
+def _given_by(assumption: Term) -> Term:
+    with suppress(Refusal):
+        meant = _as_meant(assumption)
+        return implies(defined(meant), meant) if _compares_a_limit(meant) else defined(meant) & meant
+    return TRUE
+
+
+def _compares_a_limit(term: Term, in_event: bool = False) -> bool:
+    """To give "Σ Xₖ < ∞" or "lim Xₙ = 0" a probability is not to say that it always converges."""
+    if in_event and term.op in RELATIONS and any(side.op in LIMITING for side in term.args):
+        return True
+    events = term.args[:1] if term.op in (Op.INDICATOR, Op.IF) else ()
+    return any(_compares_a_limit(arg, in_event or arg in events) for arg in term.args)
 
 
 def _guarded(proposition: Term, _: bool) -> Term:

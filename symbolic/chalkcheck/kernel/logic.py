@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from chalkcheck.kernel.definedness import conclusion_of, hypotheses_of
+from chalkcheck.kernel.definedness import conclusion_of, conditions_of, hypotheses_of
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Inference, Theorem, require, rule
 from chalkcheck.terms import (
@@ -35,7 +35,7 @@ def assume(proposition: Term) -> Inference:
 @rule
 def cite(sequent: Sequent) -> Inference:
     """What another step asserts. Every theorem that follows from it says so, and the linker checks it."""
-    hypotheses = frozenset(hypotheses_of(sequent))
+    hypotheses = frozenset(conditions_of(sequent))
     return Inference(conclusion_of(sequent), hypotheses=hypotheses, cites=frozenset({sequent}))
 
 

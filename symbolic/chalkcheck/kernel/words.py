@@ -85,7 +85,7 @@ def multiplied_out(number: Term) -> Term:
             return add(c * _trace(word, shape(matrix).rows) for c, word in combination(matrix))
     require(number.op is Op.ENTRY, "the number must be made from arrays")
     array, *indices = number.args
-    identity = [build(Op.IDENTITY, data=array.sort)] if shape(array).rows == shape(array).columns else []
+    identity = [build(Op.IDENTITY, data=shape(array))] if shape(array).rows == shape(array).columns else []
     return add(
         c * build(Op.ENTRY, spell(word or tuple(identity)), *indices) for c, word in combination(array)
     )
