@@ -5,6 +5,7 @@ for the user to prove; `conditions` lists those. A new rule or a new check fails
 """
 
 import ast
+import re
 from functools import cache
 from importlib import import_module
 from inspect import signature
@@ -82,3 +83,11 @@ def test_each_check_in_the_kernel_refuses_some_misuse():
         if (theory, call.lineno) not in reached and getattr(call.args[-1], "value", None) not in NOT_OF_A_RULE
     ]
     assert unreached == []
+
+
+def test_the_docs_list_the_rules():
+    page = (Path(__file__).parents[2] / "docs" / "trust.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| (`.*`) \|$", page, re.MULTILINE)
+    assert {f"{theory}.{name.strip('`')}" for theory, names in rows for name in names.split(", ")} == set(
+        RULES
+    )
