@@ -153,3 +153,18 @@ def test_meaningless_only_if_undefined_at_every_admissible_point():
     assert certify_meaningless(Sequent((x <= 0,), ln(x) < 1), World({x: -1})).meaningless == ln(x)
     assert not certify_meaningless(Sequent((x <= 1,), ln(x) < 1), World({x: -1}))
     assert not certify_meaningless(Sequent((x <= 0, x > 0), ln(x) < 1), World({x: -1}))
+
+
+@pytest.mark.parametrize(
+    ("rows", "definite"),
+    [
+        (((2, 0), (0, 1)), True),
+        (((1, 0), (0, 0)), False),
+        (((1, -2), (-2, 1)), False),
+        (((1, 2), (2, 1)), False),
+    ],
+)
+def test_a_quantifier_over_vectors_tells_zero_apart(rows, definite):
+    matrix, v = variable("A", Array(n, n)), variable("v", Array(n, ONE))
+    positive = implies(unequal(v, build(Op.ZERO, data=v.sort)), build(Op.INNER, v, matrix * v) > 0)
+    assert (holds(forall(v, positive), {n: 2, matrix: Matrix(rows)}) is True) == definite

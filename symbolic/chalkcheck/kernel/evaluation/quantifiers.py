@@ -4,9 +4,10 @@ On a piece that is not a single point the variable is a symbolic unknown, so x â
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial, reduce
+from itertools import product
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -17,6 +18,7 @@ from chalkcheck.kernel.evaluation.logic import may_diverge
 from chalkcheck.kernel.evaluation.matrices import shape
 from chalkcheck.kernel.evaluation.numbers import (
     ENDLESS,
+    NOUGHT,
     UNIT,
     Number,
     Span,
@@ -178,15 +180,21 @@ def _quantifier(run: Evaluator, term: Term, scope: Scope) -> Value:
 
 
 def _over_arrays(attempt: Callable[[Matrix], Value], size: tuple[int, int], usual: bool) -> Value:
-    def filled(entry: Callable[[], Number]) -> Value:
-        return attempt(Matrix(tuple(tuple(entry() for _ in range(size[1])) for _ in range(size[0]))))
+    """All arrays at once; or else some plain ones, and a cover by the signs of the entries."""
+    rows, columns = size
 
-    truth = filled(lambda: unknown(between(None, None)))
+    def at(entries: Sequence[Number]) -> Value:
+        return attempt(Matrix(tuple(tuple(entries[i * columns :][:columns]) for i in range(rows))))
+
+    truth = at([unknown(between(None, None)) for _ in range(rows * columns)])
     if truth is _FAILED:
         raise Unsure("a quantifier over arrays is undecided")
-    if truth is None and any(filled(partial(fmpq, entry)) is (not usual) for entry in (0, 1, -1)):
+    if truth is not None:
+        return truth
+    if any(at([fmpq(entry)] * (rows * columns)) is (not usual) for entry in (0, 1, -1)):
         return not usual
-    return truth
+    orthants = product(*(_around(NOUGHT) for _ in range(rows * columns)))
+    return usual if rows * columns <= 3 and all(at(each) is usual for each in orthants) else None
 
 
 @may_diverge(Op.SUPREMUM, Op.INFIMUM)
