@@ -33,6 +33,7 @@ def outcome(claim, *assumptions, effort=1.0):
         (r"\lim_{x \to 0} e^{-1/x} = 0",),
         (r"\lim_{x \to -\infty} \frac{\sqrt{x^2 + 1}}{x} = 1",),
         (r"\operatorname{tr}(ABC) = \operatorname{tr}(ACB)", SQUARE),
+        (r"\operatorname{tr} A \le 1", SQUARE, r"A \succ 0"),
         (r"\det(-A) = \det A", SQUARE),
         (r"\mathbb{E}[X \mid X^2] = X", RANDOM),
         (r"\operatorname{Var}(X \mid Y) \le \operatorname{Var}(X)", RANDOM),

@@ -16,6 +16,7 @@ from chalkcheck.refute.hints import result_sort
 from chalkcheck.steps import Example
 from chalkcheck.terms import INTEGER, REAL, RELATIONS, Array, Op, Term, all_of, build, free_variables
 from chalkcheck.terms.printing import latex
+from chalkcheck.terms.sorts import dimensions
 
 Sample = tuple[float, float, float]  # the quantity, the left side and the right side
 
@@ -73,6 +74,8 @@ class _Sides:
     def dials(self) -> Iterator[tuple[Term, _Dial]]:
         """Real numbers first, as they give a curve; then integers; then entries of sequences and the like."""
         symbols = [x for x in free_variables(self.claim) if x in self.world.values and not self.world.root]
+        sizes = free_variables(*(size for x in self.world.values for size in dimensions(x.sort)))
+        symbols = [x for x in symbols if x not in sizes]
         for symbol in sorted(symbols, key=lambda x: (x.random, x.sort != REAL, x.sort != INTEGER)):
             value = self.world.values[symbol]
             if isinstance(value, Term) and symbol.sort == REAL and not value.random:
