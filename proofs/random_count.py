@@ -91,7 +91,7 @@ with proof.lemma("Chernoff's bound at one value of the count") as chernoff:
 
 with proof.lemma("Exactly $n$ pulls") as one_count:
     proof.assume(*protocol, Between(0, t, T))
-    proof.state(P((Z[a](t) >= eps) & Eq(N[a](t), n)) <= tail)
+    proof.state(P(Ge(Z[a](t), eps) & Eq(N[a](t), n)) <= tail)
     proof.qed(using=[chernoff.at(S=Z[a](t), C=N[a](t)), mean_below_one.at({x: best.value})])
 
 with proof.assuming(delta < 1):
@@ -118,7 +118,11 @@ with proof.theorem("Overestimating an arm") as overestimate:
     proof.state(P(too_high) <= t * delta)
     ours = {S: Z[a](t), C: N[a](t)}
     with proof.fix(n, 1, t):
-        each = proof.claim(P(exceeds.subs(ours)) <= delta, using=[one_count.at({eps: level.value}), level])
+        each = (
+            proof.chain(P(exceeds.subs(ours)))
+            .le(level.lhs, using=one_count.at({eps: level.value}))
+            .eq(delta, using=level)
+        )
     count = proof.routine(Between(0, N[a](t), t), using=[])
     centred = proof.claim(
         Eq(Z[a](t), Sum(Y[k] * Indicator(Eq(arm[k], a)), (k, 1, t)) - mu[a] * N[a](t)), using=[]

@@ -17,7 +17,7 @@ _PUBLIC = {
     "filtrations laws",
     "script.logic": "Eq Ne Lt Le Gt Ge Between Whole And Or Not Implies Iff ForAll Exists",
     "script.analysis": "sqrt group Maximum Minimum Supremum Infimum Differentiable Continuous Tends "
-    "Converges",
+    "Eventually Converges",
     "script.probability": "E P Var Cov Indicator tilted conditioned sigma history AlmostSurely Bounded "
     "Integrable Measurable Coarser Independent",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from chalkcheck.kernel import logic
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 def learn(context: Context, theorems: Iterable[Theorem]) -> Context:
     """Fill a new context. Short facts go first, as they tend to settle the side conditions of long ones."""
     ground = []
-    for theorem in theorems:
+    for theorem in chain(theorems, _released(context)):
         context.taken |= theorem.conclusion.free.union(*(each.free for each in theorem.hypotheses))
         for part in _split(context, theorem):
             if is_ground(part.conclusion):
@@ -43,6 +44,15 @@ def learn(context: Context, theorems: Iterable[Theorem]) -> Context:
         vars(context).pop("samples", None)
         vars(context).pop("hypotheses", None)
     return context
+
+
+def _released(context: Context) -> Iterator[Theorem]:
+    """The inherited rules that have no variables, once their conditions are among the new facts."""
+    for rule in [
+        each for each in context.rules if not each.variables and each.conclusion not in context.proved
+    ]:
+        if all(part in context.proved for part in conjuncts(rule.condition)):
+            yield rule.source
 
 
 def _split(context: Context, theorem: Theorem) -> Iterator[Theorem]:

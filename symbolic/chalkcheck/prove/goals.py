@@ -53,7 +53,7 @@ def _prove(context: Context, goal: Term, depth: int) -> Theorem | None:
             return logic.generalize(x, context.prove(body, depth))
         case Term(Op.SURELY, (statement,)):
             return logic.necessitate(context.surely.prove(statement, depth))
-    theorem = quoted(context, goal) or _by_structure(context, goal)
+    theorem = _as_written(context, goal)
     if theorem is not None:
         return theorem
     equivalence = context.normalize(goal)
@@ -62,9 +62,13 @@ def _prove(context: Context, goal: Term, depth: int) -> Theorem | None:
     return _normal(context, goal, depth)
 
 
-def _by_structure(context: Context, goal: Term) -> Theorem | None:
-    theory = next((each for each in context.search.theories if goal.op in each.structural), None)
-    return theory and attempt(theory.predicates[goal.op], context, goal, 0)
+def _as_written(context: Context, goal: Term) -> Theorem | None:
+    tactics = (
+        theory.as_written[goal.op] for theory in context.search.theories if goal.op in theory.as_written
+    )
+    return quoted(context, goal) or next(
+        filter(None, (attempt(each, context, goal, 0) for each in tactics)), None
+    )
 
 
 def _conjunction(context: Context, goal: Term, depth: int) -> Theorem:

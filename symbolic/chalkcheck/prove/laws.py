@@ -59,19 +59,14 @@ def _may_vary(sort: Sort) -> bool:
     return sort not in (INTEGER, SIGMA_ALGEBRA, LAW)
 
 
-@cache
-def _solver() -> Solver:
-    return Solver()
-
-
 def derive(goal: Term, *premises: Theorem) -> Theorem:
     """The goal, by arithmetic from the premises and from "equal arguments give equal values"."""
     inner = (atom for each in (goal, *(p.conclusion for p in premises)) for atom in nested_atoms(each))
     pairs = combinations([atom for atom in dict.fromkeys(inner) if atom.args], 2)
     known = [*premises, *filter(None, (attempt(logic.congruence, a, b) for a, b in pairs))]
     engines: tuple[Engine, ...] = get_args(Engine)
-    for engine in engines:
-        theorem = attempt(arithmetic, goal, known, _solver(), engine, 5_000_000)
+    for engine in engines:  # A new solver each time, so that no law depends on those derived before it.
+        theorem = attempt(arithmetic, goal, known, Solver(), engine, 5_000_000)
         if theorem is not None:
             return theorem
     raise AssertionError(f"a law does not follow: {goal}")

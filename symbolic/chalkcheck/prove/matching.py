@@ -119,7 +119,7 @@ class Rule:
     def at(self, context: Context, values: Match, depth: int = 0) -> Theorem:
         """An instance. Its conditions are proved, but for those that can be left to z3.
 
-        An index that is out of range gives no instance, and one that may be gives none to the obvious.
+        A condition that fails gives no instance. Nor, at depth 0, does an index that may be out of range.
         """
         theorem = logic.specialize(self.source, *(values[x] for x in self.variables))
         if not conjuncts(self.condition):
@@ -127,10 +127,12 @@ class Rule:
         condition = theorem.conclusion.args[0]
         proofs, left = [], []
         for part in sorted(conjuncts(condition), key=lambda each: not is_arithmetical(each)):
-            proof = context.find(part, 0 if is_counting(part) else depth)
+            proof = context.find(part)
+            if proof is None and depth and is_arithmetical(part):
+                require(not context.find(~part))
+            proof = proof or (None if is_counting(part) else context.find(part, depth))
             if proof is None:
-                require(is_arithmetical(part))
-                require(not is_counting(part) or (depth and not context.find(~part)))
+                require(is_arithmetical(part) and (depth or not is_counting(part)))
                 left.append(part)
             proofs.append(proof or logic.assume(part))
         return logic.discharge(all_of(left), logic.modus_ponens(theorem, logic.regroup(condition, *proofs)))
@@ -188,6 +190,9 @@ def _matches(
     subjects = opaque_atoms(rule.conclusion)
     if not depth and unknowns:  # The obvious needs no rule about other things, or about much larger ones.
         if heads.isdisjoint(atom.op for atom in subjects) or subjects[-1].size > 2 * goal.size + 12:
+            return
+    if not depth and not unknowns and not is_arithmetical(rule.condition):
+        if set(nested_atoms(goal)).isdisjoint(subjects or nested_atoms(rule.conclusion)):
             return
     patterns = rule.patterns(context) if unknowns else []
     triggers = [each for each in _triggers(patterns, unknowns) if depth or not is_elementary(each)]
@@ -254,7 +259,7 @@ def instance(context: Context, rule: Rule, values: tuple[Term, ...], depth: int)
 def quoted(context: Context, goal: Term) -> Theorem | None:
     """The goal is, word for word, an instance of a rule whose conditions are obvious."""
     for rule in context.rules:
-        if rule.conclusion.op is goal.op and rule.conclusion.size <= 2 * goal.size:
+        if rule.conclusion.op is goal.op and opaque_atoms(rule.conclusion):
             values = match(rule.conclusion, goal, frozenset(rule.variables), {})
             if values is not None and len(values) == len(rule.variables) and rule not in context.pending:
                 with context.asking(rule):

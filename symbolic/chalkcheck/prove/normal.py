@@ -15,9 +15,9 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import multiply_out
 from chalkcheck.prove.inference import parts, sides, then
 from chalkcheck.prove.matching import known_value
-from chalkcheck.prove.polynomials import atoms, canonical, is_transparent, quotient_term
+from chalkcheck.prove.polynomials import atoms, canonical, in_reciprocals, is_transparent, quotient_term
 from chalkcheck.prove.theory import attempt
-from chalkcheck.terms import QUANTIFIERS, REAL, Array, Op, Term, fits, rational, shields
+from chalkcheck.terms import PROPOSITION, QUANTIFIERS, REAL, Array, Op, Term, equal, fits, rational, shields
 
 if TYPE_CHECKING:
     from chalkcheck.prove.context import Context
@@ -78,7 +78,9 @@ def _onwards(context: Context, equation: Theorem) -> Theorem | None:
 
 
 def tidy(context: Context, term: Term) -> Theorem | None:
-    """The normal form; for a number, as one fraction in lowest terms."""
+    """The normal form; a number, and each side of a comparison, as one fraction in lowest terms."""
+    if term.sort == PROPOSITION and is_transparent(term):
+        return attempt(_rewrite, term, [tidy(context, part) for part in term.args])
     equation = normalize(context, term)
     term = after(term, equation)
     if isinstance(term.sort, Array) and term.args:
@@ -116,4 +118,10 @@ def _lowest(context: Context, term: Term) -> Theorem | None:
         moduli = [field.quotient(each)[0] for each in gaps]
         top, bottom = (remainder(each, moduli) for each in field.quotient(term))
         value = canonical(quotient_term(field, top, bottom))
-    return None if value == term else context.algebra(term, value, *known)
+    if value == term:
+        return None
+    # If nothing cancels, the two agree even where a divisor is 0. Failing that, the divisors stay put.
+    equation = attempt(context.algebra, term, value, *known) or attempt(context.linearly, equal(term, value))
+    if equation is not None or (value := in_reciprocals(term)) == term:
+        return equation
+    return context.linearly(equal(term, value))

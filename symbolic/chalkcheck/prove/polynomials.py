@@ -19,7 +19,9 @@ from chalkcheck.terms import (
     fits,
     multiply,
     number,
+    substitute,
     subterms,
+    variable,
 )
 
 ELEMENTARY = REAL_FUNCTIONS | {
@@ -102,6 +104,22 @@ def canonical(term: Term) -> Term:
         return term
     field = Field([term])
     return quotient_term(field, *field.quotient(term))
+
+
+def in_reciprocals(term: Term) -> Term:
+    """The term as a polynomial in its atoms and in the reciprocals of its divisors."""
+    names: dict[Term, Term] = {}
+
+    def named(part: Term) -> Term:
+        if not is_rational_operation(part) or not atoms(part):
+            return part
+        if part.op is Op.DIV and atoms(divisor := part.args[1]):
+            name = variable(f"1/{divisor.order}", random=divisor.random)
+            names[name] = 1 / divisor
+            return named(part.args[0]) * name
+        return part.with_args(*map(named, part.args))
+
+    return substitute(canonical(named(term)), names)
 
 
 def constant(term: Term) -> Fraction | None:

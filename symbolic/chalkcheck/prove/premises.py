@@ -7,7 +7,6 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import actually, for_all, given, instantiate, parts, rewritten, sides
-from chalkcheck.prove.matching import is_ground
 from chalkcheck.prove.polynomials import mentions, opaque_atoms
 from chalkcheck.prove.theory import attempt
 from chalkcheck.steps import Premise
@@ -35,8 +34,8 @@ def applied(context: Context, recalled: Sequence[Theorem]) -> tuple[Context, lis
     plain = [each for each in recalled if each.conclusion.op is not Op.IMPLIES]
     context, conditional = context.knowing(*plain), []
     for theorem in (each for each in recalled if each.conclusion.op is Op.IMPLIES):
-        depth = 0 if is_ground(theorem.conclusion) else 1
         conditions = conjuncts(theorem.conclusion.args[0])
+        depth = int(any(each.op in (Op.FORALL, Op.SURELY) for each in conditions))
         proofs = list(
             takewhile(bool, (context.find(each) or context.find(each, depth) for each in conditions))
         )

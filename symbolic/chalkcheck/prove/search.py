@@ -11,6 +11,7 @@ from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import actually, almost_surely, linearly, parts
+from chalkcheck.prove.polynomials import atoms
 from chalkcheck.prove.premises import applied, recall, towards
 from chalkcheck.prove.tactics.induction import induct
 from chalkcheck.prove.theories import THEORIES, WITHOUT_RANGES
@@ -61,6 +62,8 @@ class Prover:
 
         def follows(premises: list[Theorem]) -> Theorem | None:
             known = [*assumed, *premises, *towards(goal, premises)]
+            claims = (part for each in known for part in atoms(each.conclusion) if part.op is Op.SURELY)
+            known += [logic.actuality(each) for each in dict.fromkeys(claims)]
             same = next((each for each in known if each.conclusion == goal), None)
             return same or (attempt(linearly, self.search.solver, goal, *known) if premises else None)
 

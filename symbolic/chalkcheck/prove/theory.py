@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ParamSpec, TypeAlias, TypeVar
@@ -58,8 +58,8 @@ class Theory:
     lemmas: Mapping[Op, Lemmas] = field(default_factory=dict)
     # Proofs of goals that are no relations, such as "X is measurable".
     predicates: Mapping[Op, Tactic] = field(default_factory=dict)
-    # Those of the predicates that are read off a term as it is written, and so need no normal form.
-    structural: Collection[Op] = ()
+    # Quick proofs that read a goal as it is written, before it is brought to normal form.
+    as_written: Mapping[Op, Tactic] = field(default_factory=dict)
     # Cheap facts about several atoms, such as monotonicity.
     comparisons: Sequence[Among] = ()
     # Equations that write some of these atoms in terms of fewer, such as exp 2x = (exp x)².

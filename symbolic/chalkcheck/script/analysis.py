@@ -101,6 +101,15 @@ class Tending(Local):
     op = Op.TENDS
 
 
+class Nearby(Local):
+    op = Op.NEAR
+
+
+def Eventually(statement: object, n: Symbol) -> Basic:
+    """The statement holds for all large n. If it is random, how large may depend on the outcome."""
+    return Nearby(n, (S.Infinity,), statement)
+
+
 def Differentiable(body: object, x: Symbol, at: Any = None) -> Basic:
     """`body` is differentiable in x, at x itself unless a point is given."""
     return DifferentiableAt(x, (x if at is None else at,), body)

@@ -64,6 +64,10 @@ class Proof(Verbs):
         """A paragraph, which is not checked: text with LaTeX between $ signs, formulas, and facts."""
         self._recorder.write(document.Prose(tuple(map(_prose, parts))))
 
+    def show(self, expression: object, written: str) -> None:
+        """In the handout, set this formula as it is written here. Only order and grouping may differ."""
+        self._recorder.write(document.Notation(formula(expression).term, written, here()))
+
     # What is given
 
     def assume(self, *hypotheses: object) -> Any:

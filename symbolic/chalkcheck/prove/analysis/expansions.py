@@ -165,6 +165,7 @@ class Expansions(Scales):
         moving = self.variable()
         if self.point.sort == INFINITE:
             return self.above(moving, _FAR) if self.point == INFINITY else self.below(moving, -_FAR)
+        assert isinstance(self.side, int)
         edge = self.point + Fraction(self.side, _FAR)
         return both(self.on_its_side(), (self.below if self.side == 1 else self.above)(moving, edge))
 

@@ -7,7 +7,7 @@ from chalkcheck.prove.analysis.expansions import Expansions, expanding
 from chalkcheck.prove.analysis.memory import kept
 from chalkcheck.prove.analysis.scales import Undecided
 from chalkcheck.prove.analysis.tending import Tending, two_sided, value_of, with_value
-from chalkcheck.prove.calculus.nearness import from_both_sides
+from chalkcheck.prove.calculus.nearness import by_reindexing, from_both_sides
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.polynomials import gap, is_comparison
 from chalkcheck.prove.theory import Tactic, attempt, require
@@ -94,6 +94,8 @@ def near(context: Context, goal: Term, depth: int) -> Theorem | None:
         found = attempt(_from_signs, approach, condition, 0, approach.on_its_side())
         if found is not None or is_two_sided(goal):
             return found or from_both_sides(*(context.prove(each, depth) for each in one_sided(goal)))
+    if proof := attempt(by_reindexing, context, goal, depth):
+        return proof
     plain = Expansions(context, goal, 0)
     inside = plain.far_out().knowing(*plain.known())
     proof = inside.find(condition(plain.x))

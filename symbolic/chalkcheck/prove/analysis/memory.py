@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from chalkcheck.prove.calculus.nearness import solver
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.theory import Exhausted, Search, Stuck, attempt
 
@@ -25,7 +24,6 @@ def derived(context: Context, key: Hashable, work: float, derive: Callable[[Cont
     context.search.spend(work)
     if key not in _derived:
         search = Search(context.search.theories, 100 * work)
-        search.solver = solver()
         try:
             _derived[key] = attempt(derive, Context(search))
         except Exhausted:

@@ -9,12 +9,15 @@ from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.neighbourhoods import eventually, near, nearness, on_the_side
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import backwards, choose, exhibit, sides
+from chalkcheck.prove.inference import backwards, choose, exhibit, for_all, given, sides
 from chalkcheck.prove.laws import derive
+from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import nested_atoms
+from chalkcheck.prove.theory import require
 from chalkcheck.terms import (
     INFINITE,
     INFINITY,
+    INTEGER,
     ONE,
     PROPOSITION,
     REAL,
@@ -27,13 +30,13 @@ from chalkcheck.terms import (
     build,
     conjuncts,
     floor,
+    forall,
     in_order,
     unbind,
     variable,
 )
 
 POINT = variable("a")
-solver = cache(Solver)
 
 
 def by_arithmetic(goal: Term, *known: Theorem) -> Theorem:
@@ -51,7 +54,7 @@ def by_radius(statement: Term, radius: Term, known: Callable[[Term], Iterable[Th
     x, body = unbind(throughout.args[0])
     inside = logic.generalize(x, by_arithmetic(body, *known(x)))
     found = logic.regroup(positive & throughout, by_arithmetic(positive, *known(x)), inside)
-    return backwards(meaning, exhibit(solver(), existence, radius, found))
+    return backwards(meaning, exhibit(Solver(), existence, radius, found))
 
 
 def with_radius(nearby: Theorem, radius: Term, use: Callable[[Theorem, Theorem], Theorem]) -> Theorem:
@@ -59,7 +62,7 @@ def with_radius(nearby: Theorem, radius: Term, use: Callable[[Theorem, Theorem],
     existence = logic.modus_ponens(nearness(nearby.conclusion), nearby)
     body = existence.conclusion.args[0](radius)
     positive, throughout = (logic.regroup(part, logic.assume(body)) for part in conjuncts(body))
-    return choose(solver(), existence, radius, use(positive, throughout))
+    return choose(Solver(), existence, radius, use(positive, throughout))
 
 
 def way(point: Term, side: object = 0, sort: Sort = REAL) -> Term:
@@ -112,6 +115,36 @@ def _never_empty(like: Term) -> Theorem:
         lambda sign, each: by_arithmetic(statement, sign, logic.specialize(each, member)),
     )
     return logic.generalize(POINT, logic.generalize(statement, logic.discharge(nearby, proof)))
+
+
+@cache
+def _reindexing() -> Theorem:
+    """∀P g. what holds for all large n holds at g(n) for all large n, if g(n) passes every bound."""
+    condition = variable("P", Function(INTEGER, PROPOSITION), random=True)
+    g, n, r = variable("g", Function(INTEGER, INTEGER)), variable("n", INTEGER), variable("r")
+    like = way(INFINITY, sort=INTEGER)
+    known, growing = near(like, n, condition(n)), forall(r, near(like, n, g(n) > r))
+
+    def use(_: Theorem, beyond: Theorem) -> Theorem:
+        there = logic.modus_ponens(logic.specialize(beyond, g(n)), logic.assume(g(n) > r))
+        return eventually(like, n, there, logic.specialize(logic.assume(growing), r))
+
+    return for_all([condition, g], logic.discharge(known & growing, with_radius(logic.assume(known), r, use)))
+
+
+def by_reindexing(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """The goal is something that is known for all large indices, at an index that grows."""
+    n, body = unbind(goal.args[0], context.taken)
+    require(depth and goal.args[1] == INFINITY and n.sort == INTEGER)
+    for fact, theorem in context.facts.items():
+        if fact.op is Op.NEAR and fact.args[1] == INFINITY and fact.args[0].sort == goal.args[0].sort:
+            k, pattern = unbind(fact.args[0], [body])
+            index = (match(pattern, body, frozenset({k}), {}) or {}).get(k)
+            if index is not None and not index.random and index != n:
+                law = logic.specialize(_reindexing(), fact.args[0], bind(n, index))
+                along = given(law, theorem, context.prove(law.conclusion.args[0].args[1], depth))
+                return context.knowing(along).prove(goal)
+    return None
 
 
 class Approach:

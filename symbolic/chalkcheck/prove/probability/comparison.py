@@ -1,14 +1,15 @@
 """Inequalities between means: gather them into one, and settle the sign of what it is the mean of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.derivatives import Differentiation
-from chalkcheck.kernel.functions import exp_above_tangent
+from chalkcheck.kernel.functions import characterization, exp_above_tangent
 from chalkcheck.kernel.probability import coarser, integrable
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
+from chalkcheck.prove.facts import opposite
 from chalkcheck.prove.inference import almost_surely, backwards, parts, sides
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
@@ -18,6 +19,7 @@ from chalkcheck.prove.polynomials import (
     factors,
     gap,
     is_comparison,
+    is_linear,
     is_strict,
     like,
     nested_atoms,
@@ -41,6 +43,8 @@ from chalkcheck.terms import (
     bind,
     expectation,
     fresh,
+    iff,
+    implies,
     in_order,
     substitute,
     unbind,
@@ -72,6 +76,21 @@ def ordered(context: Context, low: Term, high: Term, given: Term, pointwise: The
     )
 
 
+def by_events(context: Context, goal: Term, _: int) -> Theorem | None:
+    """A comparison of probabilities that holds by logic alone, or as one event obviously implies another."""
+    chances = atoms(goal)
+    require(is_comparison(goal) and len(chances) > 1 and is_linear(goal))
+    require(all(is_mean(each) and each.args[0].op is Op.INDICATOR for each in chances))
+    certain, known = sure(context), [characterization(each.args[0]) for each in chances]
+    if goal.op is not Op.EQ and goal.args == chances:
+        less, more = (each.args[0].args[0] for each in chances[:: 1 if goal.op is Op.LE else -1])
+        known.append(attempt(certain.linearly, implies(less, more)) or certain.prove(implies(less, more)))
+    equation = as_one_mean(certain, gap(goal), chances[0].args[2])
+    mean = sides(equation)[0]
+    sign = signed(certain, mean, certain.linearly(like(goal, mean.args[0]), *known))
+    return context.remark(context.linearly(goal, equation, sign), "Compare the events.")
+
+
 def lemmas(context: Context, mean: Term) -> Iterator[Theorem]:
     """A mean has the sign of its integrand, and stays within the bounds on it that are known in advance."""
     require(is_mean(mean))
@@ -97,6 +116,19 @@ def lemmas(context: Context, mean: Term) -> Iterator[Theorem]:
     if x.op not in (Op.VARIABLE, Op.APPLY) and (weak := context.find(x >= 0)):
         strict = context.find(x > 0)
         yield (strict and attempt(signed, context, mean, strict)) or signed(context, mean, weak)
+
+
+def complements(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
+    """ℙ(x ≤ r) + ℙ(x > r) = 1, and the like."""
+    chances = {
+        each.args[0].args[0]: each for each in unknowns if is_mean(each) and each.args[0].op is Op.INDICATOR
+    }
+    for event, chance in chances.items():
+        other = chances.get(opposite(event)) if event.op in (Op.LE, Op.LT, Op.EQ) else chances.get(~event)
+        if other is not None and other.args[2] == chance.args[2]:
+            whole = laws.complement(event, chance.args[2])
+            same = logic.rewrite(whole.conclusion, [context.linearly(iff(~event, other.args[0].args[0]))])
+            yield logic.modus_ponens(same, whole)
 
 
 def _holds_means(atom: Term, given: Term) -> bool:

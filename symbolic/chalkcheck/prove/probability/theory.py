@@ -19,7 +19,13 @@ THEORY = Theory(
         Op.INTEGRABLE: prove_integrable,
         Op.NEAR: unions.by_borel_cantelli,
     },
-    structural=(Op.MEASURABLE, Op.BOUNDED, Op.INTEGRABLE),
+    as_written={
+        Op.MEASURABLE: prove_measurable,
+        Op.BOUNDED: prove_bounded,
+        Op.INTEGRABLE: prove_integrable,
+        **dict.fromkeys((Op.EQ, Op.LE, Op.GE), comparison.by_events),
+    },
+    comparisons=[comparison.complements],
     guesses=[guesses.guesses],
     shortcuts=[comparison.obviously_pointwise],
     tactics=[

@@ -369,6 +369,8 @@ def by_borel_cantelli(context: Context, goal: Term, depth: int) -> Theorem | Non
     condition, point = goal.args
     require(depth and goal.random and point == INFINITY and unbind(condition)[0].sort == INTEGER)
     context = sure(context)
+    known = subterms(*context.facts, *(rule.conclusion for rule in context.rules))
+    require(any(part.op is Op.SERIES or (is_mean(part) and not part.random) for part in known))
     return first(attempt(_if_summable, context, goal, start, depth) for start in _starts(context))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
+from math import prod
 
 from flint import fmpz
 
@@ -110,6 +111,11 @@ def _simplify_fractional(context: Context, atom: Term, power: Fraction) -> Theor
         return context.applying(atom, equation)
     if base.op is Op.NUMBER and (value := _exact_root(base.value, degree)) is not None:
         return derive(equal(atom, value), characterization(atom))
+    primes = small_primes(abs(factors(base)[0])) if base.free and factors(base)[0] else []
+    outside = prod((prime.value ** (n // degree) for prime, n in primes), start=Fraction(1))
+    if outside != 1:  # as in √(4x) = 2√x and √(x/2) = √(2x)/2
+        part = number(outside**degree)
+        return context.applying(atom, context.granted(power_of_product(part, canonical(base / part), power)))
     return None
 
 

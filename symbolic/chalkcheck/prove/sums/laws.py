@@ -119,6 +119,11 @@ def nonnegative_sum(low: Term, high: Term, f: Term) -> Theorem:
     return by_induction(low, high, lambda n: total(low, n, f) >= 0, lambda k: f(k) >= 0)
 
 
+@law(*RANGE, SEQUENCE, SEQUENCE)
+def monotone_sum(low: Term, high: Term, f: Term, g: Term) -> Theorem:
+    return by_induction(low, high, lambda n: total(low, n, f) <= total(low, n, g), lambda k: f(k) <= g(k))
+
+
 @law(*RANGE, SEQUENCE)
 def positive_sum(low: Term, high: Term, f: Term) -> Theorem:
     def claim(n: Term) -> Term:

@@ -11,6 +11,7 @@ THEORY = Theory(
     lemmas=dict.fromkeys((Op.SUM, Op.PRODUCT), comparison.sign_lemmas),
     untangle=[normal.untangle],
     guesses=[comparison.guesses],
-    shortcuts=[comparison.bound_extremes],
+    shortcuts=[comparison.obviously_termwise, comparison.bound_extremes],
+    as_written=dict.fromkeys((Op.EQ, Op.LE), comparison.side_by_side),
     tactics=[comparison.extremes, comparison.termwise],
 )
