@@ -107,6 +107,16 @@ with proof.lemma("A random x"):
     assert re.search(r"x := y\^2.*Let \$x\$ be a real number.*Let \$x\$ be a random variable", page(course))
 
 
+def test_a_symbol_that_is_fixed_afresh_gets_its_sign_again(course_of):
+    course = course_of("""
+c = symbols("c", positive=True)
+proof.claim(c**3 + c > c**2)
+with proof.fix(c):
+    proof.claim(c + 1 / c >= 2)
+""")
+    assert "Fix $c > 0$." in page(course)
+
+
 def test_a_supposition_ends_with_its_block(course_of):
     course = course_of("""
 c = symbols("c", positive=True)

@@ -95,7 +95,7 @@ def _notice(course: Course, edition: Edition) -> str:
     else:
         status = (
             "Every step shown here was checked by chalkcheck, as were the routine steps that are left out. "
-            "What is cited instead is marked. The words between the formulas are not checked."
+            "What is cited instead is marked. The prose between the displays is not checked."
         )
     return f"\\begin{{quote}}\\small\n{status}\n{_CONVENTIONS}\n\\end{{quote}}"
 

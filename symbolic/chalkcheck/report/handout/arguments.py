@@ -170,19 +170,20 @@ class Arguments:
     def _last_words(self, conclusion: Claim, above: Sequence[str], *, argued: bool) -> str:
         because, grounds = tex(conclusion.because).rstrip("."), self.references.grounds(conclusion)
         others = self.references.listed([key for key in grounds if key not in above])
-        also = not set(grounds).isdisjoint(above)
-        manner = f"{f'from {others}' if others and not also else ''} {self._induction(conclusion)}".strip()
-        if because and not (argued or manner or _ADVERBIAL.match(because)):
-            return sentence(because)
-        if because.startswith("applied ") and others and also:
-            return f"The claim now follows from {others}, {because}."
-        if others and also:
-            words = f"Together with {others}, this gives the claim {manner}"
-        else:
-            words = f"{'The claim' if argued else 'This'} follows {manner}"
-        words = words.rstrip()
+        manner = " ".join(filter(None, [others and f"from {others}", self._induction(conclusion)]))
+        adverbial = _ADVERBIAL.match(because)
+        if not (argued or manner or adverbial):
+            return sentence(because) if because else "This follows by routine steps."
+        opening = (
+            "The claim now follows"
+            if argued and others
+            else "The claim follows"
+            if argued
+            else "This follows"
+        )
+        words = f"{opening} {manner}".rstrip()
         if not because:
-            return f"{words}." if argued or manner else "This follows by routine steps."
-        if _ADVERBIAL.match(because):
-            return f"{words}{',' * (not because.startswith(('at ', 'by ')) and bool(others))} {because}."
+            return f"{words}."
+        if adverbial:
+            return f"{words}{',' * bool(manner)} {because}."
         return f"{words}: {because}." if because.count(" ") >= 3 else f"{words} ({because})."

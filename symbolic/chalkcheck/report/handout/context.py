@@ -23,7 +23,16 @@ class Context:
         return Context(dict(self.meanings), set(self.hypotheses))
 
     def learn(self, meanings: Iterable[Meaning]) -> None:
-        self.meanings |= {symbol.name: (symbol, value) for symbol, value in meanings}
+        for meaning in meanings:
+            name = meaning[0].name
+            if self.meanings.get(name) != meaning and not self.knows(meaning):
+                self.release(name)
+                self.meanings = {x: old for x, old in self.meanings.items() if not _mentions(old[1], name)}
+            self.meanings[name] = meaning
+
+    def release(self, name: str) -> None:
+        """The symbol is taken afresh, so the reader no longer supposes anything of it."""
+        self.hypotheses = {each for each in self.hypotheses if not _mentions(each, name)}
 
     def assume(self, hypotheses: Iterable[tuple[Term, Step]]) -> None:
         self.hypotheses |= {step.unfold(part) for each, step in hypotheses for part in conjuncts(each)}
@@ -55,3 +64,7 @@ def meanings_in(step: Step) -> list[Meaning]:
             defined.insert(0, symbol)
     arbitrary = free_variables(*needed.difference(defined))
     return [(symbol, step.unfold(symbol)) for symbol in (*arbitrary, *defined)]
+
+
+def _mentions(term: Term, name: str) -> bool:
+    return any(symbol.name == name for symbol in term.free)

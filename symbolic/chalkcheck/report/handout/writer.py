@@ -39,8 +39,7 @@ from chalkcheck.terms.printing.logic import chains
 
 class Writer:
     def __init__(self, course: Course, references: References, page: Page, *, student: bool) -> None:
-        self.course, self.references, self.student = course, references, student
-        self.page = page
+        self.course, self.references, self.page, self.student = course, references, page, student
         self.givens = Givens(course, references, self.page)
         self.arguments = Arguments(self.givens)
         self.shares = False  # the results of this section have their notation in common
@@ -131,6 +130,8 @@ class Writer:
         if steps := steps_in(local.body, self.course):
             step = replace(steps[0], claim=all_of(local.conditions), assumptions=(), role=Role.CLAIM)
             self.givens.explain([step], context, but=local.variables)
+            for symbol in local.variables:
+                context.release(symbol.name)
             conditions = [(each, step) for each in chains(all_of(local.conditions))]
             context.assume(conditions)
             subjects = set(local.variables or free_variables(*local.conditions))
