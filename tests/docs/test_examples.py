@@ -17,7 +17,7 @@ from markdown_it import MarkdownIt
 from chalkcheck.check.settings import load_settings
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = ["tutorial.md", "command-line.md", "lock.md", "ci.md", "settings.md"]
+PAGES = ["tutorial.md", "command-line.md", "lock.md", "ci.md", "settings.md", "handouts.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
