@@ -16,7 +16,9 @@ from chalkcheck.terms import Op, substitute
 from chalkcheck.terms.printing import latex
 
 # A reason that can go on from "The claim follows", with no colon.
-_ADVERBIAL = re.compile(r"(at|by|for|from|with|in|on|upon|after|since|because|as|when|applied|\w+ing) [^,]*$")
+_ADVERBIAL = re.compile(
+    r"(at|by|for|from|with|in|on|upon|after|since|because|as|when|applied|\w+ing) (?!.*, (the|a|it|we)\b)"
+)
 _SIDES = "the left side is ${}$ and the right side is ${}$"
 _SKIPPED = "%\n% check: skip these are values, not a chain\n"
 _CONSEQUENTLY = ("Therefore", "Hence")

@@ -44,11 +44,11 @@ def _cost(row: Sequence[Atom], at: int) -> float | None:
     before, atom = row[at - 1], row[at]
     sign = atom.source.strip()
     if sign in (r"\implies", r"\iff") or sign.startswith((r"\text{ and", r"\text{ or")):
-        cost = 0
+        cost = 10
     elif before.source.strip() == r"\colon" or sign.startswith(r"\quad"):
-        cost = 5
+        cost = 0
     elif atom.kind is Kind.RELATION and before.kind is not Kind.RELATION and sign != r"\mid":
-        cost = 15 if not atom.depth else 0
+        cost = 20 if not atom.depth else 0
     elif atom.kind is Kind.BINARY:
         cost = 35
     elif before.kind is Kind.PUNCTUATION and atom.depth:
@@ -83,7 +83,7 @@ def spaced(formula: str) -> str:
             r"\s*\\(mathb|exp|ln|operatorname)", row[at - 1].source
         ):
             sources[at] = r"\!" + sources[at]
-    return "".join(sources)
+    return "".join(sources).replace(r"\,\left", r"\,\!\left")
 
 
 def _lines(row: Sequence[Atom], breaks: Sequence[int]) -> list[str]:

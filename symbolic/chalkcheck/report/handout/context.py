@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from chalkcheck.report.handout.wording import is_increasing, is_plain
 from chalkcheck.steps import Role, Step
 from chalkcheck.terms import Term, conjuncts, free_variables
+from chalkcheck.terms.opaque import spine
 
 Meaning = tuple[Term, Term]  # a symbol, and its value written out; itself if it is arbitrary
 
@@ -62,6 +63,8 @@ def meanings_in(step: Step) -> list[Meaning]:
         if symbol in needed:
             needed |= value.free
             defined.insert(0, symbol)
+    if step.role is Role.DEFINITION:  # Its parameters stand for nothing outside it.
+        needed -= {application.args[1] for application in spine(step.claim.args[0])[1]}
     arbitrary = free_variables(*needed.difference(defined))
     return [(symbol, step.unfold(symbol)) for symbol in (*arbitrary, *defined)]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from chalkcheck.report.handout.breaking import INDENT, breakable, broken, spaced
 from chalkcheck.report.handout.widths import text_width, width
+from chalkcheck.report.handout.wording import distributed
 from chalkcheck.terms import Term
 from chalkcheck.terms.printing import latex, quantified, sides
 from chalkcheck.terms.printing.logic import chains
@@ -43,6 +44,8 @@ def rows_of(statement: Term, room: float, reason: str = "", label: str = "") -> 
     ranges, body = quantified(breakable(statement, room - _BESIDE))
     scope = r"\text{for all } " + r" \text{ and } ".join(ranges) if ranges else ""
     parts = chains(body)
+    if scope and len(parts) > 1 and not (reason or label) and width(latex(statement)) > room - _GAP:
+        return [row for part in distributed(statement) for row in rows_of(part, room)]
     if scope or len(parts) < 2:
         left, right = sides(body)
         return [Row(spaced(left), spaced(right), reason, label, scope)]

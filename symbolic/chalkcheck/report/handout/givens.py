@@ -13,6 +13,7 @@ from chalkcheck.report.handout.text import enumerated, sentence, tex
 from chalkcheck.report.handout.widths import width
 from chalkcheck.report.handout.wording import (
     declarations,
+    distributed,
     in_words,
     is_plain,
     law_in_words,
@@ -25,7 +26,6 @@ from chalkcheck.steps import Role, Step
 from chalkcheck.terms import Op, Term
 from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.printing import latex
-from chalkcheck.terms.printing.logic import chains
 from chalkcheck.terms.printing.page import is_tall
 
 Hypothesis = tuple[Term, Step]  # with a step that knows its abbreviations
@@ -148,7 +148,7 @@ class Givens:
     def suppose(self, hypotheses: Iterable[Hypothesis], context: Context, words: str = "Suppose") -> None:
         """Short hypotheses run in the text. A long one is displayed, and from then on goes by its number."""
         hypotheses = list(hypotheses)
-        meanings = {each: step.unfold(each) for each, step in hypotheses}
+        meanings = {part: step.unfold(part) for each, step in hypotheses for part in distributed(each)}
         context.assume(hypotheses)
         long = [each for each in meanings if each.op is Op.FORALL or not _fits_inline(latex(each))]
         new = [each for each in long if meanings[each] not in self.numbered]
@@ -174,12 +174,6 @@ class Givens:
         labelled = ((each, self.references.label(meanings[each])) for each in meanings)
         rows = [row for each, label in labelled for row in rows_of(each, self.page.room, label=label)]
         self.page.display([replace(row, left=row.formula, right="") for row in rows], [], lead="Then")
-
-
-def parts_of(step: Step) -> list[Hypothesis]:
-    """Of a hypothesis, with a ≤ x ≤ b as one."""
-    assert step.claim is not None
-    return [(part, step) for part in chains(step.claim)]
 
 
 def defined_by(step: Step) -> Meaning:

@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 
 from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.text import enumerated, tex
 from chalkcheck.script.document import Claim, Theorem
 from chalkcheck.steps import Role
+
+_PLURALS = {"corollary": "corollaries", "erratum": "errata"}
 
 
 def slugs(theorems: Iterable[Theorem]) -> dict[str, str]:
@@ -56,8 +59,13 @@ class References:
         return rf"\eqref{{{self._equation_label(self.rows[key])}}}"
 
     def equations(self, keys: Iterable[object]) -> list[str]:
-        by_row = {self.rows[key]: key for key in keys}
-        return [self.equation(by_row[row]) for row in sorted(by_row)]
+        """In order, and three or more in a row as a range."""
+        by_row = {self.rows[key]: self.equation(key) for key in keys}
+        names: list[str] = []
+        for _, group in groupby(enumerate(sorted(by_row)), lambda pair: pair[1] - pair[0]):
+            run = [by_row[row] for _, row in group]
+            names += run if len(run) < 3 else [f"{run[0]}--{run[-1]}"]
+        return names
 
     def theorem(self, key: str) -> str:
         theorem = self.theorems[key]
@@ -94,8 +102,19 @@ class References:
                 yield from self._beneath(used, seen)
 
     def listed(self, keys: Collection[str]) -> str:
-        theorems = [self.theorem(key) for key in keys if key in self.theorems]
-        return enumerated(theorems + self.equations(key for key in keys if key not in self.theorems))
+        """As in "Lemmas 1 and 2, Theorem 3 and (4)"."""
+        kinds: dict[str, list[str]] = {}
+        for key, theorem in self.theorems.items():
+            if key in keys:
+                kinds.setdefault(theorem.kind if key in self.present else key, []).append(key)
+        names = [
+            self.theorem(same[0])
+            if len(same) == 1
+            else f"{_PLURALS.get(kind, f'{kind}s').capitalize()}~"
+            + enumerated([rf"\ref{{{self.theorem_label(key)}}}" for key in same])
+            for kind, same in kinds.items()
+        ]
+        return enumerated(names + self.equations(key for key in keys if key not in self.theorems))
 
     def source(self, key: str) -> str:
         """A cited result or formula, with where it is from."""

@@ -105,7 +105,7 @@ def enumerated(items: Sequence[str]) -> str:
     """A, B and C. There is a comma before the last if the items have joints of their own."""
     if len(items) < 2:
         return "".join(items)
-    jointed = any(" and " in item or " for " in item for item in items)
+    jointed = any(" and " in item for item in items)
     return ", ".join(items[:-1]) + (", and " if jointed else " and ") + items[-1]
 
 

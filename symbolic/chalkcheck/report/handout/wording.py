@@ -10,6 +10,7 @@ from chalkcheck.terms import (
     LAW,
     PROPOSITION,
     SIGMA_ALGEBRA,
+    TRUE,
     ZERO,
     Function,
     Op,
@@ -20,9 +21,11 @@ from chalkcheck.terms import (
     expectation,
     forall,
     implies,
+    unbind,
     variable,
 )
 from chalkcheck.terms.printing import latex
+from chalkcheck.terms.printing.logic import chains
 
 _SIGMA_ALGEBRA = r"$\sigma$-algebra"
 
@@ -55,6 +58,15 @@ def tidied(hypotheses: Sequence[Term]) -> list[Term]:
             kept[kept.index(above)] = build(Op.LT if sign.op is Op.GT else Op.LE, 0, x) & above
             kept.remove(sign)
     return kept
+
+
+def distributed(statement: Term) -> list[Term]:
+    """Its parts, each with the quantifiers that stand before them all."""
+    if statement.op is not Op.FORALL:
+        return chains(statement)
+    bound, body = unbind(statement.args[0])
+    condition, conclusion = body.args if body.op is Op.IMPLIES else (TRUE, body)
+    return [forall(bound, implies(condition, part)) for part in distributed(conclusion)]
 
 
 def law_in_words(law: Term) -> str:

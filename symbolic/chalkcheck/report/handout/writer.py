@@ -9,7 +9,7 @@ from chalkcheck.report.handout.arguments import Arguments
 from chalkcheck.report.handout.context import Context
 from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.displays import rows_of
-from chalkcheck.report.handout.givens import Givens, defined_by, parts_of
+from chalkcheck.report.handout.givens import Givens, defined_by
 from chalkcheck.report.handout.outline import corrects, is_whole, runs, steps_in, visible
 from chalkcheck.report.handout.page import Page
 from chalkcheck.report.handout.references import References
@@ -84,7 +84,7 @@ class Writer:
                 case Disproof():
                     self.arguments.disproof(first, context)
                 case Instance(_, remark):
-                    self.page.apart(rf"\noindent\emph{{Example.}} {sentence(tex(remark))}")
+                    self.page.apart(rf"\noindent\emph{{A case to keep in mind.}} {sentence(tex(remark))}")
                 case Local():
                     self.local(first, context)
                 case Theorem():
@@ -114,7 +114,7 @@ class Writer:
     def assumptions(self, run: Sequence[Block], context: Context, top: bool, conclusion: Step | None) -> None:
         """With the last hypotheses of a result go the signs that its symbols were declared with."""
         steps = steps_in(run, self.course)
-        hypotheses = [part for step in steps for part in parts_of(step)]
+        hypotheses = [(self.course.claim(step.key), step) for step in steps]
         if conclusion:
             written = context.inner()
             written.assume(hypotheses)

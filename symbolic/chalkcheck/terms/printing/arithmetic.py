@@ -218,6 +218,7 @@ def _function(page: Page, term: Term, bracketed: bool = False) -> Print:
         return Print(name + fence(slashed), Level.FACTOR)
     text, level = page.print(argument)
     plain = level is Level.ATOM or (level is Level.FACTOR and argument.op is Op.DIV)
+    plain = plain or (term.op is argument.op is Op.LN and level is Level.OPEN)  # ln ln x
     if plain and not bracketed and not text.startswith(("(", r"\left(")):
         return Print(f"{name} {text}", Level.OPEN)
     return Print(name + fence(text), Level.FACTOR)

@@ -62,7 +62,8 @@ def _conjunction(page: Page, term: Term) -> Print:
 def _disjunction(page: Page, term: Term) -> Print:
     if is_event(term):
         return Print(r" \cup ".join(page.text(part, Level.FACTOR) for part in term.args), Level.SUM)
-    text = r" \text{ or } ".join(page.text(part, Level.RELATION) for part in term.args)
+    texts = (page.text(part, Level.DISJUNCTION if part.op is Op.OR else Level.RELATION) for part in term.args)
+    text = r" \text{ or } ".join(texts)
     return Print(text, Level.DISJUNCTION) if text else Print(r"\text{false}")
 
 
