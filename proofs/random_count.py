@@ -98,7 +98,7 @@ with proof.assuming(delta < 1):
     level = proof.solve(Eq(tail, delta), eps, using=[])
 
 with proof.lemma("Every value of the count") as every_count:
-    exceeds = (level.value <= S) & Eq(C, n)
+    exceeds = Ge(S, level.value) & Eq(C, n)
     proof.assume(t >= 0, Between(0, C, t), delta < 1, ForAll((n, 1, t), P(exceeds) <= delta))
     large = (C >= 1) & Ge(S / C, sqrt(log(1 / delta) / (2 * C)))
     proof.state(P(large) <= t * delta)

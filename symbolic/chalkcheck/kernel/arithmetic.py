@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 from typing import Literal
 
 import z3
@@ -99,11 +100,23 @@ class _Encoder:
         """The relation with each reciprocal for an unknown, so that chains of quotients stay linear."""
         polynomial = _with_reciprocals(gap)
         field = Field([polynomial])
-        return f"({_SMT[op]} {self.polynomial(field, field.quotient(polynomial)[0])} 0.0)"
+        return self.against_zero(op, field, field.quotient(polynomial)[0])
+
+    def against_zero(self, op: Op, field: Field, polynomial: Polynomial) -> str:
+        """Among integers if it can be: z3 does not see that nothing lies between two that are made real."""
+        text, monomials = self.polynomial(field, polynomial), field.monomials(polynomial)
+        if not self.linear or any(atom.sort != INTEGER for _, powers in monomials for atom, _ in powers):
+            return f"({_SMT[op]} {text} 0.0)"
+        scale = lcm(*(c.denominator for c, _ in monomials))
+        parts = [
+            f"(* {_number(c * scale).replace('.0', '')} {self.unknown(powers, 'Int') if powers else 1})"
+            for c, powers in monomials
+        ]
+        return f"({_SMT[op]} (+ 0 0 {' '.join(parts)}) 0)"
 
     def by_signs(self, op: Op, field: Field, top: Polynomial, bottom: Polynomial) -> str:
         if bottom.is_one() and top.total_degree() <= 1:
-            return f"({_SMT[op]} {self.polynomial(field, top)} 0.0)"
+            return self.against_zero(op, field, top)
         (lead, above), (scale, below) = top.factor(), bottom.factor()
         zero, negative = _signs(lead * scale, [(self.polynomial(field, p), n) for p, n in above + below])
         return {

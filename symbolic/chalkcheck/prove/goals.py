@@ -26,7 +26,7 @@ def prove(context: Context, goal: Term, depth: int) -> Theorem | None:
     for theorem in context.search.proofs.get(goal, ()):
         if theorem.hypotheses <= context.hypotheses:
             return theorem
-    question = (goal, len(context.facts), len(context.rules))
+    question = (goal, len(context.facts), len(context.rules), len(context.solved))
     if question in context.pending or len(context.pending) > _DEEPEST_NESTING:
         context.search.circles += 1
         return None

@@ -114,7 +114,7 @@ def in_reciprocals(term: Term) -> Term:
         if not is_rational_operation(part) or not atoms(part):
             return part
         if part.op is Op.DIV and atoms(divisor := part.args[1]):
-            name = variable(f"1/{divisor.order}", random=divisor.random)
+            name = variable(f"1/{hash(divisor)}", random=divisor.random)
             names[name] = 1 / divisor
             return named(part.args[0]) * name
         return part.with_args(*map(named, part.args))

@@ -33,6 +33,7 @@ from chalkcheck.terms.sorts import (
 )
 
 Data: TypeAlias = str | int | Fraction | Array
+Order: TypeAlias = "tuple[int, str, Op, tuple[Order, ...], int]"
 Operand: TypeAlias = "Term | int | Fraction"
 
 
@@ -42,7 +43,7 @@ class Term:
     __match_args__ = ("op", "args")
     __slots__ = (
         *("op", "args", "data", "sort", "random", "spelling"),
-        *("size", "_variables", "_loose", "_plain", "_hash", "__weakref__"),
+        *("size", "order", "_variables", "_loose", "_plain", "_hash", "__weakref__"),
     )
 
     op: Op
@@ -52,6 +53,7 @@ class Term:
     random: bool  # whether the value may depend on the outcome
     spelling: str
     size: int
+    order: Order  # a sort key with parts before wholes, and then as in a dictionary
     _variables: frozenset[Term]
     _loose: int  # how many enclosing binders it refers to
     _plain: Term | None  # the same term with no spelling, if that is another object
@@ -76,11 +78,6 @@ class Term:
     def value(self) -> Fraction:
         assert isinstance(self.data, Fraction)
         return self.data
-
-    @property
-    def order(self) -> tuple[int, str, int]:
-        """A sort key that is the same in every process, with parts before wholes."""
-        return (self.size, self.name if self.op is Op.VARIABLE else "", self._hash)
 
     def with_args(self, *args: Term) -> Term:
         if len(args) == len(self.args) and all(map(is_, args, self.args)):
@@ -220,7 +217,8 @@ def _intern(op: Op, args: tuple[Term, ...], data: Data, sort: Sort, random: bool
     stamp = _digest(data) if isinstance(data, str) else data
     code = hash((_digest(op), _digest(str(sort)), stamp, random, *[arg._hash for arg in args]))
     twin = None if plain else _intern(op, tuple(arg._unspelled() for arg in args), data, sort, random, "")
-    values = (op, args, data, sort, random, spelling, size, variables, loose, twin, code)
+    order = (size, data if op is Op.VARIABLE else "", op, tuple(arg.order for arg in args), code)
+    values = (op, args, data, sort, random, spelling, size, order, variables, loose, twin, code)
     term = object.__new__(Term)
     for fill, value in zip(_SLOTS, values, strict=True):
         fill(term, value)

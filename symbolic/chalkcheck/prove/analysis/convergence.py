@@ -1,6 +1,6 @@
 """Tests of convergence for series, and limits of sequences that rest on them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import characterization
@@ -203,6 +203,14 @@ def _by_linearity(context: Context, series: Term, depth: int) -> Theorem:
     require(summands)
     remainder = [] if rest == ZERO else [(ONE, series.with_args(low, bind(k, rest)))]
     return by_summands(context, series, [*((c, others[g]) for c, g in summands), *remainder], depth)
+
+
+def by_known_series(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
+    """The goal's series, as combinations of others that are known to converge."""
+    for series in (atom for atom in nested_atoms(propositions[1]) if atom.op is Op.SERIES):
+        others = context.keeping(lambda each: each.conclusion != converges(series))  # noqa: B023
+        if limit := attempt(_by_linearity, others, series, 0):
+            yield parts(summed(series, limit))[1]
 
 
 def _has_factorials(body: Term, k: Term) -> bool:

@@ -86,7 +86,7 @@ THEORY = Theory(
         Op.NOT: by_signs(_diverges),
         Op.DIFFERENTIABLE: integrals.differentiable,
     },
-    guesses=[integrals.guesses, series.guesses],
+    guesses=[integrals.guesses, series.guesses, convergence.by_known_series],
     tactics=[by_signs(tactic) for tactic in _TACTICS],
 )
 LATE = Theory(tactics=[by_signs(ends.from_an_end)])

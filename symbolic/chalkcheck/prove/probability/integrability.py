@@ -33,6 +33,7 @@ from chalkcheck.prove.probability.measurability import (
     independences,
     is_unknown,
 )
+from chalkcheck.prove.sums.comparison import exp_as_range
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
     BASE_LAW,
@@ -169,7 +170,7 @@ def independent_terms(context: Context, monomial: Term) -> tuple[Theorem, Theore
         equation = context.algebra(monomial, monomial)
     else:
         require(monomial.op is Op.EXP)
-        equation = ranges.exp_as_range(context, monomial)
+        equation = exp_as_range(context, monomial)
     return equation, granted(context, ranges.mean_of_product(*sides(equation)[1].args))
 
 

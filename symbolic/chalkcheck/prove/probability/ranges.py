@@ -6,21 +6,15 @@ from functools import cache
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.algebra import identity
-from chalkcheck.kernel.functions import exp_of_sum
 from chalkcheck.kernel.measurability import bounded_image, generation, measurability
 from chalkcheck.kernel.probability import integrable
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import parts, rewritten, sides
+from chalkcheck.prove.inference import parts, rewritten
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.polynomials import collect
 from chalkcheck.prove.probability import laws
 from chalkcheck.prove.probability.laws import by, provided, replaced, suppose
-from chalkcheck.prove.scalars.exponentials import exp_of_zero
-from chalkcheck.prove.sums.comparison import combine
 from chalkcheck.prove.sums.laws import RANGE, SEQUENCE, by_induction, over, total
-from chalkcheck.prove.theory import require
 from chalkcheck.terms import (
     ONE,
     SIGMA_ALGEBRA,
@@ -30,7 +24,6 @@ from chalkcheck.terms import (
     Term,
     build,
     equal,
-    exp,
     expectation,
     implies,
 )
@@ -146,22 +139,3 @@ def mean_of_product(low: Term, high: Term, f: Term) -> Theorem:
         return [*facts(n), logic.rewrite(termwise(n), [identity(n - 1, _before(n))])]
 
     return by_induction(low, high, claim, termwise, shifted)
-
-
-@law(*RANGE, SEQUENCE)
-def _exp_of_total(low: Term, high: Term, f: Term) -> Theorem:
-    def claim(n: Term) -> Term:
-        return equal(exp(total(low, n, f)), over(Op.PRODUCT, low, n, lambda k: exp(f(k))))
-
-    return by_induction(
-        low, high, claim, facts=lambda n: [exp_of_zero(), exp_of_sum(total(low, n - 1, f), f(n))]
-    )
-
-
-def exp_as_range(context: Context, atom: Term) -> Theorem:
-    """exp(cΣf + dΣg) = Π exp(cf + dg)."""
-    found = collect(atom.args[0], lambda each: each.random)
-    require(all(part.op is Op.SUM for part in found) and len({part.args[:2] for part in found}) == 1)
-    merged = combine(context, [(coefficient, part) for part, coefficient in found.items()])
-    inside = logic.transitivity(context.algebra(atom.args[0], sides(merged)[1]), logic.symmetry(merged))
-    return logic.transitivity(logic.rewrite(atom, [inside]), _exp_of_total(*sides(merged)[0].args))

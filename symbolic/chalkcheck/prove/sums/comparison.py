@@ -1,7 +1,7 @@
 """Inequalities between sums: term by term, by Cauchy–Schwarz, and through the largest term."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, permutations
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
@@ -51,6 +51,15 @@ def combine(context: Context, summands: Sequence[tuple[Term, Term]]) -> Theorem:
         step = laws.linearity(low, high, coefficient, atom.args[2], sides(equation)[0].args[2])
         equation = logic.transitivity(step, logic.rewrite(sides(step)[1], [equation]))
     return equation
+
+
+def exp_as_range(context: Context, atom: Term) -> Theorem:
+    """exp(cΣf + dΣg) = Π exp(cf + dg)."""
+    found = collect(atom.args[0], lambda each: each.op is Op.SUM)
+    require(all(part.op is Op.SUM for part in found) and len({part.args[:2] for part in found}) == 1)
+    merged = combine(context, [(coefficient, part) for part, coefficient in found.items()])
+    inside = logic.transitivity(context.algebra(atom.args[0], sides(merged)[1]), logic.symmetry(merged))
+    return logic.transitivity(logic.rewrite(atom, [inside]), laws.exp_of_total(*sides(merged)[0].args))
 
 
 def signed(context: Context, atom: Term, like_this: Term, depth: int) -> Theorem:
@@ -117,6 +126,24 @@ def _termwise(context: Context, goal: Term, depth: int) -> Theorem | None:
     return proof
 
 
+def _with_multipliers(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Add or subtract constraints such as Σp = 1 so as to leave only sums, and then compare the terms."""
+    ranges = {atom.args[:2] for atom in atoms(goal) if atom.op is Op.SUM}
+    constraints = [
+        theorem
+        for fact, theorem in context.facts.items()
+        if fact.op is Op.EQ and fact.args[0].op is Op.SUM and fact.args[0].args[:2] in ranges
+    ][:2]
+    for signs in filter(any, product((0, 1, -1), repeat=len(constraints))):
+        excess = add(
+            [gap(goal), *(sign * gap(each.conclusion) for sign, each in zip(signs, constraints, strict=True))]
+        )
+        if ONE not in collect(excess, lambda atom: atom.op is Op.SUM):
+            if proof := attempt(_termwise, context, like(goal, excess), depth):
+                return context.linearly(goal, proof, *constraints)
+    return None
+
+
 def side_by_side(context: Context, goal: Term, _: int) -> Theorem | None:
     """Σf ≤ Σg or Σf = Σg, where that is known of f and g."""
     left, right = goal.args
@@ -136,6 +163,8 @@ def termwise(context: Context, goal: Term, depth: int) -> Theorem | None:
     require(depth > 1 and is_comparison(goal) and goal.op is not Op.NE)
     require(any(atom.op is Op.SUM for atom in atoms(goal)))
     proof = attempt(_termwise, context, goal, depth - 1)
+    if proof is None and depth > 2 and (proof := attempt(_with_multipliers, context, goal, depth - 1)):
+        return proof
     if proof is None and (equivalence := expanded(context, goal)) is not None:
         proof = _termwise(context, after(goal, equivalence), depth - 1)
         return proof and backwards(equivalence, proof)
@@ -181,6 +210,10 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
             middles = [atom for atom in nested_atoms(each) if atom.op is Op.SUM and fits(atom.sort, REAL)][:4]
             yield from _cauchy_schwarz(context, middles, list(dict.fromkeys([*middles, *sums]))[:5])
     products = [atom for atom in nested_atoms(goal) if atom.op is Op.PRODUCT]
+    for atom in (atom for atom in atoms(goal) if products and atom.op is Op.EXP):
+        if equation := attempt(exp_as_range, context, atom):
+            products.append(sides(equation)[1])
+            yield equation
     for a, b in permutations(products[:3], 2):
         if a.args[:2] == b.args[:2] and (
             found := attempt(context.granted, laws.monotone_product(*a.args, b.args[2]), 1)

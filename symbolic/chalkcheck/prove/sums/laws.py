@@ -289,3 +289,13 @@ def extreme_is_attained(op: Op) -> Callable[..., Theorem]:
         return derive(implies(low <= high, attained), meaning, missed, logic.discharge(nowhere, each))
 
     return derivation
+
+
+@law(*RANGE, SEQUENCE)
+def exp_of_total(low: Term, high: Term, f: Term) -> Theorem:
+    def claim(n: Term) -> Term:
+        return equal(exp(total(low, n, f)), over(Op.PRODUCT, low, n, lambda k: exp(f(k))))
+
+    return by_induction(
+        low, high, claim, facts=lambda n: [exp_of_zero(), exp_of_sum(total(low, n - 1, f), f(n))]
+    )

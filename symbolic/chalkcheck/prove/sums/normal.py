@@ -42,9 +42,12 @@ _MOST_TERMS = 12
 
 
 def inside(context: Context, atom: Term) -> tuple[Context, Term, Term]:
-    """A context with a new index that lies in the range, the index, and the term at it."""
+    """A context with a new index that lies in the range, the index, and the term at it.
+
+    Terms are sorted by name, so the index is named alike in every sum, whatever the author called it.
+    """
     low, high, f = atom.args
-    k, body = unbind(f, [*context.taken, atom])
+    k, body = unbind(f.spelled("k"), [*context.taken, atom])
     return context.assuming(between(low, k, high)), k, body
 
 

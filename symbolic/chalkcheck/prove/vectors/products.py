@@ -1,6 +1,7 @@
 """Products of arrays: multiplied out always, and shortened by known equations when expanding."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.sums import recursion
@@ -64,9 +65,20 @@ def clear_inverses(context: Context, goal: Term, depth: int) -> Theorem:
     cleared = spell((*(each.args[0] for each in front), difference, *(each.args[0] for each in back)))
     zero = equality(context, equal(cleared, build(Op.ZERO, data=shape(cleared))), depth)
     restored = logic.rewrite(spell((*front, cleared, *back)), [zero])
-    there = equality(context, equal(goal.args[0], sides(restored)[0] + goal.args[1]), depth)
-    moved = logic.rewrite(sides(there)[1], [restored])
-    return logic.transitivity(logic.transitivity(there, moved), agree(context, sides(moved)[1], goal.args[1]))
+    laws = [parts(inversion(each.args[0], each))[0] for each in (*front, *back)]
+    units = [each for law in laws for each in parts(context.granted(law))]
+    padded = spell(
+        (*(each * each.args[0] for each in front), difference, *(each.args[0] * each for each in back))
+    )
+    bare = logic.rewrite(padded + goal.args[1], units)
+    moved = logic.rewrite(sides(restored)[0] + goal.args[1], [restored])
+    links = [agree(context, goal.args[0], sides(bare)[1]), logic.symmetry(bare)]
+    links += [
+        agree(context, sides(bare)[0], sides(moved)[0]),
+        moved,
+        agree(context, sides(moved)[1], goal.args[1]),
+    ]
+    return reduce(logic.transitivity, links)
 
 
 def _vanishing(context: Context, equation: Theorem) -> Iterator[Theorem]:
