@@ -156,12 +156,8 @@ def follow(context: Context, statement: Term, curve: Curve, anchor: Term, depth:
     there = logic.discharge(equal(x, anchor), logic.rewrite(statement, [logic.assume(equal(x, anchor))]))
     apart = context.find(unequal(x, anchor)) if steep else None
     theorem = context.linearly(statement, *proofs, there, *filter(None, [apart]))
-    text = "As a function of {}, {} " + (
-        "is constant, and 0 at {}."
-        if statement.op is Op.EQ
-        else "is least at {}, by the sign of its derivative."
-    )
-    return context.remark(theorem, text, x, curve.term, equal(x, anchor))
+    reason = "its derivative is 0" if statement.op is Op.EQ else "its derivative has the sign that is needed"
+    return context.remark(theorem, f"Follow {{}} from {{}}: {reason}.", curve.term, equal(x, anchor))
 
 
 def monotonicity(context: Context, goal: Term, depth: int) -> Theorem | None:
