@@ -61,6 +61,7 @@ class Context:
     constants: frozenset[str] = frozenset()  # the letters that the text shows not to be random
     strict: bool = False
     arithmetic: str = ""  # the words that bring in numbers other than the reals
+    arithmetic_since: int | None = None  # the sentence, if they do so only in passing
     refuting: bool = False  # a proof by contradiction is under way
 
     def copy(self) -> "Context":
@@ -160,8 +161,14 @@ class Context:
         for fact in claimed:
             self.doubt(Doubt("the theorem", letters(fact.term), fact.sentence, loose=True))
 
+    def leave_the_reals(self, words: str, sentence: int | None = None) -> None:
+        if not self.arithmetic or self.arithmetic_since is not None:
+            self.arithmetic, self.arithmetic_since = words, sentence
+
     def recede(self, before: int) -> None:
         """What was not understood in the sentences before that one is no longer nearby."""
+        if self.arithmetic_since is not None and self.arithmetic_since < before:
+            self.arithmetic, self.arithmetic_since = "", None
         self.doubts = [replace(each, loose=True) if each.sentence < before else each for each in self.doubts]
 
     def end_paragraph(self, before: int) -> None:

@@ -97,13 +97,17 @@ _LOOKS_BACK = re.compile(
 # After these, 1 + 1 = 0 may be true and xy = yx false.
 ARITHMETIC = re.compile(
     r"(?i:complex[- ](number|valued|plane|conjugate|variable|analysis|exponential)s?|imaginary (unit|part)"
-    r"|boolean (algebra|ring)|modulo|modular arithmetic|(finite|galois) fields?|quaternions?|cycle notation"
+    r"|boolean (algebra|ring)|modular arithmetic|(finite|galois) fields?|quaternions?|cycle notation"
     r"|(be|is) an? (\w+ )?(group|ring|monoid|semiring)\b(?! of)|(cardinal|ordinal) arithmetic"
     r"|floating[- ]point (arithmetic|number)s?)"
-    r"|\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)|\\p?mod\b|[({]\s*mod\b"
+    r"|(?P<passing>modulo|\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)"
+    r"|\\p?mod\b|[({]\s*mod\b)"
 )
 ARITHMETIC_TITLE = re.compile(
     rf"{ARITHMETIC.pattern}|(?i:\b(groups|rings|group theory|congruences?|cardinals|ordinals)\b)"
+)
+SUPPOSES_A_FORMULA = re.compile(
+    r"(?i:suppose|assume)( that)? \(?REF\)?((,| and|, and) \(?REF\)?)*( holds?)?\s*\."
 )
 RESTATES = re.compile(
     r"(?i)rearrang|equivalently|equivalent to|rewrit|solving|dividing|multiplying|subtracting|adding|simplif"
@@ -111,8 +115,7 @@ RESTATES = re.compile(
 )
 APPEALS = re.compile(
     r"(?i)\b(assum|hypothes|convex|concav|lipschitz|smooth|monoton|optimal|minimi|maximi|induction|choice|choos"
-    r"|construction|small|large|enough|sufficiently|eventually|equality|attain|tight|lemma|theorem|definition"
-    r"|case|REF|\w*ref\b)"
+    r"|construction|small|large|enough|sufficiently|eventually|equality|attain|tight|case)"
 )
 NEW_CASE = re.compile(
     r"(?i)^\W*(case\b|conversely|for the converse|otherwise|on the other hand|in the (\w+ )?case)"
@@ -165,7 +168,7 @@ def governs_display(between: str, cue: Cue) -> bool:
 
     It is in "suppose that ⟦0⟧" and "define the regret as ⟦0⟧", and it is not in "for ⟦0⟧, ⟦1⟧".
     """
-    if re.fullmatch(r"(?i)[\s:]*(that|also|further|now|\s)*[\s:]*|.*⟧,? and\s*", between):
+    if re.fullmatch(r"(?i)[\s:]*(that|also|further|now|\s)*[\s:]*|.*⟧,? and\s*(that\s*)?", between):
         return True
     return cue.mood is Mood.DEFINED and len(between) < 120 and not re.search(r"⟧\s*,\s*$", between)
 

@@ -162,6 +162,9 @@ class Hypotheses:
             self.constant(names)
         if self.assumption(text, afresh=cue.introduces):
             return
+        if re.match(r"(an?|the) (sub)?set\b", words):
+            self.doubt(text, names, frozenset(), loose=True)
+            return
         found, rest = prose.properties(words)
         found.sort(key=lambda word: "random" not in word)
         unknown = [word for word in found if not self.assumption(opening + filled(word))]
@@ -185,9 +188,9 @@ class Hypotheses:
 
 def _subject(formula: str) -> str:
     """The x of "x > 0" and of "x ∈ S"."""
-    return re.split(r"\\(?:in|sim|colon|[lg]eq?(?:slant)?)(?![A-Za-z])|[:<>]|=(?![^{]*\})", formula)[0].strip(
-        " ,."
-    )
+    return re.split(
+        r"\\(?:in|sim|colon|subset(?:eq)?|[lg]eq?(?:slant)?)(?![A-Za-z])|[:<>]|=(?![^{]*\})", formula
+    )[0].strip(" ,.")
 
 
 def is_name(formula: str) -> bool:
@@ -205,5 +208,5 @@ def is_symbol(formula: str) -> bool:
 
 
 def _heads(subject: str) -> frozenset[str]:
-    """The X of "X_1, ..., X_n"."""
-    return letters_in(re.sub(r"[_^]\s*(\{[^{}]*\}|\\?\w)", "", subject))
+    """The X of "X_1, ..., X_n", and the p of "p(x)"."""
+    return letters_in(re.sub(r"[_^]\s*(\{[^{}]*\}|\\?\w)|(?<=[\w}])\([^()]*\)", "", subject))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chalkcheck.messages import Message
 from chalkcheck.read.context import Context, Fact, Standing
-from chalkcheck.read.cues import ARITHMETIC, ARITHMETIC_TITLE, NEW_CASE, Cue, Mood
+from chalkcheck.read.cues import ARITHMETIC, ARITHMETIC_TITLE, NEW_CASE, SUPPOSES_A_FORMULA, Cue, Mood
 from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, read_document
 from chalkcheck.read.environments import Kind
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
@@ -15,7 +15,8 @@ from chalkcheck.read.hypotheses import Hypotheses
 from chalkcheck.read.links import Record
 from chalkcheck.read.sentences import SentenceReader, Surroundings
 from chalkcheck.read.sources import Project, refusal
-from chalkcheck.steps import Step
+from chalkcheck.steps import Role, Step
+from chalkcheck.terms import all_of, implies
 
 OUR_FAULT = "chalkcheck failed while reading it"
 NEARBY = 8  # sentences with formulas. In a theorem or its proof, all of the theorem is nearby
@@ -137,7 +138,7 @@ class _Scopes:
             context.scope = replace(context.scope, usage=self.usage(index + 1, before))
             self.record.seen = set()
         if foreign := ARITHMETIC_TITLE.search(heading.title):
-            context.arithmetic = foreign[0]
+            context.leave_the_reals(foreign[0])
         for fact in reversed(definitions):
             if context.definition(fact.term) is None:
                 context.add(replace(fact, standing=Standing.MENTIONED))
@@ -238,11 +239,13 @@ class _Scopes:
         if foreign := ARITHMETIC.search(
             " ".join([sentence.text, *(each.text for each in sentence.formulas)])
         ):
-            context.arithmetic = foreign[0]
+            context.leave_the_reals(foreign[0], record.clause if foreign["passing"] else None)
         context.refuting = bool(_BY_CONTRADICTION.search(sentence.text)) or (
             context.refuting and "contradict" not in self.previous
         )
         self.previous = "" if _BY_CONTRADICTION.search(sentence.text) else sentence.text
+        if SUPPOSES_A_FORMULA.search(sentence.text):
+            self.suppose(sentence.references)
         if not sentence.formulas and not sentence.text.rstrip().endswith(":"):
             self.listing = self.listing if sentence.opens_item else Cue()
             return
@@ -270,6 +273,15 @@ class _Scopes:
             last = reader.cues[-1]
             hands_on = sentence.text.rstrip().endswith(":") and last.firm and last.mood is Mood.ASSUMED
             self.listing = Cue(Mood.ASSUMED) if hands_on else Cue()
+
+    def suppose(self, labels: Sequence[str]) -> None:
+        """Assume the formulas that are cited."""
+        self.record.clause += 1
+        assumed = Hypotheses([self.frame.context], Standing.ASSUMED, self.record.clause)
+        for step in (step for label in labels for step in self.record.labelled.get(label, ())):
+            if step.claim is not None and step.role is not Role.DEFINITION:
+                conditions = step.assumptions if step.role is Role.HYPOTHESIS else ()
+                assumed.fact(implies(all_of(conditions), step.claim))
 
     def move_on(self, sentence: Sentence) -> None:
         """A new paragraph, item or case lets go of what was meant for the last one."""

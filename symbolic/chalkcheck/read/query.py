@@ -1,6 +1,6 @@
 """A lone claim with its assumptions, as `decide` and `chalkcheck claim` are given it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from chalkcheck.read.formula import Scope, Unread, generalised
 from chalkcheck.read.formula.assumptions import atoms_of, indices, with_functions
@@ -8,7 +8,7 @@ from chalkcheck.read.formula.interpret import interpret
 from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.steps import Origin, Place, Role, Step
-from chalkcheck.terms import Term, conjuncts, in_order
+from chalkcheck.terms import Op, Term, conjuncts, in_order, number, subterms, variable
 from chalkcheck.terms.sorts import dimensions
 
 
@@ -34,9 +34,24 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
     facts = generalised((fact for each in assumptions for fact in conjuncts(each)), [term])
     symbols = {each for statement in (term, *facts) for each in statement.free}
     sizes = in_order({size for each in symbols for size in dimensions(each.sort) if size.free})
-    return term, tuple(
-        dict.fromkeys([*facts, *reading.context.record.presupposed, *(size >= 1 for size in sizes)])
-    )
+    presupposed = [*reading.context.record.presupposed, *(size >= 1 for size in sizes)]
+    declared = {key.name for key in reading.stated.whole} | {
+        each.name for fact in facts for each in fact.free
+    }
+    if term.op is Op.EQ and term.free == {variable("i")} and "i" not in declared:
+        raise Unread(
+            r"'i' may be the imaginary unit, and numbers are real here; else assume 'i \in \mathbb{R}'"
+        )
+    return term, tuple(dict.fromkeys([*facts, *presupposed, *_lengths(term, declared)]))
+
+
+def _lengths(claim: Term, declared: set[str]) -> Iterator[Term]:
+    """An n of which nothing is said, but that a sum ends there, is not meant to leave fewer than no terms."""
+    for part in subterms(claim):
+        if part.op in (Op.SUM, Op.PRODUCT):
+            low, high, _ = part.args
+            if high.free and not low.free and declared.isdisjoint(each.name for each in high.free):
+                yield high >= (number(low.value - 1) if low.op is Op.NUMBER else low - 1)
 
 
 def _refuse_shared_indices(assumptions: Sequence[Term], claim: Term) -> None:

@@ -20,6 +20,7 @@ from chalkcheck.terms.printing import latex
 
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
 EFFORT = 0.02
+_FEW = 8  # points
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
     """A quick look at some points, which spares the prover what is false."""
     sequent = Sequent(facts, claim)
     found = find_counterexample(sequent, effort=effort, simple=False)
+    if not found.counterexample and claim.free and 0 < found.tested < _FEW and effort < 0.35:
+        return trial(claim, facts, 0.2 if effort < 0.2 else 0.35)  # the first points are the trivial ones
     for sides in (claim.args, claim.args[::-1]) if claim.op is Op.IFF and not found.counterexample else ():
         if one_way := trial(implies(*sides), facts, effort).counterexample:  # its points meet the first side
             return replace(found, counterexample=certify(sequent, one_way.world))
@@ -72,7 +75,7 @@ def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
 def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
     """A longer trial, unless the quick one has settled it or could not evaluate the claim at all."""
     found = trial(claim, facts)
-    return trial(claim, facts, 0.25) if found.tested and not found.counterexample else found
+    return trial(claim, facts, 0.25) if found.tested >= _FEW and not found.counterexample else found
 
 
 def find_proof(

@@ -106,10 +106,19 @@ def _fails_in_plain_ranges(claim: Term, assumed: tuple[Term, ...]) -> bool:
     """A step that fails only where σ = 0 or p > 1 has no slip in it."""
     for plain in (ranges.positive(claim, assumed), ranges.fractional(claim, assumed)):
         facts = (*assumed, *plain)
-        fails = trial(claim, facts).counterexample or trial(claim, facts, 0.25).counterexample
-        if not (fails or is_contradictory(facts)):
+        if not (_fails(claim, facts) or is_contradictory(facts)):
             return False
     return True
+
+
+def _fails(claim: Term, facts: tuple[Term, ...]) -> bool:
+    """Where hardly a law meets the facts, the signs of the random variables are left free."""
+    found = trial(claim, facts)
+    found = found if found.counterexample else trial(claim, facts, 0.25)
+    if not found.counterexample and found.tested < 3:
+        fewer = tuple(each for each in facts if not (each.random and ranges.is_plain_range(each)))
+        return claim.op is Op.EQ and trial(claim, fewer).counterexample is not None
+    return found.counterexample is not None
 
 
 def _restated(step: Step) -> tuple[Term, tuple[str, ...]] | None:
@@ -191,7 +200,7 @@ class Hunt:
             return not (self.step.reading.loose or against_a_number or cases)
         if new.op is not old.op:
             return not (against_a_number and (self.step.reading.loose or bool(self.step.premises)))
-        return not self.step.reading.loose or self.is_deduction
+        return True
 
     @property
     def is_deduction(self) -> bool:
@@ -221,11 +230,15 @@ class Hunt:
 
     def grounds(self, identity: bool) -> Grounds:
         """The grounds with plain ranges, if the step fails within those too."""
-        plain = (
-            () if self.step.complete else ranges.positive(self.claim, self.base.facts, evident=not identity)
-        )
-        wider = self.base.granting(plain)
-        return wider if trial(self.claim, wider.facts).counterexample else self.base
+        claim, facts = self.claim, self.base.facts
+        ladder = [
+            ranges.positive(claim, facts, evident=not identity),
+            ranges.positive(claim, facts, evident=True),
+        ]
+        if identity and any(part.op is Op.LN for part in subterms(claim)):
+            ladder.insert(0, ranges.fractional(claim, facts))
+        wider = (self.base.granting(plain) for plain in ladder if not self.step.complete)
+        return next((each for each in wider if trial(claim, each.facts).counterexample), self.base)
 
     def survives(self, edited: Term, facts: tuple[Term, ...]) -> bool:
         """Does it hold where the step and the other edits have failed, and at some new points?"""
@@ -261,7 +274,12 @@ class Hunt:
                 each for term in (self.claim, *self.base.facts, *mentions(self.step)) for each in term.free
             }
             known = tuple(each for each in known if len(each.free - own) <= 1)
-        if not trial(self.claim, (*known, *grounds.granted), 0.3).counterexample:
+        found = trial(self.claim, (*known, *grounds.granted), 0.3)
+        if not (
+            found.counterexample or found.tested
+        ):  # What cannot be evaluated, such as convexity, is let go.
+            found = trial(self.claim, (*filter(is_sampled, known), *grounds.granted), 0.3)
+        if not found.counterexample:
             return False
         if edit.slip is Slip.RELATION:
             return True

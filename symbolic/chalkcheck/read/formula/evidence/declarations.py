@@ -22,7 +22,16 @@ MONOTONE = frozenset(
 )
 _OF_RANDOM_VARIABLES = frozenset(
     {"random", "independent", "independent of", "iid", "identically distributed", "measurable", "adapted"}
-    | {"centred", "mean", "variance", "integrable", "integrable under", "event", "uncorrelated"}
+    | {
+        "centred",
+        "mean",
+        "variance",
+        "integrable",
+        "integrable under",
+        "event",
+        "uncorrelated",
+        "square integrable",
+    }
 )
 _SHAPES = {
     **dict.fromkeys(
@@ -146,6 +155,8 @@ def _has(symbol: Node, name: str, parameters: list[Node], facts: Facts) -> None:
         facts.shapes[key] = _SHAPES[name]
     if name in _OF_RANDOM_VARIABLES:
         facts.random[key] = True
+    if name == "bounded" and is_capital(symbol.text) and not symbol.key.arguments:
+        facts.random.setdefault(key, True)
     if name == "independent of":
         facts.random.update((each.key, True) for each in subjects(parameters[0]))
     if name == "constant":

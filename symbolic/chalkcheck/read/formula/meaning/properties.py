@@ -55,6 +55,12 @@ def _orthogonal(x: Term) -> Term:
     return equal(square, build(Op.IDENTITY, data=square.sort))
 
 
+def _bounded(x: Term) -> Term:
+    if not x.random:
+        raise Unread("cannot read 'bounded' of what is not random; give a bound, as in |a_n| \\le C")
+    return build(Op.BOUNDED, x)
+
+
 _OF_EACH: dict[str, Callable[..., Term]] = {
     **dict.fromkeys(("sigma-algebra", "random", "event", "real", "vector", "matrix"), lambda x: TRUE),
     "constant": lambda x: build(Op.MEASURABLE, x, TRIVIAL) if x.random else TRUE,
@@ -63,7 +69,12 @@ _OF_EACH: dict[str, Callable[..., Term]] = {
     "centred": lambda x: equal(expectation(x), _zero_like(x)),
     "mean": lambda x, mean: equal(expectation(x), mean),
     "variance": lambda x, value: equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), value),
-    "bounded": lambda x: build(Op.BOUNDED, x),
+    "bounded": _bounded,
+    "at least": lambda x, bound: x >= bound,
+    "at most": lambda x, bound: x <= bound,
+    "above": lambda x, bound: x > bound,
+    "below": lambda x, bound: x < bound,
+    "square integrable": lambda x: all_of(build(Op.INTEGRABLE, each, BASE_LAW) for each in (x, x**2)),
     "integrable": lambda x: build(Op.INTEGRABLE, x, BASE_LAW),
     "natural": lambda x: all_of([_integer(x), x >= 0]),
     "integer": _integer,

@@ -97,6 +97,9 @@ def read(parser: expressions.Parser) -> Node | None:
 def _event(parser: expressions.Parser, atoms: Atoms) -> Node:
     """An event, which may be described in words."""
     try:
+        parts = split(atoms, {"'and'"})
+        if len(parts) > 1 and all(parts) and not any(atom.kind == "text" for part in parts for atom in part):
+            return node("and", *map(parser.parse, parts))
         return parser.parse(atoms)
     except Unread:
         worded = any(atom.kind == "text" for atom in walk(atoms))

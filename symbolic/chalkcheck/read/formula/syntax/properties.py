@@ -30,9 +30,14 @@ _WORDINGS = {
     "mean": r"(mean|expectation|expected value) \$",
     "variance": r"variance \$",
     "in": r"((taking |takes? )?values |bounded |supported |lies |lying )?(in|on)( the interval)? \$",
+    "at least": r"at least \$|(larger|greater|bigger) than or equal to \$",
+    "at most": r"at most \$|(less|smaller) than or equal to \$",
+    "above": r"(strictly )?(larger|greater|bigger) than \$",
+    "below": r"(strictly )?(less|smaller) than \$",
+    "square integrable": r"square[- ]integrable|finite (variance|second moment)s?",
     "bounded": r"bounded",
     "integrable under": r"integrable under \$",
-    "integrable": r"integrable",
+    "integrable": r"integrable|finite (mean|expectation|expected value)s?",
     "natural": r"natural( numbers?)?",
     "integer": r"integers?|whole numbers?",
     "real": r"real(-valued| numbers?)?|reals|scalars?",
@@ -75,7 +80,7 @@ _WORDINGS = {
     "false": r"false",
 }
 _FILLER = (
-    r"is|are|be|an?|the|two|some|any|both|all|arbitrary|with|ha(s|ve)|having|sequences?( of)?|numbers?|\."
+    r"is|are|be|an?|the|two|some|any|both|all|arbitrary|with|ha(s|ve)|having|sequences?( of)?|numbers?|[.,]"
 )
 _PATTERNS = {
     name: re.compile(rf"({wording})(?![a-z])\s*") for name, wording in (_WORDINGS | {"": _FILLER}).items()
@@ -151,6 +156,14 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         raise Unread("cannot read a property that holds 'on' a set")
     subject = propositions.listing(subjects)
     subject = (subject.children[0] if subject.kind == "family" else subject).core
+    called = (grammar.formula.calls + grammar.document.calls)[subject.text, False] and subject.text in "fgh"
+    for name, _ in found:
+        if (
+            name in ("even", "odd", "bounded", "constant")
+            and subject.kind == "symbol"
+            and (called or subject.key.arguments)
+        ):
+            raise Unread(f"cannot read '{name}' of a function")
     return propositions.conjunction(
         facts + [node("property", subject, *rest, text=name) for name, rest in found]
     )

@@ -20,7 +20,10 @@ _RECURRING = re.compile(r"\.?\s*\\(?:overline|bar|dot)\s*\{?[0-9]+\}?")
 _SLIDES = re.compile(r"\s*<([^<>]*)>")
 _SCIENTIFIC = re.compile(r"(1|[0-9]*\.[0-9]+)e[-+]?[0-9]+")
 _WORDS = re.compile(r"(?:[A-Za-z.\-\s~]|\\[,;! ])+")
-_COMMENT = re.compile(r"\s*(\(.*\)|\[.*\]|by\b.*\$.*)[\s.,]*", re.IGNORECASE | re.DOTALL)
+_COMMENT = re.compile(
+    r"(?:\s|\\parbox\s*\{[^{}]*\}\s*\{|\\(?:small|footnotesize|scriptsize|tiny|raggedright))*(\(.*\)|\[.*\]|by\b.*\$.*)[\s.,}]*",
+    re.IGNORECASE | re.DOTALL,
+)
 _NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\equiv": r"\ne"}
 _TOO_SHORT = "an argument is missing after"
 
