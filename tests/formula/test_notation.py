@@ -77,7 +77,7 @@ def rows(table):
         (r"\sum_{i=1}^n w_i + b", summation(i, 1, n, w(i)) + b),
         (r"\int_0^\infty a x \, dx", integral(x, 0, INFINITY, a * x)),
         (r"\mathbb{E}[|X| \mid \mathcal{F}]", expectation(abs(X), F)),
-        (r"\mathbb{P}(X > a)", probability(a < X)),
+        (r"\mathbb{P}(X > a)", probability(build(Op.GT, X, a))),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
