@@ -49,26 +49,7 @@ from chalkcheck.terms.printing import latex
 x, y, n, k = variable("x"), variable("y"), variable("n", INTEGER), variable("k", INTEGER)
 a = variable("a", Function(INTEGER, REAL))
 HALF = Fraction(1, 2)
-GRID = [
-    Fraction(each)
-    for each in [
-        "0",
-        "1",
-        "-1",
-        "1/2",
-        "-1/2",
-        "2",
-        "-2",
-        "3",
-        "1/10",
-        "9/10",
-        "11/10",
-        "-1/10",
-        "7",
-        "-5",
-        "1/1000",
-    ]
-]
+GRID = list(map(Fraction, "0 1 -1 1/2 -1/2 2 -2 3 1/10 9/10 11/10 -1/10 7 -5 1/1000".split(" ")))  # noqa: SIM905
 RELATIONS = [Op.EQ, Op.LE, Op.GE, Op.LE, Op.GE, Op.LT, Op.GT]
 FUNCTIONS = [exp, ln, sqrt, abs, sin, cos, floor, lambda u: u**2, lambda u: 1 / u, lambda u: -u]
 FUNCTIONS += [lambda u, op=op: build(op, u) for op in (Op.ARCTAN, Op.TANH, Op.COSH, Op.TAN, Op.ARCSIN)]

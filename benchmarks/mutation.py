@@ -1,7 +1,10 @@
 """Change a sign, a constant or a relation in each step of the scripts: no false mutant may be proved.
 
-A mutant is false if the stress harness finds a point that breaks it. That harness evaluates with mpmath, and
-shares no code with the prover. The prover then gets the mutant with all the premises of the original step.
+    python benchmarks/mutation.py --each 1
+
+The prover gets each mutant with all the premises of its step, and with more work than the step needed.
+A mutant that is proved may well be true, as when 1 becomes 2 in a bound. It is searched for a counterexample
+by the stress harness, which shares no code with the prover, and by the refuter.
 """
 
 import argparse
@@ -9,11 +12,11 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.prove.search import prove
+from chalkcheck.prove.search import Prover
+from chalkcheck.refute.search import find_counterexample
 from chalkcheck.refute.stress.harness import stress_sequent
 from chalkcheck.script.load import load_script
 from chalkcheck.steps import Role, Step
@@ -21,6 +24,8 @@ from chalkcheck.terms import Op, SortError, Term, build, number
 from chalkcheck.terms.printing import latex
 
 PROOFS = Path(__file__).parent.parent / "proofs"
+EFFORTS = (0.02, 0.06, 0.2, 0.6, 1.5)
+WRONG = "FALSE AND PROVED"
 _OTHER_RELATIONS = {
     Op.EQ: (Op.LT, Op.GT),
     Op.NE: (Op.EQ,),
@@ -66,61 +71,54 @@ def _edited(term: Term, edit: Callable[[Term], list[Term]]) -> Iterator[Term]:
                 continue
 
 
-@dataclass(frozen=True)
-class Mutant:
-    kind: str
-    step: Step  # with the changed claim
-
-    def is_false(self) -> bool:
-        step = self.step
-        return bool(stress_sequent(step.sequent, examples=60, shrink=False, witness=step.example).violation)
-
-    def is_proved(self) -> bool:
-        return is_proved(self.step, self.step.sequent)
-
-    def __str__(self) -> str:
-        return f"{self.step.place.file}:{self.step.place.line}: {self.kind}: {latex(self.step.claim)}"
+def claims(script: Path) -> list[Step]:
+    return [step for step in load_script(script).steps if step.role is Role.CLAIM]
 
 
-def is_proved(step: Step, sequent: Sequent) -> bool:
-    return prove(sequent, step.premises, induction=step.induction) is not None
-
-
-def claims(folder: Path = PROOFS) -> list[Step]:
-    steps = (step for script in sorted(folder.glob("*.py")) for step in load_script(script).steps)
-    return [step for step in steps if step.role is Role.CLAIM]
-
-
-def mutants(step: Step, each: int | None = None) -> list[Mutant]:
-    """At most `each` of each kind, drawn by a seed that is the step's own."""
-    chosen, draw = [], random.Random(repr(step.claim))
+def mutants(step: Step, each: int) -> Iterator[tuple[str, Step]]:
+    """So many of each kind, drawn by a seed that is the step's own."""
+    draw = random.Random(repr(step.claim))
     for kind, edit in EDITS.items():
         changed = [claim for claim in dict.fromkeys(_edited(step.claim, edit)) if claim != step.claim]
-        sample = draw.sample(changed, min(each or len(changed), len(changed)))
-        chosen += [Mutant(kind, replace(step, claim=claim)) for claim in sample]
-    return chosen
+        yield from (
+            (kind, replace(step, claim=claim)) for claim in draw.sample(changed, min(each, len(changed)))
+        )
+
+
+def is_proved(step: Step, effort: float) -> bool:
+    prover = Prover(step.sequent.assumptions, step.premises, effort)
+    return prover.establish(step.sequent.claim, step.induction) is not None
+
+
+def is_false(step: Step) -> bool:
+    stressed = stress_sequent(step.sequent, examples=40, shrink=False, witness=step.example)
+    found = find_counterexample(step.sequent, effort=0.3, hint=step.example)
+    return bool(stressed.violation or found.counterexample)
+
+
+def fates(step: Step, each: int, efforts: Sequence[float] = EFFORTS) -> Iterator[tuple[str, str, Step]]:
+    """The kind and the fate of each mutant. There are none if the step needs more than these efforts."""
+    effort = next((effort for effort in efforts if is_proved(step, effort / 1.5)), None)
+    for kind, mutant in mutants(step, each) if effort else ():
+        proved = is_proved(mutant, effort)
+        yield kind, "rejected" if not proved else WRONG if is_false(mutant) else "proved, and true", mutant
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=PROOFS)
-    parser.add_argument("--each", type=int, help="mutants of each kind for a step (default: all)")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("scripts", nargs="*", type=Path, default=sorted(PROOFS.glob("*.py")))
+    parser.add_argument("--each", type=int, default=1, help="mutants of each kind for a step")
     options = parser.parse_args(arguments)
-    steps = claims(options.folder)
-    made, false, proved = Counter(), Counter(), Counter()
-    for done, step in enumerate(steps, 1):
-        for mutant in mutants(step, options.each):
-            made[mutant.kind] += 1
-            if mutant.is_false():
-                false[mutant.kind] += 1
-                if mutant.is_proved():
-                    proved[mutant.kind] += 1
-                    print(f"FALSE AND PROVED {mutant}", flush=True)
-        print(f"{done}/{len(steps)} steps, {false.total()} false mutants", end="\r", file=sys.stderr)
-    print(f"\n{'':10}{'mutants':>9}{'false':>9}{'and proved':>12}")
-    for kind in EDITS:
-        print(f"{kind:10}{made[kind]:9}{false[kind]:9}{proved[kind]:12}")
-    return int(bool(proved) or not false)
+    counts = Counter()
+    for script in options.scripts:
+        for step in claims(script):
+            counts["steps"] += 1
+            for kind, fate, mutant in fates(step, options.each):
+                counts[f"{kind}: {fate}"] += 1
+                if fate == WRONG:
+                    print(f"{WRONG}: {script}:{step.place.line}: {latex(mutant.claim)}", flush=True)
+    print(*(f"{count:6} {what}" for what, count in sorted(counts.items())), sep="\n")
+    return int(any(WRONG in what for what in counts))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Hoeffding's inequality: the case of independent terms."""
 
-from azuma import azuma, azuma_two_sided
+from azuma import azuma, azuma_lower, azuma_two_sided
 from chernoff import V, a, b, delta, eps, tail
 from sympy import Abs, Lambda, Rational, Sum, exp
 
@@ -38,12 +38,17 @@ deviation = Sum(X[t] - E(X[t]), (t, 1, T))
 with proof.theorem("Hoeffding's inequality") as hoeffding_inequality:
     proof.assume(T >= 1, ForAll((t, 1, T), independent), ForAll((t, 1, T), Between(a[t], X[t], b[t])))
     proof.assume(Gt(V[T], 0))
-    proof.state(P(deviation >= eps) <= tail, P(Abs(deviation) >= eps) <= 2 * tail)
+    proof.state(
+        P(deviation >= eps) <= tail, P(deviation <= -eps) <= tail, P(Abs(deviation) >= eps) <= 2 * tail
+    )
 
     with proof.fix(t, 1, T):
         unchanged = proof.claim(Eq(E(X[t], given=past(t - 1)), E(X[t])), "independence", using=[])
     same = proof.routine(Eq(Sum(X[t] - unchanged.lhs, (t, 1, T)), deviation), using=unchanged)
-    proof.qed("for the natural filtration", using=[same, azuma.at(natural), azuma_two_sided.at(natural)])
+    proof.qed(
+        "for the natural filtration",
+        using=[same, *(each.at(natural) for each in (azuma, azuma_lower, azuma_two_sided))],
+    )
 
 sample = (
     n >= 1,

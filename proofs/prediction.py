@@ -171,6 +171,11 @@ with proof.lemma("The mean regret is of lower order") as lower_order:
     first = proof.claim(Eventually(B[T] + nearer * rate <= c * rate, T), using=[])
     second = proof.claim(Eventually(B[T] + envelope <= c * envelope, T), using=[])
 
+with proof.corollary("The almost sure rate") as almost_sure_rate:
+    proof.assume(*endless, good, c > 1)
+    proof.state(Eventually(R[T] <= c * envelope, T))
+    proof.qed(using=[regret_almost_surely, lower_order.at(Q=R)])
+
 with proof.exercise("The iterated-logarithm rate") as regret_rate:
     proof.text(
         r"What follows holds for every $c > 1$. So the limit superior of $R_T / (D \sqrt{T \ln \ln T})$ "

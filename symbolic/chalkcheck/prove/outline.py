@@ -18,6 +18,7 @@ from chalkcheck.prove.polynomials import (
     nested_atoms,
     product_of,
 )
+from chalkcheck.prove.scalars.piecewise import PIECEWISE
 from chalkcheck.prove.theory import Search, attempt
 from chalkcheck.terms import (
     INTEGER,
@@ -40,46 +41,45 @@ from chalkcheck.terms import (
 from chalkcheck.terms.printing import latex
 
 Remark = tuple[str, tuple[Term, ...]]
-_MOST_LINES, _MOST_LEMMAS, _LONGEST_LEMMA = 12, 3, 25
+_MOST_LINES, _MOST_LEMMAS, _LONGEST_LEMMA = 12, 3, 40
 
 
 def outline(search: Search, theorem: Theorem) -> tuple[str, ...]:
-    steps = list(_steps(theorem))
-    remarks = [search.remarks[each] for each in steps if each in search.remarks]
+    remarks = [search.remarks[each] for each in _steps(theorem) if each in search.remarks]
     remarks = [(text, terms) for text, terms in remarks if not terms or any(map(atoms, terms))]
     lines: dict[Remark, str] = {}
-    for text, terms in remarks or _in_one_step(theorem, steps):
+    for text, terms in remarks or _in_one_step(theorem):
         shown = _unprimed(terms, theorem.conclusion.free)
         line = text.format(*(f"${latex(readable(each))}$" for each in shown))
         lines.setdefault((text, tuple(_up_to_sign(each) for each in shown)), line)
     return tuple(lines.values())[:_MOST_LINES]
 
 
-def _steps(theorem: Theorem) -> Iterator[Theorem]:
+def _steps(theorem: Theorem, *, into_laws: bool = True) -> Iterator[Theorem]:
     """The theorem and those that it rests on."""
     seen, waiting = set[Theorem](), [theorem]
     while waiting:
         current = waiting.pop()
         if current not in seen:
             seen.add(current)
-            waiting += current.premises
+            waiting += current.premises if into_laws or current.conclusion.op is not Op.FORALL else ()
             yield current
 
 
-def _in_one_step(theorem: Theorem, steps: list[Theorem]) -> list[Remark]:
+def _in_one_step(theorem: Theorem) -> list[Remark]:
     """For a proof that needed no tactic: what it took from the laws of its functions, and how it ends."""
     statement = theorem.conclusion
     claim = conjuncts(statement.args[0] if statement.op is Op.SURELY else statement)[-1]
     if theorem.citations:
         return [("It follows from the results that it uses.", ())]
     functions = {atom.op for atom in nested_atoms(claim) if atom.args}
-    given = (premise for step in steps if step.rule == "arithmetic" for premise in step.premises)
+    steps = (each for each in _steps(theorem, into_laws=False) if each.rule == "arithmetic.arithmetic")
+    telling = functions - {Op.POW, *PIECEWISE}  # a reader needs no telling what a root or a modulus is
+    given = (premise for step in steps for premise in step.premises if not premise.hypotheses)
     lemmas = [
         each.conclusion
         for each in given
-        if functions & {atom.op for atom in atoms(each.conclusion)}
-        and is_comparison(each.conclusion)
-        and each.conclusion.size <= _LONGEST_LEMMA
+        if telling & {atom.op for atom in atoms(each.conclusion)} and each.conclusion.size <= _LONGEST_LEMMA
     ]
     found: list[Remark] = [("Use {}.", (each,)) for each in list(dict.fromkeys(lemmas))[:_MOST_LEMMAS]]
     if not functions and is_inequality(claim) and (parts := attempt(factors, gap(claim))):

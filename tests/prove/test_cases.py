@@ -1,0 +1,29 @@
+"""The labelled claims of benchmarks/cases/, each of which must get the verdict of its label."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from chalkcheck.check.settle import settle
+from chalkcheck.read.query import query_step
+
+CASES = Path(__file__).parents[2] / "benchmarks" / "cases"
+VERDICTS = {"true": "proved", "false": "refuted", "undefined": "conditional"}
+BEYOND_THE_PROVER = {"sauer", "T20"}
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=f"{file.stem}-{case['id']}")
+        for file in sorted(CASES.glob("*.jsonl"))
+        for case in map(json.loads, file.read_text("utf-8").splitlines())
+    ],
+)
+def test_the_verdict_is_the_label(case):
+    step = query_step(case["claim"], case["assume"])
+    if case["id"] in BEYOND_THE_PROVER:
+        assert settle(step, effort=0.1).verdict == "tested"
+    else:
+        assert settle(step).verdict == VERDICTS[case["truth"]]

@@ -1,0 +1,112 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from differential import verdict
+
+from chalkcheck.check.settle import settle
+from chalkcheck.read.query import query_step
+
+VECTORS = r"u, v, w \in \mathbb{R}^n"
+MATRICES = r"A, B \in \mathbb{R}^{n \times n}"
+
+
+def outcome(claim, *assumptions):
+    return settle(query_step(claim, assumptions))
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        (r"\|u + v\| \le \|u\| + \|v\|", VECTORS),
+        (r"\langle u, v \rangle \le \|u\| \|v\|", VECTORS),
+        (r"\|u + v\|^2 + \|u - v\|^2 = 2 \|u\|^2 + 2 \|v\|^2", VECTORS),
+        (r"\|u - w\| \le \|u - v\| + \|v - w\|", VECTORS),
+        (r"(AB)^\top = B^\top A^\top", MATRICES),
+        (r"(AB)^{-1} = B^{-1} A^{-1}", MATRICES, r"A \text{ is invertible}", r"B \text{ is invertible}"),
+        (r"u^\top A^\top A u \ge 0", VECTORS, MATRICES),
+        (r"\sum_{i=1}^m \sum_{j=1}^n a_i b_j = \sum_{j=1}^n b_j \sum_{i=1}^m a_i",),
+        (r"\sum_{k=1}^n (a_{k+1} - a_k) = a_{n+1} - a_1", r"n \ge 0"),
+        (r"\left(\sum_{k=1}^n a_k b_k\right)^2 \le \sum_{k=1}^n a_k^2 \sum_{k=1}^n b_k^2",),
+        (r"\sum_{k=1}^n a_k \le n \max_{1 \le k \le n} a_k", r"n \ge 1"),
+        (r"2^n \ge n + 1", r"n \in \mathbb{N}"),
+        (r"\lim_{x \to 0} \frac{1 - \cos x}{x^2} = \frac{1}{2}",),
+        (r"\sqrt{\frac{2 \ln t}{n}} = 2 \sqrt{\frac{\ln t}{2 n}}", "t > 1", "n > 0"),
+    ],
+    ids=lambda case: case[0],
+)
+def test_it_proves(case):
+    assert outcome(*case).verdict == "proved"
+
+
+@pytest.mark.parametrize("index", ["i", "j", "k", "t", r"\ell", "m"])
+def test_the_name_of_an_index_does_not_matter(index):
+    claim = r"\sum_{#=1}^n a_# b_# - \sum_{s=1}^n c_s a_s = \sum_{#=1}^n (b_# - c_#) a_#"
+    assert (
+        outcome(claim.replace("#", f"{{{index}}}").replace(f"{{{{{index}}}=", f"{{{index}=")).verdict
+        == "proved"
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "provisos"),
+    [
+        (r"\frac{x^2 - 1}{x - 1} = x + 1", (r"x \ne 1",)),
+        (r"\ln(1 + u) \le u", ("u > -1",)),
+        (r"\frac{B - y}{B - A} + \frac{y - A}{B - A} = 1", (r"B \ne A",)),
+        (r"\sqrt{x} \sqrt{y} = \sqrt{x y}", (r"x \ge 0", r"y \ge 0")),
+    ],
+)
+def test_provisos_are_in_their_simplest_form(claim, provisos):
+    found = outcome(claim)
+    assert (found.verdict, found.provided) == ("conditional", provisos)
+
+
+def test_contradictory_assumptions_prove_nothing():
+    found = outcome("x = 1", "x > 2", "x < 0")
+    assert (found.verdict, found.reason) == ("open", "The assumptions contradict each other.")
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        ((r"x^2 + y^2 \ge 2 x y",), "differ by"),
+        ((r"\cosh x \le e^{x^2/2}",), "from $x = 0$"),
+        ((r"\sum_{t=1}^T \frac{1}{\sqrt{t}} \le 2 \sqrt{T}", r"T \ge 1"), "with an integral"),
+        ((r"\int_0^\infty x e^{-x} \, dx = 1",), "An antiderivative"),
+    ],
+)
+def test_the_outline_gives_the_idea(case, words):
+    lines = outcome(*case).outline
+    assert any(words in line for line in lines)
+    assert len(lines) <= 4
+
+
+def test_outcomes_depend_on_neither_the_hash_seed_nor_earlier_claims():
+    claims = [
+        r"\cosh x \le e^{x^2/2}",
+        r"e^x \le 1 + x + x^2",
+        r"\sum_{k=1}^n a_k^2 \ge 0",
+        r"\ln(1 + x) \le x",
+    ]
+    program = (
+        "import json, sys; from chalkcheck.check.settle import settle; "
+        "from chalkcheck.read.query import query_step; "
+        "print(json.dumps({claim: repr(settle(query_step(claim))) for claim in sys.argv[1:]}))"
+    )
+
+    def outcomes(seed, order):
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        return json.loads(subprocess.check_output([sys.executable, "-c", program, *order], env=environment))
+
+    assert outcomes("1", claims) == outcomes("2", claims[::-1])
+
+
+@pytest.mark.parametrize("prune", [True, False])
+def test_random_claims_agree_with_mpmath(prune):
+    """benchmarks/differential.py runs the same check on many more."""
+    results = {seed: verdict(seed, prune) for seed in range(100_000, 100_060)}
+    assert {seed: result for seed, result in results.items() if result.startswith("WRONG")} == {}
+    assert "proved" in results.values()
