@@ -100,8 +100,8 @@ ARITHMETIC = re.compile(
     r"|boolean (algebra|ring)|modular arithmetic|(finite|galois) fields?|quaternions?|cycle notation"
     r"|(be|is) an? (\w+ )?(group|ring|monoid|semiring)\b(?! of)|(cardinal|ordinal) arithmetic"
     r"|floating[- ]point (arithmetic|number)s?)"
-    r"|(?P<passing>modulo|\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)"
-    r"|\\p?mod\b|[({]\s*mod\b)"
+    r"|(?P<passing>\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)"
+    r")|(?P<here>modulo|\\p?mod\b|[({]\s*mod\b)"
 )
 ARITHMETIC_TITLE = re.compile(
     rf"{ARITHMETIC.pattern}|(?i:\b(groups|rings|group theory|congruences?|cardinals|ordinals)\b)"

@@ -154,7 +154,8 @@ class Hypotheses:
         subjects = [_subject(formulas[index]) for index in described.subjects]
         names = frozenset().union(*(_heads(subject) for subject in subjects))
         opening = " and ".join(f"${subject}$" for subject in subjects) + (" are " if subjects[1:] else " is ")
-        text, words = opening + filled(described.words), described.words
+        words = described.words.replace(", with ", " with ")
+        text = opening + filled(words)
         if re.search(r"\b(not|no|never)\b(?! necessarily)", words):
             self.doubt(text, names, frozenset(), loose=True)
             return

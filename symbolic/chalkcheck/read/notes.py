@@ -239,7 +239,10 @@ class _Scopes:
         if foreign := ARITHMETIC.search(
             " ".join([sentence.text, *(each.text for each in sentence.formulas)])
         ):
-            context.leave_the_reals(foreign[0], record.clause if foreign["passing"] else None)
+            context.leave_the_reals(
+                foreign[0],
+                {"passing": record.clause, "here": record.clause - NEARBY}.get(foreign.lastgroup or ""),
+            )
         context.refuting = bool(_BY_CONTRADICTION.search(sentence.text)) or (
             context.refuting and "contradict" not in self.previous
         )

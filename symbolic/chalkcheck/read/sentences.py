@@ -238,6 +238,7 @@ class SentenceReader:
                 return ranging
         elif not links and item.cue.hypothetical and not item.described and not is_name(text):
             alone = not self.text[item.cue.end : item.position].replace("that", "").strip()
+            alone = alone and item.cue.mood is not Mood.DEFINED  # "denoted by" is followed by a name
             if not assumed.assumption(text.removeprefix("\\forall")) and item.cue.firm and alone:
                 assumed.unread(text)
         if links:

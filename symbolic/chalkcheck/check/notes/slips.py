@@ -5,6 +5,7 @@ evidence that an edit gives, the more is asked of the context.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,7 +28,7 @@ from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, equal, subterms
+from chalkcheck.terms import REAL, RELATIONS, Op, SortError, Term, build, equal, subterms
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
 
 _BY_CASES = (
@@ -85,6 +86,7 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
     """
     claim = step.sequent.claim
     assumed = (*relevant(step), *ranges.known_already(claim))
+    assumed = _binding(claim, assumed) if claim.op is Op.EQ else assumed
     plain = tuple(each for each in assumed if is_sampled(each) and each.op is not Op.FORALL)
     for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
         dropped = [each for each in assumed if each not in facts]
@@ -92,6 +94,20 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
         if harmless and second_look(claim, facts).counterexample:
             return facts
     return None
+
+
+def _binding(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Leave out what only gives a name to a value, as σ² = Var X does if σ stands nowhere else."""
+    distinct = {repr(_sides(each)): each for each in facts}.values()
+    ties = [each for each in distinct if len(each.free) > 1]
+    counts = Counter(symbol for each in (claim, *ties) for symbol in each.free)
+
+    def is_idle(fact: Term) -> bool:
+        lone = fact.args[0].free ^ fact.args[1].free if fact.op is Op.EQ else ()
+        return any(counts[each] == 1 and each.sort == REAL and each not in claim.free for each in lone)
+
+    kept = [each for each in distinct if each not in ties or not is_idle(each)]
+    return tuple(kept) if len(kept) == len(distinct) else _binding(claim, tuple(kept))
 
 
 def _may_equate(fact: Term) -> bool:
@@ -200,7 +216,9 @@ class Hunt:
             return not (self.step.reading.loose or against_a_number or cases)
         if new.op is not old.op:
             return not (against_a_number and (self.step.reading.loose or bool(self.step.premises)))
-        return True
+        if against_a_number and edit.slip is Slip.EXPONENT:  # any square is at least 0
+            return False
+        return not self.step.reading.loose or self.is_deduction
 
     @property
     def is_deduction(self) -> bool:
@@ -237,6 +255,8 @@ class Hunt:
         ]
         if identity and any(part.op is Op.LN for part in subterms(claim)):
             ladder.insert(0, ranges.fractional(claim, facts))
+        if not identity and any(part.spelling == "probability" for part in subterms(claim)):
+            ladder.insert(0, (*ladder[-1], *(each for each in ranges.positive(claim, facts) if each.random)))
         wider = (self.base.granting(plain) for plain in ladder if not self.step.complete)
         return next((each for each in wider if trial(claim, each.facts).counterexample), self.base)
 
@@ -279,9 +299,10 @@ class Hunt:
             found.counterexample or found.tested
         ):  # What cannot be evaluated, such as convexity, is let go.
             found = trial(self.claim, (*filter(is_sampled, known), *grounds.granted), 0.3)
-        if not found.counterexample:
+        reversed_ = edit.slip is Slip.RELATION and self.claim.op is not Op.EQ
+        if not (found.counterexample or (reversed_ and not found.tested)):
             return False
-        if edit.slip is Slip.RELATION:
+        if edit.slip is Slip.RELATION and edited.op is not self.claim.op:
             return True
         if (large := ranges.large(self.claim, self.base.facts)) and not self.fails(large):
             return False
@@ -303,7 +324,7 @@ def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
 
 
 def _sides(relation: Term) -> object:
-    return {outline(side) for side in relation.args} if relation.op is Op.EQ else outline(relation)
+    return sorted(map(outline, relation.args), key=repr) if relation.op is Op.EQ else outline(relation)
 
 
 def _conclusion(claim: Term) -> Term:

@@ -254,6 +254,8 @@ SCRIPTABLE = (
 # The phrases that give prose its logic. Whatever comes between them is kept as it is.
 PHRASES = {
     "for all": r"for (?:all|every|any|each)",
+    "at least": r"(?:larger|greater|bigger) than or equal to",
+    "at most": r"(?:less|smaller) than or equal to",
     "for some": r"for some",
     "exists": r"there (?:exists?|is|are)",
     "iff": r"if and only if|iff|equivalently",
