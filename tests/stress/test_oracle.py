@@ -181,3 +181,7 @@ def test_relations_between_sigma_algebras():
 )
 def test_how_a_sequent_stands_at_one(assumptions, claim, standing):
     assert examine(Sequent(assumptions, claim), Point({x: 1})).standing is standing
+
+
+def test_a_derivative_at_a_point_of_inflection_is_not_taken_for_positive():
+    assert examine(Sequent((), derivative(x**3, 0) > 0), NOWHERE).standing is Standing.UNSURE

@@ -10,10 +10,10 @@ from chalkcheck.prove.calculus.anchors import anchors
 from chalkcheck.prove.calculus.monotonicity import is_transcendental
 from chalkcheck.prove.calculus.segments import Curve, bounds
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.polynomials import gap, is_inequality, is_strict
+from chalkcheck.prove.polynomials import factors, gap, is_inequality, is_strict
 from chalkcheck.prove.samples import is_numerical, value_at
 from chalkcheck.prove.theory import attempt, require
-from chalkcheck.terms import Term, equal, free_variables, number
+from chalkcheck.terms import Op, Term, equal, free_variables, number
 
 _GRID = 2**20
 _MOST_PIECES = 600
@@ -94,6 +94,18 @@ def _cuts(context: Context, curve: Curve, longest: int) -> Iterator[Term]:
             if inner(start) and all(_rises(curve, start, reach * start) for reach in (4, 100)):
                 yield number(start)
                 break
+
+
+def by_sign_of_a_factor(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """With several variables, cut where a variable that multiplies a function changes its sign."""
+    require(depth > 2 and is_inequality(goal) and is_numerical(goal) and len(goal.free) > 1)
+    for side in goal.args:
+        bases = [base for base, n in factors(side)[1] if n % 2]
+        for x in (base for base in bases if base.op is Op.VARIABLE and any(map(is_transcendental, bases))):
+            if not context.sign(x, strict=False):
+                theorem = context.by_cases(goal, [x <= 0, x > 0], depth - 1)
+                return context.remark(theorem, "Split the range at {}.", equal(x, 0))
+    return None
 
 
 def splitting(context: Context, goal: Term, depth: int) -> Theorem | None:

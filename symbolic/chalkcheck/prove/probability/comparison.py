@@ -27,7 +27,7 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.probability import laws, ranges
 from chalkcheck.prove.probability.expansion import conditioned, forecasts
-from chalkcheck.prove.probability.knowledge import bounds, granted, is_mean, show, shown, sure
+from chalkcheck.prove.probability.knowledge import about, bounds, granted, is_mean, show, shown, sources, sure
 from chalkcheck.prove.probability.measurability import is_measurable
 from chalkcheck.prove.saturation import expanded
 from chalkcheck.prove.sums.normal import inside, with_terms
@@ -198,7 +198,27 @@ def _cleared(context: Context, goal: Term) -> tuple[Term, list[Theorem]]:
 def _gather(context: Context, goal: Term, given: Term, depth: int) -> Theorem | None:
     excess, signs = _cleared(context, goal)
     proof = attempt(_by_sign, context, goal, given, depth, excess, *signs) if signs else None
-    return proof or _by_sign(context, goal, given, depth, gap(goal))
+    return (
+        proof
+        or _by_sign(context, goal, given, depth, gap(goal))
+        or _less_tangents(context, goal, given, depth)
+    )
+
+
+def _less_tangents(context: Context, goal: Term, given: Term, depth: int) -> Theorem | None:
+    """If 𝔼X = m is known, the integrand may lose any multiple of X − m: take its tangent at m."""
+    require(depth and goal.op is not Op.EQ)
+    certain, excess, used = sure(context), gap(goal), []
+    integrand = sides(as_one_mean(certain, excess, given))[0].args[0]
+    for x in sources(integrand):
+        for known in about(certain, lambda each: each.op is Op.EQ, x):
+            mean, value = sides(known)
+            if mean == expectation(x, given) and not value.random:
+                slope = substitute(_tangent(integrand, x), {x: value}, pointwise=True)
+                excess -= slope * (mean - value)
+                used.append(known)
+    require(used)
+    return _by_sign(context, goal, given, depth, excess, *used)
 
 
 def _by_sign(

@@ -120,6 +120,19 @@ def _second_moment(context: Context, mean: Term) -> Iterator[Theorem]:
     yield granted(context, laws.cauchy_schwarz(value * tail, value**2, tail))
 
 
+def _cantelli(context: Context, mean: Term) -> Iterator[Theorem]:
+    """Nor is it too heavy: the same argument for the other tail, of t − X."""
+    event, value, level = _tail(mean)
+    require(mean.args[2] == TRIVIAL)
+    below, room = 1 - indicator(event), level - value
+    yield from _if_obvious(context, room * below - room, TRIVIAL)
+    yield context.remark(
+        granted(context, laws.cauchy_schwarz(room * below, room**2, below)),
+        "Use Cauchy–Schwarz below the level {}.",
+        level,
+    )
+
+
 def _vanishing(context: Context, mean: Term) -> Iterator[Theorem]:
     """What is not negative vanishes if its mean does, and an event of probability 1 happens."""
     x, _, given = mean.args
@@ -165,7 +178,10 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
         ideas += [_markov(certain, mean) for mean in written]
     ideas += [_support(certain, mean) for mean in moments]
     if is_comparison(simpler) and is_curved(gap(simpler)):
-        ideas += [_centred_squares(certain, moments), *(_second_moment(certain, mean) for mean in written)]
+        ideas += [
+            _centred_squares(certain, moments),
+            *(tail(certain, mean) for mean in written for tail in (_second_moment, _cantelli)),
+        ]
         ideas += [
             _cauchy_schwarz(
                 certain,

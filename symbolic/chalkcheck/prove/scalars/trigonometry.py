@@ -15,6 +15,7 @@ from chalkcheck.prove.polynomials import (
     affine,
     atoms,
     canonical,
+    collect,
     constant,
     constant_part,
     gap,
@@ -22,9 +23,10 @@ from chalkcheck.prove.polynomials import (
     is_negated,
 )
 from chalkcheck.prove.scalars.lattice import Combination, combinations_of
-from chalkcheck.prove.theory import Theory
+from chalkcheck.prove.theory import Theory, require
 from chalkcheck.terms import (
     INTEGER,
+    ONE,
     PI,
     ZERO,
     Op,
@@ -32,6 +34,7 @@ from chalkcheck.terms import (
     add,
     all_of,
     between,
+    build,
     cos,
     equal,
     implies,
@@ -165,6 +168,49 @@ def _inverse_lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
     yield characterization(atom)
 
 
+@law()
+def _arctan_of_sum(a: Term, b: Term) -> Theorem:
+    """arctan a + arctan b = arctan((a + b)/(1 − ab)) if ab < 1: they have one tangent and a cosine > 0."""
+    u, v, w = (build(Op.ARCTAN, each) for each in (a, b, (a + b) / (1 - a * b)))
+    meanings, known = [characterization(each) for each in (u, v, w)], logic.assume(a * b < 1)
+    upright = [derive(cos(x) > 0, characterization(x), quadrants(x)) for x in (u, v)]
+    slopes = [derive(equal(sin(x), x.args[0] * cos(x)), characterization(x)) for x in (u, v, w)]
+    tangent = equal(sin(u + v) * (1 - a * b), (a + b) * cos(u + v))
+    joined = derive((cos(u + v) > 0) & tangent, known, angle_addition(u, v), *upright, *slopes[:2])
+    level = derive(
+        equal(sin(u + v + -w), 0),
+        known,
+        joined,
+        slopes[2],
+        angle_addition(u + v, -w),
+        *parts(unit_circle(w))[1:3],
+    )
+    ranges = [part for each in meanings for part in parts(each)[:2]]
+    signs = [quadrants(each) for each in (u + v, -(u + v), u + v + -w)]
+    same = derive(equal(u + v, w), parts(joined)[0], level, *ranges, *signs, parts(unit_circle(u + v))[2])
+    return logic.discharge(known.conclusion, same)
+
+
+def _add_arctangents(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
+    """Join the arctangents of an equation one by one, and see what the last one is."""
+    goal = propositions[0]
+    require(goal.op is Op.EQ and is_comparison(goal))
+    found = collect(gap(goal), lambda atom: atom.op is Op.ARCTAN)
+    rest, tangents = found.pop(ONE, ZERO), list[Term]()
+    for part, coefficient in found.items():
+        times = constant(coefficient) or HALF
+        require(part.op is Op.ARCTAN and times.denominator == 1 and abs(times) <= _HIGHEST_DEGREE)
+        tangents += [part.args[0] if times > 0 else -part.args[0]] * abs(int(times))
+        yield _arctan_of_sum(part.args[0], -part.args[0])
+    require(len(tangents) > 1)
+    total = tangents[0]
+    for tangent in tangents[1:]:
+        yield _arctan_of_sum(total, tangent)
+        total = canonical((total + tangent) / (1 - total * tangent))
+    yield context.prove(equal(build(Op.ARCTAN, 0), 0), 1)
+    yield context.prove(equal(build(Op.ARCTAN, total), canonical(-rest)), 1)
+
+
 def _guess(_: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     """Angles that differ by less than π are ordered as the sine of their difference says."""
     goal = propositions[0]
@@ -177,5 +223,5 @@ THEORY = Theory(
     simplify=dict.fromkeys(_WAVES, _simplify),
     lemmas={**dict.fromkeys(_WAVES, _lemmas), **dict.fromkeys(_INVERSES, _inverse_lemmas)},
     untangle=[_untangle],
-    guesses=[_guess],
+    guesses=[_guess, _add_arctangents],
 )

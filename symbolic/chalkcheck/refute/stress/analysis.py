@@ -19,17 +19,18 @@ _AGREEMENT = mp.mpf("1e-25")
 
 
 def derivative(function: RealFunction, point: Number) -> Number:
-    """The mean of the two one-sided quotients. Their difference is the error, which exposes a kink."""
+    """The quotients on the two sides differ at a kink, and two on one side at a point of inflection."""
     step = Fraction(1, 10**mp.dps)
     with mp.workdps(2 * mp.dps):
         if isinstance(point, Rounded):
             # Rounding would swamp a step that is as fine as the point's own error.
             step = Fraction(1, 10 ** (mp.dps // 4))
-        left, middle, right = (function(real.add(point, shift * step)) for shift in (-1, 0, 1))
-        before, after = (
-            real.divide(real.subtract(*pair), step) for pair in ((middle, left), (right, middle))
+        middle = function(point)
+        after, *others = (
+            real.divide(real.subtract(function(real.add(point, shift * step)), middle), shift * step)
+            for shift in (1, -1, 2)
         )
-        return _agreed(before, after)
+        return max((_agreed(after, other) for other in others), key=lambda each: real.rounded(each).error)
 
 
 def _agreed(first: Number, second: Number) -> Number:
