@@ -7,7 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory, trial
+from chalkcheck.check.notes.proofs import (
+    EFFORT,
+    Grounds,
+    Proof,
+    find_proof,
+    is_contradictory,
+    long_shot,
+    second_look,
+    trial,
+)
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
 from chalkcheck.read.formula.assumptions import indices
@@ -69,12 +78,16 @@ def proof_alone(step: Step) -> Proof | None:
     for plain in dict.fromkeys(ladder[:1] if ranges.is_plain_range(claim) else ladder):
         wider = grounds.granting(plain)
         found = trial(claim, wider.facts)
-        if found.counterexample is None and found.tested:
+        if found.counterexample is not None:
+            continue
+        if found.tested:
             proof = find_proof(claim, wider)
-        elif found.counterexample is None:
-            proof = find_proof(claim, wider.granting(_evident(claim, grounds)), EFFORT, 2)
-        if found.counterexample is None:
-            return proof and _weakened(claim, grounds, proof)
+            if proof is None and second_look(claim, wider.facts).counterexample:
+                continue
+        else:
+            hope = _is_covered(claim, grounds.facts)
+            proof = long_shot(claim, wider.granting(_evident(claim, grounds)), 2) if hope else None
+        return proof and _weakened(claim, grounds, proof)
     return None
 
 
@@ -148,7 +161,7 @@ def proof_from_the_text(step: Step) -> Proof | None:
         known = tuple(filter(is_sampled, (*assumed, *offered, *plain)))
         if not offered or not _is_covered(claim, known) or trial(claim, known).counterexample:
             return None
-    return find_proof(claim, grounds.granting(plain), EFFORT * 0.6, deepest=0 if claim.size > 40 else 1)
+    return long_shot(claim, grounds.granting(plain), deepest=0 if claim.size > 40 else 1)
 
 
 @lru_cache(maxsize=1024)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from chalkcheck.kernel.definedness import hypotheses_of
+from chalkcheck.kernel.definedness import defined, hypotheses_of
 from chalkcheck.kernel.evaluation import certify
+from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
@@ -13,9 +14,10 @@ from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
+from chalkcheck.prove.theory import attempt
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
-from chalkcheck.terms import FALSE, TRUE, Op, Term, all_of, implies
+from chalkcheck.terms import FALSE, TRUE, Op, SortError, Term, all_of, conjuncts, implies
 from chalkcheck.terms.printing import latex
 
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
@@ -63,7 +65,10 @@ class Proof:
 def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
     """A quick look at some points, which spares the prover what is false."""
     sequent = Sequent(facts, claim)
-    found = find_counterexample(sequent, effort=effort, simple=False)
+    try:
+        found = find_counterexample(sequent, effort=effort, simple=False)
+    except SortError:  # Unknown notation may take an argument, such as ∞, for which no function can be drawn.
+        return Search(None, 0)
     if not found.counterexample and claim.free and 0 < found.tested < _FEW and effort < 0.35:
         return trial(claim, facts, 0.2 if effort < 0.2 else 0.35)  # the first points are the trivial ones
     for sides in (claim.args, claim.args[::-1]) if claim.op is Op.IFF and not found.counterexample else ():
@@ -81,13 +86,15 @@ def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
 def find_proof(
     claim: Term, grounds: Grounds, effort: float | None = None, deepest: int = DEEPEST
 ) -> Proof | None:
+    """With no effort given, the search goes on for longer if the claim holds at many points."""
     needed = _provisos(claim, grounds.assumed)
     if not all(each.free for each in needed):
         return None
-    if effort is None:  # It has held at some points, so a longer search pays.
-        effort = (6 if claim.op is not Op.EQ and is_numerical(claim) else 3) * EFFORT
-    prover = Prover((*grounds.facts, *needed), grounds.premises, effort)
+    prover = Prover((*grounds.facts, *needed), grounds.premises, effort or EFFORT)
     theorem = prover.establish(claim, deepest=deepest)
+    if theorem is None and effort is None and not second_look(claim, grounds.facts).counterexample:
+        prover.allow((5 if claim.op is not Op.EQ and is_numerical(claim) else 2) * EFFORT)
+        theorem = prover.establish(claim, deepest=deepest)
     if theorem is None:
         return None
     sequent, offered = Sequent((*grounds.facts, *needed), claim), [each.sequent for each in grounds.premises]
@@ -102,6 +109,17 @@ def find_proof(
         return None
     keys = tuple(premise.key for premise in cited)
     return Proof((*granted, *needed), keys, outline(prover.search, theorem), not granted)
+
+
+def long_shot(claim: Term, grounds: Grounds, deepest: int) -> Proof | None:
+    """An attempt with little hope. Provisos are worked out only if it succeeds with definedness granted."""
+    obligations = attempt(defined, in_real_terms(claim))
+    if obligations is None:
+        return None
+    prover = Prover((*grounds.facts, *conjuncts(obligations)), grounds.premises, EFFORT * 0.6)
+    if prover.find(in_real_terms(claim), deepest=deepest) is None:
+        return None
+    return find_proof(claim, grounds, 2 * EFFORT, deepest)
 
 
 @lru_cache(maxsize=64)
