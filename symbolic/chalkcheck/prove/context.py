@@ -159,6 +159,7 @@ class Context:
 
     def algebra(self, left: Term, right: Term, *equations: Theorem) -> Theorem:
         """left = right as rational functions of their atoms, given the equations."""
+        self.search.spend(0.005 * (left.size + right.size))
         law = identity(left, right, [each.conclusion for each in equations])
         if law.conclusion.op is not Op.IMPLIES:
             return law

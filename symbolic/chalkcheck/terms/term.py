@@ -275,13 +275,18 @@ def bind(bound: Term, body: Operand) -> Term:
     if bound.op is not Op.VARIABLE:
         raise SortError(f"only a variable can be bound, not {bound}")
 
+    done: dict[tuple[int, int], Term] = {}
+
     def abstract(term: Term, depth: int) -> Term:
         if term == bound:
             return _intern(Op.BOUND, (), depth, bound.sort, bound.random, "")
         if bound not in term._variables:
             return term
-        _keep_sizes(term, frozenset({bound}))
-        return term.with_args(*(abstract(arg, depth + (term.op is Op.LAMBDA)) for arg in term.args))
+        if (id(term), depth) not in done:
+            _keep_sizes(term, frozenset({bound}))
+            inner = depth + (term.op is Op.LAMBDA)
+            done[id(term), depth] = term.with_args(*(abstract(arg, inner) for arg in term.args))
+        return done[id(term), depth]
 
     return _lambda(bound.sort, bound.random, abstract(as_term(body), 0), bound.name)
 

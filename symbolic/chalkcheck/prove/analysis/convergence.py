@@ -96,7 +96,8 @@ def _by_growth(context: Context, series: Term, s: Term, step: Callable[[Expansio
         spread = large.algebra(sides(bound)[1], size * model(n) - size * model(n + 1))
         return _settles(large, s, difference, both(bound, spread), size * model(n), sign)
 
-    return by_some_model(context, FOR_LARGE_N, compare, _SETTLING, series)
+    logarithms = any(atom.op is Op.LN for atom in nested_atoms(unbind(series.args[1])[1]))
+    return by_some_model(context, FOR_LARGE_N, compare, _SETTLING[: 2 + logarithms], series)
 
 
 def _alternating(context: Context, series: Term) -> Theorem:
@@ -223,12 +224,10 @@ def _tests(context: Context, series: Term) -> Theorem | None:
     geometric = ratio is not None and any(k in power.free for power in as_powers(body, k)[1].values())
     if (geometric or _has_factorials(body, k)) and (limit := attempt(_by_ratios, context, series)):
         return limit
-    limit = attempt(
-        _by_growth, context, series, partial_sums(series), lambda large: _next_term(large, series)
-    )
-    if limit is not None:
-        return context.remark(limit, "{} converges, as its terms fall fast enough.", series)
-    return context.remark(_alternating(context, series), "{} converges, as its terms alternate.", series)
+    if limit := attempt(_alternating, context, series):
+        return context.remark(limit, "{} converges, as its terms alternate.", series)
+    limit = _by_growth(context, series, partial_sums(series), lambda large: _next_term(large, series))
+    return context.remark(limit, "{} converges, as its terms fall fast enough.", series)
 
 
 def convergent(context: Context, series: Term, depth: int) -> Theorem | None:

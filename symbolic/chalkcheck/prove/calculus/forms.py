@@ -23,6 +23,8 @@ from chalkcheck.prove.saturation import untangled
 from chalkcheck.prove.scalars.logarithms import ln_increases
 from chalkcheck.terms import ZERO, Op, Term, all_of, equal, implies, ln
 
+_LARGEST_RAISED = 200
+
 
 @dataclass(frozen=True)
 class Form:
@@ -96,8 +98,9 @@ def _by_powers(n: int) -> Callable[..., Theorem]:
 def _raised(context: Context, goal: Term, n: int, larger: Term, smaller: Term) -> Form | None:
     """Square both sides, or cube them."""
     signs = [context.find(side >= 0) for side in (larger, smaller)[: 1 + (goal.op is Op.EQ)]]
-    reduced = tidy(context, larger**n - smaller**n)
-    if None in signs or reduced is None:
+    small = None not in signs and larger.size + smaller.size <= _LARGEST_RAISED
+    reduced = tidy(context, larger**n - smaller**n) if small else None
+    if reduced is None:
         return None
 
     def conclude(proof: Theorem) -> Theorem:

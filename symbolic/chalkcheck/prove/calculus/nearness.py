@@ -174,7 +174,7 @@ class Approach:
         return logic.assume(condition)
 
     def near(self, theorem: Theorem) -> Theorem:
-        self.context.search.spend(0.1)
+        self.context.search.spend(0.1 + 0.02 * theorem.conclusion.size)
         supposed = in_order(theorem.hypotheses & self.nearby.keys())
         return eventually(self.like, self.x, theorem, *(self.nearby[each] for each in supposed))
 

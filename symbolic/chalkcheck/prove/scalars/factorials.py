@@ -10,7 +10,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import given, parts, sides
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.polynomials import canonical, constant, constant_part, is_negated
+from chalkcheck.prove.polynomials import atoms, canonical, constant, constant_part, is_negated
 from chalkcheck.prove.theory import Theory, require
 from chalkcheck.terms import (
     INTEGER,
@@ -125,6 +125,16 @@ def _small_binomial(context: Context, atom: Term) -> Theorem | None:
     return derive(equal(atom, (x - (k.value - 1)) * before / k), characterization(before))
 
 
+def _by_range(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """C(n, k) is a quotient of factorials up to k = n, and 0 from then on."""
+    require(depth > 1)
+    for atom in (atom for atom in atoms(goal) if atom.op is Op.BINOMIAL and atom.sort == INTEGER):
+        n, k = atom.args
+        if not context.find(k <= n) and not context.find(k > n):
+            return context.by_cases(goal, [k < n, equal(k, n), k > n], depth - 1)
+    return None
+
+
 def _erf_is_odd(context: Context, atom: Term) -> Theorem | None:
     require(is_negated(atom.args[0]))
     return context.applying(atom, parts(characterization(atom.with_args(canonical(-atom.args[0]))))[2])
@@ -161,4 +171,5 @@ THEORY = Theory(
         Op.ERF: _sign_only,
     },
     untangle=[_raise_to],
+    tactics=[_by_range],
 )

@@ -43,7 +43,7 @@ from chalkcheck.terms import (
 )
 
 HALF = Fraction(1, 2)
-_HIGHEST_DEGREE = 8
+_HIGHEST_DEGREE, _FINEST_TURN = 8, 12
 _WAVES = (Op.SIN, Op.COS)
 _INVERSES = (Op.ARCTAN, Op.ARCSIN)
 
@@ -159,7 +159,7 @@ def _lemmas(context: Context, atom: Term) -> Iterator[Theorem]:
     yield parts(unit_circle(x))[0]
     yield quadrants(x)
     turns = None if x.free else constant(x / PI)
-    if turns is not None and turns.denominator <= _HIGHEST_DEGREE:
+    if turns is not None and turns.denominator <= _FINEST_TURN:
         for wave in (sin, cos):
             yield _expansion(context, wave(canonical(turns.denominator * x)), ((x, turns.denominator),))
 
