@@ -26,7 +26,20 @@ from chalkcheck.refute.plan import Plan, is_scalar
 from chalkcheck.refute.points import admissible, from_solver
 from chalkcheck.refute.simplify import awkwardness, cost, merged, simplify
 from chalkcheck.refute.solver import is_algebraic
-from chalkcheck.terms import INTEGER, Op, Term, equal, number
+from chalkcheck.terms import (
+    INTEGER,
+    REAL,
+    Function,
+    Op,
+    Term,
+    bind,
+    build,
+    equal,
+    in_order,
+    number,
+    subterms,
+    variable,
+)
 
 _FULL_WORK = 300_000  # at effort 1. A unit is one operator evaluated, and takes about 4 µs.
 _STEEPNESS = 2.3  # so that a tenth of the effort is a two-hundredth of the work
@@ -94,8 +107,21 @@ def find_counterexample(
 
 def find_witness(assumptions: Sequence[Term], *, hint: Hint = ()) -> bool:
     """Has the kernel seen a world in which all the assumptions hold? False means only that none was found."""
-    hints = (tuple(hint), ()) if hint else ((),)
+    hints = dict.fromkeys([tuple(hint), (), _unit_masses(assumptions)])
     return any(all(_has_witness(group, each) for group in _unrelated(assumptions, each)) for each in hints)
+
+
+def _unit_masses(assumptions: Sequence[Term]) -> tuple[tuple[Term, Term], ...]:
+    """Each sequence in a series as 1, 0, 0, …: a draw seldom has a finite sum, and hardly ever the sum 1."""
+    k = variable("k", INTEGER)
+    series = (part for part in subterms(*assumptions) if part.op is Op.SERIES and not part.args[0].free)
+    masses = {
+        x: bind(k, build(Op.IF, k <= each.args[0], 1, 0))
+        for each in series
+        for x in in_order(each.free)
+        if x.sort == Function(INTEGER, REAL)
+    }
+    return tuple(masses.items())
 
 
 @lru_cache(maxsize=2048)
