@@ -17,7 +17,7 @@ from chalkcheck.read.notes import read_notes
 from chalkcheck.steps import ALARMS, Outcome, Result, Role, Verdict
 
 DOCUMENTS = sorted(Path(__file__).with_name("documents").iterdir())
-EXPECTED = re.compile(rf"%:((?: (?:{'|'.join(Verdict)}|quiet)\b)+) ?(.*)")
+EXPECTED = re.compile(rf"%:((?: (?:{'|'.join(Verdict)}|quiet)\b)+) ?(.*?)(?: ?-->)?$")
 
 
 def results(path):
@@ -36,7 +36,7 @@ def test_verdicts(path):
     for number, line in enumerate(path.read_text().split("\n"), 1):
         outcomes = [each.outcome for each in found if each.step.place.line == number]
         verdicts, detail = match.groups() if (match := EXPECTED.search(line)) else ("", "")
-        quiet = verdicts == " quiet"
+        quiet = "quiet" in verdicts
         seen = ["quiet" if quiet and each.verdict not in ALARMS else each.verdict for each in outcomes]
         if seen != verdicts.split() or (
             detail and detail not in (*outcomes[-1].provided, outcomes[-1].suggestion)

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from chalkcheck.read.formula import Scope
 from chalkcheck.read.symbols import arity, letters, rival, variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, REAL, Term, rational
+from chalkcheck.terms import INTEGER, REAL, Op, Term, rational
 
 # A long section does not make each step slower: prose older than this is no longer "nearby".
 MOST_FACTS, MOST_EARLIER = 120, 40
@@ -31,6 +31,11 @@ class Fact:
     @property
     def defines(self) -> bool:
         return self.value is not None
+
+    @property
+    def is_a_rule(self) -> bool:
+        """Does it give the next term of a sequence, as xₜ₊₁ = xₜ − ηg does?"""
+        return not self.passing and self.term.op is Op.EQ and self.term.args[0].spelling == "_"
 
     @property
     def terms(self) -> tuple[Term, ...]:

@@ -95,13 +95,13 @@ def properties(words: str) -> tuple[list[str], str]:
     return [word for word in found if not _EMPTY.fullmatch(word)], rest[0].strip() if rest else ""
 
 
-def moments(words: str) -> Iterator[tuple[str, str]]:
-    """The operator and the value, for "with mean $\\mu$ and variance one"."""
+def moments(words: str) -> Iterator[str]:
+    """The parts of "with mean $\\mu$ and variance one", each with its value as mathematics."""
     if _CENTRED.search(words):
-        yield r"\mathbb{E}", "0"
+        yield "mean $0$"
     for name, value in _MOMENT.findall(words):
-        operator = r"\operatorname{Var}" if name == "variance" else r"\mathbb{E}"
-        yield operator, {"zero": "0", "one": "1"}.get(value, value)
+        value = {"zero": "0", "one": "1"}.get(value, value)
+        yield f"{name} ${value}$" if value.isdigit() else f"{name} {value}"
 
 
 def without_moments(words: str) -> str:

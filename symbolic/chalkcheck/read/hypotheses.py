@@ -169,10 +169,7 @@ class Hypotheses:
         found, rest = prose.properties(words)
         found.sort(key=lambda word: "random" not in word)
         unknown = [word for word in found if not self.assumption(opening + filled(word))]
-        for operator, value in prose.moments(words):
-            for subject in subjects:
-                if not self.assumption(f"{operator}[{subject}] = {filled(value).strip('$')}"):
-                    unknown.append("mean")
+        unknown += [each for each in prose.moments(words) if not self.assumption(opening + filled(each))]
         rest = re.sub(r"\b(with|and|finite|an?|its)\b", "", prose.without_moments(rest)).strip(" ,")
         if rest and not unknown and not self.assumption(opening + filled(rest)):
             unknown = [word for word in rest.split() if prose.EQUATIONAL.search(word)] or ["the"]

@@ -202,6 +202,8 @@ class Links:
         assumed, claim = self.setting.assumed, link.claim
         conditions = [*self.setting.conditions, *chain.conditions]
         text = self.written(link)
+        if cue.mood is Mood.TERMED and link.kind is not Kind.DEFINITION:
+            return
         if claim is None or (chain.unread_conditions and role in (Role.DEFINITION, Role.HYPOTHESIS)):
             if cue.hypothetical or link.kind in (Kind.DEFINITION, Kind.MEMBERSHIP):
                 assumed.unread(text)
@@ -213,8 +215,6 @@ class Links:
                 replace(assumed, passing=True).fact(claim, Standing.MENTIONED)
             else:
                 assumed.definition(link, conditions)
-        elif cue.mood is Mood.TERMED:
-            return
         elif role is Role.DEFINITION and _updates(claim):
             assumed.afresh([head(claim.args[0])])
         elif role is Role.HYPOTHESIS or (

@@ -129,7 +129,7 @@ class _Scopes:
         before = self.frame.context.scope
         while not isinstance(self.frame.opening, Heading) or self.frame.opening.level >= heading.level:
             if self.frame.kind is None:
-                definitions += (fact for fact in self.frame.context.facts if fact.defines)
+                definitions += (fact for fact in self.frame.context.facts if fact.defines or fact.is_a_rule)
             self.close()
         context = self.frame.context.copy()
         if heading.level <= 1:
@@ -140,7 +140,7 @@ class _Scopes:
         if foreign := ARITHMETIC_TITLE.search(heading.title):
             context.leave_the_reals(foreign[0])
         for fact in reversed(definitions):
-            if context.definition(fact.term) is None:
+            if fact.is_a_rule or context.definition(fact.term) is None:
                 context.add(replace(fact, standing=Standing.MENTIONED))
         self.record.formula, self.record.premise = None, None
         self.frames.append(_Frame(heading, context, self.record.clause + 1))

@@ -154,7 +154,9 @@ def proof_from_the_text(step: Step) -> Proof | None:
         each for each in assumed if not is_sampled(each) and not opaque(each) and _applies(each, claim)
     ]
     assumed = (*filter(is_sampled, assumed), *general)
-    grounds = useful(claim, Grounds(assumed, mentions(step), step.premises))
+    itself = (claim, equal(*claim.args[::-1]) if claim.op is Op.EQ else claim)
+    said = tuple(each for each in mentions(step) if each not in itself)
+    grounds = useful(claim, Grounds(assumed, said, step.premises))
     offered = (*grounds.granted, *(premise.sequent.claim for premise in grounds.premises))
     plain = _evident(claim, grounds)
     if not general and not any(premise.general for premise in grounds.premises):

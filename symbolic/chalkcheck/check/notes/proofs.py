@@ -15,6 +15,7 @@ from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.prove.theory import attempt
+from chalkcheck.read.symbols import arity
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
 from chalkcheck.terms import FALSE, TRUE, Op, SortError, Term, all_of, conjuncts, implies
@@ -23,6 +24,7 @@ from chalkcheck.terms.printing import latex
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
 EFFORT = 0.02
 _FEW = 8  # points
+_MOST_ARGUMENTS = 5  # of a function for which values are drawn
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Proof:
 def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
     """A quick look at some points, which spares the prover what is false."""
     sequent = Sequent(facts, claim)
+    if any(arity(each.sort) > _MOST_ARGUMENTS for term in (claim, *facts) for each in term.free):
+        return Search(None, 0)
     try:
         found = find_counterexample(sequent, effort=effort, simple=False)
     except SortError:  # Unknown notation may take an argument, such as ∞, for which no function can be drawn.

@@ -121,4 +121,6 @@ def _in_domains(claim: Term) -> Iterator[Term]:
 
 def is_plain_range(claim: Term) -> bool:
     """It would be no news that x > 0 holds provided x > 0."""
-    return claim.op in RELATIONS and all(side.op in (Op.VARIABLE, Op.APPLY, Op.NUMBER) for side in claim.args)
+    return claim.op in RELATIONS and all(
+        side.op in (Op.VARIABLE, Op.APPLY) or rational(side) is not None for side in claim.args
+    )

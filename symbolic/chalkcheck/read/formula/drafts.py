@@ -33,6 +33,9 @@ class Draft:
     hedges: list[str] = field(default_factory=list)  # qualifications that cannot be read
 
     def extend(self, atoms: Atoms, row: Row) -> None:
+        if (law := find(atoms, {r"\sim"})) and find(atoms[:law], {r"\mid"}):  # Y | X = x ∼ N(x, 1)
+            given = Atom("error", "cannot read a conditional law", atoms[0].start, atoms[law - 1].end)
+            atoms = (given, *atoms[law:])
         first, *others = split(atoms, RELATIONS)
         self.sides[-1] += first
         for sign, side in zip((atom for atom in atoms if atom.sign in RELATIONS), others, strict=True):

@@ -82,6 +82,7 @@ def _contexts(
         inference = Inference(facts.shapes, habit, capitals)
         inference.run(nodes)
         _count(nodes, facts, declared, usual)
+        facts.sizes |= _identities(nodes, facts)
         if scope.notes:
             if habit is usual.shapes:
                 facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
@@ -90,6 +91,13 @@ def _contexts(
             constants = set()
             randomness.infer_in_query(assumptions, claims, facts)
         yield Context(RULES, scope, facts, inference.found), stated, frozenset(constants)
+
+
+def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:
+    """The n of Iₙ may be the size of other arrays."""
+    symbols = (each for node in nodes for each in node.free if facts.shapes.get(each.key) is Shape.MATRIX)
+    named = (each for each in symbols if bare_letter(each.text) == "I" and each.key[1:] == (1, 0))
+    return {Key(f"I {each.children[0].text}"): each.children for each in named}
 
 
 def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -> None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.tree import Node, node
-from chalkcheck.read.formula.tex.atoms import Atoms
+from chalkcheck.read.formula.tex.atoms import Atoms, written
 
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
 _WORDINGS = {
@@ -105,15 +105,8 @@ def continues(atoms: Atoms) -> bool:
 
 def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     runs = [tuple(run) for _, run in groupby(atoms, key=lambda atom: atom.kind == "text")]
-    pieces = [run for run in runs if run[0].kind != "text" and [atom.text for atom in run] != [r"\sigma"]]
-    sentence = " ".join(
-        " ".join(atom.text for atom in run).lower()
-        if run[0].kind == "text"
-        else "$"
-        if run in pieces
-        else "σ"
-        for run in runs
-    )
+    words = [_worded(run, following) for run, following in pairwise([*runs, ()])]
+    pieces, sentence = [run for run, word in zip(runs, words, strict=True) if word == "$"], " ".join(words)
     mathematics = [propositions.parse(piece, grammar) for piece in pieces]
     facts: list[Node] = []
     found: list[tuple[str, list[Node]]] = []
@@ -167,6 +160,14 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     return propositions.conjunction(
         facts + [node("property", subject, *rest, text=name) for name, rest in found]
     )
+
+
+def _worded(run: Atoms, following: Atoms) -> str:
+    """Words as they are, and mathematics as $, but for the σ of "σ-algebra"."""
+    if run[0].kind == "text":
+        return " ".join(atom.text for atom in run).lower()
+    prefix = written(run) == r"\sigma" and following and re.match(r"[- ]*(algebra|field)", following[0].text)
+    return "σ" if prefix else "$"
 
 
 def _named_in(statement: Node) -> Node:
