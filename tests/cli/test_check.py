@@ -63,6 +63,15 @@ def test_imported_scripts_are_checked_and_a_change_to_them_is_noticed(course):
     assert course.verdicts[0] == "refuted"
 
 
+@pytest.mark.parametrize("format", ["text", "github"])
+def test_steps_that_merely_follow_from_a_failure_do_not_drown_it(course, format):
+    course.write("lemma.py", LEMMA.replace("+ 1", "- 1"))
+    course.write("corollary.py", COROLLARY.replace("+ 2", ""))
+    assert course.run("check", ".", "--format", format, "--jobs", "1") == 1
+    assert course.out.count("read as") == 1
+    assert "open only for want of a step that fails: 1 in corollary.py" in course.out
+
+
 def test_a_scripts_exception_is_reported_at_its_line_and_spares_the_other_files(course):
     course.write("broken.py", "import chalkcheck, os\nos.chdir('..')\n1 / 0")
     course.write("sums.md", "$$2 + 2 = 4$$")

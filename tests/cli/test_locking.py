@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 MAIN = r"""\documentclass{article}
 \newcommand{\two}{2}
 \begin{document}
@@ -70,3 +72,45 @@ def test_a_named_formula_that_cannot_be_read_is_guarded_all_the_same(course):
     assert (course.check("theorem.py"), course.verdicts) == (0, ["proved", "stated"])
     course.edit("notes.tex", "8", "9")
     assert course.check("notes.tex") == course.check("theorem.py") == 1
+
+
+def test_a_formula_is_named_in_a_part_of_a_document_by_a_script_that_only_imports_the_theorem(course):
+    theorem, _, naming = THEOREM.replace("notes.tex", "part.tex").partition("proof.matches")
+    course.write("theorem.py", theorem)
+    course.write("tie.py", f"from theorem import Proof, square, x\nProof('Ties').matches{naming}")
+    course.write("z.tex", MAIN)
+    course.write("part.tex", r"\begin{equation}\label{eq:bound} y^\two + 16 \ge 8 y \end{equation}")
+    assert course.run("lock", "tie.py") == 0
+    assert (course.check("tie.py"), course.verdicts) == (0, ["proved", "proved"])
+    assert course.check("part.tex") == 0
+    course.edit("z.tex", "{2}", "{4}")
+    assert course.check("part.tex", "--timeout", "0.001") == 1
+    assert course.run("lock", "z.tex", "--timeout", "0.001") == 0
+    assert "still fails" in course.out
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "slips", "harmless"),
+    [
+        (
+            "notes.tex",
+            "\\newcommand{\\two}{2}\n\\[ 1 + 1 = 2 \\]\n\\[ 3 + 4 \\le \\two + 6 \\]\n$1 + 2 < 4 + 5 < 99$.",
+            [(r"\le", r"\lee"), (r"\le", ""), (r"\[ 3", "3"), ("< 99", "- 99")],
+            [(r"\[ 3", r"% \[ 3"), (" < 99", ""), (r"\[ 3 + 4 \le \two + 6 \]", r"$3 + 4 \le \two + 6$")],
+        ),
+        (
+            "notes.md",
+            "$$1 + 1 = 2$$\n\nSo\n\n$$3 + 4 \\le 2 + 6$$\n",
+            [("6$$", "6"), (r"\le", r"\lee")],
+            [("$$3 + 4 \\le 2 + 6$$", "<!-- $$3 + 4 \\le 2 + 6$$ -->")],
+        ),
+    ],
+)
+def test_a_lost_sign_or_delimiter_does_not_pass_for_a_deletion(course, file, text, slips, harmless):
+    course.write(file, text)
+    assert course.run("lock", file, "--jobs", "1") == 0
+    for old, new in harmless + slips:
+        course.write(file, text.replace(old, new))
+        assert course.check(file, "--timeout", "0.001") == ((old, new) in slips), (old, new)
+    assert "can no longer be read" in course.out
+    assert course.run("lock", file, "--timeout", "0.001") == course.check(file, "--timeout", "0.001") == 0

@@ -79,6 +79,15 @@ def test_watch_checks_again_when_a_file_is_saved(course):
             process.terminate()
 
 
+def test_a_script_that_reads_a_file_is_run_again(course):
+    course.write("script.py", SCRIPT.replace("x**2 >=", "x**2 + int(open('constant').read()) >="))
+    course.write("constant", "1")
+    time.sleep(0.05)
+    assert course.check("script.py") == 0
+    course.write("constant", "0")
+    assert subprocess.run([*CHALKCHECK, "check", "script.py"], capture_output=True).returncode == 1
+
+
 def test_pytest_has_a_test_for_each_theorem_and_file_when_asked(course):
     course.write("script.py", SCRIPT)
     course.write("sums.md", "$$2 + 2 = 4$$")

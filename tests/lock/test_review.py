@@ -37,7 +37,7 @@ def finding(file, number, line, context, premises="p"):
     shape = re.sub(r"\b[a-zA-Z]\b", lambda found: f"#{letters.index(found[0])}", claim)
     outcome = Outcome(Verdict(verdict), "", (proviso,) if proviso else ())
     place = (file, number, claim, file, Origin.NOTES, Role.CLAIM, label, claim)
-    return Finding(*place, claim, (), (), outcome, (), shape, shape + context, premises, claim, None)
+    return Finding(*place, claim, outcome, (), (), (), shape, shape + context, premises, claim, None)
 
 
 def failures(before, after, context="changed"):
@@ -166,7 +166,22 @@ def test_steps_are_followed_into_a_renamed_file():
     Path("old.tex").unlink()
     assert review(account(f"proved: {SQUARE}", "refuted: 1 = 2"), lock).status == 0
     assert review(account(f"open: {SLIP}", "refuted: 1 = 2"), lock).status == 1
-    assert {entry.file for entry in updated(lock, account(FIRST))} == {"notes.tex"}
+
+
+def test_a_file_that_is_gone_is_unlocked_only_with_its_folder_or_its_successor():
+    lock = updated([], account(f"proved: {SQUARE}", file="old.tex"))
+    Path("old.tex").unlink()
+
+    def files(line, path):
+        return {entry.file for entry in updated(lock, account(line), [path])}
+
+    assert files(FIRST, "notes.tex") == {"notes.tex", "old.tex"}
+    assert files(FIRST, ".") == files(f"proved: {SQUARE}", "notes.tex") == {"notes.tex"}
+
+
+def test_an_alarm_is_held_though_a_later_version_reads_it_into_another_term():
+    lock = [replace(entry, shape="of old") for entry in updated([], account(f"refuted: {SLIP}"))]
+    assert review(account(f"refuted: {SLIP}"), lock).status == 0
 
 
 @pytest.mark.parametrize(

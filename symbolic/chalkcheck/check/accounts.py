@@ -57,11 +57,8 @@ class _Memory:
         return None
 
     def keep(self, source: str, account: Account) -> Account:
-        if (
-            self._cache
-            and not account.errors
-            and not any(each.outcome.interrupted for each in account.findings)
-        ):
+        complete = not account.errors and not any(each.outcome.interrupted for each in account.findings)
+        if self._cache and complete and account.repeatable:
             digests = list(map(content_digest, account.files))
             if not any(map(self._changed_meanwhile, account.files)):
                 self._cache.put(self._key(source), {"digests": digests, "account": account})
@@ -73,6 +70,8 @@ class _Memory:
     def _changed_meanwhile(self, file: str) -> bool:
         """If so, its digest may not be of the text that was read."""
         try:
-            return os.stat(file).st_ctime >= self._began or os.stat(file).st_mtime >= self._began
+            status = os.stat(file)
         except OSError:
             return False
+        # A file from a machine whose clock is fast may be dated in the future for ever.
+        return status.st_ctime >= self._began or self._began <= status.st_mtime <= time.time()

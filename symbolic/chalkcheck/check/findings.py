@@ -25,6 +25,7 @@ class Pin:
     """The formulas of the notes that a script's theorem names, as they stood when it was checked."""
 
     notes: str
+    document: str  # the file that was read: `notes`, or a main document that includes it
     label: str
     text: str
     formula: str
@@ -44,15 +45,15 @@ class Finding:
     label: str
     written: str
     claim: str  # as it was read, or as it was written if it could not be
-    assumptions: tuple[str, ...]
-    definitions: tuple[str, ...]
     outcome: Outcome
-    rests_on: tuple[Ground, ...]
-    shape: str  # a digest of the claim, whatever its variables are called
-    context: str  # the same of the claim with its assumptions and definitions
-    premises: str  # the same of all these with whatever else a proof may use
-    meaning: str  # a digest of the claim with the definitions and assumptions on its symbols
-    pin: Pin | None
+    assumptions: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    rests_on: tuple[Ground, ...] = ()
+    shape: str = ""  # a digest of the claim, whatever its variables are called
+    context: str = ""  # the same of the claim with its assumptions and definitions
+    premises: str = ""  # the same of all these with whatever else a proof may use
+    meaning: str = ""  # a digest of the claim with the definitions and assumptions on its symbols
+    pin: Pin | None = None
 
 
 @dataclass(frozen=True)
@@ -66,18 +67,21 @@ class Account:
     files: tuple[str, ...] = ()  # every file whose change, or arrival, could change this account
     imports: tuple[str, ...] = ()  # the scripts that these scripts import
     included: tuple[str, ...] = ()  # the notes that these notes include
+    preambles: tuple[str, ...] = ()  # the files whose macros were read before these notes
+    repeatable: bool = True  # nothing but `files` could change it
 
 
 def combined(accounts: Sequence[Account]) -> Account:
-    def gather(field: str) -> tuple[Any, ...]:
-        return tuple(dict.fromkeys(each for account in accounts for each in getattr(account, field)))
-
     findings: list[Finding] = []
+    reported: set[str] = set()
     for account in accounts:  # Two documents may include one file, which is then reported with the first.
-        reported = {finding.file for finding in findings if finding.origin is Origin.NOTES}
         findings += [finding for finding in account.findings if finding.file not in reported]
-    rest = map(gather, ("warnings", "errors", "files", "imports", "included"))
-    return Account(gather("sources"), tuple(findings), *rest)
+        reported |= {finding.file for finding in account.findings if finding.origin is Origin.NOTES}
+    gathered: dict[str, Any] = {
+        field: tuple(dict.fromkeys(each for account in accounts for each in getattr(account, field)))
+        for field in ("sources", "warnings", "errors", "files", "imports", "included", "preambles")
+    }
+    return Account(findings=tuple(findings), repeatable=all(each.repeatable for each in accounts), **gathered)
 
 
 def account_from(data: Mapping[str, Any]) -> Account:
@@ -88,6 +92,7 @@ def account_from(data: Mapping[str, Any]) -> Account:
         files=tuple(data["files"]),
         imports=tuple(data["imports"]),
         included=tuple(data["included"]),
+        preambles=tuple(data["preambles"]),
     )
 
 

@@ -58,7 +58,7 @@ def _depending_on(unproved: Sequence[Result], step: Step, outcome: Outcome) -> O
     reason = f"It follows from {names}, which {'is' if len(unproved) == 1 else 'are'} not proved."
     doubtful = any(each.outcome.verdict in ALARMS or each.step.role is Role.DISPROOF for each in unproved)
     if step.origin is not Origin.NOTES or doubtful:
-        return Outcome(Verdict.OPEN, reason, interrupted=interrupted)
+        return Outcome(Verdict.OPEN, reason, uses=outcome.uses, interrupted=interrupted)
     formulas = (latex(each.step.claim) for each in unproved if each.step.claim is not None)
     provided = tuple(dict.fromkeys((*outcome.provided, *formulas)))
     return replace(

@@ -1,15 +1,16 @@
 """From a source, be it a script or notes, to the steps that it answers for."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkcheck.check.findings import Account, Pin
+from chalkcheck.check.purity import is_pure
 from chalkcheck.check.references import obligations
 from chalkcheck.check.settings import Settings
-from chalkcheck.check.sources import is_script
+from chalkcheck.check.sources import is_fragment, is_script, main_documents_around, root_of
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError, Message
 from chalkcheck.steps import Step
@@ -51,6 +52,7 @@ class Reader:
             warnings=tuple(replace(each, file=relative(each.file or source)) for each in notes.warnings),
             files=_names(source, *self._preambles, *notes.files),
             included=_names(*notes.included),
+            preambles=_names(*self._preambles),
         )
         return Intake(account, tuple(notes.steps))
 
@@ -58,28 +60,45 @@ class Reader:
         from chalkcheck.read.notes import read_notes
 
         if source not in self._notes:
-            inside = Path(source).resolve().is_relative_to(Path.cwd())
-            self._notes[source] = read_notes(Path(source), self._preambles, Path.cwd() if inside else None)
+            self._notes[source] = read_notes(Path(source), self._preambles, root_of(source))
         return self._notes[source]
+
+    def _document_of(self, notes: str) -> str:
+        """A part of a document is read with the whole, which has its macros."""
+        for document in main_documents_around(notes):
+            with suppress(InputError):
+                if notes in _names(*self._notes_in(document).included):
+                    return document
+        return notes
 
     def _read_script(self, source: str) -> Intake:
         from chalkcheck.script.load import load_script
 
         with chdir(Path.cwd()):  # Come back, should the script wander off.
             script = load_script(Path(source))
-        known = {step.key: step for each in (*script.imports, script) for step in each.steps}
+            named = [load_script(file) for file in _homes_of_named_theorems(script)]
+        used = [each for user in (*named, script) for each in (*user.imports, user)]
+        known = {step.key: step for each in used for step in each.steps}
         steps, files = list(script.steps), [Path(source), *script.files]
         pins: dict[str, Pin] = {}
+        repeatable = is_pure(Path(source), script.files)
         for reference in script.references:
             if not Path(reference.notes).is_file():
                 text = f"no such notes: {relative(reference.notes)}"
                 raise InputError(text, reference.place.file, reference.place.line)
-            notes = self._notes_in(relative(reference.notes))
-            owed, pin = obligations(reference, known[reference.theorem], notes.steps)
+            document = self._document_of(relative(reference.notes))
+            notes = self._notes_in(document)
+            owed, pin = obligations(reference, known[reference.theorem], document, notes.steps)
+            repeatable &= not is_fragment(document)  # A main document may yet arrive, under any name.
             steps += [step for step in owed if step.key not in pins]
             pins |= {step.key: pin for step in owed}
             files += [*self._preambles, *notes.files]
-        account = Account(sources=(source,), files=_names(*files), imports=_imported(script, source))
+        account = Account(
+            sources=(source,),
+            files=_names(*files),
+            imports=_imported(used[:-1], script, source),
+            repeatable=repeatable,
+        )
         return Intake(account, tuple(steps), _borrowed(steps, known), pins, script)
 
 
@@ -87,10 +106,16 @@ def _names(*paths: str | Path) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(relative, paths)))
 
 
-def _imported(script: "Script", source: str) -> tuple[str, ...]:
+def _homes_of_named_theorems(script: "Script") -> list[Path]:
+    """`matches` may be given a theorem of another script, which nothing else in this one uses."""
+    homes = {reference.theorem.partition("::")[0] for reference in script.references}
+    return [file for file in script.files if relative(file) in homes]
+
+
+def _imported(used: Sequence["Script"], script: "Script", source: str) -> tuple[str, ...]:
     """The scripts whose results it uses, wherever they are, and those beside it that it merely imports."""
-    used = (document.file for each in script.imports for document in each.documents)
-    return _names(*used, *(file for file in script.files if file.parent == Path(source).resolve().parent))
+    beside = (file for file in script.files if file.parent == Path(source).resolve().parent)
+    return _names(*(document.file for each in used for document in each.documents), *beside)
 
 
 def _borrowed(steps: Sequence[Step], known: Mapping[str, Step]) -> tuple[Step, ...]:

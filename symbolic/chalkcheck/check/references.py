@@ -6,20 +6,22 @@ from dataclasses import replace
 
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Pin
-from chalkcheck.check.pins import named_among, pin_of
+from chalkcheck.check.pins import named_among, pinned
 from chalkcheck.files import relative
 from chalkcheck.steps import Origin, Outcome, Premise, Reference, Result, Role, Step, Verdict
 from chalkcheck.terms import Op, SortError, Term, free_variables
 from chalkcheck.terms.opaque import opaque
 
 
-def obligations(reference: Reference, theorem: Step, formulas: Sequence[Step]) -> tuple[list[Step], Pin]:
+def obligations(
+    reference: Reference, theorem: Step, document: str, formulas: Sequence[Step]
+) -> tuple[list[Step], Pin]:
     """A step for each of the formulas of the notes that the reference names, and their pin."""
     notes = relative(reference.notes)
-    describer = Describer(notes, {})
+    describer = Describer(document, {})
     findings = [describer.finding(Result(each, Outcome(Verdict.OPEN, ""))) for each in formulas]
-    named = named_among(findings, reference.label, reference.text)
-    pin = pin_of(notes, reference.label, reference.text, [findings[position] for position in named])
+    pin = pinned(Pin(notes, document, reference.label, reference.text, "", ""), findings)
+    named = named_among(findings, pin)
     name = " ".join(filter(None, (reference.label, reference.text)))
     blank = Step(
         key=f"{theorem.key} proves {name} of {notes}",
@@ -39,7 +41,9 @@ def obligations(reference: Reference, theorem: Step, formulas: Sequence[Step]) -
 
 def _obligation(blank: Step, reference: Reference, theorem: Step, formula: Step) -> Step:
     where = f"The formula at {relative(formula.place.file)}:{formula.place.line}"
-    step = replace(blank, assumptions=theorem.assumptions, definitions=theorem.definitions)
+    step = replace(
+        blank, assumptions=theorem.assumptions, definitions=theorem.definitions, example=theorem.example
+    )
     if formula.claim is None or opaque(formula.claim):
         remark = f"{where} cannot be read in full, so it is guarded by the lock alone."
         return replace(step, role=Role.REPEAT, claim=theorem.claim, remark=remark)
@@ -49,9 +53,8 @@ def _obligation(blank: Step, reference: Reference, theorem: Step, formula: Step)
     )
     claim = own.unfold(formula.claim)
     if strangers := [each.name for each in free_variables(claim) if each.name not in symbols]:
-        remark = (
-            f"{where} has symbols that the theorem lacks: {', '.join(strangers)}. Map them with `symbols`."
-        )
+        advice = f'Map them, as in `symbols={{r"{strangers[0]}": ...}}`.'
+        remark = f"{where} has symbols that the theorem lacks: {', '.join(strangers)}. {advice}"
         return replace(blank, remark=remark)
     try:
         claim = _translated(claim, symbols)

@@ -9,7 +9,8 @@ from chalkcheck.check.lock.file import Entry, entry_of
 from chalkcheck.check.lock.likeness import likeness
 from chalkcheck.check.lock.matching import match
 from chalkcheck.check.lock.regressions import holds_alarm, pin_broken, regression
-from chalkcheck.check.pins import named_among, pin_of
+from chalkcheck.check.lock.remains import LOST, remains
+from chalkcheck.check.pins import is_in_notes_of, named_among, pinned
 from chalkcheck.check.sources import is_script
 from chalkcheck.messages import Message
 from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Verdict
@@ -22,6 +23,12 @@ class Diagnostic:
     regression: str = ""  # what has become worse since the lock, as a sentence
     before: Entry | None = None  # the locked step that this one came from
     held: bool = False  # an alarm that the lock already holds
+
+    @property
+    def merely_follows(self) -> bool:
+        """It is a step of a script that would be proved if the steps that it uses were."""
+        finding, outcome = self.finding, self.finding.outcome
+        return finding.origin is Origin.SCRIPT and outcome.verdict is Verdict.OPEN and bool(outcome.uses)
 
     @property
     def needs_attention(self) -> bool:
@@ -64,16 +71,35 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
         if entry.pin and (culprit := _culprit(entry.pin, account.findings)):
             at = account.findings.index(culprit)
             diagnostics[at] = replace(diagnostics[at], fails=True, regression=pin_broken(entry), before=entry)
+    survivors = {each.before: each.finding for each in diagnostics if each.before}
+    for entry, finding in remains(concerned, survivors, account):
+        _insert(Diagnostic(finding, True, regression(entry, finding, {}), entry), diagnostics)
     errors = account.errors or _nothing_read(diagnostics, account)
-    deleted = sum(entry.verdict in ESTABLISHED for entry in set(concerned) - set(pairs.values()))
+    gone = set(concerned) - {diagnostic.before for diagnostic in diagnostics}
+    deleted = sum(entry.verdict in ESTABLISHED for entry in gone)
     warnings = (*account.warnings, *_without_formulas(account))
     return Review(tuple(diagnostics), warnings, errors, lock is not None, deleted)
 
 
-def updated(lock: Sequence[Entry], account: Account) -> list[Entry]:
-    """The lock with the account's verdicts in place of those that it had for the same files."""
-    _, others = _divided(lock, account)
-    return others + [entry_of(diagnostic.finding) for diagnostic in review(account, lock).diagnostics]
+def updated(lock: Sequence[Entry], account: Account, paths: Sequence[str] = ()) -> list[Entry]:
+    """The lock with the account's verdicts in place of those that it had for the same files.
+
+    A file that is gone may live on under a name that was not given. So its entries are dropped only if it lay
+    under one of the paths, or if some of its steps have turned up.
+    """
+    concerned, others = _divided(lock, account)
+    diagnostics = review(account, lock).diagnostics
+    answered = {*account.sources, *(each.before.document for each in diagnostics if each.before)}
+    folders = [Path(path).resolve() for path in paths]
+    kept = [
+        entry
+        for entry in concerned
+        if entry.document not in answered
+        and not Path(entry.file).exists()
+        and not any(map(Path(entry.file).resolve().is_relative_to, folders))
+    ]
+    present = (each.finding for each in diagnostics if each.finding.outcome is not LOST)
+    return [*others, *kept, *map(entry_of, present)]
 
 
 def _divided(lock: Sequence[Entry], account: Account) -> tuple[list[Entry], list[Entry]]:
@@ -83,6 +109,14 @@ def _divided(lock: Sequence[Entry], account: Account) -> tuple[list[Entry], list
     concerned = [entry for entry in lock if entry.file in files or entry.document in account.sources]
     taken = set(concerned)
     return concerned, [entry for entry in lock if entry not in taken]
+
+
+def _insert(new: Diagnostic, diagnostics: list[Diagnostic]) -> None:
+    file, line = new.finding.file, new.finding.line
+    later = (
+        at for at, each in enumerate(diagnostics) if each.finding.file == file and each.finding.line > line
+    )
+    diagnostics.insert(next(later, len(diagnostics)), new)
 
 
 def _with_locked_verdict(finding: Finding, before: Entry) -> Finding:
@@ -100,11 +134,11 @@ def _fails_by_itself(finding: Finding, *, held: bool, strict: bool) -> bool:
 
 def _culprit(pin: Pin, findings: Sequence[Finding]) -> Finding | None:
     """If the pinned formula is not as it was, the one that it has most likely become."""
-    notes = [finding for finding in findings if finding.document == pin.notes]
-    named = [notes[position] for position in named_among(notes, pin.label, pin.text)]
-    if pin_of(pin.notes, pin.label, pin.text, named).meaning == pin.meaning:
+    notes = [finding for finding in findings if is_in_notes_of(pin, finding)]
+    if pinned(pin, notes).meaning == pin.meaning:
         return None
-    suspects = named if pin.label else [finding for finding in notes if finding.claim not in pin.formula]
+    named = [notes[position] for position in named_among(notes, pin)]
+    suspects = named or [finding for finding in notes if finding.claim not in pin.formula]
     return max(suspects or notes, key=lambda finding: likeness(finding.claim, pin.formula), default=None)
 
 

@@ -1,14 +1,13 @@
 """Which files a command's paths stand for."""
 
-import ast
 import os
 import re
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
 from chalkcheck.check.findings import Account
+from chalkcheck.check.purity import imported_packages, parsed
 from chalkcheck.check.settings import Settings
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError
@@ -20,6 +19,22 @@ _MAIN_DOCUMENT = re.compile(rb"^[^%\n]*\\documentclass", re.MULTILINE)
 
 def is_script(source: str) -> bool:
     return source.endswith(".py")
+
+
+def root_of(notes: str) -> Path:
+    """The folder beyond which their includes may not reach."""
+    return Path.cwd() if Path(notes).resolve().is_relative_to(Path.cwd()) else Path(notes).parent
+
+
+def main_documents_around(notes: str) -> Iterator[str]:
+    """Those that may include a LaTeX file: in its folder, and in the folders above it within the project."""
+    for folder in Path(notes).resolve().parents if is_fragment(notes) else ():
+        if folder.is_relative_to(root_of(notes).resolve()):
+            yield from (relative(file) for file in sorted(folder.glob("*.tex")) if _is_main_document(file))
+
+
+def is_fragment(notes: str) -> bool:
+    return notes.lower().endswith(".tex") and not _is_main_document(Path(notes))
 
 
 def find_sources(paths: Sequence[str | Path], settings: Settings) -> list[str]:
@@ -84,19 +99,9 @@ def _imports_chalkcheck(path: Path) -> bool:
     if not re.search(rb"\b(from|import)\b[^\n#]*\bchalkcheck\b", code):
         return False
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code)
+        return "chalkcheck" in imported_packages(parsed(code))
     except (SyntaxError, ValueError):
         return True  # It cannot run, and its author should hear of that.
-    return any(module.partition(".")[0] == "chalkcheck" for module in _imported_modules(tree))
-
-
-def _imported_modules(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield node.module or ""
 
 
 def in_reading_order(sources: Sequence[str], read: Callable[[str], Account]) -> list[str]:

@@ -47,10 +47,10 @@ class Workers:
         self._idle: list[_Worker] = []
         self._closed = False
 
-    def warm_up(self) -> None:
-        """Start a worker, so that it does its imports while the caller prepares its work."""
+    def warm_up(self, count: int = 1) -> None:
+        """Start workers, so that they do their imports while the caller prepares its work."""
         with self._guard:
-            if not self._all:
+            while len(self._all) < count:
                 self._idle.append(self._start())
 
     def call(self, argument: object, seconds: float) -> object:

@@ -4,15 +4,14 @@ Every command is imported at every start, so each imports what is slow only when
 """
 
 import argparse
-import io
 import os
 import re
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from chalkcheck.cli.terminal import complain, prepare_process
 from chalkcheck.messages import InputError
 
 COMMANDS = ("check", "claim", "handout", "stress", "lock", "watch")
@@ -32,10 +31,7 @@ class _Version(argparse.Action):
 
 
 def main() -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # End the workers, as on Ctrl-C.
+    prepare_process()
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
@@ -49,8 +45,6 @@ def main() -> int:
 
 
 def run(words: Sequence[str]) -> int:
-    from chalkcheck.cli.terminal import complain
-
     try:
         arguments = _parser().parse_args(
             _with_minus_signs_hidden(words) if {"claim", "stress"} & {*words[:1]} else words

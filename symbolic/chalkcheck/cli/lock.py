@@ -29,6 +29,6 @@ def run(arguments: argparse.Namespace) -> int:
         complain(error)
     if reviewed.errors:
         return 2
-    write_lock(updated(lock or (), account))
+    write_lock(updated(lock or (), account, paths))
     print(lock_report(reviewed, LOCK_FILE))
     return 0

@@ -1,6 +1,9 @@
 """What the commands say on standard error, and whether they may use colour."""
 
+import gc
+import io
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -8,6 +11,14 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from chalkcheck.messages import Message
+
+
+def prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # End the workers, as on Ctrl-C.
+    gc.set_threshold(200_000)  # Imports and reading make many objects that last, and few cycles.
 
 
 def complain(message: Message) -> None:

@@ -2,18 +2,23 @@
 
 import argparse
 import os
+import signal
 import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from chalkcheck.check.lock.file import LOCK_FILE
 from chalkcheck.check.settings import SETTINGS_FILES
 from chalkcheck.check.sources import find_sources
 from chalkcheck.cli.check import check, configure
 from chalkcheck.cli.options import settings_from
-from chalkcheck.cli.terminal import complain
+from chalkcheck.cli.terminal import complain, prepare_process
 from chalkcheck.messages import InputError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 __all__ = ["configure", "run"]
 
@@ -21,20 +26,16 @@ _PAUSE = 0.25  # seconds between looks
 
 
 def run(arguments: argparse.Namespace) -> int:
-    find_sources(
-        arguments.paths, settings_from(arguments)
-    )  # Bad usage ends the command; later trouble does not.
+    # Bad usage ends the command; later trouble does not.
+    find_sources(arguments.paths, settings_from(arguments))
     files: set[str] = {LOCK_FILE, *SETTINGS_FILES}
     with suppress(KeyboardInterrupt):
         while True:
             seen = _stamps(files | _sources(arguments))
             if sys.stdout.isatty():
-                print("\x1b[H\x1b[2J", end="")
+                print("\x1b[H\x1b[2J", end="", flush=True)
             began = time.time_ns()
-            try:
-                files |= set(check(arguments)[0].files)
-            except InputError as error:
-                complain(error.message)
+            files.update(_check_afresh(arguments))
             print(f"Checked at {time.strftime('%X')}. Watching for changes; Ctrl-C ends it.", flush=True)
             # A file that came to light in this check is as it was read, unless it was saved since.
             seen = {
@@ -44,6 +45,36 @@ def run(arguments: argparse.Namespace) -> int:
                 time.sleep(_PAUSE)
             time.sleep(_PAUSE)  # Let the editor finish saving.
     return 0
+
+
+def _check_afresh(arguments: argparse.Namespace) -> tuple[str, ...]:
+    """The files that were read. It takes a new process, as Python never imports a module twice."""
+    from multiprocessing import get_context
+
+    context = get_context("spawn")
+    incoming, outgoing = context.Pipe(duplex=False)
+    process = context.Process(target=_check_and_tell, args=(arguments, outgoing))
+    process.start()
+    outgoing.close()
+    try:
+        return tuple(incoming.recv())
+    except EOFError:
+        return ()
+    except KeyboardInterrupt:
+        process.terminate()
+        raise
+    finally:
+        process.join()
+
+
+def _check_and_tell(arguments: argparse.Namespace, outgoing: "Connection") -> None:
+    prepare_process()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The watcher hears Ctrl-C too, and passes it on.
+    with suppress(KeyboardInterrupt):
+        try:
+            outgoing.send(check(arguments)[0].files)
+        except InputError as error:
+            complain(error.message)
 
 
 def _sources(arguments: argparse.Namespace) -> set[str]:

@@ -16,7 +16,7 @@ from chalkcheck.check.review import Review, review
 from chalkcheck.check.settings import load_settings
 from chalkcheck.check.sources import find_sources, is_script
 from chalkcheck.messages import InputError
-from chalkcheck.report.plain import harmless
+from chalkcheck.report.plain import harmless, is_news
 from chalkcheck.report.text import describe
 from chalkcheck.steps import Verdict
 
@@ -95,8 +95,9 @@ class Theorem(pytest.Item):
             if source in (each.finding.file, each.finding.document)
             and (not is_script(source) or (each.finding.label or _OUTSIDE_THEOREMS) == self.name)
         ]
-        if failures := [describe(each) for each in diagnostics if each.fails]:
-            pytest.fail("\n\n".join(failures), pytrace=False)
+        if failures := [each for each in diagnostics if each.fails]:
+            causes = list(filter(is_news, failures)) or failures[:1]
+            pytest.fail("\n\n".join(map(describe, causes)), pytrace=False)
         if all(each.finding.outcome.verdict is Verdict.UNREAD for each in diagnostics):
             pytest.skip("no step could be read" if diagnostics else "no formulas to check")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.report.plain import details, harmless, summary
+from chalkcheck.report.plain import consequences, details, harmless, is_news, summary
 
 _IN_MESSAGES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTIES = _IN_MESSAGES | str.maketrans({":": "%3A", ",": "%2C"})
@@ -12,8 +12,9 @@ _IN_PROPERTIES = _IN_MESSAGES | str.maketrans({":": "%3A", ",": "%2C"})
 def github_report(review: Review) -> str:
     lines = [
         *(_command("error", each.file, each.line, "chalkcheck", [each.text]) for each in review.errors),
-        *(_annotation(diagnostic) for diagnostic in review.diagnostics if diagnostic.needs_attention),
+        *map(_annotation, filter(is_news, review.diagnostics)),
         *(_command("warning", each.file, each.line, "chalkcheck", [each.text]) for each in review.warnings),
+        *(_command("notice", "", 0, "chalkcheck", [text]) for text in consequences(review.diagnostics)),
         summary(review),
     ]
     return "\n".join(lines)

@@ -43,6 +43,17 @@ def summary(review: Review) -> str:
     return ". ".join(sentences) + "."
 
 
+def is_news(diagnostic: Diagnostic) -> bool:
+    """One false lemma may leave a hundred steps open, and they must not drown it."""
+    return diagnostic.needs_attention and not diagnostic.merely_follows
+
+
+def consequences(diagnostics: Iterable[Diagnostic]) -> Iterator[str]:
+    if files := Counter(each.finding.file for each in diagnostics if each.merely_follows):
+        places = ", ".join(f"{count} in {file}" for file, count in files.items())
+        yield f"open only for want of a step that fails: {places}"
+
+
 def details(diagnostic: Diagnostic, *, explain: bool = False) -> Iterator[tuple[str, str]]:
     """Headings with their text. An empty heading continues the one above."""
     finding, before = diagnostic.finding, diagnostic.before

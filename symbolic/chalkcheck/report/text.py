@@ -6,7 +6,17 @@ from itertools import chain
 
 from chalkcheck.check.findings import Ground
 from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.report.plain import details, evidence, ground, harmless, reading, summary, tally
+from chalkcheck.report.plain import (
+    consequences,
+    details,
+    evidence,
+    ground,
+    harmless,
+    is_news,
+    reading,
+    summary,
+    tally,
+)
 from chalkcheck.steps import ALARMS, Origin, Outcome, Verdict
 
 _RED, _GREEN, _YELLOW, _BOLD = "1;31", "1;32", "1;33", "1"
@@ -22,13 +32,12 @@ def text_report(
     advise: bool = True,
 ) -> str:
     """What needs attention, the steps with a verdict to `show`, and a summary."""
-    shown = [
-        each for each in review.diagnostics if each.needs_attention or each.finding.outcome.verdict in show
-    ]
+    shown = [each for each in review.diagnostics if is_news(each) or each.finding.outcome.verdict in show]
     blocks = [describe(diagnostic, explain=explain, colour=colour) for diagnostic in shown]
     closing = [
         *(f"{_painted('warning', _YELLOW, colour)}: {harmless(str(warning))}" for warning in review.warnings),
         *map(harmless, _citations(review)),
+        *map(harmless, consequences(review.diagnostics) if Verdict.OPEN not in show else ()),
         _painted(summary(review), _RED if review.status else _BOLD, colour),
         *(_advice(review, show) if advise else ()),
     ]
@@ -57,18 +66,24 @@ def describe_claim(claim: str, assumptions: Sequence[str], outcome: Outcome, *, 
 
 def lock_report(review: Review, lock_file: str) -> str:
     """What the new lock accepts that the old one did not, so that nothing is accepted unseen."""
-    lines = []
-    for diagnostic in review.diagnostics:
-        finding, verdict = diagnostic.finding, diagnostic.finding.outcome.verdict
-        if finding.origin is Origin.SCRIPT and verdict not in (Verdict.PROVED, Verdict.STATED):
-            fate = "still fails"
-        elif diagnostic.needs_attention:
-            fate = "accepted"
-        else:
-            continue
-        lines.append(harmless(f"{finding.file}:{finding.line}: {fate} as {verdict}: {finding.claim}"))
+    lines = [
+        f"{each.finding.file}:{each.finding.line}: {_fate(each)}"
+        for each in filter(is_news, review.diagnostics)
+    ]
     verdicts = (diagnostic.finding.outcome.verdict for diagnostic in review.diagnostics)
-    return "\n".join([*lines, f"Wrote {lock_file}. {tally(verdicts)}."])
+    lines += [*consequences(review.diagnostics), f"Wrote {lock_file}. {tally(verdicts)}."]
+    return "\n".join(
+        [*(harmless(f"warning: {warning}") for warning in review.warnings), *map(harmless, lines)]
+    )
+
+
+def _fate(diagnostic: Diagnostic) -> str:
+    finding, verdict, before = diagnostic.finding, diagnostic.finding.outcome.verdict, diagnostic.before
+    if finding.origin is Origin.SCRIPT and verdict not in (Verdict.PROVED, Verdict.STATED):
+        return f"still fails as {verdict}: {finding.claim}"
+    if before and before.pin and not finding.pin:
+        return f"still fails: {diagnostic.regression}"
+    return f"accepted as {verdict}: {finding.pin.formula if finding.pin else finding.claim}"
 
 
 def _table(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
@@ -89,7 +104,7 @@ def _citations(review: Review) -> Iterator[str]:
 def _advice(review: Review, show: Collection[Verdict]) -> Iterator[str]:
     if any(diagnostic.regression for diagnostic in review.diagnostics):
         yield "If the changes are meant, `chalkcheck lock` accepts them."
-    hidden = {each.finding.outcome.verdict for each in review.diagnostics if not each.needs_attention}
+    hidden = {each.finding.outcome.verdict for each in review.diagnostics if not is_news(each)}
     unsettled = (Verdict.CONDITIONAL, Verdict.TESTED, *ALARMS, Verdict.OPEN, Verdict.UNREAD)
     if names := [verdict for verdict in unsettled if verdict in hidden and verdict not in show]:
         yield f"`--show {','.join(names)}` lists the other steps that are not proved."

@@ -9,7 +9,7 @@ from typing import Any
 
 from chalkcheck.check.findings import Finding, Pin
 from chalkcheck.check.sources import is_script
-from chalkcheck.files import relative, write_atomically
+from chalkcheck.files import write_atomically
 from chalkcheck.messages import InputError
 from chalkcheck.steps import ESTABLISHED, Verdict
 
@@ -42,6 +42,7 @@ def entry_of(finding: Finding) -> Entry:
     true_alone = outcome.verdict is Verdict.PROVED and not (outcome.rests_on or outcome.interrupted)
     premises = finding.premises if outcome.verdict in ESTABLISHED and not true_alone else ""
     known: dict[str, Any] = vars(finding) | vars(outcome) | {"premises": premises}
+    known["written"] = finding.written or finding.claim
     return Entry(**{field.name: known[field.name] for field in fields(Entry)})
 
 
@@ -66,12 +67,17 @@ def read_lock() -> list[Entry] | None:
         raise InputError(text, LOCK_FILE, getattr(error, "lineno", 0)) from None
 
 
-def with_main_documents(paths: Sequence[str], lock: Iterable[Entry] | None) -> list[str]:
+def with_main_documents(paths: Sequence[str], lock: Sequence[Entry] | None) -> list[str]:
     """A file that was locked as part of a document is checked as part of it, or its macros would be lost."""
-    named = set(map(relative, paths))
-    parts = (entry for entry in lock or () if entry.file != entry.document and not is_script(entry.document))
-    documents = {entry.document for entry in parts if any(map(Path(entry.file).is_relative_to, named))}
-    return [*sorted(each for each in documents if Path(each).is_file()), *paths]
+    named = [Path(path).resolve() for path in paths]
+    homes = {(entry.file, entry.document) for entry in lock or ()}
+    homes |= {(entry.pin.notes, entry.pin.document) for entry in lock or () if entry.pin}
+    documents = {
+        document
+        for part, document in homes
+        if part != document and any(map(Path(part).resolve().is_relative_to, named))
+    }
+    return [*sorted(each for each in documents if Path(each).is_file() and not is_script(each)), *paths]
 
 
 def write_lock(entries: Iterable[Entry]) -> None:
@@ -93,7 +99,7 @@ def _json(value: object) -> str:
 def _data_of(entry: Entry) -> dict[str, object]:
     implied = {"file": entry.file, "document": entry.file, "written": entry.claim}
     data = {key: value for key, value in vars(entry).items() if value != implied.get(key)}
-    return {key: value for key, value in data.items() if value or key in ("claim", "written")}
+    return {key: value for key, value in data.items() if value or key == "claim"}
 
 
 def _entry_from(file: str, data: Mapping[str, Any]) -> Entry:

@@ -4,13 +4,13 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\d+|\S")
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
 _LAYOUT = frozenset({*"{}()[]^_&", r"\left", r"\right", r"\,", r"\;", r"\!", r"\\", r"\quad", r"\cdot"})
 _RELATIONS = frozenset({"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq"})
 
 
 @lru_cache(maxsize=4096)
-def _tokens(formula: str) -> tuple[str, ...]:
+def symbols_of(formula: str) -> tuple[str, ...]:
     return tuple(token for token in _TOKEN.findall(formula) if token not in _LAYOUT)
 
 
@@ -18,14 +18,14 @@ def likeness(one: str, other: str, at_least: float = 0) -> float:
     """The share of their symbols that they have in common, in order. It may be 0 if below `at_least`."""
     if not (one and other):
         return 0
-    matcher = SequenceMatcher(None, _tokens(one), _tokens(other), autojunk=False)
+    matcher = SequenceMatcher(None, symbols_of(one), symbols_of(other), autojunk=False)
     return matcher.ratio() if matcher.quick_ratio() >= at_least else 0
 
 
 def containment(part: str, whole: str) -> float:
     """The share of the symbols of `part` that are in `whole`, in runs of two or more."""
-    blocks = SequenceMatcher(None, _tokens(part), _tokens(whole), autojunk=False).get_matching_blocks()
-    return sum(block.size for block in blocks if block.size > 1) / max(len(_tokens(part)), 1)
+    blocks = SequenceMatcher(None, symbols_of(part), symbols_of(whole), autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks if block.size > 1) / max(len(symbols_of(part)), 1)
 
 
 @lru_cache(maxsize=4096)

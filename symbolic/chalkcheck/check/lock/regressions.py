@@ -8,7 +8,8 @@ from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
 
 
 def holds_alarm(before: Entry, now: Finding) -> bool:
-    return before.verdict in ALARMS and before.shape == now.shape
+    """The text counts too, as a later chalkcheck may read it into another term."""
+    return before.verdict in ALARMS and (before.shape == now.shape or before.written == now.written)
 
 
 def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
