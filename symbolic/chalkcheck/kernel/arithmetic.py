@@ -202,6 +202,10 @@ class Solver:
         self._contexts: dict[bool, tuple[z3.Context, int]] = {}
         self.work = 0
 
+    def release(self) -> None:
+        """Free z3's memory, which is many megabytes, without waiting for the garbage collector."""
+        self._contexts.clear()
+
     def refute(self, script: str, engine: Engine, limit: int) -> str | None:
         """None unless the script is unsatisfiable; then, for the linear engine, the names that clash."""
         linear = engine == "linear"

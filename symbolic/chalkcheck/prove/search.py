@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from weakref import finalize
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.definedness import defined, hypotheses_of
@@ -36,6 +37,7 @@ class Prover:
         theories: Sequence[Theory] = THEORIES,
     ) -> None:
         self.search = Search(theories, WORK * effort, prune)
+        finalize(self, self.search.solver.release)  # The contexts of a search refer to one another.
         self._assumptions, self._premises = tuple(assumptions), premises
         self._skimmed: set[Term] = set()
 
