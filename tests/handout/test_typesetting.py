@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -137,6 +138,8 @@ for name in ("First", "Second"):
 """)
     assert page(course).count(r"a_k \ge 0 \quad \text{for all } k \in \{1, \dots, n\}") == 1
     assert r"Suppose that \eqref{chalkcheck:eq1} holds." in page(course)
+    Path("page.tex").write_text(handout(course, Edition()), encoding="utf-8")
+    assert "a" in {x.name for each in read_notes(Path("page.tex")).steps[-1].assumptions for x in each.free}
 
 
 @pytest.mark.parametrize(("verdict", "mark"), [(Verdict.TESTED, "NOT PROVED"), (Verdict.REFUTED, "FALSE")])

@@ -129,7 +129,8 @@ class Arguments:
         self.page.say(words + ("said to be false:" if failed else r"\emph{false} in general:"))
         reason = r"\textbf{NOT DISPROVED}" if failed else "false"
         rows = rows_of(self.course.claim(key), self.page.room, reason)
-        self.page.display(rows, [], comment="check: skip it is shown as false")
+        self.page.comment("check: skip it is shown as false")
+        self.page.display(rows, [])
         if disproof.because:
             self.page.say(sentence(tex(disproof.because)))
         if not failed and (example := self.course.outcome(key).counterexample):

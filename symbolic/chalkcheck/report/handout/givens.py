@@ -7,6 +7,7 @@ from dataclasses import replace
 from chalkcheck.report.handout.context import Context, Meaning, meanings_in
 from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.displays import Row, rows_of
+from chalkcheck.report.handout.notation import is_readable
 from chalkcheck.report.handout.page import Page
 from chalkcheck.report.handout.references import References
 from chalkcheck.report.handout.text import enumerated, sentence, tex
@@ -152,10 +153,11 @@ class Givens:
         context.assume(hypotheses)
         long = [each for each in meanings if each.op is Op.FORALL or not _fits_inline(latex(each))]
         new = [each for each in long if meanings[each] not in self.numbered]
-        old = self.references.equations(meanings[each] for each in long if each not in new)
+        old = [each for each in long if each not in new]
+        numbers = enumerated(self.references.equations(meanings[each] for each in old))
         short = tidied([each for each in meanings if each not in long])
         clauses = [enumerated([in_words(latex(each)) for each in short])] * bool(short)
-        clauses += [f"{enumerated(old)} hold{'s' * (len(old) == 1)}"] * bool(old) + [""] * bool(new)
+        clauses += [f"{numbers} hold{'s' * (len(old) == 1)}"] * bool(old) + [""] * bool(new)
         if not clauses:
             return
         words += " also" * (words == "Suppose" and self.page.supposed)
@@ -168,6 +170,8 @@ class Givens:
             self.page.say(opening.rstrip(), unfinished=True)
             self._display({each: meanings[each] for each in new})
         self.page.supposed = True
+        for each in filter(is_readable, old):  # The checker does not look numbers up.
+            self.page.comment(f"check: assume {latex(each)}")
 
     def _display(self, meanings: Mapping[Term, Term]) -> None:
         self.numbered.update(meanings.values())

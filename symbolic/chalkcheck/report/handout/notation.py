@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 
 from chalkcheck.messages import InputError
-from chalkcheck.read.formula import Scope, read_formula
+from chalkcheck.read.formula import Scope, Unread, read_assumption, read_formula
 from chalkcheck.report.handout.course import Course, nested
 from chalkcheck.script.document import Block, Derivation, Local, Notation, Prose, Theorem
 from chalkcheck.steps import Result, Role, Step
@@ -49,10 +50,23 @@ def restyled(course: Course) -> Course:
     return replace(course, documents=documents, results=results)
 
 
+def _scope_of(formula: Term) -> Scope:
+    symbols = free_variables(formula)
+    return Scope().declare(*symbols).constant(*(each for each in symbols if not each.random))
+
+
+@lru_cache(maxsize=256)
+def is_readable(hypothesis: Term) -> bool:
+    try:
+        read_assumption(latex(hypothesis), _scope_of(hypothesis))
+    except Unread:
+        return False
+    return True
+
+
 def _read(notation: Notation) -> Term:
     formula, place = notation.formula, notation.place
-    statement, symbols = formula.sort == PROPOSITION, free_variables(formula)
-    scope = Scope().declare(*symbols).constant(*(each for each in symbols if not each.random))
+    statement, scope = formula.sort == PROPOSITION, _scope_of(formula)
     chains = read_formula(notation.written + " = 0" * (not statement), scope).chains
     links = [link for chain in chains for link in chain.links]
     claims = [link.claim for link in links if link.claim is not None]

@@ -54,12 +54,14 @@ class Page:
         self._afresh()
         self.unfinished, self.lead = unfinished, lead
 
-    def display(self, rows: Sequence[Row], keys: Sequence[str], *, lead: str = "", comment: str = "") -> None:
-        if comment:
-            self._lines.append(f"% {comment}")
+    def display(self, rows: Sequence[Row], keys: Sequence[str], *, lead: str = "") -> None:
         self._lines.append(_Display(tuple(rows)))
         self._afresh()
         self.displayed, self.lead = keys, lead
+
+    def comment(self, text: str) -> None:
+        """For `chalkcheck check`, when it reads the page as notes."""
+        self._lines.append(f"% {text}")
 
     def close_proof(self) -> bool:
         """Put the tombstone on the last display, if that has no number in the way."""
