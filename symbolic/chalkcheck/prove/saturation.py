@@ -158,21 +158,15 @@ def obvious(context: Context, goal: Term) -> Theorem | None:
     """What a reader would not stop to check. Side conditions get no more than this."""
     if context.failed.get(goal, -1) >= 0:
         return None
-    facts = relevant(context, goal, closely=True)
-    counting = bool(goal.free) and is_counting(goal)
-    if counting and all(is_counting(each.conclusion) for each in facts) and not _rules_on_counts(context):
-        return _unless_tried(context, goal, facts, lambda: _by_arithmetic(context, goal, facts))
-    if counting:
-        plain = [each for each in facts if is_counting(each.conclusion)]
-        if theorem := _unless_tried(context, goal, plain, lambda: _by_arithmetic(context, goal, plain)):
+    facts, rules = relevant(context, goal, closely=True), context.rules
+    if goal.free and is_counting(goal):  # Most often the range of an index, which other ranges settle.
+        ranges = [each for each in facts if is_counting(each.conclusion)]
+        theorem = _unless_tried(context, goal, ranges, lambda: _by_arithmetic(context, goal, ranges))
+        if theorem or (ranges == facts and not any(is_counting(rule.conclusion) for rule in rules)):
             return theorem
     structural = [each for fact, each in context.facts.items() if not is_arithmetical(fact)]
-    usable = [*facts, *structural, *context.solved.values(), *(rule.source for rule in context.rules)]
+    usable = [*facts, *structural, *context.solved.values(), *(rule.source for rule in rules)]
     return _unless_tried(context, goal, usable, lambda: attempt(_with_lemmas, context, goal))
-
-
-def _rules_on_counts(context: Context) -> bool:
-    return any(is_counting(rule.conclusion) for rule in context.rules)
 
 
 def _unless_tried(

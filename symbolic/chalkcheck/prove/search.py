@@ -80,7 +80,8 @@ class Prover:
         if claim in self._skimmed or not ours or not ours <= theirs:
             return None
         self._skimmed.add(claim)
-        quick = Prover(self._assumptions, self._premises, _SKIM, self.search.prune, WITHOUT_RANGES)
+        effort = min(_SKIM, self.search.work / WORK)
+        quick = Prover(self._assumptions, self._premises, effort, self.search.prune, WITHOUT_RANGES)
         quick.search.remarks = self.search.remarks
         return quick.establish(claim, deepest=2)
 
