@@ -38,6 +38,12 @@ class Fact:
         return not self.passing and self.term.op is Op.EQ and self.term.args[0].spelling == "_"
 
     @property
+    def may_last(self) -> bool:
+        """May it still be meant in the next section? A value that was chosen for an argument is not."""
+        chosen = self.standing is Standing.SUPPOSED or is_literal(self.value)
+        return self.is_a_rule or (self.defines and not chosen)
+
+    @property
     def terms(self) -> tuple[Term, ...]:
         return (self.term,) if self.value is None else (self.term, self.value)
 

@@ -65,11 +65,13 @@ _CUES = {
     r"let(?:ting)?|fix": Cue(Mood.ASSUMED, names=True, introduces=True),
     r"assum(?:e|es|ing)|suppos(?:e|ing)|requir(?:e|ing)": Cue(Mood.ASSUMED),
     r"(?<!the )(?<!a )set(?:ting)?|put(?:ting)?|tak(?:e|ing)|choos(?:e|ing)|pick(?:ing)?|consider(?:ing)?"
-    r"|substitut(?:e|ing|ion)|plugging in|introduc(?:e|ing)|writ(?:e|ing)": Cue(
+    r"|substitut(?:e|ing|ion)|plug(?:ging)?(?: in)?|inserting|introduc(?:e|ing)|writ(?:e|ing)": Cue(
         Mood.ASSUMED, firm=False, names=True, introduces=True
     ),
     r"where|here": Cue(Mood.ASSUMED, firm=False, names=True, dependent=True),
-    r"with(?! probability| respect| equality)|given": Cue(Mood.ASSUMED, firm=False, dependent=True),
+    r"with(?! probability| respect| equality)|given": Cue(
+        Mood.ASSUMED, firm=False, names=True, dependent=True
+    ),
     r"for (?:all|any|every|each|arbitrary)": Cue(
         Mood.CONDITION, introduces=True, universal=True, dependent=True
     ),
@@ -84,7 +86,9 @@ _WORDS = re.compile(
 
 # Around these, a formula may be false on purpose or true in another arithmetic.
 _DISOWNS = re.compile(
-    r"(?i)contradict|absurd|impossible|\b(false|wrong|incorrect|mistake|erroneous|fallac|tempt|naive|fail)"
+    r"(?i)contradict|absurd|impossible|\b(false(?! (pos|neg|disc|alarm))|wrong|incorrect|erroneous|fallac|tempt)"
+    r"|\b(naive(?! bayes)|fail(?!ure|s? with)|mistake (is|to|of)|(common|the|this) mistake(?! bound)|mistaken)"
+    r"|\b(intersect(s|ion point)?|meets?|equating|equilibrium|balancing)\b"
     r"|\b(not|n't) (always |necessarily |generally |in general )?(true|hold|the case|valid|correct|have)"
     r"|\bwould\b|\bmod(ulo)?\b|\bbinary\b|characteristic \d|finite field|imaginary|complex number|\?\s*$"
     r"|⟧\W*(so|hence|thus|therefore|which)\b[^⟧]{0,40}\b(not|no|cannot|never)\b"

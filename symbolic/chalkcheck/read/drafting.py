@@ -131,7 +131,7 @@ def _premises(
         if (shares_a_thing or within) and len(chosen) + len(chain) <= max(MOST_PREMISES, len(chain)):
             chosen |= dict.fromkeys(chain)
     return tuple(
-        Premise(each.key, each.sequent, general=_general(each, context) if each in cited else ())
+        _cited(each, context) if each in cited else Premise(each.key, each.sequent)
         for each in chosen
         if each.role is Role.CLAIM and each.key not in withheld and each.claim != step.claim
     )
@@ -144,8 +144,15 @@ def _things(claim: Term) -> frozenset[Term]:
     return frozenset((*parts, *(side for side in claim.args if side.free)))
 
 
-def _general(cited: Step, context: Context) -> tuple[Term, ...]:
-    """A theorem that is cited by name holds for all values of its variables that meet its hypotheses."""
+def _cited(cited: Step, context: Context) -> Premise:
+    """A theorem that is cited by name holds for all values of its variables that meet its hypotheses.
+
+    It is wanted for the values that the text has just given to some of them.
+    """
     if any(cited in chain for chain in context.earlier):
-        return ()
-    return tuple(each for each in variables(cited.sequent.claim) if not isinstance(each.sort, Function))
+        return Premise(cited.key, cited.sequent)
+    symbols = [each for each in variables(cited.sequent.claim) if not isinstance(each.sort, Function)]
+    given = (fact for each in symbols if (fact := context.definition(each)) and fact.term == each)
+    values = {fact.term: fact.value for fact in given if fact.value is not None and not fact.value.random}
+    general = () if values else tuple(symbols)
+    return Premise(cited.key, cited.sequent, tuple(values.items()), general)

@@ -129,7 +129,7 @@ class _Scopes:
         before = self.frame.context.scope
         while not isinstance(self.frame.opening, Heading) or self.frame.opening.level >= heading.level:
             if self.frame.kind is None:
-                definitions += (fact for fact in self.frame.context.facts if fact.defines or fact.is_a_rule)
+                definitions += (fact for fact in self.frame.context.facts if fact.may_last)
             self.close()
         context = self.frame.context.copy()
         if heading.level <= 1:

@@ -82,6 +82,10 @@ class SentenceReader:
         while index < len(items):
             item = items[index]
             hanging = self.hanging_on(items, index)
+            if index and re.search(
+                r"(?i)\b(otherwise|else|if not)\b", self.text[items[index - 1].position : item.position]
+            ):
+                self.next_case()
             if item.condition:
                 self.lead(item, after_statement=bool(index) and not items[index - 1].condition)
             else:
@@ -161,24 +165,29 @@ class SentenceReader:
         return hanging
 
     def lasting(self, cue: Cue, contexts: Sequence[Context]) -> Hypotheses:
-        in_passing = (
-            cue.firm != cue.names and not cue.dependent
-        )  # "suppose" or "take", and not "let" or "where"
+        in_passing = cue.firm != cue.names and not cue.dependent  # "suppose" or "take", not "let" or "where"
         supposed = cue.mood is Mood.ASSUMED and in_passing and self.around.theorem is None
         everywhere = re.search(r"(?i)throughout|from (now|here) on|in the sequel|in what follows", self.text)
         standing = Standing.SUPPOSED if supposed else Standing.ASSUMED
         standing = Standing.DECLARED if everywhere and cue.hypothetical and not cue.names else standing
+        if self.around.theorem is not None and re.match(
+            r"(?i)in particular|for (example|instance)", self.text
+        ):
+            return Hypotheses(contexts, standing, self.record.clause)  # the proof is of the general case
         return Hypotheses([*contexts, self.around.context], standing, self.record.clause)
 
     def lead(self, item: _Item, *, after_statement: bool) -> None:
         """A condition that holds for the rest of the sentence, or until the next case."""
         if after_statement and self.statements:
-            self.record.clause += 1
-            self.local.demote(self.conditions, passing=True)
-            self.leading, self.general = [], []
+            self.next_case()
         terms, general = self.condition(item, self.local)
         self.leading += terms
         self.general += general
+
+    def next_case(self) -> None:
+        self.record.clause += 1
+        self.local.demote(self.conditions, passing=True)
+        self.leading, self.general = [], []
 
     def condition(self, item: _Item, context: Context) -> tuple[list[Term], list[Term]]:
         """Assume it in that context alone. The result is what it says, and the symbols that it lets range."""

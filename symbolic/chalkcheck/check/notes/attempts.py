@@ -7,16 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import (
-    EFFORT,
-    Grounds,
-    Proof,
-    find_proof,
-    is_contradictory,
-    long_shot,
-    second_look,
-    trial,
-)
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory, long_shot
+from chalkcheck.check.notes.trials import FEW, second_look, trial
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
 from chalkcheck.read.formula.assumptions import indices
@@ -30,6 +22,7 @@ from chalkcheck.terms import (
     Op,
     SortError,
     Term,
+    all_of,
     equal,
     substitute,
     subterms,
@@ -70,10 +63,14 @@ def proof_alone(step: Step) -> Proof | None:
     assert step.claim is not None
     claim, grounds = step.sequent.claim, Grounds(tuple(filter(is_sampled, relevant(step))))
     if step.definitions or not all(map(is_numerical, grounds.facts)):
-        bare = trial(step.claim, ())
-        if bare.counterexample is None and bare.tested:
-            proof = find_proof(step.claim, Grounds())
-            return proof and _discharged(step, proof)
+        for least in dict.fromkeys(
+            [(), tuple(each for each in step.assumptions if ranges.is_plain_range(each))]
+        ):
+            bare = trial(step.claim, least)
+            if bare.counterexample is None and bare.tested:
+                proof = find_proof(step.claim, Grounds(least))
+                if proof or not second_look(step.claim, least).counterexample:
+                    return proof and _discharged(step, proof)
     ladder = [(), ranges.positive(claim, grounds.facts), ranges.fractional(claim, grounds.facts)]
     for plain in dict.fromkeys(ladder[:1] if ranges.is_plain_range(claim) else ladder):
         wider = grounds.granting(plain)
@@ -146,6 +143,25 @@ def _at_indices(mention: Term, claim: Term) -> list[Term]:
     return [mention]
 
 
+def restated(step: Step) -> Term | None:
+    """The formula before the step, if the text offers the step as another form of it."""
+    with suppress(SortError):
+        source = None if step.reading.restates is None else step.unfold(step.reading.restates)
+        return source if source != step.sequent.claim else None
+    return None
+
+
+def proof_by_restating(step: Step) -> Proof | None:
+    if (source := restated(step)) is None or source.free.isdisjoint(step.sequent.claim.free):
+        return None
+    claim, assumed = step.sequent.claim, tuple(filter(is_sampled, relevant(step)))
+    premises = tuple(each for each in step.premises if each.sequent.claim == source)
+    grounds = Grounds(assumed, () if premises else (source,), premises)
+    grounds = grounds.granting(_evident(all_of([claim, source]), grounds))
+    found = trial(claim, (*grounds.facts, source))
+    return find_proof(claim, grounds, 3 * EFFORT) if found.tested and not found.counterexample else None
+
+
 def proof_from_the_text(step: Step) -> Proof | None:
     """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
     claim = step.sequent.claim
@@ -159,10 +175,12 @@ def proof_from_the_text(step: Step) -> Proof | None:
     grounds = useful(claim, Grounds(assumed, said, step.premises))
     offered = (*grounds.granted, *(premise.sequent.claim for premise in grounds.premises))
     plain = _evident(claim, grounds)
-    if not general and not any(premise.general for premise in grounds.premises):
+    if not general and not any(premise.general or premise.instance for premise in grounds.premises):
         known = tuple(filter(is_sampled, (*assumed, *offered, *plain)))
-        if not offered or not _is_covered(claim, known) or trial(claim, known).counterexample:
+        if not offered or not _is_covered(claim, known) or (found := trial(claim, known)).counterexample:
             return None
+        if found.tested >= FEW:
+            return find_proof(claim, grounds.granting(plain), 1.5 * EFFORT, deepest=2)
     return long_shot(claim, grounds.granting(plain), deepest=0 if claim.size > 40 else 1)
 
 
@@ -176,12 +194,19 @@ def _unknowns(term: Term) -> frozenset[Term]:
 
 def useful(claim: Term, grounds: Grounds) -> Grounds:
     """Leave out each formula with an unknown that nothing else speaks of: it puts no bound on the rest."""
-    offered = {*grounds.granted, *(each.sequent.claim for each in grounds.premises if not each.general)}
+    offered = {
+        *grounds.granted,
+        *(each.sequent.claim for each in grounds.premises if not (each.general or each.instance)),
+    }
     while True:
         counts = Counter(each for term in (claim, *grounds.assumed, *offered) for each in _unknowns(term))
         idle = {term for term in offered if any(counts[each] == 1 for each in _one_sided(term))}
         if not idle:
-            premises = (each for each in grounds.premises if each.general or each.sequent.claim in offered)
+            premises = (
+                each
+                for each in grounds.premises
+                if each.general or each.instance or each.sequent.claim in offered
+            )
             granted = (each for each in grounds.granted if each in offered)
             return Grounds(grounds.assumed, tuple(granted), tuple(premises))
         offered -= idle
@@ -222,9 +247,14 @@ def _integers(step: Step) -> Iterator[str]:
         with suppress(SortError):
             changes = {each: variable(each.name)}
             claim, *assumed = (recast(term, changes) for term in (step.sequent.claim, *relevant(step)))
-            plain = ranges.positive(claim, assumed)
-            if trial(claim, (*filter(is_sampled, assumed), *plain)).counterexample:
+            facts = (*filter(is_sampled, assumed), *ranges.positive(claim, assumed))
+            if trial(claim, facts).counterexample and not _fails_as_it_stands(step):
                 yield latex(whole(changes[each]))
+
+
+def _fails_as_it_stands(step: Step) -> bool:
+    claim, assumed = step.sequent.claim, tuple(filter(is_sampled, relevant(step)))
+    return trial(claim, (*assumed, *ranges.positive(claim, assumed))).counterexample is not None
 
 
 def _constants(step: Step) -> tuple[str, ...]:

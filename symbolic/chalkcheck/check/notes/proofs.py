@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from chalkcheck.check.notes.trials import second_look, trial
 from chalkcheck.kernel.definedness import defined, hypotheses_of
-from chalkcheck.kernel.evaluation import certify
 from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
@@ -15,16 +15,13 @@ from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.prove.theory import attempt
-from chalkcheck.read.symbols import arity
-from chalkcheck.refute.search import Search, find_counterexample, find_witness
+from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
-from chalkcheck.terms import FALSE, TRUE, Op, SortError, Term, all_of, conjuncts, implies
+from chalkcheck.terms import FALSE, TRUE, Op, Term, all_of, conjuncts, implies
 from chalkcheck.terms.printing import latex
 
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
 EFFORT = 0.02
-_FEW = 8  # points
-_MOST_ARGUMENTS = 5  # of a function for which values are drawn
 
 
 @dataclass(frozen=True)
@@ -61,30 +58,6 @@ class Proof:
             else "It holds under conditions that the text does not assume here."
         )
         return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
-
-
-@lru_cache(maxsize=512)
-def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
-    """A quick look at some points, which spares the prover what is false."""
-    sequent = Sequent(facts, claim)
-    if any(arity(each.sort) > _MOST_ARGUMENTS for term in (claim, *facts) for each in term.free):
-        return Search(None, 0)
-    try:
-        found = find_counterexample(sequent, effort=effort, simple=False)
-    except SortError:  # Unknown notation may take an argument, such as ∞, for which no function can be drawn.
-        return Search(None, 0)
-    if not found.counterexample and claim.free and 0 < found.tested < _FEW and effort < 0.35:
-        return trial(claim, facts, 0.2 if effort < 0.2 else 0.35)  # the first points are the trivial ones
-    for sides in (claim.args, claim.args[::-1]) if claim.op is Op.IFF and not found.counterexample else ():
-        if one_way := trial(implies(*sides), facts, effort).counterexample:  # its points meet the first side
-            return replace(found, counterexample=certify(sequent, one_way.world))
-    return found
-
-
-def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
-    """A longer trial, unless the quick one has settled it or could not evaluate the claim at all."""
-    found = trial(claim, facts)
-    return trial(claim, facts, 0.25) if found.tested >= _FEW and not found.counterexample else found
 
 
 def find_proof(

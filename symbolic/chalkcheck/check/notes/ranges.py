@@ -88,6 +88,18 @@ def large(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     )
 
 
+def is_likely(assumption: Term) -> bool:
+    """Might an author mean it? Not that x ≤ 0, that n ≤ 1, or that ε ≥ 1."""
+    if assumption.op is Op.AND:
+        return all(map(is_likely, assumption.args))
+    subject, bound = assumption.args
+    if subject.op is not Op.VARIABLE or (value := rational(bound)) is None:
+        return True
+    if assumption.op in (Op.LE, Op.LT):
+        return value > 0 and not _is_count(subject)
+    return assumption.op is Op.NE or value < 1 or subject.name not in _FRACTIONS
+
+
 def orders(claim: Term) -> Iterator[Term]:
     """That a difference in the claim has one sign."""
     for part in subterms(claim):

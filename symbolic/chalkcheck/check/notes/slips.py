@@ -13,17 +13,10 @@ from functools import cached_property
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant, useful
+from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant, restated, useful
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
-from chalkcheck.check.notes.proofs import (
-    EFFORT,
-    Grounds,
-    find_proof,
-    is_contradictory,
-    proposition,
-    second_look,
-    trial,
-)
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, proposition
+from chalkcheck.check.notes.trials import second_look, solved, trial
 from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
@@ -58,18 +51,27 @@ def find_correction(step: Step) -> Correction | None:
         return None
     if correction := Hunt(step, Grounds(assumed)).correction():
         return correction
-    if (said := _equations_nearby(step, assumed)) and _still_fails(claim, (*assumed, *said)):
+    if (said := _equations_nearby(step, assumed)) and _fails_in_plain_ranges(claim, (*assumed, *said)):
         correction = Hunt(step, Grounds((*assumed, *said))).correction()
-    if correction is None and (restated := _restated(step)) is not None:
-        source, uses = restated
-        if _still_fails(claim, (*assumed, source)):
-            correction = Hunt(step, Grounds((*assumed, source)), source).correction()
-            return correction and replace(correction, uses=uses)
-    return correction
+    return correction or _against(step, assumed, *_unchained(step))
 
 
-def _still_fails(claim: Term, facts: tuple[Term, ...]) -> bool:
-    return trial(claim, facts).counterexample is not None and _fails_in_plain_ranges(claim, facts)
+def correction_in_restating(step: Step) -> Correction | None:
+    """A slip in putting the last formula in another form."""
+    source = restated(step)
+    if source is None or ranges.is_plain_range(step.sequent.claim) or (assumed := _evaluable(step)) is None:
+        return None
+    keys = tuple(each.key for each in step.premises if each.sequent.claim == source)
+    return _against(step, assumed, source, keys)
+
+
+def _against(
+    step: Step, assumed: tuple[Term, ...], source: Term | None, uses: tuple[str, ...]
+) -> Correction | None:
+    if source is None or not _fails_in_plain_ranges(step.sequent.claim, (*assumed, source)):
+        return None
+    correction = Hunt(step, Grounds((*assumed, source)), source).correction()
+    return correction and replace(correction, uses=uses)
 
 
 def _equations_nearby(step: Step, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -91,7 +93,10 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
     for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
         dropped = [each for each in assumed if each not in facts]
         harmless = not dropped or (claim.op is Op.EQ and not any(map(_may_equate, dropped)))
-        if harmless and second_look(claim, facts).counterexample:
+        if harmless and (
+            second_look(claim, facts).counterexample
+            or _fails(claim, (*facts, *ranges.positive(claim, facts, evident=True)))
+        ):
             return facts
     return None
 
@@ -129,16 +134,16 @@ def _fails_in_plain_ranges(claim: Term, assumed: tuple[Term, ...]) -> bool:
 
 def _fails(claim: Term, facts: tuple[Term, ...]) -> bool:
     """Where hardly a law meets the facts, the signs of the random variables are left free."""
-    found = trial(claim, facts)
-    found = found if found.counterexample else trial(claim, facts, 0.25)
+    found = second_look(claim, facts)
+    found = found if found.counterexample or found.tested else trial(claim, facts, 0.25)
     if not found.counterexample and found.tested < 3:
         fewer = tuple(each for each in facts if not (each.random and ranges.is_plain_range(each)))
         return claim.op is Op.EQ and trial(claim, fewer).counterexample is not None
     return found.counterexample is not None
 
 
-def _restated(step: Step) -> tuple[Term, tuple[str, ...]] | None:
-    """The earlier formula that the step puts in another form, and the keys of its links."""
+def _unchained(step: Step) -> tuple[Term | None, tuple[str, ...]]:
+    """What an earlier chain of equations gives for the step's left side, and the keys of its links."""
     claim = step.sequent.claim
     equations = [each for each in step.premises if each.sequent.claim.op is Op.EQ]
     path: list[str] = []
@@ -146,13 +151,7 @@ def _restated(step: Step) -> tuple[Term, tuple[str, ...]] | None:
     while link := next((each for each in equations if each.sequent.claim.args[0] == end), None):
         equations.remove(link)
         end, path = link.sequent.claim.args[1], [*path, link.key]
-    if path and end is not None:
-        return equal(claim.args[0], end), tuple(path)
-    with suppress(SortError):
-        source = None if step.reading.restates is None else step.unfold(step.reading.restates)
-        keys = tuple(each.key for each in step.premises if each.sequent.claim == source)
-        return (source, keys) if source is not None and keys else None
-    return None
+    return (equal(claim.args[0], end) if path and end is not None else None), tuple(path)
 
 
 class Hunt:
@@ -243,14 +242,17 @@ class Hunt:
         if not proof:
             return None
         facts = tuple(dict.fromkeys((*grounds.facts, *proof.provided)))
-        failure = None if self.step.complete else trial(self.claim, facts, 0.25).counterexample
+        failure = None if self.step.complete else second_look(self.claim, facts).counterexample
         return Correction(edit, facts, failure) if failure or self.step.complete else None
 
     def grounds(self, identity: bool) -> Grounds:
         """The grounds with plain ranges, if the step fails within those too."""
         claim, facts = self.claim, self.base.facts
+        by_cases = any(
+            part.op in _BY_CASES or part.spelling == "root" for part in subterms(claim)
+        )  # |x| = −x
         ladder = [
-            ranges.positive(claim, facts, evident=not identity),
+            ranges.positive(claim, facts, evident=by_cases or not identity),
             ranges.positive(claim, facts, evident=True),
         ]
         if identity and any(part.op is Op.LN for part in subterms(claim)):
@@ -258,7 +260,7 @@ class Hunt:
         if not identity and any(part.spelling == "probability" for part in subterms(claim)):
             ladder.insert(0, (*ladder[-1], *(each for each in ranges.positive(claim, facts) if each.random)))
         wider = (self.base.granting(plain) for plain in ladder if not self.step.complete)
-        return next((each for each in wider if trial(claim, each.facts).counterexample), self.base)
+        return next((each for each in wider if second_look(claim, each.facts).counterexample), self.base)
 
     def survives(self, edited: Term, facts: tuple[Term, ...]) -> bool:
         """Does it hold where the step and the other edits have failed, and at some new points?"""
@@ -267,12 +269,13 @@ class Hunt:
             self.worlds[facts] = [first.world] if first else []
         worlds = self.worlds[facts]
         work = 4_000 if edited.free else 60_000
-        if any(holds(edited, world.values, weights=world.weights, work=work) is False for world in worlds):
+        tried = solved(edited, facts)[0]
+        if any(holds(tried, world.values, weights=world.weights, work=work) is False for world in worlds):
             return False
         self.trials -= 1
-        found = trial(edited, facts, 0.1 if edited.free else 0.5)
-        if found.counterexample is None and found.tested and edited.op is not Op.EQ and is_numerical(edited):
-            found = trial(edited, facts, 0.25)
+        found = trial(edited, facts) if edited.free else trial(edited, facts, 0.5)
+        if edited.free and edited.op is not Op.EQ and is_numerical(edited):
+            found = second_look(edited, facts)
         self.trials -= 3 * (found.counterexample is None and not found.tested and bool(edited.free))
         if found.counterexample is not None:
             worlds.insert(0, found.counterexample.world)

@@ -5,10 +5,17 @@ from dataclasses import replace
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import presumptions, proof_alone, proof_from_the_text, relevant
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory, second_look, trial
+from chalkcheck.check.notes.attempts import (
+    presumptions,
+    proof_alone,
+    proof_by_restating,
+    proof_from_the_text,
+    relevant,
+)
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.check.notes.readings import convention, has_bare_log, in_base, may_be_rounded, other_letters
-from chalkcheck.check.notes.slips import Correction, Hunt, find_correction
+from chalkcheck.check.notes.slips import Correction, Hunt, correction_in_restating, find_correction
+from chalkcheck.check.notes.trials import second_look, trial
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.kernel.sequent import Sequent
@@ -30,7 +37,10 @@ def judge_notes(step: Step) -> Outcome:
     if step.complete and not any(map(opaque, (step.sequent.claim, *step.sequent.assumptions))):
         return _in_a_complete_context(step)
     step = replace(step, complete=False)
-    proof = proof_alone(step) or proof_from_the_text(step)
+    proof = proof_alone(step) or proof_by_restating(step)
+    if proof is None and _may_have_a_slip(step) and (correction := correction_in_restating(step)):
+        return _excuse(step, correction.facts) or _suspect(step, correction)
+    proof = proof or proof_from_the_text(step)
     return _unproved(step) if proof is None else _in_every_reading(step, proof.outcome(presumptions(step)))
 
 
@@ -107,14 +117,17 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
     return None
 
 
+def _may_have_a_slip(step: Step) -> bool:
+    return not (step.reading.hedge or may_be_rounded(step.sequent.claim))
+
+
 def _unproved(step: Step) -> Outcome:
     claim, assumed = step.sequent.claim, relevant(step)
     found = second_look(claim, assumed)
     if found.counterexample is None and found.tested and not obscure(claim):
         reason = f"No proof was found. It holds at all {found.tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=found.tested)
-    correction = None if step.reading.hedge or may_be_rounded(claim) else find_correction(step)
-    if correction:
+    if _may_have_a_slip(step) and (correction := find_correction(step)):
         return _excuse(step, correction.facts) or _suspect(step, correction)
     if obscure(claim):
         parts = reversed([*subterms(claim)])
@@ -150,7 +163,8 @@ def _remedy(step: Step, counterexample: Counterexample) -> str | None:
     saving = (
         each for each in orders if not trial(sequent.claim, (*sequent.assumptions, each)).counterexample
     )
-    for extra in rescuing_assumptions(sequent, counterexample)[:2] or islice(saving, 1):
+    plain = list(filter(ranges.is_likely, rescuing_assumptions(sequent, counterexample)))
+    for extra in plain[:2] or islice(filter(ranges.is_likely, saving), 1):
         wider = Grounds((*sequent.assumptions, extra))
         if extra != sequent.claim and find_proof(sequent.claim, wider, EFFORT):
             return _comment(step, f"assume {latex(extra)}")

@@ -1,0 +1,72 @@
+"""Trying a claim at some points that meet the facts."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from chalkcheck.kernel.evaluation import certify
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.prove.samples import is_numerical
+from chalkcheck.read.symbols import arity
+from chalkcheck.refute.search import Search, find_counterexample
+from chalkcheck.terms import INTEGER, Op, SortError, Term, implies, substitute, subterms
+
+FEW = 8  # points
+_MOST_ARGUMENTS = 5  # of a function for which values are drawn
+
+
+@lru_cache(maxsize=512)
+def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
+    """A quick look at some points, which spares the prover what is false."""
+    claim, facts = solved(claim, facts)
+    sequent = Sequent(facts, claim)
+    if any(arity(each.sort) > _MOST_ARGUMENTS for term in (claim, *facts) for each in term.free):
+        return Search(None, 0)
+    try:
+        found = find_counterexample(sequent, effort=effort, simple=False)
+    except SortError:  # Unknown notation may take an argument, such as ∞, for which no function can be drawn.
+        return Search(None, 0)
+    if not found.counterexample and claim.free and 0 < found.tested < FEW and effort < 0.35:
+        return trial(claim, facts, 0.2 if effort < 0.2 else 0.35)  # the first points are the trivial ones
+    for sides in (claim.args, claim.args[::-1]) if claim.op is Op.IFF and not found.counterexample else ():
+        if one_way := trial(implies(*sides), facts, effort).counterexample:  # its points meet the first side
+            return replace(found, counterexample=certify(sequent, one_way.world))
+    return found
+
+
+def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
+    """A longer trial, unless the quick one has settled it or could hardly evaluate the claim."""
+    found = trial(claim, facts)
+    if found.counterexample or found.tested < FEW:
+        return found
+    return trial(claim, facts, 0.35 if all(map(is_numerical, (claim, *facts))) else 0.25)
+
+
+def solved(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, tuple[Term, ...]]:
+    """Both with each update rule xₜ₊₁ = … written out, as few drawn points would meet it."""
+    for rule in facts:
+        rest = tuple(each for each in facts if each != rule)
+        if rule.op is Op.EQ and _is_free_to_choose(rule.args[0], (rule.args[1], claim, *rest)):
+            with suppress(SortError):
+                values = {rule.args[0]: rule.args[1]}
+                return solved(substitute(claim, values), tuple(substitute(each, values) for each in rest))
+    return claim, facts
+
+
+def _is_free_to_choose(entry: Term, terms: tuple[Term, ...]) -> bool:
+    """Is it an entry of a sequence, absent from the first term, that no other entry in the terms can be?"""
+    if entry.op is not Op.APPLY or entry.args[0].op is not Op.VARIABLE or entry in subterms(terms[0]):
+        return False
+    sequence, index = entry.args
+
+    def is_apart(term: Term) -> bool:
+        if term.op is Op.APPLY and term.args[0] == sequence:
+            return term == entry or (term.closed and _unshifted(term.args[1]) == _unshifted(index))
+        return term != sequence and all(is_apart(part) for part in term.args if sequence in part.free)
+
+    return index.sort == INTEGER and all(map(is_apart, terms))
+
+
+def _unshifted(index: Term) -> Term:
+    """The t of t + 1."""
+    return index.args[0] if index.op is Op.ADD and not any(each.free for each in index.args[1:]) else index
