@@ -50,6 +50,7 @@ _CUES = {
     r"if and only if|iff|only if|(?:exactly|precisely|only) when|unless|whether|solve|solutions? (?:of|to)"
     r"|we (?:want|need)(?! to (?:show|prove))|(?<!we )find|roots? of"
     r"|there (?:\w+ )?(?:exists?|is|are)"
+    r"|(?:suffices|is enough|is sufficient) (?:that|if|to (?:have|ensure))"
     r"|for (?:some|an? suitable)|subject to": Cue(Mood.SOUGHT),
     r"since|because|as(?! long)(?= ⟦)|us(?:e|es|ed|ing)": Cue(dependent=True),
     r"by (?:the )?(?:definition|assumption|hypothesis)|(?:the|this) definition|given (?:by|as|in)"
@@ -86,8 +87,10 @@ _WORDS = re.compile(
 
 # Around these, a formula may be false on purpose or true in another arithmetic.
 _DISOWNS = re.compile(
-    r"(?i)contradict|absurd|impossible|\b(false(?! (pos|neg|disc|alarm))|wrong|incorrect|erroneous|fallac|tempt)"
-    r"|\b(naive(?! bayes)|fail(?!ure|s? with)|mistake (is|to|of)|(common|the|this) mistake(?! bound)|mistaken)"
+    r"(?i)contradict|absurd|impossible"
+    r"|\b(false(?! (pos|neg|disc|alarm))|wrong|incorrect|erroneous|fallac|tempt)"
+    r"|\b(naive(?! bayes)|fail(?!ure|s? with)|mistake (is|to|of)"
+    r"|(common|the|this) mistake(?! bound)|mistaken)"
     r"|\b(intersect(s|ion point)?|meets?|equating|equilibrium|balancing)\b"
     r"|\b(not|n't) (always |necessarily |generally |in general )?(true|hold|the case|valid|correct|have)"
     r"|\bwould\b|\bmod(ulo)?\b|\bbinary\b|characteristic \d|finite field|imaginary|complex number|\?\s*$"

@@ -21,7 +21,7 @@ from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import REAL, RELATIONS, Op, SortError, Term, build, equal, subterms
+from chalkcheck.terms import REAL, RELATIONS, Op, SortError, Term, all_of, build, equal, subterms
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
 
 _BY_CASES = (
@@ -62,6 +62,10 @@ def correction_in_restating(step: Step) -> Correction | None:
     if source is None or ranges.is_plain_range(step.sequent.claim) or (assumed := _evaluable(step)) is None:
         return None
     keys = tuple(each.key for each in step.premises if each.sequent.claim == source)
+    claim = step.sequent.claim
+    backwards = (*assumed, claim, *ranges.fractional(all_of([claim, source]), assumed))
+    if not keys and not second_look(source, backwards).counterexample:
+        return None  # the source is a goal, for which the step is enough
     return _against(step, assumed, source, keys)
 
 
