@@ -14,6 +14,7 @@ from chalkcheck.check.judge import judge
 from chalkcheck.check.linker import link
 from chalkcheck.messages import InputError
 from chalkcheck.read.notes import read_notes
+from chalkcheck.read.sentences import SentenceReader
 from chalkcheck.steps import ALARMS, Outcome, Result, Role, Verdict
 
 DOCUMENTS = sorted(Path(__file__).with_name("documents").iterdir())
@@ -75,3 +76,21 @@ def test_an_assumption_that_cannot_be_read_is_an_error(tmp_path):
 def test_markdown_gets_its_own_kind_of_comment(tmp_path):
     (step,) = read(tmp_path, r"$$\sqrt{(y - 3)^2} = y - 3$$", "notes.md").steps
     assert judge(step).suggestion == r"<!-- check: assume y \ge 3 -->"
+
+
+def test_a_sentence_that_never_ends_is_read_in_parts(tmp_path):
+    (step,) = read(tmp_path, "With $x$ and " * 400 + r"then \[ x^2 \ge 0 \]").steps
+    assert judge(step).verdict is Verdict.PROVED
+
+
+def test_a_fault_in_the_reader_costs_one_sentence(tmp_path, monkeypatch):
+    def faulty(reader):
+        assert "Oops" not in reader.text
+        working(reader)
+
+    working = SentenceReader.read
+    monkeypatch.setattr(SentenceReader, "read", faulty)
+    first, second = read(tmp_path, r"Oops, let \[ x = 2. \] Then \[ (x + 1)^2 = x^2 + 3x + 1. \]").steps
+    assert (first.role, second.role) == (Role.UNREAD, Role.CLAIM)
+    assert "chalkcheck failed" in first.remark
+    assert judge(second).verdict is Verdict.OPEN

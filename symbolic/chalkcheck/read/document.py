@@ -261,6 +261,8 @@ class _Walk:
         elif ending:
             if self.broken:
                 self.run_on(formula.displayed)
+            if self.ends_before("⟦"):
+                self.finish(paragraph=False)
             self.say(f"⟦{len(self.sentence.formulas)}⟧")
             self.sentence.formulas.append(formula)
             self.latest = formula

@@ -13,7 +13,6 @@ from chalkcheck.terms import (
     ONE,
     OVER_A_RANGE,
     REAL,
-    RELATIONS,
     ZERO,
     Array,
     Op,
@@ -194,7 +193,7 @@ def _factors(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
     if site.is_summand and term.op is not Op.NUMBER:
         sign, size = (_negated, term.args[0]) if term.op is Op.NEG else (lambda same: same, term)
         yield from (sign(2 * size), sign(number(1) / 2 * size))
-    if site.parent.op in RELATIONS and site.is_summand:
+    if site.parent.op is Op.EQ and site.is_summand:
         scalars = [each for each in symbols if fits(each.sort, REAL) and not each.random]
         yield from (each * term for each in scalars if each not in term.free)
 

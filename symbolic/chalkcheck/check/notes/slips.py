@@ -219,6 +219,9 @@ class Hunt:
             return not (self.step.reading.loose or against_a_number or cases)
         if new.op is not old.op:
             return not (against_a_number and (self.step.reading.loose or bool(self.step.premises)))
+        left, right = (side.free for side in _conclusion(self.claim).args)
+        if not self.is_deduction and not against_a_number and left.isdisjoint(right) and not self.base.facts:
+            return False  # it is a condition on its symbols
         if against_a_number and edit.slip is Slip.EXPONENT:  # any square is at least 0
             return False
         return not self.step.reading.loose or self.is_deduction
