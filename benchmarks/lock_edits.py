@@ -1,6 +1,6 @@
 """Does the lock fail every slip, and no harmless edit?
 
-    python benchmarks/lock_edits.py FOLDER FILE... [--preamble FILE]... [--slips N] [--harmless N]
+    python benchmarks/lock_edits.py FOLDER FILE... [--preamble FILE]... [--slips N] [--harmless N] [--jobs N]
 
 The folder is copied and its files are locked. Then one edit at a time is made, checked and undone.
 """
@@ -15,11 +15,12 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
+from functools import cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from planted_slips import broken, slipped
+from planted_slips import slipped
 
 from chalkcheck.check.accounts import account_of
 from chalkcheck.check.findings import Finding
@@ -27,8 +28,9 @@ from chalkcheck.check.lock.file import Entry
 from chalkcheck.check.review import Review, review, updated
 from chalkcheck.check.settings import Settings
 from chalkcheck.read.notes import read_notes
+from chalkcheck.refute.search import find_counterexample
 from chalkcheck.report.plain import tally
-from chalkcheck.steps import ESTABLISHED, Verdict
+from chalkcheck.steps import ESTABLISHED, Step, Verdict
 
 DISPLAY = re.compile(r"\$\$.*?\$\$|\\\[.*?\\\]|\\begin\{(equation\*?|align\*?)\}.*?\\end\{\1\}", re.DOTALL)
 GREEK = [r"\alpha", r"\beta", r"\gamma", r"\eta", r"\lambda", r"\mu", r"\sigma", r"\theta", r"\epsilon"]
@@ -136,10 +138,25 @@ def slips(file: str, findings: Sequence[Finding]) -> Iterator[Edit]:
 def makes_a_step_false(edit: Edit, findings: Sequence[Finding], settings: Settings) -> bool:
     """By a certified counterexample, and with no regard to the lock."""
     preambles = list(map(Path, settings.preamble))
-    proved = {at for at, each in enumerate(findings) if each.outcome.verdict is Verdict.PROVED}
-    before = read_notes(Path(edit.file), preambles).steps
+    before = steps_of(edit.file, *preambles)
     with made(edit):
-        return bool(broken(before, read_notes(Path(edit.file), preambles).steps, proved))
+        after = read_notes(Path(edit.file), preambles).steps
+    return len(before) == len(after) and any(
+        finding.outcome.verdict is Verdict.PROVED
+        and new.claim != old.claim
+        and is_false(new)
+        and not is_false(old)
+        for finding, old, new in zip(findings, before, after, strict=True)
+    )
+
+
+@cache
+def steps_of(file: str, *preambles: Path) -> Sequence[Step]:
+    return read_notes(Path(file), preambles).steps
+
+
+def is_false(step: Step) -> bool:
+    return step.claim is not None and find_counterexample(step.sequent, effort=0.3).counterexample is not None
 
 
 def try_slips(edits: Iterator[Edit], lock: Sequence[Entry], settings: Settings) -> int:
@@ -162,11 +179,12 @@ def main() -> int:
     parser.add_argument("--preamble", action="append", default=[])
     parser.add_argument("--slips", type=int, default=100)
     parser.add_argument("--harmless", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=0)
     arguments = parser.parse_args()
-    settings = Settings(preamble=tuple(arguments.preamble), timeout=300)
+    settings = Settings(preamble=tuple(arguments.preamble), jobs=arguments.jobs, timeout=300)
     with (
         tempfile.TemporaryDirectory() as scratch,
-        chdir(shutil.copytree(arguments.folder, f"{scratch}/notes")),
+        chdir(shutil.copytree(arguments.folder, f"{scratch}/notes", copy_function=shutil.copyfile)),
     ):
         os.environ["CHALKCHECK_CACHE"] = f"{scratch}/cache"
         account = account_of(arguments.files, settings)

@@ -76,9 +76,12 @@ def test_json_has_the_documented_fields():
 
 
 def test_the_notes_cannot_steer_a_terminal_a_workflow_or_a_notebook():
-    hostile = replace(REFUTED, file="a,b:c.tex", source="\x1b[2J\u202e", claim="100%\n::error::forged")
+    hostile = replace(
+        REFUTED, file="a,b:c.tex", source="\x1b[2J\u202e##[error]", claim="100%\n::error::forged"
+    )
     report = reviewed(hostile, warnings=(Message("\r::stop-commands::x"),))
     assert not set("\x1b\u202e\r") & set(text_report(report))
+    assert "##[" not in text_report(report)
     annotation, warning, _summary = github_report(report).splitlines()
     assert annotation.startswith("::error file=a%2Cb%3Ac.tex,line=12,title=chalkcheck%3A refuted::It fails")
     assert "100%25" in annotation

@@ -38,11 +38,12 @@ class Judges:
     def __init__(self, settings: Settings, cache: Cache | None, progress: Progress | None) -> None:
         self._seconds, self._cache, self._progress = settings.timeout, cache, progress
         self._workers = Workers(JUDGE)
-        self._threads = ThreadPoolExecutor(settings.jobs or cores())
+        jobs = settings.jobs or cores()
+        self._threads = ThreadPoolExecutor(jobs)
         self._by_digest: dict[str, Future[Outcome]] = {}
         self._by_step: dict[Step, Future[Outcome]] = {}
         self._finished: list[str] = []
-        self._workers.warm_up()
+        self._workers.warm_up(min(jobs, 2))  # An edit of one step changes the next one too.
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -57,6 +58,7 @@ class Judges:
                 if digest not in self._by_digest:
                     self._by_digest[digest] = self._threads.submit(self._judge, anonymous, digest)
                 self._by_step[step] = self._by_digest[digest]
+        self._tell_progress()
 
     def results(self, steps: Sequence[Step]) -> list[Result]:
         """The final results of steps whose premises are all among them."""
@@ -84,9 +86,12 @@ class Judges:
             if self._cache and not outcome.interrupted:
                 self._cache.put(digest, outcome)
         self._finished.append(digest)
+        self._tell_progress()
+        return outcome
+
+    def _tell_progress(self) -> None:
         if self._progress:
             self._progress(len(self._finished), len(self._by_digest))
-        return outcome
 
 
 def _anonymous(step: Step) -> Step:

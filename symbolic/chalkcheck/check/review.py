@@ -31,6 +31,12 @@ class Diagnostic:
         return finding.origin is Origin.SCRIPT and outcome.verdict is Verdict.OPEN and bool(outcome.uses)
 
     @property
+    def unguarded(self) -> bool:
+        """It is established, but a slip in it could pass, as the lock does not know that."""
+        locked = self.before is not None and self.before.verdict in ESTABLISHED
+        return self.finding.outcome.verdict in ESTABLISHED and not locked
+
+    @property
     def needs_attention(self) -> bool:
         outcome = self.finding.outcome
         return self.fails or outcome.interrupted or (outcome.verdict in ALARMS and not self.held)

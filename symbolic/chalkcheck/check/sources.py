@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
+from functools import lru_cache
 from pathlib import Path
 
 from chalkcheck.check.findings import Account
@@ -70,8 +71,12 @@ def _walk(folder: Path, exclude: Sequence[str]) -> Iterator[Path]:
             continue
         if path.is_dir() and not _is_installed_software(path):
             yield from _walk(path, exclude)
-        elif path.is_file() and (path.suffix.lower() in NOTES or _imports_chalkcheck(path)):
+        elif path.is_file() and _is_ours(path):
             yield path
+
+
+def _is_ours(file: Path) -> bool:
+    return _imports_chalkcheck(file.read_bytes()) if is_script(file.name) else file.suffix.lower() in NOTES
 
 
 def _is_excluded(path: Path, patterns: Sequence[str]) -> bool:
@@ -92,10 +97,8 @@ def _is_main_document(path: Path) -> bool:
         return bool(_MAIN_DOCUMENT.search(file.read(20_000)))
 
 
-def _imports_chalkcheck(path: Path) -> bool:
-    if not is_script(path.name):
-        return False
-    code = path.read_bytes()
+@lru_cache(maxsize=1024)  # `watch` asks several times a second.
+def _imports_chalkcheck(code: bytes) -> bool:
     if not re.search(rb"\b(from|import)\b[^\n#]*\bchalkcheck\b", code):
         return False
     try:

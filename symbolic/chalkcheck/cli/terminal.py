@@ -6,11 +6,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
+from chalkcheck.check.findings import Progress
 from chalkcheck.messages import Message
+
+_PATIENCE = 1.5  # seconds for which no progress is shown
 
 
 def prepare_process() -> None:
@@ -32,26 +34,30 @@ def wants_colour() -> bool:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal, which appears when the first step has been judged and leaves no trace."""
+def progress_bar() -> Iterator[Progress | None]:
+    """A bar on a terminal, which appears only if the work takes a while, and leaves no trace."""
     if not sys.stderr.isatty():
         yield None
         return
-    guard = threading.Lock()
-    with ExitStack() as stack:
+    counts, finished = {"completed": 0, "total": 0}, threading.Event()
+    drawing = threading.Thread(target=_draw, args=(counts, finished))
+    drawing.start()
+    try:
+        yield lambda done, total: counts.update(completed=done, total=total)
+    finally:
+        finished.set()
+        drawing.join()
 
-        @cache
-        def bar() -> Callable[[int, int], None]:
-            from rich.console import Console
-            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-            columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-            display = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-            task = stack.enter_context(display).add_task("")
-            return lambda done, total: display.update(task, completed=done, total=total)
+def _draw(counts: Mapping[str, int], finished: threading.Event) -> None:
+    if finished.wait(_PATIENCE):
+        return
+    from rich import progress
+    from rich.console import Console
 
-        def advance(done: int, total: int) -> None:
-            with guard:
-                bar()(done, total)
-
-        yield advance
+    columns = ("Checking", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
+    console = Console(stderr=True)
+    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
+        task = display.add_task("", total=None)
+        while not finished.wait(0.1):
+            display.update(task, completed=counts["completed"], total=counts["total"] or None)

@@ -1,12 +1,13 @@
 """Tests from scripts and notes. Their names come from reading alone, so every xdist worker finds the same."""
 
 from collections.abc import Iterator
-from contextlib import chdir
+from contextlib import AbstractContextManager, chdir, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pytest
+from filelock import FileLock
 
 from chalkcheck.check.accounts import account_of
 from chalkcheck.check.findings import Account
@@ -47,13 +48,19 @@ class Course:
 
     @cached_property
     def checked(self) -> tuple[Account, Review]:
-        with chdir(self._folder):
+        with chdir(self._folder), self._turn():
             try:
                 settings, lock = load_settings(), read_lock()
                 account = account_of(with_main_documents(list(self._sources.values()), lock), settings)
             except InputError as error:
                 return Account(errors=(error.message,)), Review(())
             return account, review(account, lock, strict=settings.strict)
+
+    def _turn(self) -> AbstractContextManager[object]:
+        """Under xdist, one worker checks on all cores while the others wait to find it in the cache."""
+        if not hasattr(self._config, "workerinput") or not self._config.option.basetemp:
+            return nullcontext()
+        return FileLock(Path(self._config.option.basetemp).with_name("chalkcheck-turn"))
 
     def theorems(self, source: str) -> list[str]:
         with chdir(self._folder):

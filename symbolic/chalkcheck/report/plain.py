@@ -12,8 +12,8 @@ _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u20
 
 
 def harmless(text: str) -> str:
-    """One line that cannot steer a terminal, whatever the notes hold."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    """One line that cannot steer a terminal or the log of a CI job, whatever the notes hold."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text).replace("##[", "## [")
 
 
 def counted(count: int, noun: str) -> str:
@@ -34,6 +34,8 @@ def summary(review: Review) -> str:
         sentences.append(f"The lock holds {counted(held, 'known alarm')}")
     if review.deleted:
         sentences.append(f"Gone since the lock: {counted(review.deleted, 'established step')}")
+    if review.locked and (fresh := sum(diagnostic.unguarded for diagnostic in review.diagnostics)):
+        sentences.append(f"Not yet in the lock: {counted(fresh, 'established step')}")
     if review.errors:
         sentences.append(f"{counted(len(review.errors), 'file')} could not be checked")
     if failures:

@@ -18,21 +18,23 @@ def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) ->
         return pin_broken(before)
     if before.verdict not in ESTABLISHED or before.is_unchanged_in(now):
         return ""  # An unchanged step is as true as it was.
-    was = f"It was {before.verdict} when locked"
+    if not (loss := _loss(before, now, former_claims)):
+        return ""
+    afar = before.claim == now.claim and now.outcome.verdict is not Verdict.UNREAD
+    return f"It was {before.verdict} when locked, and {loss}." + " What changed is its context." * afar
+
+
+def _loss(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
     match now.outcome.verdict:
         case Verdict.PROVED:
             return ""
         case Verdict.CONDITIONAL:
-            return f"{was}, and now needs a new proviso." if _needs_more(before, now, former_claims) else ""
+            return "now needs a new proviso" if _needs_more(before, now, former_claims) else ""
         case Verdict.STATED:
-            return f"{was}, and is now only stated."
+            return "is now only stated"
         case Verdict.UNREAD:
-            return f"{was}, and can no longer be read."
-    return (
-        f"{was}, and now has a counterexample."
-        if now.outcome.counterexample
-        else f"{was}; its proof is lost."
-    )
+            return "can no longer be read"
+    return "now has a counterexample" if now.outcome.counterexample else "has lost its proof"
 
 
 def pin_broken(before: Entry) -> str:
