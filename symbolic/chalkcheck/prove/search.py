@@ -134,10 +134,3 @@ def _ranges(*terms: Term) -> set[Term]:
     """The outermost sums, products, maxima and minima."""
     outer = subterms(*terms, within=lambda each: each.op not in OVER_A_RANGE)
     return {each for each in outer if each.op in OVER_A_RANGE}
-
-
-def prove(
-    sequent: Sequent, premises: Sequence[Premise] = (), *, induction: Term | None = None, effort: float = 1.0
-) -> Theorem | None:
-    """A theorem that establishes the sequent, citing no more than the premises."""
-    return Prover(sequent.assumptions, premises, effort).establish(sequent.claim, induction)
