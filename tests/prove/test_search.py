@@ -64,6 +64,11 @@ def test_provisos_are_in_their_simplest_form(claim, provisos):
     assert (found.verdict, found.provided) == ("conditional", provisos)
 
 
+def test_a_variance_needs_a_second_moment():
+    found = outcome(r"\operatorname{Var}(X) \ge 0", r"X \text{ is a random variable}")
+    assert found.provided == (r"X^2 \text{ is integrable}",)
+
+
 def test_contradictory_assumptions_prove_nothing():
     found = outcome("x = 1", "x > 2", "x < 0")
     assert (found.verdict, found.reason) == ("open", "The assumptions contradict each other.")

@@ -48,6 +48,9 @@ def _equivalents(condition: Term) -> Iterator[Term]:
     """Conditions that may say the same in the context, the simplest first."""
     if condition.op is Op.OR:
         yield from (each for case in condition.args for each in (*_equivalents(case), case))
+    match condition:
+        case Term(Op.INTEGRABLE, (Term(Op.MUL, (x, y)), law)) if x == y:
+            yield condition.with_args(x**2, law)
     if not is_comparison(condition):
         return
     bases = [base for base, _ in factors(gap(condition))[1]]

@@ -9,11 +9,12 @@ from chalkcheck.prove.analysis.expansions import Expansions, expanding
 from chalkcheck.prove.analysis.scales import Undecided
 from chalkcheck.prove.analysis.tending import value_of
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import given
+from chalkcheck.prove.inference import given, sides
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.polynomials import affine, canonical, collect, gap, like
+from chalkcheck.prove.polynomials import affine, atoms_of, canonical, collect, gap, like
+from chalkcheck.prove.scalars.exponentials import untangle
 from chalkcheck.prove.theory import Stuck, attempt, require
-from chalkcheck.terms import INFINITE, Op, Term, all_of, implies
+from chalkcheck.terms import INFINITE, ZERO, Op, Term, all_of, implies, substitute
 
 Model = TypeVar("Model")
 Value = TypeVar("Value")
@@ -23,11 +24,16 @@ def known_to_converge(context: Context, op: Op) -> list[Term]:
     return [fact.args[0] for fact in context.facts if fact.op is Op.CONVERGES and fact.args[0].op is op]
 
 
-def decomposed(body: Term, x: Term, functions: Sequence[Term]) -> tuple[list[tuple[Term, Term]], Term]:
+def decomposed(
+    context: Context, body: Term, x: Term, functions: Sequence[Term]
+) -> tuple[list[tuple[Term, Term]], Term]:
     """Multiples of the functions that account for much of the body, and what is left of it."""
 
+    exponentials = attempt(lambda: list(untangle(context, atoms_of([body, *(f(x) for f in functions)]))))
+    products = dict(map(sides, exponentials or ()))
+
     def spread(term: Term) -> dict[Term, Term]:
-        return collect(term, lambda atom: x in atom.free)
+        return collect(substitute(term, products), lambda atom: x in atom.free)
 
     summands = []
     for f in sorted(functions, key=lambda each: -len(spread(each(x)))):
@@ -36,7 +42,7 @@ def decomposed(body: Term, x: Term, functions: Sequence[Term]) -> tuple[list[tup
         if shared is not None and len(spread(body - ours[shared] / theirs[shared] * f(x))) <= len(ours):
             summands.append((canonical(ours[shared] / theirs[shared]), f))
             body = canonical(body - summands[-1][0] * f(x))
-    return summands, body
+    return summands, body if spread(body) else ZERO
 
 
 @law()

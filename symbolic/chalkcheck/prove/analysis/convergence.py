@@ -200,7 +200,7 @@ def _by_linearity(context: Context, series: Term, depth: int) -> Theorem:
     others = {each.args[1]: each for each in known_to_converge(context, Op.SERIES)}
     if (j := index_offset(series)) and f not in others:
         return renumbered(context, series, j, lambda other: summing(context, other, depth))
-    summands, rest = decomposed(body, k, list(others))
+    summands, rest = decomposed(context, body, k, list(others))
     require(summands)
     remainder = [] if rest == ZERO else [(ONE, series.with_args(low, bind(k, rest)))]
     return by_summands(context, series, [*((c, others[g]) for c, g in summands), *remainder], depth)

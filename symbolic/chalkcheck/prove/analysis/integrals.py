@@ -101,7 +101,9 @@ def _from_others(context: Context, whole: Term, depth: int) -> Theorem | None:
     if related and (theorem := attempt(context.linearly, converges(whole), *related, *known)):
         return theorem
     x, body = unbind(f, [*context.taken, whole])
-    summands, rest = decomposed(body, x, [each.args[2] for each in others if each.args[:2] == (a, b)])
+    summands, rest = decomposed(
+        context, body, x, [each.args[2] for each in others if each.args[:2] == (a, b)]
+    )
     require(summands)
     return parts(
         combination(context, whole, [*summands, *([] if rest == ZERO else [(ONE, bind(x, rest))])], depth)

@@ -115,7 +115,8 @@ def lemmas(context: Context, mean: Term) -> Iterator[Theorem]:
         )
     if x.op not in (Op.VARIABLE, Op.APPLY) and (weak := context.find(x >= 0)):
         strict = context.find(x > 0)
-        yield (strict and attempt(signed, context, mean, strict)) or signed(context, mean, weak)
+        sign = (strict and attempt(signed, context, mean, strict)) or signed(context, mean, weak)
+        yield context.remark(sign, "Take the mean of {}.", weak.conclusion)
 
 
 def complements(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
