@@ -3,7 +3,6 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from chalkcheck.check.cache import Cache
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Account
 from chalkcheck.check.judging import Judges
@@ -35,7 +34,7 @@ def verify(proof: Proof) -> Verification:
     """Check the steps of a proof so far, and those of the proofs whose results it uses."""
     script = script_of([proof])
     steps = [step for each in (*script.imports, script) for step in each.steps]
-    with closing(Judges(Settings(), Cache(), None)) as judges:
+    with closing(Judges(Settings(), None)) as judges:
         results = judges.results(steps)
     describer = Describer("", {step.key: step for step in steps})
     return Verification(review(Account(findings=tuple(map(describer.finding, results))), None))

@@ -35,6 +35,15 @@ def test_a_macro_breaks_a_step_from_afar(course):
     assert (course.check(".", "--no-cache", "--timeout", "0.001"), course.verdicts) == (0, ["proved"])
 
 
+def test_locking_fills_the_cache_but_does_not_believe_it(course):
+    course.write("sums.md", "$$20 + 21 = 41$$")
+    assert course.run("lock", ".", "--jobs", "1") == 0
+    Path("chalkcheck.lock").unlink()
+    assert (course.check(".", "--timeout", "0.001"), course.verdicts) == (0, ["proved"])
+    assert course.run("lock", ".", "--timeout", "0.001") == 0
+    assert "1 open" in course.out
+
+
 def test_a_damaged_lock_is_left_untouched(course):
     course.write("sums.md", "$$2 + 2 = 4$$")
     course.write("chalkcheck.lock", "{oops")
@@ -72,6 +81,19 @@ def test_a_named_formula_that_cannot_be_read_is_guarded_all_the_same(course):
     assert (course.check("theorem.py"), course.verdicts) == (0, ["proved", "stated"])
     course.edit("notes.tex", "8", "9")
     assert course.check("notes.tex") == course.check("theorem.py") == 1
+
+
+def test_named_formulas_are_told_apart_by_their_names(course):
+    calls = [f'proof.matches(square, "notes.md", text="{name}")\n' for name in ("oops", "ouch")]
+    theorem = THEOREM.partition("proof.matches")[0]
+    course.write("theorem.py", theorem + calls[0] + calls[1])
+    course.write("notes.md", "$$\\oops{y} \\ge 8$$\n\n$$\\ouch{y} \\ge 7$$")
+    assert course.run("lock", "theorem.py", "--jobs", "1") == 0
+    course.write("theorem.py", theorem + calls[1] + calls[0])
+    assert course.check("theorem.py") == 0
+    course.edit("notes.md", "ge 8", "ge 9")
+    course.edit("theorem.py", '"oops"', '"ge 9"')
+    assert course.check("theorem.py") == 1
 
 
 def test_a_formula_is_named_in_a_part_of_a_document_by_a_script_that_only_imports_the_theorem(course):

@@ -85,5 +85,5 @@ def test_the_notes_cannot_steer_a_terminal_a_workflow_or_a_notebook():
     annotation, warning, _summary = github_report(report).splitlines()
     assert annotation.startswith("::error file=a%2Cb%3Ac.tex,line=12,title=chalkcheck%3A refuted::It fails")
     assert "100%25" in annotation
-    assert warning.startswith("::warning title=chalkcheck::")
+    assert warning == r"warning: \r::stop-commands::x"
     assert "<" not in markdown("$<script>$", [], Outcome(Verdict.UNREAD, "Unknown: $<b>$"))

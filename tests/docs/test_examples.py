@@ -1,8 +1,8 @@
 """Runs the examples of the docs, page by page, in an empty folder.
 
 A block with title="FILE" is written to that file, or applied to it if it is a diff. Python blocks without a
-title are run, one after another. In a console block each line of output must occur, in order, and "..."
-stands for anything.
+title are run, one after another; their proofs must be proved, and their experiments pass. In a console block
+each line of output must occur, in order, and "..." stands for anything.
 """
 
 import re
@@ -14,10 +14,13 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from chalkcheck import Proof, verify
 from chalkcheck.check.settings import load_settings
+from chalkcheck.check.stress import Declared
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = ["tutorial.md", "command-line.md", "lock.md", "ci.md", "settings.md", "handouts.md"]
+EXAMPLE = re.compile(r"^```(python|console|\w+ title=)", re.MULTILINE)
+PAGES = [page.name for page in sorted(DOCS.glob("*.md")) if EXAMPLE.search(page.read_text("utf-8"))]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -39,6 +42,10 @@ def test_the_examples_do_what_the_page_says(page, tmp_path, monkeypatch):
         elif language == "console":
             replay(block.content)
     load_settings()
+    for proof in (each for each in namespace.values() if isinstance(each, Proof) and each.steps):
+        assert verify(proof)
+    for experiment in (each for each in namespace.values() if isinstance(each, Declared)):
+        assert all(finding.passed for finding in experiment().findings)
 
 
 def apply(diff, file):

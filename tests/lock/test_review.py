@@ -11,6 +11,7 @@ from chalkcheck.check.findings import Account, Finding
 from chalkcheck.check.lock.file import LOCK_FILE, entry_of, read_lock, write_lock
 from chalkcheck.check.review import review, updated
 from chalkcheck.messages import InputError
+from chalkcheck.report.plain import summary
 from chalkcheck.steps import Origin, Outcome, Role, Verdict
 
 SQUARE = "(a + b)^2 = a^2 + 2 a b + b^2"
@@ -198,6 +199,18 @@ def test_the_file_is_sorted_keeps_other_files_and_reads_back():
     expected = finding("b.tex", 2, f"conditional: {LOGARITHM} | x > 0 @ eq:log", "")
     assert vars(read_lock()[2]) == vars(entry_of(expected))
     assert sorted(path.name for path in Path().iterdir()) == ["a.tex", "b.tex", LOCK_FILE]
+
+
+def test_the_first_format_is_read_and_written_as_it_was_released():
+    released = Path(__file__).with_name("version_1.lock").read_text("utf-8")
+    Path(LOCK_FILE).write_bytes(released.replace("\n", "\r\n").encode("utf-8-sig"))
+    write_lock(read_lock())
+    assert Path(LOCK_FILE).read_bytes().decode() == released
+
+
+def test_the_summary_counts_what_the_lock_has_lost_and_what_it_lacks():
+    reviewed = review(account(FIRST, f"proved: {REGRET}"), updated([], account(f"proved: {SQUARE}", FIRST)))
+    assert "Gone since the lock: 1 established step. Not yet in the lock: 1 " in summary(reviewed)
 
 
 @pytest.mark.parametrize(

@@ -23,3 +23,10 @@ def test_sorts_randomness_and_huge_numbers_count():
     terms = [x, n, variable("x", random=True), variable("A", Array(n, n)), variable("A", Array(n, m))]
     terms += [forall(x, x > 0), forall(n, n > 0), number(10**5000), number(10**5000 + 1)]
     assert len(set(map(digest_up_to_renaming, terms))) == len(terms)
+
+
+def test_the_digests_in_released_locks_stay_valid():
+    """If they change, every step of every lock counts as edited, and every named formula as changed."""
+    n = variable("n", INTEGER)
+    term = forall(n, sqrt(x) + n / number(2) > x * y)
+    assert (digest_of_meaning(term), digest_up_to_renaming(term)) == ("80ba49936a5db509", "b7053f2713807c69")

@@ -46,19 +46,19 @@ class _Memory:
     """Each source's last account, with a digest of every file that went into it."""
 
     def __init__(self, settings: Settings) -> None:
-        self._cache = Cache() if settings.cache else None
+        self._cache = Cache(settings)
         self._circumstances = (os.getcwd(), settings.preamble)
         self._began = time.time() - _CLOCK_TICK
 
     def recall(self, source: str) -> Account | None:
-        kept = self._cache and self._cache.get(self._key(source))
+        kept = self._cache.get(self._key(source))
         if kept and kept["digests"] == list(map(content_digest, kept["account"]["files"])):
             return account_from(kept["account"])
         return None
 
     def keep(self, source: str, account: Account) -> Account:
         complete = not account.errors and not any(each.outcome.interrupted for each in account.findings)
-        if self._cache and complete and account.repeatable:
+        if complete and account.repeatable:
             digests = list(map(content_digest, account.files))
             if not any(map(self._changed_meanwhile, account.files)):
                 self._cache.put(self._key(source), {"digests": digests, "account": account})

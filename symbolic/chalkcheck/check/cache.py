@@ -19,6 +19,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from chalkcheck.check.settings import Settings
 from chalkcheck.files import write_atomically
 
 _LIBRARIES = ("flint", "markdown_it", "mpmath", "pylatexenc", "sympy", "z3")
@@ -26,11 +27,14 @@ _KEPT_FOR = 7 * 24 * 3600  # seconds for which the entries of another version of
 
 
 class Cache:
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._writes, self._reads = settings.cache, settings.cache and not settings.afresh
         home = os.environ.get("CHALKCHECK_CACHE") or user_cache_path("chalkcheck")
         self._folder = Path(home, f"checker-{checker_version()}").absolute()
 
     def get(self, key: str) -> Any:
+        if not self._reads:
+            return None
         try:
             seal, _, text = self._path(key).read_text(encoding="utf-8").partition("\n")
             return json.loads(text) if seal == self._seal(key, text) else None
@@ -39,6 +43,8 @@ class Cache:
 
     def put(self, key: str, value: object) -> None:
         """Dataclasses are kept as dictionaries. A cache that cannot be written costs only time."""
+        if not self._writes:
+            return
         text = json.dumps(value, default=vars, separators=(",", ":"))
         with suppress(OSError):
             if not self._folder.exists():

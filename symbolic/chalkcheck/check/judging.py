@@ -35,8 +35,8 @@ def _as_stated(step: Step) -> Outcome:
 class Judges:
     """Judges steps on all cores from the moment they are submitted, and steps that are alike only once."""
 
-    def __init__(self, settings: Settings, cache: Cache | None, progress: Progress | None) -> None:
-        self._seconds, self._cache, self._progress = settings.timeout, cache, progress
+    def __init__(self, settings: Settings, progress: Progress | None) -> None:
+        self._seconds, self._cache, self._progress = settings.timeout, Cache(settings), progress
         self._workers = Workers(JUDGE)
         jobs = settings.jobs or cores()
         self._threads = ThreadPoolExecutor(jobs)
@@ -79,11 +79,11 @@ class Judges:
         return replace(outcome, uses=tuple(dict.fromkeys(keys.get(use, "") for use in outcome.uses)))
 
     def _judge(self, step: Step, digest: str) -> Outcome:
-        if self._cache and (kept := self._cache.get(digest)):
+        if kept := self._cache.get(digest):
             outcome = outcome_from(kept)
         else:
             outcome = outcome_of(step, self._workers, self._seconds)
-            if self._cache and not outcome.interrupted:
+            if not outcome.interrupted:
                 self._cache.put(digest, outcome)
         self._finished.append(digest)
         self._tell_progress()

@@ -1,6 +1,6 @@
 """From findings and the lock to what fails the check; and from findings to a new lock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from chalkcheck.check.findings import Account, Finding, Pin
 from chalkcheck.check.lock.file import Entry, entry_of
 from chalkcheck.check.lock.likeness import likeness
 from chalkcheck.check.lock.matching import match
-from chalkcheck.check.lock.regressions import holds_alarm, pin_broken, regression
+from chalkcheck.check.lock.regressions import broken_pins, holds_alarm, pin_broken, regression
 from chalkcheck.check.lock.remains import LOST, remains
 from chalkcheck.check.pins import is_in_notes_of, named_among, pinned
 from chalkcheck.check.sources import is_script
@@ -66,23 +66,21 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
         before = pairs.get(entry)
         if before and finding.outcome.interrupted and before.is_unchanged_in(finding):
             finding = _with_locked_verdict(finding, before)
-        alarm = finding.outcome.verdict in ALARMS
+        alarm = finding.outcome.verdict in ALARMS and finding.origin is not Origin.SCRIPT
         held = alarm and (holds_alarm(before, finding) if before else finding.claim in alarms_elsewhere)
         worse = regression(before, finding, former_claims) if before else ""
         if alarm and not held and lock is not None:
             worse = worse or "The lock does not hold this alarm."
         fails = bool(worse) or _fails_by_itself(finding, held=held, strict=strict)
         diagnostics.append(Diagnostic(finding, fails, worse, before, held))
-    for entry in others:  # A named formula is guarded even when the script that names it is not checked.
-        if entry.pin and (culprit := _culprit(entry.pin, account.findings)):
-            at = account.findings.index(culprit)
-            diagnostics[at] = replace(diagnostics[at], fails=True, regression=pin_broken(entry), before=entry)
     survivors = {each.before: each.finding for each in diagnostics if each.before}
-    for entry, finding in remains(concerned, survivors, account):
+    for at, entry in (*broken_pins(concerned, present), *_culprits(others, account.findings)):
+        diagnostics[at] = replace(diagnostics[at], fails=True, regression=pin_broken(entry), before=entry)
+    for entry, finding in list(remains(concerned, survivors, account)):
+        survivors[entry] = finding
         _insert(Diagnostic(finding, True, regression(entry, finding, {}), entry), diagnostics)
     errors = account.errors or _nothing_read(diagnostics, account)
-    gone = set(concerned) - {diagnostic.before for diagnostic in diagnostics}
-    deleted = sum(entry.verdict in ESTABLISHED for entry in gone)
+    deleted = sum(entry.verdict in ESTABLISHED for entry in concerned if entry not in survivors)
     warnings = (*account.warnings, *_without_formulas(account))
     return Review(tuple(diagnostics), warnings, errors, lock is not None, deleted)
 
@@ -131,11 +129,21 @@ def _with_locked_verdict(finding: Finding, before: Entry) -> Finding:
     return replace(finding, outcome=outcome)
 
 
+def is_unproved_in_a_script(finding: Finding) -> bool:
+    """No lock excuses that."""
+    return finding.origin is Origin.SCRIPT and finding.outcome.verdict not in (Verdict.PROVED, Verdict.STATED)
+
+
 def _fails_by_itself(finding: Finding, *, held: bool, strict: bool) -> bool:
-    verdict = finding.outcome.verdict
-    if finding.origin is Origin.SCRIPT:
-        return verdict not in (Verdict.PROVED, Verdict.STATED)
-    return not held and (verdict is Verdict.REFUTED or (strict and verdict is Verdict.SUSPECT))
+    fatal = ALARMS if strict else (Verdict.REFUTED,)
+    return is_unproved_in_a_script(finding) or (finding.outcome.verdict in fatal and not held)
+
+
+def _culprits(unchecked: Sequence[Entry], findings: Sequence[Finding]) -> Iterator[tuple[int, Entry]]:
+    """A named formula is guarded even when the script that names it is not checked."""
+    for entry in unchecked:
+        if entry.pin and (culprit := _culprit(entry.pin, findings)):
+            yield findings.index(culprit), entry
 
 
 def _culprit(pin: Pin, findings: Sequence[Finding]) -> Finding | None:

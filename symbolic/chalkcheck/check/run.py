@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chalkcheck.check.cache import Cache
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Account, Progress, combined
 from chalkcheck.check.judging import Judges
@@ -42,7 +41,7 @@ class Checker:
     def __init__(self, settings: Settings, progress: Progress | None) -> None:
         self._reader = Reader(settings)
         self._intakes: dict[str, Intake] = {}
-        self._judges = Judges(settings, Cache() if settings.cache else None, progress)
+        self._judges = Judges(settings, progress)
 
     def close(self) -> None:
         self._judges.close()

@@ -22,6 +22,7 @@ class Settings:
     cache: bool = True
     jobs: int = 0  # 0 for every core
     timeout: float = 30  # the seconds after which the clock stops a step
+    afresh: bool = False  # the cache is filled, but not believed; this is no key of the settings file
 
     def __post_init__(self) -> None:
         for key, (wanted, accepts) in _KEYS.items():

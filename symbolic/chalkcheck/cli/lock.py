@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = replace(settings_from(arguments), cache=False)  # What is locked is never taken on trust.
+    settings = replace(settings_from(arguments), afresh=True)  # What is locked is never taken on trust.
     paths = with_main_documents(arguments.paths or settings.paths, read_lock())
     with progress_bar() as progress:
         account = account_of(paths, settings, progress)

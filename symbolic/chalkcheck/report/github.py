@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.messages import Message
 from chalkcheck.report.plain import consequences, details, harmless, is_news, summary
 
 _IN_MESSAGES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -13,11 +14,18 @@ def github_report(review: Review) -> str:
     lines = [
         *(_command("error", each.file, each.line, "chalkcheck", [each.text]) for each in review.errors),
         *map(_annotation, filter(is_news, review.diagnostics)),
-        *(_command("warning", each.file, each.line, "chalkcheck", [each.text]) for each in review.warnings),
+        *map(_warning, review.warnings),
         *(_command("notice", "", 0, "chalkcheck", [text]) for text in consequences(review.diagnostics)),
         summary(review),
     ]
     return "\n".join(lines)
+
+
+def _warning(warning: Message) -> str:
+    """That a README has no formulas is for the log, and not for every pull request."""
+    if not warning.line:
+        return harmless(f"warning: {warning}")
+    return _command("warning", warning.file, warning.line, "chalkcheck", [warning.text])
 
 
 def _annotation(diagnostic: Diagnostic) -> str:

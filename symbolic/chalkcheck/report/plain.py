@@ -36,8 +36,8 @@ def summary(review: Review) -> str:
         sentences.append(f"Gone since the lock: {counted(review.deleted, 'established step')}")
     if review.locked and (fresh := sum(diagnostic.unguarded for diagnostic in review.diagnostics)):
         sentences.append(f"Not yet in the lock: {counted(fresh, 'established step')}")
-    if review.errors:
-        sentences.append(f"{counted(len(review.errors), 'file')} could not be checked")
+    if broken := {error.file for error in review.errors if error.file}:
+        sentences.append(f"{counted(len(broken), 'file')} could not be checked")
     if failures:
         sentences.append(f"{counted(failures, 'step')} {'fails' if failures == 1 else 'fail'} the check")
     elif review.locked and not review.errors:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from chalkcheck.check.findings import Ground
-from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.check.review import Diagnostic, Review, is_unproved_in_a_script
 from chalkcheck.report.plain import (
     consequences,
     details,
@@ -79,7 +79,7 @@ def lock_report(review: Review, lock_file: str) -> str:
 
 def _fate(diagnostic: Diagnostic) -> str:
     finding, verdict, before = diagnostic.finding, diagnostic.finding.outcome.verdict, diagnostic.before
-    if finding.origin is Origin.SCRIPT and verdict not in (Verdict.PROVED, Verdict.STATED):
+    if is_unproved_in_a_script(finding):
         return f"still fails as {verdict}: {finding.claim}"
     if before and before.pin and not finding.pin:
         return f"still fails: {diagnostic.regression}"
@@ -102,7 +102,7 @@ def _citations(review: Review) -> Iterator[str]:
 
 
 def _advice(review: Review, show: Collection[Verdict]) -> Iterator[str]:
-    if any(diagnostic.regression for diagnostic in review.diagnostics):
+    if any(each.regression and not is_unproved_in_a_script(each.finding) for each in review.diagnostics):
         yield "If the changes are meant, `chalkcheck lock` accepts them."
     hidden = {each.finding.outcome.verdict for each in review.diagnostics if not is_news(each)}
     unsettled = (Verdict.CONDITIONAL, Verdict.TESTED, *ALARMS, Verdict.OPEN, Verdict.UNREAD)

@@ -1,8 +1,8 @@
 """What counts as a regression against the lock. Each function gives a sentence, or "" if all is well."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from chalkcheck.check.findings import Finding
+from chalkcheck.check.findings import Finding, Pin
 from chalkcheck.check.lock.file import Entry
 from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
 
@@ -14,8 +14,6 @@ def holds_alarm(before: Entry, now: Finding) -> bool:
 
 def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
     """`former_claims` gives the locked form of each edited claim, since a proviso may be one."""
-    if before.pin and now.pin and before.pin.meaning != now.pin.meaning:
-        return pin_broken(before)
     if before.verdict not in ESTABLISHED or before.is_unchanged_in(now):
         return ""  # An unchanged step is as true as it was.
     if not (loss := _loss(before, now, former_claims)):
@@ -35,6 +33,25 @@ def _loss(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
         case Verdict.UNREAD:
             return "can no longer be read"
     return "now has a counterexample" if now.outcome.counterexample else "has lost its proof"
+
+
+def broken_pins(lock: Sequence[Entry], present: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
+    """The position of each step of `matches` whose formula has changed, and the locked step that named it."""
+    locked = [(entry.pin, entry) for entry in lock if entry.pin]
+    names = {_name(entry.pin) for entry in present if entry.pin}
+    for position, now in enumerate(present):
+        if pin := now.pin:
+            same = [(old, entry) for old, entry in locked if _name(old) == _name(pin)]
+            # To name the formula of a theorem in another way does not confirm it.
+            same = same or [
+                (old, entry) for old, entry in locked if entry.label == now.label and _name(old) not in names
+            ]
+            if same and all(old.meaning != pin.meaning for old, _ in same):
+                yield position, same[0][1]
+
+
+def _name(pin: Pin) -> tuple[str, str, str]:
+    return pin.notes, pin.label, pin.text
 
 
 def pin_broken(before: Entry) -> str:
