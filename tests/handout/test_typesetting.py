@@ -118,6 +118,16 @@ with proof.fix(c):
     assert "Fix $c > 0$." in page(course)
 
 
+def test_the_condition_of_an_inner_block_stays_inside_it(course_of):
+    course = course_of("""
+with proof.fix(x):
+    with proof.assuming(x > 0):
+        proof.claim(x + 1 / x >= 2)
+    proof.claim(x**2 + 1 >= 2 * x)
+""")
+    assert "Fix any $x$. Suppose that $x > 0$." in page(course)
+
+
 def test_a_supposition_ends_with_its_block(course_of):
     course = course_of("""
 c = symbols("c", positive=True)

@@ -94,7 +94,7 @@ def _rows(experiment: Experiment) -> Iterator[str]:
             yield row
         else:
             across = r"\multicolumn{3}{@{\hspace{2em}}p{\dimexpr\linewidth-2em-\tabcolsep\relax}}"
-            yield rf"{row}*[-0.3ex] {across}{{\raggedright\footnotesize {_evidence(finding)}}} \\"
+            yield rf"{row}*[-0.3ex] {across}{{\raggedright\footnotesize {_evidence(finding)}}} \\[0.6ex]"
 
 
 def _evidence(finding: Finding) -> str:

@@ -48,7 +48,7 @@ def _cost(row: Sequence[Atom], at: int) -> float | None:
     elif before.source.strip() == r"\colon" or sign.startswith(r"\quad"):
         cost = 0
     elif atom.kind is Kind.RELATION and before.kind is not Kind.RELATION and sign != r"\mid":
-        cost = 20 if not atom.depth else 0
+        cost = 25
     elif atom.kind is Kind.BINARY:
         cost = 35
     elif before.kind is Kind.PUNCTUATION and atom.depth:

@@ -162,7 +162,7 @@ class Givens:
             return
         words += " also" * (words == "Suppose" and self.page.supposed)
         *earlier, last = (f"that {clause}" for clause in clauses)
-        last = f"assume {last}" if earlier and new else last
+        last = f"assume {last}" if earlier and new and not earlier[-1].endswith("$") else last
         opening = f"{words} {', '.join([*earlier, f'and {last}']) if earlier else last}"
         if not new:
             self.page.say(f"{opening}.", lead="Then")

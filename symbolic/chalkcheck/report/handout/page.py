@@ -85,7 +85,7 @@ class Page:
             first, *rest = (" & ".join(f"${cell}$" for cell in row) + r" \\" for row in part)
             shape = "c|" + "c" * (len(part[0]) - 1)
             opening = (
-                rf"\begin{{center}}\upshape\renewcommand{{\arraystretch}}{{1.25}}\begin{{tabular}}{{{shape}}}"
+                rf"\begin{{center}}\upshape\renewcommand{{\arraystretch}}{{1.4}}\begin{{tabular}}{{{shape}}}"
             )
             self._lines += [opening, first + r" \hline", *rest, r"\end{tabular}\end{center}"]
         self._afresh()

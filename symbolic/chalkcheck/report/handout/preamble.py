@@ -20,6 +20,8 @@ _OURS = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[colorlinks,allcolors={[rgb]{0.05,0.2,0.45}}]{hyperref}
 \numberwithin{equation}{section}
 \setcounter{tocdepth}{1}
+\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0em}{2em}}\makeatother
+\setlength{\jot}{5pt}
 \clubpenalty=10000 \widowpenalty=10000
 \newtheorem{theorem}{Theorem}[section]
 \newtheorem{lemma}[theorem]{Lemma}

@@ -1,7 +1,7 @@
 """Formulas as they are said in a sentence, with quantifiers and properties in words."""
 
-import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from chalkcheck.report.handout.text import enumerated
 from chalkcheck.report.handout.widths import Kind, atoms
@@ -119,10 +119,9 @@ def is_plain(symbol: Term) -> bool:
 def _shown(symbol: Term) -> str:
     """A sequence is shown by its general term."""
     parameters, _ = _parameters(symbol.sort)
-    if any(each != INTEGER for each in parameters):
-        return f"${latex(symbol)}$"
-    indices = [name for name in "ijkt" if name != symbol.name][-len(parameters) :]
-    for name, _ in zip(indices, parameters, strict=False):
+    count = len(list(takewhile(lambda sort: sort == INTEGER, parameters)))
+    indices = [name for name in "kijt" if name != symbol.name]
+    for name in indices[len(indices) - count :]:
         symbol = symbol(variable(name, INTEGER)).spelled("_")
     return f"$({latex(symbol)})$" if parameters and symbol.sort == SIGMA_ALGEBRA else f"${latex(symbol)}$"
 
@@ -148,7 +147,7 @@ def declarations(symbols: Iterable[Term]) -> str:
 
 
 def _counted(name: str, symbols: Sequence[Term]) -> str:
-    sequence = isinstance(symbols[0].sort, Function) and not re.search("filtration|function", name)
+    sequence = _parameters(symbols[0].sort)[0][:1] == [INTEGER] and name != "filtration"
     words = f"{name}s" if len(symbols) > 1 or sequence else with_article(name)
     return words + r" with a density with respect to $\mathbb{P}$" * (name == "law")
 

@@ -7,7 +7,7 @@ from itertools import takewhile, zip_longest
 
 from chalkcheck.report.handout.arguments import Arguments
 from chalkcheck.report.handout.context import Context
-from chalkcheck.report.handout.course import Course
+from chalkcheck.report.handout.course import Course, nested
 from chalkcheck.report.handout.displays import rows_of
 from chalkcheck.report.handout.givens import Givens, defined_by
 from chalkcheck.report.handout.outline import corrects, is_whole, runs, steps_in, visible
@@ -135,7 +135,9 @@ class Writer:
             conditions = [(each, step) for each in chains(all_of(local.conditions))]
             context.assume(conditions)
             subjects = set(local.variables or free_variables(*local.conditions))
-            conditions += [(each, step) for each in context.unsaid(steps[0]) if each.free <= subjects]
+            later = {each for x in nested(local.body) if isinstance(x, Local) for each in x.conditions}
+            signs = [each for each in context.unsaid(steps[0]) if each.free <= subjects and each not in later]
+            conditions += [(each, step) for each in signs]
             if local.variables:
                 self.givens.fix(local.variables, conditions, context)
             else:
