@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from chalkcheck.read.formula import Kind, Scope, Usage, read_formula
+from chalkcheck.read.formula import Kind, Scope, Usage, read_assumption, read_formula
 from chalkcheck.read.query import query_step
 from chalkcheck.terms import (
     INFINITY,
@@ -249,3 +249,10 @@ def test_a_lone_claim_is_never_guessed(text):
 def test_beside_a_statement_about_its_law_a_relation_holds_surely():
     step = query_step(r"\mathbb{E}[X^2] = 0 \iff X = 0", [r"X \text{ is a random variable}"])
     assert step.claim.args[1] == build(Op.SURELY, equal(X, 0))
+
+
+def test_moments_in_words():
+    mu, sigma = variable(r"\mu"), variable(r"\sigma")
+    text = r"$X$ is a random variable with finite mean $\mu$ and variance $\sigma^2$"
+    mean, variance = read_assumption(text, Scope(notes=True)).facts
+    assert (mean, variance.args[1]) == (equal(expectation(X), mu), sigma**2)

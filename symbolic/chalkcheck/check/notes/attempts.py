@@ -109,7 +109,7 @@ def _discharged(step: Step, proof: Proof) -> Proof | None:
 def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
     """The proof with x ≥ 0 for x > 0, and without the ranges that it could have done without."""
     granted = [each for each in proof.provided if ranges.is_plain_range(each) and each.op is not Op.NE]
-    if proof.only_definedness or len(granted) > 4 or not is_numerical(claim):
+    if proof.only_definedness or len(granted) > 4 or not trial(claim, grounds.granting(granted).facts).tested:
         return proof
     least = list(granted)
     for fact in granted:

@@ -97,10 +97,10 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
     for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
         dropped = [each for each in assumed if each not in facts]
         harmless = not dropped or (claim.op is Op.EQ and not any(map(_may_equate, dropped)))
-        if harmless and (
-            second_look(claim, facts).counterexample
-            or _fails(claim, (*facts, *ranges.positive(claim, facts, evident=True)))
-        ):
+        found = second_look(claim, facts) if harmless else None
+        if found and not found.counterexample and not found.tested:
+            found = second_look(claim, (*facts, *ranges.positive(claim, facts, evident=True)))
+        if found and found.counterexample:
             return facts
     return None
 
@@ -222,6 +222,8 @@ class Hunt:
         left, right = (side.free for side in _conclusion(self.claim).args)
         if not self.is_deduction and not against_a_number and left.isdisjoint(right) and not self.base.facts:
             return False  # it is a condition on its symbols
+        if edit.slip is not Slip.RELATION and _events(self.written) != _events(edit.claim):
+            return False  # an event that cannot happen meets any bound
         if against_a_number and edit.slip is Slip.EXPONENT:  # any square is at least 0
             return False
         return not self.step.reading.loose or self.is_deduction
@@ -335,6 +337,10 @@ def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
 
 def _sides(relation: Term) -> object:
     return sorted(map(outline, relation.args), key=repr) if relation.op is Op.EQ else outline(relation)
+
+
+def _events(term: Term) -> list[Term]:
+    return [term] if term.op is Op.INDICATOR else [each for part in term.args for each in _events(part)]
 
 
 def _conclusion(claim: Term) -> Term:

@@ -34,10 +34,10 @@ _WORDINGS = {
     "at most": r"at most \$",
     "above": r"(strictly )?(larger|greater|bigger) than \$",
     "below": r"(strictly )?(less|smaller) than \$",
-    "square integrable": r"square[- ]integrable|finite (variance|second moment)s?",
+    "square integrable": r"square[- ]integrable|finite (variance|second moment)s?(?! \$)",
     "bounded": r"bounded",
     "integrable under": r"integrable under \$",
-    "integrable": r"integrable|finite (mean|expectation|expected value)s?",
+    "integrable": r"integrable|finite (mean|expectation|expected value)s?(?! \$)",
     "natural": r"natural( numbers?)?",
     "integer": r"integers?|whole numbers?",
     "real": r"real(-valued| numbers?)?|reals|scalars?",
@@ -81,6 +81,7 @@ _WORDINGS = {
 }
 _FILLER = (
     r"is|are|be|an?|the|two|some|any|both|all|arbitrary|with|ha(s|ve)|having|sequences?( of)?|numbers?|[.,]"
+    r"|finite(?= (mean|expectation|expected value|variance) \$)"
 )
 _PATTERNS = {
     name: re.compile(rf"({wording})(?![a-z])\s*") for name, wording in (_WORDINGS | {"": _FILLER}).items()
@@ -122,6 +123,8 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
             ((n, m) for n, p in _PATTERNS.items() if (m := p.match(sentence, position))), ("", None)
         )
         if sentence[position] == "$" and (leads or match is None):
+            if subjects and found:
+                raise Unread("cannot tell what the words speak of")
             subject = mathematics.pop(0)
             if subject.kind in ("relation", "and", "maps"):  # n ≥ 1 is an integer
                 facts.append(subject)
