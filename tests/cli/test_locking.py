@@ -44,6 +44,13 @@ def test_locking_fills_the_cache_but_does_not_believe_it(course):
     assert "1 open" in course.out
 
 
+def test_a_lock_in_another_folder_is_not_passed_over_in_silence(course):
+    course.write("notes/sums.md", "$$2 + 2 = 4$$")
+    course.write("notes/chalkcheck.lock", '{"version": 1, "files": {}}')
+    assert course.run("check", ".", "--jobs", "1") == 0
+    assert "warning: notes/chalkcheck.lock: not used" in course.out
+
+
 def test_a_damaged_lock_is_left_untouched(course):
     course.write("sums.md", "$$2 + 2 = 4$$")
     course.write("chalkcheck.lock", "{oops")

@@ -58,6 +58,9 @@ def test_settings_come_from_pyproject_unless_there_is_a_file_of_their_own():
     assert load_settings() == Settings()
     write({"pyproject.toml": '[tool.chalkcheck]\npaths = ["notes"]\nstrict = true'})
     assert load_settings() == Settings(paths=("notes",), strict=True)
+    write({"pyproject.toml": "[tool.chalk-check]\n[tool.spellcheck]"})
+    with pytest.raises(InputError, match=r"chalk-check\]; did you mean"):
+        load_settings()
     write({"chalkcheck.toml": "\ufefftimeout = 2.5\r\n"})
     assert load_settings() == Settings(timeout=2.5)
 

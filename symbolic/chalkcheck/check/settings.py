@@ -50,7 +50,11 @@ def load_settings() -> Settings:
     if Path(own).exists():
         return _settings_from(_read(own), own)
     tools = _read(shared).get("tool") if Path(shared).exists() else None
-    return _settings_from(tools.get("chalkcheck", {}) if isinstance(tools, dict) else {}, shared)
+    if not isinstance(tools, dict):
+        return Settings()
+    if "chalkcheck" not in tools and (close := get_close_matches("chalkcheck", tools, n=1, cutoff=0.8)):
+        raise InputError(f"unknown table [tool.{close[0]}]; did you mean [tool.chalkcheck]?", shared)
+    return _settings_from(tools.get("chalkcheck", {}), shared)
 
 
 def _read(file: str) -> dict[str, Any]:

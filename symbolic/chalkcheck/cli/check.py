@@ -1,10 +1,11 @@
 """Check scripts and notes, and compare them with chalkcheck.lock if there is one."""
 
 import argparse
+from dataclasses import replace
 
 from chalkcheck.check.accounts import account_of
 from chalkcheck.check.findings import Account
-from chalkcheck.check.lock.file import read_lock, with_main_documents
+from chalkcheck.check.lock.file import locks_elsewhere, read_lock, with_main_documents
 from chalkcheck.check.review import Review, review
 from chalkcheck.cli.options import add_checking_options, settings_from
 from chalkcheck.cli.terminal import complain, progress_bar, wants_colour
@@ -32,6 +33,8 @@ def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
     settings, lock = settings_from(arguments), read_lock()
     with progress_bar() as progress:
         account = account_of(with_main_documents(arguments.paths or settings.paths, lock), settings, progress)
+    if lock is None:
+        account = replace(account, warnings=(*account.warnings, *locks_elsewhere(account.sources)))
     reviewed = review(account, lock, strict=settings.strict)
     if arguments.format == "json":
         print(json_report(reviewed))

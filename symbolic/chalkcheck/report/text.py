@@ -102,8 +102,11 @@ def _citations(review: Review) -> Iterator[str]:
 
 
 def _advice(review: Review, show: Collection[Verdict]) -> Iterator[str]:
-    if any(each.regression and not is_unproved_in_a_script(each.finding) for each in review.diagnostics):
-        yield "If the changes are meant, `chalkcheck lock` accepts them."
+    regressions = (
+        each for each in review.diagnostics if each.regression and not (each.before and each.before.pin)
+    )
+    if not all(is_unproved_in_a_script(each.finding) for each in regressions):
+        yield "If the changes are meant, run `chalkcheck lock` on the same paths."
     hidden = {each.finding.outcome.verdict for each in review.diagnostics if not is_news(each)}
     unsettled = (Verdict.CONDITIONAL, Verdict.TESTED, *ALARMS, Verdict.OPEN, Verdict.UNREAD)
     if names := [verdict for verdict in unsettled if verdict in hidden and verdict not in show]:

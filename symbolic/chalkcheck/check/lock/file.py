@@ -1,6 +1,7 @@
 """chalkcheck.lock: JSON with one step a line, and no line numbers, so that diffs show only mathematics."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import groupby
@@ -9,8 +10,8 @@ from typing import Any
 
 from chalkcheck.check.findings import Finding, Pin
 from chalkcheck.check.sources import is_script
-from chalkcheck.files import write_atomically
-from chalkcheck.messages import InputError
+from chalkcheck.files import relative, write_atomically
+from chalkcheck.messages import InputError, Message
 from chalkcheck.steps import ESTABLISHED, Verdict
 
 LOCK_FILE = "chalkcheck.lock"
@@ -65,6 +66,13 @@ def read_lock() -> list[Entry] | None:
         cause = f"{error} is missing" if isinstance(error, KeyError) else getattr(error, "msg", error)
         text = f"damaged ({cause}); restore it, or delete it and run `chalkcheck lock`"
         raise InputError(text, LOCK_FILE, getattr(error, "lineno", 0)) from None
+
+
+def locks_elsewhere(sources: Iterable[str]) -> list[Message]:
+    """A warning of each lock that seems meant for these sources, where the working folder has none."""
+    folders = sorted({folder for source in sources for folder in Path(source).resolve().parents})
+    locks = (folder / LOCK_FILE for folder in folders if os.path.isfile(folder / LOCK_FILE))
+    return [Message("not used, as the command was not run in its folder", relative(lock)) for lock in locks]
 
 
 def with_main_documents(paths: Sequence[str], lock: Sequence[Entry] | None) -> list[str]:

@@ -57,7 +57,7 @@ def _name(pin: Pin) -> tuple[str, str, str]:
 def pin_broken(before: Entry) -> str:
     assert before.pin is not None
     return (
-        f"The formula of {before.pin.notes} that a theorem of {before.file} names has changed. "
+        f"The formula of {before.pin.notes} that a theorem of {before.file} names has changed or gone. "
         f"If that is meant, run `chalkcheck lock {before.file}`."
     )
 
