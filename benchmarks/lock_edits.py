@@ -52,10 +52,8 @@ def harmless_edits(file: str, findings: Sequence[Finding]) -> Iterator[Edit]:
         return Edit(kind, file, number, "\n".join([*lines[: number - 1], line, *lines[number:]]))
 
     yield Edit("renamed file", file, 0, text, renamed=True)
-    for letter in GREEK:
-        if (
-            renamed := re.sub(re.escape(letter) + "(?![a-zA-Z])", r"\\zeta", text)
-        ) != text and "zeta" not in text:
+    for letter in GREEK if "kappa" not in text else ():
+        if (renamed := re.sub(re.escape(letter) + "(?![a-zA-Z])", r"\\kappa", text)) != text:
             yield Edit("renamed variable", file, 0, renamed)
     for number, line in enumerate(lines, 1):
         if re.fullmatch(r"[A-Z][a-z]+ [^$\\%{}]{20,}\.", line):

@@ -75,6 +75,8 @@ def test_a_proved_step_may_not_get_worse(verdict, claim):
             [f"refuted: {SLIP}"], [f"refuted: {SLIP}", f"refuted: {SLIP}"], [2], id="a second alarm"
         ),
         pytest.param(["refuted: 1 + 1 = 3"], ["refuted: 1 + 1 = 4"], [1], id="another alarm"),
+        pytest.param([r"suspect: \mu \le \nu"], [r"suspect: \mu \le \mu"], [1], id="no renaming"),
+        pytest.param([r"suspect: \mu^{2 \nu} = 1"], [r"suspect: \mu^2 \nu = 1"], [1], id="other brackets"),
         pytest.param(
             [r"proved: 2 x y \le x^2 + y^2"],
             [r"proved: 2 x y \le \max(p, q)", r"open: \max(p, q) \le x^2 + y^2"],
@@ -110,6 +112,11 @@ def test_slips_fail(before, after, lines):
             [f"conditional: {LOGARITHM} | x > 0"],
             [r"conditional: \ln y \le y - 1 | y > 0"],
             id="renamed proviso",
+        ),
+        pytest.param(
+            [r"conditional: \ln \mu \le \mu - 1 | \mu > 0"],
+            [r"conditional: \ln \kappa \le \kappa - 1 | \kappa > 0"],
+            id="renamed to a letter that is read otherwise",
         ),
         pytest.param(
             [f"open: {REGRET}", f"conditional: {LOGARITHM} | {REGRET}"],

@@ -5,6 +5,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
+_LETTER = re.compile(
+    r"(?i)\\(var)?(alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|rho|sigma|tau"
+    r"|upsilon|phi|chi|psi|omega|ell)(?![a-z])|(?<![\\a-z])[a-z](?![a-z])"
+)
 _LAYOUT = frozenset({*"{}()[]^_&", r"\left", r"\right", r"\,", r"\;", r"\!", r"\\", r"\quad", r"\cdot"})
 _RELATIONS = frozenset({"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq"})
 
@@ -20,6 +24,18 @@ def likeness(one: str, other: str, at_least: float = 0) -> float:
         return 0
     matcher = SequenceMatcher(None, symbols_of(one), symbols_of(other), autojunk=False)
     return matcher.ratio() if matcher.quick_ratio() >= at_least else 0
+
+
+def is_renaming(one: str, other: str) -> bool:
+    """They differ in nothing but their letters, and each letter always gives way to the same one."""
+    old, new = symbols_of(one), symbols_of(other)
+    pairs = set(zip(old, new, strict=False))
+    return (
+        len(old) == len(new)
+        and len(pairs) == len(set(old)) == len(set(new))
+        and all(_LETTER.fullmatch(a) and _LETTER.fullmatch(b) for a, b in pairs if a != b)
+        and _LETTER.sub("", one).replace(" ", "") == _LETTER.sub("", other).replace(" ", "")
+    )
 
 
 def containment(part: str, whole: str) -> float:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from chalkcheck.check.findings import Finding, Pin
 from chalkcheck.check.lock.file import Entry
+from chalkcheck.check.lock.likeness import is_renaming
 from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
 
 
 def holds_alarm(before: Entry, now: Finding) -> bool:
     """The text counts too, as a later chalkcheck may read it into another term."""
-    return before.verdict in ALARMS and (before.shape == now.shape or before.written == now.written)
+    return before.verdict in ALARMS and (before.written == now.written or _is_renamed(before, now))
 
 
 def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
@@ -62,9 +63,14 @@ def pin_broken(before: Entry) -> str:
     )
 
 
+def _is_renamed(before: Entry, now: Finding) -> bool:
+    """The terms may differ though only a letter does, as the reader takes μ for a constant, say."""
+    return before.shape == now.shape or is_renaming(before.claim, now.claim)
+
+
 def _needs_more(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> bool:
     provided = now.outcome.provided
-    if before.shape == now.shape and before.claim != now.claim:  # Its variables have been renamed.
+    if before.claim != now.claim and _is_renamed(before, now):
         return len(provided) > len(before.provided)
     return any(
         each not in before.provided and former_claims.get(each) not in before.provided for each in provided
