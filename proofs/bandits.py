@@ -58,8 +58,12 @@ with proof.lemma("The pulls add up to the horizon") as total_pulls:
     proof.state(Eq(Sum(E(N[a](T)), (a, 1, K)), T))
     with proof.fix(t, 1, T):
         one = proof.claim(Eq(Sum(Indicator(Eq(arm[t], a)), (a, 1, K)), 1), "one arm a round", using=[])
-    every = proof.chain(Sum(N[a](T), (a, 1, K))).eq(Sum(one.lhs, (t, 1, T)), using=[]).eq(T, using=one)
-    proof.chain(Sum(E(N[a](T)), (a, 1, K))).eq(E(every.lhs), using=[]).eq(T, using=every)
+    every = (
+        proof.chain(Sum(N[a](T), (a, 1, K)))
+        .eq(Sum(one.lhs, (t, 1, T)), "exchanging the sums", using=[])
+        .eq(T, using=one)
+    )
+    proof.chain(Sum(E(N[a](T)), (a, 1, K))).eq(E(every.lhs), "linearity", using=[]).eq(T, using=every)
 
 with proof.theorem("The regret, arm by arm") as decomposition:
     proof.assume(T >= 1, valid, rewards)
@@ -70,11 +74,11 @@ with proof.theorem("The regret, arm by arm") as decomposition:
         mean = (
             proof.chain(E(Y[t]))
             .eq(E(mu[arm[t]]), "the tower rule", using=[])
-            .eq(Sum(mu[a] * E(Indicator(Eq(arm[t], a))), (a, 1, K)), using=[])
+            .eq(Sum(mu[a] * E(Indicator(Eq(arm[t], a))), (a, 1, K)), "one arm a round", using=[])
         )
     earned = (
         proof.chain(E(Sum(Y[t], (t, 1, T))))
-        .eq(Sum(E(Y[t]), (t, 1, T)), using=[])
+        .eq(Sum(E(Y[t]), (t, 1, T)), "linearity", using=[])
         .eq(Sum(mean.rhs, (t, 1, T)), using=mean)
         .eq(Sum(mu[a] * E(N[a](T)), (a, 1, K)), "exchanging the sums", using=[])
     )

@@ -96,7 +96,7 @@ with proof.lemma("The conditional lemma, by differentiation") as by_differentiat
         curvature = (
             proof.chain(second_derivative)
             .eq(Var(X, given=known, law=Q), "Bayes' formula", using=[])
-            .le(E((X - (a + b) / 2) ** 2, given=known, law=Q), using=[])
-            .le((b - a) ** 2 / 4, using=[])
+            .le(E((X - (a + b) / 2) ** 2, given=known, law=Q), "the mean minimises the mean square", using=[])
+            .le((b - a) ** 2 / 4, r"$a \le X \le b$", using=[])
         )
     proof.qed(using=[curvature, smooth.at({c: curvature.rhs})])

@@ -22,6 +22,7 @@ with proof.lemma("The opening rounds") as once_each:
 with proof.lemma("Counts never fall") as growing:
     proof.assume(Between(0, k, t))
     proof.state(N[a](k) <= N[a](t))
+    proof.qed("each further round adds $0$ or $1$")
 
 with proof.lemma("Few pulls come early") as early_pulls:
     proof.assume(K >= 0, T >= K, Eq(N[a](K), 1))
@@ -39,14 +40,14 @@ with proof.lemma("Pulls that need bad luck") as few_pulls:
     later = (t, K + 1, T)
     count = (
         proof.chain(N[a](T))
-        .eq(1 + Sum(Indicator(pull), later), using=[])
-        .le(1 + Sum(Indicator(B[t]), later) + Sum(early, later), using=[])
+        .eq(1 + Sum(Indicator(pull), later), "$N_a(K) = 1$", using=[])
+        .le(1 + Sum(Indicator(B[t]), later) + Sum(early, later), "a pull is unlucky or early", using=[])
         .le(1 + Sum(Indicator(B[t]), later) + u, using=early_pulls)
     )
     (
         proof.chain(E(N[a](T)))
         .le(E(count.rhs), using=count)
-        .eq(1 + Sum(P(B[t]), later) + u, using=[])
-        .le(1 + 2 * Sum(t**-3, later) + u, using=[])
+        .eq(1 + Sum(P(B[t]), later) + u, "linearity", using=[])
+        .le(1 + 2 * Sum(t**-3, later) + u, "by hypothesis", using=[])
         .le(u + 2, using=plus_two)
     )

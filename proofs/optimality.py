@@ -57,6 +57,7 @@ with proof.lemma("The losses are fair coins") as fair_losses:
     proof.assume(toss)
     proof.example({t: 1, xi: [0, 1], A: Eq(0, 0), F: {0: [0, 0], 1: [0, 1]}})
     proof.state(coin(loss[t]))
+    proof.qed(r"the loss is $\xi_t$ or $1 - \xi_t$, and which of the two is settled before the toss")
 
 with proof.lemma("The regret exceeds the excess loss") as above_excess:
     ours = excess.subs(Z, loss)

@@ -85,9 +85,9 @@ with proof.lemma("One round") as one_round:
     spread = Sum(loss[j, t] * Indicator(Eq(J[t], j)), (j, 1, N))
     (
         proof.chain(E(incurred, given=F[t - 1]))
-        .eq(E(spread, given=F[t - 1]), using=[])
+        .eq(E(spread, given=F[t - 1]), "exactly one expert is drawn", using=[])
         .eq(Sum(loss[j, t] * drawn.lhs, (j, 1, N)), "the losses are known", using=[])
-        .eq(mixed, using=[])
+        .eq(mixed, "the law of the draw", using=[])
     )
 
 with proof.theorem("The regret is luck plus mean regret") as decomposition:
@@ -147,6 +147,7 @@ with proof.lemma("Carrying a bound over") as carrying_over:
         P(ForAll((T, 1, oo), given)) <= P(ForAll((T, 1, oo), wanted)),
         Implies(Eventually(given, T), Eventually(wanted, T)),
     )
+    proof.qed(r"whenever $Z_T \le b_T$, also $Q_T \le B_T + b_T$")
 
 with proof.exercise("The regret at all times") as all_times:
     proof.assume(*endless, good, delta < 1)

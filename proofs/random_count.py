@@ -32,6 +32,10 @@ A = events("A")
 known = sigma_algebras(r"\mathcal{G}")
 
 proof = Proof("A random number of summands")
+proof.text(
+    "How often an arm is pulled depends on the rewards that it has paid, so Hoeffding's inequality does not "
+    "apply to its sample mean. We fix the count by an event instead, and pay for that with a union bound."
+)
 proof.example(two_arms)
 
 with proof.lemma("Hoeffding's lemma on an event") as on_event:
@@ -41,7 +45,11 @@ with proof.lemma("Hoeffding's lemma on an event") as on_event:
     factor = exp(Indicator(A) * (x * (X - m) - x**2 / 8))
     proof.state(E(factor, given=known) <= 1)
     centred = exp(x * (X - E(X, given=known)))
-    split = proof.claim(Eq(factor, 1 - Indicator(A) + Indicator(A) * exp(-(x**2) / 8) * centred), using=[])
+    split = proof.claim(
+        Eq(factor, 1 - Indicator(A) + Indicator(A) * exp(-(x**2) / 8) * centred),
+        "on $A$, and off it",
+        using=[],
+    )
     (
         proof.chain(E(factor, given=known))
         .eq(E(split.rhs, given=known), using=split)
@@ -55,6 +63,9 @@ M = proof.define("M", exp(x * Z[a](t) - x**2 * N[a](t) / 8), index=t)
 with proof.lemma("The martingale") as martingale:
     proof.assume(*protocol, Between(0, t, T - 1))
     proof.state(Eq(E(Z[a](t + 1), given=F[t]), Z[a](t)))
+    proof.qed(
+        r"the arm $I_{t+1}$ is known at time $t$, and if it is $a$, the new reward has the mean $\mu_a$"
+    )
 
 with proof.lemma("The supermartingale") as supermartingale:
     proof.assume(*protocol, Between(0, t, T - 1))
@@ -86,7 +97,11 @@ with proof.lemma("Chernoff's bound at one value of the count") as chernoff:
     weight = exp(x * S - x**2 * C / 8).subs(x, best.value)
     proof.assume(E(weight) <= 1)
     proof.state(P((eps <= S) & Eq(C, n)) <= tail)
-    below = proof.claim(Indicator((eps <= S) & Eq(C, n)) <= tail * weight, using=[])
+    below = proof.claim(
+        Indicator((eps <= S) & Eq(C, n)) <= tail * weight,
+        "on the event, the right side is at least $1$",
+        using=[],
+    )
     proof.chain(P((eps <= S) & Eq(C, n))).le(tail * E(weight), using=below).le(tail, using=[])
 
 with proof.lemma("Exactly $n$ pulls") as one_count:
@@ -94,6 +109,7 @@ with proof.lemma("Exactly $n$ pulls") as one_count:
     proof.state(P(Ge(Z[a](t), eps) & Eq(N[a](t), n)) <= tail)
     proof.qed(using=[chernoff.at(S=Z[a](t), C=N[a](t)), mean_below_one.at({x: best.value})])
 
+proof.text(r"We ask at which $\varepsilon$ this bound equals $\delta$.")
 with proof.assuming(delta < 1):
     level = proof.solve(Eq(tail, delta), eps, using=[])
 
@@ -106,7 +122,9 @@ with proof.lemma("Every value of the count") as every_count:
         scaled = proof.routine(Eq(level.value, n * sqrt(log(1 / delta) / (2 * n))), using=[])
         inside = proof.routine(Implies(large & Eq(C, n), exceeds), using=scaled)
         each = proof.chain(P(large & Eq(C, n))).le(P(exceeds), using=inside).le(delta, using=[])
-    proof.chain(P(large)).eq(Sum(each.lhs, (n, 1, t)), using=[]).le(t * delta, using=each)
+    proof.chain(P(large)).eq(Sum(each.lhs, (n, 1, t)), "by the value of $C$", using=[]).le(
+        t * delta, using=each
+    )
 
 mean = proof.define("muhat", Sum(Y[k] * Indicator(Eq(arm[k], a)), (k, 1, t)) / N[a](t), index=a, of=t)
 radius = sqrt(log(1 / delta) / (2 * N[a](t)))

@@ -36,5 +36,5 @@ with proof.lemma("A sharper constant") as sharper_constant:
         proof.chain(pulls)
         .le(pulls.subs(cubes, series.lhs), "the terms are positive", using=[])
         .eq(pulls.subs(cubes, series.value), using=series)
-        .lt(u + Rational(231, 200), using=[])
+        .lt(u + Rational(231, 200), r"$\zeta(3) < 1.2025$", using=[])
     )

@@ -137,6 +137,7 @@ with proof.lemma("Trading gaps against pulls") as trade_off:
             .le(Sum(cost, (a, 1, K)), using=each)
             .eq(eps * T / 2 + 4 * bad * L / eps + 2 * bad, using=[])
         )
+    proof.text(r"The bound is least at the $\varepsilon$ where its derivative vanishes:")
     best = proof.solve(Eq(traded.rhs.diff(eps), 0), eps, using=[])
     proof.qed(r"at the best $\varepsilon$", using=traded.at({eps: best.value}))
 

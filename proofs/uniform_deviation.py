@@ -60,6 +60,7 @@ with proof.theorem("All the sample means") as all_means:
 with proof.lemma("The apparent best is nearly best") as nearly_best:
     proof.assume(Between(1, star, K), Between(1, J, K), ForAll((j, 1, K), Z[j] <= Z[J]))
     proof.state(Implies(ForAll((j, 1, K), Abs(Z[j] - mu[j]) <= r), mu[star] - mu[J] <= 2 * r))
+    proof.qed(r"we then have $\mu_{j^*} - r \le Z_{j^*}$, which is at most $Z_J$, and $Z_J \le \mu_J + r$")
 
 with proof.theorem("Choosing by the sample mean") as selection:
     proof.assume(

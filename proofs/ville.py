@@ -58,7 +58,7 @@ with proof.theorem("Ville's inequality") as ville:
             .eq(E(c * stopped + E(W[t], given=F[t - 1]) * running), "the tower rule", using=known)
             .le(E(U[t - 1]), "$W$ is a supermartingale", using=[])
         )
-    start = proof.claim(E(U[0]) <= E(W[0]), using=[])
+    start = proof.claim(E(U[0]) <= E(W[0]), r"$U_0 \le W_0$", using=[])
     with proof.fix(t, 0, T):
         always = proof.claim(E(U[t]) <= E(W[0]), "by induction", using=[start, decreasing], induction=t)
     proof.chain(c * P(M[T] >= c)).le(E(U[T]), r"$W_T \ge 0$", using=[]).le(E(W[0]), using=always.at({t: T}))
