@@ -1,22 +1,26 @@
-"""Fuzz the formula reader: it must not crash or stall, and what it reads must survive being printed.
+"""Fuzz the reader: it must not crash or stall, and what it reads must survive being printed.
 
     python benchmarks/fuzz_formulas.py [--seconds 600] [--seed 0] [FILE...]
 
-Each FILE holds more formulas to mutate, one a line. Exits 1 if anything fails.
+It mutates printed terms, and pieces of the tests' documents and of each FILE of notes, which it reads both as
+formulas and as documents. Exits 1 if anything fails.
 """
 
 import argparse
 import random
 import re
 import sys
+import tempfile
 import time
 import traceback
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from chalkcheck.messages import InputError
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption, read_formula
 from chalkcheck.read.formula.tex import spellings
+from chalkcheck.read.notes import OUR_FAULT, read_notes
 from chalkcheck.read.query import query_step
 from chalkcheck.terms import Op, subterms
 from chalkcheck.terms.printing import latex
@@ -24,6 +28,7 @@ from chalkcheck.terms.printing import latex
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from formula.random_terms import DECLARATIONS, Terms
 
+TESTS = Path(__file__).parents[1] / "tests"
 SLOW = 2.0  # seconds of processor time for one input
 TOKEN = re.compile(r"\\(?:begin|end|text|math[a-z]+)\{[^{}]*\}|\\[A-Za-z]+ ?|\\.|.", re.DOTALL)
 VOCABULARY = [
@@ -92,6 +97,23 @@ def exercise(text: str, counts: Counter[str]) -> str:
     return "" if query_step(latex(claim), DECLARATIONS).claim == claim else f"read back wrong: {latex(claim)}"
 
 
+def exercise_document(text: str, path: Path, counts: Counter[str]) -> str:
+    path.write_text(text, encoding="utf-8")
+    counts["documents"] += 1
+    with suppress(InputError):
+        for step in read_notes(path).steps:
+            if OUR_FAULT in step.remark:
+                return step.remark
+            if step.claim is not None:
+                latex(step.sequent.claim)
+    return ""
+
+
+def piece(chance: random.Random, text: str) -> str:
+    start = chance.randrange(len(text))
+    return text[start : start + chance.randrange(100, 1200)]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -102,16 +124,24 @@ def main() -> int:
     arguments = parser.parse_args()
     chance = random.Random(arguments.seed)
     printed = [latex(Terms(chance).statement(1 + count % 2)) for count in range(300)]
-    given = [
-        line for path in arguments.files for line in path.read_text(encoding="utf-8").splitlines() if line
+    notes = [
+        (path.suffix, path.read_text(encoding="utf-8", errors="replace"))
+        for path in (*sorted((TESTS / "notes/documents").iterdir()), *arguments.files)
     ]
+    given = [
+        each for _, text in notes for each in re.findall(r"(?s)(?:\$\$|\\\[)(.{5,400}?)(?:\$\$|\\\])", text)
+    ]
+    folder = tempfile.TemporaryDirectory()
     counts: Counter[str] = Counter()
     deadline = time.monotonic() + arguments.seconds
     while time.monotonic() < deadline:
-        seeds = chance.choice([printed, given or printed])
+        suffix, document = chance.choice(notes)
+        whole = chance.random() < 0.3
+        seeds = [piece(chance, document) for _ in range(2)] if whole else chance.choice([printed, given])
         text, start = mutated(chance, chance.choice(seeds), chance.choice(seeds)), time.process_time()
         try:
-            failure = exercise(text, counts)
+            path = Path(folder.name, "notes" + suffix)
+            failure = exercise_document(text, path, counts) if whole else exercise(text, counts)
         except Exception:
             failure = traceback.format_exc(limit=-2)
         if time.process_time() - start > SLOW:

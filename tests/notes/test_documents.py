@@ -162,6 +162,7 @@ def test_files_as_people_save_them(read, name):
     [
         ("check: asume x > 0", "did you mean 'check: assume'"),
         ("chek: strict", "did you mean 'check: strict'"),
+        ("Check: strcit", "did you mean 'check: strict'"),
         ("check skip", "did you mean 'check: skip'"),
         ("check: suppose x > 0", "write 'check: assume'"),
         ("check: assume", "needs an assumption"),

@@ -11,6 +11,7 @@ from chalkcheck.terms import INTEGER, REAL, Op, Term, rational
 
 # A long section does not make each step slower: prose older than this is no longer "nearby".
 MOST_FACTS, MOST_EARLIER = 120, 40
+NEARBY = 8  # sentences with formulas. In a theorem or its proof, all of the theorem is nearby
 
 
 class Standing(Enum):
@@ -58,6 +59,7 @@ class Doubt:
     others: frozenset[str] = frozenset()  # if there are any, it ties the subjects to one of these
     loose: bool = False  # it is of a kind that makes no equation true, as "f is convex"
     passing: bool = False
+    reach: int = NEARBY  # after so many sentences, a new paragraph makes it loose
 
     def bears_on(self, names: frozenset[str]) -> bool:
         return bool(self.subjects & names) and (not self.others or bool(self.others & names))
@@ -176,11 +178,13 @@ class Context:
         if not self.arithmetic or self.arithmetic_since is not None:
             self.arithmetic, self.arithmetic_since = words, sentence
 
-    def recede(self, before: int) -> None:
-        """What was not understood in the sentences before that one is no longer nearby."""
-        if self.arithmetic_since is not None and self.arithmetic_since < before:
+    def recede(self, now: int) -> None:
+        """What was not understood far above that sentence is no longer nearby."""
+        if self.arithmetic_since is not None and self.arithmetic_since + NEARBY < now:
             self.arithmetic, self.arithmetic_since = "", None
-        self.doubts = [replace(each, loose=True) if each.sentence < before else each for each in self.doubts]
+        self.doubts = [
+            replace(each, loose=True) if each.sentence + each.reach < now else each for each in self.doubts
+        ]
 
     def end_paragraph(self, before: int) -> None:
         """Forget what was said in passing, in the sentences before that one."""

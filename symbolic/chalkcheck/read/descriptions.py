@@ -57,15 +57,18 @@ _LOOSE = re.compile(
     r"|greater|less|least|most"
 )
 # Properties that can make an equation true which otherwise is not.
-EQUATIONAL = re.compile(
+SPECIAL = re.compile(
     r"(?i)\b(cent(er|r)ed|(zero|unit)[- ](mean|variance)|mean[- ]zero|standard|normal|gaussian|bernoulli"
     r"|rademacher|uniform"
     r"|independen|i\.?i\.?d|identically|uncorrelated|disjoint|exclusive|orthogonal|orthonormal"
-    r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution|indicator"
+    r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution"
     r"|martingale|unbiased"
-    r"|conjugate|complement|even\b|odd\b|inverse|density|mass function|distribution|stationary|fixed point"
-    r"|linear|affine|measurable|(?<!or )equal|same|binary|mean\b|variance|average|expect|sum\b"
-    r"|derivative|ratio)"
+    r"|conjugate|complement|even\b|odd\b|inverse|stationary|fixed point|linear\b|affine|measurable|same|binary)"
+)
+# So can these, when they are said of a symbol. Elsewhere in a sentence they only name an operation.
+EQUATIONAL = re.compile(
+    rf"{SPECIAL.pattern}|\b(density|mass function|distribution|(?<!or )equal|mean\b|variance|average|expect"
+    r"|sum\b|derivative|ratio|indicator)"
 )
 CONSTANT = re.compile(
     r"(?i)\b(constant|numbers?|reals?|integers?|scalar|deterministic|fixed|parameter|non-?random)"

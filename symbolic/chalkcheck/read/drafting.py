@@ -48,7 +48,7 @@ def in_context(step: Step, context: Context, cited: Sequence[Step], withheld: fr
         or context.refuting
         or any(each.bears_on(reached) for each in context.doubts),
     )
-    closed = not step.claim.free and not context.refuting
+    closed = not claim.free and not context.refuting
     step = replace(step, reading=reading, complete=not reading.hedge and (closed or context.strict))
     step = _with_guesses(_unfoldable(step), context)
     return replace(

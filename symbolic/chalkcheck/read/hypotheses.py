@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from chalkcheck.read import descriptions as prose
-from chalkcheck.read.context import Context, Doubt, Fact, Standing, is_literal
+from chalkcheck.read.context import NEARBY, Context, Doubt, Fact, Standing, is_literal
 from chalkcheck.read.cues import FORMULA, Cue, Mood
 from chalkcheck.read.formula import Link, Scope, Unread, read_assumption
 from chalkcheck.read.symbols import arguments, head, is_range, letters, variables
@@ -57,7 +57,8 @@ class Hypotheses:
 
     def doubt(self, text: str, subjects: frozenset[str], others: frozenset[str], *, loose: bool) -> None:
         for context in self.contexts:
-            context.doubt(Doubt(text, subjects, self.clause, others - subjects, loose, self.passing))
+            reach = 2 if self.standing is Standing.MENTIONED else NEARBY
+            context.doubt(Doubt(text, subjects, self.clause, others - subjects, loose, self.passing, reach))
 
     def unread(self, text: str) -> None:
         """A formula that was not understood. "x ∈ S" and "X ∼ N(μ, 1)" tell of their left sides alone."""
@@ -163,7 +164,7 @@ class Hypotheses:
             self.constant(names)
         if self.assumption(text, afresh=cue.introduces):
             return
-        if re.match(r"(an?|the) (sub)?set\b", words):
+        if re.match(r"(an?|the) (sub)?set\b|((an?|the|two) )?probability (mass|density) function", words):
             self.doubt(text, names, frozenset(), loose=True)
             return
         found, rest = prose.properties(words)

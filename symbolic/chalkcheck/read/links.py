@@ -9,7 +9,7 @@ from fractions import Fraction
 from chalkcheck.read import document
 from chalkcheck.read.context import Context, Fact, Standing, is_literal
 from chalkcheck.read.cues import APPEALS, RESTATES, Cue, Mood
-from chalkcheck.read.descriptions import EQUATIONAL
+from chalkcheck.read.descriptions import SPECIAL
 from chalkcheck.read.drafting import in_context
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, read_formula
 from chalkcheck.read.formula.meaning.logic import connected
@@ -307,7 +307,7 @@ class Links:
             guessed=link.guessed,
             loose=reading.loose
             or None in reasons
-            or bool(APPEALS.search(remarks) or EQUATIONAL.search(remarks)),
+            or bool(APPEALS.search(remarks) or SPECIAL.search(remarks)),
             restates=self.record.premise if restates and len(chain.links) == 1 else None,
             markdown=self.formula.place().file.lower().endswith(tuple(MARKDOWN)),
             natural_log=self.record.natural_log,

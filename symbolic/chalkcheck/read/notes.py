@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from chalkcheck.messages import Message
-from chalkcheck.read.context import Context, Fact, Standing
+from chalkcheck.read.context import NEARBY, Context, Fact, Standing
 from chalkcheck.read.cues import ARITHMETIC, ARITHMETIC_TITLE, NEW_CASE, SUPPOSES_A_FORMULA, Cue, Mood
 from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, read_document
 from chalkcheck.read.environments import Kind
@@ -19,7 +19,6 @@ from chalkcheck.steps import Role, Step
 from chalkcheck.terms import all_of, implies
 
 OUR_FAULT = "chalkcheck failed while reading it"
-NEARBY = 8  # sentences with formulas. In a theorem or its proof, all of the theorem is nearby
 MOST_NESTING = 50  # of theorems, proofs and sections
 
 _NATURAL_LOG = re.compile(r"(?i)natural log|log\w* (is|are) natural|log\w* .{0,30}base ⟦")
@@ -159,7 +158,7 @@ class _Scopes:
         elif begin.kind is not Kind.PROOF:
             frame.context.demote(fact for fact in frame.context.facts if fact.standing is Standing.SUPPOSED)
             frame.context.end_paragraph(frame.clause)
-            frame.context.recede(frame.clause - NEARBY)
+            frame.context.recede(frame.clause)
         self.record.formula, self.record.premise = None, None
         self.frames.append(frame)
 
@@ -292,7 +291,7 @@ class _Scopes:
         if sentence.opens_paragraph:
             context.end_paragraph(self.record.clause - 2)
             if frame.kind is None:
-                context.recede(self.record.clause - NEARBY)
+                context.recede(self.record.clause)
         if NEW_CASE.search(sentence.text):
             supposed = [each for each in context.facts if each.standing is Standing.SUPPOSED]
             context.demote((each for each in supposed if each.sentence >= frame.clause), passing=True)

@@ -20,7 +20,7 @@ from chalkcheck.read.cues import (
     disowned,
     governs_display,
 )
-from chalkcheck.read.descriptions import EQUATIONAL, Description, descriptions
+from chalkcheck.read.descriptions import SPECIAL, Description, descriptions
 from chalkcheck.read.formula import Kind, read_formula
 from chalkcheck.read.hypotheses import Hypotheses, is_name, is_symbol, letters_in
 from chalkcheck.read.links import Links, Record, Setting, is_context
@@ -71,7 +71,7 @@ class SentenceReader:
         word = disowned(self.text, around.following)
         self.reading = Reading(
             hedge=f"the text around it says '{word}'" if word else "",
-            loose=bool(APPEALS.search(self.text) or EQUATIONAL.search(self.text)),
+            loose=bool(APPEALS.search(self.text) or SPECIAL.search(self.text)),
         )
 
     def read(self) -> None:
@@ -94,11 +94,11 @@ class SentenceReader:
         self.record.seen.update(*(item.names for item in items))
 
     def give_up(self, why: str) -> None:
-        """The displays are unread, and whatever the sentence may have assumed is in doubt."""
+        """Its displays and its last formula are unread, and whatever the sentence may have assumed is in doubt."""
         self.steps, self.conditions = [], []
         for formula in self.sentence.formulas:
             Hypotheses([self.around.context], Standing.MENTIONED, self.record.clause).unread(formula.text)
-            if formula.displayed:
+            if formula.displayed or formula is self.sentence.formulas[-1]:
                 place = formula.place()
                 key = self.record.key(place.file, place.line)
                 self.steps.append(

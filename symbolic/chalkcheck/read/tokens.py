@@ -70,6 +70,8 @@ def steering(comment: str, source: Source, line: int, project: Project) -> Itera
         yield Token(verb, source, line)
         yield from tokenize(rest if verb == "assume" else rest.replace("%", r"\%"), source, line, project)
         yield Token(END_OF_COMMENT, source, line)
+    elif opening == "Check:" and (close := get_close_matches(verb, VERBS, cutoff=0.8)):
+        raise refusal(place, f"unknown comment 'Check: {verb}'; did you mean 'check: {close[0]}'?")
     elif opening != "check:":
         if verb in VERBS:
             raise refusal(place, f"'{opening} {verb}' is no checker's comment; did you mean 'check: {verb}'?")

@@ -12,9 +12,10 @@ from chalkcheck.check.notes.attempts import (
     proof_from_the_text,
     relevant,
 )
+from chalkcheck.check.notes.hunt import Correction, Hunt
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.check.notes.readings import convention, has_bare_log, in_base, may_be_rounded, other_letters
-from chalkcheck.check.notes.slips import Correction, Hunt, correction_in_restating, find_correction
+from chalkcheck.check.notes.slips import correction_in_restating, find_correction
 from chalkcheck.check.notes.trials import second_look, trial
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample, holds

@@ -74,7 +74,9 @@ def _contexts(
     own, usual = [*assumptions, *claims], scope.usage.facts
     attempts = [(own + list(around), usual.shapes, Shape.MATRIX)]
     if scope.notes:  # Matrices stay matrices, as to take them for numbers would let them commute.
-        matrices = {key: shape for key, shape in usual.shapes.items() if shape is Shape.MATRIX}
+        matrices: dict[Key, Shape] = {
+            key: shape for key, shape in usual.shapes.items() if shape is Shape.MATRIX
+        }
         attempts += [(own, usual.shapes, Shape.VECTOR), (own, matrices, Shape.MATRIX)]
         attempts += [(own, dict.fromkeys(matrices, Shape.VECTOR), Shape.VECTOR)]
     for nodes, habit, capitals in attempts:
