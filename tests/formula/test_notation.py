@@ -251,6 +251,11 @@ def test_beside_a_statement_about_its_law_a_relation_holds_surely():
     assert step.claim.args[1] == build(Op.SURELY, equal(X, 0))
 
 
+def test_a_statement_in_brackets_is_no_subject_of_the_next():
+    step = query_step(r"(x = 0 \text{ or } x = 1) \text{ and } y = a")
+    assert step.claim == (equal(x, 0) | equal(x, 1)) & equal(y, a)
+
+
 def test_moments_in_words():
     mu, sigma = variable(r"\mu"), variable(r"\sigma")
     text = r"$X$ is a random variable with finite mean $\mu$ and variance $\sigma^2$"

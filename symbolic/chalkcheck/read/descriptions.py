@@ -63,7 +63,8 @@ SPECIAL = re.compile(
     r"|independen|i\.?i\.?d|identically|uncorrelated|disjoint|exclusive|orthogonal|orthonormal"
     r"|perpendicular|symmetr|unit |idempotent|projection|eigen|roots?\b|solution"
     r"|martingale|unbiased"
-    r"|conjugate|complement|even\b|odd\b|inverse|stationary|fixed point|linear\b|affine|measurable|same|binary)"
+    r"|conjugate|complement|even\b|odd\b|inverse"
+    r"|stationary|fixed point|linear\b|affine|measurable|same|binary)"
 )
 # So can these, when they are said of a symbol. Elsewhere in a sentence they only name an operation.
 EQUATIONAL = re.compile(

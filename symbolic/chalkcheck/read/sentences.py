@@ -94,7 +94,7 @@ class SentenceReader:
         self.record.seen.update(*(item.names for item in items))
 
     def give_up(self, why: str) -> None:
-        """Its displays and its last formula are unread, and whatever the sentence may have assumed is in doubt."""
+        """Its displays and its last formula are unread, and whatever it may have assumed is in doubt."""
         self.steps, self.conditions = [], []
         for formula in self.sentence.formulas:
             Hypotheses([self.around.context], Standing.MENTIONED, self.record.clause).unread(formula.text)

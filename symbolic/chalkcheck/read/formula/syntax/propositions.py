@@ -33,6 +33,8 @@ def conjunction(parts: list[Node]) -> Node:
 
 def states(atoms: Atoms) -> bool:
     """Is it a statement, rather than the name of a thing?"""
+    if len(atoms) == 1 and atoms[0].is_bracket(ROUND) and not atoms[0].scripted:
+        return find(atoms[0].inside, RELATIONS) is not None
     return any(atom.sign in RELATIONS or atom.kind == "text" for atom in atoms)
 
 
