@@ -57,7 +57,6 @@ class Reading:
     loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
     restates: Term | None = None  # the formula before it, if the text offers it as another form of that
     markdown: bool = False  # comments are spelled as in Markdown
-    natural_log: bool = False  # the text fixes the base of \log, or has no need to
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,10 @@ REMARKS = re.compile(
 )
 
 _CUES = {
-    r"(?<!on the )(?:event|probability|chance|null hypothesis) (?:that|where|in which)": Cue(Mood.TERMED),
+    r"(?:not|\w+n't|without|never|no longer) (?:\w+ )?(?:assum|suppos|requir)\w+"
+    r"|rather than|instead of": Cue(Mood.TERMED),
+    r"(?<!on the )(?:event|probability|chance|null hypothesis) (?:that|where|in which)"
+    r"|(?<!on the )event(?= ⟦)|probability of(?= ⟦)": Cue(Mood.TERMED),
     GOAL.pattern: Cue(Mood.SOUGHT, firm=False),
     r"if and only if|iff|only if|(?:exactly|precisely|only) when|unless|whether|solve|solutions? (?:of|to)"
     r"|we (?:want|need)(?! to (?:show|prove))|(?<!we )find|roots? of"
@@ -116,6 +119,15 @@ ARITHMETIC_TITLE = re.compile(
 SUPPOSES_A_FORMULA = re.compile(
     r"(?i:suppose|assume)( that)? \(?REF\)?((,| and|, and) \(?REF\)?)*( holds?)?\s*\."
 )
+_LOOKS_AHEAD = re.compile(
+    r"(?i)\b(true or false|prove or disprove|which of the"
+    r"|(find|spot|identify|where is) the (error|mistake|flaw)"
+    r"|what is wrong|(?:following|below)\b.{0,40}\b(wrong|incorrect|false|flawed|bogus)"
+    r"|(wrong|incorrect|false|flawed|bogus|fallacious) (proof|argument|derivation|calculation))"
+)
+DROPS = re.compile(r"(?i)\b(drop|remov|relax|lift|no longer)\w* .{0,25}(assum|hypothes|restrict|condition)")
+_LOGARITHMS = re.compile(r"(?i:\b(logarithms|logs)\b)|\\log\s*(\(\\cdot\)|x)?\s*\$")
+_BASE = re.compile(r"(?i)\bbase[- ](?:is )?\$?(2|10|e|two|ten)\b|\b(natural|binary)\b")
 RESTATES = re.compile(
     r"(?i)rearrang|equivalently|equivalent to|rewrit|solving|dividing|multiplying|subtracting|adding|simplif"
     r"|squaring|taking (the )?(log|square root|exponential)|both sides|in other words|that is\b|i\.e\.|isolat"
@@ -178,6 +190,20 @@ def governs_display(between: str, cue: Cue) -> bool:
     if re.fullmatch(r"(?i)[\s:]*(that|also|further|now|\s)*[\s:]*|.*⟧,? and\s*(that\s*)?", between):
         return True
     return cue.mood is Mood.DEFINED and len(between) < 120 and not re.search(r"⟧\s*,\s*$", between)
+
+
+def base_of_log(sentence: str) -> str:
+    """ "2", "10" or "e", if the sentence says what \\log means. Its formulas are between $ signs."""
+    names = {"two": "2", "binary": "2", "ten": "10", "natural": "e"}
+    words = ((match[1] or match[2]).lower() for match in _BASE.finditer(sentence))
+    bases = {names.get(word, word) for word in words}
+    passing = re.search(r"(?i)\\ln|\b(take|taking|if|when|could|chang\w+|numbers)\b", sentence)
+    return bases.pop() if len(bases) == 1 and _LOGARITHMS.search(sentence) and not passing else ""
+
+
+def announces_errors(text: str) -> str:
+    """The words that say that what follows may be false."""
+    return match[0] if (match := _LOOKS_AHEAD.search(text)) else ""
 
 
 def disowned(text: str, following: str) -> str:

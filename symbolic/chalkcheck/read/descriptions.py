@@ -44,8 +44,8 @@ _QUALIFIER = re.compile(r" (?:of|with|on|in|over|for|from|that|at|to|by|under|fo
 
 # Words that narrow nothing down.
 _EMPTY = re.compile(
-    r"(?i)an?|any|arbitrary|some|two|three|all|each|both|and|also|given|general|generic|its|their|of|not"
-    r"|necessarily|possibly|discrete|continuous|finite|valued|real|index|sequence"
+    r"(?i)an?|any|arbitrary|some|two|three|all|each|both|and|also|given|general|generic|its|their|of"
+    r"|discrete|continuous|finite|valued|real|index|sequence"
     r"|(variable|point|value|parameter|function|element|input|output|column|row|feature|label|sample)s?"
     r"|\w*-?dimensional|(uni|multi)variate|real-valued|new|another|other|corresponding|underlying|unknown"
 )
@@ -70,6 +70,9 @@ SPECIAL = re.compile(
 EQUATIONAL = re.compile(
     rf"{SPECIAL.pattern}|\b(density|mass function|distribution|(?<!or )equal|mean\b|variance|average|expect"
     r"|sum\b|derivative|ratio|indicator)"
+)
+UNASSUMED = re.compile(
+    r"\(?\b(but )?(not necessarily|possibly|perhaps|not assumed to be) [\w.-]+( distributed)?\)?"
 )
 CONSTANT = re.compile(
     r"(?i)\b(constant|numbers?|reals?|integers?|scalar|deterministic|fixed|parameter|non-?random)"

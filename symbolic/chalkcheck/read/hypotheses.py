@@ -155,9 +155,11 @@ class Hypotheses:
         subjects = [_subject(formulas[index]) for index in described.subjects]
         names = frozenset().union(*(_heads(subject) for subject in subjects))
         opening = " and ".join(f"${subject}$" for subject in subjects) + (" are " if subjects[1:] else " is ")
-        words = described.words.replace(", with ", " with ")
+        words = prose.UNASSUMED.sub("", described.words).replace(", with ", " with ").strip(" ,")
+        if not words or (re.search(r"\bevents?$", words) and _BOUNDS.search(formulas[described.subjects[0]])):
+            return
         text = opening + filled(words)
-        if re.search(r"\b(not|no|never)\b(?! necessarily)", words):
+        if re.search(r"\b(not|no|never|either|respectively|(?<!than )or)\b", words):
             self.doubt(text, names, frozenset(), loose=True)
             return
         if prose.CONSTANT.search(words) and "random" not in words.replace("non-random", ""):

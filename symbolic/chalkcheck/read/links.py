@@ -37,7 +37,6 @@ class Record:
     premise: Term | None = None  # all that the latest chain says, if it was read whole
     skip: document.Comment | None = None
     clause: int = 0
-    natural_log: bool = False
     _on_line: Counter[tuple[str, int]] = field(default_factory=Counter)
 
     _read: tuple[Scope | None, dict[tuple[str, str], Formula]] = (None, {})
@@ -157,7 +156,7 @@ class Links:
         if cue.mood is Mood.TERMED or (cue.mood is Mood.DEFINED and opens and link.claim.op is Op.EQ):
             return Role.DEFINITION
         if cue.hypothetical and link.claim.free:
-            if names and cue.names:
+            if names and (cue.names or self.redefines(link)):
                 return Role.DEFINITION
             if (
                 (cue.firm and cue.mood is not Mood.DEFINED)
@@ -179,6 +178,12 @@ class Links:
             if letters(head(side)) == {symbol.name} and head(side).op is Op.VARIABLE:
                 return other.free.issuperset(arguments(side))
         return False
+
+    def redefines(self, link: Link) -> bool:
+        """ "For f(x) = 3x" and "if n = 2" replace an earlier f or n, where "if y = 0" speaks of y's value."""
+        assert link.defines is not None
+        old = self.setting.local.definition(link.defines[0])
+        return old is not None and (is_literal(old.value) or link.defines[1].op is Op.LAMBDA)
 
     def is_new(self, link: Link) -> bool:
         """A new symbol on the left that is absent on the right."""
@@ -310,7 +315,6 @@ class Links:
             or bool(APPEALS.search(remarks) or SPECIAL.search(remarks)),
             restates=self.record.premise if restates and len(chain.links) == 1 else None,
             markdown=self.formula.place().file.lower().endswith(tuple(MARKDOWN)),
-            natural_log=self.record.natural_log,
         )
 
 

@@ -7,7 +7,18 @@ from pathlib import Path
 
 from chalkcheck.messages import Message
 from chalkcheck.read.context import NEARBY, Context, Fact, Standing
-from chalkcheck.read.cues import ARITHMETIC, ARITHMETIC_TITLE, NEW_CASE, SUPPOSES_A_FORMULA, Cue, Mood
+from chalkcheck.read.cues import (
+    ARITHMETIC,
+    ARITHMETIC_TITLE,
+    DROPS,
+    FORMULA,
+    NEW_CASE,
+    SUPPOSES_A_FORMULA,
+    Cue,
+    Mood,
+    announces_errors,
+    base_of_log,
+)
 from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, read_document
 from chalkcheck.read.environments import Kind
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
@@ -16,12 +27,11 @@ from chalkcheck.read.links import Record
 from chalkcheck.read.sentences import SentenceReader, Surroundings
 from chalkcheck.read.sources import Project, refusal
 from chalkcheck.steps import Role, Step
-from chalkcheck.terms import all_of, implies
+from chalkcheck.terms import all_of, exp, implies, number
 
 OUR_FAULT = "chalkcheck failed while reading it"
 MOST_NESTING = 50  # of theorems, proofs and sections
 
-_NATURAL_LOG = re.compile(r"(?i)natural log|log\w* (is|are) natural|log\w* .{0,30}base ⟦")
 _BY_CONTRADICTION = re.compile(
     r"(?i)(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"
 )
@@ -82,6 +92,7 @@ class _Scopes:
         self.listing = Cue()  # the cue that a colon hands on to the items of a list
         self.item = 0  # the clause at which the latest item began
         self.in_list = False
+        self.warning = ""  # the words that have called this paragraph's formulas into question
         self.previous = ""  # the sentence before
 
     @property
@@ -125,7 +136,7 @@ class _Scopes:
 
     def heading(self, heading: Heading, index: int) -> None:
         definitions: list[Fact] = []
-        before = self.frame.context.scope
+        before, self.warning = self.frame.context.scope, ""
         while not isinstance(self.frame.opening, Heading) or self.frame.opening.level >= heading.level:
             if self.frame.kind is None:
                 definitions += (fact for fact in self.frame.context.facts if fact.may_last)
@@ -234,7 +245,7 @@ class _Scopes:
             self.close()
         frame, context, record = self.frame, self.frame.context, self.record
         self.move_on(sentence)
-        record.natural_log |= bool(_NATURAL_LOG.search(sentence.text))
+        self.heed(sentence)
         if foreign := ARITHMETIC.search(
             " ".join([sentence.text, *(each.text for each in sentence.formulas)])
         ):
@@ -258,7 +269,7 @@ class _Scopes:
             frame.opening.label if isinstance(frame.opening, Begin) and frame.kind is Kind.THEOREM else None
         )
         reader = SentenceReader(
-            record, sentence, Surroundings(context, opening, following, frame.withheld, label)
+            record, sentence, Surroundings(context, opening, following, frame.withheld, label, self.warning)
         )
         try:
             reader.read()
@@ -275,6 +286,23 @@ class _Scopes:
             last = reader.cues[-1]
             hands_on = sentence.text.rstrip().endswith(":") and last.firm and last.mood is Mood.ASSUMED
             self.listing = Cue(Mood.ASSUMED) if hands_on else Cue()
+
+    def heed(self, sentence: Sentence) -> None:
+        """Take in what the sentence says of the formulas to come."""
+        context = self.frame.context
+        if base := base_of_log(
+            FORMULA.sub(lambda match: f"${sentence.formulas[int(match[1])].text}$", sentence.text)
+        ):
+            for frame in self.frames:
+                value = exp(1) if base == "e" else number(int(base))
+                frame.context.scope = replace(frame.context.scope, log_base=value)
+        if DROPS.search(sentence.text):
+            context.demote(
+                each for each in context.facts if not (each.defines or each.standing is Standing.DECLARED)
+            )
+        if sentence.opens_paragraph and not (sentence.opens_item or sentence.text.startswith("⟦")):
+            self.warning = ""
+        self.warning = announces_errors(sentence.text) or self.warning
 
     def suppose(self, labels: Sequence[str]) -> None:
         """Assume the formulas that are cited."""

@@ -28,6 +28,8 @@ from chalkcheck.read.symbols import is_range, letters, variables
 from chalkcheck.steps import Origin, Reading, Role, Step
 from chalkcheck.terms import Op, Term
 
+_CHOICES = re.compile(r"⟦\d+⟧(?:,? or (?:if |when |that |else )?⟦\d+⟧)+")
+
 
 @dataclass(frozen=True)
 class Surroundings:
@@ -36,6 +38,7 @@ class Surroundings:
     following: str  # the next sentence
     withheld: frozenset[str]
     theorem: str | None  # the label, perhaps empty, of the theorem that the sentence states
+    warning: str  # the words before it that say that it may be false
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class _Item:
     relations: tuple[Term, ...]
     described: tuple[Description, ...]
     names: frozenset[str]
+    choice: str | None  # "A or B", if it is the first of such hypotheses; empty for the others
 
     @property
     def condition(self) -> bool:
@@ -68,7 +72,7 @@ class SentenceReader:
         self.defines_a_word = bool(TERMS.search(self.text)) or (
             around.opening.mood is Mood.DEFINED and not REMARKS.match(self.text)
         )
-        word = disowned(self.text, around.following)
+        word = disowned(self.text, around.following) or around.warning
         self.reading = Reading(
             hedge=f"the text around it says '{word}'" if word else "",
             loose=bool(APPEALS.search(self.text) or SPECIAL.search(self.text)),
@@ -118,6 +122,10 @@ class SentenceReader:
         equation = bool(relations) and relations[0].op is Op.EQ and cue.mood is Mood.DEFINED
         if formula.displayed and self.defines_a_word and not equation:
             cue = Cue(Mood.TERMED, start=match.start(), end=match.start())
+        if cue.hypothetical and re.match(
+            r" (fails|does not hold|is (false|violated))", self.text[match.end() :]
+        ):
+            cue = Cue(Mood.TERMED, start=match.start(), end=match.start())
         if not links and re.match(r"\s*\\forall", formula.text):
             cue = Cue(Mood.CONDITION, introduces=True, universal=True, dependent=True, start=match.start())
         if re.search(r"\bfrom (⟦\d+⟧ (to|through) )?$", self.text[: match.start()]) and not formula.displayed:
@@ -126,7 +134,17 @@ class SentenceReader:
         about = tuple(each for each in described if each.subjects[0] == number)
         names = letters(*relations) | letters_in(formula.text)
         steps = steps or (adjoins and bool(links) and not links[0].sides[0] and not cue.hypothetical)
-        return _Item(formula, cue, match.start(), adjoins, steps, relations, about, names)
+        choice = self.choice(match) if cue.hypothetical and links and not steps else None
+        return _Item(formula, cue, match.start(), adjoins, steps, relations, about, names, choice)
+
+    def choice(self, match: re.Match[str]) -> str | None:
+        for run in _CHOICES.finditer(self.text):
+            if run.start() <= match.start() < run.end():
+                texts = (
+                    self.sentence.formulas[int(each)].text.strip(" .,;") for each in FORMULA.findall(run[0])
+                )
+                return r" \text{ or } ".join(texts) if run.start() == match.start() else ""
+        return None
 
     def reaches(
         self, cue: Cue, match: re.Match[str], formula: document.Formula, claims: Sequence[Term]
@@ -134,6 +152,10 @@ class SentenceReader:
         """Is the formula still part of the hypothesis that the cue opened? In "if A, B" the B is not."""
         if cue.mood is Mood.SOUGHT:
             return not re.search(r"⟧.*[,:]\s*$", self.text[cue.end : match.start()])
+        if cue.mood is Mood.TERMED:
+            return bool(
+                re.fullmatch(r"\s*(that )?(⟦\d+⟧,? (and |or )?)*", self.text[cue.end : match.start()])
+            )
         if formula.displayed:
             membership = bool(re.search(r"\\sim\b", formula.text)) and not re.search("[=<>]", formula.text)
             between = self.text[cue.end : match.start()]
@@ -229,8 +251,14 @@ class SentenceReader:
         """Take in a formula with the words that describe it. The result is the symbols that it lets range."""
         texts = [formula.text.strip(" .,;") for formula in self.sentence.formulas]
         text = item.formula.text.strip(" .,;")
+        if item.choice is not None:
+            if item.choice and not assumed.assumption(item.choice):
+                assumed.unread(item.choice)
+            return []
         unsure = replace(assumed, standing=Standing.MENTIONED)
         for described in item.described:
+            if item.cue.mood is Mood.TERMED and item.relations:
+                continue
             firm = item.cue.hypothetical or (described.before and item.cue.mood is not Mood.SOUGHT)
             if all(is_symbol(texts[index]) for index in described.subjects):
                 (assumed if firm else unsure).description(described, texts, item.cue)

@@ -112,7 +112,7 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
         with suppress(SortError):
             if not fails(step.unfold(other), facts):
                 return _ambiguous(step, other)
-    for base in (2, 10) if not step.reading.natural_log and any(map(has_bare_log, (claim, *facts))) else ():
+    for base in (2, 10) if any(map(has_bare_log, (claim, *facts))) else ():
         if not fails(in_base(claim, base), tuple(in_base(fact, base) for fact in facts)):
             return Outcome(Verdict.OPEN, f"It fails for the natural logarithm, but may hold in base {base}.")
     return None

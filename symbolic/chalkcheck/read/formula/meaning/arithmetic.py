@@ -209,9 +209,8 @@ def _elementary(context: Context, name: str, argument: Term) -> Term:
     match name:
         case "log" if context.scope.log_base is None:
             return ln(argument).spelled("log")
-        case "log" if context.scope.log_base is not None:
-            natural = context.scope.log_base == exp(ONE)
-            return ln(argument) if natural else build(Op.LOG, argument, context.scope.log_base)
+        case "log" if (base := context.scope.log_base) is not None:
+            return ln(argument) if base == exp(ONE) else build(Op.LOG, argument, base)
         case "lg":  # base 2 to some and 10 to others
             return build(Op.LOG, argument, 2) if context.scope.notes else context.opaque(r"\lg", REAL)
         case "sqrt":
