@@ -1,0 +1,40 @@
+"""The handout of all of proofs/."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from chalkcheck.check.stress import run_experiments
+from chalkcheck.read.notes import read_notes
+from chalkcheck.report.handout import Course, Edition, handout
+from chalkcheck.report.handout.contents import contents_of
+from chalkcheck.steps import Role
+
+PROOFS = Path(__file__).parents[2] / "proofs"
+
+
+@pytest.fixture(scope="module")
+def latex(course):
+    contents = contents_of([PROOFS])
+    whole = Course.of(contents.arranged(course), run_experiments([PROOFS / "experiments"]))
+    return handout(whole, Edition(title=contents.title))
+
+
+def test_it_compiles_with_no_overfull_line_or_undefined_reference(latex, pdflatex):
+    assert pdflatex(latex) == ()
+
+
+def test_it_is_no_draft_and_has_its_appendix(latex):
+    assert "DRAFT" not in latex
+    appendix = latex.split(r"\appendix")[1]
+    assert r"\begin{erratum}" in appendix
+    assert appendix.count(r"\begin{figure}") == 4
+    assert re.findall(r"\\section\{(.*)\}", appendix)[-2:] == ["What each result rests on", "Stress tests"]
+
+
+def test_the_checker_reads_every_step_of_it(latex, tmp_path):
+    (tmp_path / "handout.tex").write_text(latex, encoding="utf-8")
+    steps = read_notes(tmp_path / "handout.tex").steps
+    assert [(step.place.source, step.remark) for step in steps if step.role is Role.UNREAD] == []
+    assert len(steps) > 300
