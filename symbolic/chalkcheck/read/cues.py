@@ -201,6 +201,17 @@ def base_of_log(sentence: str) -> str:
     return bases.pop() if len(bases) == 1 and _LOGARITHMS.search(sentence) and not passing else ""
 
 
+def is_fragment(text: str, position: int) -> bool:
+    """Does the arithmetic begin or end in the prose, as in "half of ⟦10 = 5⟧" and "⟦10⁶ = 1⟧ million"?"""
+    before, after = text[max(position - 20, 0) : position], text[position:].partition("⟧")[2]
+    return bool(
+        re.search(r"(?i)([\d+×/]|\b(of|times|plus|minus|twice|over))\s*$", before)
+        or re.match(
+            r"\s*([\d+×/%]|(thousand|[mb]illion|per ?cent|times|[kKMGT]i?B|k?m|hours?|minutes?)\b)", after
+        )
+    )
+
+
 def announces_errors(text: str) -> str:
     """The words that say that what follows may be false."""
     return match[0] if (match := _LOOKS_AHEAD.search(text)) else ""

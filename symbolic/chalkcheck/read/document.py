@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -98,6 +98,8 @@ _ABBREVIATION = re.compile(
     r"(?i)(\b([a-z]|cf|eqs?|eqn|resp|vs|etc|fig|thm|sec|prob|ineq|al|iid|wrt|wlog|st|ie|eg)|\.)\.$"
 )
 _TRAILING = re.compile(r"[ ~{}&]|\\([ ,;:!\\]|q?quad|qedhere|nonumber|notag|hfill|end\{.*)")
+_OPERATION = re.compile(r"(&|\\q?quad|\s)*([-+]|\\(times|cdot)\b)")
+_RELATION = re.compile(r"[=<>]|\\(leq?|geq?|approx)\b")
 _QED = frozenset({"\\qed", "∎", "□", "\\square", "\\blacksquare", "\\Box"})
 
 
@@ -112,6 +114,17 @@ def read_document(path: Path, preambles: Sequence[Path], project: Project) -> li
     tokens = expander.file(source)
     start = next((index for index, token in enumerate(tokens) if token.text == "\\begin{document}"), 0)
     return _Walk(tokens, project).passages(start)
+
+
+def _is_cut(first: Formula, second: Formula) -> bool:
+    """Are they one formula, which was cut in the middle of a side, or in the prose before a sign?"""
+    if len(first.tokens) > MOST_PER_SENTENCE:
+        return False
+    starts_anew = second.text.lstrip().startswith("-") and _RELATION.search(second.text)
+    if _OPERATION.match(second.text.lstrip()) and not starts_anew:
+        return True
+    runs_on = not (first.displayed or second.displayed) and _RELATION.match(second.text.lstrip())
+    return bool(runs_on or re.search(r"(?<![_^])([-+]|\\times|\\cdot)\s*$", first.text))
 
 
 class _Walk:
@@ -261,10 +274,15 @@ class _Walk:
         elif ending:
             if self.broken:
                 self.run_on(formula.displayed)
-            if self.ends_before("⟦"):
-                self.finish(paragraph=False)
-            self.say(f"⟦{len(self.sentence.formulas)}⟧")
-            self.sentence.formulas.append(formula)
+            if self.sentence.text.rstrip().endswith("⟧") and _is_cut(self.sentence.formulas[-1], formula):
+                first = self.sentence.formulas[-1]
+                formula = replace(first, tokens=[*first.tokens, *formula.tokens], closed=formula.closed)
+                self.sentence.formulas[-1] = formula
+            else:
+                if self.ends_before("⟦"):
+                    self.finish(paragraph=False)
+                self.say(f"⟦{len(self.sentence.formulas)}⟧")
+                self.sentence.formulas.append(formula)
             self.latest = formula
             self.begun = None if formula.displayed else self.begun
             if ending[-1] in (",", ".", ";") and ending[-2:-1] not in (["."], ["\\right"]):

@@ -297,6 +297,7 @@ class Links:
             "its left side is a guess": self.guesses_its_start
             and link.claim is not None
             and not link.claim.free,
+            "it may be a congruence": r"\equiv" in self.written(link),
             "it is an approximation": link.kind is Kind.APPROXIMATE,
             "the text does not assert it": cue.mood is Mood.SOUGHT and cue.firm,
             "what it follows from was not read": bool(chain.connective) and self.record.premise is None,

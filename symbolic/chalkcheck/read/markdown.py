@@ -1,5 +1,6 @@
 """Markdown and Quarto, as the tokens of the LaTeX that says the same."""
 
+import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -117,6 +118,7 @@ class _Reader:
         if self.text[self.starts[self.line(start) - 1] : start][:9].lstrip().startswith(">"):
             text = re.sub(r"\n[^\S\n]*>", "\n", text)
         text = re.sub(r"(?m)^:label:\s*(\S+)", r"\\label{\1}", text)
+        text = re.sub("&(amp|lt|gt);", lambda entity: html.unescape(entity[0]), text)
         yield from self.say(opening, start)
         for token in tokenize(text, self.source, self.line(start), self.project):
             escaped = {"\\_": "_", "\\*": "*", "\\par": " "}.get(token.text)

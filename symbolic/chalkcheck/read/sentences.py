@@ -19,6 +19,7 @@ from chalkcheck.read.cues import (
     cues,
     disowned,
     governs_display,
+    is_fragment,
 )
 from chalkcheck.read.descriptions import SPECIAL, Description, descriptions
 from chalkcheck.read.formula import Kind, read_formula
@@ -317,6 +318,8 @@ class SentenceReader:
             reading = replace(
                 reading, hedge=reading.hedge or ("it ends an argument by cases" if closed else "")
             )
+        if not item.formula.displayed and is_fragment(self.text, item.position):
+            reading = replace(reading, hedge=reading.hedge or "the words beside it may be part of it")
         concludes = around.theorem is not None
         setting = Setting(
             item.cue, context, assumed, reading, conditions, general, cited, around.withheld, concludes

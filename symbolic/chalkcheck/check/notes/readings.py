@@ -4,7 +4,20 @@ from contextlib import suppress
 from fractions import Fraction
 
 from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
-from chalkcheck.terms import INFINITE, INTEGER, ONE, REAL, RELATIONS, Op, Term, build, exp, rational, subterms
+from chalkcheck.terms import (
+    INFINITE,
+    INTEGER,
+    LIMITING,
+    ONE,
+    REAL,
+    RELATIONS,
+    Op,
+    Term,
+    build,
+    exp,
+    rational,
+    subterms,
+)
 
 _IMAGINARY = ("i", r"\mathrm{i}", r"\imath")
 
@@ -17,6 +30,15 @@ def in_base(term: Term, base: int) -> Term:
     parts = [in_base(part, base) for part in term.args]
     if term.op is Op.LN and term.spelling == "log":
         return build(Op.LOG, parts[0], base)
+    return term.with_args(*parts)
+
+
+def from_the_right(term: Term, infinite: bool) -> Term:
+    """The term with ε → 0 taken to mean ε ↓ 0. So is x → 0, if the limit is said to be infinite."""
+    parts = [from_the_right(part, infinite) for part in term.args]
+    if term.op is Op.LIMIT and not term.data and parts[1].data == 0 and parts[1].op is Op.NUMBER:
+        if infinite or parts[0].spelling != "x":
+            return build(Op.LIMIT, *parts, data=1)
     return term.with_args(*parts)
 
 
@@ -67,32 +89,42 @@ def may_be_rounded(claim: Term) -> bool:
 
 
 def _is_rounded_to_a_whole(claim: Term) -> bool:
-    """1000/3 = 333 and 1/7 = 14%, but not 7/2 = 3, where too few digits are left."""
+    """1000/3 = 333, 1/7 = 14% and 2⁴⁰ = 1 · 10¹², but not 7/2 = 3, where too few digits are left."""
     if claim.op is not Op.EQ or claim.free:
         return False
     value, shown = claim.args
     value, shown = (100 * value, shown.args[0]) if shown.spelling == "%" else (value, shown)
     with suppress(Undefined, Unsure):
-        whole = shown.op is Op.NUMBER and shown.sort == INTEGER and shown.value >= 10
-        return whole and value.sort == REAL and abs(_value(value) - shown.value) < 1 - Fraction(1, 10**6)
+        match shown:
+            case Term(Op.MUL, (Term(Op.NUMBER) as digits, Term(Op.POW, (ten, _)) as scale)) if ten.data == 10:
+                return digits.sort == INTEGER and abs(_value(value / scale) - digits.value) <= Fraction(1, 2)
+            case Term(Op.NUMBER) if shown.sort == INTEGER and shown.value >= 10 and value.sort == REAL:
+                exact, written = _value(value), str(shown.value)
+                last = 10 ** (len(written) - max(len(written.rstrip("0")), 2))
+                near = abs(exact - shown.value) < max(Fraction(last, 2), 1)
+                return near and abs(exact - round(exact)) > Fraction(1, 10**6)
     return False
 
 
 def convention(claim: Term) -> str:
     """A part to which authors give another value than it has among the real numbers, if it has one."""
     infinite = any(side.sort == INFINITE for side in claim.args)
+    improper = any(part.op in LIMITING for part in subterms(claim))
+    large = any(abs(rational(side) or 0) >= 10 for side in claim.args)
     for part in subterms(claim):
         value = rational(part.args[0]) if part.args else None
         match part.op:
             case Op.LN | Op.LOG if value == 0:
                 return "the logarithm of 0 may have a value by convention"
-            case Op.DIV if rational(part.args[1]) == 0 and (infinite or value == 0):
+            case Op.DIV if rational(part.args[1]) == 0 and (infinite or improper or value == 0):
                 return "a quotient by 0 may have a value by convention"
             case Op.POW if value is not None and value < 0 and part.args[1].sort == REAL:
                 return "the root of a negative number may be meant as a complex or an odd root"
             case Op.ZETA if value is not None and value < 1:
                 return "ζ may be meant as its analytic continuation"
             case Op.SIN | Op.COS | Op.TAN | Op.COT if value is not None and abs(value) >= 10:
+                return "the angle may be in degrees"
+            case Op.ARCSIN | Op.ARCCOS | Op.ARCTAN if large:
                 return "the angle may be in degrees"
     return ""
 

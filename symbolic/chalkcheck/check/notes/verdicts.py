@@ -14,7 +14,14 @@ from chalkcheck.check.notes.attempts import (
 )
 from chalkcheck.check.notes.hunt import Correction, Hunt
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory
-from chalkcheck.check.notes.readings import convention, has_bare_log, in_base, may_be_rounded, other_letters
+from chalkcheck.check.notes.readings import (
+    convention,
+    from_the_right,
+    has_bare_log,
+    in_base,
+    may_be_rounded,
+    other_letters,
+)
 from chalkcheck.check.notes.slips import correction_in_restating, find_correction
 from chalkcheck.check.notes.trials import second_look, trial
 from chalkcheck.check.settle import settle
@@ -24,7 +31,7 @@ from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import Function, SortError, Term, subterms
+from chalkcheck.terms import INFINITE, Function, SortError, Term, subterms
 from chalkcheck.terms.opaque import obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -112,6 +119,9 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
         with suppress(SortError):
             if not fails(step.unfold(other), facts):
                 return _ambiguous(step, other)
+    one_sided = from_the_right(claim, any(side.sort == INFINITE for side in claim.args))
+    if one_sided != claim and not fails(one_sided, facts):
+        return Outcome(Verdict.OPEN, "It fails for a limit from both sides, but may hold from the right.")
     for base in (2, 10) if any(map(has_bare_log, (claim, *facts))) else ():
         if not fails(in_base(claim, base), tuple(in_base(fact, base) for fact in facts)):
             return Outcome(Verdict.OPEN, f"It fails for the natural logarithm, but may hold in base {base}.")

@@ -192,7 +192,7 @@ class _Cutter:
             self.subjects((*piece, *self.pieces.pop(), *self.pieces.pop()))
         elif self.sees(":") and len(piece) == 1:
             self.here.remarks.append(f"${written(piece)}$")
-            if piece[0].text == "H" and piece[0].sub:  # a hypothesis that is to be tested
+            if piece[0].kind == "number" or (piece[0].text == "H" and piece[0].sub):  # a ratio, or a test
                 self.coming.hedges.append(written(piece))
         elif self.stated and bracketed and _relates(piece[0].inside) and piece[0].inside[0].kind != "text":
             self.stated.clauses.append(piece[0].inside)
@@ -200,6 +200,8 @@ class _Cutter:
             worded or (self.stop in (_GAP, ",") and bracketed) or (self.stop == _GAP and len(piece) == 1)
         ):
             self.here.remarks.append(f"${written(piece)}$")
+        elif self.stop == ":" and self.stated and not self.pieces:
+            self.stated.spoil("cannot read ':' as a ratio")
         elif current is None or self.starts_afresh(current):
             self.begin(piece)
         else:

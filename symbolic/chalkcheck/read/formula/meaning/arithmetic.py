@@ -45,6 +45,8 @@ class Rough(Unread):
 
 
 def _number(context: Context, node: Node) -> Term:
+    if node.text[0] == "0" and node.text[1:2].isdigit():
+        raise Vague(f"'{node.text}' may be a string of bits")
     sort = context.expected(node) if node.text == "0" else REAL
     if isinstance(sort, Array):
         return build(Op.ZERO, data=sort)
@@ -211,8 +213,6 @@ def _elementary(context: Context, name: str, argument: Term) -> Term:
             return ln(argument).spelled("log")
         case "log" if (base := context.scope.log_base) is not None:
             return ln(argument) if base == exp(ONE) else build(Op.LOG, argument, base)
-        case "lg":  # base 2 to some and 10 to others
-            return build(Op.LOG, argument, 2) if context.scope.notes else context.opaque(r"\lg", REAL)
         case "sqrt":
             return build(Op.POW, argument, Fraction(1, 2), spelling="root")
     return build(Op(name), argument)

@@ -121,6 +121,11 @@ def _known(parser: expressions.Parser, atom: Atom) -> Node:
     if atom.sub and name != "log":
         raise Unread(f"cannot read the subscript on '{name}'")
     base = (parser.parse(atom.sub),) if atom.sub else ()
+    if name == "lg":
+        if not parser.grammar.notes:
+            raise Unread(r"'\lg' has base 2 for some and 10 for others; write '\log_2' or '\log_{10}'")
+        binary = parser.grammar.choose("the base of 'lg'", True)
+        name, base = "log", (node("number", text="2" if binary else "10"),)
 
     def applied(argument: Node) -> Node:
         return parser.raised(node("function", argument, *base, text=name), exponent)

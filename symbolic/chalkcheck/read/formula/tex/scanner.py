@@ -320,7 +320,7 @@ class _Scanner:
             r"\\(Delta|triangle|vartriangle)\s*$", note
         )
         text = ":=" if defining and base[0].text == "=" else base[0].text
-        if text == "=" and re.fullmatch(r"[dD?]", plain_text(note).strip()):
+        if text == "=" and re.fullmatch(r"[dD?!]", plain_text(note).strip()):
             text = r"\approx"  # equal in distribution, or asked rather than claimed
         return [replace(self.atom("sign", text, first), note=note)]
 
