@@ -55,6 +55,7 @@ ALGEBRA = variable(r"\mathcal{G}", SIGMA_ALGEBRA)
 PROCESS = variable("Z", Function(INTEGER, REAL), random=True)
 WEIGHTS = variable("w", Function(INTEGER, REAL))
 G = variable("g", Function(REAL, REAL))
+DECLARED = {SIZE, ALGEBRA, PROCESS, WEIGHTS, G, *REALS, *INTEGERS, *RANDOM, *EVENTS, *VECTORS, *MATRICES}
 UNARY = sorted(REAL_FUNCTIONS | {Op.ABS, Op.FLOOR, Op.CEILING, Op.SIGN, Op.NEG})
 
 

@@ -14,7 +14,7 @@ from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.attempts import is_sampled, mentions
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, proposition
-from chalkcheck.check.notes.trials import second_look, solved, trial
+from chalkcheck.check.notes.trials import is_convexity, second_look, solved, trial
 from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import variables
@@ -110,7 +110,7 @@ class Hunt:
             return False  # an event that cannot happen meets any bound
         if against_a_number and edit.slip is Slip.EXPONENT:  # any square is at least 0
             return False
-        return not self.step.reading.loose or self.is_deduction
+        return not self.step.reading.loose or self.is_deduction or any(map(is_convexity, self.base.facts))
 
     @property
     def is_deduction(self) -> bool:

@@ -9,7 +9,22 @@ from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.symbols import arity
 from chalkcheck.refute.search import Search, find_counterexample
-from chalkcheck.terms import INTEGER, Op, SortError, Term, implies, substitute, subterms
+from chalkcheck.terms import (
+    INTEGER,
+    REAL,
+    Function,
+    Op,
+    SortError,
+    Term,
+    between,
+    bind,
+    build,
+    forall,
+    implies,
+    substitute,
+    subterms,
+    variable,
+)
 
 FEW = 8  # points
 _MOST_ARGUMENTS = 5  # of a function for which values are drawn
@@ -43,14 +58,43 @@ def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
 
 
 def solved(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, tuple[Term, ...]]:
-    """Both with each update rule xₜ₊₁ = … written out, as few drawn points would meet it."""
+    """Both with the facts built in that few drawn points would meet.
+
+    An update rule xₜ₊₁ = … is written out, and a convex function is taken to be a parabola.
+    """
     for rule in facts:
         rest = tuple(each for each in facts if each != rule)
+        if (parabola := _parabola(rule)) is not None:
+            values, curvature = parabola
+            with suppress(SortError):
+                return solved(
+                    substitute(claim, values), (*(substitute(each, values) for each in rest), curvature)
+                )
         if rule.op is Op.EQ and _is_free_to_choose(rule.args[0], (rule.args[1], claim, *rest)):
             with suppress(SortError):
                 values = {rule.args[0]: rule.args[1]}
                 return solved(substitute(claim, values), tuple(substitute(each, values) for each in rest))
     return claim, facts
+
+
+def is_convexity(fact: Term) -> bool:
+    """Does it say that a real function is convex, or that it is concave?"""
+    return _parabola(fact) is not None
+
+
+@lru_cache(maxsize=512)
+def _parabola(fact: Term) -> tuple[dict[Term, Term], Term] | None:
+    if fact.op is not Op.FORALL or [each.sort for each in fact.free] != [Function(REAL, REAL)]:
+        return None
+    (f,) = fact.free
+    x, y, weight = map(variable, "xyw")
+    inside, chord = f(weight * x + (1 - weight) * y), weight * f(x) + (1 - weight) * f(y)
+    value, slope, curvature = (variable(f.name + mark) for mark in ("(0)", "'(0)", "''"))
+    for op in (Op.GE, Op.LE):
+        convex = inside <= chord if op is Op.GE else inside >= chord
+        if fact == forall([x, y, weight], implies(between(0, weight, 1), convex)):
+            return {f: bind(x, value + slope * x + curvature * x**2 / 2)}, build(op, curvature, 0)
+    return None
 
 
 def _is_free_to_choose(entry: Term, terms: tuple[Term, ...]) -> bool:
