@@ -34,7 +34,7 @@ proof.text(
 )
 L = proof.define("L", Sum(loss[j, i], (i, 1, t)), index=(j, t))
 leader = proof.define("L^*", best.subs(T, t), index=t)
-rate = log(N) / Gamma[t - 1]
+rate = proof.define("eta", log(N) / Gamma[t - 1], index=t, remark="where it is finite")[t]
 tuned = Gt(Gamma[t - 1], 0)
 w = proof.define(
     "w",

@@ -101,8 +101,7 @@ with proof.corollary("Hoeffding–Azuma as a confidence bound") as azuma_confide
     (
         proof.chain(P(S[T] > radius.value))
         .le(P(S[T] >= radius.value), using=[])
-        .le(radius.lhs, using=azuma.at({eps: radius.value}))
-        .eq(delta, using=radius)
+        .le(delta, using=[azuma.at({eps: radius.value}), radius])
     )
 
 proof.section("Both tails")
@@ -130,8 +129,7 @@ with proof.corollary("The two-sided confidence bound") as azuma_two_sided_confid
     (
         proof.chain(P(Abs(S[T]) > wider))
         .le(P(Abs(S[T]) >= wider), using=[])
-        .le(2 * tail.subs(eps, wider), using=azuma_two_sided.at({eps: wider}))
-        .eq(delta, using=radius.at({delta: delta / 2}))
+        .le(delta, using=[azuma_two_sided.at({eps: wider}), radius.at({delta: delta / 2})])
     )
 
 proof.section("Ranges that move with the past")
@@ -180,6 +178,5 @@ with proof.corollary("The maximal inequality as a confidence bound") as azuma_ma
     (
         proof.chain(P(highest > radius.value))
         .le(P(highest >= radius.value), using=[])
-        .le(radius.lhs, using=azuma_maximal.at({eps: radius.value}))
-        .eq(delta, using=radius)
+        .le(delta, using=[azuma_maximal.at({eps: radius.value}), radius])
     )

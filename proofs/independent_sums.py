@@ -78,6 +78,5 @@ with proof.corollary("A confidence interval for the mean") as sample_mean_confid
     (
         proof.chain(P(error > margin.value))
         .le(P(error >= margin.value), using=[])
-        .le(margin.lhs, using=sample_mean.at({eps: margin.value}))
-        .eq(delta, using=margin)
+        .le(delta, using=[sample_mean.at({eps: margin.value}), margin])
     )

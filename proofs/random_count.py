@@ -136,11 +136,7 @@ with proof.theorem("Overestimating an arm") as overestimate:
     proof.state(P(too_high) <= t * delta)
     ours = {S: Z[a](t), C: N[a](t)}
     with proof.fix(n, 1, t):
-        each = (
-            proof.chain(P(exceeds.subs(ours)))
-            .le(level.lhs, using=one_count.at({eps: level.value}))
-            .eq(delta, using=level)
-        )
+        each = proof.chain(P(exceeds.subs(ours))).le(delta, using=[one_count.at({eps: level.value}), level])
     count = proof.routine(Between(0, N[a](t), t), using=[])
     centred = proof.claim(
         Eq(Z[a](t), Sum(Y[k] * Indicator(Eq(arm[k], a)), (k, 1, t)) - mu[a] * N[a](t)), using=[]

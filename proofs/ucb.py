@@ -49,7 +49,9 @@ proof.text(
     "UCB pulls each arm once. From then on it pulls an arm whose index is highest: the index is the mean "
     "of the arm's rewards so far, plus a bonus that shrinks as the arm is pulled. Ties are broken in any way."
 )
-U = proof.define("U", mean[a](t - 1) + sqrt(2 * log(t) / N[a](t - 1)), index=a, of=t, remark="the index")
+bonus = sqrt(2 * log(t) / N[a](t - 1))
+proof.show(mean[a](t - 1) + bonus, r"\hat{\mu}_a(t - 1) + \sqrt{\frac{2 \ln t}{N_a(t - 1)}}")
+U = proof.define("U", mean[a](t - 1) + bonus, index=a, of=t, remark="the index")
 greedy = ForAll([(t, K + 1, T), (a, 1, K), (j, 1, K)], Implies(Eq(arm[t], a), U[j](t) <= U[a](t)))
 ucb = (*protocol, *optimal, T >= K, opening, greedy)
 proof.example({**two_arms, a: 1}, remark="In the instance above, the third pull is that of UCB.")
@@ -71,9 +73,10 @@ with proof.theorem("The pulls of a bad arm") as pulls_bound:
     proof.state(E(N[a](T)) <= u + 2)
 
     start = proof.routine(Eq(N[a](K), 1) & Eq(N[star](K), 1), using=[once_each, once_each.at({a: star})])
-    low = Ge(mu[star] - mean[star](t - 1), sqrt(2 * log(t) / N[star](t - 1)))
-    high = Ge(mean[a](t - 1) - mu[a], sqrt(2 * log(t) / N[a](t - 1)))
-    low, high = Ge(N[star](t - 1), 1) & low, Ge(N[a](t - 1), 1) & high
+    short = Ge(N[star](t - 1), 1) & Ge(mu[star] - mean[star](t - 1), bonus.subs(a, star))
+    beyond = Ge(N[a](t - 1), 1) & Ge(mean[a](t - 1) - mu[a], bonus)
+    low = proof.define("A", short, index=t, remark="the best arm looks bad")[t]
+    high = proof.define("B", beyond, index=t, remark="this arm looks good")[t]
     with proof.fix(t, K + 1, T):
         proof.text(r"The bonus is the radius of the deviation bound at the level $\delta = t^{-4}$.")
         then = {t: t - 1, delta: t**-4}
