@@ -1,9 +1,15 @@
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from chalkcheck.check.run import check_paths
 from chalkcheck.check.settings import Settings
+from chalkcheck.check.stress import run_experiments
+from chalkcheck.refute.stress.harness import stress_sequent
+
+PROOFS = Path(__file__).parents[1] / "proofs"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -17,13 +23,22 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def course():
     """All of proofs/, checked from cold."""
-    return check_paths([Path(__file__).parents[1] / "proofs"], Settings(timeout=300))
+    return check_paths([PROOFS], Settings(timeout=300))
+
+
+@pytest.fixture(scope="session")
+def experiments():
+    """Those of proofs/. Shrinking is slow, changes no status, and has its own test."""
+    with patch("chalkcheck.experiments.stress_sequent", partial(stress_sequent, shrink=False)):
+        return run_experiments([PROOFS / "experiments"])
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The tests that need the whole course share a process, and go first, as checking it takes longest."""
-    needy = [item for item in items if "course" in item.fixturenames and item.path.name.endswith("course.py")]
+    """The tests of the whole course share a process, and go first, as they take longest."""
+    needy = [
+        item for item in items if item.path.name == "test_course.py" or "experiments" in item.fixturenames
+    ]
     for item in needy:
         item.add_marker(pytest.mark.xdist_group("course"))
     items.sort(key=lambda item: item not in needy)

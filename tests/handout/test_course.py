@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from chalkcheck.check.stress import run_experiments
 from chalkcheck.read.notes import read_notes
 from chalkcheck.report.handout import Course, Edition, handout
 from chalkcheck.report.handout.contents import contents_of
@@ -15,9 +14,9 @@ PROOFS = Path(__file__).parents[2] / "proofs"
 
 
 @pytest.fixture(scope="module")
-def latex(course):
+def latex(course, experiments):
     contents = contents_of([PROOFS])
-    whole = Course.of(contents.arranged(course), run_experiments([PROOFS / "experiments"]))
+    whole = Course.of(contents.arranged(course), experiments)
     return handout(whole, Edition(title=contents.title))
 
 

@@ -1,16 +1,11 @@
 """The lectures' algorithms and dynamic programmes, against known values, and their experiments."""
 
 import sys
-from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pytest
-
-from chalkcheck.check.stress import run_experiments
-from chalkcheck.refute.stress.harness import stress_sequent
 
 FOLDER = Path(__file__).parents[2] / "proofs" / "experiments"
 
@@ -22,33 +17,31 @@ def course(monkeypatch):
     del sys.modules["algorithms"], sys.modules["worst_cases"]
 
 
-@cache
-def experiments():
-    """Shrinking is slow, changes no status, and has its own test."""
-    with patch("chalkcheck.experiments.stress_sequent", partial(stress_sequent, shrink=False)):
-        return {each.name: each for each in run_experiments([FOLDER])}
+@pytest.fixture
+def by_name(experiments):
+    return {each.name: each for each in experiments}
 
 
-def test_every_bound_holds_and_every_tightened_one_breaks():
-    for experiment in experiments().values():
+def test_every_bound_holds_and_every_tightened_one_breaks(by_name):
+    for experiment in by_name.values():
         assert [finding for finding in experiment.findings if not finding.passed] == []
         tightened = [finding.tightened for finding in experiment.findings]
         assert any(tightened) and not all(tightened)
 
 
-def test_an_eighth_is_approached():
+def test_an_eighth_is_approached(by_name):
     for name in ("hoeffding_two_point", "hoeffding_more_atoms"):
-        assert 0 < experiments()[name].findings[0].slack < 1e-20
+        assert 0 < by_name[name].findings[0].slack < 1e-20
 
 
-def test_the_search_finds_the_constant_of_kearns_and_saul():
-    slacks = [finding.slack for finding in experiments()["kearns_saul"].findings if not finding.tightened]
+def test_the_search_finds_the_constant_of_kearns_and_saul(by_name):
+    slacks = [finding.slack for finding in by_name["kearns_saul"].findings if not finding.tightened]
     assert len(slacks) == 5
     assert all(0 < slack < 1e-8 for slack in slacks)
 
 
-def test_no_curve_passes_its_bound():
-    figures = [figure for each in experiments().values() for figure in each.figures]
+def test_no_curve_passes_its_bound(by_name):
+    figures = [figure for each in by_name.values() for figure in each.figures]
     assert len(figures) == 4
     for bound, *curves in (figure.curves for figure in figures):
         assert bound.bound and curves
