@@ -1,7 +1,8 @@
 """Short names for terms and steps that are the same in every process and on every machine."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from fractions import Fraction
+from functools import cache
 from hashlib import sha256
 
 from chalkcheck.terms import Op, Term
@@ -22,6 +23,11 @@ def digest_up_to_renaming(value: object) -> str:
     return _Transcript(spelling=False, names=False).digest(value)[:16]
 
 
+@cache
+def _fields_of(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)]
+
+
 class _Transcript:
     """Writes out each distinct term once, and refers to it by its number from then on."""
 
@@ -37,16 +43,18 @@ class _Transcript:
     def _write(self, value: object) -> str:
         if isinstance(value, Term):
             return self._number(value)
-        if isinstance(value, tuple | list):
+        if isinstance(value, str):
+            return repr(str(value))
+        if value is None or isinstance(value, int):
+            return repr(value)
+        if isinstance(value, (tuple, list)):
             return f"({','.join(map(self._write, value))})"
         if isinstance(value, frozenset):
             return self._write(sorted(value, key=exact_digest))
-        if is_dataclass(value):
-            return type(value).__name__ + self._write([getattr(value, field.name) for field in fields(value)])
         if isinstance(value, Fraction):  # Python refuses to write huge integers in decimal.
             return f"{value.numerator:x}/{value.denominator:x}"
-        assert value is None or isinstance(value, str | int), value
-        return repr(str(value) if isinstance(value, str) else value)
+        kind: type = type(value)
+        return kind.__name__ + self._write([getattr(value, name) for name in _fields_of(kind)])
 
     def _number(self, term: Term) -> str:
         identity = id(term) if self._spelling else term

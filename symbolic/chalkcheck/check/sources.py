@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatch
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 
 from chalkcheck.check.findings import Account
@@ -97,10 +97,13 @@ def _is_main_document(path: Path) -> bool:
         return bool(_MAIN_DOCUMENT.search(file.read(20_000)))
 
 
-@lru_cache(maxsize=1024)  # `watch` asks several times a second.
 def _imports_chalkcheck(code: bytes) -> bool:
     if not re.search(rb"\b(from|import)\b[^\n#]*\bchalkcheck\b", code):
         return False
+    if usual := re.search(rb"^(from|import) chalkcheck\b", code, re.MULTILINE):
+        with suppress(SyntaxError, ValueError):
+            parsed(code[: usual.start()])  # So that line is in no string, and the rest need not be parsed.
+            return True
     try:
         return "chalkcheck" in imported_packages(parsed(code))
     except (SyntaxError, ValueError):
