@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from fnmatch import fnmatch
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
 from chalkcheck.check.findings import Account
