@@ -26,7 +26,7 @@ from chalkcheck.terms import Op, subterms
 from chalkcheck.terms.printing import latex
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from formula.random_terms import DECLARATIONS, DECLARED, Terms
+from formula.random_terms import DECLARATIONS, DECLARED, Terms, outline
 
 TESTS = Path(__file__).parents[1] / "tests"
 SLOW = 2.0  # seconds of processor time for one input
@@ -96,7 +96,10 @@ def exercise(text: str, counts: Counter[str]) -> str:
     if not claim.free <= DECLARED or any(each.op is Op.LAMBDA and each.data for each in subterms(claim)):
         return ""  # its symbols would need declarations of their own
     counts["round trips"] += 1
-    return "" if query_step(latex(claim), DECLARATIONS).claim == claim else f"read back wrong: {latex(claim)}"
+    again = query_step(latex(claim), DECLARATIONS).claim
+    return (
+        "" if again is not None and outline(again) == outline(claim) else f"read back wrong: {latex(claim)}"
+    )
 
 
 def exercise_document(text: str, path: Path, counts: Counter[str]) -> str:

@@ -182,6 +182,7 @@ def test_unknown_notation_is_not_taken_for_arithmetic(text):
         (r"a \frob b = c", r"\frob"),
         ("(a + b = c", "("),
         ("2 3 = 6", "2"),
+        (r"\sqrt[3]{} = 1", "missing"),
         ("x^10 = 1", "^"),
         (r"1/3 = 0.\overline{3}", "recurring"),
         (r"x = \only<1>{1} \only<2>{2}", r"\only"),

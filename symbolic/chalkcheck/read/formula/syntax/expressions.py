@@ -221,7 +221,9 @@ class Parser:
                 kind = "quotient" if atom.kind == "frac" else "binomial"
                 return self.scripts(node(kind, *map(self.parse, atom.parts)), atom)
             case "sqrt":
-                return self.scripts(node("root", *map(self.parse, filter(None, atom.parts))), atom)
+                radicand, degree = atom.parts
+                parts = (radicand, degree) if degree else (radicand,)
+                return self.scripts(node("root", *map(self.parse, parts)), atom)
             case "bracket":
                 return self.bracket(atom)
             case "group":
