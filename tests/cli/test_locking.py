@@ -51,6 +51,17 @@ def test_a_lock_in_another_folder_is_not_passed_over_in_silence(course):
     assert "warning: notes/chalkcheck.lock: not used" in course.out
 
 
+def test_an_unproved_premise_may_move_but_not_change(course):
+    premise, step = "One can show that\n\n$$u \\le v^2.$$\n\n", "Hence\n\n$$u - 1 \\le v^2.$$\n\n"
+    course.write("notes.md", premise + step)
+    assert course.run("lock", ".", "--jobs", "1") == 0
+    assert "1 conditional" in course.out
+    course.write("notes.md", step + premise)
+    assert course.check(".", "--timeout", "0.001") == 0
+    course.write("notes.md", premise.replace("le", "ge") + step)
+    assert course.check(".", "--timeout", "0.001") == 1
+
+
 def test_a_damaged_lock_is_left_untouched(course):
     course.write("sums.md", "$$2 + 2 = 4$$")
     course.write("chalkcheck.lock", "{oops")

@@ -164,9 +164,11 @@ def test_an_unchanged_step_keeps_its_locked_verdict_on_a_slow_machine_and_a_chan
 def test_a_change_of_premises_matters_only_to_a_step_that_took_one_on_trust(verdict, rests_on, status):
     Path("notes.tex").touch()
     before = finding("notes.tex", 1, f"{verdict}: {SQUARE}", "")
-    lock = [entry_of(replace(before, outcome=replace(before.outcome, rests_on=rests_on)))]
+    lock = [entry_of(replace(before, outcome=replace(before.outcome, rests_on=rests_on), grounds=("g",)))]
     after = finding("notes.tex", 1, f"open: {SQUARE}", "", premises="others")
     assert review(Account(("notes.tex",), (after,)), lock).status == status
+    moved = replace(finding("notes.tex", 2, f"open: {REGRET}", ""), offers=("g",))
+    assert review(Account(("notes.tex",), (after, moved)), lock).status == 0
 
 
 def test_steps_are_followed_into_a_renamed_file():

@@ -1,12 +1,12 @@
 """From results, which hold terms, to findings, which hold text."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
 
 from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming
 from chalkcheck.check.findings import Finding, Ground, Pin
 from chalkcheck.files import relative
-from chalkcheck.steps import Result, Role, Step
+from chalkcheck.steps import Origin, Result, Role, Step
 from chalkcheck.terms import Op, Term, unbind
 from chalkcheck.terms.printing import latex
 
@@ -17,7 +17,7 @@ class Describer:
     def __init__(self, document: str, steps: Mapping[str, Step]) -> None:
         self._document, self._steps = document, steps
         self._printed: dict[int, tuple[Term, str]] = {}
-        self._relative = cache(relative)
+        self._relative, self._digest = cache(relative), cache(digest_of_meaning)
 
     def finding(self, result: Result, pin: Pin | None = None) -> Finding:
         step, outcome = result.step, result.outcome
@@ -44,7 +44,12 @@ class Describer:
             premises=digest_up_to_renaming((context, premises, step.reading.mentions, step.reading.distant)),
             meaning=_meaning(step),
             pin=pin,
+            grounds=self._digests(_grounds(step)),
+            offers=self._digests(_offers(step)),
         )
+
+    def _digests(self, formulas: Iterable[Hashable]) -> tuple[str, ...]:
+        return tuple(sorted({self._digest(formula)[:8] for formula in formulas}))
 
     def _claim(self, step: Step) -> str:
         if step.claim is None:
@@ -65,6 +70,18 @@ class Describer:
         if id(term) not in self._printed:  # Equal terms may be spelled differently.
             self._printed[id(term)] = (term, latex(term))
         return self._printed[id(term)][1]
+
+
+def _grounds(step: Step) -> list[Hashable]:
+    if step.origin is not Origin.NOTES:
+        return []
+    return [*(each.sequent.claim for each in step.premises), *step.reading.mentions, *step.reading.distant]
+
+
+def _offers(step: Step) -> list[Term]:
+    return (
+        [] if step.origin is not Origin.NOTES or step.claim is None else [step.claim, step.unfold(step.claim)]
+    )
 
 
 def _squeezed(step: Step) -> str:

@@ -54,6 +54,8 @@ class Finding:
     premises: str = ""  # the same of all these with whatever else a proof may use
     meaning: str = ""  # a digest of the claim with the definitions and assumptions on its symbols
     pin: Pin | None = None
+    grounds: tuple[str, ...] = ()  # in notes, a digest of each earlier formula that a proof may use
+    offers: tuple[str, ...] = ()  # the digests by which this formula may be among the grounds of others
 
 
 @dataclass(frozen=True)

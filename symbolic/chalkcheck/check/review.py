@@ -61,14 +61,16 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
     pairs = match(concerned, present)
     former_claims = {after.claim: before.claim for after, before in pairs.items()}
     alarms_elsewhere = {entry.claim for entry in others if entry.verdict in ALARMS}
+    formulas = {digest for each in account.findings for digest in (*each.grounds, *each.offers)}
     diagnostics = []
     for finding, entry in zip(account.findings, present, strict=True):
         before = pairs.get(entry)
-        if before and finding.outcome.interrupted and before.is_unchanged_in(finding):
-            finding = _with_locked_verdict(finding, before)
+        standard = before and before.given(formulas)
+        if standard and finding.outcome.interrupted and standard.is_unchanged_in(finding):
+            finding = _with_locked_verdict(finding, standard)
         alarm = finding.outcome.verdict in ALARMS and finding.origin is not Origin.SCRIPT
         held = alarm and (holds_alarm(before, finding) if before else finding.claim in alarms_elsewhere)
-        worse = regression(before, finding, former_claims) if before else ""
+        worse = regression(standard, finding, former_claims) if standard else ""
         if alarm and not held and lock is not None:
             worse = worse or "The lock does not hold this alarm."
         fails = bool(worse) or _fails_by_itself(finding, held=held, strict=strict)

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, fields, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -33,9 +33,15 @@ class Entry:
     shape: str
     context: str
     premises: str  # empty if the verdict would stand whatever became of them
+    grounds: str  # the digests of those premises one by one, with spaces between
 
     def is_unchanged_in(self, finding: Finding) -> bool:
         return self.context == finding.context and self.premises in ("", finding.premises)
+
+    def given(self, formulas: Set[str]) -> "Entry":
+        """If all that it may have used is still among the formulas, it does not matter where these stand."""
+        is_grounded = not is_script(self.document) and formulas >= set(self.grounds.split())
+        return replace(self, premises="") if is_grounded else self
 
 
 def entry_of(finding: Finding) -> Entry:
@@ -43,6 +49,7 @@ def entry_of(finding: Finding) -> Entry:
     true_alone = outcome.verdict is Verdict.PROVED and not (outcome.rests_on or outcome.interrupted)
     premises = finding.premises if outcome.verdict in ESTABLISHED and not true_alone else ""
     known: dict[str, Any] = vars(finding) | vars(outcome) | {"premises": premises}
+    known["grounds"] = " ".join(finding.grounds) if premises else ""
     known["written"] = finding.written or finding.claim
     return Entry(**{field.name: known[field.name] for field in fields(Entry)})
 
@@ -111,7 +118,7 @@ def _data_of(entry: Entry) -> dict[str, object]:
 
 
 def _entry_from(file: str, data: Mapping[str, Any]) -> Entry:
-    texts = {"label": "", "premises": "", "written": data["claim"], "document": file} | {
+    texts = {"label": "", "premises": "", "grounds": "", "written": data["claim"], "document": file} | {
         key: value for key, value in data.items() if key not in ("verdict", "provided", "pin")
     }
     return Entry(
