@@ -1,6 +1,6 @@
 """From results, which hold terms, to findings, which hold text."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming
@@ -48,8 +48,9 @@ class Describer:
             offers=self._digests(_offers(step)),
         )
 
-    def _digests(self, formulas: Iterable[Hashable]) -> tuple[str, ...]:
-        return tuple(sorted({self._digest(formula)[:8] for formula in formulas}))
+    def _digests(self, formulas: Iterable[Term]) -> tuple[str, ...]:
+        """Of their text, as the reader names the sizes of arrays anew in each section."""
+        return tuple(sorted({self._digest(self._latex(formula))[:8] for formula in formulas}))
 
     def _claim(self, step: Step) -> str:
         if step.claim is None:
@@ -72,10 +73,11 @@ class Describer:
         return self._printed[id(term)][1]
 
 
-def _grounds(step: Step) -> list[Hashable]:
+def _grounds(step: Step) -> list[Term]:
     if step.origin is not Origin.NOTES:
         return []
-    return [*(each.sequent.claim for each in step.premises), *step.reading.mentions, *step.reading.distant]
+    distant = (term for definition in step.reading.distant for term in definition)
+    return [*(each.sequent.claim for each in step.premises), *step.reading.mentions, *distant]
 
 
 def _offers(step: Step) -> list[Term]:
