@@ -106,7 +106,9 @@ class Hunt:
         left, right = (side.free for side in _conclusion(self.claim).args)
         if not self.is_deduction and not against_a_number and left.isdisjoint(right) and not self.base.facts:
             return False  # it is a condition on its symbols
-        if edit.slip is not Slip.RELATION and _events(self.written) != _events(edit.claim):
+        if edit.slip is Slip.RELATION:  # inside an event
+            return True
+        if _events(self.written) != _events(edit.claim):
             return False  # an event that cannot happen meets any bound
         if against_a_number and edit.slip is Slip.EXPONENT:  # any square is at least 0
             return False

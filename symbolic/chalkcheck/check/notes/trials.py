@@ -21,6 +21,7 @@ from chalkcheck.terms import (
     build,
     forall,
     implies,
+    sqrt,
     substitute,
     subterms,
     variable,
@@ -60,7 +61,7 @@ def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
 def solved(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, tuple[Term, ...]]:
     """Both with the facts built in that few drawn points would meet.
 
-    An update rule xₜ₊₁ = … is written out, and a convex function is taken to be a parabola.
+    An update rule xₜ₊₁ = … and a standard deviation are written out, and a convex function is a parabola.
     """
     for rule in facts:
         rest = tuple(each for each in facts if each != rule)
@@ -70,11 +71,26 @@ def solved(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, tuple[Term, ...]
                 return solved(
                     substitute(claim, values), (*(substitute(each, values) for each in rest), curvature)
                 )
+        if (deviation := _deviation(rule)) is not None:
+            with suppress(SortError):
+                return solved(
+                    substitute(claim, deviation), tuple(substitute(each, deviation) for each in rest)
+                )
         if rule.op is Op.EQ and _is_free_to_choose(rule.args[0], (rule.args[1], claim, *rest)):
             with suppress(SortError):
                 values = {rule.args[0]: rule.args[1]}
                 return solved(substitute(claim, values), tuple(substitute(each, values) for each in rest))
     return claim, facts
+
+
+def _deviation(fact: Term) -> dict[Term, Term] | None:
+    """The value of σ, if the fact is that σ² = Var X."""
+    for square, variance in (fact.args, fact.args[::-1]) if fact.op is Op.EQ else ():
+        if variance.op is Op.VARIANCE and square.op is Op.POW and square.args[1].data == 2:
+            sigma = square.args[0]
+            if sigma.op is Op.VARIABLE and sigma not in variance.free:
+                return {sigma: sqrt(variance)}
+    return None
 
 
 def is_convexity(fact: Term) -> bool:
