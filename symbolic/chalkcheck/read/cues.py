@@ -98,7 +98,8 @@ _DISOWNS = re.compile(
     r"|\b(not|n't) (always |necessarily |generally |in general )?(true|hold|the case|valid|correct|have)"
     r"|\bwould\b|\bmod(ulo)?\b|\bbinary\b|characteristic \d|finite field|imaginary|complex number|\?\s*$"
     r"|⟧\W*(so|hence|thus|therefore|which)\b[^⟧]{0,40}\b(not|no|cannot|never)\b"
-    r"|indeterminate|heuristic|roughly|approximately|\bup to(?! [⟦\d]| the \w+th)\b|first[- ]order in|neglect|ignoring"
+    r"|indeterminate|heuristic|roughly|approximately"
+    r"|(?<!sum )(?<!add )(?<!ing )\bup to\b(?! [⟦\d])|first[- ]order in|neglect|ignoring"
 )
 _LOOKS_BACK = re.compile(
     r"(?i)^\W*(but |however,? |of course,? )?(this|that|which|it|a|contradiction|absurd)\b.{0,40}"
