@@ -21,6 +21,7 @@ from chalkcheck.terms import PROPOSITION, Op, Term, all_of, implies, number
 from chalkcheck.terms.opaque import template_of, uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
+_ARROW = re.compile(r"\\(to|(long)?rightarrow|leadsto)\b|[→⟶]")
 _NAMED = re.compile(r"\\(text|(operatorname|mathrm)\{\w+\}\s*[(\[_])")  # as KL(p, q) is, and ∇f is not
 _WEAK_NAMING = Cue(Mood.ASSUMED, firm=False, names=True)
 
@@ -297,6 +298,10 @@ class Links:
             "its left side is a guess": self.guesses_its_start
             and link.claim is not None
             and not link.claim.free,
+            "the arrow beside it may end one statement and begin another": any(
+                each.kind is Kind.MEMBERSHIP and _ARROW.match(self.formula.text, each.offset)
+                for each in chain.links
+            ),
             "it may be a congruence": r"\equiv" in self.written(link),
             "it is an approximation": link.kind is Kind.APPROXIMATE,
             "the text does not assert it": cue.mood is Mood.SOUGHT and cue.firm,

@@ -101,7 +101,7 @@ def _is_rounded_to_a_whole(claim: Term) -> bool:
             case Term(Op.NUMBER) if shown.sort == INTEGER and shown.value >= 10 and value.sort == REAL:
                 exact, written = _value(value), str(shown.value)
                 last = 10 ** (len(written) - max(len(written.rstrip("0")), 2))
-                near = abs(exact - shown.value) < max(Fraction(last, 2), 1)
+                near = abs(exact - shown.value) < max(Fraction(last, 2), Fraction(1))
                 return near and abs(exact - round(exact)) > Fraction(1, 10**6)
     return False
 
@@ -110,7 +110,7 @@ def convention(claim: Term) -> str:
     """A part to which authors give another value than it has among the real numbers, if it has one."""
     infinite = any(side.sort == INFINITE for side in claim.args)
     improper = any(part.op in LIMITING for part in subterms(claim))
-    large = any(abs(rational(side) or 0) >= 10 for side in claim.args)
+    large = any(abs(rational(side) or Fraction(0)) >= 10 for side in claim.args)
     for part in subterms(claim):
         value = rational(part.args[0]) if part.args else None
         match part.op:
