@@ -126,7 +126,9 @@ def _read(preamble: Path) -> str:
 
 def _may_go_on(course: Course, edition: Edition, *, draft: bool) -> bool:
     failures = course.failures(edition.only)
-    for failure in failures:
+    failed = {each.step.key for each in failures}
+    causes = [each for each in failures if failed.isdisjoint(each.outcome.uses)]
+    for failure in causes or failures:
         step, outcome = failure.step, failure.outcome
         text = f"a step of {step.label!r} is {outcome.verdict}. {outcome.reason}"
         (_warn if draft else complain)(Message(text, relative(step.place.file), step.place.line))
