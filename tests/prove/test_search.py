@@ -115,3 +115,16 @@ def test_random_claims_agree_with_mpmath(prune):
     results = {seed: verdict(seed, prune) for seed in range(100_000, 100_060)}
     assert {seed: result for seed, result in results.items() if result.startswith("WRONG")} == {}
     assert "proved" in results.values()
+
+
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [
+        (("f(1) > 0", r"f \text{ is a function}", "f(x) > 0"), "for all"),
+        (("a_1 = a_2", r"a_n \text{ is constant}"), "every index"),
+    ],
+)
+def test_an_assumption_that_may_be_meant_for_all_values_refutes_nothing(case, cause):
+    step = query_step(case[0], case[1:])
+    assert step.claim is None
+    assert cause in step.remark

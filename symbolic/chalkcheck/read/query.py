@@ -8,7 +8,7 @@ from chalkcheck.read.formula.interpret import interpret
 from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.steps import Origin, Place, Role, Step
-from chalkcheck.terms import Op, Term, conjuncts, in_order, number, subterms, variable
+from chalkcheck.terms import REAL, Op, Term, conjuncts, in_order, number, subterms, variable
 from chalkcheck.terms.sorts import dimensions
 
 
@@ -31,6 +31,7 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
     reading = interpret(given, [asked], scope)
     *assumptions, term = reading.terms
     _refuse_shared_indices(assumptions, term)
+    _refuse_lone_arguments(assumptions, term)
     facts = generalised((fact for each in assumptions for fact in conjuncts(each)), [term])
     symbols = {each for statement in (term, *facts) for each in statement.free}
     sizes = in_order({size for each in symbols for size in dimensions(each.sort) if size.free})
@@ -63,6 +64,19 @@ def _refuse_shared_indices(assumptions: Sequence[Term], claim: Term) -> None:
             raise Unread(
                 f"several assumptions share the index '{name}'; "
                 rf"if they hold for every {name}, add '\text{{ for all }} {name}' to each"
+            )
+
+
+def _refuse_lone_arguments(assumptions: Sequence[Term], claim: Term) -> None:
+    """Given f(x) > 0 and no other word of x, the x may be one point or every point."""
+    for assumption in assumptions:
+        elsewhere = claim.free.union(*(each.free for each in assumptions if each is not assumption))
+        calls = (part for part in subterms(assumption) if part.op is Op.APPLY and part.args[0] in claim.free)
+        points = in_order(call.args[1] for call in calls if call.args[1].op is Op.VARIABLE)
+        if points and elsewhere.isdisjoint(points) and points[0].sort == REAL and not points[0].random:
+            name = points[0].name
+            raise Unread(
+                rf"'{name}' is in one assumption alone; if it is any point, add '\text{{ for all }} {name}'"
             )
 
 

@@ -61,9 +61,15 @@ def _bounded(x: Term) -> Term:
     return build(Op.BOUNDED, x)
 
 
+def _constant(x: Term) -> Term:
+    if x.op is Op.APPLY and not x.random:
+        raise Unread("'constant' may mean the same at every index or point; write that out, as in a_n = c")
+    return build(Op.MEASURABLE, x, TRIVIAL) if x.random else TRUE
+
+
 _OF_EACH: dict[str, Callable[..., Term]] = {
     **dict.fromkeys(("sigma-algebra", "random", "event", "real", "vector", "matrix"), lambda x: TRUE),
-    "constant": lambda x: build(Op.MEASURABLE, x, TRIVIAL) if x.random else TRUE,
+    "constant": _constant,
     "measurable": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
     "adapted": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
     "centred": lambda x: equal(expectation(x), _zero_like(x)),
