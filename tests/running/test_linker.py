@@ -28,7 +28,7 @@ def test_citations_are_inherited_at_any_depth_and_in_any_order():
     assert (linked[0].outcome.verdict, linked[0].outcome.rests_on) == (Verdict.PROVED, ("s0",))
 
 
-@pytest.mark.parametrize("verdict", set(Verdict) - {Verdict.PROVED})
+@pytest.mark.parametrize("verdict", sorted(set(Verdict) - {Verdict.PROVED}))
 def test_a_script_step_needs_its_premises_proved(verdict):
     assert verdicts(result("a", verdict=verdict), result("b", "a"), result("c", "b"))[1:] == ["open", "open"]
 
