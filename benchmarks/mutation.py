@@ -8,13 +8,16 @@ by the stress harness, which shares no code with the prover, and by the refuter.
 """
 
 import argparse
+import os
 import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from chalkcheck.check.workers import Interrupted, Workers
 from chalkcheck.prove.search import Prover
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.refute.stress.harness import stress_sequent
@@ -104,19 +107,34 @@ def fates(step: Step, each: int, efforts: Sequence[float] = EFFORTS) -> Iterator
         yield kind, "rejected" if not proved else WRONG if is_false(mutant) else "proved, and true", mutant
 
 
+def all_fates(request: tuple[Step, int]) -> list[tuple[str, str, Step]]:
+    return list(fates(*request))
+
+
+def tally(steps: Sequence[Step], each: int) -> Counter[str]:
+    """In a worker, as z3 may never come back from a false claim."""
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parent), *sys.path])
+    counts = Counter(steps=len(steps))
+    with closing(Workers("mutation:all_fates")) as workers:
+        for step in steps:
+            try:
+                found = workers.call((step, each), 20 * each)
+            except Interrupted:
+                counts["steps that the clock stopped"] += 1
+                continue
+            for kind, fate, mutant in found:
+                counts[f"{kind}: {fate}"] += 1
+                if fate == WRONG:
+                    print(f"{WRONG}: {step.place.file}:{step.place.line}: {latex(mutant.claim)}", flush=True)
+    return counts
+
+
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("scripts", nargs="*", type=Path, default=sorted(PROOFS.glob("*.py")))
     parser.add_argument("--each", type=int, default=1, help="mutants of each kind for a step")
     options = parser.parse_args(arguments)
-    counts = Counter()
-    for script in options.scripts:
-        for step in claims(script):
-            counts["steps"] += 1
-            for kind, fate, mutant in fates(step, options.each):
-                counts[f"{kind}: {fate}"] += 1
-                if fate == WRONG:
-                    print(f"{WRONG}: {script}:{step.place.line}: {latex(mutant.claim)}", flush=True)
+    counts = tally([step for script in options.scripts for step in claims(script)], options.each)
     print(*(f"{count:6} {what}" for what, count in sorted(counts.items())), sep="\n")
     return int(any(WRONG in what for what in counts))
 

@@ -50,7 +50,6 @@ proof.text(
     "of the arm's rewards so far, plus a bonus that shrinks as the arm is pulled. Ties are broken in any way."
 )
 bonus = sqrt(2 * log(t) / N[a](t - 1))
-proof.show(mean[a](t - 1) + bonus, r"\hat{\mu}_a(t - 1) + \sqrt{\frac{2 \ln t}{N_a(t - 1)}}")
 U = proof.define("U", mean[a](t - 1) + bonus, index=a, of=t, remark="the index")
 greedy = ForAll([(t, K + 1, T), (a, 1, K), (j, 1, K)], Implies(Eq(arm[t], a), U[j](t) <= U[a](t)))
 ucb = (*protocol, *optimal, T >= K, opening, greedy)

@@ -37,4 +37,4 @@ def test_only_what_the_lectures_import_is_cited(course):
 def test_the_map_of_the_course_names_every_script_and_no_other(course):
     page = (ROOT / "docs" / "course.md").read_text("utf-8")
     scripts = {Path(result.step.place.file).name for result in course.results}
-    assert set(re.findall(r"\w+\.py", page)) == scripts
+    assert set(re.findall(r"`(\w+\.py)`", page)) == scripts
