@@ -130,3 +130,17 @@ UNIT = {x: (Fraction(0), Fraction(1))}
 
 def test_subdivision_is_conditional_on_its_box():
     assert subdivision(exp(x) < 3, UNIT, 100).conclusion.args[0].free == {x}
+
+
+def test_nothing_lies_between_two_integers_and_much_between_two_reals():
+    def linearly(goal):
+        return arithmetic(goal, [], Solver(), "linear", 200_000).conclusion
+
+    def no_gap(u):
+        return (u <= 0) | (u >= 1)
+
+    m = variable("m", INTEGER)
+    assert linearly(no_gap(m - 2 * n)) == no_gap(m - 2 * n)
+    for fractional in (x - 2 * n, m / 2 - n, m - n / 3):
+        with pytest.raises(Refusal):
+            linearly(no_gap(fractional))

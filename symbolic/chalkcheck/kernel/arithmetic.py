@@ -104,6 +104,7 @@ class _Encoder:
 
     def against_zero(self, op: Op, field: Field, polynomial: Polynomial) -> str:
         """Among integers if it can be: z3 does not see that nothing lies between two that are made real."""
+        # Either way `polynomial` is called, as it records the signs of products.
         text, monomials = self.polynomial(field, polynomial), field.monomials(polynomial)
         if not self.linear or any(atom.sort != INTEGER for _, powers in monomials for atom, _ in powers):
             return f"({_SMT[op]} {text} 0.0)"
