@@ -9,9 +9,14 @@ from chalkcheck.terms import Term, substitute
 
 @dataclass(frozen=True)
 class Place:
+    """A span of a file that the author edits. Lines and columns count from 1, and columns in characters."""
+
     file: str
     line: int
     source: str  # the text of that line
+    column: int = 0  # 0 if only the line is known
+    end_line: int = 0
+    end_column: int = 0  # of the first character after the span
 
 
 class Role(StrEnum):

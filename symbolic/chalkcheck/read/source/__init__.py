@@ -1,0 +1,1 @@
+"""The first stage of the reader: from files to a document tree with spans."""

@@ -1,0 +1,121 @@
+"""The document tree. It is the same for every file format, and has macros and conditionals worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from pathlib import Path
+
+from chalkcheck.messages import Message
+from chalkcheck.steps import Place
+
+
+class Kind(StrEnum):
+    THEOREM = auto()  # its hypotheses hold in it and in its proof
+    PROOF = auto()
+    DEFINITION = auto()  # its formulas are stated, and its definitions outlast it
+    ASSUMPTION = auto()  # its formulas are hypotheses that outlast it
+    ASIDE = auto()  # an example or a remark: what it assumes ends with it
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A run of prose without its markup, with single spaces."""
+
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Math:
+    text: str  # between its delimiters, with macros written out
+    place: Place  # with its delimiters
+    displayed: bool
+    locate: Callable[[int], Place] = field(
+        repr=False
+    )  # where the author wrote what is at an offset of `text`
+    typed: str = ""  # between its delimiters, as it stands in the file
+    environment: str = ""
+    label: str = ""  # one that Markdown puts outside the formula
+    closed: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Ref:
+    labels: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Comment:
+    """A `check:` comment."""
+
+    verb: str
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Tombstone:
+    place: Place
+
+
+Inline = Text | Math | Ref | Comment | Tombstone
+
+
+@dataclass(frozen=True, eq=False)
+class Paragraph:
+    """What stands between empty lines. A display lies in its paragraph, or is one by itself."""
+
+    inlines: tuple[Inline, ...]
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """An item of a list."""
+
+    children: tuple[Node, ...]
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A theorem, a proof or the like that the markup sets apart."""
+
+    kind: Kind
+    children: tuple[Node, ...]
+    place: Place
+    name: str = ""  # of its environment or directive, such as "lemma"
+    title: tuple[Inline, ...] = ()  # "Hoeffding", or "Proof of" and a reference
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    level: int  # 0 for a chapter or a lecture, 1 for a section, and so on
+    title: tuple[Inline, ...]
+    children: tuple[Node, ...]
+    place: Place
+    label: str = ""
+
+
+Node = Paragraph | Item | Block | Section
+
+
+@dataclass(frozen=True)
+class Document:
+    children: tuple[Node, ...]
+    warnings: tuple[Message, ...] = ()
+    files: tuple[Path, ...] = ()  # all that were read, or looked for
+    included: tuple[Path, ...] = ()  # those whose text is in the tree
+
+
+def formulas(*nodes: Node) -> Iterator[Math]:
+    """Those in the text of the nodes, in order."""
+    for node in nodes:
+        if isinstance(node, Paragraph):
+            yield from (each for each in node.inlines if isinstance(each, Math))
+        else:
+            yield from formulas(*node.children)
