@@ -194,11 +194,9 @@ def test_an_alarm_is_held_though_a_later_version_reads_it_into_another_term():
     assert review(account(f"refuted: {SLIP}"), lock).status == 0
 
 
-@pytest.mark.parametrize(
-    ("verdict", "strict", "status"), [("suspect", False, 0), ("suspect", True, 1), ("refuted", False, 1)]
-)
-def test_alarms_without_a_lock(verdict, strict, status):
-    assert review(account(f"{verdict}: {SLIP}"), None, strict=strict).status == status
+@pytest.mark.parametrize("verdict", ["suspect", "refuted"])
+def test_alarms_fail_without_a_lock(verdict):
+    assert review(account(f"{verdict}: {SLIP}"), None).status == 1
 
 
 def test_the_file_is_sorted_keeps_other_files_and_reads_back():

@@ -49,10 +49,15 @@ class Review:
     errors: tuple[Message, ...] = ()
     locked: bool = False
     deleted: int = 0  # how many steps that were locked as proved or conditional are gone
+    strict: bool = False  # warnings fail the check too
+
+    @property
+    def warnings_fail(self) -> bool:
+        return self.strict and bool(self.warnings)
 
     @property
     def status(self) -> int:
-        return 2 if self.errors else int(any(diagnostic.fails for diagnostic in self.diagnostics))
+        return 2 if self.errors else int(self.warnings_fail or any(each.fails for each in self.diagnostics))
 
 
 def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = False) -> Review:
@@ -73,7 +78,7 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
         worse = regression(standard, finding, former_claims) if standard else ""
         if alarm and not held and lock is not None:
             worse = worse or "The lock does not hold this alarm."
-        fails = bool(worse) or _fails_by_itself(finding, held=held, strict=strict)
+        fails = bool(worse) or is_unproved_in_a_script(finding) or (alarm and not held)
         diagnostics.append(Diagnostic(finding, fails, worse, before, held))
     survivors = {each.before: each.finding for each in diagnostics if each.before}
     for at, entry in (*broken_pins(concerned, present), *_culprits(others, account.findings)):
@@ -84,7 +89,7 @@ def review(account: Account, lock: Sequence[Entry] | None, *, strict: bool = Fal
     errors = account.errors or _nothing_read(diagnostics, account)
     deleted = sum(entry.verdict in ESTABLISHED for entry in concerned if entry not in survivors)
     warnings = (*account.warnings, *_without_formulas(account))
-    return Review(tuple(diagnostics), warnings, errors, lock is not None, deleted)
+    return Review(tuple(diagnostics), warnings, errors, lock is not None, deleted, strict)
 
 
 def updated(lock: Sequence[Entry], account: Account, paths: Sequence[str] = ()) -> list[Entry]:
@@ -134,11 +139,6 @@ def _with_locked_verdict(finding: Finding, before: Entry) -> Finding:
 def is_unproved_in_a_script(finding: Finding) -> bool:
     """No lock excuses that."""
     return finding.origin is Origin.SCRIPT and finding.outcome.verdict not in (Verdict.PROVED, Verdict.STATED)
-
-
-def _fails_by_itself(finding: Finding, *, held: bool, strict: bool) -> bool:
-    fatal = ALARMS if strict else (Verdict.REFUTED,)
-    return is_unproved_in_a_script(finding) or (finding.outcome.verdict in fatal and not held)
 
 
 def _culprits(unchecked: Sequence[Entry], findings: Sequence[Finding]) -> Iterator[tuple[int, Entry]]:

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_checking_options(parser)
     add = parser.add_argument
     add("--format", choices=("text", "json", "github", "html"), default="text", help="default: text")
-    add("--strict", action="store_true", help="fail on a suspect step too")
+    add("--strict", action="store_true", help="fail on warnings too")
     about = "list the steps with these verdicts too, as in open,unread; or all"
     add("--show", type=_verdicts, default=(), metavar="VERDICTS", help=about)
     add("--explain", action="store_true", help="outline the proof of each step that is listed")

@@ -38,6 +38,8 @@ def summary(review: Review) -> str:
         sentences.append(f"Not yet in the lock: {counted(fresh, 'established step')}")
     if broken := {error.file for error in review.errors if error.file}:
         sentences.append(f"{counted(len(broken), 'file')} could not be checked")
+    if review.warnings_fail:
+        sentences.append(f"The check is strict, and fails on {counted(len(review.warnings), 'warning')}")
     if failures:
         sentences.append(f"{counted(failures, 'step')} {'fails' if failures == 1 else 'fail'} the check")
     elif review.locked and not review.errors:
