@@ -12,7 +12,7 @@ from chalkcheck.read.formula.syntax.tree import Node, node
 from chalkcheck.read.formula.tex.atoms import Atoms, written
 
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
-_WORDINGS = {
+WORDINGS = {
     "sigma-algebra": r"(sub ?-? ?)?(sigma|σ) ?-? ?(algebra|field)s?",
     "filtration": r"filtration",
     "adapted": r"adapted to( the filtration)? \$|\$ ?-? ?adapted",
@@ -84,7 +84,7 @@ _FILLER = (
     r"|finite(?= (mean|expectation|expected value|variance) \$)"
 )
 _PATTERNS = {
-    name: re.compile(rf"({wording})(?![a-z])\s*") for name, wording in (_WORDINGS | {"": _FILLER}).items()
+    name: re.compile(rf"({wording})(?![a-z])\s*") for name, wording in (WORDINGS | {"": _FILLER}).items()
 }
 _VERB = re.compile(r"(is|are|be|has|have|takes?|lies|converges)\b")
 
