@@ -10,9 +10,7 @@ the field operations, roots, |x|, min and max as unknowns, so its `sat` counts o
 import argparse
 import json
 import operator
-import os
 import statistics
-import sys
 import time
 from collections import Counter, defaultdict
 from contextlib import closing
@@ -135,7 +133,7 @@ def answer(request):
 
 
 def run(engine, steps, limit):
-    with closing(Workers("compare:answer")) as workers:
+    with closing(Workers("compare:answer", [Path(__file__).parent])) as workers:
         workers.call((engine, query_step(r"e^x \ge 1 + x")), 60)
         for step in steps:
             try:
@@ -148,9 +146,8 @@ def run(engine, steps, limit):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, default=sorted(CASES.glob("*.jsonl")))
-    parser.add_argument("--limit", type=float, default=10, help="seconds for a claim")
+    parser.add_argument("--limit", type=float, default=10, help="seconds of processor time for a claim")
     options = parser.parse_args()
-    os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parent), *sys.path])
     identities = defaultdict(dict)
     print(f"{'cases':14}{'engine':12}{'decided':>9}{'wrong':>7}{'median s':>10}{'longest s':>11}")
     for file in options.files:

@@ -8,7 +8,6 @@ by the stress harness, which shares no code with the prover, and by the refuter.
 """
 
 import argparse
-import os
 import random
 import sys
 from collections import Counter
@@ -113,9 +112,8 @@ def all_fates(request: tuple[Step, int]) -> list[tuple[str, str, Step]]:
 
 def tally(steps: Sequence[Step], each: int) -> Counter[str]:
     """In a worker, as z3 may never come back from a false claim."""
-    os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parent), *sys.path])
     counts = Counter(steps=len(steps))
-    with closing(Workers("mutation:all_fates")) as workers:
+    with closing(Workers("mutation:all_fates", [Path(__file__).parent])) as workers:
         for step in steps:
             try:
                 found = workers.call((step, each), 20 * each)

@@ -21,7 +21,7 @@ class Settings:
     strict: bool = False
     cache: bool = True
     jobs: int = 0  # 0 for every core
-    timeout: float = 30  # the seconds after which the clock stops a step
+    timeout: float = 30  # the seconds of processor time that a step may take
     afresh: bool = False  # the cache is filled, but not believed; this is no key of the settings file
 
     def __post_init__(self) -> None:

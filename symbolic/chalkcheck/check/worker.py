@@ -1,6 +1,5 @@
 """The inside of a worker process: call one function on each request that arrives, and send back its value."""
 
-import faulthandler
 import gc
 import os
 import pickle
@@ -8,6 +7,7 @@ import pkgutil
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +15,7 @@ from queue import SimpleQueue
 from typing import IO
 
 GREETING = b"chalkcheck worker\n"
+_GRACE = 2  # seconds of processor time past its limit after which a worker ends itself
 
 
 def send(pipe: IO[bytes], payload: bytes) -> None:
@@ -40,6 +41,7 @@ def serve(function_name: str) -> None:
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     with suppress(Exception):  # Import ahead of the first request, whose reply will tell of any failure.
         pkgutil.resolve_name(function_name)
+    send(outgoing, pickle.dumps(os.getpid()))
     while True:
         send(outgoing, _answer(function_name, requests.get()))
 
@@ -60,14 +62,24 @@ def _listen(incoming: IO[bytes], requests: SimpleQueue[bytes]) -> None:
 
 
 def _answer(function_name: str, request: bytes) -> bytes:
+    """The value, what went wrong if there is none, and the processor time that it took."""
+    began = time.thread_time()
     try:
         argument, seconds = pickle.loads(request)
-        # An orphan stuck in C code may never let `_listen` run. This timer needs no interpreter lock.
-        faulthandler.dump_traceback_later(seconds + 5, exit=True)
-        return pickle.dumps((pkgutil.resolve_name(function_name)(argument), ""))
+        _end_after(seconds + _GRACE)
+        value = pkgutil.resolve_name(function_name)(argument)
+        return pickle.dumps((value, "", time.thread_time() - began))
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         summary = f"{type(error).__name__}: {error}".splitlines()[0][:200]
-        return pickle.dumps((None, f"{summary}, in {os.path.basename(frame.filename)}:{frame.lineno}"))
+        failure = f"{summary}, in {os.path.basename(frame.filename)}:{frame.lineno}"
+        return pickle.dumps((None, failure, time.thread_time() - began))
     finally:
-        faulthandler.cancel_dump_traceback_later()
+        _end_after(0)
+
+
+def _end_after(seconds: float) -> None:
+    """An orphan stuck in C code may never let `_listen` run, so the system ends it. 0 calls that off."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, seconds)

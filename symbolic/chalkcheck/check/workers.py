@@ -2,17 +2,21 @@
 
 They are plain subprocesses. Unlike those of `multiprocessing`, they never import the caller's main module,
 so they work from a notebook or from a script with no `__main__` guard.
+
+Their limits count processor time, so that a busy machine makes a call slower and changes nothing else.
 """
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
-import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import Any
 
 import psutil
 
@@ -21,11 +25,16 @@ from chalkcheck.check.worker import GREETING, received, send
 MEGABYTE = 2**20
 RETIRING_SIZE = 300 * MEGABYTE  # a worker that has grown to this is replaced between calls
 MEMORY_LIMIT = 2048 * MEGABYTE  # and one that grows to this is stopped in the middle of a call
+TRIES = 3  # how many workers a call may lose
+PATIENCE = 10.0  # seconds for which a worker may be stopped or asleep
 
+_PAUSE = 0.1  # seconds between looks at a worker
+_QUEUEING = 30  # how much more patience a worker gets that is only waiting for a processor
+_STARTING = 60  # seconds of processor time for a worker's imports, which no call pays for
 _START = """import sys
-if sys.argv[1] not in sys.path: sys.path.insert(0, sys.argv[1])
+sys.path[:0] = [folder for folder in sys.argv[2:] if folder not in sys.path]
 from chalkcheck.check.worker import serve
-serve(sys.argv[2])"""
+serve(sys.argv[1])"""
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -33,15 +42,22 @@ class Interrupted(Exception):
     """A call gave no value. The message is a sentence that says why."""
 
 
+class _Lost(Interrupted):
+    """The worker died or stood still. That may be no fault of the call, unlike an exception or a limit."""
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:
-    """Calls the function named "module:function" in other processes, one for each thread that is calling."""
+    """Calls the function named "module:function" in other processes, one for each thread that is calling.
 
-    def __init__(self, function_name: str) -> None:
-        self._function_name = function_name
+    The module is installed, or lies in one of the `folders`.
+    """
+
+    def __init__(self, function_name: str, folders: Sequence[Path] = ()) -> None:
+        self._arguments = [function_name, *map(str, (Path(__file__).parents[2], *folders))]
         self._guard = threading.Lock()
         self._all: set[_Worker] = set()
         self._idle: list[_Worker] = []
@@ -54,19 +70,15 @@ class Workers:
                 self._idle.append(self._start())
 
     def call(self, argument: object, seconds: float) -> object:
+        """The function's value, if it takes no more than so many seconds of processor time."""
         try:
             request = pickle.dumps((argument, seconds))
         except RecursionError:
             raise Interrupted("It is nested too deeply to be checked.") from None
-        worker, fit = self._take(), False
-        try:
-            value, failure = pickle.loads(worker.ask(request, seconds))
-            fit = worker.size < RETIRING_SIZE
-        finally:
-            self._release(worker, fit)
-        if failure:
-            raise Interrupted(f"The checker failed on it ({failure}).")
-        return value
+        for _ in range(TRIES - 1):
+            with suppress(_Lost):
+                return self._try(request, seconds)
+        return self._try(request, seconds)
 
     def close(self) -> None:
         """End every worker now. Calls that are under way are interrupted."""
@@ -77,10 +89,23 @@ class Workers:
             while self._idle:
                 self._idle.pop().dismiss()
 
+    def _try(self, request: bytes, seconds: float) -> object:
+        worker, fit = self._take(), False
+        try:
+            value, failure, spent = worker.ask(request, seconds)
+            fit = worker.size < RETIRING_SIZE
+        finally:
+            self._release(worker, fit)
+        if spent > seconds:  # It ended between two looks, which must not be what decides.
+            raise _out_of_time(seconds)
+        if failure:
+            raise Interrupted(f"The checker failed on it ({failure}).")
+        return value
+
     def _start(self) -> "_Worker":
         if self._closed:
             raise Interrupted("The run was stopped.")
-        worker = _Worker(self._function_name)
+        worker = _Worker(self._arguments)
         self._all.add(worker)
         return worker
 
@@ -103,15 +128,16 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, function_name: str) -> None:
+    def __init__(self, arguments: Sequence[str]) -> None:
         # -P keeps the working folder, where a course may have its own random.py, off the import path.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]), function_name],
+            [sys.executable, "-P", "-c", _START, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | _ENVIRONMENT,
         )
+        self._pid, self._ready = self._process.pid, False
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -122,28 +148,16 @@ class _Worker:
     @property
     def size(self) -> int:
         try:
-            return int(psutil.Process(self._process.pid).memory_info().rss)
+            return int(psutil.Process(self._pid).memory_info().rss)
         except psutil.Error:
             return 0
 
-    def ask(self, request: bytes, seconds: float) -> bytes:
-        assert self._process.stdin is not None
-        deadline = time.monotonic() + seconds
-        with suppress(OSError):  # The worker has died, as `_listen` is about to tell.
-            send(self._process.stdin, request)
-        while (left := deadline - time.monotonic()) > 0:
-            try:
-                reply = self._replies.get(timeout=min(left, 0.1))
-            except Empty:
-                if self.size > MEMORY_LIMIT:
-                    raise Interrupted(
-                        f"The search outgrew {MEMORY_LIMIT // MEGABYTE} MB of memory."
-                    ) from None
-                continue
-            if reply is None:
-                raise Interrupted(f"The process that was checking it died (status {self._process.wait()}).")
-            return reply
-        raise Interrupted(f"The clock stopped the search after {seconds:g} s.")
+    def ask(self, request: bytes, seconds: float) -> Any:
+        if not self._ready:  # It tells its own number, as the process that we started may be a launcher.
+            self._pid, self._ready = self._reply(_STARTING), True
+        # In a thread, since a long request to a worker that is stopped would never be written.
+        threading.Thread(target=self._send, args=(request,), daemon=True).start()
+        return self._reply(seconds)
 
     def kill(self) -> None:
         self._process.kill()
@@ -155,6 +169,39 @@ class _Worker:
         with suppress(OSError):
             self._process.stdin.close()
 
+    def _reply(self, seconds: float) -> Any:
+        """Stillness is counted in looks, so none passes while the whole run is suspended."""
+        began, _ = self._activity()
+        latest, stillness = began, 0.0
+        while True:
+            with suppress(Empty):
+                if (reply := self._replies.get(timeout=_PAUSE)) is None:
+                    raise _cause_of_death(self._process.wait(), seconds)
+                return pickle.loads(reply)
+            used, runnable = self._activity()
+            stillness = 0 if used > latest else stillness + _PAUSE / (_QUEUEING if runnable else 1)
+            latest = used
+            if used - began > seconds:
+                raise _out_of_time(seconds)
+            if self.size > MEMORY_LIMIT:
+                raise Interrupted(f"The search outgrew {MEMORY_LIMIT // MEGABYTE} MB of memory.")
+            if stillness > PATIENCE:
+                raise _Lost(f"The process that was checking it stood still for {PATIENCE:g} s.")
+
+    def _activity(self) -> tuple[float, bool]:
+        """The processor time that it has used, and whether it wants more."""
+        try:
+            process = psutil.Process(self._pid)
+            times = process.cpu_times()
+            return times.user + times.system, process.status() == psutil.STATUS_RUNNING
+        except psutil.Error:
+            return 0, False
+
+    def _send(self, request: bytes) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError, ValueError):  # The worker has died, or has been dismissed.
+            send(self._process.stdin, request)
+
     def _listen(self) -> None:
         assert self._process.stdout is not None
         with self._process.stdout as pipe:
@@ -162,3 +209,16 @@ class _Worker:
                 for reply in received(pipe):
                     self._replies.put(reply)
         self._replies.put(None)
+
+
+def _out_of_time(seconds: float) -> Interrupted:
+    return Interrupted(f"The clock stopped the search after {seconds:g} s of processor time.")
+
+
+def _cause_of_death(status: int, seconds: float) -> Interrupted:
+    if sys.platform != "win32" and status == -signal.SIGPROF:  # It ended itself, as we were slow to look.
+        return _out_of_time(seconds)
+    fate = (
+        f"died (status {status})" if status >= 0 else f"was ended by a signal ({signal.strsignal(-status)})"
+    )
+    return _Lost(f"The process that was checking it {fate}.")

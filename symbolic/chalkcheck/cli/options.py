@@ -24,7 +24,7 @@ def add_checking_options(parser: argparse.ArgumentParser, *, scripts_only: bool 
 
 
 def add_timeout_option(parser: argparse.ArgumentParser) -> None:
-    about = f"when the clock stops a step (default: {Settings.timeout})"
+    about = f"the processor time that a step may take (default: {Settings.timeout})"
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help=about)
 
 
