@@ -1,17 +1,12 @@
 """A document as a sequence of sentences with their formulas, among headings, theorems and comments."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import accumulate
-from pathlib import Path
 
-from chalkcheck.read.environments import DISPLAYS, Kind, kind_of
-from chalkcheck.read.expansion import Expander
-from chalkcheck.read.sources import Project
-from chalkcheck.read.tokens import COMMENT, END_OF_COMMENT, Token, argument, pieces, spell
+from chalkcheck.read.source import tree
+from chalkcheck.read.source.environments import kind_of
+from chalkcheck.read.source.tree import Kind
 from chalkcheck.steps import Place
 
 MOST_PER_SENTENCE = 2_000  # characters of prose, after which a sentence is taken to have ended
@@ -19,23 +14,19 @@ MOST_PER_SENTENCE = 2_000  # characters of prose, after which a sentence is take
 
 @dataclass
 class Formula:
-    tokens: Sequence[Token]
+    text: str
+    locate: Callable[[int], Place]
     displayed: bool
     environment: str = ""
-    label: str = ""  # one that Markdown puts after the formula
+    label: str = ""
     closed: bool = True
 
-    @cached_property
-    def text(self) -> str:
-        return "".join(pieces(self.tokens))
-
-    @cached_property
-    def _ends(self) -> list[int]:
-        return list(accumulate(map(len, pieces(self.tokens))))
-
     def place(self, offset: int = 0) -> Place:
-        """Where the author wrote what stands at that offset of the text."""
-        return self.tokens[min(bisect_right(self._ends, offset), len(self.tokens) - 1)].place
+        return self.locate(offset)
+
+    @property
+    def last(self) -> Place:
+        return self.locate(len(self.text))
 
 
 @dataclass
@@ -79,17 +70,6 @@ class Comment:
 
 Passage = Sentence | Heading | Begin | End | Comment
 
-_LEVELS = {
-    "\\part": 0,
-    "\\chapter": 0,
-    "\\lecture": 0,
-    "\\section": 1,
-    "\\subsection": 2,
-    "\\subsubsection": 3,
-}
-_CLOSERS = {"$": "$", "\\(": "\\)", "\\[": "\\]", "\\begin{math}": "\\end{math}"}
-_REFERENCES = frozenset({"\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref"})
-_NOT_PROSE = re.compile(r"\\(cite[a-z]*|includegraphics|[hv]space|index|bibliography\w*|set(length|counter))")
 _RUN_IN_TITLE = re.compile(
     r"[\s#]*(?:[A-Z][\w-]+'s (?=[a-z]+\s*:)|(?=[A-Z]))([A-Za-z]+)\s*(?:[\d.]*\d)?\s*"
     r"(?:[.:?(\[]|$|(?<=Proof )(?:of|sketch))"
@@ -100,25 +80,22 @@ _ABBREVIATION = re.compile(
 _TRAILING = re.compile(r"[ ~{}&]|\\([ ,;:!\\]|q?quad|qedhere|nonumber|notag|hfill|end\{.*)")
 _OPERATION = re.compile(r"(&|\\q?quad|\s)*([-+]|\\(times|cdot)\b)")
 _RELATION = re.compile(r"[=<>]|\\(leq?|geq?|approx)\b")
-_QED = frozenset({"\\qed", "∎", "□", "\\square", "\\blacksquare", "\\Box"})
 
 
-def read_document(path: Path, preambles: Sequence[Path], project: Project) -> list[Passage]:
-    source = project.read(path)
-    expander = Expander(project, source)
-    if root := re.search(r"(?im)^%\s*!\s*TeX\s+root\s*=\s*(.*\S)", source.text[:2000]):
-        expander.use_root(root[1], Token(" ", source, source.text.count("\n", 0, root.start()) + 1))
-    for preamble in preambles:
-        if preamble.resolve() != path.resolve():
-            expander.file(project.read(preamble), preamble_only=True)
-    tokens = expander.file(source)
-    start = next((index for index, token in enumerate(tokens) if token.text == "\\begin{document}"), 0)
-    return _Walk(tokens, project).passages(start)
+def passages_of(document: tree.Document) -> list[Passage]:
+    walk = _Walk()
+    walk.nodes(document.children)
+    walk.finish()
+    return walk.done
+
+
+def _title(inlines: Sequence[tree.Inline]) -> str:
+    return "".join(each.text for each in inlines if isinstance(each, tree.Text | tree.Math))
 
 
 def _is_cut(first: Formula, second: Formula) -> bool:
     """Are they one formula, which was cut in the middle of a side, or in the prose before a sign?"""
-    if len(first.tokens) > MOST_PER_SENTENCE:
+    if len(first.text) > MOST_PER_SENTENCE:
         return False
     starts_anew = second.text.lstrip().startswith("-") and _RELATION.search(second.text)
     if _OPERATION.match(second.text.lstrip()) and not starts_anew:
@@ -128,38 +105,60 @@ def _is_cut(first: Formula, second: Formula) -> bool:
 
 
 class _Walk:
-    def __init__(self, tokens: list[Token], project: Project) -> None:
-        self.tokens, self.project = tokens, project
+    def __init__(self) -> None:
         self.done: list[Passage] = []
         self.sentence = Sentence()
-        self.begun: Begin | None = None  # the theorem that a \label would name
-        self.latest: Formula | None = None
         self.broken = False  # an empty line has come in the middle of the sentence
 
-    def passages(self, start: int) -> list[Passage]:
-        for index in range(start):
-            if self.tokens[index].text == COMMENT:
-                self.comment(index + 1)
-        index = start
-        while index < len(self.tokens):
-            index = self.read(self.tokens[index], index + 1)
-        self.finish()
-        return self.done
+    def nodes(self, nodes: Sequence[tree.Node]) -> None:
+        for node in nodes:
+            if isinstance(node, tree.Paragraph):
+                if node.apart:
+                    self.finish()
+                for inline in node.inlines:
+                    self.inline(inline)
+                if self.sentence.text and not self.sentence.text.rstrip().endswith(".") and not node.apart:
+                    self.broken = True
+                else:
+                    self.finish()
+                continue
+            if isinstance(node, tree.Block):
+                proves = [each.labels[0] for each in node.title if isinstance(each, tree.Ref)]
+                self.add(Begin(node.kind, True, node.label, "".join(proves[:1]), _title(node.title)))
+            elif isinstance(node, tree.Section) and node.level < 9:
+                self.add(Heading(node.level, _title(node.title)))
+            else:
+                self.finish()
+                self.sentence.opens_item = isinstance(node, tree.Item)
+            self.nodes(node.children)
+            if isinstance(node, tree.Block):
+                self.add(End(node.kind))
 
-    def read(self, token: Token, index: int) -> int:
-        """Take in a token, and say where to go on."""
-        text = token.text
-        if text == "$" and spell(self.tokens[index : index + 1]) == "$":
-            return self.formula(token, index + 1, "$", displayed=True)
-        if text in _CLOSERS:
-            return self.formula(token, index, _CLOSERS[text], displayed=text == "\\[")
-        if text in _QED:
-            self.add(End(Kind.PROOF, bounded=False))
-        elif text[0] == "\\":
-            return self.command(token, index)
-        elif text not in "{}⟦⟧":
-            self.say(" " if text == "~" else text)
-        return index
+    def inline(self, inline: tree.Inline) -> None:
+        match inline:
+            case tree.Text():
+                for word in re.findall("[A-Za-z]+|[^⟦⟧]", inline.text):
+                    self.say(word)
+            case tree.Math():
+                self.place(
+                    Formula(
+                        inline.text,
+                        inline.locate,
+                        inline.displayed,
+                        inline.environment,
+                        inline.label,
+                        inline.closed,
+                    )
+                )
+            case tree.Ref():
+                self.sentence.references += inline.labels
+                self.say("REF")
+            case tree.Comment():
+                if any(formula.displayed for formula in self.sentence.formulas):
+                    self.finish(paragraph=False)
+                self.done.append(Comment(inline.verb, inline.text, inline.place))
+            case tree.Tombstone():
+                self.add(End(Kind.PROOF, bounded=False))
 
     def say(self, text: str) -> None:
         if self.broken and text != " ":
@@ -185,122 +184,40 @@ class _Walk:
         else:
             self.finish()
 
-    def command(self, token: Token, index: int) -> int:
-        text = token.text
-        if text.startswith(("\\begin{", "\\end{")):
-            return self.environment(token, index)
-        if text == COMMENT:
-            if any(formula.displayed for formula in self.sentence.formulas):
-                self.finish(paragraph=False)
-            return self.comment(index)
-        if text == "\\par" and self.sentence.text and not self.sentence.text.rstrip().endswith("."):
-            self.broken = True
-            return index
-        if text in ("\\par", "\\item", "\\paragraph"):
-            self.finish()
-            self.sentence.opens_item = text == "\\item"
-            return argument(self.tokens, index, "[]")[1] if text == "\\item" else index
-        if text not in {*_LEVELS, *_REFERENCES, "\\label", "\\eqlabel", "\\ensuremath"} and not (
-            _NOT_PROSE.fullmatch(text)
-        ):
-            self.say(" ")
-            return index
-        index += spell(self.tokens[index : index + 1]) == "*"
-        inside, index = argument(self.tokens, argument(self.tokens, index, "[]")[1])
-        if text in _LEVELS:
-            self.add(Heading(_LEVELS[text], spell(inside)))
-        elif text in _REFERENCES:
-            self.sentence.references += map(str.strip, spell(inside).split(","))
-            self.say("REF")
-        elif text == "\\ensuremath":
-            self.place(Formula(inside, displayed=False))
-        elif text == "\\label" and self.begun and not self.begun.label:
-            self.begun.label = spell(inside)
-        elif text == "\\eqlabel" and self.latest:
-            self.latest.label = spell(inside)
-        return index
-
-    def environment(self, token: Token, index: int) -> int:
-        side, name = token.text[1:-1].split("{", 1)
-        kind = kind_of(name)
-        if name.rstrip("*") in DISPLAYS and side == "begin":
-            if name.rstrip("*") in ("alignat", "xalignat", "IEEEeqnarray", "empheq"):
-                index = argument(self.tokens, argument(self.tokens, index, "[]")[1])[1]
-            return self.formula(token, index, f"\\end{{{name}}}", displayed=True, environment=name)
-        if kind and side == "begin":
-            title, index = argument(self.tokens, index, "[]")
-            named = re.search(r"ref\s*\{([^}]*)\}", spell(title))
-            self.add(Begin(kind, bounded=True, proves=named[1] if named else "", title=spell(title)))
-        elif kind:
-            self.add(End(kind))
-        elif name == "frame":
-            self.finish()
-        elif token.text == "\\end{document}" and token.source is self.tokens[-1].source:
-            return len(self.tokens)
-        return index
-
-    def comment(self, index: int) -> int:
-        end = index
-        while end < len(self.tokens) and self.tokens[end].text != END_OF_COMMENT:
-            end += 1
-        for verb in self.tokens[index:end][:1]:
-            self.done.append(Comment(verb.text, spell(self.tokens[index + 1 : end]), verb.place))
-        return end + 1
-
-    def formula(self, opening: Token, index: int, closer: str, displayed: bool, environment: str = "") -> int:
-        inside: list[Token] = []
-        depth = 0
-        while index < len(self.tokens) and self.tokens[index].text != "\\par":
-            token = self.tokens[index]
-            index += 1
-            if token.text == closer and (depth <= 0 or closer != "$"):
-                self.place(Formula(inside, displayed, environment.rstrip("*")))
-                return index + (displayed and closer == "$" == spell(self.tokens[index : index + 1]))
-            depth += (token.text == "{") - (token.text == "}")
-            if token.text == COMMENT:
-                index = self.comment(index)
-            else:
-                inside.append(token)
-            if index < len(self.tokens) and self.tokens[index].text == "\\par" and environment:
-                index += 1
-        self.project.warn(opening.place, f"the formula that opens with {opening.text} is never closed")
-        self.place(Formula(inside, displayed, closed=False))
-        return index
-
     def place(self, formula: Formula) -> None:
-        ending = [token.text for token in formula.tokens[-40:] if not _TRAILING.fullmatch(token.text)]
-        if len(ending) == 1 and ending[0] in _QED:
-            self.add(End(Kind.PROOF, bounded=False))
-        elif ending:
+        words = re.findall(r"\\end\{.*?\}|\\[A-Za-z]+|\\?.", formula.text[-200:])
+        if ending := [word for word in words if not _TRAILING.fullmatch(word)]:
             if self.broken:
                 self.run_on(formula.displayed)
             if self.sentence.text.rstrip().endswith("⟧") and _is_cut(self.sentence.formulas[-1], formula):
                 first = self.sentence.formulas[-1]
-                formula = replace(first, tokens=[*first.tokens, *formula.tokens], closed=formula.closed)
+                second, cut = formula.locate, len(first.text) + 1
+                formula = replace(
+                    first,
+                    text=f"{first.text} {formula.text}",
+                    locate=lambda at: first.locate(at) if at < cut else second(at - cut),
+                    closed=formula.closed,
+                )
                 self.sentence.formulas[-1] = formula
             else:
                 if self.ends_before("⟦"):
                     self.finish(paragraph=False)
                 self.say(f"⟦{len(self.sentence.formulas)}⟧")
                 self.sentence.formulas.append(formula)
-            self.latest = formula
-            self.begun = None if formula.displayed else self.begun
             if ending[-1] in (",", ".", ";") and ending[-2:-1] not in (["."], ["\\right"]):
                 self.say(ending[-1])
 
     def add(self, passage: Passage) -> None:
         self.finish()
         self.done.append(passage)
-        self.begun = passage if isinstance(passage, Begin) else None
 
     def finish(self, *, paragraph: bool = True) -> None:
         sentence, self.sentence = self.sentence, Sentence(opens_paragraph=paragraph)
         self.broken = False
         title = _RUN_IN_TITLE.match(sentence.text) if sentence.opens_paragraph else None
         if title and (kind := kind_of(title[1])):
-            self.begun = Begin(kind, bounded=False, proves="".join(sentence.references[:1]))
-            self.begun.title = re.split("[:.⟦]", sentence.text)[0]
-            self.done.append(self.begun)
+            name = re.split("[:.⟦]", sentence.text)[0]
+            self.done.append(Begin(kind, False, proves="".join(sentence.references[:1]), title=name))
         if sentence.text.strip():
             self.done.append(sentence)
         else:

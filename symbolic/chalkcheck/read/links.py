@@ -14,7 +14,7 @@ from chalkcheck.read.drafting import in_context
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, read_formula
 from chalkcheck.read.formula.meaning.logic import connected
 from chalkcheck.read.hypotheses import Hypotheses
-from chalkcheck.read.markdown import MARKDOWN
+from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.symbols import arguments, head, is_range, letters, variables
 from chalkcheck.steps import Origin, Reading, Role, Step
 from chalkcheck.terms import PROPOSITION, Op, Term, all_of, implies, number

@@ -19,13 +19,14 @@ from chalkcheck.read.cues import (
     announces_errors,
     base_of_log,
 )
-from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, read_document
-from chalkcheck.read.environments import Kind
+from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, passages_of
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
 from chalkcheck.read.hypotheses import Hypotheses
 from chalkcheck.read.links import Record
 from chalkcheck.read.sentences import SentenceReader, Surroundings
-from chalkcheck.read.sources import Project, refusal
+from chalkcheck.read.source.document import read_document
+from chalkcheck.read.source.files import refusal
+from chalkcheck.read.source.tree import Kind
 from chalkcheck.steps import Role, Step
 from chalkcheck.terms import all_of, exp, implies, number
 
@@ -55,10 +56,9 @@ def read_notes(path: Path, preambles: Sequence[Path] = (), root: Path | None = N
     Notes that cannot be read raise `InputError`.
     """
     path = Path(path)
-    project = Project(root or path.parent)
-    passages = read_document(path, [Path(each) for each in preambles], project)
-    steps = _Scopes(passages).steps()
-    return Notes(tuple(steps), tuple(project.warnings), tuple(project.files), tuple(project.included))
+    document = read_document(path, [Path(each) for each in preambles], root)
+    steps = _Scopes(passages_of(document)).steps()
+    return Notes(tuple(steps), document.warnings, document.files, document.included)
 
 
 @dataclass

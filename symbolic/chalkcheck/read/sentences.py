@@ -329,8 +329,8 @@ class SentenceReader:
             RESTATES.search(self.text[: item.position].rpartition("⟧")[2]) or RESTATES.match(self.text)
         )
         waiting = record.skip
-        if waiting and item.formula.tokens[-1].line < waiting.place.line:
-            record.skip = None if item.formula.tokens[-1].place.file == waiting.place.file else waiting
+        if waiting and item.formula.last.line < waiting.place.line:
+            record.skip = None if item.formula.last.file == waiting.place.file else waiting
         steps = Links(record, item.formula, setting, steps=item.steps).read()
         record.skip = None if steps and record.skip else waiting
         self.steps += steps

@@ -78,8 +78,8 @@ def _plain(formula: str) -> list[str]:
 
 def _text_of(document: str, preambles: Sequence[str]) -> dict[str, list[_Symbol]]:
     """The prose and formulas of each of its files, with macros written out and comments left out."""
-    from chalkcheck.read.expansion import Expander
-    from chalkcheck.read.sources import Project
+    from chalkcheck.read.source.expansion import Expander
+    from chalkcheck.read.source.files import Project
 
     files: dict[str, list[_Symbol]] = {}
     name_of, inline, previous = cache(relative), False, ""

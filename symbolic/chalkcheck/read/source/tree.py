@@ -25,6 +25,7 @@ class Text:
 
     text: str
     place: Place
+    locate: Callable[[int], Place] = field(repr=False)  # the word or sign at an offset of `text`
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,7 @@ class Math:
     text: str  # between its delimiters, with macros written out
     place: Place  # with its delimiters
     displayed: bool
-    locate: Callable[[int], Place] = field(
-        repr=False
-    )  # where the author wrote what is at an offset of `text`
+    locate: Callable[[int], Place] = field(repr=False)  # what the author wrote for an offset of `text`
     typed: str = ""  # between its delimiters, as it stands in the file
     environment: str = ""
     label: str = ""  # one that Markdown puts outside the formula
@@ -70,6 +69,7 @@ class Paragraph:
 
     inlines: tuple[Inline, ...]
     place: Place
+    apart: bool = False  # a footnote, a caption, a cell or a line of an algorithm: no sentence runs into it
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,18 +104,49 @@ class Section:
 Node = Paragraph | Item | Block | Section
 
 
+class Reason(StrEnum):
+    COMMENT = auto()  # also an environment that the `comment` package excludes
+    CODE = auto()  # verbatim text, a code block or a web address
+    PICTURE = auto()
+    DEAD_BRANCH = auto()  # of a conditional
+    NOT_PRINTED = auto()  # the preamble, front matter, what follows the end, or an argument that is dropped
+    DEFINITION = auto()  # of a macro, which is read where it is used
+    DOLLAR = auto()  # a dollar sign that opens no formula, as in a price
+
+
+@dataclass(frozen=True)
+class LeftAlone:
+    """A part of the source in which no mathematics is looked for."""
+
+    reason: Reason
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Missing:
+    """An include that was not found, or that lies outside the project."""
+
+    name: str  # as the author wrote it
+    place: Place
+
+
 @dataclass(frozen=True)
 class Document:
     children: tuple[Node, ...]
     warnings: tuple[Message, ...] = ()
     files: tuple[Path, ...] = ()  # all that were read, or looked for
     included: tuple[Path, ...] = ()  # those whose text is in the tree
+    left_alone: tuple[LeftAlone, ...] = ()  # in the file itself and those included
+    missing: tuple[Missing, ...] = ()
 
 
 def formulas(*nodes: Node) -> Iterator[Math]:
-    """Those in the text of the nodes, in order."""
+    """Those in the titles and the text of the nodes, in order."""
     for node in nodes:
         if isinstance(node, Paragraph):
             yield from (each for each in node.inlines if isinstance(each, Math))
         else:
+            if not isinstance(node, Item):
+                yield from (each for each in node.title if isinstance(each, Math))
             yield from formulas(*node.children)

@@ -1,12 +1,15 @@
 """The files of a project: which may be read, and how much."""
 
 import os
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from chalkcheck.messages import InputError, Message
+from chalkcheck.read.source.tree import Missing, Reason
 from chalkcheck.steps import Place
 
 MOST_BYTES = 5_000_000  # of one document, with all that it includes
@@ -17,13 +20,27 @@ MOST_INCLUDES = 2_000
 class Source:
     path: Path
     text: str = field(repr=False)
+    whole: "Source | None" = None  # the file, if this text was taken out of it
+    offsets: Sequence[int] = field(default=(), repr=False)  # of each character in that, unless they agree
 
     @cached_property
     def _lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def place(self, line: int) -> Place:
-        return Place(str(self.path), line, self._lines[line - 1])
+    @cached_property
+    def starts(self) -> list[int]:
+        """Of each line, and of what would follow the last."""
+        return [0, *accumulate(len(line) + 1 for line in self._lines)]
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self.starts, offset, hi=len(self._lines))
+
+    def place(self, start: int, end: int) -> Place:
+        if self.whole:
+            return self.whole.place(*(self.offsets[at] if self.offsets else at for at in (start, end)))
+        line, last = self.line(start), self.line(end)
+        column, end_column = start - self.starts[line - 1] + 1, end - self.starts[last - 1] + 1
+        return Place(str(self.path), line, self._lines[line - 1], column, last, end_column)
 
 
 @dataclass
@@ -34,6 +51,8 @@ class Project:
     files: dict[Path, None] = field(default_factory=dict)
     included: dict[Path, None] = field(default_factory=dict)
     warnings: list[Message] = field(default_factory=list)
+    missing: list[Missing] = field(default_factory=list)
+    left_alone: list[tuple[Source, int, int, Reason]] = field(default_factory=list)
     _bytes: int = 0
     _reads: int = 0
 
@@ -73,6 +92,9 @@ class Project:
                     if os.path.isfile(path):
                         return path
         return None
+
+    def leave(self, source: Source, start: int, end: int, reason: Reason) -> None:
+        self.left_alone.append((source, start, end, reason))
 
     def warn(self, place: Place, message: str) -> None:
         self.warnings.append(Message(message, place.file, place.line))

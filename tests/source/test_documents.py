@@ -3,10 +3,9 @@
 import pytest
 
 from chalkcheck.messages import InputError
-from chalkcheck.read import sources
-from chalkcheck.read.document import Begin, Comment, Heading, Sentence, read_document
-from chalkcheck.read.environments import Kind
-from chalkcheck.read.sources import Project
+from chalkcheck.read.source import files, tree
+from chalkcheck.read.source.document import read_document
+from chalkcheck.read.source.tree import Kind
 
 
 @pytest.fixture
@@ -16,14 +15,14 @@ def read(tmp_path):
         for file, content in {name: text, **others}.items():
             (root / file).parent.mkdir(parents=True, exist_ok=True)
             (root / file).write_bytes(content if isinstance(content, bytes) else content.encode())
-        read.project = Project(root)
-        return read_document(root / name, [], read.project)
+        read.project = read_document(root / name, [], root)
+        return read.project
 
     return read
 
 
 def formulas(passages):
-    return [formula for each in passages if isinstance(each, Sentence) for formula in each.formulas]
+    return list(tree.formulas(*passages.children))
 
 
 def texts(passages):
@@ -71,7 +70,7 @@ def test_macros_may_wrap_environments(read):
     )
     assert texts(passages) == ["a", "b", "c"]
     assert all(formula.displayed for formula in formulas(passages))
-    assert [(each.kind, each.label) for each in passages if isinstance(each, Begin)] == [(Kind.THEOREM, "h")]
+    assert [(each.kind, each.label) for each in passages.children[1:]] == [(Kind.THEOREM, "h")]
 
 
 def test_a_sign_has_the_line_on_which_it_was_written(read):
@@ -80,7 +79,7 @@ def test_a_sign_has_the_line_on_which_it_was_written(read):
             "\\def\\same{\n=}\\def\\wrap#1{\\[#1\\]}\n\\wrap{a % = no\n\\same b\n\n< c}".replace("\n\n", "\n")
         )
     )
-    assert [formula.place(formula.text.index(sign)).line for sign in "=<"] == [4, 5]
+    assert [formula.locate(formula.text.index(sign)).line for sign in "=<"] == [4, 5]
 
 
 def test_comments_and_code_are_left_alone(read):
@@ -100,26 +99,21 @@ def test_markdown_displays(read):
     passages = read(text, "notes.qmd")
     assert texts(passages) == ["a=b", "c<d", "e", "f", "g", "h"]
     first = formulas(passages)[0]
-    assert (first.label, first.place(first.text.index("=")).line) == ("eq-one", 3)
+    assert (first.label, first.locate(first.text.index("=")).line) == ("eq-one", 3)
 
 
 def test_markdown_structure(read):
     text = "# A\n\n::: {#thm-x}\n$a$\n:::\n\n**Proof.** $b$\n\n<!-- check: assume x > 0 -->\n## B\n"
-    kinds = [each for each in read(text, "notes.md") if isinstance(each, Heading | Begin | Comment)]
-    assert [type(each) for each in kinds] == [Heading, Begin, Begin, Comment, Heading]
-    assert (kinds[1].label, kinds[2].kind, kinds[3].text, kinds[3].place.line) == (
-        "thm-x",
-        Kind.PROOF,
-        "x > 0",
-        9,
-    )
+    (chapter,) = read(text, "notes.md").children
+    theorem, _, comment, section = chapter.children
+    assert (theorem.label, comment.inlines[0].text, section.level) == ("thm-x", "x > 0", 1)
 
 
 def test_includes_keep_their_own_places(read):
     others = {"mine.sty": r"\def\x{y}", "parts/one.tex": "\n$\\x$"}
     (formula,) = formulas(read(r"\usepackage{amsmath,mine}\input{parts/one}\include{lost}", **others))
-    assert (formula.text, formula.place().line) == ("y", 2)
-    assert formula.place().file.endswith("one.tex")
+    assert (formula.text, formula.place.line) == ("y", 2)
+    assert formula.place.file.endswith("one.tex")
     assert [path.name for path in read.project.included] == ["one.tex"]
     assert "lost.tex" in [path.name for path in read.project.files]
     assert ["lost" in warning.text for warning in read.project.warnings] == [True]
@@ -144,7 +138,7 @@ def test_files_as_people_save_them(read, name):
     text = "Café: let $x > 0$.\n\n$$ a\n= b $$\n"
 
     def seen(content):
-        return [(each.text.split(), each.tokens[-1].line) for each in formulas(read(content, name))]
+        return [(each.text.split(), each.place.end_line) for each in formulas(read(content, name))]
 
     saved = [
         text.encode("utf-8-sig"),
@@ -193,7 +187,7 @@ def test_endless_input_is_refused(read, text, cause):
 
 
 def test_a_huge_document_is_refused(read, monkeypatch):
-    monkeypatch.setattr(sources, "MOST_BYTES", 100)
+    monkeypatch.setattr(files, "MOST_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
         read(r"\input{a}\input{a}", **{"a.tex": "x" * 60})
 

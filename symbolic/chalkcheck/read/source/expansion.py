@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from chalkcheck.read.environments import DISPLAYS, kind_of
-from chalkcheck.read.macros import (
+from chalkcheck.read.source.environments import DISPLAYS, kind_of
+from chalkcheck.read.source.files import Project, Source, refusal
+from chalkcheck.read.source.macros import (
     BUILT_IN,
     DEFINERS,
     IN_MARKDOWN,
@@ -16,9 +17,9 @@ from chalkcheck.read.macros import (
     latex_parameters,
     written,
 )
-from chalkcheck.read.markdown import MARKDOWN, markdown_tokens
-from chalkcheck.read.sources import Project, Source, refusal
-from chalkcheck.read.tokens import Token, spell, tokenize
+from chalkcheck.read.source.markdown import MARKDOWN, markdown_tokens
+from chalkcheck.read.source.tokens import Token, spell, tokenize
+from chalkcheck.read.source.tree import Missing
 
 MOST_PER_CALL = 100_000  # tokens that one macro call in the source may make
 MOST_GROWTH = 20  # tokens that all calls may make, for each token of the source, beyond MOST_AT_START
@@ -64,14 +65,14 @@ class Expander:
             "\\ifthenelse": self._if_then_else,
         }
         built_in = BUILT_IN + IN_MARKDOWN * (main.path.suffix.lower() in MARKDOWN)
-        self.expand(written(built_in, Token(" ", main, 1)))
+        self.expand(written(built_in, Token(" ", main, 0, 0)))
 
     def file(self, source: Source, *, preamble_only: bool = False) -> list[Token]:
         if source.path.suffix.lower() in MARKDOWN:
             tokens = list(markdown_tokens(source, self.project))
         else:
             text = source.text.partition("\\begin{document}")[0] if preamble_only else source.text
-            tokens = list(tokenize(text, source, 1, self.project))
+            tokens = list(tokenize(text, source, 0, self.project))
         self.allowance += MOST_GROWTH * len(tokens)
         self.open_files.append(source.path.resolve())
         expanded = self.expand(tokens)
@@ -290,6 +291,7 @@ class Expander:
             inside = any(self.project.holds(folder / name) for folder in folders)
             trouble = "was not found" if inside else "lies outside the project's folder and was not read"
             self.project.warn(token.place, f"the included file '{name}' {trouble}")
+            self.project.missing.append(Missing(name, token.place))
             return []
         if path.resolve() in self.open_files:
             raise refusal(token.place, f"'{name}' is part of an include cycle: it includes itself")

@@ -1,21 +1,13 @@
 """What the names of environments mean."""
 
 import re
-from enum import StrEnum, auto
+
+from chalkcheck.read.source.tree import Kind
 
 DISPLAYS = frozenset(
     {"equation", "displaymath", "align", "alignat", "xalignat", "flalign", "eqnarray", "gather", "multline"}
     | {"IEEEeqnarray", "dmath", "empheq"}
 )
-
-
-class Kind(StrEnum):
-    THEOREM = auto()  # its hypotheses hold in it and in its proof
-    PROOF = auto()
-    DEFINITION = auto()  # its formulas are stated, and its definitions outlast it
-    ASSUMPTION = auto()  # its formulas are hypotheses that outlast it
-    ASIDE = auto()  # an example or a remark: what it assumes ends with it
-
 
 _NAMES = {
     Kind.PROOF: r"(my)?proof\w*|pf|prf|solution|sol|soln|answer",

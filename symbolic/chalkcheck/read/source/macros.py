@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from chalkcheck.read.sources import Project, Source
-from chalkcheck.read.tokens import Token, spell, tokenize
+from chalkcheck.read.source.files import Project, Source
+from chalkcheck.read.source.tokens import Token, spell, tokenize
 
 ABSENT, YES, NO = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
 
@@ -104,12 +104,12 @@ class Macro:
 
 
 def _at(call: Token, tokens: Sequence[Token]) -> list[Token]:
-    return [Token(token.text, call.source, call.line, token.primitive) for token in tokens]
+    return [Token(token.text, call.source, call.start, call.end, True, token.primitive) for token in tokens]
 
 
 def written(text: str, at: Token) -> list[Token]:
     """Tokens for LaTeX of our own."""
-    return _at(at, list(tokenize(text, Source(at.source.path, text), 1, Project(at.source.path))))
+    return _at(at, list(tokenize(text, Source(at.source.path, text), 0, Project(at.source.path))))
 
 
 def latex_parameters(stream: Stream) -> list[Parameter]:

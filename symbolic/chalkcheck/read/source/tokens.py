@@ -1,30 +1,35 @@
 """TeX's tokens, each with the line on which the author wrote it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from chalkcheck.read.sources import Project, Source, refusal
+from chalkcheck.read.source.files import Project, Source, refusal
+from chalkcheck.read.source.tree import Reason
 from chalkcheck.steps import Place
 
 # These stand around the text of a `check:` comment. No source can spell them.
 COMMENT, END_OF_COMMENT = "\\check:", "\\:check"
+# These stand around a formula of Markdown, whose extent is settled before macros are expanded.
+DISPLAY, INLINE, END_OF_FORMULA = "\\display:", "\\inline:", "\\:formula"
 VERBS = ("assume", "strict", "skip")
 
 
 class Token(NamedTuple):
     text: str  # a command, a run of letters, one space, "\par" for an empty line, or one other character
     source: Source
-    line: int
+    start: int
+    end: int
+    made: bool = False  # by a macro, whose call is its span
     primitive: bool = False  # it has its built-in meaning, whatever macro has taken its name
 
     @property
     def place(self) -> Place:
-        return self.source.place(self.line)
+        return self.source.place(self.start, self.end)
 
     def saying(self, text: str) -> "Token":
-        return Token(text, self.source, self.line)
+        return Token(text, self.source, self.start, self.end, self.made)
 
 
 _LITERAL = "[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|tikzcd|pycode|sageblock"
@@ -40,36 +45,38 @@ _TOKEN = re.compile(
 _INVISIBLE = frozenset("\u200b\u200c\u200d\u2060\ufeff\u00ad")
 
 
-def tokenize(text: str, source: Source, line: int, project: Project) -> Iterator[Token]:
-    """The tokens of TeX text that starts on that line, without its comments and verbatim parts."""
+def tokenize(text: str, source: Source, start: int, project: Project) -> Iterator[Token]:
+    """The tokens of TeX text that starts at that offset, without its comments and verbatim parts."""
     for match in _TOKEN.finditer(text):
         found, kind = match[0], match.lastgroup
+        span = (start + match.start(), start + match.end())
         if kind is None:
             if found not in _INVISIBLE:
-                yield Token("\\ " if found[0] == "\\" and not found[1:].strip() else found, source, line)
-            continue
-        breaks = found.count("\n")
-        if kind == "comment":
-            yield from steering(match["comment"], source, line, project)
+                yield Token("\\ " if found[0] == "\\" and not found[1:].strip() else found, source, *span)
+        elif kind == "comment":
+            project.leave(source, span[0], start + match.end("comment"), Reason.COMMENT)
+            yield from steering(match["comment"], source, span[0] + 1, project)
         else:
-            yield Token("\\par" if kind == "space" and breaks > 1 else " ", source, line)
-        line += breaks
+            if kind == "literal":
+                project.leave(source, *span, Reason.CODE)
+            yield Token("\\par" if kind == "space" and found.count("\n") > 1 else " ", source, *span)
 
 
-def steering(comment: str, source: Source, line: int, project: Project) -> Iterator[Token]:
+def steering(comment: str, source: Source, start: int, project: Project) -> Iterator[Token]:
     """The tokens of a `check:` comment. Any other comment has none."""
     match = re.match(r"[%\s]*([A-Za-z]+)\s*(:?)\s*([A-Za-z]*):?(.*)", comment, re.DOTALL)
     if not match or not get_close_matches(match[1].lower(), ["check", "chalkcheck"], cutoff=0.75):
         return
     opening, verb, rest = match[1] + match[2], match[3].lower(), match[4].strip()
-    place = source.place(line)
+    span = (start, start + len(comment))
+    place = source.place(*span)
     if opening.lower() == "check:" and verb in VERBS:
         if verb == "assume" and not rest:
             raise refusal(place, "'check: assume' needs an assumption, as in 'check: assume x > 0'")
-        yield Token(COMMENT, source, line)
-        yield Token(verb, source, line)
-        yield from tokenize(rest if verb == "assume" else rest.replace("%", r"\%"), source, line, project)
-        yield Token(END_OF_COMMENT, source, line)
+        yield Token(COMMENT, source, *span)
+        yield Token(verb, source, *span)
+        yield from tokenize(rest if verb == "assume" else rest.replace("%", r"\%"), source, start, project)
+        yield Token(END_OF_COMMENT, source, *span)
     elif opening == "Check:" and (close := get_close_matches(verb, VERBS, cutoff=0.8)):
         raise refusal(place, f"unknown comment 'Check: {verb}'; did you mean 'check: {close[0]}'?")
     elif opening != "check:":
@@ -95,19 +102,22 @@ def spell(tokens: Iterable[Token]) -> str:
     return "".join(pieces(tokens)).strip()
 
 
-def argument(tokens: Sequence[Token], start: int, brackets: str = "{}") -> tuple[Sequence[Token], int]:
-    """The argument that starts there, and where it ends. One in square brackets may be absent."""
-    first = start
-    while first < len(tokens) and tokens[first].text == " ":
-        first += 1
-    if first == len(tokens) or tokens[first].text != brackets[0]:
-        return (tokens[first : first + 1], first + 1) if brackets == "{}" else ((), start)
-    depth = 0
-    for index in range(first, len(tokens)):
-        text = tokens[index].text
-        depth += (text == "{") - (text == "}")
-        if text == brackets[1] and not depth:
-            return tokens[first + 1 : index], index + 1
-        if text == "\\par":
-            break
-    return (), first + 1
+def span(first: Token, last: Token) -> Place:
+    """From the one to the other, or the first alone if they stand in different files."""
+    if first.source is not last.source:
+        return first.place
+    return first.source.place(min(first.start, last.start), max(first.end, last.end))
+
+
+def leave(tokens: Iterable[Token], reason: Reason, project: Project) -> None:
+    """Record that those of the tokens that the author typed are not read."""
+    runs: list[list[Token]] = []
+    for token in tokens:
+        if token.made:
+            continue
+        if runs and runs[-1][1].end == token.start and runs[-1][1].source is token.source:
+            runs[-1][1] = token
+        else:
+            runs.append([token, token])
+    for first, last in runs:
+        project.leave(first.source, first.start, last.end, reason)

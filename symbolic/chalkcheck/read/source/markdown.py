@@ -5,10 +5,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from chalkcheck.read.environments import DISPLAYS, kind_of
-from chalkcheck.read.macros import written
-from chalkcheck.read.sources import Project, Source
-from chalkcheck.read.tokens import Token, steering, tokenize
+from chalkcheck.read.source.environments import DISPLAYS, kind_of
+from chalkcheck.read.source.files import Project, Source
+from chalkcheck.read.source.macros import written
+from chalkcheck.read.source.tokens import Token, steering, tokenize
 
 MARKDOWN = frozenset({".md", ".markdown", ".qmd", ".rmd", ".txt"})
 
@@ -63,10 +63,10 @@ class _Reader:
         return bisect_right(self.starts, position, hi=len(self.starts) - 1)
 
     def say(self, latex: str, position: int) -> list[Token]:
-        return written(latex, Token(" ", self.source, self.line(position)))
+        return written(latex, Token(" ", self.source, position, position))
 
     def tex(self, start: int, end: int) -> Iterator[Token]:
-        return tokenize(self.text[start:end], self.source, self.line(start), self.project)
+        return tokenize(self.text[start:end], self.source, start, self.project)
 
     def tokens(self) -> Iterator[Token]:
         position = 0
@@ -120,7 +120,7 @@ class _Reader:
         text = re.sub(r"(?m)^:label:\s*(\S+)", r"\\label{\1}", text)
         text = re.sub("&(amp|lt|gt);", lambda entity: html.unescape(entity[0]), text)
         yield from self.say(opening, start)
-        for token in tokenize(text, self.source, self.line(start), self.project):
+        for token in tokenize(text, self.source, start, self.project):
             escaped = {"\\_": "_", "\\*": "*", "\\par": " "}.get(token.text)
             yield token.saying(escaped) if escaped else token
         yield from self.say(closing, end)
@@ -134,7 +134,7 @@ class _Reader:
         elif kind == "environment":
             yield from self.math(*match.span(kind), "", "")
         elif kind == "comment":
-            yield from steering(match[kind], self.source, self.line(start), self.project)
+            yield from steering(match[kind], self.source, start, self.project)
         elif kind in ("label", "reference", "include"):
             command = {"label": "eqlabel", "reference": "eqref", "include": "input"}[kind]
             yield from self.say(f"\\{command}{{{match[kind].replace('%', '')}}}", start)
@@ -143,7 +143,7 @@ class _Reader:
         elif kind == "division":
             yield from self.say(self.division(match[kind].strip(": \t")), start)
         elif kind != "noise":
-            yield Token(" ", self.source, self.line(start))
+            yield Token(" ", self.source, start, start)
 
     @staticmethod
     def environment(attributes: str) -> str:

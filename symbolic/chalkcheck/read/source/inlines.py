@@ -1,0 +1,238 @@
+"""From expanded tokens to what a paragraph holds: prose, formulas and references."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+from chalkcheck.read.source.environments import DISPLAYS
+from chalkcheck.read.source.files import Project
+from chalkcheck.read.source.tokens import (
+    COMMENT,
+    DISPLAY,
+    END_OF_COMMENT,
+    END_OF_FORMULA,
+    INLINE,
+    Token,
+    leave,
+    pieces,
+    span,
+    spell,
+)
+from chalkcheck.read.source.tree import Comment, Inline, Math, Reason, Ref, Text, Tombstone
+from chalkcheck.steps import Place
+
+_LONGEST_OPTION = 500  # tokens between square brackets, a group counting as one
+
+_DISPLAYS = {
+    f"\\begin{{{name}{star}}}": f"\\end{{{name}{star}}}" for name in DISPLAYS for star in ("", "*")
+} | {"\\[": "\\]", DISPLAY: END_OF_FORMULA}
+CLOSERS = _DISPLAYS | {"$": "$", "\\(": "\\)", "\\begin{math}": "\\end{math}", INLINE: END_OF_FORMULA}
+_STRAY = frozenset(CLOSERS.values()) - {END_OF_FORMULA}
+_NEVER_IN_A_FORMULA = frozenset({"\\item", "\\section", "\\subsection", "\\end{document}", DISPLAY, INLINE})
+_WITH_COLUMNS = re.compile(r"x*alignat|IEEEeqnarray|empheq")
+_REFERENCE = re.compile(r"\\(eq|[cCvV]|[aA]uto|name|labelc)?ref")
+_CITATION = re.compile(r"\\([cC]ite[a-z]*|(paren|text|auto|foot)cite)")
+_TOMBSTONES = frozenset(
+    {"\\qed", "\\qedsymbol", "\\QED", "∎", "□", "■", "\\square", "\\blacksquare", "\\Box"}
+)
+_SPACING = re.compile(r"[ ~{}&]|\\([ ,;:!\\]|q?quad|hfill|tag)")
+_ACCENTS = dict(
+    zip("`'^~=u.\"Hvc", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030b\u030c\u0327", strict=True)
+)
+_PRINTED = {"~": " ", "{": "", "}": "", "\\-": "", "\\/": "", "\\@": "", "\\ss": "ß", "\\o": "ø", "\\S": "§"}
+_PRINTED |= {"\\ldots": "…", "\\dots": "…"} | {f"\\{sign}": sign for sign in "%&$#_{}"}
+_PRINTED |= {f"\\{name}": "" for name in ("emph", "textbf", "textit", "textsc", "texttt", "underline")}
+
+
+class InlineReader:
+    """Reads the tokens from `at` to `stop`, and gathers the inlines of one paragraph at a time."""
+
+    def __init__(self, tokens: Sequence[Token], project: Project) -> None:
+        self.tokens, self.project = tokens, project
+        self.at, self.stop = 0, len(tokens)
+        self.inlines: list[Inline] = []
+        self.words: list[tuple[str, Token]] = []  # the prose since the last of them
+        self.partners: dict[int, int] = {}  # where each brace is closed
+        opened = []
+        for index, token in enumerate(tokens):
+            if token.text == "{":
+                opened.append(index)
+            elif token.text == "}" and opened:
+                self.partners[opened.pop()] = index
+
+    def text_at(self, index: int) -> str:
+        return self.tokens[index].text if index < self.stop else ""
+
+    def argument(self, brackets: str = "{}") -> range:
+        """Step over what stands next in those brackets, if anything does."""
+        first = last = self.at + (self.text_at(self.at) == " ")
+        if self.text_at(first) == brackets[0]:
+            for _ in range(_LONGEST_OPTION):
+                last = self.partners.get(last, last)
+                if self.text_at(last) == brackets[1]:
+                    self.at = last + 1
+                    return range(first + 1, last)
+                if brackets == "{}" or self.text_at(last) in ("\\par", ""):
+                    break
+                last += 1
+        return range(0)
+
+    def options(self) -> None:
+        """Step over a star and optional arguments."""
+        self.at += self.text_at(self.at) == "*"
+        for _ in range(2):
+            self.drop(self.argument("[]"))
+
+    def drop(self, part: range) -> None:
+        leave(self.tokens[part.start : part.stop], Reason.NOT_PRINTED, self.project)
+
+    def name(self) -> str:
+        """The argument that stands next, as a label."""
+        part = self.argument()
+        tokens = self.tokens[part.start : part.stop]
+        if any(token.text in CLOSERS for token in tokens):
+            self.drop(part)
+        return spell(tokens)
+
+    def inline(self, token: Token) -> None:
+        text = token.text
+        if text in CLOSERS:
+            self.formula(token)
+        elif text in _TOMBSTONES:
+            self.add(Tombstone(token.place))
+        elif text[0] != "\\" or text in _PRINTED:
+            self.say(_PRINTED.get(text, text), token)
+        elif text == COMMENT:
+            self.comment()
+        elif text in _STRAY:
+            self.project.warn(token.place, f"{text} closes a formula that was never opened")
+        elif text == "\\ensuremath":
+            if inside := self.argument():
+                self.add(_math(self.tokens[inside.start : inside.stop], token, self.tokens[inside.stop]))
+        elif _REFERENCE.fullmatch(text):
+            self.options()
+            labels = tuple(label.strip() for label in self.name().split(","))
+            self.add(Ref(labels, span(token, self.tokens[self.at - 1])))
+        elif _CITATION.fullmatch(text):
+            self.options()
+            self.name()
+            self.say("[cite]", token)
+        elif text[1:] in _ACCENTS:
+            self.accent(_ACCENTS[text[1:]])
+        else:
+            if text == "\\\\" and self.text_at(self.at + 1)[:1] in "-.0123456789":
+                self.options()
+            self.say(" ", token)
+
+    def accent(self, mark: str) -> None:
+        self.at += self.text_at(self.at) in ("{", " ")
+        if (word := self.text_at(self.at)).isalpha():
+            self.say(unicodedata.normalize("NFC", word[0] + mark) + word[1:], self.tokens[self.at])
+            self.at += 1
+
+    def say(self, text: str, token: Token) -> None:
+        spaced = self.words[-1][0] == " " if self.words else not self.inlines
+        if text and not (text == " " and spaced):
+            self.words.append((text, token))
+
+    def add(self, inline: Inline) -> None:
+        self.end_text()
+        self.inlines.append(inline)
+
+    def end_text(self) -> None:
+        if self.words:
+            texts, tokens = zip(*self.words, strict=True)
+            self.inlines.append(Text("".join(texts), span(tokens[0], tokens[-1]), _locator(texts, tokens)))
+            self.words = []
+
+    def gathered(self) -> tuple[Inline, ...]:
+        """Hand over the inlines so far."""
+        if self.words and self.words[-1][0] == " ":
+            self.words.pop()
+        self.end_text()
+        inlines, self.inlines = self.inlines, []
+        return tuple(inlines)
+
+    def comment(self) -> None:
+        start = self.at
+        while self.text_at(self.at) not in (END_OF_COMMENT, ""):
+            self.at += 1
+        if words := self.tokens[start : self.at]:
+            self.add(Comment(words[0].text, spell(words[1:]), words[0].place))
+        self.at = min(self.at + 1, self.stop)
+
+    def formula(self, opening: Token) -> None:
+        closer = CLOSERS[opening.text]
+        if opening.text == "$" == self.text_at(self.at):
+            opening = opening._replace(text="$$", end=self.tokens[self.at].end)
+            self.at += 1
+        environment = opening.text[7:-1].rstrip("*") if opening.text.startswith("\\begin") else ""
+        if _WITH_COLUMNS.fullmatch(environment):
+            self.options()
+            self.name()
+        end, closed = self.extent(opening.text, closer)
+        inside: list[Token] = []
+        while self.at < end:
+            token = self.tokens[self.at]
+            self.at += 1
+            if token.text == COMMENT:
+                self.comment()
+            else:
+                inside.append(token.saying(" ") if token.text == "\\par" else token)
+        closing = self.tokens[end - 1]._replace(start=self.tokens[end - 1].end)
+        if closed:
+            closing, self.at = self.tokens[end], end + 1
+            if opening.text == "$$" and (closed := self.text_at(self.at) == "$"):
+                closing, self.at = closing._replace(end=self.tokens[self.at].end), end + 2
+        if not closed:
+            mark = opening.source.text[opening.start : opening.end] if ":" in opening.text else opening.text
+            self.project.warn(opening.place, f"the formula that opens with {mark} is never closed")
+        marks = [token.text for token in inside[:40] if not _SPACING.fullmatch(token.text)]
+        if len(marks) == 1 and marks[0] in _TOMBSTONES:
+            self.add(Tombstone(span(opening, closing)))
+        else:
+            self.add(_math(inside, opening, closing, environment if environment != "math" else "", closed))
+
+    def extent(self, opener: str, closer: str) -> tuple[int, bool]:
+        """Where the formula ends, and whether by its closer. If not, it ends as early as it can."""
+        depth = environments = 0
+        early = None
+        lenient = opener.startswith("\\begin") or closer == END_OF_FORMULA
+        for index in range(self.at, self.stop):
+            text = self.tokens[index].text
+            if text == closer and (depth <= 0 or closer != "$"):
+                return index, True
+            if text[0] != "\\":
+                depth += (text == "{") - (text == "}")
+                continue
+            environments += text.startswith("\\begin{") - text.startswith("\\end{")
+            doubtful = text == "\\par" or environments < 0 or (text in _DISPLAYS and depth <= 0)
+            if doubtful and early is None:
+                early = index
+            nested = text.startswith(("\\begin", "\\end")) and opener in ("\\[", "$$") and environments >= 0
+            again = text == opener and (depth <= 0 or opener != "\\(")
+            if again or text in _NEVER_IN_A_FORMULA or (doubtful and not (lenient or nested)):
+                return (index if early is None else early), False
+        return (self.stop if early is None else early), False
+
+
+def _math(
+    inside: Sequence[Token], opening: Token, closing: Token, environment: str = "", closed: bool = True
+) -> Math:
+    texts = list(pieces(inside))
+    start, end = opening.end, closing.start
+    if opening.source is not closing.source:
+        end = start
+    elif end < start:  # One call of a macro made it all.
+        start, end = opening.start, closing.end
+    displayed = opening.text in _DISPLAYS or opening.text == "$$"
+    locate = _locator(texts, inside or [opening])
+    typed = opening.source.text[start:end]
+    return Math("".join(texts), span(opening, closing), displayed, locate, typed, environment, closed=closed)
+
+
+def _locator(texts: Sequence[str], tokens: Sequence[Token]) -> Callable[[int], Place]:
+    ends = list(accumulate(map(len, texts)))
+    return lambda offset: tokens[min(bisect_right(ends, offset), len(tokens) - 1)].place
