@@ -20,6 +20,7 @@ class Formula:
     environment: str = ""
     label: str = ""
     closed: bool = True
+    parts: tuple[tree.Math, ...] = ()
 
     def place(self, offset: int = 0) -> Place:
         return self.locate(offset)
@@ -148,6 +149,7 @@ class _Walk:
                         inline.environment,
                         inline.label,
                         inline.closed,
+                        (inline,),
                     )
                 )
             case tree.Ref():
@@ -197,6 +199,7 @@ class _Walk:
                     text=f"{first.text} {formula.text}",
                     locate=lambda at: first.locate(at) if at < cut else second(at - cut),
                     closed=formula.closed,
+                    parts=first.parts + formula.parts,
                 )
                 self.sentence.formulas[-1] = formula
             else:

@@ -1,7 +1,7 @@
 """Notes in LaTeX or Markdown, as steps. Here are their scopes: sections, theorems and proofs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from chalkcheck.read.cues import (
     announces_errors,
     base_of_log,
 )
+from chalkcheck.read.descriptions import descriptions, properties
 from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, passages_of
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
 from chalkcheck.read.hypotheses import Hypotheses
@@ -26,7 +27,7 @@ from chalkcheck.read.links import Record
 from chalkcheck.read.sentences import SentenceReader, Surroundings
 from chalkcheck.read.source.document import read_document
 from chalkcheck.read.source.files import refusal
-from chalkcheck.read.source.tree import Kind
+from chalkcheck.read.source.tree import Document, Kind, Math
 from chalkcheck.steps import Role, Step
 from chalkcheck.terms import all_of, exp, implies, number
 
@@ -39,11 +40,25 @@ _BY_CONTRADICTION = re.compile(
 
 
 @dataclass(frozen=True)
+class Statement:
+    """A theorem, a definition or an assumption."""
+
+    kind: Kind
+    label: str
+    formulas: tuple[Math, ...]
+    words: str  # in which ⟦2⟧ stands for `formulas[2]`
+    hypotheses: tuple[str, ...]  # read from its words, as in "$f$ is convex"
+
+
+@dataclass(frozen=True)
 class Notes:
     steps: tuple[Step, ...]
     warnings: tuple[Message, ...]
     files: tuple[Path, ...]  # all that were read, or looked for
     included: tuple[Path, ...]  # those whose formulas are among the steps
+    document: Document
+    statements: tuple[Statement, ...]
+    scope_at: Callable[[Math], Scope]
 
     def labelled(self, label: str) -> list[Step]:
         """The steps of the equation, or of the statement of the theorem, with that label."""
@@ -57,8 +72,31 @@ def read_notes(path: Path, preambles: Sequence[Path] = (), root: Path | None = N
     """
     path = Path(path)
     document = read_document(path, [Path(each) for each in preambles], root)
-    steps = _Scopes(passages_of(document)).steps()
-    return Notes(tuple(steps), document.warnings, document.files, document.included)
+    scopes = _Scopes(passages_of(document))
+    steps = tuple(scopes.steps())
+    statements = tuple(_statement(*each) for each in scopes.stated.values())
+    return Notes(
+        steps, document.warnings, document.files, document.included, document, statements, scopes.scope_at
+    )
+
+
+def _statement(begin: Begin, sentences: Sequence[Sentence]) -> Statement:
+    formulas: list[Math] = []
+    words: list[str] = []
+    hypotheses: list[str] = []
+    for sentence in sentences:
+        for at, part in enumerate(FORMULA.split(sentence.text)):
+            for math in sentence.formulas[int(part)].parts if at % 2 else ():
+                words.append(f"⟦{len(formulas)}⟧")
+                formulas.append(math)
+            words.append("" if at % 2 else part)
+        words.append(" ")
+        for described in descriptions(sentence.text):
+            subjects = [sentence.formulas[each].text.strip() for each in described.subjects]
+            adjectives = [each.lower() for each in properties(described.words)[0] if "⟦" not in each]
+            hypotheses += (f"${subject}$ is {each}" for subject in subjects for each in adjectives)
+    text = " ".join("".join(words).split())
+    return Statement(begin.kind, begin.label, tuple(formulas), text, tuple(dict.fromkeys(hypotheses)))
 
 
 @dataclass
@@ -94,6 +132,11 @@ class _Scopes:
         self.in_list = False
         self.warning = ""  # the words that have called this paragraph's formulas into question
         self.previous = ""  # the sentence before
+        self.stated: dict[int, tuple[Begin, list[Sentence]]] = {}
+        self.scopes: dict[Math, Scope] = {}
+
+    def scope_at(self, math: Math) -> Scope:
+        return self.scopes.get(math) or Scope(notes=True)
 
     @property
     def frame(self) -> _Frame:
@@ -244,6 +287,8 @@ class _Scopes:
         if sentence.opens_paragraph and self.frame.run_in and self.frame.kind is not Kind.PROOF and ended:
             self.close()
         frame, context, record = self.frame, self.frame.context, self.record
+        if isinstance(frame.opening, Begin) and frame.kind not in (Kind.PROOF, Kind.ASIDE):
+            self.stated.setdefault(id(frame.opening), (frame.opening, []))[1].append(sentence)
         self.move_on(sentence)
         self.heed(sentence)
         if foreign := ARITHMETIC.search(
@@ -275,6 +320,7 @@ class _Scopes:
             reader.read()
         except Exception as error:  # A fault of ours in one sentence must not cost the rest of the notes.
             reader.give_up(f"{OUR_FAULT} ({type(error).__name__}: {error}).")
+        self.scopes |= {math: reader.local.scope for each in sentence.formulas for math in each.parts}
         record.steps += sorted(reader.steps, key=lambda step: step.place.line)
         frame.statements += reader.statements
         if label is not None:
