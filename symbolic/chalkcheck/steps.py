@@ -51,7 +51,7 @@ class Premise:
 
 @dataclass(frozen=True)
 class Reading:
-    """How sure the reader of notes is of a step and of its context."""
+    """How sure the reader is of a step and of its context."""
 
     alternatives: tuple[Term, ...] = ()  # other ways to read the claim
     mentions: tuple[Term, ...] = ()  # what the text says nearby without assuming it here
@@ -62,6 +62,9 @@ class Reading:
     loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
     restates: Term | None = None  # the formula before it, if the text offers it as another form of that
     markdown: bool = False  # comments are spelled as in Markdown
+    rivals: tuple[tuple[str, Term], ...] = ()  # a proviso, and the claim as it is read without that
+    presumable: tuple[Term, ...] = ()  # what custom may add: that n is whole, that σ-algebras are nested
+    laws: tuple[Term, ...] = ()  # facts about one index, as they are if meant for every index
 
 
 @dataclass(frozen=True)

@@ -242,7 +242,7 @@ def test_limits(text, cause):
     assert links(text)
 
 
-@pytest.mark.parametrize("text", [r"x \pm 1 > 0", r"1/2 \, x = y", "f(x, y) = 0", r"\nabla f(x) = 0"])
+@pytest.mark.parametrize("text", [r"x \pm 1 > 0", r"1/2 \, x = y", "f(x, y) = f", r"\nabla f(x) = 0"])
 def test_a_lone_claim_is_never_guessed(text):
     assert query_step(text).claim is None
 

@@ -13,15 +13,72 @@ from chalkcheck.prove.search import Prover
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
-from chalkcheck.steps import Origin, Outcome, Step, Verdict
-from chalkcheck.terms import FALSE, LAW, Op, Term, all_of, in_order, subterms
+from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Step, Verdict
+from chalkcheck.terms import FALSE, INTEGER, LAW, Op, Term, all_of, in_order, substitute, subterms, variable
 from chalkcheck.terms.printing import latex
 
 Values = tuple[tuple[Term, Term], ...]
+_IN_THIS_READING = "It holds in a reading that the text does not state."
 _FIRST_TURN = 0.15  # the share of the work that a proof gets before the long search for a counterexample
 
 
 def settle(step: Step, effort: float = 1.0) -> Outcome:
+    """The verdict holds in every ordinary reading, or lists the one that it took as a proviso."""
+    outcome = _as_read(step, effort)
+    if outcome.verdict not in ESTABLISHED:
+        outcome = _by_custom(step, outcome, effort)
+    for proviso, claim in step.reading.rivals if outcome.verdict in (*ESTABLISHED, Verdict.REFUTED) else ():
+        outcome = _reconciled(outcome, _as_read(replace(step, claim=claim), effort), proviso)
+    return outcome
+
+
+def _by_custom(step: Step, literal: Outcome, effort: float) -> Outcome:
+    """What authors take for granted, as that n is whole, binds a counterexample and may be a proviso."""
+    refuted = literal.verdict is Verdict.REFUTED
+    assumptions = step.sequent.assumptions
+    customs, laws = (
+        tuple(each for each in facts if not _contradictory((*assumptions, step.unfold(each))))
+        for facts in (step.reading.presumable, step.reading.laws if refuted else ())
+    )
+    if not customs and not laws:
+        return literal
+    outcome = _as_read(_granting(step, (*customs, *laws)), effort if refuted else _FIRST_TURN * effort)
+    if outcome.verdict is Verdict.REFUTED:
+        return outcome
+    if outcome.verdict not in ESTABLISHED and not refuted:
+        return literal
+    if outcome.verdict not in ESTABLISHED or laws:
+        meant = latex(all_of([*customs, *laws]))
+        reason = f"It fails as it was read, but may hold if ${meant}$, which may go without saying."
+        return Outcome(Verdict.OPEN, reason, suggestion=f"If that is meant, assume ${meant}$.")
+    for custom in customs if len(customs) > 1 else ():
+        fewer = tuple(each for each in customs if each != custom)
+        if fewer and (plainer := _as_read(_granting(step, fewer), 0.1 * effort)).verdict is outcome.verdict:
+            customs, outcome = fewer, plainer
+    provided = (*map(latex, customs), *outcome.provided)
+    return replace(outcome, verdict=Verdict.CONDITIONAL, reason=_IN_THIS_READING, provided=provided)
+
+
+def _granting(step: Step, facts: Sequence[Term]) -> Step:
+    """The step with more assumptions. A letter that they call whole becomes an integer."""
+    integers = {fact.args[0]: variable(fact.args[0].name, INTEGER) for fact in facts if fact.op is Op.WHOLE}
+    sequent, others = step.sequent, (step.unfold(fact) for fact in facts if fact.op is not Op.WHOLE)
+    claim, *assumed = (substitute(each, integers) for each in (sequent.claim, *sequent.assumptions, *others))
+    return replace(step, claim=claim, assumptions=tuple(assumed), definitions=())
+
+
+def _reconciled(outcome: Outcome, rival: Outcome, proviso: str) -> Outcome:
+    """One verdict from those of two readings, of which the first takes the proviso for granted."""
+    if outcome.verdict is rival.verdict and set(rival.provided) <= set(outcome.provided):
+        return outcome
+    if Verdict.REFUTED not in (outcome.verdict, rival.verdict):
+        provided = (*outcome.provided, proviso)
+        return replace(outcome, verdict=Verdict.CONDITIONAL, reason=_IN_THIS_READING, provided=provided)
+    reason = f"It is {outcome.verdict} if ${proviso}$ is meant, and otherwise {rival.verdict}."
+    return Outcome(Verdict.OPEN, reason, suggestion="Say which values the variable takes.")
+
+
+def _as_read(step: Step, effort: float) -> Outcome:
     sequent = step.sequent
     prover = Prover(sequent.assumptions, step.premises, _FIRST_TURN * effort)
     theorem = prover.establish(sequent.claim, step.induction, deepest=0)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from chalkcheck.read.context import Context, Fact, Standing, written_in
-from chalkcheck.read.formula import generalised
+from chalkcheck.read.formula import as_claim, generalised, laws, nestings, whole_values
 from chalkcheck.read.symbols import bound_letters, capture, letters, recast, same_letter, variables
 from chalkcheck.steps import Premise, Role, Step
 from chalkcheck.terms import INTEGER, MOMENTS, REAL, Function, Op, SortError, Term, substitute, subterms
@@ -21,7 +21,7 @@ def in_context(step: Step, context: Context, cited: Sequence[Step], withheld: fr
     facts = [_in_terms_of(step.claim, fact) for fact in facts]
     firm = [fact for fact in facts if fact.standing is not Standing.MENTIONED]
     definitions = _ordered(firm)
-    claim = _captured(step.claim, definitions)
+    claim = _captured(as_claim(step.claim) if step.role is Role.CLAIM else step.claim, definitions)
     hypotheses = [fact.term for fact in firm if not fact.defines]
     unsure = [fact for fact in facts if fact.standing is Standing.MENTIONED]
     mentions = [fact.term for fact in unsure if not fact.defines and fact.term != claim]
@@ -38,9 +38,12 @@ def in_context(step: Step, context: Context, cited: Sequence[Step], withheld: fr
         unread = "it stands in a proof by contradiction"
     if context.arithmetic:
         unread = f"the text speaks of '{context.arithmetic}', so it may not be about real numbers"
+    nested = nestings(claim, hypotheses)
     reading = replace(
         step.reading,
-        mentions=(*mentions[-MOST_MENTIONS:], *step.reading.mentions),
+        presumable=(*whole_values(claim, hypotheses, context.scope.reals), *nested),
+        laws=laws(hypotheses, claim),
+        mentions=(*mentions[-MOST_MENTIONS:], *step.reading.mentions, *nested),
         distant=_ordered(unsure),
         foreign=bool(context.arithmetic),
         hedge=step.reading.hedge or unread,

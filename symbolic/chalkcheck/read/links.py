@@ -11,8 +11,7 @@ from chalkcheck.read.context import Context, Fact, Standing, is_literal
 from chalkcheck.read.cues import APPEALS, RESTATES, Cue, Mood
 from chalkcheck.read.descriptions import SPECIAL
 from chalkcheck.read.drafting import in_context
-from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, read_formula
-from chalkcheck.read.formula.meaning.logic import connected
+from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, connected, read_formula
 from chalkcheck.read.hypotheses import Hypotheses
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.symbols import arguments, head, is_range, letters, variables
@@ -316,6 +315,7 @@ class Links:
             hedge=reading.hedge or next((why for why, applies in hedges.items() if applies), ""),
             mentions=tuple(each for each in reasons if each is not None and each != link.claim),
             guessed=link.guessed,
+            rivals=link.rivals,
             loose=reading.loose
             or None in reasons
             or bool(APPEALS.search(remarks) or SPECIAL.search(remarks)),

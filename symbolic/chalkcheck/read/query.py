@@ -1,13 +1,14 @@
 """A lone claim with its assumptions, as `decide` and `chalkcheck claim` are given it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from chalkcheck.read.formula import Scope, Unread, generalised
-from chalkcheck.read.formula.assumptions import atoms_of, indices, with_functions
-from chalkcheck.read.formula.interpret import interpret
+from chalkcheck.read.formula import Scope, Unread, as_claim, generalised, laws, nestings, whole_values
+from chalkcheck.read.formula.assumptions import atoms_of, with_functions
+from chalkcheck.read.formula.interpret import Interpretation, interpret
 from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.steps import Origin, Place, Role, Step
+from chalkcheck.steps import Origin, Place, Reading, Role, Step
 from chalkcheck.terms import REAL, Op, Term, conjuncts, in_order, number, subterms, variable
 from chalkcheck.terms.sorts import dimensions
 
@@ -16,13 +17,13 @@ def query_step(claim: str, assume: Sequence[str] = ()) -> Step:
     """The claim as a step whose context is complete. If anything cannot be read, the step is unread."""
     place = Place("claim", 1, claim)
     try:
-        term, assumptions = _read(claim, assume)
+        term, assumptions, reading = _read(claim, assume)
     except Unread as error:
         return Step("claim", place, Origin.QUERY, Role.UNREAD, None, remark=str(error), written=claim)
-    return Step("claim", place, Origin.QUERY, Role.CLAIM, term, assumptions, written=claim)
+    return Step("claim", place, Origin.QUERY, Role.CLAIM, term, assumptions, written=claim, reading=reading)
 
 
-def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
+def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...], Reading]:
     statements = [atoms_of(text) for text in (*assume, claim)]
     scope = with_functions(statements[:-1], Scope())
     grammar = scope.grammar(statements)
@@ -30,7 +31,7 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
     _refuse_hidden_dependence(given, asked)
     reading = interpret(given, [asked], scope)
     *assumptions, term = reading.terms
-    _refuse_shared_indices(assumptions, term)
+    term = as_claim(term)
     _refuse_lone_arguments(assumptions, term)
     facts = generalised((fact for each in assumptions for fact in conjuncts(each)), [term])
     symbols = {each for statement in (term, *facts) for each in statement.free}
@@ -43,7 +44,18 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...]]:
         raise Unread(
             r"'i' may be the imaginary unit, and numbers are real here; else assume 'i \in \mathbb{R}'"
         )
-    return term, tuple(dict.fromkeys([*facts, *presupposed, *_lengths(term, declared)]))
+    facts = tuple(dict.fromkeys([*facts, *presupposed, *_lengths(term, declared)]))
+    reals = replace(scope, stated=reading.stated).reals
+    presumable = (*whole_values(term, facts, reals), *nestings(term, facts))
+    return term, facts, Reading(rivals=_rivals(reading), presumable=presumable, laws=laws(facts, term))
+
+
+def _rivals(reading: Interpretation) -> tuple[tuple[str, Term], ...]:
+    rivals = reading.rivals()
+    for proviso, terms in rivals:
+        if terms[:-1] != reading.terms[:-1]:
+            raise Unread(f"an extremum may be over integers or reals; if over integers, assume '{proviso}'")
+    return tuple((proviso, as_claim(terms[-1])) for proviso, terms in rivals)
 
 
 def _lengths(claim: Term, declared: set[str]) -> Iterator[Term]:
@@ -53,18 +65,6 @@ def _lengths(claim: Term, declared: set[str]) -> Iterator[Term]:
             low, high, _ = part.args
             if high.free and not low.free and declared.isdisjoint(each.name for each in high.free):
                 yield high >= (number(low.value - 1) if low.op is Op.NUMBER else low - 1)
-
-
-def _refuse_shared_indices(assumptions: Sequence[Term], claim: Term) -> None:
-    """Given aⱼ ≥ 0 and bⱼ ≥ 0, the j may be one index or every index."""
-    for index in in_order({each for assumption in assumptions for each in indices(assumption)} - claim.free):
-        users = [each for each in assumptions if index in each.free]
-        if len(users) > 1 and all(index in indices(each) for each in users):
-            name = index.name
-            raise Unread(
-                f"several assumptions share the index '{name}'; "
-                rf"if they hold for every {name}, add '\text{{ for all }} {name}' to each"
-            )
 
 
 def _refuse_lone_arguments(assumptions: Sequence[Term], claim: Term) -> None:

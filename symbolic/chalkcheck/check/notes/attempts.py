@@ -11,7 +11,7 @@ from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is
 from chalkcheck.check.notes.trials import FEW, second_look, trial
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
-from chalkcheck.read.formula.assumptions import indices
+from chalkcheck.read.formula import indices
 from chalkcheck.read.symbols import recast, variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import (

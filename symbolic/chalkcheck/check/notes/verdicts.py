@@ -27,11 +27,12 @@ from chalkcheck.check.notes.trials import second_look, trial
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.read.formula import counting_from_one
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import INFINITE, Function, SortError, Term, subterms
+from chalkcheck.terms import INFINITE, Function, SortError, Term, all_of, subterms
 from chalkcheck.terms.opaque import obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -84,6 +85,9 @@ def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
         with suppress(SortError):
             if _doubtful_letter(step, other) and trial(step.unfold(other), relevant(step)).counterexample:
                 return _ambiguous(step, other)
+    if step.reading.rivals and not step.complete:
+        provided = (*outcome.provided, *(proviso for proviso, _ in step.reading.rivals))
+        return replace(outcome, verdict=Verdict.CONDITIONAL, provided=provided)
     return outcome
 
 
@@ -119,6 +123,15 @@ def _excuse(step: Step, facts: tuple[Term, ...]) -> Outcome | None:
         with suppress(SortError):
             if not fails(step.unfold(other), facts):
                 return _ambiguous(step, other)
+    with suppress(SortError):
+        customs = tuple(map(step.unfold, (*step.reading.presumable, *step.reading.laws)))
+        if customs and not is_contradictory((*facts, *customs)) and not fails(claim, (*facts, *customs)):
+            return Outcome(
+                Verdict.OPEN, f"It fails as it was read, but may hold if ${latex(all_of(customs))}$."
+            )
+    from_one = counting_from_one(claim), tuple(map(counting_from_one, facts))
+    if from_one != (claim, facts) and not fails(*from_one):
+        return Outcome(Verdict.OPEN, "It fails if 0 is a natural number, but may hold otherwise.")
     one_sided = from_the_right(claim, any(side.sort == INFINITE for side in claim.args))
     if one_sided != claim and not fails(one_sided, facts):
         return Outcome(Verdict.OPEN, "It fails for a limit from both sides, but may hold from the right.")

@@ -8,8 +8,18 @@ A formula passes through four stages, each a folder:
 4. `meaning` turns the tree into a term.
 """
 
-from chalkcheck.read.formula.assumptions import Assumption, generalised, read_assumption
+from chalkcheck.read.formula.assumptions import Assumption, read_assumption
 from chalkcheck.read.formula.chains import Chain, Formula, Kind, Link, read_formula
+from chalkcheck.read.formula.conventions import (
+    as_claim,
+    connected,
+    counting_from_one,
+    generalised,
+    indices,
+    laws,
+    nestings,
+    whole_values,
+)
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.scope import Scope, Usage
 
@@ -22,7 +32,14 @@ __all__ = [
     "Scope",
     "Unread",
     "Usage",
+    "as_claim",
+    "connected",
+    "counting_from_one",
     "generalised",
+    "indices",
+    "laws",
+    "nestings",
     "read_assumption",
     "read_formula",
+    "whole_values",
 ]

@@ -1,7 +1,7 @@
 """Assumptions, as they are given to `--assume`, in a `check:` comment, or in the prose."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chalkcheck.read.formula.evidence.declarations import declare
@@ -12,20 +12,7 @@ from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.scanner import scan
-from chalkcheck.terms import (
-    INTEGER,
-    ONE,
-    Array,
-    Op,
-    Term,
-    all_of,
-    between,
-    conjuncts,
-    forall,
-    implies,
-    in_order,
-    subterms,
-)
+from chalkcheck.terms import INTEGER, Term, conjuncts
 
 _WORD = r"[A-Za-z][a-z.]*(?:-[a-z]+)*"
 # Outside \text, words begin with a verb or a word of logic, and go on while longer than a letter.
@@ -103,33 +90,3 @@ def with_functions(statements: Sequence[Atoms], scope: Scope) -> Scope:
             continue
     stated.functions = found.functions
     return replace(scope, stated=stated)
-
-
-def indices(fact: Term) -> list[Term]:
-    """The free integers in the subscripts of a fact."""
-    subscripts = [
-        each.args[1:]
-        for each in subterms(fact)
-        if each.op is Op.ENTRY or (each.op is Op.APPLY and each.spelling == "_")
-    ]
-    found = {each for group in subscripts for subscript in group for each in subscript.free}
-    return in_order(each for each in found if each.sort == INTEGER and not each.random and each in fact.free)
-
-
-def generalised(facts: Iterable[Term], context: Iterable[Term]) -> tuple[Term, ...]:
-    """An indexed fact holds for every index, if that index is free nowhere in the context."""
-    facts = list(facts)
-    fixed = {each for term in context for each in term.free}
-    fixed |= {each for fact in facts for each in fact.free if each not in indices(fact)}
-    return tuple(_for_every([each for each in indices(fact) if each not in fixed], fact) for fact in facts)
-
-
-def _for_every(general: list[Term], fact: Term) -> Term:
-    ranges = [
-        between(ONE, index, size)
-        for each in subterms(fact)
-        if each.op is Op.ENTRY and isinstance(sort := each.args[0].sort, Array)
-        for index, size in zip(each.args[1:], (sort.rows, sort.columns), strict=False)
-        if index.free & set(general)
-    ]
-    return forall(general, implies(all_of(ranges), fact))

@@ -61,6 +61,7 @@ class Link:
     guessed: tuple[Term, ...] = ()  # taken with no evidence as integers, or as constant under an E
     remarks: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    rivals: tuple[tuple[str, Term], ...] = ()  # a proviso, and the claim as it is read without that
 
 
 @dataclass(frozen=True)
@@ -240,9 +241,10 @@ class _ChainReader:
             else _definition(claim, rightwards=sign.text == "=:")
         )
         guessed = (*_guessed(claim, reading), *_guessed_whole(claim, reading))
-        return replace(
-            link, claim=claim, alternatives=alternatives, defines=defines, guessed=guessed
-        ), reading
+        rivals = tuple((proviso, terms[-1]) for proviso, terms in reading.rivals())
+        alternatives += tuple(term for _, term in rivals)
+        link = replace(link, claim=claim, alternatives=alternatives, defines=defines, guessed=guessed)
+        return replace(link, rivals=rivals), reading
 
     def neighbours(self, position: int) -> list[Node]:
         found = []

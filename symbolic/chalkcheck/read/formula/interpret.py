@@ -25,6 +25,19 @@ class Interpretation:
     context: Context
     stated: Facts  # the scope's, with what the assumptions declare
     constants: frozenset[Key]  # the symbols that the statements themselves show not to be random
+    statements: tuple[Node, ...]
+
+    def rivals(self) -> tuple[tuple[str, tuple[Term, ...]], ...]:
+        """The terms in any reading that is just as ordinary, with the proviso that rules it out."""
+        record = self.context.record
+        if not record.counted:
+            return ()
+        other = replace(self.context, record=Record(sizing=record.sizing), continuous=True)
+        try:
+            terms = tuple(_proposition(other, each) for each in self.statements)
+        except (SortError, Unread):
+            return ()
+        return ((rf"{', '.join(dict.fromkeys(record.counted))} \in \mathbb{{Z}}", terms),)
 
 
 def interpret(
@@ -37,7 +50,7 @@ def interpret(
             sized = replace(context, record=record)
             try:
                 terms = tuple(_proposition(sized, each) for each in (*assumptions, *claims))
-                return Interpretation(terms, sized, stated, constants)
+                return Interpretation(terms, sized, stated, constants, (*assumptions, *claims))
             except SortError as error:
                 complaint = complaint or error
     raise Unread(f"the parts do not fit together: {complaint}")

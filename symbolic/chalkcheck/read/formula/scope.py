@@ -145,6 +145,14 @@ class Scope:
         shapes = self.usage.facts.shapes | self.stated.shapes
         return [key for key, shape in shapes.items() if shape is Shape.MATRIX and key == Key(key.name)]
 
+    @property
+    def reals(self) -> frozenset[str]:
+        """The letters that are declared to range over the reals, or over an interval of them."""
+        scalars = (key for key, shape in self.stated.shapes.items() if shape is Shape.SCALAR)
+        return frozenset(
+            key.name for key in scalars if key == Key(key.name) and not self.stated.whole.get(key)
+        )
+
     def is_constant(self, variable: Term) -> bool:
         """Does the text give any evidence that the symbol is not random?"""
         known = (self.stated.random, self.usage.facts.random)

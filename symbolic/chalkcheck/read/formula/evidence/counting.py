@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.read.formula.evidence.declarations import holds_integers, is_cube, subjects
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
@@ -32,7 +33,7 @@ def counted(node: Node) -> Iterator[Node]:
         case "large", (condition, _) if (
             node.text in ("sum", "prod")
             or any(each.text in node.bound for each in found)
-            or is_by_custom(node.bound[0], condition)
+            or limits_by_custom(node.bound[0], condition) > 1
         ):
             comparisons = (each for each in condition.walk() if each.text in ("<", ">", r"\le", r"\ge"))
             for left, right in (each.children[:2] for each in comparisons):
@@ -59,18 +60,20 @@ def _integers(node: Node, strong: bool = True) -> Iterator[Node]:
             yield from _integers(child, strong=False)
 
 
-def is_by_custom(name: str, condition: Node) -> bool:
-    """So the i of max over 1 ≤ i ≤ n is an integer, whatever the body does with it."""
+def limits_by_custom(name: str, condition: Node) -> int:
+    """How many whole limits an i, j, k, m or n has. If it has any other, or they enclose none, then 0."""
     plain = ("and", "relation", "sum", "negative", "product", "symbol", "number")
     parts = list(condition.walk())
     orders = [each for each in parts if each.kind == "relation"]
-    return (
-        name in "ijklmn"
-        and len(orders) == 2
-        and all(each.text in ("<", r"\le") for each in orders)
+    whole = (
+        name in WHOLE_LETTERS
+        and all(each.text in ("<", ">", r"\le", r"\ge") for each in orders)
         and all(each.kind in plain and "." not in each.text for each in parts)
         and all(each.text in COUNTERS for each in condition.free)
     )
+    ends = [int(each.text) for each in parts if whole and each.kind == "number"]
+    empty = len(ends) == len(parts) - 5 == 2 and abs(ends[0] - ends[1]) < 2
+    return len(orders) * (whole and not (empty and all(each.text in "<>" for each in orders)))
 
 
 def is_counter(name: str, condition: Node, body: Node) -> bool | None:

@@ -175,7 +175,7 @@ def _listed(given: Node) -> list[Node]:
 
 
 def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: Facts) -> None:
-    """A symbol is random only if declared so, unless that would leave an expectation nothing to work on."""
+    """A small letter is random only if declared so. So is a capital, unless it is plainly meant to be."""
     nodes, random = [*assumptions, *claims], facts.random
     random.update((key, True) for key, shape in facts.shapes.items() if shape is Shape.EVENT)
     generators = (
@@ -190,11 +190,16 @@ def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: F
                 random.setdefault(each.key, True)
         operands = {each.key for operand in moment.children[:-2] for each in operand.free}
         keys = [key for key in _variables(moment, bound, facts) if key in operands]
-        if not any(key in declared or (key.subscripts and Key(key.name) in declared) for key in keys):
-            chosen = _evident_among(keys, facts)
-            random.update(
-                dict.fromkeys([*chosen, *(Key(key.name) for key in chosen if _is_entry(key, facts))], True)
-            )
+        settled = [key for key in keys if key in declared or (key.subscripts and Key(key.name) in declared)]
+        others = [key for key in keys if key not in settled]
+        chosen = (
+            [key for key in others if is_evident(key) and random.get(key, True) and not key.arguments]
+            if settled
+            else _evident_among(keys, facts)
+        )
+        random.update(
+            dict.fromkeys([*chosen, *(Key(key.name) for key in chosen if _is_entry(key, facts))], True)
+        )
     _spread(assumptions, random)
 
 
@@ -204,7 +209,7 @@ def _evident_among(keys: Sequence[Key], facts: Facts) -> list[Key]:
     undecided = [key for key in undecided if key.subscripts or not facts.whole.get(key) or is_evident(key)]
     capitals = [key for key in undecided if is_capital(key.name) or is_evident(key)]
     chosen = [key for key in capitals if is_evident(key) or bare_letter(key.name) in "UVW"] or capitals[:1]
-    for key in capitals if chosen else undecided:
+    for key in capitals:
         if key not in chosen and not facts.random.get(key) and (key.name, False) not in facts.functions:
             name = key.name + "_i" * bool(key.subscripts)
             raise Unread(

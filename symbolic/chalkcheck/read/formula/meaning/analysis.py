@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.read.formula.evidence.counting import is_by_custom, is_counter
+from chalkcheck.read.formula.conventions import WHOLE_LETTERS
+from chalkcheck.read.formula.evidence.counting import is_counter, limits_by_custom
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import logic
@@ -52,7 +53,7 @@ _SIDES = {"": 0, "+": 1, "-": -1}
 
 
 def _large(context: Context, node: Node) -> Term:
-    condition, body = node.children
+    condition, _ = node.children
     if node.text in ("union", "intersection"):
         if context.shapes.get(id(node)) is not Shape.EVENT:
             raise Vague("cannot read a union of sets that are not events")
@@ -65,10 +66,22 @@ def _large(context: Context, node: Node) -> Term:
         if each is not NOTHING
         for part in (each.children if each.kind == "and" else [each])
     ]
-    discrete = node.text in ("sum", "prod") or all(
-        is_counter(name, condition, body) or is_by_custom(name, condition) for name in node.bound
-    )
+    discrete = node.text in ("sum", "prod") or all(_counts(context, name, node) for name in node.bound)
     return _discrete(context, node, node.bound, parts) if discrete else _continuous(context, node)
+
+
+def _counts(context: Context, name: str, extremum: Node) -> bool:
+    """The n of sup over n ≥ 1 is an integer. Between two limits it may be either."""
+    condition, body = extremum.children
+    stated = is_counter(name, condition, body)
+    if stated is not None or name not in WHOLE_LETTERS or name in context.scope.reals:
+        return bool(stated)
+    limits = limits_by_custom(name, condition)
+    if limits == 1 or (limits and context.scope.stated.whole.get(Key(name))):
+        return True
+    if limits:
+        context.record.counted.append(name)
+    return bool(limits) and not context.continuous
 
 
 def _discrete(context: Context, node: Node, names: Sequence[str], conditions: list[Node]) -> Term:
@@ -98,16 +111,20 @@ def _discrete(context: Context, node: Node, names: Sequence[str], conditions: li
         chain = inside.binding(following).terms(links)
         if any(each.args == (index, following) for each in chain):
             high = _ends(following, [each for each in chain if index not in each.free])[1]
-    if (
-        high is None
-        and low is not None
-        and node.text in _ENDLESS
-        and any(each.text == r"\ge" for each in tests)
-    ):
+    if high is None and low is not None and _runs_on(node, tests):
         high = INFINITY
     low = context.opaque(rf"{name}_{{\min}}", INTEGER) if low is None else low
     high = context.opaque(rf"{name}_{{\max}}", INTEGER) if high is None else high
-    return _operator(node.text, index, low, high, all_of(remaining), _discrete(inside, node, rest, inner))
+    result = _operator(node.text, index, low, high, all_of(remaining), _discrete(inside, node, rest, inner))
+    if result.op in (Op.SUPREMUM, Op.INFIMUM) and high == INFINITY:
+        _attains(context, node, [index], result.args[0](index) & equal(result.args[1](index), result))
+    return result
+
+
+def _runs_on(node: Node, tests: Sequence[Node]) -> bool:
+    """Over n ≥ 1 there is no end. Over j > i there may be one that goes without saying."""
+    endless = node.text in _ENDLESS and any(each.text == r"\ge" for each in tests)
+    return endless or (node.text not in ("sum", "prod") and all(len(each.free) == 1 for each in tests))
 
 
 def _one_by_one(condition: Node) -> list[Node]:
@@ -215,14 +232,18 @@ def _continuous(context: Context, node: Node) -> Term:
         own = [part for part in parts if each in part.free or not position]
         parts = [part for part in parts if part not in own]
         result = build(op, bind(each, all_of(own)), bind(each, result), spelling=node.text)
-    if node.text in ("max", "min") and not context.scope.notes:
+    _attains(context, node, variables, test & equal(value, result))
+    return result
+
+
+def _attains(context: Context, node: Node, variables: Sequence[Term], attained: Term) -> None:
+    """A lone claim about a maximum over infinitely many values says too that there is one."""
+    if node.text in ("max", "min") and not (context.scope.notes or context.continuous):
         if context.bound:
             raise Unread(f"cannot tell whether this '{node.text}' is attained; write 'sup' or 'inf'")
-        attained = test & equal(value, result)
         for each in reversed(variables):
             attained = exists(each, attained)
         context.record.attained.append(attained)
-    return result
 
 
 def function_of(context: Context, node: Node, counts: bool = False) -> Term:

@@ -51,6 +51,7 @@ class Record:
     symbols: dict[Key, Term] = field(default_factory=dict)
     presupposed: list[Term] = field(default_factory=list)  # that each run of dots has a first term
     attained: list[Term] = field(default_factory=list)  # that each maximum over a continuum exists
+    counted: list[str] = field(default_factory=list)  # the letters taken to be whole between two limits
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Context:
     record: Record = field(default_factory=Record)
     bound: Mapping[str, Term] = field(default_factory=dict)
     members: frozenset[str] = frozenset()  # the bound letters that range over a set of unknown things
+    continuous: bool = False  # between two limits, an i, j, k, m or n takes every real value
 
     def term(self, node: Node) -> Term:
         try:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from chalkcheck.read.formula.conventions import FIRST_NATURAL, connected
 from chalkcheck.read.formula.evidence.counting import is_counter
 from chalkcheck.read.formula.evidence.declarations import declare, is_cube, is_distribution
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
@@ -154,7 +155,9 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
             last = context.term(count)
             return ONE, floor(last) if last.sort == REAL else last
         case "universe", () if members.text[0] != "R":
-            lows = {"Z": -INFINITY, "N": ZERO, "N0": ZERO} | dict.fromkeys((r"Z\ge0", r"N\ge0"), ZERO)
+            lows = {"Z": -INFINITY, "N": FIRST_NATURAL, "N0": ZERO} | dict.fromkeys(
+                (r"Z\ge0", r"N\ge0"), ZERO
+            )
             positive = members.text[1:] in ("+", "*", ">0", r"\ge1", "++") and members.text != "Z*"
             if members.text in lows or positive:
                 return lows.get(members.text, ONE), INFINITY
@@ -281,12 +284,6 @@ def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:
             raise Vague("cannot read a number or a set as a statement")
         parts.append(item)
     return all_of(parts) if every else any_of(parts)
-
-
-def connected(op: Op, left: Term, right: Term) -> Term:
-    """left ⇒ right, or ⇔. Beside a statement about its law, as in X ≥ 0 ⇒ E X ≥ 0, "X ≥ 0" means surely."""
-    of_laws = any(not side.random and any(each.random for each in side.free) for side in (left, right))
-    return build(op, *(map(surely, (left, right)) if of_laws else (left, right)))
 
 
 def _lattice(context: Context, node: Node) -> Term:

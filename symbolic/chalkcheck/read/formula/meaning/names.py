@@ -32,7 +32,7 @@ from chalkcheck.terms import (
     fresh,
     variable,
 )
-from chalkcheck.terms.opaque import uninterpreted
+from chalkcheck.terms.opaque import spine, uninterpreted
 
 _ARRAYS = (Shape.VECTOR, Shape.MATRIX)
 
@@ -203,7 +203,7 @@ def _gradient(context: Context, node: Node) -> Term:
         "_" in node.text and call.key.arguments == 1 and not _is_taken_at(node, call)
     ):
         raise Vague("cannot tell what the gradient is taken of")
-    points = context.terms(call.children[call.count :])
+    points = [each.args[1] for each in spine(value)[1][-call.key.arguments :]]
     arrays = [each.sort for each in points if isinstance(each.sort, Array)]
     sort: Sort = arrays[-1] if arrays else context.expected(node)
     if node.count == 2 and arrays:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
+from chalkcheck.read.formula.conventions import FIRST_NATURAL
 from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, subjects
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.limits import Unread
@@ -82,7 +83,7 @@ _OF_EACH: dict[str, Callable[..., Term]] = {
     "below": lambda x, bound: x < bound,
     "square integrable": lambda x: all_of(build(Op.INTEGRABLE, each, BASE_LAW) for each in (x, x**2)),
     "integrable": lambda x: build(Op.INTEGRABLE, x, BASE_LAW),
-    "natural": lambda x: all_of([_integer(x), x >= 0]),
+    "natural": lambda x: all_of([_integer(x), x >= FIRST_NATURAL]),
     "integer": _integer,
     "even": lambda x: whole(x / 2),
     "odd": lambda x: whole((x + 1) / 2),

@@ -12,6 +12,7 @@ from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.formula.tex.spellings import KNOWN_COMMANDS
 
 BOTH_SIGNS = "±"  # the doubt whose two readings are both meant
+_CONSTANTS = {("e", False), (r"\pi", False)}
 _USUAL_FUNCTIONS = {"f", "g", "h", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"}
 
 
@@ -38,7 +39,7 @@ class Grammar:
 
     @contextmanager
     def deeper(self) -> Iterator[None]:
-        if self.depth > limits.DEEPEST_NESTING:
+        if self.depth > limits.DEEPEST_TREE:
             raise Unread(limits.TOO_DEEP)
         self.depth += 1
         try:
@@ -71,10 +72,8 @@ class Grammar:
         listed = any(atom.sign in (",", ";", r"\mid", r"\|") for atom in bracket.inside)
         if self.declared.get(head):
             return True
-        if not self.notes and listed:
-            raise Unread(rf"'{head[0]}' has arguments; assume '{head[0]} \text{{ is a function}}'")
         if not self.notes:
-            return False
+            return self._applies_in_a_claim(head, listed)
         if not listed and len(bracket.inside) > 1 and self.is_matrix(head[0]):
             return False
         if listed or (is_plain_argument(bracket.inside) and not bracket.spaced):
@@ -86,8 +85,22 @@ class Grammar:
             if calls and factors:
                 return self._doubt(head, calls >= factors and not bracket.spaced)
             if calls or factors:
-                return bool(calls)
-        return not bracket.spaced and self._doubt(head, bare_letter(head[0]) in _USUAL_FUNCTIONS)
+                return bool(calls) or (head[0] in ("f", "g") and not head[1] and self._doubt(head, False))
+        if head in _CONSTANTS:
+            return False
+        return self._doubt(head, not self.formula.raised[head] or bare_letter(head[0]) in _USUAL_FUNCTIONS)
+
+    def _applies_in_a_claim(self, head: Head, listed: bool) -> bool:
+        name, called = head[0], self.formula.calls[head]
+        usual = bare_letter(name) in _USUAL_FUNCTIONS
+        raised = self.formula.raised[head] and not (called or usual)
+        number = head in self.formula.bare or bool(raised) or head in self.declared or head in _CONSTANTS
+        if number and (listed or (called and usual and head not in self.declared)):
+            raise Unread(
+                rf"'{name}' is used as a number and as a function; "
+                rf"assume '{name} \in \mathbb{{R}}' or '{name} \text{{ is a function}}'"
+            )
+        return not number
 
     def _doubt(self, head: Head, usual: bool) -> bool:
         return self.choose(f"'{head[0]}' before a bracket", usual)

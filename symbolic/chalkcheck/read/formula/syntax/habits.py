@@ -12,6 +12,7 @@ from chalkcheck.read.formula.tex.spellings import TIMES
 Head = tuple[str, bool]  # a name, and whether it has a subscript
 
 _ARITHMETIC = TIMES | {"+", "-", "/"}
+_RANGED = {r"\sum", r"\prod", r"\int"}
 _COUNTERS = frozenset("HIJKLMNT")
 _INFORMATION = re.compile(r"\\mid|\\mathcal\{[FGH]\}|independent|measurable")
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}")
@@ -62,6 +63,8 @@ def is_plain_argument(inside: Atoms) -> bool:
 class Habits:
     calls: Counter[Head] = field(default_factory=Counter)
     factors: Counter[Head] = field(default_factory=Counter)
+    raised: Counter[Head] = field(default_factory=Counter)  # as the a of a²(b + c) is
+    bare: set[Head] = field(default_factory=set)  # those that stand somewhere with no bracket after them
     sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum
@@ -89,9 +92,9 @@ class Habits:
                 for second in atom.sub[2:3]:
                     self.paired.setdefault(second.text, True)
             for part in atom.parts:
-                self._row(part, atom.kind in ("frac", "sqrt"), dotted)
+                self._row(part, atom.kind in ("frac", "sqrt", "binom"), dotted)
             self._row(atom.sub, False, dotted)
-            self._row(atom.sup, atom.kind in ("letter", "number"), dotted)
+            self._row(atom.sup, atom.kind in ("letter", "number", "bracket") or atom.sign in _RANGED, dotted)
 
     def _custom(self, atoms: Atoms, position: int) -> None:
         atom, following = atoms[position], atoms[position + 1 : position + 2]
@@ -123,6 +126,7 @@ class Habits:
             self.expectation = True
         elif after and after[0].is_bracket(ROUND):
             self.calls[head] += is_plain_argument(after[0].inside) and not after[0].spaced
+            self.raised[head] += bool(exponent)
         elif after and after[0].sign == ":" and find(atoms[position : position + 9], {r"\to"}) is not None:
             self.calls[head] += 1
         elif not primes:
@@ -130,5 +134,14 @@ class Habits:
                 each.sign in _ARITHMETIC or each.kind in ("letter", "number", "frac")
                 for each in before + after[:1]
             )
-            compared = any(each.sign in ("<", ">", r"\le", r"\ge") for each in before + after[:1])
-            self.factors[head] += arithmetic or compared or bool(exponent) or any(beside)
+            operand = arithmetic or bool(exponent) or any(beside) or _is_given_a_range(before, after)
+            self.factors[head] += operand
+            self.bare.add(head)
+
+
+def _is_given_a_range(before: Atoms, after: Atoms) -> bool:
+    """As the letter between them is in 0 < a and in p ∈ [0, 1]."""
+    interval = (
+        len(after) == 2 and after[0].sign == r"\in" and after[1].is_bracket(ROUND, SQUARE, "( ]", "[ )")
+    )
+    return interval or any(each.sign in ("<", ">", r"\le", r"\ge") for each in before + after[:1])

@@ -39,7 +39,7 @@ def read(parser: expressions.Parser, atom: Atom) -> Node:
     head = (name, bool(subscripts))
     if primes == 1 and _is_transposed(parser):
         return parser.raised(node("transpose", Node("symbol", name, subscripts, len(subscripts))), exponent)
-    if called and primes and not grammar.notes and not grammar.declared.get(head):
+    if called and primes and not grammar.notes and not grammar.may_be_function(atom):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
     if not (called and grammar.applies(head, parser.next)):
         if primes and grammar.declared.get(head):

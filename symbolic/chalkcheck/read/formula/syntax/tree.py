@@ -33,7 +33,7 @@ class Node:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "depth", 1 + max((child.depth for child in self.children), default=0))
-        if self.depth > 2 * limits.DEEPEST_NESTING:
+        if self.depth > limits.DEEPEST_TREE:
             raise limits.Unread(limits.TOO_DEEP)
 
     def typed_as(self, source: Atoms) -> Node:

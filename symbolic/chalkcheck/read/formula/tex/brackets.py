@@ -27,7 +27,7 @@ def paired(atoms: Sequence[Atom], outermost: bool = False) -> Atoms:
     for atom in atoms:
         if atom.sign in _CLOSERS:
             stack.append([atom])
-            if len(stack) > limits.DEEPEST_NESTING:
+            if len(stack) - 1 > limits.DEEPEST_NESTING:
                 raise Unread(limits.TOO_DEEP)
         elif len(stack) > 1 and atom.sign in _CLOSERS[stack[-1][0].sign]:
             opener, *inside = stack.pop()
@@ -134,7 +134,11 @@ class _Bars:
         if count == len(self.bars):
             return None if opened else {}
         state = (count, opened, last, spare)
-        if state in self.failed or len(opened) > 8 or len(self.failed) > 20 * limits.MOST_BARS:
+        if (
+            state in self.failed
+            or len(opened) > limits.DEEPEST_NESTING
+            or len(self.failed) > 20 * limits.MOST_BARS
+        ):
             return None
         position = self.bars[count]
         bar = self.run[position]

@@ -33,6 +33,7 @@ def scan(source: str) -> Atoms:
     """The atoms of a formula. What cannot be read becomes an error atom, and costs only its own side."""
     if len(source) > limits.LONGEST_FORMULA:
         raise Unread(f"the formula is longer than {limits.LONGEST_FORMULA:,} characters")
+    limits.make_room()
     return paired(_Scanner(source).until(""), outermost=True)
 
 
@@ -119,7 +120,7 @@ class _Scanner:
 
     def nested(self, read: Callable[[], list[Atom]]) -> list[Atom]:
         self.depth += 1
-        if self.depth > limits.DEEPEST_NESTING:
+        if self.depth > limits.DEEPEST_NESTING + 2:  # the innermost letter may have a font and a script
             raise Unread(limits.TOO_DEEP)
         atoms = read()
         self.depth -= 1

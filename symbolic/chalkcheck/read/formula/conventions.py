@@ -1,0 +1,157 @@
+"""What a statement may mean beyond its letter: laws for every index, whole values, nested σ-algebras."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from chalkcheck.terms import (
+    INTEGER,
+    MOMENTS,
+    ONE,
+    REAL,
+    RELATIONS,
+    SIGMA_ALGEBRA,
+    ZERO,
+    Array,
+    Function,
+    Op,
+    Term,
+    all_of,
+    between,
+    build,
+    equal,
+    forall,
+    implies,
+    in_order,
+    subterms,
+    surely,
+    variable,
+    whole,
+)
+from chalkcheck.terms.opaque import spine
+
+WHOLE_LETTERS = frozenset("ijkmn")
+FIRST_NATURAL = ZERO.spelled("natural")
+
+
+def counting_from_one(term: Term) -> Term:
+    """The term as those read it whose ℕ has no 0."""
+    return ONE if term is FIRST_NATURAL else term.with_args(*map(counting_from_one, term.args))
+
+
+def as_claim(statement: Term) -> Term:
+    """To assume X ≠ Y is to assume it almost surely. To claim it says only that X = Y is not sure."""
+    if statement.op is Op.AND:
+        return statement.with_args(*map(as_claim, statement.args))
+    return ~surely(equal(*statement.args)) if statement.op is Op.NE and statement.random else statement
+
+
+def connected(op: Op, left: Term, right: Term) -> Term:
+    """left ⇒ right, or ⇔. Beside a statement about its law, as in X ≥ 0 ⇒ E X ≥ 0, "X ≥ 0" means surely."""
+    if not any(not side.random and any(each.random for each in side.free) for side in (left, right)):
+        return build(op, left, right)
+    return build(op, surely(as_claim(left) if op is Op.IFF else left), surely(as_claim(right)))
+
+
+def indices(fact: Term) -> list[Term]:
+    """The free integers in the subscripts of a fact."""
+    found = {each for term in _indexed(fact) for subscript in term.args[1:] for each in subscript.free}
+    return in_order(each for each in found if each.sort == INTEGER and not each.random and each in fact.free)
+
+
+def _indexed(term: Term) -> Iterator[Term]:
+    for each in subterms(term):
+        if each.op is Op.ENTRY or (each.op is Op.APPLY and each.spelling == "_"):
+            yield each
+
+
+def generalised(facts: Iterable[Term], context: Iterable[Term]) -> tuple[Term, ...]:
+    """An indexed fact holds for every index that neither the context nor another fact fixes.
+
+    A range of the index, such as j ≥ 1, does not fix it: it becomes the condition of the law.
+    """
+    facts = list(facts)
+    own = {fact: frozenset(indices(fact)) for fact in facts}
+    general = frozenset().union(*own.values()).difference(*(term.free for term in context))
+    while True:
+        ranges = [fact for fact in facts if _is_range(fact, general - own[fact], own[fact] & general)]
+        fixed = frozenset().union(*(fact.free - own[fact] for fact in facts if fact not in ranges))
+        if general.isdisjoint(fixed):
+            return tuple(_law(fact, general, ranges) for fact in facts if fact not in ranges)
+        general -= fixed
+
+
+def _is_range(fact: Term, bare: Container[Term], subscripts: frozenset[Term]) -> bool:
+    orders = fact.op in RELATIONS and fact.op is not Op.EQ and not subscripts and not fact.random
+    parts = (part for side in fact.args for part in (side.args if side.op is Op.ADD else [side]))
+    return orders and any(part in bare for part in parts)
+
+
+def _law(fact: Term, general: frozenset[Term], ranges: Sequence[Term]) -> Term:
+    bound = fact.free & general
+    while more := general.intersection(x for each in ranges if each.free & bound for x in each.free) - bound:
+        bound |= more
+    entries = [
+        between(ONE, index, size)
+        for each in subterms(fact)
+        if each.op is Op.ENTRY and isinstance(sort := each.args[0].sort, Array)
+        for index, size in zip(each.args[1:], (sort.rows, sort.columns), strict=False)
+        if index.free & bound
+    ]
+    limits = [each for each in ranges if each.free & bound]
+    return forall(in_order(bound), implies(all_of([*limits, *entries]), fact))
+
+
+def laws(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
+    """The facts about the claim's own index, as laws, if the claim has other terms of their sequences."""
+    single = [fact for fact in facts if claim.free.intersection(indices(fact))]
+    spoken_of = {each for fact in single for each in _indexed(fact)}
+    sequences = {each for term in spoken_of for each in term.args[0].free if each.sort != INTEGER}
+
+    def reaches_further(term: Term) -> bool:
+        if term in spoken_of:
+            return False
+        return term in sequences or any(map(reaches_further, term.args))
+
+    if not reaches_further(claim):
+        return ()
+    return tuple(law for law in generalised(facts, []) if law not in facts)
+
+
+def whole_values(claim: Term, facts: Sequence[Term], real: Container[str]) -> tuple[Term, ...]:
+    """That each free i, j, k, m and n is an integer, but for those known to be `real`."""
+    terms = (claim, *facts)
+    points = {each.args[1] for each in subterms(*terms) if each.op is Op.DERIVATIVE}
+    free = {each for term in terms for each in term.free if each.sort == REAL and not each.random} - points
+    return tuple(whole(x) for x in in_order(free) if x.name in WHOLE_LETTERS and x.name not in real)
+
+
+def nestings(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """The inclusions between σ-algebras that the claim seems to take for granted."""
+    parts = [part for term in (claim, *facts) for part in _parts(term)]
+    ordered = {spine(side)[0] for part in parts if part.op is Op.COARSER for side in part.args}
+    named = [
+        part
+        for part in parts
+        if part.sort == SIGMA_ALGEBRA and spine(part)[0].op is Op.VARIABLE and spine(part)[0] not in ordered
+    ]
+    s, t = variable("s", INTEGER), variable("t", INTEGER)
+    found = [
+        forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t))))
+        for family in in_order(claim.free)
+        if family.sort == Function(INTEGER, SIGMA_ALGEBRA)
+        and len({each for each in named if each.args[:1] == (family,)}) > 1
+    ]
+    plain = [each for each in _parts(claim) if each in named and each.op is Op.VARIABLE]
+    for outer in (each for each in _parts(claim) if each.op in MOMENTS and each.args[-1] in plain):
+        for inner in (each for each in _parts(outer.args[0]) if each.op in MOMENTS):
+            pair = (outer.args[-1], inner.args[-1])
+            if pair[1] in plain and pair[0] != pair[1]:  # the smaller is the one that is left in the end
+                return (*found, build(Op.COARSER, *sorted(pair, key=lambda each: -plain.count(each))))
+    return tuple(found)
+
+
+def _parts(term: Term) -> Iterator[Term]:
+    """Every occurrence of a subterm, those under binders too."""
+    pending = [term]
+    while pending:
+        yield (each := pending.pop())
+        pending += reversed(each.args)
