@@ -102,3 +102,13 @@ def test_an_experiments_exception_is_reported_at_its_line(folder, capsys):
     declare(folder, divisor=0)
     assert stress("trial.py") == 2
     assert "trial.py:9: ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_workers_find_what_one_process_does_and_a_step_that_they_lose_is_inconclusive(capsys, monkeypatch):
+    monkeypatch.setattr("chalkcheck.check.stress._WORTH_PROCESSES", 1)
+    assert stress("bounds.py", "--jobs", "1") == 0
+    alone = capsys.readouterr().out
+    assert (stress("bounds.py", "--jobs", "2"), capsys.readouterr().out) == (0, alone)
+    monkeypatch.setattr("chalkcheck.check.workers._START", "raise SystemExit(9)")
+    assert stress("bounds.py", "--jobs", "2") == 3
+    assert "died (status 9)" in capsys.readouterr().out

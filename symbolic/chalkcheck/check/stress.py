@@ -1,23 +1,22 @@
 """What `chalkcheck stress` runs: the inequalities of scripts, and the experiments that they declare."""
 
-import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import redirect_stdout
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, redirect_stdout
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import partial
 from inspect import getdoc
-from multiprocessing import get_context
 from pathlib import Path
 
-from chalkcheck.check.settings import load_settings
+from chalkcheck.check.settings import LONGEST_TIMEOUT, load_settings
 from chalkcheck.check.sources import find_sources, is_script
+from chalkcheck.check.workers import Interrupted, Workers, cores
 from chalkcheck.files import relative
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.messages import InputError
-from chalkcheck.refute.stress.findings import Experiment, Figure, Finding
+from chalkcheck.refute.stress.findings import Experiment, Figure, Finding, Status
 from chalkcheck.script.load import load_script
 from chalkcheck.script.modules import Importer
 from chalkcheck.steps import Role, Step
@@ -115,24 +114,35 @@ def select(paths: Sequence[str | Path], names: Sequence[str] = ()) -> tuple[list
     return steps, declared
 
 
-def stress_step(step: Step, examples: int, seed: int) -> Experiment:
+def stress_step(request: tuple[Step, int, int]) -> Finding:
     from chalkcheck.refute.stress.harness import stress_sequent
 
-    assert step.claim is not None
+    step, examples, seed = request
     found = stress_sequent(step.sequent, examples=examples, seed=seed, witness=step.example)
-    return Experiment(
-        step.key, step.label, step.place.file, step.place.line, (found.finding(f"${latex(step.claim)}$"),)
-    )
+    return found.finding(_statement(step))
+
+
+def _statement(step: Step) -> str:
+    assert step.claim is not None
+    return f"${latex(step.claim)}$"
 
 
 def stress_steps(steps: Sequence[Step], examples: int, seed: int, jobs: int | None) -> Iterator[Experiment]:
-    """In order. Many steps are shared among processes, so a calling program needs a `__main__` guard."""
-    one = partial(stress_step, examples=examples, seed=seed)
-    if jobs == 1 or len(steps) < _WORTH_PROCESSES:
-        yield from map(one, steps)
-        return
-    with get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(one, steps)
+    """In order. Many steps are shared among workers, where `examples` limits the work and no clock does."""
+    shared = jobs != 1 and len(steps) >= _WORTH_PROCESSES
+    workers = Workers(f"{__name__}:stress_step")
+
+    def one(step: Step) -> Experiment:
+        request = (step, examples, seed)
+        try:
+            finding = workers.call(request, LONGEST_TIMEOUT) if shared else stress_step(request)
+        except Interrupted as cause:
+            finding = Finding(_statement(step), "", Status.INCONCLUSIVE, str(cause))
+        assert isinstance(finding, Finding)
+        return Experiment(step.key, step.label, step.place.file, step.place.line, (finding,))
+
+    with ThreadPoolExecutor(jobs or cores()) as threads, closing(workers):
+        yield from (threads.map if shared else map)(one, steps)
 
 
 def latex_sequent(claim: str, assume: Sequence[str]) -> Sequent:
