@@ -65,6 +65,6 @@ def pdflatex(tmp_path):
 
     def warnings(latex):
         (tmp_path / "document.tex").write_text(latex, encoding="utf-8")
-        return compiled(tmp_path / "document.tex").warnings
+        return compiled(tmp_path / "document.tex", [tmp_path]).warnings
 
     return warnings

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from chalkcheck.cli import run
+from chalkcheck.messages import InputError
+from chalkcheck.report.handout.pdf import compiled
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
@@ -106,6 +108,69 @@ def test_tex_runs_with_shell_escape_off_and_its_errors_are_located(lecture, caps
     assert "notes.tex:4: pdflatex failed: Undefined control sequence. It stopped at: \\Misspelt" in (
         capsys.readouterr().err
     )
+
+
+EVERYWHERE = r"""
+from chalkcheck.experiments import Curve, Figure, Finding, Status, experiment
+T = r"$\mbox{\InputIfFileExists{private.txt}{}{}}$"
+proof.title = T
+proof.section(T)
+proof.text(T)
+proof.define("S", x + y, remark=T)
+proof.cite(Le(x, x + 1), T)
+with proof.theorem(T, cited=T) as cited:
+    proof.state(Le(x, x + 2))
+with proof.erratum(T + "!"):
+    proof.disprove(Eq(x, 1), {x: 0}, because=T)
+    proof.state(Le(x, x + 3))
+    proof.text(cited)
+    proof.example({x: 0}, remark=T)
+    proof.chain(x).le(x + 3, T)
+
+@experiment
+def trial():
+    yield Finding(T, T, Status.HELD, T)
+    yield Figure(T, T, T, T, (Curve(T, (0, 1), (0, 1)),))
+trial.function.__doc__ = T
+"""
+
+
+def test_no_text_of_an_author_reaches_tex_as_a_command(script, capsys):
+    script(EVERYWHERE)
+    Path("handout.toml").write_text(r"author = '$\InputIfFileExists{private.txt}{}{}$'")
+    assert handout(".", "-o", "notes.tex", "--title", r"$\InputIfFileExists{x}{}{}$") == 0
+    latex = Path("notes.tex").read_text()
+    assert latex.count(r"\textbackslash{}InputIfFileExists") == latex.count("InputIfFileExists") > 20
+    assert capsys.readouterr().err.count(r"is set as text, since \InputIfFileExists is not a known") == 3
+    assert handout(".", "-o", "notes.tex", "--strict") == 1
+
+
+@pytest.mark.parametrize(
+    "name", [r"\input", r"x_{\minipage}", r"\dots", "\\hat\n\nx", "x^^5c", r"\mathrm{\a}"]
+)
+def test_the_name_of_a_symbol_holds_no_command(script, capsys, name):
+    script(f"import sympy\nproof.claim(Ge(sympy.Symbol({name!r}, real=True) ** 2, 0))")
+    assert handout("script.py", "-o", "notes.tex") == 2
+    assert "cannot name a symbol" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("where", [["-o", "parts/a.tex"], ["--fragments", "parts"]])
+def test_prose_may_use_the_macros_of_a_preamble(script, where):
+    script('with proof.lemma("A"):\n    proof.text(r"In $\\R$.")\n    proof.state(Le(x, x + 1))')
+    Path("mine.tex").write_text(r"\newcommand{\R}{\mathbb{R}}")
+    assert handout("script.py", *where, "--preamble", "mine.tex", "--strict") == 0
+    assert r"In $\R$." in Path("parts/a.tex").read_text()
+
+
+@needs_tex
+@pytest.mark.parametrize(("folder", "cause"), [("", "not found"), ("{here}/", "may not read")])
+def test_tex_itself_finds_no_file_of_the_user(tmp_path, monkeypatch, folder, cause):
+    monkeypatch.chdir(tmp_path)
+    Path("private.txt").write_text("Private")
+    name = folder.format(here=tmp_path.as_posix()) + "private.txt"
+    Path("a.tex").write_text(rf"\documentclass{{article}}\begin{{document}}\input{{{name}}}\end{{document}}")
+    with pytest.raises(InputError, match=cause):
+        compiled(Path("a.tex"))
 
 
 def test_handout_toml_gives_the_title_and_an_order_that_respects_what_is_used(script):

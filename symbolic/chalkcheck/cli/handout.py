@@ -7,16 +7,19 @@ from __future__ import annotations
 
 import argparse
 import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from chalkcheck.check.review import Diagnostic
 from chalkcheck.cli.options import add_checking_options, settings_from
 from chalkcheck.cli.terminal import complain, progress_bar
-from chalkcheck.files import relative, write_atomically
+from chalkcheck.files import write_atomically
 from chalkcheck.messages import InputError, Message
-from chalkcheck.report.plain import harmless
+from chalkcheck.report.plain import causes, counted, harmless
 
 if TYPE_CHECKING:
+    from chalkcheck.check.run import Run
     from chalkcheck.report.handout import Course, Edition
 
 _WIDTHS = (15, 100)
@@ -34,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--student", action="store_true", help="leave out the solutions of the exercises")
     add("--only", action="append", default=[], metavar="NAME", help="a named result; may be repeated")
     add("--draft", action="store_true", help="mark the steps that are not established, and do not stop")
+    add("--strict", action="store_true", help="exit with 1 if there is a warning")
     add("--title", default="", help="default: that of handout.toml, or of the one script")
     add("--author", default="", help="default: that of handout.toml")
     add(
@@ -41,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         dest="own_preamble",
         type=Path,
         metavar="FILE",
-        help="your own preamble, in place of ours",
+        help="your own preamble, in place of ours; for fragments, that of your document",
     )
     add("--width", type=float, metavar="EMS", help="the width of a line, if your document's is unusual")
     add("--no-stress", action="store_true", help="do not run the experiments, and leave out their appendix")
@@ -54,18 +58,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        return _handout(arguments)
-    except OSError as error:
-        raise InputError(str(error.strerror), str(error.filename or "")) from None
-
-
-def _handout(arguments: argparse.Namespace) -> int:
     from chalkcheck.check.run import check_paths
     from chalkcheck.check.sources import find_sources, is_script
     from chalkcheck.check.stress import run_experiments
     from chalkcheck.report.handout import Course, Edition
     from chalkcheck.report.handout.contents import contents_of
+    from chalkcheck.report.handout.macros import macros_of
+    from chalkcheck.report.handout.screening import screening
 
     _validate(arguments)
     settings = settings_from(arguments)
@@ -91,14 +90,54 @@ def _handout(arguments: argparse.Namespace) -> int:
     course = Course.of(checked)
     if not any(document.blocks for document in course.documents):
         raise InputError("the scripts hold no Proof to typeset")
-    if not _may_go_on(course, edition, draft=arguments.draft):
+    if not _may_go_on(checked, course, edition, draft=arguments.draft):
         return 1
-    if arguments.fragments:
-        _write_fragments(course, edition, arguments.fragments, force=arguments.force)
-    else:
-        experiments = () if arguments.no_stress or edition.only else run_experiments(scripts)
-        _write_document(Course.of(checked, experiments), edition, arguments)
+    output = _Output(arguments.force, warnings=list(checked.account.warnings))
+    with screening(macros_of(edition.preamble or "", _inputs(arguments))) as screen:
+        try:
+            if arguments.fragments:
+                _write_fragments(course, edition, arguments.fragments, output)
+            else:
+                experiments = () if arguments.no_stress or edition.only else run_experiments(scripts)
+                _write_document(Course.of(checked, experiments), edition, arguments, output)
+        finally:
+            for formula, reason in screen.refused.items():
+                output.warn(
+                    f"${formula}$ is set as text, since {reason}", arguments.fragments or arguments.output
+                )
+            output.tell()
+    if settings.strict and output.warnings:
+        complain(Message(f"the check is strict, and fails on {counted(len(output.warnings), 'warning')}"))
+        return 1
     return 0
+
+
+@dataclass
+class _Output:
+    """The files and the warnings. They are told last, so that a closed pipe costs no file."""
+
+    force: bool
+    warnings: list[Message]
+    written: list[Path] = field(default_factory=list)
+
+    def write(self, files: dict[Path, str | bytes]) -> None:
+        from chalkcheck.report.handout.output import refuse_to_overwrite
+
+        for path in files:
+            refuse_to_overwrite(path, force=self.force)
+        for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path.resolve(), content)
+            self.written.append(path)
+
+    def warn(self, text: str, file: Path | str, line: int = 0) -> None:
+        self.warnings.append(Message(text, str(file), line))
+
+    def tell(self) -> None:
+        for warning in self.warnings:
+            _warn(warning)
+        for path in self.written:
+            print(harmless(f"Wrote {path}"))
 
 
 def _validate(arguments: argparse.Namespace) -> None:
@@ -108,8 +147,8 @@ def _validate(arguments: argparse.Namespace) -> None:
     if arguments.width is not None and not _WIDTHS[0] <= arguments.width <= _WIDTHS[1]:
         raise InputError("--width is in ems, from {} to {}".format(*_WIDTHS))
     if arguments.fragments:
-        if arguments.pdf or arguments.own_preamble:
-            raise InputError("--pdf and --preamble are for a whole document, and fragments were asked for")
+        if arguments.pdf:
+            raise InputError("--pdf is for a whole document, and fragments were asked for")
         return
     if arguments.output.suffix != ".tex":
         raise InputError("the name must end in .tex; --pdf puts the PDF beside it", str(arguments.output))
@@ -124,51 +163,46 @@ def _read(preamble: Path) -> str:
         raise InputError("is not in UTF-8: save it in that encoding", str(preamble)) from None
 
 
-def _may_go_on(course: Course, edition: Edition, *, draft: bool) -> bool:
-    failures = course.failures(edition.only)
-    failed = {each.step.key for each in failures}
-    causes = [each for each in failures if failed.isdisjoint(each.outcome.uses)]
-    for failure in causes or failures:
-        step, outcome = failure.step, failure.outcome
-        text = f"a step of {step.label!r} is {outcome.verdict}. {outcome.reason}"
-        (_warn if draft else complain)(Message(text, relative(step.place.file), step.place.line))
+def _inputs(arguments: argparse.Namespace) -> list[Path]:
+    """The folders in which the lecturer's preamble may have files. Ours needs none."""
+    if not arguments.own_preamble:
+        return []
+    return [arguments.fragments or arguments.output.parent, Path.cwd(), arguments.own_preamble.parent]
+
+
+def _may_go_on(checked: Run, course: Course, edition: Edition, *, draft: bool) -> bool:
+    failed = {each.step.key for each in course.failures(edition.only)}
+    pairs = zip(checked.results, checked.account.findings, strict=True)
+    failures = [Diagnostic(finding, fails=True) for result, finding in pairs if result.step.key in failed]
+    for finding in (each.finding for each in causes(failures)):
+        text = f"a step of {finding.label!r} is {finding.outcome.verdict}. {finding.outcome.reason}"
+        (_warn if draft else complain)(Message(text, finding.file, finding.line))
     if failures and not draft:
         complain(Message("nothing was written. With --draft, the handout marks what is not established"))
     return draft or not failures
 
 
-def _write_document(course: Course, edition: Edition, arguments: argparse.Namespace) -> None:
+def _write_document(course: Course, edition: Edition, arguments: argparse.Namespace, output: _Output) -> None:
     from chalkcheck.report.handout import handout
     from chalkcheck.report.handout.output import signed
     from chalkcheck.report.handout.pdf import compiled
     from chalkcheck.report.handout.text import unknown_characters
 
-    latex, output = handout(course, edition), arguments.output
-    _write({output: signed(latex)}, force=arguments.force)
-    for experiment in course.experiments:
-        if not all(finding.passed for finding in experiment.findings):
-            _warn(
-                Message(
-                    "this experiment did not pass, as the appendix shows", experiment.file, experiment.line
-                )
-            )
+    latex, file = handout(course, edition), arguments.output
+    output.write({file: signed(latex)})
+    for each in course.experiments:
+        if not all(finding.passed for finding in each.findings):
+            output.warn("this experiment did not pass, as the appendix shows", each.file, each.line)
     if edition.preamble is None and (unknown := unknown_characters(latex)):
-        _warn(
-            Message(
-                f"pdflatex has no {' '.join(unknown)}, and will print code points: use --preamble",
-                str(output),
-            )
-        )
+        output.warn(f"pdflatex has no {' '.join(unknown)}, and will print code points: use --preamble", file)
     if arguments.pdf:
-        result = compiled(
-            output, [Path.cwd(), *([arguments.own_preamble.parent] if arguments.own_preamble else [])]
-        )
-        _write({output.with_suffix(".pdf"): result.pdf}, force=arguments.force)
+        result = compiled(file, _inputs(arguments))
+        output.write({file.with_suffix(".pdf"): result.pdf})
         for warning in result.warnings:
-            _warn(Message(warning, str(output)))
+            output.warn(warning, file)
 
 
-def _write_fragments(course: Course, edition: Edition, folder: Path, *, force: bool) -> None:
+def _write_fragments(course: Course, edition: Edition, folder: Path, output: _Output) -> None:
     from chalkcheck.report.handout import fragments
     from chalkcheck.report.handout.output import is_generated, signed
 
@@ -177,21 +211,10 @@ def _write_fragments(course: Course, edition: Edition, folder: Path, *, force: b
     }
     if not files:
         raise InputError("the scripts have no named result to make a fragment of")
-    _write(files, force=force)
+    output.write(files)
     for path in sorted(set(folder.glob("*.tex")) - set(files)) if not edition.only else ():
         if path.is_file() and is_generated(path):
-            _warn(Message("is from an earlier run, and is no result of these scripts", str(path)))
-
-
-def _write(files: dict[Path, str | bytes], *, force: bool) -> None:
-    from chalkcheck.report.handout.output import refuse_to_overwrite
-
-    for path in files:
-        refuse_to_overwrite(path, force=force)
-    for path, content in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path.resolve(), content)
-        print(harmless(f"Wrote {path}"))
+            output.warn("is from an earlier run, and is no result of these scripts", path)
 
 
 def _warn(message: Message) -> None:

@@ -52,6 +52,11 @@ def is_news(diagnostic: Diagnostic) -> bool:
     return diagnostic.needs_attention and not diagnostic.merely_follows
 
 
+def causes(failures: Sequence[Diagnostic]) -> Sequence[Diagnostic]:
+    """The failures to show. If all merely follow, the first says from what."""
+    return list(filter(is_news, failures)) or failures[:1]
+
+
 def consequences(diagnostics: Iterable[Diagnostic]) -> Iterator[str]:
     if files := Counter(each.finding.file for each in diagnostics if each.merely_follows):
         places = ", ".join(f"{count} in {file}" for file, count in files.items())

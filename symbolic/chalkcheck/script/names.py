@@ -16,8 +16,8 @@ _STYLES = "hat widehat bar overline underline tilde widetilde check dot vec math
 _LETTER = rf"(?:[A-Za-z]|\\(?:{'|'.join(_GREEK.split())})(?![A-Za-z]))"
 _WORD = r"\\(?:mathrm|operatorname)\{[A-Za-z]+\}"
 _MARK = r"(?:[*+-]|\\(?:star|ast|prime|dagger)(?![A-Za-z]))"
-_STYLED = re.compile(rf"\\(?:{'|'.join(_STYLES.split())})(?:\{{\s*{_LETTER}\s*\}}|\s*{_LETTER})")
-_TAG = rf"(?:{_LETTER}|{_WORD}|{_MARK}|[0-9]|\\(?:max|min))"
+_STYLED = re.compile(rf"\\(?:{'|'.join(_STYLES.split())})(?![A-Za-z])(?:\{{ *{_LETTER} *\}}| *{_LETTER})")
+_TAG = rf"(?:{_LETTER}|{_WORD}|{_MARK}|[0-9]|\\(?:max|min)(?![A-Za-z]))"
 _SUBSCRIPT = rf"_(?:{_TAG}|\{{(?:{_TAG}|[ ,])+\}})"
 _SUPERSCRIPT = rf"\^(?:{_MARK}|\{{(?:{_MARK}|{_WORD}|\([0-9]+\))\}})"
 _NAME = re.compile(
@@ -35,7 +35,7 @@ def shown(name: str) -> str:
         bare, styles = _STYLED.subn(" x", bare)
     if text == "e":
         raise UsageError("a symbol called e would be taken for Euler's number: choose another name")
-    if not _NAME.fullmatch(bare.strip().replace("_ x", "_x")):
+    if not _NAME.fullmatch(bare.strip(" ").replace("_ x", "_x")):
         raise UsageError(
             f"{name!r} cannot name a symbol: use a letter or a word, with an accent, a subscript, "
             r"a prime or a star if you like, such as 'lambda^*' or r'\hat{\mu}'"

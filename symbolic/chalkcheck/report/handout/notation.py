@@ -13,6 +13,7 @@ from math import prod
 from chalkcheck.messages import InputError
 from chalkcheck.read.formula import Scope, Unread, read_assumption, read_formula
 from chalkcheck.report.handout.course import Course, nested
+from chalkcheck.report.handout.screening import objection, tokens_of
 from chalkcheck.script.document import Block, Derivation, Local, Notation, Prose, Theorem
 from chalkcheck.steps import Result, Role, Step
 from chalkcheck.terms import (
@@ -78,6 +79,8 @@ def _read(notation: Notation) -> Term:
     if qualified or not fits(written.sort, formula.sort) or _form(written) != _form(formula):
         text = f"`show` may only reorder and regroup {latex(formula)}, and {notation.written} does more"
         raise InputError(text, place.file, place.line)
+    if reason := objection(tokens_of(latex(written))):  # Its bound variables have the author's spelling.
+        raise InputError(f"`show` cannot set {notation.written}: {reason}", place.file, place.line)
     return written
 
 

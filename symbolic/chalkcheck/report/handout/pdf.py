@@ -33,14 +33,13 @@ def pdflatex() -> str:
 
 
 def compiled(source: Path, folders: Sequence[Path] = ()) -> Compiled:
-    """With shell escape off, and no clock. What the source inputs is sought beside it and in `folders`."""
-    search = [
-        ".",
-        *(str(each.resolve()) for each in (source.parent, *folders)),
-        os.environ.get("TEXINPUTS", ""),
-    ]
+    """With shell escape off, and no date. Of the user's files, TeX finds only those in `folders`."""
+    search = [".", *(str(each.resolve()) for each in folders), os.environ.get("TEXINPUTS", "")]
     environment = os.environ | {
         "TEXINPUTS": os.pathsep.join(search),
+        "openin_any": "p",  # no hidden file, no absolute path, and none that leads upwards
+        "openout_any": "p",
+        "TEXMFOUTPUT": "",  # Absolute paths beneath it would be let through.
         "SOURCE_DATE_EPOCH": "0",
         "max_print_line": "1000",
     }
@@ -81,6 +80,11 @@ def _run(command: Sequence[str], job: Path, environment: dict[str, str], source:
         return log
     if missing := re.search(r"File `(.*\.(?:sty|cls))' not found", log):
         raise InputError(f"pdflatex cannot find {missing[1]}: {_INSTALL}", str(source))
+    if barred := re.search(rb"Not reading from (.*) \(openin_any", run.stderr):
+        name = barred[1].decode(errors="replace")
+        raise InputError(
+            f"pdflatex may not read {name}: put it beside the preamble, and name it so", str(source)
+        )
     error = re.search(r"(?m)^(?:(.*):(\d+):|!) (.*)(?:\n(?:.*\n){0,9}?l\.\d+ (.*))?", log)
     if error is None:
         raise InputError(f"pdflatex failed: {' '.join(log.split())[-200:]}", str(source))

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
+from chalkcheck.report.handout.screening import admits, environment_of, tokens_of
 from chalkcheck.report.prose import rendered
 
 _ESCAPES = {
@@ -49,12 +49,6 @@ _SPELT = re.compile(
     "[¡£§©«®°¶»¿À-ÖØ-öø-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-ț‚„†‡•‰‹›€™"
     "ΓΔΘΛΞΠΣΥΦΨΩα-ξπ-ωϑϕϵℓℂℕℙℚℝℤ←-↕↦⇐⇒⇔∀∂∃∅∇∈∉∏∑∓∖∗∘∝∞∠∣∥∧-∫∼≃≅≈≠≡≤≥≪≫⊂⊃⊆⊇⊕⊗⊤⊥⋅⋯⌈-⌋⟨⟩÷¬]"
 )
-# Commands with which a formula could hide or change the page around it.
-_PROGRAMS = re.compile(
-    r"\^\^|\\(?:[egx]?def|let|global|(?:re)?newcommand|input|include|if(?!f\b)[a-z]+|else|fi|csname|catcode"
-    r"|write|openout|immediate|special|verb|par|endinput|aftergroup|[be]group|(?:begin|end)group)(?![A-Za-z])"
-    r"|\\(?:begin|end)\s*\{(?![pbvBV]?matrix|smallmatrix|cases|array|aligned)|\\[\[\]()]"
-)
 
 
 def tex(prose: str) -> str:
@@ -77,16 +71,17 @@ def _table() -> dict[int, str]:
     unseen = dict.fromkeys((*range(32), *range(127, 160), 0xAD, 0x200B, 0xFEFF), "")
     spaces = dict.fromkeys((*range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F), " ")
     signs = {sign: rf"\ensuremath{{{spelling}}}" for sign, spelling in _SIGNS.items()}
-    return spelt | unseen | spaces | str.maketrans(signs | _ESCAPES)
+    undecoded = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
+    return spelt | unseen | spaces | undecoded | str.maketrans(signs | _ESCAPES)
 
 
 def _formula(source: str) -> str:
-    bare = re.sub(r"\\[\\{}]", "", source)
-    depths = list(accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", bare)))
-    if _PROGRAMS.search(bare) or min(depths, default=0) < 0 or any(depths[-1:]):
+    source = unicodedata.normalize("NFC", source)
+    if not admits(source):
         return _words(f"${source}$")
-    special = r"(?<!\\)[%#]" if r"\begin" in source else r"(?<!\\)[%#&]"
-    source = re.sub(special, r"\\\g<0>", unicodedata.normalize("NFC", source))
+    tokens = tokens_of(source)
+    special = ("%", "#") if any(map(environment_of, tokens)) else ("%", "#", "&")
+    source = "".join("\\" + token if token in special else token for token in tokens)
     return "$" + re.sub(r"[^ -~]", lambda found: _in_a_formula(found[0]), source) + "$"
 
 
