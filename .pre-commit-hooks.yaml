@@ -6,4 +6,5 @@
   # A changed macro or lemma can break a step in any file, so the hook checks them all. The cache keeps it quick.
   args: ["."]
   pass_filenames: false
+  verbose: true  # Otherwise pre-commit hides the warnings of a check that passes.
   files: '(?i)(\.(tex|sty|cls|md|markdown|qmd|rmd|txt|py)|(^|/)(chalkcheck\.(lock|toml)|pyproject\.toml))$'

@@ -1,6 +1,7 @@
 """Writing files, and naming them to the user."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -10,8 +11,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, relative(path)) from None  # not the draft's name
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def relative(path: str | Path) -> str:

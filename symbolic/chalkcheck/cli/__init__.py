@@ -4,15 +4,15 @@ Every command is imported at every start, so each imports what is slow only when
 """
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from chalkcheck.cli.terminal import complain, prepare_process
-from chalkcheck.messages import InputError
+from chalkcheck.cli.streams import OutputError
+from chalkcheck.cli.terminal import complain, message_of, prepare_process
+from chalkcheck.messages import InputError, Message
 
 COMMANDS = ("check", "claim", "handout", "stress", "lock", "watch")
 
@@ -33,15 +33,13 @@ class _Version(argparse.Action):
 def main() -> int:
     prepare_process()
     try:
-        status = run(sys.argv[1:])
-        sys.stdout.flush()
+        return run(sys.argv[1:])
     except KeyboardInterrupt:
         print("chalkcheck: interrupted", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    return status
+    except OutputError as error:
+        complain(Message(error.text))
+        return error.status
 
 
 def run(words: Sequence[str]) -> int:
@@ -50,8 +48,8 @@ def run(words: Sequence[str]) -> int:
             _with_minus_signs_hidden(words) if {"claim", "stress"} & {*words[:1]} else words
         )
         return int(arguments.run(arguments))
-    except InputError as error:
-        complain(error.message)
+    except (InputError, OSError) as error:
+        complain(message_of(error))
         return 2
 
 

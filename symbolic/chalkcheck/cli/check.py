@@ -1,6 +1,7 @@
 """Check scripts and notes, and compare them with chalkcheck.lock if there is one."""
 
 import argparse
+import os
 from dataclasses import replace
 
 from chalkcheck.check.accounts import account_of
@@ -9,7 +10,8 @@ from chalkcheck.check.lock.file import locks_elsewhere, read_lock, with_main_doc
 from chalkcheck.check.review import Review, review
 from chalkcheck.cli.options import add_checking_options, settings_from
 from chalkcheck.cli.terminal import complain, progress_bar, wants_colour
-from chalkcheck.report.github import github_report
+from chalkcheck.messages import InputError
+from chalkcheck.report.github import github_report, job_summary
 from chalkcheck.report.json import json_report
 from chalkcheck.report.text import text_report
 from chalkcheck.steps import Verdict
@@ -39,19 +41,26 @@ def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
     if arguments.format == "json":
         print(json_report(reviewed))
     elif arguments.format == "github":
-        print(github_report(reviewed))
+        _tell_github(reviewed)
     elif arguments.format == "html":
         from chalkcheck.report.html import html_report
 
         print(html_report(reviewed))
     elif reviewed.diagnostics:
-        print(
-            text_report(reviewed, arguments.show, explain=arguments.explain, colour=wants_colour()),
-            flush=True,
-        )
+        print(text_report(reviewed, arguments.show, explain=arguments.explain, colour=wants_colour()))
     for error in reviewed.errors:
         complain(error)
     return account, reviewed
+
+
+def _tell_github(reviewed: Review) -> None:
+    print(github_report(reviewed))
+    if file := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with open(file, "ab") as summary:
+                summary.write(job_summary(reviewed, taken=os.path.getsize(file)))
+        except OSError as error:
+            raise InputError(f"cannot write the job summary: {error.strerror}", file) from None
 
 
 def _verdicts(names: str) -> tuple[Verdict, ...]:

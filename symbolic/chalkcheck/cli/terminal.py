@@ -1,7 +1,6 @@
 """What the commands say on standard error, and whether they may use colour."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -10,15 +9,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from chalkcheck.check.findings import Progress
-from chalkcheck.messages import Message
+from chalkcheck.cli.streams import guard_streams
+from chalkcheck.messages import InputError, Message
 
 _PATIENCE = 1.5  # seconds for which no progress is shown
 
 
 def prepare_process() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    guard_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # End the workers, as on Ctrl-C.
     gc.set_threshold(200_000)  # Imports and reading make many objects that last, and few cycles.
 
@@ -27,6 +25,12 @@ def complain(message: Message) -> None:
     from chalkcheck.report.plain import harmless
 
     print(harmless(f"chalkcheck: error: {message}"), file=sys.stderr)
+
+
+def message_of(error: InputError | OSError) -> Message:
+    if isinstance(error, InputError):
+        return error.message
+    return Message(error.strerror or str(error), str(error.filename or ""))
 
 
 def wants_colour() -> bool:

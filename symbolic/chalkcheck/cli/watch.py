@@ -14,7 +14,8 @@ from chalkcheck.check.settings import SETTINGS_FILES
 from chalkcheck.check.sources import find_sources
 from chalkcheck.cli.check import check, configure
 from chalkcheck.cli.options import settings_from
-from chalkcheck.cli.terminal import complain, prepare_process
+from chalkcheck.cli.streams import OutputError
+from chalkcheck.cli.terminal import complain, message_of, prepare_process
 from chalkcheck.messages import InputError
 
 if TYPE_CHECKING:
@@ -57,7 +58,9 @@ def _check_afresh(arguments: argparse.Namespace) -> tuple[str, ...]:
     process.start()
     outgoing.close()
     try:
-        return tuple(incoming.recv())
+        if isinstance(answer := incoming.recv(), OutputError):
+            raise answer
+        return tuple(answer)
     except EOFError:
         return ()
     except KeyboardInterrupt:
@@ -73,8 +76,10 @@ def _check_and_tell(arguments: argparse.Namespace, outgoing: "Connection") -> No
     with suppress(KeyboardInterrupt):
         try:
             outgoing.send(check(arguments)[0].files)
-        except InputError as error:
-            complain(error.message)
+        except (InputError, OSError) as error:
+            complain(message_of(error))
+        except OutputError as error:
+            outgoing.send(error)
 
 
 def _sources(arguments: argparse.Namespace) -> set[str]:

@@ -1,5 +1,6 @@
 """Tests from scripts and notes. Their names come from reading alone, so every xdist worker finds the same."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, chdir, nullcontext
 from functools import cached_property
@@ -16,12 +17,16 @@ from chalkcheck.check.reading import Reader
 from chalkcheck.check.review import Review, review
 from chalkcheck.check.settings import load_settings
 from chalkcheck.check.sources import find_sources, is_script
-from chalkcheck.messages import InputError
-from chalkcheck.report.plain import harmless, is_news
+from chalkcheck.messages import InputError, Message
+from chalkcheck.report.plain import causes, harmless, is_news
 from chalkcheck.report.text import describe
 from chalkcheck.steps import Verdict
 
 _OUTSIDE_THEOREMS = "other steps"
+
+
+class ChalkcheckWarning(UserWarning):
+    """What `chalkcheck check` would report without failing."""
 
 
 class Course:
@@ -55,6 +60,26 @@ class Course:
             except InputError as error:
                 return Account(errors=(error.message,)), Review(())
             return account, review(account, lock, strict=settings.strict)
+
+    @cached_property
+    def warnings(self) -> dict[str, list[Message]]:
+        """By source. A warning about a file that is no test goes to those that read it, or else to all."""
+        found: dict[str, list[Message]] = {source: [] for source in self._sources.values()}
+        for warning in self.checked[1].warnings:
+            owners = [warning.file] if warning.file in found else self._readers.get(warning.file, found)
+            for source in owners:
+                found[source].append(warning)
+        return found
+
+    @cached_property
+    def _readers(self) -> dict[str, list[str]]:
+        readers: dict[str, list[str]] = {}
+        with chdir(self._folder):
+            reader = Reader(load_settings())
+            for source in self._sources.values():
+                for file in reader.read(source).account.files:
+                    readers.setdefault(file, []).append(source)
+        return readers
 
     def _turn(self) -> AbstractContextManager[object]:
         """Under xdist, one worker checks on all cores while the others wait to find it in the cache."""
@@ -102,9 +127,18 @@ class Theorem(pytest.Item):
             if source in (each.finding.file, each.finding.document)
             and (not is_script(source) or (each.finding.label or _OUTSIDE_THEOREMS) == self.name)
         ]
-        if failures := [each for each in diagnostics if each.fails]:
-            causes = list(filter(is_news, failures)) or failures[:1]
-            pytest.fail("\n\n".join(map(describe, causes)), pytrace=False)
+        failures = list(map(describe, causes([each for each in diagnostics if each.fails])))
+        remarks = [harmless(str(each)) for each in self.parent.course.warnings[source]]
+        if reviewed.strict:
+            failures, remarks = [*failures, *(f"warning: {remark}" for remark in remarks)], []
+        for remark in (
+            *remarks,
+            *(describe(each) for each in diagnostics if is_news(each) and not each.fails),
+        ):
+            # Given a real place, Python would print that line of the notes, whatever it holds.
+            warnings.warn_explicit(remark, ChalkcheckWarning, "chalkcheck", 0)
+        if failures:
+            pytest.fail("\n\n".join(failures), pytrace=False)
         if all(each.finding.outcome.verdict is Verdict.UNREAD for each in diagnostics):
             pytest.skip("no step could be read" if diagnostics else "no formulas to check")
 
