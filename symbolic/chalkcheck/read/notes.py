@@ -21,7 +21,7 @@ from chalkcheck.read.cues import (
 )
 from chalkcheck.read.descriptions import descriptions, properties
 from chalkcheck.read.document import Begin, Comment, End, Heading, Passage, Sentence, passages_of
-from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption
+from chalkcheck.read.formula import Scope, SymbolTable, Unread, read_assumption
 from chalkcheck.read.hypotheses import Hypotheses
 from chalkcheck.read.links import Record
 from chalkcheck.read.sentences import SentenceReader, Surroundings
@@ -124,8 +124,8 @@ class _Frame:
 class _Scopes:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
-        self.record = Record()
-        self.frames = [_Frame(Heading(-1), Context(Scope(usage=self.usage(0), notes=True)), 0)]
+        self.record, self.table = Record(), self.observe()
+        self.frames = [_Frame(Heading(-1), Context(Scope(usage=self.table.usage(0), notes=True)), 0)]
         self.theorems: dict[str, _Frame] = {}  # by label; the latest is also under ""
         self.listing = Cue()  # the cue that a colon hands on to the items of a list
         self.item = 0  # the clause at which the latest item began
@@ -166,20 +166,20 @@ class _Scopes:
         title = next(titles, None)
         return isinstance(title, Begin) and title.kind is Kind.PROOF
 
-    def usage(self, start: int, before: Scope | None = None) -> Usage:
-        """How the letters are used, from there to the next section."""
-        usage = Usage(before.matrices if before else ())
-        for index in range(start, len(self.passages)):
-            passage = self.passages[index]
+    def observe(self) -> SymbolTable:
+        """How the letters are used. A section goes by the index of its first passage."""
+        table, section = SymbolTable(), 0
+        for index, passage in enumerate(self.passages):
             if isinstance(passage, Heading) and passage.level <= 1:
-                break
+                section = index + 1
             for formula in passage.formulas if isinstance(passage, Sentence) else ():
-                usage.observe(formula.text)
-        return usage
+                table.observe(formula.text, formula.place(0), section)
+        return table
 
     def heading(self, heading: Heading, index: int) -> None:
         definitions: list[Fact] = []
-        before, self.warning = self.frame.context.scope, ""
+        self.warning = ""
+        self.table.declare(self.frame.context.scope.stated, index)
         while not isinstance(self.frame.opening, Heading) or self.frame.opening.level >= heading.level:
             if self.frame.kind is None:
                 definitions += (fact for fact in self.frame.context.facts if fact.may_last)
@@ -188,7 +188,7 @@ class _Scopes:
         if heading.level <= 1:
             context.demote(fact for fact in context.facts if fact.standing is not Standing.DECLARED)
             context.earlier = []
-            context.scope = replace(context.scope, usage=self.usage(index + 1, before))
+            context.scope = replace(context.scope, usage=self.table.usage(index + 1))
             self.record.seen = set()
         if foreign := ARITHMETIC_TITLE.search(heading.title):
             context.leave_the_reals(foreign[0])

@@ -20,8 +20,10 @@ from chalkcheck.read.formula.conventions import (
     nestings,
     whole_values,
 )
+from chalkcheck.read.formula.glossary import Symbol
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.scope import Scope, Usage
+from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.usage import SymbolTable, Usage
 
 __all__ = [
     "Assumption",
@@ -30,6 +32,8 @@ __all__ = [
     "Kind",
     "Link",
     "Scope",
+    "Symbol",
+    "SymbolTable",
     "Unread",
     "Usage",
     "as_claim",

@@ -12,6 +12,7 @@ from chalkcheck.read.formula.syntax import propositions
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.scanner import scan
+from chalkcheck.steps import Place
 from chalkcheck.terms import INTEGER, Term, conjuncts
 
 _WORD = r"[A-Za-z][a-z.]*(?:-[a-z]+)*"
@@ -54,9 +55,9 @@ def atoms_of(text: str) -> Atoms:
     return atoms
 
 
-def read_assumption(text: str, scope: Scope) -> Assumption:
-    """All that the text assumes, or else `Unread`."""
-    atoms = atoms_of(text)
+def read_assumption(text: str, scope: Scope, place: Place | None = None) -> Assumption:
+    """All that the text assumes, or else `Unread`. What it declares is recorded as declared at the place."""
+    atoms, known = atoms_of(text), scope.stated.functions.keys()
     scope = with_functions([atoms], scope)
     found = interpret([propositions.parse(atoms, scope.grammar([atoms]))], [], scope)
     stated, symbols = found.stated, found.context.record.symbols
@@ -74,6 +75,8 @@ def read_assumption(text: str, scope: Scope) -> Assumption:
     for key, each in symbols.items():  # later formulas must mean the same variables as these facts do
         if key in new and key == Key(key.name):
             stated.whole[key] = each.sort == INTEGER
+    functions = (head[0] for head in stated.functions.keys() - known)
+    stated.places.update((Key(name), place) for name in (*functions, *(key.name for key in new)))
     facts = tuple(conjuncts(found.terms[0]))
     return Assumption(replace(found.context.scope, stated=stated), facts, declared)
 

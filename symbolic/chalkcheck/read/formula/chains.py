@@ -242,9 +242,19 @@ class _ChainReader:
         )
         guessed = (*_guessed(claim, reading), *_guessed_whole(claim, reading))
         rivals = tuple((proviso, terms[-1]) for proviso, terms in reading.rivals())
-        alternatives += tuple(term for _, term in rivals)
+        others = (*(term for _, term in rivals), *self.unborrowed(position, reading))
+        alternatives += tuple(each for each in others if each != claim)
         link = replace(link, claim=claim, alternatives=alternatives, defines=defines, guessed=guessed)
         return replace(link, rivals=rivals), reading
+
+    def unborrowed(self, position: int, reading: Interpretation) -> list[Term]:
+        """The claim without what only other sections say of its symbols, as they may have been reused."""
+        usage, symbols = self.scope.usage, reading.context.record.symbols
+        if any(("shape", key) in usage.lenders or ("randomness", key) in usage.lenders for key in symbols):
+            scope, claim = replace(self.scope, usage=usage.own), reading.statements[-1]
+            with suppress(Unread):
+                return [interpret(self.conditions, [claim], scope, self.neighbours(position)).terms[-1]]
+        return []
 
     def neighbours(self, position: int) -> list[Node]:
         found = []

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from chalkcheck.read.formula.syntax.habits import Head
 from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.steps import Place
 
 
 class Shape(Enum):
@@ -33,6 +34,7 @@ class Facts:
     whole: dict[Key, bool] = field(default_factory=dict)
     random: dict[Key, bool] = field(default_factory=dict)
     functions: dict[Head, bool] = field(default_factory=dict)  # for every symbol that was declared
+    places: dict[Key, Place | None] = field(default_factory=dict)  # where each name was last declared
 
     def copy(self) -> Facts:
         return Facts(*(dict(getattr(self, each.name)) for each in fields(self)))

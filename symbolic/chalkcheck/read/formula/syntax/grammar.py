@@ -80,15 +80,18 @@ class Grammar:
             return listed or not self.formula.factors[head] or self._doubt(head, True)
         if head in self.declared and not self.formula.calls[head]:
             return False
+        known = head in self.document.called_elsewhere or head in (("f", False), ("g", False))
         for habits in (self.formula, self.document):
             calls, factors = habits.calls[head], habits.factors[head]
             if calls and factors:
                 return self._doubt(head, calls >= factors and not bracket.spaced)
             if calls or factors:
-                return bool(calls) or (head[0] in ("f", "g") and not head[1] and self._doubt(head, False))
+                return bool(calls) or (known and self._doubt(head, False))
         if head in _CONSTANTS:
             return False
-        return self._doubt(head, not self.formula.raised[head] or bare_letter(head[0]) in _USUAL_FUNCTIONS)
+        return self._doubt(
+            head, known or not self.formula.raised[head] or bare_letter(head[0]) in _USUAL_FUNCTIONS
+        )
 
     def _applies_in_a_claim(self, head: Head, listed: bool) -> bool:
         name, called = head[0], self.formula.calls[head]

@@ -65,6 +65,7 @@ class Habits:
     factors: Counter[Head] = field(default_factory=Counter)
     raised: Counter[Head] = field(default_factory=Counter)  # as the a of a²(b + c) is
     bare: set[Head] = field(default_factory=set)  # those that stand somewhere with no bracket after them
+    called_elsewhere: frozenset[Head] = frozenset()  # the functions of the course's other sections
     sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum

@@ -1,0 +1,215 @@
+"""How a course uses each letter: within a section, and in the other sections where that leaves it open."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from operator import itemgetter
+from typing import Literal
+
+from chalkcheck.read.formula import layout
+from chalkcheck.read.formula.drafts import statements
+from chalkcheck.read.formula.evidence import counting, randomness
+from chalkcheck.read.formula.evidence.declarations import declare
+from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
+from chalkcheck.read.formula.evidence.shapes import ARRAYS, Inference
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.habits import Habits
+from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.tex.atoms import Atoms
+from chalkcheck.read.formula.tex.fonts import is_capital
+from chalkcheck.read.formula.tex.scanner import scan
+from chalkcheck.steps import Place
+
+Aspect = Literal["shape", "randomness"]
+Witnesses = dict[tuple[Aspect, Key], list[tuple[int, "Usage"]]]
+
+
+class Usage:
+    """How one section uses each letter. Show it every formula, and then read them."""
+
+    def __init__(self) -> None:
+        self.habits = Habits()
+        self.own = self  # without what it has from other sections
+        self.lenders: dict[tuple[Aspect, Key], Usage] = {}  # the section that it has each such fact from
+        self._formulas: dict[str, tuple[Atoms, Place | None]] = {}
+
+    def observe(self, text: str, place: Place | None = None) -> None:
+        with suppress(Unread):
+            if text not in self._formulas:
+                self._formulas[text] = scan(text), place
+                self.habits.observe(scan(text))
+                for outdated in ("facts", "statements"):
+                    vars(self).pop(outdated, None)
+
+    @cached_property
+    def statements(self) -> list[tuple[list[Node], Place | None]]:
+        """All that can be parsed of each formula."""
+        found = []
+        for atoms, place in self._formulas.values():
+            habits = Habits()
+            habits.observe(atoms)
+            found.append((statements(layout.drafts(atoms), Grammar(True, self.habits, habits, {})), place))
+        return found
+
+    @cached_property
+    def facts(self) -> Facts:
+        """What most of the formulas say of each symbol."""
+        formulas = [nodes for nodes, _ in self.statements]
+        declared = [Facts() for _ in formulas]
+        usual = Facts()
+        for nodes, facts in zip(formulas, declared, strict=True):
+            for node in nodes:
+                declare(node, facts)
+            usual.sizes.update(facts.sizes)
+        for _ in range(2):
+            usual.shapes = _shapes(formulas, declared, usual.shapes)
+        usual.whole = _integers(formulas, declared)
+        usual.random = _random(formulas, declared, usual)
+        return usual
+
+
+class SymbolTable:
+    """How a whole course uses each letter. Show it every formula, and then ask for each section's usage.
+
+    Authors reuse letters. So a section borrows only what it leaves unsaid, and only what widens a symbol:
+    that it is an array, random or a function, and never that it is a constant or an integer.
+    """
+
+    def __init__(self) -> None:
+        self._sections: defaultdict[int, Usage] = defaultdict(Usage)
+        self._filled: dict[int, Usage] = {}
+
+    def observe(self, text: str, place: Place, section: int) -> None:
+        self._sections[section].observe(text, place)
+        self._filled.clear()
+        for outdated in ("_witnesses", "_habits"):
+            vars(self).pop(outdated, None)
+
+    def declare(self, stated: Facts, section: int) -> None:
+        """Record what the section's prose declares, its scope's `stated`, for the sections still to be read."""
+        lender = Usage()
+        lender.facts = stated
+        _testify(lender, section, self._witnesses)
+
+    def usage(self, section: int) -> Usage:
+        if section not in self._filled:
+            self._filled[section] = self._fill(section)
+        return self._filled[section]
+
+    @cached_property
+    def _witnesses(self) -> Witnesses:
+        """The sections that say something of each symbol, in order."""
+        found: Witnesses = {}
+        for section, usage in sorted(self._sections.items()):
+            _testify(usage, section, found)
+        return found
+
+    @cached_property
+    def _habits(self) -> Habits:
+        sections = [each.habits for each in self._sections.values()]
+        called = frozenset(head for each in sections for head in +each.calls if not each.factors[head])
+        return Habits(called_elsewhere=called, expectation=any(each.expectation for each in sections))
+
+    def _nearest(self, aspect: Aspect, keys: Iterable[Key], section: int) -> Iterator[tuple[Key, Usage]]:
+        """For each symbol, the last section before this one to speak of it, or else the first after."""
+        for key in keys:
+            if sections := self._witnesses.get((aspect, key)):
+                yield key, sections[max(bisect_left(sections, section, key=itemgetter(0)) - 1, 0)][1]
+
+    def _fill(self, section: int) -> Usage:
+        own, usage = self._sections.get(section, Usage()), Usage()
+        usage.own, usage.statements, usage.facts = own, own.statements, own.facts.copy()
+        course, facts = self._habits, usage.facts
+        usage.habits = replace(
+            own.habits, called_elsewhere=course.called_elsewhere, expectation=course.expectation
+        )
+        nodes = [node for formula, _ in own.statements for node in formula]
+        keys = [key for key in dict.fromkeys(_keys(nodes)) if not facts.whole.get(key)]
+        shaped = dict(self._nearest("shape", (key for key in keys if key not in facts.shapes), section))
+        numbers = _numbers(
+            nodes, {key: each.facts.shapes[key] for key, each in shaped.items()} | facts.shapes
+        )
+        for key, lender in shaped.items():
+            if lender.facts.shapes[key] in (Shape.VECTOR, Shape.MATRIX) and key not in numbers:
+                facts.shapes[key], usage.lenders["shape", key] = lender.facts.shapes[key], lender
+                if key in lender.facts.sizes:
+                    facts.sizes[key] = lender.facts.sizes[key]
+        chancy = bool(randomness.moments(nodes))
+        unsaid = (key for key in keys if key not in facts.random and facts.shapes.get(key) is not Shape.SET)
+        for key, lender in self._nearest("randomness", unsaid, section):
+            distinctive = is_capital(key.name) or key.subscripts or key.name.startswith(r"\hat")
+            if lender.facts.random[key] and (randomness.is_evident(key) or (chancy and distinctive)):
+                facts.random[key], usage.lenders["randomness", key] = True, lender
+        return usage
+
+
+def _testify(usage: Usage, section: int, witnesses: Witnesses) -> None:
+    for key in usage.facts.shapes:
+        insort(witnesses.setdefault(("shape", key), []), (section, usage), key=itemgetter(0))
+    for key in usage.facts.random:
+        insort(witnesses.setdefault(("randomness", key), []), (section, usage), key=itemgetter(0))
+
+
+def _numbers(nodes: Sequence[Node], shapes: dict[Key, Shape]) -> set[Key]:
+    """Those of the vectors that stand as only numbers do: between bars, or side by side."""
+    found: set[Key] = set()
+    for part in (each for node in nodes for each in node.walk()):
+        vectors = [
+            each.key
+            for each in part.children
+            if each.kind == "symbol" and shapes.get(each.key) is Shape.VECTOR
+        ]
+        beside = part.kind == "product" and not part.text and len(vectors) == len(part.children)
+        found.update(vectors if beside or part.kind in ("absolute", "function", "root") else ())
+    return found
+
+
+def _shapes(
+    formulas: Sequence[list[Node]], declared: Sequence[Facts], usual: dict[Key, Shape]
+) -> dict[Key, Shape]:
+    votes: defaultdict[Key, Counter[Shape]] = defaultdict(Counter)
+    for nodes, facts in zip(formulas, declared, strict=True):
+        shapes = dict(facts.shapes)
+        Inference(
+            shapes,
+            {key: usual[key] for key in _keys(nodes) if usual.get(key, Shape.SCALAR) is not Shape.SCALAR},
+        ).run(nodes)
+        for key, shape in shapes.items():
+            votes[key][shape] += 2 if shape in ARRAYS or key in facts.shapes else 1
+    return {key: counts.most_common(1)[0][0] for key, counts in votes.items()}
+
+
+def _keys(nodes: Iterable[Node]) -> list[Key]:
+    keys = [each.key for node in nodes for each in node.walk() if each.kind == "symbol"]
+    return keys + [slot(key, position) for key in keys for position in range(key.arguments)]
+
+
+def _integers(formulas: Sequence[list[Node]], declared: Sequence[Facts]) -> dict[Key, bool]:
+    whole = {each.key for nodes in formulas for node in nodes for each in counting.counted(node)}
+    whole |= {key for facts in declared for key, counts in facts.whole.items() if counts}
+    slots: dict[Key, bool] = {}
+    for key, counts in (
+        each for nodes in formulas for node in nodes for each in counting.arguments(node, whole)
+    ):
+        if counts is not None:
+            slots[key] = slots.get(key, True) and counts
+    return slots | dict.fromkeys(whole, True)
+
+
+def _random(formulas: Sequence[list[Node]], declared: Sequence[Facts], usual: Facts) -> dict[Key, bool]:
+    probabilistic = any(map(randomness.moments, formulas))
+    found: dict[Key, bool] = {}
+    for _ in range(2):
+        votes: Counter[Key] = Counter()
+        for nodes, stated in zip(formulas, declared, strict=True):
+            facts = Facts(shapes=usual.shapes, whole=usual.whole, random=dict(stated.random))
+            votes.subtract(randomness.infer_in_notes(nodes, facts, found, probabilistic))
+            votes.update(key for key, random in facts.random.items() if random)
+        found = {key: count > 0 for key, count in votes.items()}
+    return found
