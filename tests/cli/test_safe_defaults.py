@@ -41,12 +41,24 @@ def test_an_alarm_fails_in_every_format_and_a_warning_if_strict(course, format):
     assert format != "github" or "::error file=notes.tex,line=1" in course.out
 
 
-def test_pytest_fails_on_an_alarm_and_shows_warnings_which_fail_if_strict(course):
+def test_pytest_fails_on_an_alarm_and_shows_warnings_which_fail_if_strict(course, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     course.write("slip.md", SUSPECT)
     course.write("sums.md", "$$2 + 2 = 4$$")
+    course.write("other/sums.md", "$$2 + 2 = 4$$")
+    course.write("other/chalkcheck.lock", "")
     course.write("main.tex", r"\documentclass{article}\begin{document}\input{part}\end{document}")
     course.write("part.tex", INCOMPLETE)
-    options = ["-q", "-p", "no:hypothesispytest", "--chalkcheck", "slip.md", "sums.md", "main.tex"]
+    options = [
+        "-q",
+        "-p",
+        "chalkcheck.pytest_plugin",
+        "--chalkcheck",
+        "slip.md",
+        "sums.md",
+        "other/sums.md",
+        "main.tex",
+    ]
 
     def output():
         return subprocess.run(
@@ -54,11 +66,13 @@ def test_pytest_fails_on_an_alarm_and_shows_warnings_which_fail_if_strict(course
         ).stdout
 
     lenient = output()
-    assert "1 failed, 2 passed, 1 warning" in lenient
+    assert "1 failed, 3 passed" in lenient
+    assert "ChalkcheckWarning: other/chalkcheck.lock: " in lenient
+    Path("other/chalkcheck.lock").unlink()
     assert "ChalkcheckWarning: part.tex:1: " in lenient
     course.write("chalkcheck.toml", "strict = true")
     strict = output()
-    assert "2 failed, 1 passed" in strict
+    assert "2 failed, 2 passed" in strict
     assert "FAILED main.tex::notes - " in strict
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, chdir, nullcontext
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from filelock import FileLock
 
 from chalkcheck.check.accounts import account_of
 from chalkcheck.check.findings import Account
-from chalkcheck.check.lock.file import read_lock, with_main_documents
+from chalkcheck.check.lock.file import locks_elsewhere, read_lock, with_main_documents
 from chalkcheck.check.reading import Reader
 from chalkcheck.check.review import Review, review
 from chalkcheck.check.settings import load_settings
@@ -59,6 +60,8 @@ class Course:
                 account = account_of(with_main_documents(list(self._sources.values()), lock), settings)
             except InputError as error:
                 return Account(errors=(error.message,)), Review(())
+            if lock is None:
+                account = replace(account, warnings=(*account.warnings, *locks_elsewhere(account.sources)))
             return account, review(account, lock, strict=settings.strict)
 
     @cached_property

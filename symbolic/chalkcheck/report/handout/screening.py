@@ -55,7 +55,7 @@ def objection(tokens: Sequence[str], commands: Collection[str] = COMMANDS) -> st
         if token == "^^":
             return "^^ can spell any command"
         if name not in ENVIRONMENTS and token.startswith("\\") and token not in commands:
-            return f"{token} is not a known mathematical command"
+            return f"{token} is not a known mathematical command, nor allowed by the preamble"
         if token == r"\\" and not groups:
             return r"\\ stands outside a matrix"
         if token == "{" or (name and token.startswith(r"\begin")):
