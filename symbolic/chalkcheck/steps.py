@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.terms import Term, substitute
+from chalkcheck.terms import Term, unfold
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,7 @@ class Step:
     reading: Reading = Reading()
 
     def unfold(self, term: Term) -> Term:
-        for symbol, value in reversed(self.definitions):
-            term = substitute(term, {symbol: value})
-        return term
+        return unfold(term, self.definitions)
 
     @property
     def sequent(self) -> Sequent:

@@ -24,12 +24,14 @@ from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.vectors import norm
 from chalkcheck.terms import (
     INFINITY,
+    INTEGER,
     ONE,
     PI,
     REAL,
     TRUE,
     ZERO,
     Array,
+    Function,
     Op,
     add,
     bind,
@@ -86,6 +88,7 @@ UNIT = {x: (Fraction(0), Fraction(1))}
 LOOSE = bind(k, bind(m, k * m)).args[0]  # a sequence that refers to a binder outside it
 LINE, AREA, RANDOM_AREA = bind(x, x), integral(x, y, z, f(x)), integral(x, y, z, X * x)
 SEQUENCE = bind(k, Z(k))
+FAMILY = variable("g", Function(INTEGER, Function(REAL, REAL)))
 
 
 def citing(claim):
@@ -130,6 +133,19 @@ LOGIC = {
     "specialize so that a random index is captured": lambda: logic.specialize(
         assume(forall(Z, Z(J) > 0)), bind(n, expectation(Z(n)))
     ),
+    "specialize a function to the expectation": lambda: logic.specialize(
+        assume(forall(f, f(X) <= X)), bind(Y, expectation(Y))
+    ),
+    "specialize a sequence to one of the whole index": lambda: logic.specialize(
+        assume(forall(Z, Z(J) > 0)), bind(J, expectation(Z(J)))
+    ),
+    "specialize a family of functions to the covariance": lambda: logic.specialize(
+        assume(forall(FAMILY, FAMILY(1, X) <= X)), bind(k, bind(Y, expectation(Z(k) * Y)))
+    ),
+    "specialize a sequence of generators to a continuum": lambda: logic.specialize(
+        assume(forall(Z, build(Op.COARSER, generated(Z), G))), bind(x, x * X)
+    ),
+    "equate the expectation with itself as a function": lambda: logic.rewrite(bind(Y, expectation(Y)), []),
     "existence of a universal": lambda: logic.existence(forall(x, x > 0)),
     "rewrite by an inequality": lambda: logic.rewrite(x + 1, [assume(x <= y)]),
     "congruence of different operators": lambda: logic.congruence(exp(x), ln(x)),
@@ -322,7 +338,6 @@ PROBABILITY = {
 MEASURABILITY = {
     "inclusion of numbers": lambda: measurability.inclusion(X, G, H),
     "the generators of a variable": lambda: measurability.generation(F, G),
-    "uncountably many generators": lambda: measurability.generation(generated(bind(x, x * X)), G),
     "the measurability of a variable": lambda: measurability.measurability(X, G),
     "the measurability of an uncountable union": lambda: measurability.measurability(
         exists(x, equal(X, x)), G

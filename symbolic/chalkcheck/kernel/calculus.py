@@ -25,7 +25,7 @@ from chalkcheck.terms import (
 def opened(f: Term, *points: Term) -> tuple[Term, Term]:
     """A variable and f there, if f is a real function and neither it nor the points are random."""
     require(f.op is Op.LAMBDA and fits(f.sort, Function(REAL, REAL)), "the function must be real")
-    require(not f.data and not any(each.random for each in (f, *points)), "calculus needs fixed functions")
+    require(not any(each.random for each in (f, *points)), "calculus needs fixed functions")
     return unbind(f, points)
 
 

@@ -152,9 +152,7 @@ def transitivity(first: Theorem, second: Theorem) -> Inference:
 @rule
 def extensionality(f: Term, g: Term) -> Term:
     """Lambdas that agree everywhere are equal. Random ones must run over the integers."""
-    require(
-        f.op is g.op is Op.LAMBDA and not f.data and not g.data, "both must be lambdas of a fixed variable"
-    )
+    require(f.op is g.op is Op.LAMBDA, "both must be lambdas")
     x, body = unbind(f, [g])
     require(x.sort == INTEGER or not (f.random or g.random), "random functions need the integers")
     return implies(forall(x, same(body, g(x))), equal(f, g))
@@ -164,7 +162,6 @@ def extensionality(f: Term, g: Term) -> Term:
 def induction(statement: Term, start: Term) -> Term:
     """φ(m) ∧ (∀n ≥ m. φ(n) ⇒ φ(n+1)) ⇒ ∀n ≥ m. φ(n), for a lambda φ over the integers."""
     require(statement.sort == Function(INTEGER, PROPOSITION), "induction runs over the integers")
-    require(not statement.data, "the variable of an induction must not be random")
     require(start.sort == INTEGER and not start.random, "the start must be a fixed integer")
     n, body = unbind(statement, [start])
     step = forall(n, implies((n >= start) & body, statement(n + 1)))

@@ -117,9 +117,7 @@ def monotone_convergence(f: Term, start: Term, x: Term, c: Term) -> Term:
     Here n runs from a fixed start and c is not random. The supremum may be infinite: "x ≤ sup fₙ" says that
     x lies below each bound of the sequence.
     """
-    require(
-        f.op is Op.LAMBDA and not f.data and fits(f.sort, Function(INTEGER, REAL)), "f must be a sequence"
-    )
+    require(f.op is Op.LAMBDA and fits(f.sort, Function(INTEGER, REAL)), "f must be a sequence")
     require(start.sort == INTEGER and not start.random and not c.random, "the start and c must be fixed")
     _numbers(x, c)
     n, term = unbind(f, [start, x, c])

@@ -9,7 +9,7 @@ from chalkcheck.read.context import Context, Fact, Standing, written_in
 from chalkcheck.read.formula import as_claim, generalised, laws, nestings, whole_values
 from chalkcheck.read.symbols import bound_letters, capture, letters, recast, same_letter, variables
 from chalkcheck.steps import Premise, Role, Step
-from chalkcheck.terms import INTEGER, MOMENTS, REAL, Function, Op, SortError, Term, substitute, subterms
+from chalkcheck.terms import INTEGER, MOMENTS, REAL, Function, Op, SortError, Term, subterms, unfold
 
 MOST_MENTIONS, MOST_PREMISES = 6, 12
 
@@ -88,7 +88,7 @@ def _captured(claim: Term, definitions: Sequence[tuple[Term, Term]]) -> Term:
     written_out: dict[Term, Term] = {}
     with suppress(SortError):
         for symbol, value in definitions if bound else ():
-            written_out[symbol] = substitute(value, written_out)
+            written_out[symbol] = unfold(value, list(written_out.items()))
             if bound & letters(written_out[symbol]):
                 claim = capture(claim, symbol, written_out[symbol])
     return claim

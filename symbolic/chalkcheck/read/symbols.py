@@ -13,8 +13,8 @@ from chalkcheck.terms import (
     Term,
     bind,
     rational,
-    substitute,
     subterms,
+    unfold,
 )
 
 
@@ -66,7 +66,7 @@ def capture(term: Term, symbol: Term, value: Term) -> Term:
         assert isinstance(term.sort, Function)
         for bound in variables(value):
             if bound.name == term.spelling and bound.sort == term.sort.argument and bound not in term.free:
-                return bind(bound, substitute(term(bound), {symbol: value}))
+                return bind(bound, unfold(term(bound), [(symbol, value)]))
     return term.with_args(*(capture(part, symbol, value) for part in term.args))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
@@ -25,10 +25,12 @@ from chalkcheck.script.vocabulary import CONSTANTS, OPERATORS, why_not
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
+    OVER_ALL_OUTCOMES,
     PROPOSITION,
     REAL,
     SIGMA_ALGEBRA,
     Function,
+    Functional,
     Op,
     Sort,
     SortError,
@@ -39,8 +41,9 @@ from chalkcheck.terms import (
     fresh,
     implies,
     sqrt,
-    substitute,
     summation,
+    unbind,
+    unfold,
     variable,
 )
 from chalkcheck.terms import probability as probability_of
@@ -75,7 +78,28 @@ def value_for(sort: Sort, expression: object) -> Formula:
     if expression is S.IdentityFunction and isinstance(sort, Function):
         t = variable("t", sort.argument)
         return Formula(bind(t, t), ())
-    return formula(expression)
+    converted = formula(expression)
+    if isinstance(converted.term.sort, Function) and isinstance(unfolded(converted).sort, Functional):
+        return replace(converted, term=_pointwise(unfolded(converted), expression))
+    return converted
+
+
+def _pointwise(term: Term, written: object) -> Term:
+    """Z ↦ Z² as the function z ↦ z². There is no such function for Z ↦ 𝔼[Z]."""
+    if not isinstance(term.sort, Functional):
+        return term
+    bound, body = unbind(term)
+    if bound.random and _sees_all_of(bound, body):
+        raise UsageError(
+            f"{written} cannot stand for a function: it depends on the whole random variable {bound.name}, "
+            "as a mean or a variance does, and not just on the value that it takes"
+        )
+    fixed = fresh(bound.name, [term], bound.sort)
+    return bind(fixed, _pointwise(term(fixed), written))
+
+
+def _sees_all_of(x: Term, term: Term) -> bool:
+    return x in term.free and (term.op in OVER_ALL_OUTCOMES or any(_sees_all_of(x, arg) for arg in term.args))
 
 
 def proposition(expression: object) -> Formula:
@@ -92,13 +116,10 @@ def definitions(symbols: Iterable[Symbol]) -> tuple[tuple[Term, Term], ...]:
 
 def unfolded(converted: Formula) -> Term:
     """The term with its abbreviations written out."""
-    term = converted.term
     try:
-        for symbol, value in reversed(definitions(converted.symbols)):
-            term = substitute(term, {symbol: value})
+        return unfold(converted.term, definitions(converted.symbols))
     except SortError as error:
         raise UsageError(f"the definitions cannot be written out here: {error}") from None
-    return term
 
 
 def within(x: Term, low: Term, high: Term) -> list[Term]:

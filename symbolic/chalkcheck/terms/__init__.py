@@ -45,6 +45,7 @@ from chalkcheck.terms.operators import (
     LIMITING,
     MOMENTS,
     OVER_A_RANGE,
+    OVER_ALL_OUTCOMES,
     QUANTIFIERS,
     REAL_FUNCTIONS,
     RELATIONS,
@@ -59,6 +60,7 @@ from chalkcheck.terms.sorts import (
     SIGMA_ALGEBRA,
     Array,
     Function,
+    Functional,
     Sort,
     SortError,
     fits,
@@ -73,6 +75,7 @@ from chalkcheck.terms.term import (
     shields,
     substitute,
     subterms,
+    unfold,
     variable,
 )
 
@@ -87,6 +90,7 @@ __all__ = [
     "LIMITING",
     "MOMENTS",
     "ONE",
+    "OVER_ALL_OUTCOMES",
     "OVER_A_RANGE",
     "PI",
     "PROPOSITION",
@@ -100,6 +104,7 @@ __all__ = [
     "ZERO",
     "Array",
     "Function",
+    "Functional",
     "Op",
     "Operand",
     "Sort",
@@ -142,6 +147,7 @@ __all__ = [
     "surely",
     "unbind",
     "unequal",
+    "unfold",
     "variable",
     "whole",
 ]

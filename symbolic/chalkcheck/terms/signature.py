@@ -23,6 +23,7 @@ from chalkcheck.terms.sorts import (
     SIGMA_ALGEBRA,
     Array,
     Function,
+    Functional,
     Sort,
     SortError,
     fits,
@@ -54,8 +55,10 @@ _FIXED: dict[Op, tuple[tuple[Sort, ...], Sort]] = {
 def sort_of(op: Op, args: Sequence[Term], data: Data) -> Sort:
     """The sort of `op` applied to `args`, or a SortError."""
     sorts = [arg.sort for arg in args]
-    if op is Op.CONVERGES:
-        sort: Sort | None = PROPOSITION if len(args) == 1 and args[0].op in LIMITING else None
+    if op not in QUANTIFIERS and Functional in map(type, sorts[op is Op.APPLY :]):
+        sort: Sort | None = None
+    elif op is Op.CONVERGES:
+        sort = PROPOSITION if len(args) == 1 and args[0].op in LIMITING else None
     elif op in _FIXED:
         wanted, result = _FIXED[op]
         sort = result if len(sorts) == len(wanted) and all(map(fits, sorts, wanted)) else None
@@ -118,18 +121,20 @@ def _logical(op: Op, sorts: list[Sort]) -> Sort | None:
             accepted = law == LAW and _common([value]) is not None
         case Op.MEASURABLE, [value, algebra]:
             accepted = algebra == SIGMA_ALGEBRA and (value == PROPOSITION or _common([value]) is not None)
-        case Op.GENERATED, [_, *_]:
+        case Op.GENERATED, [_, *_] if all(map(_countable, sorts)):
             return SIGMA_ALGEBRA
         case _:
             accepted = False
     return PROPOSITION if accepted else None
 
 
+def _countable(sort: Sort) -> bool:
+    """Is it one thing, or a family of them that is indexed by integers?"""
+    return not isinstance(sort, Function) or (sort.argument == INTEGER and _countable(sort.result))
+
+
 def _binding(op: Op, args: Sequence[Term]) -> Sort | None:
-    """Operators that take a lambda. Only a quantifier may bind a random variable."""
-    bodies = [arg for arg in args if arg.op is Op.LAMBDA]
-    if not bodies or (op not in QUANTIFIERS and any(body.data for body in bodies)):
-        return None
+    """Operators that take a lambda."""
     if any(isinstance(arg.sort, Function) and arg.op is not Op.LAMBDA for arg in args):
         return None
     match op, [arg.sort for arg in args]:

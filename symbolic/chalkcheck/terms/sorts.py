@@ -48,6 +48,17 @@ class Function:
         return "sequence" if self.argument == INTEGER else "function"
 
 
+class Functional(Function):
+    """The sort of a lambda that binds a random variable, such as Z ↦ 𝔼[Z].
+
+    A function is applied at each outcome to the value that its argument has there. This sees the whole
+    random variable, so it is no function: it fits nowhere, and can only be applied or quantified.
+    """
+
+    def __str__(self) -> str:
+        return "function of a whole random variable"
+
+
 Sort = Basic | Array | Function
 
 REAL = Basic("real number")
@@ -62,7 +73,7 @@ def fits(sort: Sort, wanted: Sort) -> bool:
     """Is everything of `sort` also of the sort `wanted`?"""
     if sort is wanted or (sort is INTEGER and wanted is REAL):
         return True
-    if isinstance(sort, Function) and isinstance(wanted, Function):
+    if type(sort) is Function and type(wanted) is Function:
         return fits(wanted.argument, sort.argument) and fits(sort.result, wanted.result)
     return sort == wanted
 

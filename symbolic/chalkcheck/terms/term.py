@@ -8,7 +8,7 @@ the order in which a set of terms is visited.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from operator import is_
@@ -26,6 +26,7 @@ from chalkcheck.terms.sorts import (
     SIGMA_ALGEBRA,
     Array,
     Function,
+    Functional,
     Sort,
     SortError,
     dimensions,
@@ -261,13 +262,16 @@ def build(op: Op, *operands: Operand, data: Data = 0, spelling: str = "") -> Ter
 def _checked(op: Op, args: tuple[Term, ...], data: Data, sort: Sort, random: bool, spelling: str) -> Term:
     if sort is INFINITE and op not in (Op.INFINITY, Op.NEG):
         raise SortError("only ∞ and −∞ are infinite")
+    if isinstance(sort, Functional):
+        raise SortError(f"only a lambda is a {sort}")
     if random and sort in (SIGMA_ALGEBRA, LAW):
         raise SortError(f"a {sort} cannot depend on the outcome")
     return _intern(op, args, data, sort, random, spelling)
 
 
 def _lambda(sort: Sort, random: bool, body: Term, spelling: str) -> Term:
-    return _intern(Op.LAMBDA, (body,), int(random), Function(sort, body.sort), body.random, spelling)
+    kind = Functional if random or isinstance(body.sort, Functional) else Function
+    return _intern(Op.LAMBDA, (body,), int(random), kind(sort, body.sort), body.random, spelling)
 
 
 def bind(bound: Term, body: Operand) -> Term:
@@ -340,15 +344,36 @@ def _shift(term: Term, by: int, depth: int) -> Term:
 
 def substitute(term: Term, replacements: Mapping[Term, Term], *, pointwise: bool = False) -> Term:
     """Replace subterms, outermost first and all at once. If `pointwise`, not beneath what `shields`."""
-    if not replacements:
-        return term
+    for old, new in replacements.items():
+        _keep_sort(old, new.sort)
+    return _replace(term, replacements, pointwise) if replacements else term
+
+
+def unfold(term: Term, definitions: Sequence[tuple[Term, Term]]) -> Term:
+    """Write out abbreviations, each of which may use earlier ones.
+
+    An abbreviation is only notation, and so may stand for a `Functional`, which no variable can.
+    """
+    for symbol, value in reversed(definitions):
+        _keep_sort(symbol, _as_notation(value.sort))
+        term = _replace(term, {symbol: value}, False)
+    return term
+
+
+def _as_notation(sort: Sort) -> Sort:
+    return Function(sort.argument, _as_notation(sort.result)) if isinstance(sort, Functional) else sort
+
+
+def _keep_sort(old: Term, sort: Sort) -> None:
+    if not fits(sort, REAL if old.sort == INTEGER else old.sort) and old.op is Op.VARIABLE:
+        raise SortError(f"a {sort} cannot stand for the {old.sort} {old}")
+
+
+def _replace(term: Term, replacements: Mapping[Term, Term], pointwise: bool) -> Term:
     if not all(old.closed and new.closed for old, new in replacements.items()):
         raise SortError("a bound variable has left its binder")
     variables = frozenset(old for old in replacements if old.op is Op.VARIABLE)
     only_variables = len(variables) == len(replacements)
-    for old in variables:
-        if not fits(replacements[old].sort, old.sort) and old.sort != INTEGER:
-            raise SortError(f"a {replacements[old].sort} cannot stand for the {old.sort} {old}")
     done: dict[tuple[int, bool], Term] = {}
 
     def visit(part: Term, shielded: bool) -> Term:

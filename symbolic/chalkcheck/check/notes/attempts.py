@@ -26,6 +26,7 @@ from chalkcheck.terms import (
     equal,
     substitute,
     subterms,
+    unfold,
     variable,
     whole,
 )
@@ -131,7 +132,7 @@ def mentions(step: Step) -> tuple[Term, ...]:
         for part in subterms(step.sequent.claim, *found):
             with suppress(SortError):
                 if spine(part)[0] == symbol and not isinstance(part.sort, Function):
-                    found.append(equal(part, step.unfold(substitute(part, {symbol: value}))))
+                    found.append(equal(part, step.unfold(unfold(part, [(symbol, value)]))))
     return tuple(found)
 
 

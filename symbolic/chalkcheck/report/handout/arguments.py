@@ -12,7 +12,7 @@ from chalkcheck.report.handout.text import enumerated, sentence, tex
 from chalkcheck.report.handout.widths import text_width
 from chalkcheck.script.document import Citation, Claim, Derivation, Disproof
 from chalkcheck.steps import Example, Role, Verdict
-from chalkcheck.terms import Op, substitute
+from chalkcheck.terms import Op, unfold
 from chalkcheck.terms.printing import latex
 
 # A reason that can go on from "The claim follows", with no colon.
@@ -103,7 +103,7 @@ class Arguments:
         """The reason for an equation whose sides differ only in that an abbreviation is written out."""
         claim = self.course.claim(key)
         for symbol, value in self.course.step(key).definitions if claim.op is Op.EQ else ():
-            left, right = (substitute(side, {symbol: value}) for side in claim.args)
+            left, right = (unfold(side, [(symbol, value)]) for side in claim.args)
             if left == right and symbol in claim.free:
                 return f"definition of ${latex(symbol)}$"
         return ""
