@@ -7,7 +7,11 @@ import pytest
 from differential import verdict
 
 from chalkcheck.check.settle import settle
+from chalkcheck.kernel.vectors import norm
+from chalkcheck.prove.search import Prover
 from chalkcheck.read.query import query_step
+from chalkcheck.terms import Function, Op, build, equal, summation, variable
+from kernel.symbols import k, n, u, v, x
 
 VECTORS = r"u, v, w \in \mathbb{R}^n"
 MATRICES = r"A, B \in \mathbb{R}^{n \times n}"
@@ -33,12 +37,25 @@ def outcome(claim, *assumptions):
         (r"\sum_{k=1}^n a_k \le n \max_{1 \le k \le n} a_k", r"n \ge 1"),
         (r"2^n \ge n + 1", r"n \in \mathbb{N}"),
         (r"\lim_{x \to 0} \frac{1 - \cos x}{x^2} = \frac{1}{2}",),
+        (r"\lfloor \lim_{x \to \infty} (1/x + \sum_{k=1}^\infty 1/k^3) \rfloor = 1",),
         (r"\sqrt{\frac{2 \ln t}{n}} = 2 \sqrt{\frac{\ln t}{2 n}}", "t > 1", "n > 0"),
     ],
     ids=lambda case: case[0],
 )
 def test_it_proves(case):
     assert outcome(*case).verdict == "proved"
+
+
+def test_a_product_that_is_not_multiplied_out_is_an_unknown():
+    goal = norm(u - (1 / x) * v) ** 2 <= norm(u) ** 2
+    assert Prover([], effort=0.05, prune=False).find(goal, deepest=2) is None
+
+
+def test_a_sum_does_not_come_out_of_an_unknown_function():
+    g = variable("g", Function(u.sort, u.sort))
+    inside, outside = g(summation(k, 1, n, k * u)), summation(k, 1, n, build(Op.INNER, v, g(k * u)))
+    goal = equal(build(Op.INNER, v, inside), outside)
+    assert Prover([], effort=0.05, prune=False).find(goal, deepest=2) is None
 
 
 @pytest.mark.parametrize("index", ["i", "j", "k", "t", r"\ell", "m"])

@@ -24,7 +24,7 @@ ANY_SIGN = NONZERO | NULL
 NOUGHT, UNIT, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 ENDLESS = arb.pos_inf()
 EXACT_BITS = 20_000  # a longer rational becomes a ball
-_VAST = arb(2) ** EXACT_BITS
+_VAST, _TINY = arb(2) ** EXACT_BITS, arb(2) ** -EXACT_BITS
 
 
 class Undefined(ArithmeticError):
@@ -120,7 +120,8 @@ class Span(Quantity):
         return Span(low, high, self.nonzero)
 
     def magnitude(self) -> Span:
-        return Span(max(self.low, -self.high, arb(0)), max(-self.low, self.high), self.nonzero)
+        low, high = _opposite(self.high), _opposite(self.low)
+        return Span(max(self.low, low, arb(0)), max(self.high, high), self.nonzero)
 
     def apply(self, function: Elementary) -> Span:
         return function.image(self)
@@ -134,6 +135,11 @@ class Span(Quantity):
 
     def ball(self) -> arb:
         return self.low.union(self.high)
+
+
+def _opposite(end: arb) -> arb:
+    """Arb's minus sign rounds, and an end may have more digits than the present precision."""
+    return end.neg(exact=True)
 
 
 def _around(balls: list[arb], nonzero: bool) -> Span:
@@ -205,7 +211,7 @@ def tidy(x: Number) -> Number:
 
 def is_moderate(end: arb) -> bool:
     """Can this exact ball be written out as a rational?"""
-    return bool(end.is_zero() or (abs(end) < _VAST and abs(end) * _VAST > 1))
+    return bool(end.is_zero() or _TINY < max(end, _opposite(end)) < _VAST)
 
 
 def bounds(x: Number) -> tuple[fmpq | None, fmpq | None]:
@@ -213,7 +219,7 @@ def bounds(x: Number) -> tuple[fmpq | None, fmpq | None]:
     if type(x) is fmpq:
         return x, x
     x = span(x)
-    below = _rational_above(-x.low)
+    below = _rational_above(_opposite(x.low))
     return None if below is None else -below, _rational_above(x.high)
 
 
@@ -222,7 +228,7 @@ def _rational_above(end: arb) -> fmpq | None:
         return end.fmpq()
     if end < 0:
         return -_VAST.fmpq() if end < -1 else NOUGHT
-    return 1 / _VAST.fmpq() if end < 1 else None
+    return _TINY.fmpq() if end < 1 else None
 
 
 def from_fraction(x: Fraction | int) -> fmpq:

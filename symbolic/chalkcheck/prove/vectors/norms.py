@@ -42,11 +42,13 @@ def lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
 
 
 def _vectors_of(atom: Term) -> tuple[Term, Term] | None:
-    """(u, v), if the atom is uᵀv."""
+    """(u, v), if the atom is a multiple of uᵀv. One that could not be multiplied out may hold sums."""
     if atom.op is not Op.MATMUL or isinstance(atom.sort, Array):
         return None
-    ((_, row),), ((_, column),) = (combination(arg) for arg in atom.args)
-    word = row + column
+    rows, columns = map(combination, atom.args)
+    if len(rows) != 1 or len(columns) != 1:
+        return None
+    word = rows[0][1] + columns[0][1]
     half = len(word) // 2
     return spell(transposed(word[:half])), spell(word[half:])
 

@@ -16,6 +16,8 @@ from chalkcheck.prove.sums.laws import by_induction, total
 from chalkcheck.prove.theory import Stuck, attempt, require
 from chalkcheck.terms import Array, Op, Term, build, equal, fresh, substitute, subterms, unequal
 
+_LINEAR = (Op.TRANSPOSE, Op.ENTRY, Op.TRACE)
+
 
 def multiplied(context: Context, term: Term) -> Theorem:
     return context.granted(multiply_out(term))
@@ -134,7 +136,7 @@ def shorten(context: Context, atom: Term) -> Theorem | None:
 
 def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
     """vᵀ Σ u(k) = Σ vᵀ u(k), and likewise for an entry or a trace. By induction."""
-    inner = (part for factor in _factors(atom) for part in (factor, *factor.args))
+    inner = [each.args[0] if each.op in _LINEAR else each for each in _factors(atom)]
     found = next((part for part in inner if part.op is Op.SUM and isinstance(part.sort, Array)), None)
     if found is None:
         return None
@@ -144,7 +146,7 @@ def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
         if atom.op is not Op.MATMUL:
             return atom.with_args(array, *atom.args[1:])
         word = list(_factors(atom))
-        place = next(i for i, each in enumerate(word) if found in (each, *each.args))
+        place = inner.index(found)
         word[place] = substitute(word[place], {found: array})
         return spell(tuple(word))
 
