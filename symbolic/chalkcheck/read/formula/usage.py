@@ -92,7 +92,7 @@ class SymbolTable:
             vars(self).pop(outdated, None)
 
     def declare(self, stated: Facts, section: int) -> None:
-        """Record what the section's prose declares, its scope's `stated`, for the sections still to be read."""
+        """Record what a section declares in prose, its scope's `stated`, for the sections still to come."""
         lender = Usage()
         lender.facts = stated
         _testify(lender, section, self._witnesses)
