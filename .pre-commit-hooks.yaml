@@ -7,4 +7,4 @@
   args: ["."]
   pass_filenames: false
   verbose: true  # Otherwise pre-commit hides the warnings of a check that passes.
-  files: '(?i)(\.(tex|sty|cls|md|markdown|qmd|rmd|txt|py)|(^|/)(chalkcheck\.(lock|toml)|pyproject\.toml))$'
+  files: '(?i)(\.(tex|sty|cls|md|markdown|qmd|rmd|ipynb|txt|py|ya?ml|html|js)|(^|/)(chalkcheck\.(lock|toml)|pyproject\.toml))$'

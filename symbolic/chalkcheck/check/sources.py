@@ -13,7 +13,7 @@ from chalkcheck.check.settings import Settings
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError
 
-NOTES = (".tex", ".md", ".markdown", ".qmd", ".rmd")
+NOTES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 _ONLY_IF_NAMED = (".txt",)
 _MAIN_DOCUMENT = re.compile(rb"^[^%\n]*\\documentclass", re.MULTILINE)
 

@@ -90,6 +90,10 @@ def passages_of(document: tree.Document) -> list[Passage]:
     return walk.done
 
 
+def _is_run_in(node: tree.Section) -> bool:
+    return not node.place.file.endswith(".tex") and bool(kind_of(re.split(r"\W", _title(node.title))[0]))
+
+
 def _title(inlines: Sequence[tree.Inline]) -> str:
     return "".join(each.text for each in inlines if isinstance(each, tree.Text | tree.Math))
 
@@ -126,6 +130,9 @@ class _Walk:
             if isinstance(node, tree.Block):
                 proves = [each.labels[0] for each in node.title if isinstance(each, tree.Ref)]
                 self.add(Begin(node.kind, True, node.label, "".join(proves[:1]), _title(node.title)))
+            elif isinstance(node, tree.Section) and _is_run_in(node):
+                self.finish()
+                self.nodes([tree.Paragraph(node.title, node.place, apart=True)])
             elif isinstance(node, tree.Section) and node.level < 9:
                 self.add(Heading(node.level, _title(node.title)))
             else:

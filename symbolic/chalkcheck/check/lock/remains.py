@@ -78,23 +78,26 @@ def _plain(formula: str) -> list[str]:
 
 def _text_of(document: str, preambles: Sequence[str]) -> dict[str, list[_Symbol]]:
     """The prose and formulas of each of its files, with macros written out and comments left out."""
-    from chalkcheck.read.source.expansion import Expander
     from chalkcheck.read.source.files import Project
+    from chalkcheck.read.source.includes import Loader
+    from chalkcheck.read.source.tokens import DISPLAY, END_OF_FORMULA, INLINE, Token
 
     files: dict[str, list[_Symbol]] = {}
     name_of, inline, previous = cache(relative), False, ""
     with suppress(InputError):
         project = Project(root_of(document))
         source = project.read(Path(document))
-        expander = Expander(project, source)
+        expander = Loader(project, source)
         for preamble in preambles:
-            expander.file(project.read(Path(preamble)), preamble_only=True)
+            expander.borrow(Path(preamble), Token(" ", source, 0, 0))
         for token in expander.file(source):
             if token.text == "$":
                 inline = previous != "$" and not inline
-            elif token.text in (r"\(", r"\)", r"\[", r"\]", r"\par"):
-                inline = token.text == r"\("
+            elif token.text in (r"\(", r"\)", r"\[", r"\]", r"\par", DISPLAY, INLINE, END_OF_FORMULA):
+                inline = token.text in (r"\(", INLINE)
             previous = token.text
+            if token.text in (DISPLAY, INLINE, END_OF_FORMULA):
+                continue
             symbols = (_Symbol(each, token.place, inline) for each in _plain(token.text))
             files.setdefault(name_of(token.source.path), []).extend(symbols)
     return files

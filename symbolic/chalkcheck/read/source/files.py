@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from chalkcheck.messages import InputError, Message
@@ -13,6 +13,7 @@ from chalkcheck.read.source.tree import Missing, Reason
 from chalkcheck.steps import Place
 
 MOST_BYTES = 5_000_000  # of one document, with all that it includes
+MOST_NOTEBOOK_BYTES = 100_000_000  # with its outputs, which do not count towards MOST_BYTES
 MOST_INCLUDES = 2_000
 
 
@@ -45,7 +46,7 @@ class Source:
 
 @dataclass
 class Project:
-    """The folder beyond which no include reaches, with a record of what was read and looked for."""
+    """Where includes may reach, with a record of what was read, looked for and left alone."""
 
     root: Path
     files: dict[Path, None] = field(default_factory=dict)
@@ -53,6 +54,8 @@ class Project:
     warnings: list[Message] = field(default_factory=list)
     missing: list[Missing] = field(default_factory=list)
     left_alone: list[tuple[Source, int, int, Reason]] = field(default_factory=list)
+    pages: list[Source] = field(default_factory=list)  # the texts whose formulas are wanted
+    formulas: list[tuple[Source, int, int]] = field(default_factory=list)
     _bytes: int = 0
     _reads: int = 0
 
@@ -62,12 +65,12 @@ class Project:
         try:
             if path.exists() and not path.is_file():
                 raise InputError("not a regular file", str(path))
-            self._bytes += path.stat().st_size
-            if self._bytes > MOST_BYTES:
+            if path.suffix.lower() != ".ipynb":
+                self.count(path.stat().st_size, path)
+            elif path.stat().st_size > MOST_NOTEBOOK_BYTES:
+                limit = f"{MOST_NOTEBOOK_BYTES // 10**6} MB"
                 raise InputError(
-                    f"the document is larger than the limit of {MOST_BYTES // 10**6} MB; "
-                    "check its chapters one by one",
-                    str(path),
+                    f"the notebook is larger than the limit of {limit}; clear its outputs", str(path)
                 )
             if self._reads > MOST_INCLUDES:
                 raise InputError(f"the document passes the limit of {MOST_INCLUDES} includes", str(path))
@@ -78,8 +81,22 @@ class Project:
             raise InputError("this is binary or UTF-16, not UTF-8 text; save it as UTF-8", str(path))
         return Source(path, text)
 
+    def count(self, size: int, path: Path) -> None:
+        self._bytes += size
+        if self._bytes > MOST_BYTES:
+            limit = f"{MOST_BYTES // 10**6} MB"
+            text = f"the document is larger than the limit of {limit}; check its chapters one by one"
+            raise InputError(text, str(path))
+
+    @cached_property
+    def bound(self) -> Path:
+        """The repository that the root lies in, or else the root. A home folder is nobody's project."""
+        root = Path(os.path.realpath(self.root))
+        above = takewhile(lambda folder: folder != Path(os.path.expanduser("~")), [root, *root.parents][:-1])
+        return next((folder for folder in above if os.path.exists(folder / ".git")), root)
+
     def holds(self, path: Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))
+        return Path(os.path.realpath(path)).is_relative_to(self.bound)
 
     def find(self, names: Iterable[str], folders: Iterable[Path]) -> Path | None:
         """The first of the names that is a file of the project, in one of the folders."""

@@ -14,26 +14,37 @@ from chalkcheck.read.source.tokens import (
     END_OF_COMMENT,
     END_OF_FORMULA,
     INLINE,
+    UNCLOSED,
     Token,
     leave,
     pieces,
+    runs,
     span,
     spell,
 )
 from chalkcheck.read.source.tree import Comment, Inline, Math, Reason, Ref, Text, Tombstone
 from chalkcheck.steps import Place
 
-_LONGEST_OPTION = 500  # tokens between square brackets, a group counting as one
+_LONGEST_OPTION = 250  # tokens between square brackets, a group counting as one
 
 _DISPLAYS = {
     f"\\begin{{{name}{star}}}": f"\\end{{{name}{star}}}" for name in DISPLAYS for star in ("", "*")
 } | {"\\[": "\\]", DISPLAY: END_OF_FORMULA}
 CLOSERS = _DISPLAYS | {"$": "$", "\\(": "\\)", "\\begin{math}": "\\end{math}", INLINE: END_OF_FORMULA}
 _STRAY = frozenset(CLOSERS.values()) - {END_OF_FORMULA}
-_NEVER_IN_A_FORMULA = frozenset({"\\item", "\\section", "\\subsection", "\\end{document}", DISPLAY, INLINE})
+_NEVER_IN_A_FORMULA = frozenset({"\\item", "\\section", "\\subsection", DISPLAY, INLINE})
 _WITH_COLUMNS = re.compile(r"x*alignat|IEEEeqnarray|empheq")
 _REFERENCE = re.compile(r"\\(eq|[cCvV]|[aA]uto|name|labelc)?ref")
 _CITATION = re.compile(r"\\([cC]ite[a-z]*|(paren|text|auto|foot)cite)")
+# How many arguments of a command are no part of the text.
+_UNPRINTED = dict.fromkeys(
+    ["includegraphics", "hspace", "vspace", "index", "pageref", "path", "bibliography"], 1
+)
+_UNPRINTED |= dict.fromkeys(["bibliographystyle", "pagestyle", "thispagestyle", "parbox", "colorbox"], 1)
+_UNPRINTED |= dict.fromkeys(["scalebox", "raisebox", "hypertarget", "hyperlink", "captionof", "cline"], 1)
+_UNPRINTED |= dict.fromkeys(["setlength", "addtolength", "rule", "resizebox", "multicolumn", "multirow"], 2)
+_UNPRINTED |= {"addcontentsline": 3}
+_OVERLAY = re.compile(r"<[-+.,\d()|@: a-z]*>")
 _TOMBSTONES = frozenset(
     {"\\qed", "\\qedsymbol", "\\QED", "∎", "□", "■", "\\square", "\\blacksquare", "\\Box"}
 )
@@ -44,6 +55,10 @@ _ACCENTS = dict(
 _PRINTED = {"~": " ", "{": "", "}": "", "\\-": "", "\\/": "", "\\@": "", "\\ss": "ß", "\\o": "ø", "\\S": "§"}
 _PRINTED |= {"\\ldots": "…", "\\dots": "…"} | {f"\\{sign}": sign for sign in "%&$#_{}"}
 _PRINTED |= {f"\\{name}": "" for name in ("emph", "textbf", "textit", "textsc", "texttt", "underline")}
+
+
+def has_formula(tokens: Sequence[Token]) -> bool:
+    return any(token.text in CLOSERS or token.text in (COMMENT, "\\ensuremath") for token in tokens)
 
 
 class InlineReader:
@@ -61,6 +76,12 @@ class InlineReader:
                 opened.append(index)
             elif token.text == "}" and opened:
                 self.partners[opened.pop()] = index
+        self.odd: set[int] = set()  # the dollar signs from which on their paragraph has an odd number
+        odd = False
+        for index in reversed(range(len(tokens))):
+            odd = tokens[index].text != "\\par" and odd != (tokens[index].text == "$")
+            if odd and tokens[index].text == "$":
+                self.odd.add(index)
 
     def text_at(self, index: int) -> str:
         return self.tokens[index].text if index < self.stop else ""
@@ -82,19 +103,24 @@ class InlineReader:
     def options(self) -> None:
         """Step over a star and optional arguments."""
         self.at += self.text_at(self.at) == "*"
+        self.overlay()
         for _ in range(2):
             self.drop(self.argument("[]"))
 
+    def overlay(self) -> None:
+        """Step over the slides on which something shows, as in <2->."""
+        if self.text_at(self.at) == "<" and _OVERLAY.match(spell(self.tokens[self.at : self.at + 20])):
+            self.argument("<>")
+
     def drop(self, part: range) -> None:
-        leave(self.tokens[part.start : part.stop], Reason.NOT_PRINTED, self.project)
+        if has_formula(tokens := self.tokens[part.start : part.stop]):
+            leave(tokens, Reason.NOT_PRINTED, self.project)
 
     def name(self) -> str:
         """The argument that stands next, as a label."""
         part = self.argument()
-        tokens = self.tokens[part.start : part.stop]
-        if any(token.text in CLOSERS for token in tokens):
-            self.drop(part)
-        return spell(tokens)
+        self.drop(part)
+        return spell(self.tokens[part.start : part.stop])
 
     def inline(self, token: Token) -> None:
         text = token.text
@@ -110,6 +136,7 @@ class InlineReader:
             self.project.warn(token.place, f"{text} closes a formula that was never opened")
         elif text == "\\ensuremath":
             if inside := self.argument():
+                self.project.formulas += runs(self.tokens[inside.start : inside.stop])
                 self.add(_math(self.tokens[inside.start : inside.stop], token, self.tokens[inside.stop]))
         elif _REFERENCE.fullmatch(text):
             self.options()
@@ -124,6 +151,11 @@ class InlineReader:
         else:
             if text == "\\\\" and self.text_at(self.at + 1)[:1] in "-.0123456789":
                 self.options()
+            elif text[1:] in _UNPRINTED:
+                self.options()
+                for _ in range(_UNPRINTED[text[1:]]):
+                    self.drop(self.argument())
+            self.overlay()
             self.say(" ", token)
 
     def accent(self, mark: str) -> None:
@@ -189,9 +221,12 @@ class InlineReader:
         if not closed:
             mark = opening.source.text[opening.start : opening.end] if ":" in opening.text else opening.text
             self.project.warn(opening.place, f"the formula that opens with {mark} is never closed")
+        self.project.formulas += runs([opening, *inside, closing])
         marks = [token.text for token in inside[:40] if not _SPACING.fullmatch(token.text)]
         if len(marks) == 1 and marks[0] in _TOMBSTONES:
             self.add(Tombstone(span(opening, closing)))
+        elif not spell(inside):
+            leave([opening, *inside, closing], Reason.NOT_PRINTED, self.project)
         else:
             self.add(_math(inside, opening, closing, environment if environment != "math" else "", closed))
 
@@ -202,8 +237,10 @@ class InlineReader:
         lenient = opener.startswith("\\begin") or closer == END_OF_FORMULA
         for index in range(self.at, self.stop):
             text = self.tokens[index].text
+            if text == UNCLOSED:
+                return index, False
             if text == closer and (depth <= 0 or closer != "$"):
-                return index, True
+                return index, not (opener == "$" and self.at - 1 in self.odd and self.opens(index))
             if text[0] != "\\":
                 depth += (text == "{") - (text == "}")
                 continue
@@ -216,6 +253,10 @@ class InlineReader:
             if again or text in _NEVER_IN_A_FORMULA or (doubtful and not (lenient or nested)):
                 return (index if early is None else early), False
         return (self.stop if early is None else early), False
+
+    def opens(self, index: int) -> bool:
+        """Does that dollar sign, which TeX takes for a closer, stand as one that opens a formula?"""
+        return self.text_at(index - 1) in (" ", "(", "~") and self.text_at(index + 1) not in " .,;:)"
 
 
 def _math(

@@ -1,164 +1,197 @@
-"""Markdown and Quarto, as the tokens of the LaTeX that says the same."""
+"""The blocks of Markdown and its dialects, as the tokens of the LaTeX that says the same.
 
-import html
+A formula may hold lines that look like lists or headings. So the text is scanned once from start to end,
+and a block that the Markdown parser found counts only if it does not start within a formula.
+"""
+
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
 
-from chalkcheck.read.source.environments import DISPLAYS, kind_of
+from chalkcheck.read.source.delimiters import OPENER, Delimiters
+from chalkcheck.read.source.environments import kind_of
 from chalkcheck.read.source.files import Project, Source
-from chalkcheck.read.source.macros import written
-from chalkcheck.read.source.tokens import Token, steering, tokenize
+from chalkcheck.read.source.layout import Part, directive, is_code, parts_of
+from chalkcheck.read.source.markup import BULLETS, MarkupReader, after
+from chalkcheck.read.source.tokens import DISPLAY, Token
+from chalkcheck.read.source.tree import Reason
 
-MARKDOWN = frozenset({".md", ".markdown", ".qmd", ".rmd", ".txt"})
+MARKDOWN = frozenset({".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb"})
+FRONT_MATTER = re.compile(r"\s*+---[^\S\n]*\n(\s*+(?:#|[\w-]+ *:)(?s:.*?))\n(?:---|\.\.\.)[^\S\n]*(?=\n|\Z)")
 
-_SECTIONS = ("chapter", "section", "subsection", "subsubsection")
-_IN_A_PARAGRAPH = r"(?:[^\n]|\n(?![^\S\n]*\n))"
-_MARKUP = re.compile(
-    rf"""(?P<front>\A---[^\S\n]*\n(?s:.*?)\n(?:---|\.\.\.)[^\S\n]*$)
-    | ^[^\S\n]*(?:>[^\S\n]*)*\#{{1,6}}[^\S\n]*(?P<block>\{{[^\S\n]*\..*\}})[^\S\n]*$
-    | ^[^\S\n]*:::+(?P<division>.*)
-    | <!--(?P<comment>(?s:.*?))(?:-->|\Z)
-    | \{{\{{<\s*include\s+(?P<include>[^\s>]+)\s*>\}}\}}
-    | (?::eqlabel:`|\{{\#(?=eq))(?P<label>[^`\s}}]+)[`}}]
-    | (?:(?::|\{{)(?:eqref|eq)(?::|\}})`|@(?=eq-|thm-|lem-)|\[(?=[\w:-]{{1,99}}\]\(\)))
-      (?P<reference>[\w:+-]*\w)(?:`|\]\(\)(?:\{{[^}}\n]*\}})?)?
-    | \$`(?P<quoted>[^`\n]+)`\$
-    | (?P<code>(?<!`)(?P<ticks>`++){_IN_A_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`)
-      | <(?P<tag>pre|code|script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z))
-    | \$\$(?P<display>(?:[^\\$]|\\(?s:.)|\$(?!\$))*+)\$\$
-    | \\\\?\[(?P<bracketed>{_IN_A_PARAGRAPH}{{1,5000}}?)\\\\?\]
-    | \\\\?\((?P<parenthesized>{_IN_A_PARAGRAPH}{{1,2000}}?)\\\\?\)
-    | (?P<environment>\\begin\{{(?P<name>(?:{"|".join(sorted(DISPLAYS))})\*?)\}}
-      (?s:.*?)(?:\\end\{{(?P=name)\}}|\Z))
-    | \$(?P<inline>(?![\d.,]+[kKM]?[\s,.]+[A-Za-z]{{2,}}\s)(?:\\.|(?!\$){_IN_A_PARAGRAPH})++)\$(?!\d)
-    | (?P<noise>\]\([^)\s]*\)|</?[A-Za-z][^<>$\n]*>|[*_\[]+|^[^\S\n]*>)
-    | (?P<plain>\\[^A-Za-z\n]|[$%])
-    | \n""",
-    re.VERBOSE | re.MULTILINE,
-)
-_DEFINITION = re.compile(r"[^\S\n]*\\((re)?newcommand|providecommand|def|let|Declare[A-Za-z]+)\b.*")
+_MARGIN = re.compile(r"(?:[^\S\n]|>)*+")
+_CALLOUT = re.compile(r"\[!([\w-]+)[^]\n]*\][-+]?|#+ *(\{ *\..*\})")
+_OPTION = re.compile(r"(?:[^\S\n]|>)*+(?:---[^\S\n]*\n(?s:.*?)---|:[\w-]+:(?!`).*)[^\S\n]*\n")
+_TITLE = re.compile(r"""\b(?:name|title) *= *(["'])(.{0,500}?)\1""")
+_LABEL = re.compile(r"""(?:#|, *|label *= *["'])([\w:-]++)(?! *=)""")
+_TITLED = re.compile(r"callout|#\w{3}-|\.(proof|rem|sol)")  # Quarto takes the heading of these for a title.
+_HEADING = re.compile(r"\s*#+ ([^\n{]*)")
+_CHILD = re.compile(r"""^\{include\}\s*(\S+)|^\{r\b.*\bchild *= *["'](.*?)["']""")
+_GAP = re.compile(r"(?<=\S)[^\S\n]*\n[^\S\n]*\n\s*+(?![-+=<>&]|\Z)")
 
 
-def markdown_tokens(source: Source, project: Project) -> Iterator[Token]:
-    return _Reader(source, project).tokens()
+def markdown_tokens(source: Source, project: Project) -> list[Token]:
+    return _Reader(source, project).read()
 
 
-class _Reader:
+class _Reader(MarkupReader):
     def __init__(self, source: Source, project: Project) -> None:
-        from markdown_it import MarkdownIt
-
-        self.source, self.project, self.text = source, project, source.text
-        self.starts = [0, *(match.end() for match in re.finditer("\n", self.text)), len(self.text)]
+        self.start = 0 if source.whole else after(FRONT_MATTER, source.text, 0)
+        self.chunks = source.path.suffix.lower() in (".qmd", ".rmd")  # there ```{name} is code, as a rule
+        self.parts = parts_of(source, self.start, self.chunks)
+        fences = (part.start for parts in self.parts.values() for part in parts if part.kind == "fence")
+        super().__init__(source, project, Delimiters(source.text, fences))
+        self.myst = not self.chunks and bool(re.search(r"(?m)^(`{3,}|:{3,})\{[a-z]|^jupytext:", self.text))
+        self.open: list[tuple[Part, str]] = []  # each with the environment that it began
         self.divisions: list[str] = []
-        blocks = MarkdownIt("commonmark").disable("inline").parse(self.text.replace("\u00a0", " "))
-        self.blocks = {
-            self.starts[block.map[0]]: block
-            for block in blocks
-            if block.map and block.type in ("fence", "code_block", "heading_open", "list_item_open")
-        }
-        self.admonitions = bool(re.search(r"^(!!!|\?\?\?) ", self.text, re.MULTILINE))  # they indent prose
 
-    def line(self, position: int) -> int:
-        return bisect_right(self.starts, position, hi=len(self.starts) - 1)
-
-    def say(self, latex: str, position: int) -> list[Token]:
-        return written(latex, Token(" ", self.source, position, position))
-
-    def tex(self, start: int, end: int) -> Iterator[Token]:
-        return tokenize(self.text[start:end], self.source, start, self.project)
-
-    def tokens(self) -> Iterator[Token]:
-        position = 0
+    def read(self) -> list[Token]:
+        position = self.leave(0, self.start, Reason.NOT_PRINTED) if self.start else 0
         while position < len(self.text):
             if position == 0 or self.text[position - 1] == "\n":
-                tokens, after = self.line_start(position)
-                yield from tokens
-                if after > position:
-                    position = after
-                    continue
-            match = _MARKUP.search(self.text, position)
-            yield from self.tex(position, match.start() if match else len(self.text))
-            if not match:
-                return
-            yield from self.markup(match)
-            position = match.end()
+                position = self.line_start(position)
+            position, tag = self.inline(position, len(self.text))
+            if tag == "</div>":
+                self.end_division(position)
+            elif tag:
+                classes = ".".join(re.findall(r"""class=["']([^"']*)""", tag)).replace(" ", ".")
+                self.divisions.append(self.begin(classes, position, (position, position)))
+        while self.open:
+            self.end(self.open.pop()[1], position)
+        self.say(r"\par", position)
+        return self.tokens
 
-    def line_start(self, position: int) -> tuple[list[Token], int]:
-        """What a block that opens on this line stands for, and where to read on."""
-        line = self.line(position)
-        if _DEFINITION.match(self.text, position):
-            return list(self.tex(position, self.starts[line])), self.starts[line]
-        if not self.text[position : self.starts[line]].strip("> \t\n\u00a0"):
-            return self.say(r"\par ", position), position
-        block = self.blocks.get(position)
-        if block is None or block.map is None or (block.type == "code_block" and self.admonitions):
-            return [], position
-        end = self.starts[min(block.map[1], len(self.starts) - 1)]
-        if block.type == "list_item_open":
-            return self.say(r"\item ", position), position
-        if block.type == "heading_open":
-            title = self.text[position : self.starts[line]].strip("#>*_ \n")
-            if not block.markup.startswith("#") and re.search(r"[$\\]", self.text[position:end]):
-                return [], position  # a line of a formula that holds only "=" underlines nothing
-            if title.startswith("{") or kind_of(re.split(r"\W", title)[0]):
-                return self.say(r"\par ", position), position
-            words = " ".join(re.findall(r"[A-Za-z]+", title))
-            return self.say(f"\\{_SECTIONS[min(int(block.tag[1]), 4) - 1]}{{{words}}}", position), end
-        language = block.info.strip()
-        inside = (self.starts[line], self.starts[max(line, block.map[1] - 1)])
-        if language in ("math", "{math}"):
-            return list(self.math(*inside, "\\[", "\\]")), end
-        if language in ("{=latex}", "{=tex}"):
-            return list(self.tex(*inside)), end
-        return self.say(r"\par ", position), end
+    def line_start(self, position: int) -> int:
+        """Take in the blocks that open on this line, and say where its text begins."""
+        text, end = self.text, self.line_end(position)
+        while self.open and (
+            self.open[-1][0].end <= position
+            or (text.startswith(":::", position) and self.open[-1][0].kind != "fence")
+        ):
+            self.end(self.open.pop()[1], position)
+        if self.open and self.open[-1][0].kind == "fence" and position >= self.open[-1][0].inside[1]:
+            return end
+        start = after(_MARGIN, text, position)
+        for part in self.parts.get(position, ()):
+            start = start if part.kind in ("table", "code") else min(after(BULLETS, text, position), end)
+            if (rest := self.block(part, start, end)) is not None:
+                return rest
+        self.in_table = bool(self.open) and self.open[-1][0].kind == "table"
+        if text.startswith(":::", start):
+            return self.division(text[start:end].strip(": \t"), start, end)
+        if self.myst and text.startswith("%", start):
+            self.tex(start, end)
+            return end
+        empty = re.fullmatch(r"[-=*_+|:\s]*|\([\w:-]+\)=\s*", text[start:end])
+        self.say(r"\par" if empty or self.in_table else "", position)
+        return end if empty else start
 
-    def math(self, start: int, end: int, opening: str, closing: str) -> Iterator[Token]:
-        text = self.text[start:end]
-        if self.text[self.starts[self.line(start) - 1] : start][:9].lstrip().startswith(">"):
-            text = re.sub(r"\n[^\S\n]*>", "\n", text)
-        text = re.sub(r"(?m)^:label:\s*(\S+)", r"\\label{\1}", text)
-        text = re.sub("&(amp|lt|gt);", lambda entity: html.unescape(entity[0]), text)
-        yield from self.say(opening, start)
-        for token in tokenize(text, self.source, start, self.project):
-            escaped = {"\\_": "_", "\\*": "*", "\\par": " "}.get(token.text)
-            yield token.saying(escaped) if escaped else token
-        yield from self.say(closing, end)
+    def block(self, part: Part, start: int, end: int) -> int | None:
+        """Open a block on the line from `start` to `end`, and say where to go on if that line is done."""
+        line = self.text[start:end]
+        if part.kind in ("fence", "code"):
+            return self.fence(part, start, end)
+        if part.kind == "heading" and not (part.end > end + 1 and re.search(OPENER, line)):
+            self.mark(f"\\heading:{part.info}", start, end)
+            self.braced(end - len(line.lstrip("# ")), start + len(line.rstrip("# ")))
+            self.say("".join(rf"\label{{{name}}}" for name in re.findall(r"\{#([\w:-]+)", line)), end)
+            return part.end - 1
+        if part.kind == "admonition":
+            title = (start + line.find('"') + 1, start + line.rfind('"')) if '"' in line else (end, end)
+            self.open.append((part, self.begin(line[4:].partition('"')[0].strip(), start, title)))
+            return end
+        if part.kind == "quote" and (callout := _CALLOUT.match(line)):
+            self.open.append(
+                (part, self.begin(callout[1] or callout[2], start, (start + callout.end(), end)))
+            )
+            return end
+        if part.kind in ("list", "table"):
+            self.open.append((part, "itemize" if part.kind == "list" else "tabu"))
+            self.mark(f"\\begin{{{self.open[-1][1]}}}", start)
+        self.say(r"\item\relax" if part.kind == "item" else "", start)
+        return None
 
-    def markup(self, match: re.Match[str]) -> Iterator[Token]:
-        kind, start = match.lastgroup, match.start()
-        if kind in ("display", "bracketed"):
-            yield from self.math(*match.span(kind), "\\[", "\\]")
-        elif kind in ("inline", "parenthesized", "quoted"):
-            yield from self.math(*match.span(kind), "\\(", "\\)")
-        elif kind == "environment":
-            yield from self.math(*match.span(kind), "", "")
-        elif kind == "comment":
-            yield from steering(match[kind], self.source, start, self.project)
-        elif kind in ("label", "reference", "include"):
-            command = {"label": "eqlabel", "reference": "eqref", "include": "input"}[kind]
-            yield from self.say(f"\\{command}{{{match[kind].replace('%', '')}}}", start)
-        elif kind == "block":
-            yield from self.say(rf"\par {self.environment(match[kind])}. ", start)
-        elif kind == "division":
-            yield from self.say(self.division(match[kind].strip(": \t")), start)
-        elif kind != "noise":
-            yield Token(" ", self.source, start, start)
+    def braced(self, start: int, end: int) -> None:
+        self.say("{", start)
+        while start < end:
+            start, _ = self.inline(start, end)
+        self.say("}", end)
 
-    @staticmethod
-    def environment(attributes: str) -> str:
-        """The environment that `{.proof}`, `{#thm-name}` or `{prf:lemma}` asks for."""
-        names = re.findall(r"(?:^|[.#:{])([A-Za-z]+)", attributes)
-        return next((name.capitalize() for name in names if kind_of(name)), "")
+    def begin(self, attributes: str, start: int, title: tuple[int, int], label: str = "") -> str:
+        """Open the environment that `{.proof}`, `{#thm-name}` or `{prf:lemma}` asks for, and name it."""
+        names = re.findall(r"(?:^|[.#:{])([A-Za-z]++)(?!:)", _TITLE.sub("", attributes))
+        name = next(filter(kind_of, names), "block")
+        if _TITLE.search(attributes) and (named := _TITLE.search(self.text, start)):
+            title = named.span(2)
+        self.say(r"\par", start)
+        self.mark(f"\\begin{{{name}}}", start)
+        self.say("" if name == "block" else "[", start)
+        self.braced(*title)
+        if name != "block":
+            proves = "".join(rf"\ref{{{each}}}" for each in re.findall(r'ref="([\w:-]+)"', attributes))
+            label = label or "".join(_LABEL.findall(_TITLE.sub("", attributes))[:1])
+            self.say(rf"{proves}]\label{{{label}}}", title[1])
+        return name
 
-    def division(self, attributes: str) -> str:
-        if not attributes:
-            name = self.divisions.pop() if self.divisions else ""
-            return rf"\end{{{name}}}\par " if name else r"\par "
-        name = self.environment(attributes)
-        self.divisions.append(name)
-        if not name:
-            return r"\par "
-        proves = "".join(rf"[\ref{{{each}}}]" for each in re.findall(r'ref="([\w:-]+)"', attributes))
-        labels = "".join(rf"\label{{{each}}}" for each in re.findall(r"#([\w:-]+)", attributes))
-        return rf"\par\begin{{{name}}}{proves}{labels} "
+    def end(self, name: str, position: int) -> None:
+        self.mark(f"\\end{{{name}}}", position)
+        self.say(r"\par", position)
+
+    def end_division(self, position: int) -> int:
+        self.end(self.divisions.pop() if self.divisions else "", position)
+        return position
+
+    def division(self, info: str, start: int, end: int) -> int:
+        """A line of colons, which opens or closes a div of Pandoc or a directive of MyST."""
+        if not info:
+            return self.end_division(end)
+        title, position, label = (end, end), end + 1, ""
+        if name := directive(info):
+            last = self.delimiters.wall(end)
+            literal = name == "math" or (self.myst and is_code(info, self.chunks))
+            if literal and self.text.startswith(":::", after(_MARGIN, self.text, last)):
+                return self.fence(
+                    Part("fence", start, self.line_end(last) + 1, info, (end + 1, last)), start, end
+                )
+            title, (position, label) = (self.text.index("}", start) + 1, end), self.options(end + 1)
+        elif _TITLED.search(info) and (heading := _HEADING.match(self.text, end)):
+            title, position = heading.span(1), heading.end() + 1
+        self.divisions.append(self.begin(info, start, title, label))
+        return min(position - 1, len(self.text))
+
+    def options(self, start: int) -> tuple[int, str]:
+        """Where the options of a directive end, and the label among them."""
+        position = start
+        while option := _OPTION.match(self.text, position, self.delimiters.wall(position)):
+            position = self.leave(*option.span(), Reason.NOT_PRINTED)
+        return position, "".join(re.findall(r"\b(?:label|name): *([\w:.-]+)", self.text[start:position])[:1])
+
+    def fence(self, part: Part, start: int, end: int) -> int:
+        name, last, (first, stop) = directive(part.info), min(part.end - 1, len(self.text)), part.inside
+        title = (self.text.find("}", start, end) + 1 or end if name else end, end)
+        if not part.closed and self.delimiters.last > start:
+            self.warn(start, "this block is never closed, so it is taken to end at the next empty line")
+        if name == "math" or part.info in ("math", "{.math}"):
+            first, label = self.options(first) if name else (first, "")
+            first = title[0] if self.text[slice(*title)].strip() else min(first, stop)
+            for gap in () if "\\begin" in self.text[first:stop] else _GAP.finditer(self.text, first, stop):
+                self.math(DISPLAY, start, first, gap.start(), gap.start())
+                start = first = gap.end()
+            self.math(DISPLAY, start, first, stop, last)
+            self.say(rf"\eqlabel{{{label}}}" if label else "", last)
+        elif re.fullmatch(r"\{=(la)?tex\}|\{raw\}\s*latex", part.info):
+            self.tex(first, stop)
+        elif (child := _CHILD.search(part.info)) or is_code(part.info, self.chunks):
+            self.leave(part.start, last, Reason.CODE)
+            self.say(rf"\par\input{{{child[1] or child[2]}}}\par" if child else r"\par", start, end)
+            if part.kind == "code" and self.text.startswith("$$", start):
+                self.warn(
+                    start, "this formula is indented so far that it is shown as code, so it is not read"
+                )
+        elif name.endswith("-end"):
+            self.end_division(last)
+        else:
+            first, label = self.options(first)
+            opened = self.begin(part.info.partition("} ")[0], start, title, label)
+            self.divisions += [opened] * name.endswith("-start")
+            self.open.append((part, "" if name.endswith("-start") else opened))
+            return max(end, min(first, stop) - 1)
+        return last

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from chalkcheck.read.source.environments import kind_of
 from chalkcheck.read.source.files import Project
 from chalkcheck.read.source.inlines import CLOSERS, InlineReader
-from chalkcheck.read.source.tokens import COMMENT, Token, span
-from chalkcheck.read.source.tree import Block, Inline, Item, Kind, Math, Node, Paragraph, Section, Text
+from chalkcheck.read.source.tokens import Token, span
+from chalkcheck.read.source.tree import Block, Inline, Item, Math, Node, Paragraph, Section, Text
 from chalkcheck.steps import Place
 
 FRAME = 9  # the level of a slide
@@ -23,6 +23,7 @@ _LEVELS = {
     "\\subsection": 2,
     "\\subsubsection": 3,
 }
+_LEVELS |= {f"\\heading:{level}": level for level in range(6)}  # of Markdown
 _APART = re.compile(r"tabular[xy]?|longtable|tabu|tblr|algorithm(ic|2e)?")
 _BOXES = re.compile(r"(alert|example)?block")
 # How many arguments say only how an environment looks.
@@ -35,9 +36,9 @@ _LINE = re.compile(
 )
 
 
-def outline(tokens: Sequence[Token], kinds: Mapping[str, Kind], project: Project) -> tuple[Node, ...]:
-    """`kinds` has the environments that the author declared to be theorems or the like."""
-    return _Outline(tokens, kinds, project).nodes()
+def outline(tokens: Sequence[Token], titles: Mapping[str, str], project: Project) -> tuple[Node, ...]:
+    """`titles` has the word that each of the author's own theorem environments prints."""
+    return _Outline(tokens, titles, project).nodes()
 
 
 @dataclass
@@ -54,15 +55,15 @@ def _through(first: Place, last: Place) -> Place:
 
 
 class _Outline(InlineReader):
-    def __init__(self, tokens: Sequence[Token], kinds: Mapping[str, Kind], project: Project) -> None:
+    def __init__(self, tokens: Sequence[Token], titles: Mapping[str, str], project: Project) -> None:
         super().__init__(tokens, project)
-        self.kinds = kinds
+        self.titles = titles
         self.top: list[Node] = []
         self.open: list[_Open] = []
         self.environments: list[str] = []
         self.notes: list[range] = []  # the footnotes that wait for the end of the paragraph
         self.apart = 0  # how many tables, algorithms and footnotes are open
-        self.titles = 0  # how many titles are being read
+        self.in_title = 0  # how many titles are being read
         self.ends = self.paired()
         self.closings = set(self.ends.values())
 
@@ -85,13 +86,7 @@ class _Outline(InlineReader):
         return ends
 
     def nodes(self) -> tuple[Node, ...]:
-        start = next((at for at, token in enumerate(self.tokens) if token.text == "\\begin{document}"), 0)
-        for index in range(start):
-            if self.tokens[index].text == COMMENT:
-                self.at = index + 1
-                self.comment()
-        self.drop(range(start))
-        self.read(range(start, len(self.tokens)))
+        self.read(range(len(self.tokens)))
         self.end_paragraph()
         while self.open:
             self.close()
@@ -103,7 +98,7 @@ class _Outline(InlineReader):
         while self.at < self.stop:
             token = self.tokens[self.at]
             self.at += 1
-            if token.text == "&" and self.apart and not self.titles:
+            if token.text == "&" and self.apart and not self.in_title:
                 self.end_paragraph()
             elif token.text[0] != "\\" or token.text in CLOSERS or not self.command(token):
                 self.inline(token)
@@ -117,7 +112,7 @@ class _Outline(InlineReader):
         elif text in _NOTES and self.apart < MOST_DEPTH:
             self.options()
             self.notes.append(self.argument())
-        elif self.titles:
+        elif self.in_title:
             return False
         elif text == "\\par":
             self.end_paragraph()
@@ -147,9 +142,9 @@ class _Outline(InlineReader):
 
     def title(self, part: range) -> tuple[Inline, ...]:
         self.end_paragraph()
-        self.titles += 1
+        self.in_title += 1
         self.read(part)
-        self.titles -= 1
+        self.in_title -= 1
         return self.gathered()
 
     def run_in(self, title: Sequence[Inline], token: Token) -> None:
@@ -185,6 +180,7 @@ class _Outline(InlineReader):
         self.push(Section(level, title, (), span(token, self.tokens[self.at - 1])), 0)
 
     def item(self, token: Token) -> None:
+        self.overlay()
         mark = self.title(self.argument("[]"))
         if (
             self.open
@@ -200,7 +196,9 @@ class _Outline(InlineReader):
 
     def begin(self, token: Token, name: str) -> None:
         bounded = self.at - 1 in self.ends
-        kind = self.kinds.get(name) or kind_of(name)
+        printed = self.titles.get(name, name).rstrip("*").lower()
+        kind = kind_of(printed)
+        self.overlay()
         if bounded:
             self.environments.append(name)
         elif kind:
@@ -218,8 +216,8 @@ class _Outline(InlineReader):
                 self.run_in(title, token)
         elif kind:
             title = self.title(self.argument("[]"))
-            self.push(Block(kind, (), token.place, name.rstrip("*").lower(), title), depth)
-        elif name != "document":
+            self.push(Block(kind, (), token.place, printed, title), depth)
+        else:
             self.options()
             for _ in range(_LAYOUT.get(name, 0)):
                 self.drop(self.argument())

@@ -1,10 +1,12 @@
-"""TeX's tokens, each with the line on which the author wrote it."""
+"""TeX's tokens, each with its span in the file that the author edits."""
 
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
+from chalkcheck.read.source.environments import VERBATIM
 from chalkcheck.read.source.files import Project, Source, refusal
 from chalkcheck.read.source.tree import Reason
 from chalkcheck.steps import Place
@@ -13,6 +15,8 @@ from chalkcheck.steps import Place
 COMMENT, END_OF_COMMENT = "\\check:", "\\:check"
 # These stand around a formula of Markdown, whose extent is settled before macros are expanded.
 DISPLAY, INLINE, END_OF_FORMULA = "\\display:", "\\inline:", "\\:formula"
+UNCLOSED = "\\:unclosed"  # ends such a formula if the author did not
+UNDECIDED = "\\undecided"  # stands for what depends on a test that could not be made
 VERBS = ("assume", "strict", "skip")
 
 
@@ -32,15 +36,19 @@ class Token(NamedTuple):
         return Token(text, self.source, self.start, self.end, self.made)
 
 
-_LITERAL = "[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|tikzpicture|tikzcd|pycode|sageblock"
+_BRACED = r"\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}"
+_OPTION = r"(?:\[[^]\n]{0,200}\])?"
 _TOKEN = re.compile(
-    rf"""(?P<literal>\\begin\{{(?P<name>(?:{_LITERAL})\*?)\}}(?s:.*?)(?:\\end\{{(?P=name)\}}|\Z)
-        | \\(?:verb\*?|lstinline)(?P<mark>[^\sA-Za-z{{\[]).*?(?:(?P=mark)|$)
-        | \\(?:url|href|lstinline|path)\{{[^}}\n]*\}}?)
+    rf"""[A-Za-z]+
+    | (?P<literal>(?<!\{{)\\begin\{{(?P<name>{"|".join(map(re.escape, VERBATIM))})\}}(?!\}})
+          (?:[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}))*+\\end\{{(?P=name)\}}
+        | \\(?<!\\def.)(?<!ommand.)(?:(?:url|nolinkurl|href|Sexpr){_BRACED}
+          | (?:[vV]erb\*?|(?:lstinline|Verb){_OPTION}|mint(?:inline)?{_OPTION}\{{\w+\}})
+            (?:(?P<mark>[^\sA-Za-z{{}}\[\\]).{{0,500}}?(?P=mark)|{_BRACED})))
     | %(?P<comment>.*)(?:\n[^\S\n]*+(?!\n))?
     | (?P<space>\s+)
-    | \\[A-Za-z@]+ | \\. | [A-Za-z]+ | .""",
-    re.VERBOSE | re.MULTILINE,
+    | \\[A-Za-z@]+ | \\. | .""",
+    re.VERBOSE,
 )
 _INVISIBLE = frozenset("\u200b\u200c\u200d\u2060\ufeff\u00ad")
 
@@ -56,15 +64,27 @@ def tokenize(text: str, source: Source, start: int, project: Project) -> Iterato
         elif kind == "comment":
             project.leave(source, span[0], start + match.end("comment"), Reason.COMMENT)
             yield from steering(match["comment"], source, span[0] + 1, project)
+        elif kind == "literal":
+            project.leave(source, *span, Reason.CODE)
+            yield Token("\\verb", source, *span)
         else:
-            if kind == "literal":
-                project.leave(source, *span, Reason.CODE)
-            yield Token("\\par" if kind == "space" and found.count("\n") > 1 else " ", source, *span)
+            yield Token("\\par" if found.count("\n") > 1 else " ", source, *span)
+
+
+@lru_cache(maxsize=256)
+def _words(latex: str) -> tuple[str, ...]:
+    matches = _TOKEN.finditer(latex)
+    return tuple(" " if match.lastgroup else match[0] for match in matches if match.lastgroup != "comment")
+
+
+def written(latex: str, at: Token) -> list[Token]:
+    """Tokens for LaTeX that the author did not type, with the span of `at`."""
+    return [Token(word, at.source, at.start, at.end, True) for word in _words(latex)]
 
 
 def steering(comment: str, source: Source, start: int, project: Project) -> Iterator[Token]:
     """The tokens of a `check:` comment. Any other comment has none."""
-    match = re.match(r"[%\s]*([A-Za-z]+)\s*(:?)\s*([A-Za-z]*):?(.*)", comment, re.DOTALL)
+    match = re.match(r"[%\s]*([A-Za-z]{3,14})\b\s*(:?)\s*([A-Za-z]*):?(.*)", comment, re.DOTALL)
     if not match or not get_close_matches(match[1].lower(), ["check", "chalkcheck"], cutoff=0.75):
         return
     opening, verb, rest = match[1] + match[2], match[3].lower(), match[4].strip()
@@ -75,7 +95,7 @@ def steering(comment: str, source: Source, start: int, project: Project) -> Iter
             raise refusal(place, "'check: assume' needs an assumption, as in 'check: assume x > 0'")
         yield Token(COMMENT, source, *span)
         yield Token(verb, source, *span)
-        yield from tokenize(rest if verb == "assume" else rest.replace("%", r"\%"), source, start, project)
+        yield from written(rest if verb == "assume" else rest.replace("%", r"\%"), Token("", source, *span))
         yield Token(END_OF_COMMENT, source, *span)
     elif opening == "Check:" and (close := get_close_matches(verb, VERBS, cutoff=0.8)):
         raise refusal(place, f"unknown comment 'Check: {verb}'; did you mean 'check: {close[0]}'?")
@@ -109,15 +129,16 @@ def span(first: Token, last: Token) -> Place:
     return first.source.place(min(first.start, last.start), max(first.end, last.end))
 
 
-def leave(tokens: Iterable[Token], reason: Reason, project: Project) -> None:
-    """Record that those of the tokens that the author typed are not read."""
-    runs: list[list[Token]] = []
+def runs(tokens: Iterable[Token]) -> list[tuple[Source, int, int]]:
+    """The stretches of the source in which the author typed these tokens."""
+    found: list[tuple[Source, int, int]] = []
     for token in tokens:
-        if token.made:
-            continue
-        if runs and runs[-1][1].end == token.start and runs[-1][1].source is token.source:
-            runs[-1][1] = token
-        else:
-            runs.append([token, token])
-    for first, last in runs:
-        project.leave(first.source, first.start, last.end, reason)
+        if not token.made:
+            joins = found and found[-1][2] == token.start and found[-1][0] is token.source
+            found.append((token.source, found.pop()[1] if joins else token.start, token.end))
+    return found
+
+
+def leave(tokens: Iterable[Token], reason: Reason, project: Project) -> None:
+    for run in runs(tokens):
+        project.leave(*run, reason)

@@ -109,9 +109,10 @@ class Reason(StrEnum):
     CODE = auto()  # verbatim text, a code block or a web address
     PICTURE = auto()
     DEAD_BRANCH = auto()  # of a conditional
+    UNDECIDED = auto()  # a branch of a test that could not be made, of which a warning tells
     NOT_PRINTED = auto()  # the preamble, front matter, what follows the end, or an argument that is dropped
     DEFINITION = auto()  # of a macro, which is read where it is used
-    DOLLAR = auto()  # a dollar sign that opens no formula, as in a price
+    DOLLAR = auto()  # a dollar sign or an escaped bracket that opens no formula, as in a price
 
 
 @dataclass(frozen=True)
