@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkcheck.read.formula import Scope, Unread, as_claim, generalised, laws, nestings, whole_values
 from chalkcheck.read.formula.assumptions import atoms_of, with_functions
 from chalkcheck.read.formula.interpret import Interpretation, interpret
-from chalkcheck.read.formula.syntax import propositions
+from chalkcheck.read.formula.syntax import propositions, tree
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.steps import Origin, Place, Reading, Role, Step
 from chalkcheck.terms import REAL, Op, Term, conjuncts, in_order, number, subterms, variable
@@ -82,22 +82,14 @@ def _refuse_lone_arguments(assumptions: Sequence[Term], claim: Term) -> None:
 
 def _refuse_hidden_dependence(assumptions: Sequence[Node], claim: Node) -> None:
     """Given y = x², the derivative of xy by x may or may not see through the y."""
-    equations = [
-        each.children for each in assumptions if each.kind == "relation" and each.text in ("=", ":=")
-    ]
-    for operator in claim.walk():
-        bound = {operator.text} if operator.kind == "derivative" else set(operator.bound)
-        inside = (
-            {each.text for child in operator.children for each in child.free if each.is_name} - bound
-            if bound
-            else set()
-        )
-        for symbol, value, *_ in equations:
-            if (
-                symbol.is_name
-                and symbol.text in inside
-                and (shared := bound & {each.text for each in value.free})
-            ):
-                raise Unread(
-                    f"'{symbol.text}' depends on '{min(shared)}', which the claim binds; write it out there"
-                )
+    equations = [each for each in assumptions if isinstance(each, tree.Relation) and each.sign in ("=", ":=")]
+    binders = [(each, each.bound) for each in claim.every(tree.Binder)]
+    for operator, bound in (
+        *binders,
+        *((each, (each.variable.name,)) for each in claim.every(tree.Derivative)),
+    ):
+        inside = {each.letter for each in operator.free}.difference(bound, [""])
+        for equation in (each for each in equations if each.left.letter in inside):
+            if shared := {each.name for each in equation.right.free}.intersection(bound):
+                dependence = f"'{equation.left.letter}' depends on '{min(shared)}'"
+                raise Unread(f"{dependence}, which the claim binds; write it out there")

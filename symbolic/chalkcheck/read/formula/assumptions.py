@@ -9,6 +9,9 @@ from chalkcheck.read.formula.interpret import interpret
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import propositions
+from chalkcheck.read.formula.syntax.ranges import (
+    trimmed,
+)
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.scanner import scan
@@ -47,7 +50,7 @@ def atoms_of(text: str) -> Atoms:
         text = "".join(
             piece if i % 2 else _BARE_WORDS.sub(r"\\text{ \g<0> }", piece) for i, piece in enumerate(pieces)
         )
-    atoms = propositions.trimmed(
+    atoms = trimmed(
         tuple(atom for atom in scan(text) if atom.kind != "label" and atom.sign not in ("&", r"\\"))
     )
     if not atoms:

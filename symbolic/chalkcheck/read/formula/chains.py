@@ -16,7 +16,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.arithmetic import Rough
 from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
-from chalkcheck.read.formula.syntax.tree import NOTHING, Key, Node
+from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex import spellings
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.scanner import scan
@@ -163,7 +163,7 @@ class _ChainReader:
     def clause(self, atoms: Atoms) -> None:
         try:
             general, condition = parse_clause(atoms, self.grammar)
-            if condition is not NOTHING:
+            if condition is not None:
                 interpret([condition], [], self.scope)
                 self.conditions.append(condition)
             self.general += general

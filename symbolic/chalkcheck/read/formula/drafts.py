@@ -9,11 +9,16 @@ from dataclasses import dataclass, field
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, propositions
 from chalkcheck.read.formula.syntax.grammar import Grammar
+from chalkcheck.read.formula.syntax.ranges import (
+    UNIVERSAL,
+    ranges,
+    states,
+)
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, key, split, written
 from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
 
-CLAUSE_WORDS = {"'if'", "'for'", "'such that'", *propositions.UNIVERSAL}
+CLAUSE_WORDS = {"'if'", "'for'", "'such that'", *UNIVERSAL}
 
 
 @dataclass(eq=False)
@@ -78,12 +83,12 @@ class Draft:
         return propositions.relation(sign, left, right)
 
 
-def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node]:
+def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None]:
     """The names that a side condition quantifies, and what it says."""
-    if key(clause[0]) in propositions.UNIVERSAL:
-        return propositions.ranges(clause[1:], grammar)
+    if key(clause[0]) in UNIVERSAL:
+        return ranges(clause[1:], grammar)
     atoms = clause[1:] if key(clause[0]) in CLAUSE_WORDS else clause
-    if not propositions.states(atoms):
+    if not states(atoms):
         raise Unread(f"cannot read '{written(clause)[:60]}' as a condition")
     return (), propositions.parse(atoms, grammar)
 
@@ -100,5 +105,5 @@ def statements(drafts: Iterable[Draft], grammar: Grammar) -> list[Node]:
             found += (side for side in sides if isinstance(side, Node))
         for clause in draft.clauses:
             with suppress(Unread):
-                found.append(parse_clause(clause, grammar)[1])
+                found += filter(None, parse_clause(clause, grammar)[1:])
     return found

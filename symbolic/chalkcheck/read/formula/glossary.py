@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chalkcheck.read.formula.evidence.declarations import declare
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import is_bold
 from chalkcheck.read.formula.usage import Usage
@@ -20,15 +21,19 @@ _NOUNS = {
     Shape.SET: "set",
 }
 # For each thing that a symbol may be: the parts of a formula that show it, and what to say if none does.
-_ARRAY = {"norm": "its norm is taken", "transpose": "it is transposed", "inner": "it is in an inner product"}
-_SIGNS: dict[str, tuple[dict[str, str], str]] = {
-    "vector": (_ARRAY | {"gradient": "a gradient is taken there"}, "it is combined with vectors"),
+_ARRAY: dict[type[Node], str] = {
+    tree.Norm: "its norm is taken",
+    tree.Transpose: "it is transposed",
+    tree.Inner: "it is in an inner product",
+}
+_SIGNS: dict[str, tuple[dict[type[Node], str], str]] = {
+    "vector": (_ARRAY | {tree.Gradient: "a gradient is taken there"}, "it is combined with vectors"),
     "matrix": (_ARRAY, "it is combined with vectors or matrices"),
-    "event": ({"moment": "its probability is taken"}, "it is combined with events"),
-    "σ-algebra": ({"moment": "it is conditioned on"}, "it is compared with a σ-algebra"),
+    "event": ({tree.Moment: "its probability is taken"}, "it is combined with events"),
+    "σ-algebra": ({tree.Moment: "it is conditioned on"}, "it is compared with a σ-algebra"),
     "set": ({}, "it has members"),
-    "integer": ({"span": "it ends a sum", "symbol": "it is a subscript"}, "it counts something"),
-    "random": ({"moment": "it stands under E, P or Var"}, "it is written or used as random variables are"),
+    "integer": ({tree.Range: "it ends a sum", tree.Symbol: "it is a subscript"}, "it counts something"),
+    "random": ({tree.Moment: "it stands under E, P or Var"}, "it is written or used as random variables are"),
 }
 
 
@@ -46,7 +51,7 @@ def describe(name: str, stated: Facts, usage: Usage) -> Iterator[Symbol]:
         for nodes, place in reversed(usage.statements)
         for node in nodes
         for each in node.free
-        if each.text == name
+        if each.name == name
     }
     declared = [key for key in (*stated.shapes, *stated.random, *stated.whole) if key.name == name]
     unused = [Key(name, 0, int(stated.functions.get((name, False), False)))]
@@ -97,8 +102,8 @@ def _evidence(key: Key, what: str, usage: Usage) -> tuple[str, Place | None]:
                 facts.random if what == "random" else facts.whole if what == "integer" else facts.shapes
             ):
                 return DECLARED, place
-            showing = (each for each in node.walk() if each.kind in signs and _holds(each, key))
-            found += ((each.depth, signs[each.kind], place) for each in showing)
+            showing = (each for each in node.walk() if type(each) in signs and _holds(each, key))
+            found += ((each.depth, signs[type(each)], place) for each in showing)
             found.append(
                 (
                     1000,
@@ -110,5 +115,5 @@ def _evidence(key: Key, what: str, usage: Usage) -> tuple[str, Place | None]:
 
 
 def _holds(part: Node, key: Key) -> bool:
-    inside = part.children[: part.count] if part.kind == "symbol" else part.children
+    inside = part.subscripts if isinstance(part, tree.Symbol) else part.children
     return any(each.key == key for child in inside for each in child.free)

@@ -12,6 +12,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import RULES
 from chalkcheck.read.formula.meaning.context import Context, Record
 from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
@@ -80,8 +81,7 @@ def _contexts(
     for each in assumptions:
         declare(each, declared)
     stated = scope.stated.copy()
-    for name, table in vars(declared).items():
-        getattr(stated, name).update(table)
+    stated.update(declared)
     changed = {key.name for key in (*declared.shapes, *declared.random, *declared.whole)}
     scope = replace(scope, variables=tuple(each for each in scope.variables if each.name not in changed))
     own, usual = [*assumptions, *claims], scope.usage.facts
@@ -111,15 +111,15 @@ def _contexts(
 def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:
     """The n of Iₙ may be the size of other arrays."""
     symbols = (each for node in nodes for each in node.free if facts.shapes.get(each.key) is Shape.MATRIX)
-    named = (each for each in symbols if bare_letter(each.text) == "I" and each.key[1:] == (1, 0))
-    return {Key(f"I {each.children[0].text}"): each.children for each in named}
+    named = (each for each in symbols if bare_letter(each.name) == "I" and each.key[1:] == (1, 0))
+    return {Key(f"I {each.subscripts[0]}"): each.subscripts for each in named}
 
 
 def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -> None:
     """A symbol is an integer if it stands where one must. A usual letter for one may stand so elsewhere."""
     for symbol in (each for node in nodes for each in counting.counted(node)):
         facts.whole.setdefault(symbol.key, True)
-    for key in (each.key for node in nodes for each in node.walk() if each.kind == "symbol"):
+    for key in (each.key for node in nodes for each in node.every(tree.Symbol)):
         real = declared.shapes.get(key) is Shape.SCALAR or (
             key == Key(key.name) and bare_letter(key.name) not in counting.COUNTERS
         )

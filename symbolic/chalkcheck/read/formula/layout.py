@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.drafts import CLAUSE_WORDS, Draft, Row
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax.propositions import UNIVERSAL, quantifier_prefix, states, trimmed
+from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, quantifier_prefix, states, trimmed
 from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom, Atoms, find, key, split, written
 from chalkcheck.read.formula.tex.spellings import BINARY, CONNECTIVES, RELATIONS
 

@@ -9,6 +9,7 @@ from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.glossary import Symbol, describe
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.habits import Habits
+from chalkcheck.read.formula.syntax.propositions import parse
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.usage import Usage
@@ -80,7 +81,7 @@ class Scope:
             for key, shape in self.stated.shapes.items()
             if shape is Shape.MATRIX and not key.arguments
         )
-        return Grammar(self.notes, self.usage.habits, habits, self.stated.functions, flipped)
+        return Grammar(parse, self.notes, self.usage.habits, habits, self.stated.functions, flipped)
 
 
 def signature(sort: Sort) -> tuple[list[Sort], Sort]:

@@ -18,8 +18,10 @@ from chalkcheck.read.formula.evidence.declarations import declare
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.evidence.shapes import ARRAYS, Inference
 from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.habits import Habits
+from chalkcheck.read.formula.syntax.propositions import parse
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.fonts import is_capital
@@ -54,7 +56,9 @@ class Usage:
         for atoms, place in self._formulas.values():
             habits = Habits()
             habits.observe(atoms)
-            found.append((statements(layout.drafts(atoms), Grammar(True, self.habits, habits, {})), place))
+            found.append(
+                (statements(layout.drafts(atoms), Grammar(parse, True, self.habits, habits, {})), place)
+            )
         return found
 
     @cached_property
@@ -160,13 +164,12 @@ def _numbers(nodes: Sequence[Node], shapes: dict[Key, Shape]) -> set[Key]:
     """Those of the vectors that stand as only numbers do: between bars, or side by side."""
     found: set[Key] = set()
     for part in (each for node in nodes for each in node.walk()):
-        vectors = [
-            each.key
-            for each in part.children
-            if each.kind == "symbol" and shapes.get(each.key) is Shape.VECTOR
-        ]
-        beside = part.kind == "product" and not part.text and len(vectors) == len(part.children)
-        found.update(vectors if beside or part.kind in ("absolute", "function", "root") else ())
+        keys = [each.key for each in part.children if isinstance(each, tree.Symbol)]
+        vectors = [key for key in keys if shapes.get(key) is Shape.VECTOR]
+        beside = isinstance(part, tree.Product) and not part.joint and len(vectors) == len(part.items)
+        found.update(
+            vectors if beside or isinstance(part, tree.Absolute | tree.Elementary | tree.Root) else ()
+        )
     return found
 
 
@@ -186,7 +189,7 @@ def _shapes(
 
 
 def _keys(nodes: Iterable[Node]) -> list[Key]:
-    keys = [each.key for node in nodes for each in node.walk() if each.kind == "symbol"]
+    keys = [each.key for node in nodes for each in node.every(tree.Symbol)]
     return keys + [slot(key, position) for key in keys for position in range(key.arguments)]
 
 

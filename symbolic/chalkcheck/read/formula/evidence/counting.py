@@ -1,111 +1,111 @@
 """Which symbols stand where only an integer can."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.read.formula.evidence.declarations import holds_integers, is_cube, subjects
 from chalkcheck.read.formula.evidence.facts import slot
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter
-from chalkcheck.read.formula.tex.spellings import GREEK
+from chalkcheck.read.formula.tex.spellings import GREEK, INEQUALITIES
 
 # As a subscript, one of these is a real parameter, as in p_θ and z_α.
 _CONTINUOUS = (GREEK - {r"\tau"}) | set("xyzuvwpq")
 COUNTERS = frozenset([*"dijklmntIJKMNT", r"\ell", r"\tau"])
 
 
-def counted(node: Node) -> Iterator[Node]:
+def counted(node: Node) -> list[tree.Symbol]:
     """The free symbols in subscripts, at the ends of ranges, in factorials and in the sizes of arrays."""
     found = [each for child in node.children for each in counted(child)]
-    match node.kind, node.children:
-        case "symbol", children:
-            found += (each for child in children[: node.count] for each in _integers(child, strong=False))
-        case "entry", (_, *indices):
+    match node:
+        case tree.Symbol(_, indices) | tree.Entry(_, indices):
             found += (each for index in indices for each in _integers(index, strong=False))
-        case (("span" | "factorial" | "universe"), children):
-            found += (each for child in children for each in _integers(child))
-        case "power", (_, size) if is_cube(node):
+        case tree.Range() | tree.Factorial() | tree.Universe():
+            found += (each for child in node.children for each in _integers(child))
+        case tree.Power(_, size) if is_cube(node):
             found += _integers(size)
-        case "binomial", (top, bottom):
+        case tree.Binomial(top, bottom):
             found += [*_integers(bottom), *_integers(top, strong=False)]
-        case "relation", (_, members) if node.text == r"\in" and holds_integers(members):
+        case tree.Relation(_, members, r"\in") if holds_integers(members):
             found += _integers(members)
-        case "large", (condition, _) if (
-            node.text in ("sum", "prod")
-            or any(each.text in node.bound for each in found)
-            or limits_by_custom(node.bound[0], condition) > 1
+        case tree.Large(bound, name, Node() as condition) if (
+            name in ("sum", "prod")
+            or any(each.name in bound for each in found)
+            or limits_by_custom(bound[0], condition) > 1
         ):
-            comparisons = (each for each in condition.walk() if each.text in ("<", ">", r"\le", r"\ge"))
-            for left, right in (each.children[:2] for each in comparisons):
-                for index, end in ((left, right), (right, left)):
-                    found += _integers(end) if index.is_name and index.text in node.bound else ()
-        case _, children if DOTS in children[1:-1]:
-            position = children.index(DOTS, 1)
-            before = {each.text for child in children[:position] for each in child.free}
-            found += (
-                each for each in children[position + 1].free if each.is_name and each.text not in before
-            )
-    return (each for each in found if not (each.is_name and each.text in node.bound))
-
-
-def _integers(node: Node, strong: bool = True) -> Iterator[Node]:
-    if node.kind == "symbol":
-        if strong or bare_letter(node.text) not in _CONTINUOUS:
-            yield node
-    elif node.kind in ("sum", "negative", "brackets", "set", "product", "quotient"):
-        for child in node.children:
-            yield from _integers(child, strong and node.kind not in ("product", "quotient", "sum"))
-    elif node.kind == "power":
-        for child in node.children:
-            yield from _integers(child, strong=False)
-
-
-def limits_by_custom(name: str, condition: Node) -> int:
-    """How many whole limits an i, j, k, m or n has. If it has any other, or they enclose none, then 0."""
-    plain = ("and", "relation", "sum", "negative", "product", "symbol", "number")
-    parts = list(condition.walk())
-    orders = [each for each in parts if each.kind == "relation"]
-    whole = (
-        name in WHOLE_LETTERS
-        and all(each.text in ("<", ">", r"\le", r"\ge") for each in orders)
-        and all(each.kind in plain and "." not in each.text for each in parts)
-        and all(each.text in COUNTERS for each in condition.free)
+            for each in (each for each in condition.every(tree.Relation) if each.sign in INEQUALITIES):
+                for index, end in ((each.left, each.right), (each.right, each.left)):
+                    found += _integers(end) if index.letter in bound else ()
+        case tree.Several(items) if DOTS in items[1:-1]:
+            position = items.index(DOTS, 1)
+            before = {each.name for item in items[:position] for each in item.free}
+            found += (each for each in items[position + 1].free if each.letter and each.name not in before)
+    return (
+        [each for each in found if each.letter not in node.bound] if isinstance(node, tree.Binder) else found
     )
-    ends = [int(each.text) for each in parts if whole and each.kind == "number"]
-    empty = len(ends) == len(parts) - 5 == 2 and abs(ends[0] - ends[1]) < 2
-    return len(orders) * (whole and not (empty and all(each.text in "<>" for each in orders)))
 
 
-def is_counter(name: str, condition: Node, body: Node) -> bool | None:
+def _integers(node: Node, strong: bool = True) -> Iterator[tree.Symbol]:
+    match node:
+        case tree.Symbol(name) if strong or bare_letter(name) not in _CONTINUOUS:
+            yield node
+        case tree.Negative() | tree.Brackets() | tree.Set():
+            yield from (each for child in node.children for each in _integers(child, strong))
+        case tree.Sum() | tree.Product() | tree.Quotient() | tree.Power():
+            yield from (each for child in node.children for each in _integers(child, strong=False))
+
+
+def limits_by_custom(name: str, condition: Node | None) -> int:
+    """How many whole limits an i, j, k, m or n has. If it has any other, or they enclose none, then 0."""
+    ends = []
+    for each in tree.conjuncts(condition) if name in WHOLE_LETTERS else ():
+        if not isinstance(each, tree.Relation) or each.sign not in INEQUALITIES:
+            return 0
+        ends.append((each.sign, each.right if each.left.letter == name else each.left))
+    match ends:
+        case [("<", tree.Number(low)), ("<", tree.Number(high))] if abs(float(high) - float(low)) < 2:
+            return 0
+    return len(ends) * all(_is_whole(end, lambda each: each.name in COUNTERS) for _, end in ends)
+
+
+def _is_whole(node: Node, counts: Callable[[tree.Symbol], bool]) -> bool:
+    if isinstance(node, tree.Sum | tree.Negative | tree.Product):
+        return all(_is_whole(each, counts) for each in node.children)
+    return (
+        counts(node)
+        if isinstance(node, tree.Symbol)
+        else isinstance(node, tree.Number) and node.digits.isdigit()
+    )
+
+
+def is_counter(name: str, condition: Node | None, body: Node) -> bool | None:
     """Is a bound variable an integer? None if neither its range nor its use says."""
-    for part in condition.walk():
-        if part.kind in ("relation", "property") and any(
-            each.text == name for each in subjects(part.children[0])
-        ):
-            if part.text in ("integer", "natural") or (
-                part.text == r"\in" and holds_integers(part.children[1])
-            ):
+    for part in condition.walk() if condition else ():
+        match part:
+            case tree.Property("integer" | "natural", subject) if _is_among(name, subject):
                 return True
-            if part.text == r"\in" and part.children[1].kind in ("universe", "tuple"):
-                return False
-    return any(each.is_name and each.text == name for each in (*counted(condition), *counted(body))) or None
+            case tree.Relation(subject, members, r"\in") if _is_among(name, subject):
+                if holds_integers(members) or isinstance(members, tree.Universe | tree.Tuple):
+                    return holds_integers(members)
+    return any(each.letter == name for node in (condition, body) if node for each in counted(node)) or None
+
+
+def _is_among(name: str, subject: Node) -> bool:
+    return any(each.name == name for each in subjects(subject))
 
 
 def arguments(
     node: Node, whole: set[Key], bound: frozenset[str] = frozenset()
 ) -> Iterator[tuple[Key, bool | None]]:
     """For each argument of a function: True if it counts, None for a numeral, and False if it may be real."""
-    if (
-        node.kind == "large"
-        and node.text in ("sum", "prod")
-        and any(each.kind == "span" for each in node.children[0].walk())
-    ):
-        bound |= set(node.bound)
-    if node.kind == "symbol":
-        for position, argument in enumerate(node.children[node.count :]):
-            parts = list(argument.walk())
-            plain = all(each.kind in ("sum", "negative", "symbol") or each.text.isdigit() for each in parts)
-            counts = plain and all(each.key in whole or each.text in bound for each in argument.free)
-            yield slot(node.key, position), counts and (bool(argument.free) or None)
+    match node:
+        case tree.Large(names, "sum" | "prod", Node() as condition) if any(condition.every(tree.Range)):
+            bound |= set(names)
+        case tree.Symbol():
+            for position, argument in enumerate(node.arguments):
+                counts = _is_whole(argument, lambda each: each.key in whole or each.name in bound)
+                counts = counts and not any(argument.every(tree.Product))
+                yield slot(node.key, position), counts and (bool(argument.free) or None)
     for child in node.children:
         yield from arguments(child, whole, bound)

@@ -1,7 +1,8 @@
 """What an assumption says of a symbol's kind, as in x ∈ ℝᵈ or "X is a random variable"."""
 
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
-from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.spellings import OPERATOR_NAMES
 
@@ -10,28 +11,11 @@ OF_FUNCTIONS = frozenset(
     | {"continuously differentiable", "twice continuously differentiable"}
     | {"convex", "concave", "strongly convex", "lipschitz", "smooth"}
 )
-MONOTONE = frozenset(
-    {
-        "increasing",
-        "decreasing",
-        "nondecreasing",
-        "nonincreasing",
-        "strictly increasing",
-        "strictly decreasing",
-    }
-)
+MONOTONE = frozenset(how + way for how in ("", "non", "strictly ") for way in ("increasing", "decreasing"))
 _OF_RANDOM_VARIABLES = frozenset(
     {"random", "independent", "independent of", "iid", "identically distributed", "measurable", "adapted"}
-    | {
-        "centred",
-        "mean",
-        "variance",
-        "integrable",
-        "integrable under",
-        "event",
-        "uncorrelated",
-        "square integrable",
-    }
+    | {"centred", "mean", "variance", "uncorrelated", "event"}
+    | {"integrable", "integrable under", "square integrable"}
 )
 _SHAPES = {
     **dict.fromkeys(
@@ -44,124 +28,126 @@ _SHAPES = {
 }
 
 
-def subjects(node: Node) -> list[Node]:
-    node = node.children[0].core if node.kind == "family" else node
-    return [each for each in (node.children if node.kind == "list" else [node]) if each.kind == "symbol"]
+def items_of(subject: Node) -> Nodes:
+    return tree.listed(subject.operand.core if isinstance(subject, tree.Family) else subject)
+
+
+def subjects(node: Node) -> list[tree.Symbol]:
+    return [each for each in items_of(node) if isinstance(each, tree.Symbol)]
 
 
 def is_distribution(node: Node) -> bool:
     """X ∼ N(0, 1), x ∼ D and x ∼ {0, 1}ⁿ name a law, where aₙ ∼ 1/n compares growth."""
-    if node.kind == "distribution" and node.text.isalpha() and len(node.text) > 1:
-        return node.text not in OPERATOR_NAMES
-    if node.kind in ("distribution", "symbol"):
-        return is_capital(node.text) or node.text in ("p", "q", r"\pi", r"\mu", r"\nu")
-    return node.kind == "set" or is_cube(node)
+    match node:
+        case tree.Distribution(_, name) if name.isalpha() and len(name) > 1:
+            return name not in OPERATOR_NAMES
+        case tree.Distribution(_, name) | tree.Symbol(name):
+            return is_capital(name) or name in ("p", "q", r"\pi", r"\mu", r"\nu")
+    return isinstance(node, tree.Set) or is_cube(node)
 
 
 def is_cube(members: Node) -> bool:
     """Is it a set such as [0, 1]ⁿ or {−1, 1}ⁿ?"""
-    return members.kind == "power" and members.children[0].kind in ("tuple", "set")
+    return isinstance(members, tree.Power) and isinstance(members.base, tree.Tuple | tree.Set)
 
 
 def holds_integers(members: Node) -> bool:
     """Is it a set such as ℕ, [n] or {1, …, n}?"""
-    match members.kind:
-        case "universe":
-            return members.text[0] != "R" and not members.children
-        case "brackets" | "set" if members.text == "[ ]":
+    match members:
+        case tree.Universe("N" | "Z", _, ()) | tree.Range() | tree.Brackets(_, "[ ]") | tree.Set(_, "[ ]"):
             return True
-        case "set":
-            numerals = [each.text for each in members.walk() if each.kind == "number"]
-            plain = not any(each.kind in ("quotient", "root", "function") for each in members.walk())
-            listed = all(
-                each.core.kind in ("number", "negative") and not each.free for each in members.children
+        case tree.Set(items):
+            plain = not any(
+                isinstance(each, tree.Quotient | tree.Root | tree.Elementary) for each in members.walk()
             )
-            indexed = any(each.count for each in members.free)
+            numerals = not members.free and all(
+                isinstance(each.core, tree.Number | tree.Negative) for each in items
+            )
+            run = DOTS in items and not any(each.subscripts for each in members.free)
             return (
                 plain
-                and all(map(str.isdigit, numerals))
-                and (listed or (DOTS in members.children and not indexed))
+                and (numerals or run)
+                and all(each.digits.isdigit() for each in members.every(tree.Number))
             )
-    return members.kind == "span"
+    return False
 
 
-def declare(statement: Node, facts: Facts) -> None:
+def declare(statement: Node | None, facts: Facts) -> None:
     """Add what the statement says, in place of anything known before."""
-    match statement.kind, statement.children:
-        case (("and" | "surely"), parts):
-            for part in parts:
+    match statement:
+        case tree.Junction(_, "and") | tree.Surely():
+            for part in statement.children:
                 declare(part, facts)
-        case "forall", (_, body):
+        case tree.Quantified(bound, True, _, body):
             inner = facts.copy()
             declare(body, inner)
-            kept, hidden = inner.without(set(statement.bound)), vars(facts)
-            for name, table in vars(kept).items():
-                hidden[name].update(table)
-        case "relation", (subject, members) if statement.text == r"\in":
+            facts.update(inner.without(set(bound)))
+        case tree.Relation(subject, members, r"\in", None):
             for symbol in subjects(subject):
                 _belongs(symbol.key, members, facts)
-                if members.kind == "universe" or symbol.text in ("e", r"\pi"):
+                if isinstance(members, tree.Universe) or symbol.name in ("e", r"\pi"):
                     _mention(symbol, facts)
-        case "relation", (subject, law) if statement.text == r"\sim" and is_distribution(law):
-            for symbol in subjects(subject):
-                facts.random[symbol.key] = True
-        case "relation", (left, right):
-            for symbol, other in ((left, right), (right, left)):
-                defined = statement.text in ("=", ":=") and symbol is left
-                if symbol.is_name and symbol.text in ("e", r"\pi") and (defined or not other.free):
-                    _mention(symbol, facts)
-        case "maps", (subject, values, *domains):
+        case tree.Relation(subject, law, r"\sim", None) if is_distribution(law):
+            facts.random.update((symbol.key, True) for symbol in subjects(subject))
+        case tree.Relation(left, right, sign, None):
+            for side, other in ((left, right), (right, left)):
+                if side.letter in ("e", r"\pi") and (
+                    (sign in ("=", ":=") and side is left) or not other.free
+                ):
+                    facts.functions.setdefault((side.letter, False), False)
+        case tree.Maps(subject, values, domains):
             for symbol in subjects(subject):
                 key = symbol.key._replace(arguments=len(domains))
-                facts.functions[symbol.text, bool(symbol.count)] = True
+                facts.functions[symbol.head] = True
                 _belongs(key, values, facts)
                 for position, domain in enumerate(domains):
                     _belongs(slot(key, position), domain, facts)
                     facts.domains[slot(key, position)] = domain
-        case "property", (subject, *parameters):
+        case tree.Property(name, subject, parameters):
             for symbol in subjects(subject):
-                _has(symbol, statement.text, parameters, facts)
+                _has(symbol, name, parameters, facts)
 
 
-def _mention(symbol: Node, facts: Facts) -> None:
-    facts.functions.setdefault((symbol.text, bool(symbol.count)), bool(symbol.key.arguments))
+def _mention(symbol: tree.Symbol, facts: Facts) -> None:
+    facts.functions.setdefault(symbol.head, bool(symbol.arguments))
 
 
 def _belongs(key: Key, members: Node, facts: Facts) -> None:
-    if members.kind == "universe" and members.children:
-        facts.shapes[key] = Shape.VECTOR if len(members.children) == 1 else Shape.MATRIX
-        facts.sizes[key] = members.children
-    elif is_cube(members):
-        facts.shapes[key], facts.sizes[key] = Shape.VECTOR, members.children[1:]
-    elif holds_integers(members):
-        facts.shapes[key] = Shape.SCALAR
-        if not key.subscripts:  # n_k ∈ ℕ may be said of one k only
-            facts.whole[key] = True
-    elif members.kind == "universe" or (members.kind == "tuple" and len(members.children) == 2):
-        facts.shapes[key] = Shape.SCALAR
-        if members.kind == "universe":
+    match members:
+        case tree.Universe(_, _, (_, *columns)):
+            facts.shapes[key], facts.sizes[key] = Shape.MATRIX if columns else Shape.VECTOR, members.sizes
+        case tree.Power(_, size) if is_cube(members):
+            facts.shapes[key], facts.sizes[key] = Shape.VECTOR, (size,)
+        case _ if holds_integers(members):
+            facts.shapes[key] = Shape.SCALAR
+            if not key.subscripts:  # n_k ∈ ℕ may be said of one k only
+                facts.whole[key] = True
+        case tree.Universe():
+            facts.shapes[key] = Shape.SCALAR
             facts.whole.setdefault(key, False)
+        case tree.Tuple((_, _)):
+            facts.shapes[key] = Shape.SCALAR
 
 
-def _has(symbol: Node, name: str, parameters: list[Node], facts: Facts) -> None:
+def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> None:
     key = symbol.key
-    if name in OF_FUNCTIONS or (name in MONOTONE and not symbol.count):
-        facts.functions[symbol.text, bool(symbol.count)] = True
+    if name in OF_FUNCTIONS or (name in MONOTONE and not symbol.subscripts):
+        facts.functions[symbol.head] = True
         return
     _mention(symbol, facts)
     if name == "filtration":
         key = key._replace(subscripts=1)
-    if name in _SHAPES and (name != "orthogonal" or is_capital(symbol.text)):
+    if name in _SHAPES and (name != "orthogonal" or is_capital(symbol.name)):
         facts.shapes[key] = _SHAPES[name]
     if name in _OF_RANDOM_VARIABLES:
         facts.random[key] = True
-    if name == "bounded" and is_capital(symbol.text) and not symbol.key.arguments:
+    if name == "bounded" and is_capital(symbol.name) and not symbol.arguments:
         facts.random.setdefault(key, True)
     if name == "independent of":
         facts.random.update((each.key, True) for each in subjects(parameters[0]))
     if name == "constant":
         facts.random[key] = False
-    if name in ("integer", "natural", "even", "odd") and not symbol.count:
+    if name in ("integer", "natural", "even", "odd") and not symbol.subscripts:
         facts.whole[key] = True
     if name == "real":
         facts.whole.setdefault(key, False)

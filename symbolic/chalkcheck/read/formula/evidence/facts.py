@@ -39,6 +39,10 @@ class Facts:
     def copy(self) -> Facts:
         return Facts(*(dict(getattr(self, each.name)) for each in fields(self)))
 
+    def update(self, other: Facts) -> None:
+        for name, table in vars(other).items():
+            getattr(self, name).update(table)
+
     def without(self, names: set[str]) -> Facts:
         def kept(table: dict[Key, object]) -> dict[Key, object]:
             return {key: value for key, value in table.items() if key[0].partition(" #")[0] not in names}

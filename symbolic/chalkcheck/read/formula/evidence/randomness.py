@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax.tree import NOTHING, PROPOSITIONS, Key, Node
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import walk
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import GREEK
@@ -39,26 +40,25 @@ _CANDIDATES: tuple[Callable[[Key], bool], ...] = (
 )
 
 
-def moments(nodes: Sequence[Node]) -> list[Node]:
-    return [each for node in nodes for each in node.walk() if each.kind == "moment"]
+def moments(nodes: Sequence[Node]) -> list[tree.Moment]:
+    return [each for node in nodes for each in node.every(tree.Moment)]
 
 
-def beneath(moment: Node) -> list[Node]:
-    return [each for child in moment.children[:-1] for each in child.free]
+def beneath(moment: tree.Moment) -> list[tree.Symbol]:
+    return [each for part in (*moment.operands, moment.given) if part for each in part.free]
 
 
-def _outside(node: Node) -> Iterator[Node]:
-    if node.kind == "symbol":
+def _outside(node: Node) -> Iterator[tree.Symbol]:
+    if isinstance(node, tree.Symbol):
         yield node
-    if node.kind != "moment":
-        for child in node.children:
-            yield from _outside(child)
+    for child in () if isinstance(node, tree.Moment) else node.children:
+        yield from _outside(child)
 
 
-def _described(node: Node) -> Iterator[Node]:
+def _described(node: Node) -> Iterator[tree.Symbol]:
     """The θ̂ of MSE(θ̂) and the Y of H(Y): a function may take a random variable, and give a number."""
     for part in node.walk():
-        if part.kind in ("named", "notation") or (part.kind == "symbol" and part.key.arguments):
+        if isinstance(part, tree.Named | tree.Notation) or (isinstance(part, tree.Symbol) and part.arguments):
             yield from (each for child in part.children for each in child.free if _is_likely(each.key))
 
 
@@ -76,36 +76,29 @@ def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     return outside
 
 
-def _variables(moment: Node, bound: set[str], facts: Facts) -> list[Key]:
+def _variables(moment: tree.Moment, bound: set[str], facts: Facts) -> list[Key]:
     keys = dict.fromkeys(each.key for each in beneath(moment))
     fixed = {Key(name) for name in (*bound, "e", r"\pi")}
     return [key for key in keys if key not in fixed and facts.shapes.get(key) is not Shape.ALGEBRA]
 
 
-def _is_conditional(moment: Node) -> bool:
+def _is_conditional(moment: tree.Moment) -> bool:
     """Is it conditioned on a σ-algebra or a random variable, and so random itself?"""
-    given, subscript = moment.children[-2].core, moment.children[-1]
-    return (given is not NOTHING and given.kind not in PROPOSITIONS) or any(
-        each.text == "t" for each in subscript.free
-    )
+    timed = moment.subscript is not None and any(each.name == "t" for each in moment.subscript.free)
+    return timed or (moment.given is not None and not isinstance(moment.given.core, tree.Statement))
 
 
 def _spread(nodes: Sequence[Node], random: dict[Key, bool]) -> None:
     """What is set equal to something random is random."""
-    parts = (each for node in nodes for each in (node.children if node.kind == "and" else [node]))
-    equations = [each.children[:2] for each in parts if each.kind == "relation" and each.text in ("=", ":=")]
-    for left, right in equations * 2:
-        chancy = any(map(_is_conditional, moments([right]))) or any(
-            random.get(each.key) for each in _outside(right)
-        )
-        tagged = any(map(is_evident, map(Key, left.text.split("_")[1:])))  # σ_X is a number
-        if (
-            chancy
-            and left.kind == "symbol"
-            and not tagged
-            and not any(random.get(each.key) for each in left.free)
-        ):
-            random.setdefault(left.key, True)
+    for part in [each for node in nodes for each in tree.conjuncts(node)] * 2:
+        match part:
+            case tree.Relation(tree.Symbol() as left, right, "=" | ":="):
+                chancy = any(map(_is_conditional, moments([right]))) or any(
+                    random.get(each.key) for each in _outside(right)
+                )
+                tagged = any(map(is_evident, map(Key, left.name.split("_")[1:])))  # σ_X is a number
+                if chancy and not tagged and not any(random.get(each.key) for each in left.free):
+                    random.setdefault(left.key, True)
 
 
 def infer_in_notes(
@@ -127,9 +120,12 @@ def infer_in_notes(
         keys = [
             key for key in _variables(moment, bound, facts) if key not in steady and random.get(key, True)
         ]
-        given, law = moment.children[-2:]
-        drawn = {each.key for each in law.free} if law.kind == "drawn" else set()
-        listed = [each.key for each in _listed(given)]
+        drawn = (
+            {each.key for each in moment.subscript.free}
+            if isinstance(moment.subscript, tree.Drawn)
+            else set()
+        )
+        listed = [each.key for each in _listed(moment.given)]
         random.update((key, True) for key in keys if key not in drawn and (_is_likely(key) or key in listed))
         worded = any(atom.kind == "text" for atom in walk(moment.source))
         if not (drawn or worded or any(random.get(key) for key in keys)):
@@ -164,31 +160,29 @@ def _likeliest(keys: Sequence[Key]) -> list[Key]:
 
 
 def _bound(nodes: Sequence[Node]) -> set[str]:
-    return {name for node in nodes for each in node.walk() for name in each.bound}
+    return {name for node in nodes for each in node.every(tree.Binder) for name in each.bound}
 
 
-def _listed(given: Node) -> list[Node]:
+def _listed(given: Node | None) -> list[tree.Symbol]:
     """The symbols that are conditioned on."""
-    if given.kind in ("list", "generated"):
-        return [each for child in given.children for each in _listed(child)]
-    return [given] if given.kind == "symbol" else []
+    if isinstance(given, tree.Listing | tree.Generated):
+        return [each for item in given.items for each in _listed(item)]
+    return [given] if isinstance(given, tree.Symbol) else []
 
 
 def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: Facts) -> None:
     """A small letter is random only if declared so. So is a capital, unless it is plainly meant to be."""
     nodes, random = [*assumptions, *claims], facts.random
     random.update((key, True) for key, shape in facts.shapes.items() if shape is Shape.EVENT)
-    generators = (
-        each for node in nodes for part in node.walk() if part.kind == "generated" for each in _listed(part)
-    )
+    generators = (each for node in nodes for part in node.every(tree.Generated) for each in _listed(part))
     random.update((each.key, True) for each in generators if facts.shapes.get(each.key) is not Shape.ALGEBRA)
     _spread(assumptions, random)
     declared, bound = {key for key, chancy in random.items() if chancy}, _bound(nodes)
     for moment in reversed(moments(nodes)):
-        for each in _listed(moment.children[-2]):
+        for each in _listed(moment.given):
             if facts.shapes.get(each.key) is not Shape.ALGEBRA:
                 random.setdefault(each.key, True)
-        operands = {each.key for operand in moment.children[:-2] for each in operand.free}
+        operands = {each.key for operand in moment.operands for each in operand.free}
         keys = [key for key in _variables(moment, bound, facts) if key in operands]
         settled = [key for key in keys if key in declared or (key.subscripts and Key(key.name) in declared)]
         others = [key for key in keys if key not in settled]

@@ -3,25 +3,24 @@
 from collections.abc import Mapping, Sequence
 
 from chalkcheck.read.formula.evidence.facts import Shape, slot
-from chalkcheck.read.formula.syntax.tree import NOTHING, PROPOSITIONS, Key, Node
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
-from chalkcheck.read.formula.tex.spellings import GREEK, LOEWNER
+from chalkcheck.read.formula.tex.spellings import GREEK, INEQUALITIES, LOEWNER
 
 SCALAR, VECTOR, ROW, MATRIX, ARRAY, EVENT, ALGEBRA, SET = Shape
 ARRAYS = (VECTOR, ROW, MATRIX)
 _TRANSPOSED = {VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX, SCALAR: SCALAR}
-_INEQUALITIES = {"<", ">", r"\le", r"\ge"}
 _EQUALITIES = {"=", r"\ne", ":=", "=:", r"\gets", r"\approx", r"\equiv"}
 
 
 def _capital(node: Node) -> bool:
     """Is the last symbol in it a capital, as a matrix's name would be?"""
-    while node.kind != "symbol" and node.children:
-        node = node.children[-1 if node.kind in ("product", "sum", "large") else 0]
-    return node.kind == "symbol" and (
-        is_capital(node.text)
-        or (node.key.arguments == 1 and node.children[-1].is_name and is_capital(node.children[-1].text))
-    )
+    while not isinstance(node, tree.Symbol):
+        if not node.children:
+            return False
+        node = node.children[-1 if isinstance(node, tree.Product | tree.Sum | tree.Large) else 0]
+    return is_capital(node.name) or (len(node.arguments) == 1 and is_capital(node.arguments[0].letter))
 
 
 class Inference:
@@ -36,9 +35,9 @@ class Inference:
 
     def run(self, nodes: Sequence[Node]) -> None:
         parts = [each for node in nodes for each in node.walk()]
-        symbols = [each for each in parts if each.kind == "symbol"]
+        symbols = [each for each in parts if isinstance(each, tree.Symbol)]
         for symbol in symbols:
-            if is_bold(symbol.text) and not symbol.key.arguments and "{0}" not in symbol.text:
+            if is_bold(symbol.name) and not symbol.arguments and "{0}" not in symbol.name:
                 self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or self._array(symbol))
         self._settle(nodes)
         keys = [
@@ -64,13 +63,13 @@ class Inference:
 
     def _array(self, node: Node) -> Shape:
         last = node.core
-        usual = self.usual.get(last.key) if last.kind == "symbol" else None
+        usual = self.usual.get(last.key) if isinstance(last, tree.Symbol) else None
         return usual if usual in ARRAYS and usual else self.capitals if _capital(node) else VECTOR
 
     def known(self, node: Node) -> Shape | None:
         return (
             self.shapes.get(node.key)
-            if node.kind == "symbol" and not node.key.arguments
+            if isinstance(node, tree.Symbol) and not node.arguments
             else self.found.get(id(node))
         )
 
@@ -95,124 +94,93 @@ class Inference:
             shape = self.visit(each, shape) if shape is None else (self.visit(each, shape) and shape)
         return shape
 
-    def each(self, nodes: Sequence[Node], wanted: Shape | None = None) -> None:
-        for node in nodes:
+    def each(self, nodes: Sequence[Node | None], wanted: Shape | None = None) -> None:
+        for node in filter(None, nodes):
             self.visit(node, wanted)
 
     def _shape(self, node: Node, wanted: Shape | None) -> Shape | None:
-        children = node.children
-        if node.kind in PROPOSITIONS:
-            return self._proposition(node)
-        match node.kind:
-            case "symbol":
+        match node:
+            case tree.Symbol():
                 return self._symbol(node, wanted)
-            case "number":
-                return None if node.text == "0" else SCALAR
-            case (
-                "sum"
-                | "negative"
-                | "brackets"
-                | "function of"
-                | "union"
-                | "intersection"
-                | "difference"
-                | "accent"
-            ):
-                return self.alike(children, wanted)
-            case "list":
-                self.each(children, wanted)
-            case "product":
+            case tree.Number(digits):
+                return None if digits == "0" else SCALAR
+            case tree.Statement():
+                self._statement(node)
+                return EVENT
+            case tree.Sum() | tree.Negative() | tree.Brackets() | tree.Lambda() | tree.Accent():
+                return self.alike(node.children, wanted)
+            case tree.Lattice() | tree.Difference():
+                return self.alike(node.children, wanted)
+            case tree.Listing(items):
+                self.each(items, wanted)
+            case tree.Product():
                 return self._product(node, wanted)
-            case "quotient":
-                self.visit(children[1], SCALAR)
-                return self.visit(children[0], wanted)
-            case "power":
-                return self._power(node, wanted)
-            case "transpose":
-                inner = self.visit(
-                    children[0], _TRANSPOSED.get(wanted or SCALAR) if wanted in ARRAYS else ARRAY
-                )
+            case tree.Quotient(top, bottom):
+                self.visit(bottom, SCALAR)
+                return self.visit(top, wanted)
+            case tree.Power(base, exponent):
+                return self._power(base, exponent, wanted)
+            case tree.Transpose(operand):
+                inner = self.visit(operand, _TRANSPOSED.get(wanted or SCALAR) if wanted in ARRAYS else ARRAY)
                 return _TRANSPOSED.get(inner) if inner else None
-            case "marked":
-                return self.visit(children[0], wanted)
-            case "norm" | "inner":
-                if len(children) == 2 and node.kind == "norm" and r"\psi" in children[1].source[0].text:
-                    self.visit(children[0])  # an Orlicz norm, of a random number
-                    return SCALAR
-                operands = children[: 1 + (node.kind == "inner")]
-                shape = next(filter(None, map(self.known, operands)), None)
-                self.each(
-                    operands,
-                    MATRIX
-                    if node.text == "F"
-                    else shape
-                    if shape in ARRAYS
-                    else VECTOR
-                    if node.kind == "inner"
-                    else ARRAY,
-                )
-                return SCALAR
-            case "function" if node.text in ("tr", "det"):
-                self.visit(children[0], MATRIX)
-                return SCALAR
-            case "function" | "root" if node.text in ("exp", "log", "ln", ""):
-                self.each(children[1:], SCALAR)
-                elementwise = (
-                    wanted is MATRIX
-                    or (wanted is SCALAR and not _capital(node))
-                    or (wanted is SCALAR and self.guessing)
-                )
-                inner = self.visit(children[0], wanted if elementwise else None)
-                return inner if inner in ARRAYS else SCALAR if inner or node.kind == "root" else None
-            case "gradient":
+            case tree.Marked(operand):
+                return self.visit(operand, wanted)
+            case tree.Elementary(operand, "exp" | "log" | "ln") | tree.Root(operand):
+                self.each(node.children[1:], SCALAR)
+                elementwise = wanted is MATRIX or (wanted is SCALAR and (self.guessing or not _capital(node)))
+                inner = self.visit(operand, wanted if elementwise else None)
+                return inner if inner in ARRAYS else SCALAR if inner or isinstance(node, tree.Root) else None
+            case tree.Gradient():
                 return self._gradient(node, wanted)
-            case "moment":
+            case tree.Moment():
                 return self._moment(node, wanted)
-            case "indicator":
-                self.visit(children[0], EVENT)
+            case tree.Large():
+                return self._large(node, wanted)
+            case tree.Integral(body) | tree.Limit(body) | tree.Evaluation(body) | tree.Derivative(body):
+                self.each(node.children[1:])
+                return self.visit(body, wanted)
+            case tree.Cases(values, conditions):
+                self.each(conditions, EVENT)
+                return self.alike(values, wanted)
+            case _ if self._is_number(node):
                 return SCALAR
-            case "large":
-                self.visit(children[0])
-                if node.text.startswith("arg"):
-                    self.visit(children[1], SCALAR)
-                    return (
-                        self.shapes.setdefault(Key(node.bound[0]), wanted)
-                        if wanted
-                        else self.shapes.get(Key(node.bound[0]))
-                    )
-                if node.text == "diag":
-                    self.visit(children[1])
-                    return MATRIX
-                return self.visit(
-                    children[1], wanted if node.text in ("sum", "prod", "union", "intersection") else SCALAR
-                )
-            case "integral" | "integral over" | "limit" | "evaluation" | "derivative":
-                self.each(children[1:])
-                return self.visit(children[0], wanted)
-            case "cases":
-                self.each([each for each in children[1::2] if each is not NOTHING], EVENT)
-                return self.alike(children[::2], wanted)
-            case "entry":
-                self.visit(children[0], VECTOR if len(children) == 2 else MATRIX)
-                return SCALAR
-            case "function" | "extreme" | "factorial" | "binomial" | "part":
-                self.each(children, SCALAR)
-                return SCALAR
-            case "absolute" | "generated":
-                self.each(children)
-                return SCALAR if node.kind == "absolute" else ALGEBRA
             case _:
-                self.each(children)
+                self.each(node.children)
+                return ALGEBRA if isinstance(node, tree.Generated) else None
         return None
 
-    def _symbol(self, node: Node, wanted: Shape | None) -> Shape | None:
-        self.each(node.children[: node.count])
+    def _is_number(self, node: Node) -> bool:
+        """Is it one of the operations that give a number, whatever they take?"""
+        match node:
+            case tree.Norm(operand, tree.Notation() as which) if r"\psi" in which.source[0].text:
+                self.visit(operand)  # an Orlicz norm, of a random number
+            case tree.Norm(operand, "F") | tree.Elementary(operand, "tr" | "det"):
+                self.visit(operand, MATRIX)
+            case tree.Norm(operand):
+                self.visit(operand, self.known(operand) if self.known(operand) in ARRAYS else ARRAY)
+            case tree.Inner():
+                shape = next(filter(None, map(self.known, node.children)), None)
+                self.each(node.children, shape if shape in ARRAYS else VECTOR)
+            case tree.Indicator(event):
+                self.visit(event, EVENT)
+            case tree.Entry(array, indices):
+                self.visit(array, VECTOR if len(indices) == 1 else MATRIX)
+            case tree.Elementary() | tree.Extreme() | tree.Factorial() | tree.Binomial() | tree.Part():
+                self.each(node.children, SCALAR)
+            case tree.Absolute(operand):
+                self.visit(operand)
+            case _:
+                return False
+        return True
+
+    def _symbol(self, node: tree.Symbol, wanted: Shape | None) -> Shape | None:
+        self.each(node.subscripts)
         of_matrix = False
-        for position, argument in enumerate(node.children[node.count :]):
+        for position, argument in enumerate(node.arguments):
             place = slot(node.key, position)
             shape = self.visit(argument, self.shapes.get(place))
             of_matrix = of_matrix or shape is MATRIX
-            if shape in (SCALAR, VECTOR) and not any(is_bold(each.text) for each in argument.free):
+            if shape in (SCALAR, VECTOR) and not any(is_bold(each.name) for each in argument.free):
                 self.shapes.setdefault(place, shape)
         if of_matrix:  # p(A) may be a matrix, whatever p(λ) is
             return self.found.get(id(node)) or wanted
@@ -220,92 +188,97 @@ class Inference:
             self.shapes.setdefault(node.key, wanted)
         return self.shapes.get(node.key)
 
-    def _power(self, node: Node, wanted: Shape | None) -> Shape | None:
-        base, exponent = node.children
-        if base.text == "e" and base.is_name:
-            return (
-                self.visit(exponent, SCALAR if self.guessing else None)
-                if wanted is not MATRIX
-                else self.visit(exponent, MATRIX)
-            )
-        if exponent.is_name and exponent.text in ("T", "c") and self.known(base) in (*ARRAYS, EVENT):
+    def _power(self, base: Node, exponent: Node, wanted: Shape | None) -> Shape | None:
+        if base.letter == "e":
+            return self.visit(exponent, MATRIX if wanted is MATRIX else SCALAR if self.guessing else None)
+        if exponent.letter in ("T", "c") and self.known(base) in (*ARRAYS, EVENT):
             inner = self.visit(base)
             return _TRANSPOSED.get(inner, inner) if inner else None
-        self.visit(exponent, None if exponent.text in ("T", "c") else SCALAR)
-        squared = exponent.kind == "number" and not any(is_capital(each.text) for each in base.free)
+        self.visit(exponent, None if exponent.letter in ("T", "c") else SCALAR)
+        squared = isinstance(exponent, tree.Number) and not any(is_capital(each.name) for each in base.free)
         return self.visit(base, wanted or (SCALAR if squared else None))
 
-    def _gradient(self, node: Node, wanted: Shape | None) -> Shape | None:
-        (call,) = node.children
-        self.visit(call, SCALAR)
-        points = call.children[call.count :]
+    def _large(self, node: tree.Large, wanted: Shape | None) -> Shape | None:
+        self.each([node.condition])
+        if node.name.startswith("arg"):
+            self.visit(node.body, SCALAR)
+            point = Key(node.bound[0])
+            return self.shapes.setdefault(point, wanted) if wanted else self.shapes.get(point)
+        if node.name == "diag":
+            self.visit(node.body)
+            return MATRIX
+        return self.visit(
+            node.body, wanted if node.name in ("sum", "prod", "union", "intersection") else SCALAR
+        )
+
+    def _gradient(self, node: tree.Gradient, wanted: Shape | None) -> Shape | None:
+        self.visit(node.call, SCALAR)
+        points = node.call.arguments
         if len(points) == 1 and self.known(points[0]) is None and (self.guessing or wanted in ARRAYS):
             self.visit(points[0], VECTOR)
         if any(self.known(point) in ARRAYS for point in points):
-            return VECTOR if node.count == 1 else MATRIX
+            return VECTOR if node.order == 1 else MATRIX
         return None
 
-    def _moment(self, node: Node, wanted: Shape | None) -> Shape | None:
-        *operands, given, _ = node.children
-        for each in given.children if given.kind == "list" else (given,):
+    def _moment(self, node: tree.Moment, wanted: Shape | None) -> Shape | None:
+        for each in tree.listed(node.given):
+            named = isinstance(each, tree.Symbol) and node.name == "P" and bare_letter(each.name) in "ABCE"
             if (
-                each.kind == "symbol"
-                and each.text.startswith(r"\mathcal")
-                and bare_letter(each.text) not in "AE"
+                isinstance(each, tree.Symbol)
+                and each.name.startswith(r"\mathcal")
+                and bare_letter(each.name) not in "AE"
             ):
                 self.shapes.setdefault(each.key, ALGEBRA)
-            named = node.text == "P" and each.kind == "symbol" and bare_letter(each.text) in "ABCE"
-            self.visit(each, EVENT if named or each.kind in ("union", "intersection") else None)
-        if node.text != "P":
-            return self.alike(operands, wanted if node.text == "E" else None)
-        for each in operands[0].children if operands[0].kind == "list" else operands:
-            density = each.kind == "symbol" and (not is_capital(each.text) or bare_letter(each.text) in "XYZ")
+            self.visit(each, EVENT if named or isinstance(each, tree.Lattice) else None)
+        if node.name != "P":
+            return self.alike(node.operands, wanted if node.name == "E" else None)
+        for each in tree.listed(node.operands[0]):
+            density = isinstance(each, tree.Symbol) and (
+                not is_capital(each.name) or bare_letter(each.name) in "XYZ"
+            )
             self.visit(each, None if density else EVENT)
         return SCALAR
 
-    def _proposition(self, node: Node) -> Shape:
-        children = node.children
-        if node.kind == "relation":
-            self._relation(node)
-        elif node.kind == "property" and node.text in ("measurable", "adapted"):
-            self.visit(children[0])
-            self.visit(children[1], ALGEBRA)
-        elif node.kind == "property":
-            for each in (symbol for child in children for symbol in child.free):
-                if each.text.startswith(r"\mathcal") and node.text.startswith("independent"):
-                    self.shapes.setdefault(each.key, ALGEBRA)
-            self.each(children, MATRIX if node.text == "invertible" else None)
-        else:
-            self.each(children, None if node.kind in ("maps", "tends", "near") else EVENT)
-        return EVENT
+    def _statement(self, node: tree.Statement) -> None:
+        match node:
+            case tree.Relation(left, right, sign):
+                self._relation(left, right, sign)
+            case tree.Property("measurable" | "adapted", subject, (algebra,)):
+                self.visit(subject)
+                self.visit(algebra, ALGEBRA)
+            case tree.Property(name):
+                for each in node.free:
+                    if each.name.startswith(r"\mathcal") and name.startswith("independent"):
+                        self.shapes.setdefault(each.key, ALGEBRA)
+                self.each(node.children, MATRIX if name == "invertible" else None)
+            case _:
+                self.each(node.children, None if isinstance(node, tree.Maps | tree.Approach) else EVENT)
 
-    def _relation(self, node: Node) -> None:
-        left, right = sides = node.children[:2]
-        if node.text in _INEQUALITIES:
-            self.each(sides, SCALAR)
-        elif node.text in LOEWNER:
-            self.each(sides, MATRIX)
-        elif node.text in _EQUALITIES:
+    def _relation(self, left: Node, right: Node, sign: str) -> None:
+        sides = left, right
+        if sign in _EQUALITIES:
             self.alike(sides, None)
-        elif node.text in (r"\subseteq", r"\supseteq"):
+        elif sign in (r"\subseteq", r"\supseteq"):
+            fields = (r"\mathcal{F", r"\mathcal{G", r"\mathcal{H")
             calligraphic = all(
-                each.kind == "symbol" and each.text.startswith((r"\mathcal{F", r"\mathcal{G", r"\mathcal{H"))
-                for each in sides
+                isinstance(each, tree.Symbol) and each.name.startswith(fields) for each in sides
             )
-            self.alike(sides, None if not calligraphic or not self.guessing else ALGEBRA)
-        elif node.text in (r"\in", r"\notin"):
-            sized = right.kind == "universe" and (SCALAR, VECTOR, MATRIX)[min(len(right.children), 2)]
-            self.visit(left, sized or (SCALAR if right.kind in ("tuple", "span") else None))
-            self.visit(right, SET if right.kind == "symbol" and self.known(left) is not EVENT else None)
+            self.alike(sides, ALGEBRA if calligraphic and self.guessing else None)
+        elif sign in (r"\in", r"\notin"):
+            sized = isinstance(right, tree.Universe) and (SCALAR, VECTOR, MATRIX)[min(len(right.sizes), 2)]
+            self.visit(left, sized or (SCALAR if isinstance(right, tree.Tuple | tree.Range) else None))
+            self.visit(
+                right, SET if isinstance(right, tree.Symbol) and self.known(left) is not EVENT else None
+            )
         else:
-            self.each(sides)
+            self.each(sides, SCALAR if sign in INEQUALITIES else MATRIX if sign in LOEWNER else None)
 
-    def _product(self, node: Node, wanted: Shape | None) -> Shape | None:
-        factors = node.children
+    def _product(self, node: tree.Product, wanted: Shape | None) -> Shape | None:
+        factors = node.items
         hints: list[Shape | None] = [self.known(each) for each in factors]
-        if len(factors) == hints.count(VECTOR) == 2 or (node.text == "dot" and hints.count(VECTOR) == 2):
+        if hints.count(VECTOR) == 2 and (len(factors) == 2 or node.joint == "dot"):
             self.each(factors)
-            return VECTOR if node.text == "times" else SCALAR
+            return VECTOR if node.joint == "times" else SCALAR
         _complete(factors, hints, wanted, self.guessing)
         shapes = [self.visit(each, hint) for each, hint in zip(factors, hints, strict=True)]
         arrays = [each for each in shapes if each in ARRAYS]
@@ -319,16 +292,10 @@ class Inference:
 def _product_of(arrays: Sequence[Shape | None]) -> Shape | None:
     result: Shape | None = SCALAR
     for shape in arrays:
-        if result is SCALAR:
-            result = shape
+        if result is ROW:
+            result = SCALAR if shape is VECTOR else ROW
         else:
-            result = (
-                (SCALAR if shape is VECTOR else ROW)
-                if result is ROW
-                else VECTOR
-                if shape is VECTOR
-                else MATRIX
-            )
+            result = shape if result is SCALAR or shape is VECTOR else MATRIX
     return result
 
 
@@ -336,11 +303,13 @@ def _complete(
     factors: Sequence[Node], hints: list[Shape | None], wanted: Shape | None, guessing: bool
 ) -> None:
     """Fill in the shapes that the factors need for their product to make sense."""
-    transposed = [i for i, each in enumerate(factors) if each.kind == "transpose"]
+    transposed = [i for i, each in enumerate(factors) if isinstance(each, tree.Transpose)]
     if transposed and wanted is SCALAR and hints[transposed[0]] is None:
         hints[transposed[0]] = ROW
     unknown = [
-        i for i, hint in enumerate(hints) if hint is None and factors[i].kind not in ("number", "dots")
+        i
+        for i, hint in enumerate(hints)
+        if hint is None and not isinstance(factors[i], tree.Number) and factors[i] != DOTS
     ]
     if ROW in hints and wanted is not ROW:
         row = hints.index(ROW)
@@ -352,7 +321,9 @@ def _complete(
             hints[:] = [hint or SCALAR for hint in hints]
         elif wanted in ARRAYS and unknown and (guessing or len(unknown) == 1):
             latin = [
-                i for i in unknown if factors[i].kind != "symbol" or bare_letter(factors[i].text) not in GREEK
+                i
+                for i in unknown
+                if not isinstance(each := factors[i], tree.Symbol) or bare_letter(each.name) not in GREEK
             ]
             capitals = [i for i in unknown if _capital(factors[i]) and wanted is MATRIX]
             hints[(capitals or latin or unknown)[-1]] = wanted

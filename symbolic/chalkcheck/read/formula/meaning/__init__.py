@@ -1,4 +1,4 @@
-"""From a tree to a term: one rule for each kind of node."""
+"""From a tree to a term: one rule for each type of node."""
 
 from chalkcheck.read.formula.meaning import analysis, arithmetic, logic, names, probability, properties
 

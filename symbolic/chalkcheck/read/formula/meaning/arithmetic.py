@@ -9,11 +9,13 @@ from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
-from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
+from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.meaning.names import is_usual
-from chalkcheck.read.formula.syntax.tree import DOTS, NOTHING, Node
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom
 from chalkcheck.terms import (
+    FALSE,
     INFINITE,
     INFINITY,
     INTEGER,
@@ -44,45 +46,51 @@ class Rough(Unread):
     """The formula gives only an order of magnitude, or the first digits of a number."""
 
 
-def _number(context: Context, node: Node) -> Term:
-    if node.text[0] == "0" and node.text[1:2].isdigit():
-        raise Vague(f"'{node.text}' may be a string of bits")
-    sort = context.expected(node) if node.text == "0" else REAL
+def _number(context: Context, node: tree.Number) -> Term:
+    if node.digits[0] == "0" and node.digits[1:2].isdigit():
+        raise Vague(f"'{node.digits}' may be a string of bits")
+    sort = context.expected(node) if node.digits == "0" else REAL
     if isinstance(sort, Array):
         return build(Op.ZERO, data=sort)
-    return number(Fraction(node.text), node.text if "." in node.text else "")
+    return number(Fraction(node.digits), node.digits if "." in node.digits else "")
 
 
-def _brackets(context: Context, node: Node) -> Term:
-    inner = context.term(node.children[0])
-    if inner.sort == PROPOSITION and node.text == SQUARE and context.shapes.get(id(node)) is Shape.SCALAR:
+def _sign(context: Context, node: tree.Sign) -> Term:
+    if node == DOTS:
+        raise Unread(r"cannot tell what '\dots' stands for")
+    if node.sign == r"\emptyset" and context.shapes.get(id(node)) is not Shape.EVENT:
+        raise Vague("cannot read a set as a number")
+    return INFINITY if node == tree.INFINITY else FALSE
+
+
+def _brackets(context: Context, node: tree.Brackets) -> Term:
+    inner = context.term(node.inner)
+    if inner.sort == PROPOSITION and node.shape == SQUARE and context.shapes.get(id(node)) is Shape.SCALAR:
         return indicator(inner)
-    return inner.spelled("brackets") if inner.op in (Op.ADD, Op.MUL, Op.NEG) and node.text else inner
+    return inner.spelled("brackets") if inner.op in (Op.ADD, Op.MUL, Op.NEG) and node.shape else inner
 
 
-def _sum(context: Context, node: Node) -> Term:
-    children = list(node.children)
-    if Node("negative", children=(DOTS,)) in children:
-        cut = children.index(Node("negative", children=(DOTS,)))
-        if not all(each.kind == "negative" for each in children[cut - 1 : cut + 2]):
+def _sum(context: Context, node: tree.Sum) -> Term:
+    items = list(node.items)
+    if tree.Negative(DOTS) in items:
+        cut = items.index(tree.Negative(DOTS))
+        if not all(isinstance(each, tree.Negative) for each in items[cut - 1 : cut + 2]):
             raise Vague(r"cannot tell what '\dots' leaves out")
-        children[cut] = DOTS
+        items[cut] = DOTS
     parts = [
         summation(each.index, each.low, each.high, each.body) if isinstance(each, dots.Run) else each
-        for each in dots.listed(context, children)
+        for each in dots.listed(context, items)
     ]
     return add(parts)
 
 
-def _product(context: Context, node: Node) -> Term:
-    if len(node.children) == 2 and all(
-        context.shapes.get(id(each)) is Shape.VECTOR for each in node.children
-    ):
-        if node.text != "dot":
+def _product(context: Context, node: tree.Product) -> Term:
+    if [context.shapes.get(id(each)) for each in node.items] == [Shape.VECTOR] * 2:
+        if node.joint != "dot":
             raise Vague("cannot read this product of two vectors")
-        return build(Op.INNER, *context.terms(node.children))
+        return build(Op.INNER, *context.terms(node.items))
     nodes = [
-        each for child in node.children for each in (child.children if child.kind == "product" else [child])
+        each for item in node.items for each in (item.items if isinstance(item, tree.Product) else [item])
     ]
     if nodes[-1] == DOTS:
         raise Unread(r"cannot tell what '\dots' stands for")
@@ -114,12 +122,12 @@ def product(factors: Sequence[Term]) -> Term:
     return build(Op.SCALE, multiply(scalars), array) if scalars else array
 
 
-def _quotient(context: Context, node: Node) -> Term:
+def _quotient(context: Context, node: tree.Quotient) -> Term:
     top, bottom = context.terms(node.children)
     return (
         build(Op.SCALE, ONE / bottom, top)
         if isinstance(top.sort, Array)
-        else (top / bottom).spelled(node.text)
+        else (top / bottom).spelled(node.spelling)
     )
 
 
@@ -158,21 +166,19 @@ def _within_limits(term: Term) -> Term:
     return term
 
 
-def _power(context: Context, node: Node) -> Term:
-    below, above = node.children
-    transposed = above.text == "T" and context.facts.shapes.get(below.key) is Shape.VECTOR
-    if below.is_name and below.text == "e" and is_usual(context, "e") and not transposed:
+def _power(context: Context, node: tree.Power) -> Term:
+    below, above = node.base, node.exponent
+    transposed = above.letter == "T" and context.facts.shapes.get(Key("e")) is Shape.VECTOR
+    if below.letter == "e" and is_usual(context, "e") and not transposed:
         return _elementary(context, "exp", context.term(above))
     base = context.term(below)
-    if base.sort == PROPOSITION and above.text in ("c", "C"):
+    if base.sort == PROPOSITION and above.letter in ("c", "C"):
         return ~base
+    if isinstance(base.sort, Array) and above.letter == "T":
+        return build(Op.TRANSPOSE, base)
     if isinstance(base.sort, Array):
-        return (
-            build(Op.TRANSPOSE, base)
-            if above.text == "T"
-            else _array_power(context, base, context.term(above))
-        )
-    if below.kind == "set" or not fits(base.sort, REAL):
+        return _array_power(context, base, context.term(above))
+    if isinstance(below, tree.Set) or not fits(base.sort, REAL):
         raise Vague("cannot read the power of a set")
     return _within_limits(base ** context.term(above))
 
@@ -189,7 +195,7 @@ def _array_power(context: Context, base: Term, exponent: Term) -> Term:
     return context.opaque("#(1)^{#2}", base.sort, base, exponent)
 
 
-def _root(context: Context, node: Node) -> Term:
+def _root(context: Context, node: tree.Root) -> Term:
     radicand, *degree = context.terms(node.children)
     if isinstance(radicand.sort, Array):
         return context.opaque(r"\sqrt[#2]{#1}" if degree else r"\sqrt{#1}", radicand.sort, radicand, *degree)
@@ -218,36 +224,44 @@ def _elementary(context: Context, name: str, argument: Term) -> Term:
     return build(Op(name), argument)
 
 
-def _function(context: Context, node: Node) -> Term:
-    argument, *base = context.terms(node.children)
-    return build(Op.LOG, argument, *base) if base else _elementary(context, node.text, argument)
+def _function(context: Context, node: tree.Elementary) -> Term:
+    argument = context.term(node.operand)
+    return (
+        build(Op.LOG, argument, context.term(node.base))
+        if node.base
+        else _elementary(context, node.name, argument)
+    )
 
 
-def _extreme(context: Context, node: Node) -> Term:
-    largest = node.text in ("max", "sup")
+def _extreme(context: Context, node: tree.Extreme) -> Term:
+    largest = node.name in ("max", "sup")
     parts = []
-    for each in dots.listed(context, node.children):
+    for each in dots.listed(context, node.items):
         if isinstance(each, dots.Run):
             each = build(Op.MAXIMUM if largest else Op.MINIMUM, each.low, each.high, each.function)
         parts.append(each)
-    if len(node.children) == 1 or not all(fits(each.sort, REAL) for each in parts):
-        raise Vague(f"cannot tell what '{node.text}' ranges over")
+    if len(node.items) == 1 or not all(fits(each.sort, REAL) for each in parts):
+        raise Vague(f"cannot tell what '{node.name}' ranges over")
     return parts[0] if len(parts) == 1 else build(Op.MAX if largest else Op.MIN, *parts)
 
 
-def _absolute(context: Context, node: Node) -> Term:
+def _absolute(context: Context, node: tree.Absolute) -> Term:
     """Between bars, a set has a size and a matrix a determinant, which are not absolute values."""
-    (inner,) = node.children
-    named_set = inner.kind == "symbol" and (
-        inner.text.startswith(r"\mathcal") or context.facts.shapes.get(inner.key) in (Shape.SET, Shape.EVENT)
-    )
-    if (
-        named_set
-        or inner.kind == "set"
-        or (inner.kind == "brackets" and inner.text != ROUND and inner.core.is_name)
-        or inner.text in (r"\cup", r"\cap", r"\setminus", "union", "intersection")
-    ):
-        return cardinality(context, inner)
+    match inner := node.operand:
+        case tree.Symbol(name) if name.startswith(r"\mathcal") or context.facts.shapes.get(inner.key) in (
+            Shape.SET,
+            Shape.EVENT,
+        ):
+            return cardinality(context, inner)
+        case tree.Brackets(_, shape) if shape != ROUND and inner.core.letter:
+            return cardinality(context, inner)
+        case (
+            tree.Set()
+            | tree.Difference()
+            | tree.Lattice(_, r"\cup" | r"\cap")
+            | tree.Large(_, "union" | "intersection")
+        ):
+            return cardinality(context, inner)
     value = context.term(inner)
     return abs(value) if fits(value.sort, REAL) else context.opaque("|#1|", REAL, value)
 
@@ -256,62 +270,57 @@ def cardinality(context: Context, members: Node) -> Term:
     return context.notation((Atom("bracket", BARS, 0, 0, (members.source,)),), INTEGER)
 
 
-def _norm(context: Context, node: Node) -> Term:
-    operand = context.term(node.children[0])
-    if len(node.children) == 2:
-        closing = Atom("sign", r"\|", 0, 0, sub=node.children[1].source)
-        return context.notation((closing,), REAL, r"\|#1", operand)
+def _norm(context: Context, node: tree.Norm) -> Term:
+    operand = context.term(node.operand)
+    if isinstance(node.which, tree.Notation):
+        return context.notation((Atom("sign", r"\|", 0, 0, sub=node.which.source),), REAL, r"\|#1", operand)
     if not isinstance(operand.sort, Array):
         if operand.random or not context.scope.notes:
             raise Vague("cannot tell which norm of a number is meant")
         return abs(operand)
-    return build(Op.NORM, operand, data=node.text)
+    return build(Op.NORM, operand, data=node.which)
 
 
-def _inner(context: Context, node: Node) -> Term:
+def _inner(context: Context, node: tree.Inner) -> Term:
     left, right = context.terms(node.children)
     if isinstance(left.sort, Array) and left.sort.columns != ONE:
         return build(Op.TRACE, build(Op.TRANSPOSE, left) * right)
     return build(Op.INNER, left, right)
 
 
-def _transpose(context: Context, node: Node) -> Term:
-    operand = context.term(node.children[0])
-    return (
-        operand
-        if fits(operand.sort, REAL) and node.children[0].kind != "symbol"
-        else build(Op.TRANSPOSE, operand)
-    )
+def _transpose(context: Context, node: tree.Transpose) -> Term:
+    operand = context.term(node.operand)
+    number = fits(operand.sort, REAL) and not isinstance(node.operand, tree.Symbol)
+    return operand if number else build(Op.TRANSPOSE, operand)
 
 
-def _marked(context: Context, node: Node) -> Term:
-    """A pseudoinverse, an adjoint or the like."""
-    operand = context.term(node.children[0])
-    return context.opaque(f"#(1)^{{{node.text}}}", operand.sort, operand)
+def _marked(context: Context, node: tree.Marked) -> Term:
+    operand = context.term(node.operand)
+    return context.opaque(f"#(1)^{{{node.mark}}}", operand.sort, operand)
 
 
-def _part(context: Context, node: Node) -> Term:
-    operand = context.term(node.children[0])
-    if isinstance(operand.sort, Array) or node.text == "-":  # authors differ over the sign of x₋
-        return context.opaque(f"(#1)^{{{node.text}}}", operand.sort, operand)
+def _part(context: Context, node: tree.Part) -> Term:
+    operand = context.term(node.operand)
+    if isinstance(operand.sort, Array) or node.sign == "-":  # authors differ over the sign of x₋
+        return context.opaque(f"(#1)^{{{node.sign}}}", operand.sort, operand)
     return build(Op.MAX, operand, ZERO)
 
 
-def _entry(context: Context, node: Node) -> Term:
-    array, *indices = context.terms(node.children)
+def _entry(context: Context, node: tree.Entry) -> Term:
+    array = context.term(node.operand)
     if not isinstance(array.sort, Array):
         raise Vague("cannot read a subscript on a bracket")
-    return build(Op.ENTRY, array, *indices)
+    return build(Op.ENTRY, array, *context.terms(node.indices))
 
 
-def _cases(context: Context, node: Node) -> Term:
+def _cases(context: Context, node: tree.Cases) -> Term:
     """Where no row applies, the value is undefined."""
-    values, conditions = context.terms(node.children[::2]), node.children[1::2]
+    values = context.terms(node.values)
     if any(each.sort == INFINITE for each in values):
         raise Vague("cannot read ∞ as a value of 'cases'")
-    if NOTHING in conditions[:-1]:
+    if None in node.conditions[:-1]:
         raise Unread("'otherwise' is not the last row of 'cases'")
-    tests = context.terms(each for each in conditions if each is not NOTHING)
+    tests = context.terms(filter(None, node.conditions))
     if len(tests) == len(values) and _are_opposites(tests):
         tests.pop()
     result = values.pop() if len(tests) < len(values) else ONE / ZERO
@@ -337,43 +346,31 @@ def _are_opposites(tests: Sequence[Term]) -> bool:
     )
 
 
-def _order(context: Context, node: Node) -> Term:
+def _order(context: Context, node: tree.Order) -> Term:
     raise Rough(f"'{node.text}…' gives no exact value")
 
 
-def _stray(context: Context, node: Node) -> Term:
-    raise Unread(
-        r"cannot tell what '\dots' stands for" if node.kind == "dots" else "something is missing here"
-    )
-
-
-def _built(op: Op) -> Rule:
-    return lambda context, node: build(op, *context.terms(node.children))
-
-
-RULES: dict[str, Rule] = {
-    "number": _number,
-    "infty": lambda context, node: INFINITY,
-    "brackets": _brackets,
-    "sum": _sum,
-    "negative": _built(Op.NEG),
-    "product": _product,
-    "quotient": _quotient,
-    "power": _power,
-    "root": _root,
-    "function": _function,
-    "extreme": _extreme,
-    "factorial": lambda context, node: _within_limits(build(Op.FACTORIAL, context.term(node.children[0]))),
-    "binomial": _built(Op.BINOMIAL),
-    "absolute": _absolute,
-    "norm": _norm,
-    "inner": _inner,
-    "transpose": _transpose,
-    "marked": _marked,
-    "part": _part,
-    "entry": _entry,
-    "cases": _cases,
-    "order": _order,
-    "dots": _stray,
-    "nothing": _stray,
+RULES: Rules = {
+    tree.Number: _number,
+    tree.Sign: _sign,
+    tree.Brackets: _brackets,
+    tree.Sum: _sum,
+    tree.Negative: lambda context, node: -context.term(node.operand),
+    tree.Product: _product,
+    tree.Quotient: _quotient,
+    tree.Power: _power,
+    tree.Root: _root,
+    tree.Elementary: _function,
+    tree.Extreme: _extreme,
+    tree.Factorial: lambda context, node: _within_limits(build(Op.FACTORIAL, context.term(node.operand))),
+    tree.Binomial: lambda context, node: build(Op.BINOMIAL, *context.terms(node.children)),
+    tree.Absolute: _absolute,
+    tree.Norm: _norm,
+    tree.Inner: _inner,
+    tree.Transpose: _transpose,
+    tree.Marked: _marked,
+    tree.Part: _part,
+    tree.Entry: _entry,
+    tree.Cases: _cases,
+    tree.Order: _order,
 }

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.scope import Scope
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import is_tag, split_name
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
@@ -31,7 +33,7 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import uninterpreted
 from chalkcheck.terms.sorts import dimensions
 
-Rule = Callable[["Context", Node], Term]
+Rules = dict[type[Node], Callable[["Context", Any], Term]]  # each takes the nodes of its own type
 
 _MOST_SIZES = 6
 UNNAMED_SIZE = variable(r"\dim", INTEGER)
@@ -56,7 +58,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Context:
-    rules: Mapping[str, Rule]
+    rules: Rules
     scope: Scope
     facts: Facts
     shapes: Mapping[int, Shape]  # of the nodes, by their identity
@@ -67,7 +69,7 @@ class Context:
 
     def term(self, node: Node) -> Term:
         try:
-            result = self.rules[node.kind](self, node)
+            result = self.rules[type(node)](self, node)
         except Vague:
             if not (self.scope.notes and node.source):
                 raise
@@ -106,8 +108,8 @@ class Context:
 
     def size(self, node: Node) -> Term:
         """The size of an array, which is an integer whatever else is known of its letter."""
-        if node.is_name:
-            return variable(node.text, INTEGER)
+        if node.letter:
+            return variable(node.letter, INTEGER)
         whole = replace(
             self.facts, whole=dict.fromkeys((each.key for each in node.free), True), shapes={}, random={}
         )
@@ -164,7 +166,7 @@ class Context:
                 (r"\mathbb", r"\mathrm", r"\mathcal")
             )
             if name and not sub and (name in self.bound or not fixed):
-                holes.append(self.term(Node("symbol", name)))
+                holes.append(self.term(tree.Symbol(name)))
                 return Atom("sign", f"#({len(holes)})", 0, 0, sup=tuple(map(punch, exponent)))
             parts = tuple(tuple(map(punch, part)) for part in atom.parts)
             if name and all(is_tag(each, self.bound) or each.sign == "," for each in sub):

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 from chalkcheck.read.formula.conventions import FIRST_NATURAL, connected
 from chalkcheck.read.formula.evidence.counting import is_counter
-from chalkcheck.read.formula.evidence.declarations import declare, is_cube, is_distribution
+from chalkcheck.read.formula.evidence.declarations import declare, is_cube
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
-from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
-from chalkcheck.read.formula.syntax.tree import DOTS, NOTHING, Key, Node
-from chalkcheck.read.formula.tex.atoms import CURLY, SQUARE, Atom, written
+from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
+from chalkcheck.read.formula.tex.atoms import CURLY, Atom
 from chalkcheck.read.formula.tex.spellings import LOEWNER
 from chalkcheck.terms import (
-    FALSE,
     INFINITE,
     INFINITY,
     INTEGER,
@@ -47,22 +47,16 @@ from chalkcheck.terms import (
 
 _COMPARISONS = {"<": Op.LT, ">": Op.GT, r"\le": Op.LE, r"\ge": Op.GE, r"\ne": Op.NE}
 _EQUALITIES = {"=", ":=", "=:", r"\equiv"}
-_SIGNS = {
-    "+": Op.GE,
-    r"\ge0": Op.GE,
-    "0+": Op.GE,
-    "++": Op.GT,
-    ">0": Op.GT,
-    "-": Op.LE,
-    r"\le0": Op.LE,
-    "<0": Op.LT,
-}
+_SIGNS = {"++": Op.GT, ">0": Op.GT, "-": Op.LE, r"\le0": Op.LE, "<0": Op.LT}
+_SIGNS |= dict.fromkeys(("+", r"\ge0", "0+"), Op.GE)
+_FIRST_MEMBERS = {"Z": -INFINITY, "N": FIRST_NATURAL, "N0": ZERO, r"N\ge0": ZERO, r"Z\ge0": ZERO, "N*": ONE}
+_FIRST_MEMBERS |= {name + mark: ONE for name in "NZ" for mark in ("+", "++", ">0", r"\ge1")}
 
 
 def each(context: Context, subject: Node, statement: Callable[[Term], Term]) -> Term:
     """The statement made of each thing in a list such as x, y or X₁, …, Xₙ."""
     parts = []
-    for item in dots.listed(context, subject.children if subject.kind == "list" else [subject]):
+    for item in dots.listed(context, tree.listed(subject)):
         if isinstance(item, Term):
             parts.append(statement(item))
         elif (body := statement(item.body)) != TRUE:
@@ -76,22 +70,18 @@ def within(x: Term, low: Term, high: Term) -> Term:
     return x <= high if low == -INFINITY else (low <= x) & (x <= high)
 
 
-def _relation(context: Context, node: Node) -> Term:
-    left, right, *index = node.children
-    if index:
-        sign = Atom("sign", node.text, 0, 0, sub=index[0].source)
-        return context.notation(
-            (sign, Atom("sign", "#2", 0, 0)), PROPOSITION, "#1 ", *context.terms((left, right))
-        )
-    if node.text == r"\in":
+def relation(context: Context, node: tree.Relation) -> Term:
+    left, right, sign = node.left, node.right, node.sign
+    if node.subscript:  # A ≈_ε B has a meaning of the author's own
+        atoms = Atom("sign", sign, 0, 0, sub=node.subscript.source), Atom("sign", "#2", 0, 0)
+        return context.notation(atoms, PROPOSITION, "#1 ", *context.terms((left, right)))
+    if sign == r"\in":
         return each(context, left, lambda x: member(context, x, right))
-    if node.text == r"\notin":
+    if sign == r"\notin":
         return each(context, left, lambda x: ~member(context, x, right))
-    if node.text == r"\sim" and is_distribution(right):
-        return context.term(Node("distributed", children=(left, right)))
-    if node.text in (r"\subseteq", r"\supseteq"):
-        return _inclusion(context, *((left, right) if node.text == r"\subseteq" else (right, left)))
-    return each(context, left, lambda a: each(context, right, lambda b: compare(context, node.text, a, b)))
+    if sign in (r"\subseteq", r"\supseteq"):
+        return _inclusion(context, *((left, right) if sign == r"\subseteq" else (right, left)))
+    return each(context, left, lambda a: each(context, right, lambda b: compare(context, sign, a, b)))
 
 
 def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
@@ -146,26 +136,21 @@ def _inclusion(context: Context, small: Node, large: Node) -> Term:
 
 def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] | None:
     """The first and last of a set of consecutive integers."""
-    match members.kind, members.children:
-        case "span", (low, high):
-            first, last = None if low.kind == "unstated" else context.term(low), context.term(high)
+    match members:
+        case tree.Range(low, high):
+            first, last = None if low is None else context.term(low), context.term(high)
             first = build(Op.CEILING, first) if first is not None and first.sort == REAL else first
             return first, floor(last) if last.sort == REAL else last
-        case (("brackets" | "set"), (count,)) if members.text == SQUARE:
+        case tree.Brackets(count, "[ ]") | tree.Set((count,), "[ ]"):
             last = context.term(count)
             return ONE, floor(last) if last.sort == REAL else last
-        case "universe", () if members.text[0] != "R":
-            lows = {"Z": -INFINITY, "N": FIRST_NATURAL, "N0": ZERO} | dict.fromkeys(
-                (r"Z\ge0", r"N\ge0"), ZERO
-            )
-            positive = members.text[1:] in ("+", "*", ">0", r"\ge1", "++") and members.text != "Z*"
-            if members.text in lows or positive:
-                return lows.get(members.text, ONE), INFINITY
-        case "set", items if DOTS in items:
+        case tree.Universe("N" | "Z" as name, mark, ()) if name + mark in _FIRST_MEMBERS:
+            return _FIRST_MEMBERS[name + mark], INFINITY
+        case tree.Set(items) if DOTS in items:
             match dots.listed(context, items):
                 case [dots.Run() as run] if run.body == run.index:
                     return run.low, run.high
-        case "set", items if all(item.kind == "number" for item in items):
+        case tree.Set(items) if all(isinstance(item, tree.Number) for item in items):
             values = context.terms(items)
             if all(b.value - a.value == 1 and a.sort == INTEGER for a, b in pairwise(values)):
                 return values[0], values[-1]
@@ -175,35 +160,37 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
 def member(context: Context, x: Term, members: Node) -> Term:
     """That x belongs to the set."""
     scalar = fits(x.sort, REAL)
-    listed = members.children if members.text == CURLY else ()
-    if listed and DOTS not in listed:
-        return any_of(compare(context, "=", x, value) for value in context.terms(listed))
+    if (
+        isinstance(members, tree.Set | tree.Brackets)
+        and members.shape == CURLY
+        and DOTS not in members.children
+    ):
+        return any_of(compare(context, "=", x, value) for value in context.terms(members.children))
     if scalar and (ends := integer_range(context, members)) and ends[0] is not None:
         return all_of([TRUE if x.sort == INTEGER else whole(x), within(x, ends[0], ends[1])])
-    match members.kind, members.children:
-        case "universe", sizes if members.text == "R":
+    match members:
+        case tree.Universe("R", "", sizes):
             rows, columns = [*map(context.size, sizes), ONE, ONE][:2]
             if (x.sort == Array(rows, columns)) if sizes else scalar:
                 return TRUE
-        case "universe", () if members.text[0] == "R" and members.text[1:] in _SIGNS and scalar:
-            return build(_SIGNS[members.text[1:]], x, ZERO)
-        case "tuple", (start, end) if scalar:
+        case tree.Universe("R", mark, ()) if mark in _SIGNS and scalar:
+            return build(_SIGNS[mark], x, ZERO)
+        case tree.Tuple((start, end), shape) if scalar:
             low, high = context.terms((start, end))
-            above = TRUE if low.sort == INFINITE else low <= x if members.text[0] == "[" else low < x
-            below = TRUE if high.sort == INFINITE else x <= high if members.text[-1] == "]" else x < high
+            above = TRUE if low.sort == INFINITE else low <= x if shape[0] == "[" else low < x
+            below = TRUE if high.sort == INFINITE else x <= high if shape[-1] == "]" else x < high
             return all_of([above, below])
-        case "power", (factor, size) if (
+        case tree.Power(factor, size) if (
             isinstance(x.sort, Array) and is_cube(members) and x.sort == Array(context.size(size), ONE)
         ):
             i = fresh("i", [x, *context.terms(members.free)], INTEGER)
-            return forall(
-                i, implies(within(i, ONE, x.sort.rows), member(context, build(Op.ENTRY, x, i), factor))
-            )
-        case "difference", (whole_set, removed):
+            entry = member(context, build(Op.ENTRY, x, i), factor)
+            return forall(i, implies(within(i, ONE, x.sort.rows), entry))
+        case tree.Difference(whole_set, removed):
             return all_of([member(context, x, whole_set), ~member(context, x, removed)])
-        case (("union" | "intersection"), parts):
-            return (any_of if members.kind == "union" else all_of)(member(context, x, part) for part in parts)
-        case "symbol", _ if x.sort == PROPOSITION:
+        case tree.Lattice(parts, _, union):
+            return (any_of if union else all_of)(member(context, x, part) for part in parts)
+        case tree.Symbol() if x.sort == PROPOSITION:
             context.facts.shapes[members.key] = Shape.ALGEBRA
             return build(Op.MEASURABLE, x, context.term(members))
     if not members.source:
@@ -211,58 +198,51 @@ def member(context: Context, x: Term, members: Node) -> Term:
     return context.notation(members.source, PROPOSITION, r"#1 \in ", x)
 
 
-def enter(context: Context, node: Node) -> tuple[Context, list[Term]]:
+def enter(context: Context, node: tree.Large | tree.Quantified) -> tuple[Context, list[Term]]:
     """The context inside a quantifier or an extremum, and the variables that it binds."""
-    condition, body = node.children
-    declared = Facts()
+    condition, declared, known = node.condition, Facts(), context.facts
     declare(condition, declared)
-    facts = replace(
-        context.facts,
-        shapes=context.facts.shapes | declared.shapes,
-        sizes=context.facts.sizes | declared.sizes,
-    )
+    facts = replace(known, shapes=known.shapes | declared.shapes, sizes=known.sizes | declared.sizes)
     variables = []
     for name in node.bound:
-        sort, counts = replace(context, facts=facts).sort(Key(name)), is_counter(name, condition, body)
+        sort, counts = replace(context, facts=facts).sort(Key(name)), is_counter(name, condition, node.body)
         sort = sort if counts is None or not fits(sort, REAL) else INTEGER if counts else REAL
-        random = declared.random.get(
-            Key(name),
-            sort == PROPOSITION or (condition is NOTHING and context.facts.random.get(Key(name), False)),
-        )
-        variables.append(variable(name, sort, random=random and node.kind != "large"))
+        usually = sort == PROPOSITION or (condition is None and known.random.get(Key(name), False))
+        random = declared.random.get(Key(name), usually) and isinstance(node, tree.Quantified)
+        variables.append(variable(name, sort, random=random))
     unknown = {
-        each.children[0].text
-        for each in condition.walk()
-        if each.text == r"\in" and each.children[1].kind in ("symbol", "power", "notation")
+        each.left.letter
+        for each in (condition.every(tree.Relation) if condition else ())
+        if each.sign == r"\in" and isinstance(each.right, tree.Symbol | tree.Power | tree.Notation)
     }
     return replace(context.binding(*variables), facts=facts, members=context.members | unknown), variables
 
 
-def quantified(context: Context, node: Node) -> Term:
-    condition, body = node.children
+def quantified(context: Context, node: tree.Large | tree.Quantified) -> Term:
+    """∀ and ∃, and the intersection and union of events."""
+    universal = node.name == "intersection" if isinstance(node, tree.Large) else node.universal
     inside, variables = enter(context, node)
-    test, result = TRUE if condition is NOTHING else inside.term(condition), inside.term(body)
+    test, result = inside.term(node.condition) if node.condition else TRUE, inside.term(node.body)
+
+    def end(index: Term, which: str) -> Term:
+        return context.opaque(rf"{index.name}_{{\{which}}}", INTEGER)
+
     if (
-        condition is NOTHING
-        and node.text in ("union", "intersection")
+        isinstance(node, tree.Large)
+        and not node.condition
         and all(each.sort == INTEGER for each in variables)
     ):
-        ends = [
-            [context.opaque(rf"{each.name}_{{\{end}}}", INTEGER) for end in ("min", "max")]
-            for each in variables
-        ]
-        test = all_of(within(each, *limits) for each, limits in zip(variables, ends, strict=True))
+        test = all_of(within(each, end(each, "min"), end(each, "max")) for each in variables)
     elif (
-        node.kind == "exists"
-        and variables[0].sort == INTEGER
+        not universal
         and test.op in (Op.LE, Op.LT)
         and test.args[0] == variables[0]
-        and condition.kind == "relation"
+        and variables[0].sort == INTEGER
     ):
-        test = (context.opaque(rf"{variables[0].name}_{{\min}}", INTEGER) <= variables[0]) & test  # ∃ t ≤ T
+        test = (end(variables[0], "min") <= variables[0]) & test  # ∃ t ≤ T
     if result.sort != PROPOSITION:
         raise Vague("cannot read a number or a set as a statement")
-    if node.kind == "forall":
+    if universal:
         return TRUE if result == TRUE else forall(variables, implies(test, result))
     result = all_of([test, result])
     for bound in reversed(variables):
@@ -286,42 +266,37 @@ def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:
     return all_of(parts) if every else any_of(parts)
 
 
-def _lattice(context: Context, node: Node) -> Term:
+def _lattice(context: Context, node: tree.Lattice) -> Term:
     """∪ and ∩ join events. Between numbers, ∨ and ∧ are the larger and the smaller."""
-    if node.text in (r"\vee", r"\wedge") and context.shapes.get(id(node)) is not Shape.EVENT:
-        return build(Op.MAX if node.kind == "union" else Op.MIN, *map(context.scalar, node.children))
-    return joined(context, node.children, every=node.kind == "intersection")
+    if node.sign in (r"\vee", r"\wedge") and context.shapes.get(id(node)) is not Shape.EVENT:
+        return build(Op.MAX if node.union else Op.MIN, *map(context.scalar, node.items))
+    return joined(context, node.items, every=not node.union)
 
 
-def _difference(context: Context, node: Node) -> Term:
-    left, right = node.children
-    return joined(context, (left, Node("not", children=(right,))), every=True)
+def _accent(context: Context, node: tree.Accent) -> Term:
+    if node.accent != r"\bar" or context.shapes.get(id(node)) is not Shape.EVENT:
+        raise Vague(f"the meaning of '{node.accent}' over an expression is not known")
+    return ~joined(context, [node.operand], every=True)
 
 
-def _not(context: Context, node: Node) -> Term:
-    if node.kind == "accent" and (node.text != r"\bar" or context.shapes.get(id(node)) is not Shape.EVENT):
-        raise Vague(f"the meaning of '{node.text}' over an expression is not known")
-    return ~joined(context, node.children, every=True)
-
-
-def _set(context: Context, node: Node) -> Term:
-    if [written(each.source) for each in node.children] == [r"\emptyset", r"\Omega"]:
+def _set(context: Context, node: tree.Set) -> Term:
+    if node.items == (tree.Sign(r"\emptyset"), tree.Symbol(r"\Omega")):
         return TRIVIAL
-    if node.kind == "emptyset" and context.shapes.get(id(node)) is Shape.EVENT:
-        return FALSE
     raise Vague("cannot read a set as a number")
 
 
-RULES: dict[str, Rule] = {
-    "relation": _relation,
-    "and": lambda context, node: joined(context, node.children, every=True),
-    "or": lambda context, node: joined(context, node.children, every=False),
-    "implies": lambda context, node: connected(Op.IMPLIES, *context.terms(node.children)),
-    "iff": lambda context, node: connected(Op.IFF, *context.terms(node.children)),
-    "surely": lambda context, node: surely(context.term(node.children[0])),
-    **dict.fromkeys(("not", "accent"), _not),
-    **dict.fromkeys(("forall", "exists"), quantified),
-    **dict.fromkeys(("union", "intersection"), _lattice),
-    **dict.fromkeys(("set", "emptyset"), _set),
-    "difference": _difference,
+def _implication(context: Context, node: tree.Implication) -> Term:
+    return connected(Op.IFF if node.mutual else Op.IMPLIES, context.term(node.left), context.term(node.right))
+
+
+RULES: Rules = {
+    tree.Junction: lambda context, node: joined(context, node.items, every=node.word == "and"),
+    tree.Implication: _implication,
+    tree.Surely: lambda context, node: surely(context.term(node.operand)),
+    tree.Not: lambda context, node: ~joined(context, [node.operand], every=True),
+    tree.Accent: _accent,
+    tree.Quantified: quantified,
+    tree.Lattice: _lattice,
+    tree.Set: _set,
+    tree.Difference: lambda context, node: joined(context, (node.left, tree.Not(node.right)), every=True),
 }

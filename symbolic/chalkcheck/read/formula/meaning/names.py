@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape, slot
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning.context import Context, Rule, Vague
+from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.scope import signature
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import written
 from chalkcheck.read.formula.tex.fonts import bare_letter
@@ -42,32 +43,30 @@ def is_usual(context: Context, name: str) -> bool:
     return name not in context.bound and (name, False) not in context.facts.functions
 
 
-def _symbol(context: Context, node: Node) -> Term:
-    if node.is_name and node.text in context.bound:
-        return context.bound[node.text]
+def _symbol(context: Context, node: tree.Symbol) -> Term:
+    if node.letter in context.bound:
+        return context.bound[node.letter]
     if len(node.children) > limits.MOST_HOLES:
-        raise Unread(f"'{node.text}' has more than {limits.MOST_HOLES} arguments")
+        raise Unread(f"'{node.name}' has more than {limits.MOST_HOLES} arguments")
     for special in (_constant, _complement, _entry, _of_bound):
         if (found := special(context, node)) is not None:
             return found
-    if not (node.key.arguments or context.scope.notes) and context.facts.functions.get(
-        (node.text, bool(node.count))
-    ):
-        raise Unread(f"the function '{node.text}' has no argument")
-    shape = context.shapes.get(id(node)) if node.key.arguments else None
+    if not (node.arguments or context.scope.notes) and context.facts.functions.get(node.head):
+        raise Unread(f"the function '{node.name}' has no argument")
+    shape = context.shapes.get(id(node)) if node.arguments else None
     return apply(context, node.key, context.terms(node.children), shape)
 
 
-def _of_bound(context: Context, node: Node) -> Term | None:
+def _of_bound(context: Context, node: tree.Symbol) -> Term | None:
     """In ∑ₓ xᵢ or sup_f f(x), the symbol depends on the bound letter in a way that is not known."""
-    if (letter := context.bound.get(node.text)) is None:
+    if (letter := context.bound.get(node.name)) is None:
         return None
-    composite = node.text in context.members or isinstance(letter.sort, Array) or letter.random
-    if not node.key.arguments and (not composite or context.shapes.get(id(node)) in _ARRAYS):
+    composite = node.name in context.members or isinstance(letter.sort, Array) or letter.random
+    if not node.arguments and (not composite or context.shapes.get(id(node)) in _ARRAYS):
         return None  # in minₓ ‖x − x₀‖, the x₀ is another point
-    arguments = context.terms(node.children)
+    arguments, count = context.terms(node.children), len(node.subscripts)
     holes = [f"#{position + 2}" for position in range(len(arguments))]
-    subscripts, inside = ",".join(holes[: node.count]), ", ".join(holes[node.count :])
+    subscripts, inside = ",".join(holes[:count]), ", ".join(holes[count:])
     template = "#(1)" + f"_{{{subscripts}}}" * bool(subscripts) + f"({inside})" * bool(inside)
     return context.opaque(template, context.sort(node.key), letter, *arguments)
 
@@ -104,19 +103,19 @@ def _declared(context: Context, key: Key, arguments: Sequence[Term]) -> Term | N
     return None
 
 
-def _constant(context: Context, node: Node) -> Term | None:
-    name, shape = node.text, context.facts.shapes.get(node.key)
-    if not is_usual(context, name) or node.key.arguments:
+def _constant(context: Context, node: tree.Symbol) -> Term | None:
+    name, shape = node.name, context.facts.shapes.get(node.key)
+    if not is_usual(context, name) or node.arguments:
         return None
     identity = (
         bare_letter(name) == "I"
         and "^" not in name
         and (shape is Shape.MATRIX and not re.search(r"hat|bar|tilde", name))
     )
-    if (identity or name == r"\mathrm{Id}") and node.count <= 1:
-        size = context.size(node.children[0]) if node.count else context.some_size(id(node))
+    if (identity or name == r"\mathrm{Id}") and len(node.subscripts) <= 1:
+        size = context.size(node.subscripts[0]) if node.subscripts else context.some_size(id(node))
         return build(Op.IDENTITY, data=Array(size, size))
-    if node.count:
+    if node.subscripts:
         return None
     if name == "e" and shape not in _ARRAYS and not context.facts.whole.get(node.key):
         return exp(ONE)
@@ -134,29 +133,30 @@ def _constant(context: Context, node: Node) -> Term | None:
     return None
 
 
-def _complement(context: Context, node: Node) -> Term | None:
-    barred = re.fullmatch(r"\\bar\{(.*)\}", node.text)
+def _complement(context: Context, node: tree.Symbol) -> Term | None:
+    barred = re.fullmatch(r"\\bar\{(.*)\}", node.name)
     if not barred or context.facts.shapes.get(node.key) is not Shape.EVENT:
         return None
     return ~apply(context, node.key._replace(name=barred[1]), context.terms(node.children), Shape.EVENT)
 
 
-def _entry(context: Context, node: Node) -> Term | None:
+def _entry(context: Context, node: tree.Symbol) -> Term | None:
     """yⱼ is an entry if y is a vector and yⱼ is not."""
-    shapes, name, indices = context.facts.shapes, node.text, node.children
-    if shapes.get(node.key, Shape.SCALAR) is not Shape.SCALAR or node.key.arguments:
+    shapes, name, indices = context.facts.shapes, node.name, node.children
+    if shapes.get(node.key, Shape.SCALAR) is not Shape.SCALAR or node.arguments:
         return None
     if numbered := re.fullmatch(r"(.*)_\{?(\d+)\}?", name):
-        name, indices = numbered[1], (Node("number", numbered[2]),)
+        name, indices = numbered[1], (tree.Number(numbered[2]),)
     shape = shapes.get(Key(name)) or context.scope.usage.facts.shapes.get(Key(name))
-    if shape is Shape.MATRIX and len(indices) == 1 and re.fullmatch(r"\d\d", indices[0].text):
-        indices = tuple(Node("number", digit) for digit in indices[0].text)
+    match indices:
+        case (tree.Number(digits),) if shape is Shape.MATRIX and len(digits) == 2 and digits.isdigit():
+            indices = tuple(map(tree.Number, digits))
     if shape not in _ARRAYS or len(indices) != 1 + (shape is Shape.MATRIX):
         return None
-    if context.scope.notes and any(each.text == "0" for each in indices):
+    if context.scope.notes and tree.Number("0") in indices:
         return None
     shapes.setdefault(Key(name), shape)
-    array, positions = context.term(Node("symbol", name)), context.terms(indices)
+    array, positions = context.term(tree.Symbol(name)), context.terms(indices)
     if not isinstance(array.sort, Array) or any(each.sort != INTEGER for each in positions):
         return None
     if context.facts.random.get(node.key) and not array.random:
@@ -166,26 +166,21 @@ def _entry(context: Context, node: Node) -> Term | None:
     return build(Op.ENTRY, array, *positions)
 
 
-def _prime(context: Context, node: Node) -> Term:
+def _prime(context: Context, node: tree.Prime) -> Term:
     """f′(a), and (…)′ for an expression in one variable."""
-    (operand,) = node.children
-    if node.count > 9:
+    operand = node.operand
+    if node.order > 9:
         raise Unread("cannot read more than nine primes")
-    if operand.kind == "symbol" and operand.key.arguments == 1:
+    if isinstance(operand, tree.Symbol) and len(operand.arguments) == 1:
         *subscripts, point = context.terms(operand.children)
         if not fits(point.sort, REAL):
-            raise Vague(f"cannot read the prime on '{operand.text}'")
+            raise Vague(f"cannot read the prime on '{operand.name}'")
         x = fresh("x", subscripts)
-        return derivative(x, apply(context, operand.key, [*subscripts, x]), point, node.count)
-    letters = {each.text for each in operand.free} - {"e", r"\pi"}
-    if (
-        operand.kind == "brackets"
-        and "x" in letters
-        and letters <= set("xabckn")
-        and "x" not in context.bound
-    ):
+        return derivative(x, apply(context, operand.key, [*subscripts, x]), point, node.order)
+    letters = {each.name for each in operand.free} - {"e", r"\pi"}
+    if isinstance(operand, tree.Brackets) and {"x"} <= letters <= set("xabckn") and "x" not in context.bound:
         x = variable("x")  # (x sin x)′
-        return derivative(x, context.binding(x).scalar(operand), x, node.count)
+        return derivative(x, context.binding(x).scalar(operand), x, node.order)
     raise Vague("cannot tell which variable the prime differentiates by")
 
 
@@ -195,61 +190,44 @@ def derivative(x: Term, body: Term, point: Term, order: int) -> Term:
     return build(Op.DERIVATIVE, bind(x, body), point)
 
 
-def _gradient(context: Context, node: Node) -> Term:
-    """∇f(x) is an unknown function of f and x."""
-    (call,) = node.children
-    value = context.term(call)
-    if value.op is not Op.APPLY or (
-        "_" in node.text and call.key.arguments == 1 and not _is_taken_at(node, call)
-    ):
+def _gradient(context: Context, node: tree.Gradient) -> Term:
+    """∇f(x) is an unknown function of f and x. But ∇ₓ f(Ax) may mean the gradient of the composition."""
+    value, (first, *further) = context.term(node.call), node.call.arguments
+    if value.op is not Op.APPLY or ("_" in node.sign and not further and not isinstance(first, tree.Symbol)):
         raise Vague("cannot tell what the gradient is taken of")
-    points = [each.args[1] for each in spine(value)[1][-call.key.arguments :]]
+    if not context.scope.notes:
+        raise Unread(f"the meaning of '{node.sign}' is not known")
+    applications = spine(value)[1][-1 - len(further) :]
+    points = [each.args[1] for each in applications]
     arrays = [each.sort for each in points if isinstance(each.sort, Array)]
     sort: Sort = arrays[-1] if arrays else context.expected(node)
-    if node.count == 2 and arrays:
+    if node.order == 2 and arrays:
         sort = Array(arrays[-1].rows, arrays[-1].rows)
-    return gradient(context, node.text, value, len(points), sort)
+    holes = ", ".join(f"#{position + 2}" for position in range(len(points)))
+    return uninterpreted(f"{node.sign} #1({holes})", sort, applications[0].args[0], *points)
 
 
-def _is_taken_at(node: Node, call: Node) -> bool:
-    """∇ₓ f(x) is plain, but ∇ₓ f(Ax) may mean the gradient of the composition."""
-    return call.children[-1].kind == "symbol"
-
-
-def gradient(context: Context, sign: str, value: Term, arity: int, sort: Sort) -> Term:
-    points: list[Term] = []
-    for _ in range(arity):
-        value, points = value.args[0], [value.args[1], *points]
-    holes = ", ".join(f"#{position + 2}" for position in range(arity))
-    if not context.scope.notes:
-        raise Unread(f"the meaning of '{sign}' is not known")
-    return uninterpreted(f"{sign} #1({holes})", sort, value, *points)
-
-
-def _named(context: Context, node: Node) -> Term:
-    if len(node.children) > limits.MOST_HOLES:
+def _named(context: Context, node: tree.Named) -> Term:
+    if len(node.items) > limits.MOST_HOLES:
         raise Unread(f"a function has more than {limits.MOST_HOLES} arguments")
-    return context.opaque(node.text, context.expected(node), *context.terms(node.children))
+    return context.opaque(node.template, context.expected(node), *context.terms(node.items))
 
 
-def _notation(context: Context, node: Node) -> Term:
-    if not node.source:
-        raise Vague("cannot read a set or a list as a number")
-    sort = INTEGER if node.text == "index" else context.expected(node)
-    return context.notation(node.source, sort)
+def _notation(context: Context, node: tree.Notation) -> Term:
+    return context.notation(node.source, INTEGER if node.index else context.expected(node))
 
 
 def _unknown(context: Context, node: Node) -> Term:
-    raise Vague(f"the meaning of '{written(node.source)[:50] or node.kind}' is not known")
+    raise Vague(f"the meaning of '{written(node.source)[:50] or type(node).__name__.lower()}' is not known")
 
 
-RULES: dict[str, Rule] = {
+RULES: Rules = {
     **dict.fromkeys(
-        ("superscripted", "family", "tuple", "universe", "distribution", "list", "span"), _unknown
+        (tree.Family, tree.Tuple, tree.Universe, tree.Distribution, tree.Listing, tree.Range), _unknown
     ),
-    "symbol": _symbol,
-    "prime": _prime,
-    "gradient": _gradient,
-    "named": _named,
-    "notation": _notation,
+    tree.Symbol: _symbol,
+    tree.Prime: _prime,
+    tree.Gradient: _gradient,
+    tree.Named: _named,
+    tree.Notation: _notation,
 }

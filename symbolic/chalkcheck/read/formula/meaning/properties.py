@@ -1,16 +1,17 @@
 """What the statements in words mean."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import combinations
 
 from chalkcheck.read.formula.conventions import FIRST_NATURAL
-from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, subjects
+from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, items_of, subjects
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots, logic, names
-from chalkcheck.read.formula.meaning.context import Context, Rule
+from chalkcheck.read.formula.meaning.context import Context, Rules
 from chalkcheck.read.formula.meaning.probability import generated
-from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import Key, Node, Nodes
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.terms import (
     BASE_LAW,
@@ -107,46 +108,40 @@ _ORDERS = (
 )
 
 
-def _items(node: Node) -> Sequence[Node]:
-    node = node.children[0].core if node.kind == "family" else node
-    return node.children if node.kind == "list" else (node,)
-
-
-def _property(context: Context, node: Node) -> Term:
-    name, (subject, *parameters) = node.text, node.children
+def _property(context: Context, node: tree.Property) -> Term:
+    name, subject, parameters = node.name, node.subject, node.parameters
     functional = any(
-        context.facts.functions.get((each.text, bool(each.count))) and not each.key.arguments
-        for each in subjects(subject)
+        context.facts.functions.get(each.head) and not each.arguments for each in subjects(subject)
     )
     if name in OF_FUNCTIONS or functional:
-        return all_of(_of_function(context, name, each, parameters) for each in _items(subject))
+        return all_of(_of_function(context, name, each, parameters) for each in items_of(subject))
     if name == "filtration" or name in MONOTONE:
         return _monotone_sequence(context, subject, _ORDERS.get(name, Op.COARSER))
     if name == "in":
         return logic.each(context, subject, lambda x: logic.member(context, x, parameters[0]))
     if name == "independent of":
-        other = generated(dots.listed(context, _items(parameters[0])))
-        return build(Op.INDEPENDENT, generated(dots.listed(context, _items(subject))), other)
+        other = generated(dots.listed(context, items_of(parameters[0])))
+        return build(Op.INDEPENDENT, generated(dots.listed(context, items_of(subject))), other)
     if name in ("independent", "identically distributed", "iid", "disjoint"):
         members = _family(context, subject)
         rules = {"independent": [_independent], "disjoint": [_disjoint], "iid": [_independent, _alike]}
         return all_of(rule(members) for rule in rules.get(name, [_alike]))
     if (
         name == "orthogonal"
-        and subject.kind == "list"
-        and not any(is_capital(each.text) for each in subject.free)
+        and isinstance(subject, tree.Listing)
+        and not any(is_capital(each.name) for each in subject.free)
     ):
-        pairs = combinations(context.terms(subject.children), 2)
+        pairs = combinations(context.terms(subject.items), 2)
         return all_of(equal(build(Op.INNER, *pair), ZERO) for pair in pairs)
     if name == "uncorrelated" and isinstance(members := _family(context, subject), list):
         pairs = combinations(members, 2)
         return all_of(equal(build(Op.COVARIANCE, *pair, BASE_LAW, TRIVIAL), ZERO) for pair in pairs)
     if name == "integrable under":
-        law = variable(parameters[0].text, LAW) if parameters[0].is_name else context.term(parameters[0])
+        law = variable(parameters[0].letter, LAW) if parameters[0].letter else context.term(parameters[0])
         return logic.each(context, subject, lambda x: build(Op.INTEGRABLE, x, law))
     if name not in _OF_EACH:
         raise Unread(f"cannot read '{name}' here")
-    values = context.terms(each for parameter in parameters for each in _items(parameter))
+    values = context.terms(each for parameter in parameters for each in items_of(parameter))
     if len(values) != len(parameters):
         raise Unread(f"'{name}' is followed by a list")
     return logic.each(context, subject, lambda x: _OF_EACH[name](x, *values))
@@ -154,7 +149,7 @@ def _property(context: Context, node: Node) -> Term:
 
 def _family(context: Context, subject: Node) -> list[Term] | dots.Run:
     """Several things, or a sequence. "The Xᵢ" are all those from X₁ on."""
-    members = dots.listed(context, _items(subject))
+    members = dots.listed(context, items_of(subject))
     match members:
         case [dots.Run() as run]:
             return run
@@ -205,29 +200,30 @@ def _disjoint(members: list[Term] | dots.Run) -> Term:
 
 
 def _monotone_sequence(context: Context, subject: Node, order: Op) -> Term:
-    if subject.kind != "symbol" or subject.count > 1:
+    if not isinstance(subject, tree.Symbol) or len(subject.subscripts) > 1:
         raise Unread("cannot tell which sequence is meant")
     s, t = variable("s", INTEGER), variable("t", INTEGER)
-    early, late = (names.apply(context, Key(subject.text, 1), [each]) for each in (s, t))
+    early, late = (names.apply(context, Key(subject.name, 1), [each]) for each in (s, t))
     return forall(
         [s, t], implies(s <= t if order in (Op.COARSER, Op.LE, Op.GE) else s < t, build(order, early, late))
     )
 
 
-def _of_function(context: Context, name: str, subject: Node, parameters: list[Node]) -> Term:
+def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) -> Term:
     """Each property by its definition, on the function's domain."""
     values = context.terms(parameters)
-    order = subject.count if subject.kind == "prime" else 0
-    subject = subject.children[0] if order else subject.core
-    if subject.kind == "function of":
+    order, subject = (
+        (subject.order, subject.operand) if isinstance(subject, tree.Prime) else (0, subject.core)
+    )
+    if isinstance(subject, tree.Lambda):
         function, key = context.term(subject), Key("")
     elif (
-        subject.kind == "symbol"
-        and all(each.is_name for each in subject.children[subject.count :])
-        and subject.key.arguments <= 1
+        isinstance(subject, tree.Symbol)
+        and len(subject.arguments) <= 1
+        and all(x.letter for x in subject.arguments)
     ):
         key = subject.key._replace(arguments=1)
-        subscripts = context.terms(subject.children[: subject.count])
+        subscripts = context.terms(subject.subscripts)
         place = slot(key, 0)
         point = fresh(
             "x", subscripts, context.sort(place) if context.facts.shapes.get(place) is not None else REAL
@@ -248,7 +244,7 @@ def _of_function(context: Context, name: str, subject: Node, parameters: list[No
         inside = [
             logic.member(context, each, domain)
             for each in points
-            if each in (x, y) and domain and domain.kind in ("tuple", "universe")
+            if each in (x, y) and isinstance(domain, tree.Tuple | tree.Universe)
         ]
         return forall(points, implies(all_of([*inside, condition]), statement))
 
@@ -285,15 +281,18 @@ def _of_function(context: Context, name: str, subject: Node, parameters: list[No
     return all_of(everywhere([x], fact) for fact in facts)
 
 
-def _maps(context: Context, node: Node) -> Term:
+def _maps(context: Context, node: tree.Maps) -> Term:
     """f : A → B says where the values lie."""
-    subject, values, *domains = node.children
+    subject, values, domains = node.subject, node.values, node.domains
     facts = []
     for symbol in subjects(subject):
         key, subscripts = symbol.key._replace(arguments=len(domains)), context.terms(symbol.children)
         points = [fresh("x" + "'" * i, subscripts, context.sort(slot(key, i))) for i in range(len(domains))]
         value = names.apply(context, key, [*subscripts, *points])
-        if values.kind != "symbol" and (conclusion := logic.member(context, value, values)) != TRUE:
+        if (
+            not isinstance(values, tree.Symbol)
+            and (conclusion := logic.member(context, value, values)) != TRUE
+        ):
             inside = all_of(
                 logic.member(context, each, domain) for each, domain in zip(points, domains, strict=True)
             )
@@ -301,4 +300,4 @@ def _maps(context: Context, node: Node) -> Term:
     return all_of(facts)
 
 
-RULES: dict[str, Rule] = {"property": _property, "maps": _maps}
+RULES: Rules = {tree.Property: _property, tree.Maps: _maps}

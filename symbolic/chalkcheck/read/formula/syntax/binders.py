@@ -1,27 +1,34 @@
 """Sums, extrema, limits, integrals and derivatives: which variable each binds, and where its body ends."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import expressions, propositions
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import split_name
-from chalkcheck.read.formula.syntax.tree import NOTHING, Node, node
+from chalkcheck.read.formula.syntax.parser import (
+    Parser,
+    notation,
+)
+from chalkcheck.read.formula.syntax.ranges import (
+    approach,
+    conjunction,
+    names,
+    ranges,
+)
+from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, split, walk, written
 from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 
-LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
+_LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
 _STAND_INS = {r"\cup": "union", r"\vee": "union", r"\cap": "intersection", r"\wedge": "intersection"}
 _LARGE_NAMES = {"min", "max", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax", "diag"}
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
-_ARROWS = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 
 
 def _large_name(atom: Atom) -> str:
-    if atom.sign in LARGE_SIGNS:
-        return LARGE_SIGNS[atom.sign]
+    if atom.sign in _LARGE_SIGNS:
+        return _LARGE_SIGNS[atom.sign]
     if atom.kind == "letter" and atom.text in (r"\Sigma", r"\Pi") and atom.sub:
         ranged = find(atom.sub, {"=", r"\in"}) is not None or (
             atom.text == r"\Pi" and written(atom.sub) in "ijk"
@@ -36,7 +43,7 @@ def is_large(atom: Atom) -> bool:
     return bool(_large_name(atom)) or atom.sign in INTEGRALS
 
 
-def read(parser: expressions.Parser) -> Node | None:
+def read(parser: Parser) -> Node | None:
     atom = parser.next
     if atom.kind == "operator" and atom.text == "arg" and parser.ahead(1).text in ("min", "max"):
         parser.take()
@@ -52,20 +59,19 @@ def read(parser: expressions.Parser) -> Node | None:
     return _derivative(parser, atom) if atom.kind == "frac" else None
 
 
-def _large(parser: expressions.Parser, atom: Atom, name: str) -> Node:
+def _large(parser: Parser, atom: Atom, name: str) -> Node:
     if not atom.sub:
         return _without_index(parser, atom, name)
     if atom.sup:
         variables, low = _assignment(atom.sub)
         first, *further = split(low, {","})
-        bound = propositions.names(variables or atom.sub, parser.grammar)
-        start = parser.parse(first) if variables else node("unstated")
-        span = node("span", start, parser.parse(atom.sup))
-        conditions = [node("relation", Node("symbol", each), span, text=r"\in") for each in bound]
-        condition = propositions.conjunction(conditions + [parser.parse(each) for each in further])
+        bound = names(variables or atom.sub, parser.grammar)
+        values = tree.Range(parser.parse(first) if variables else None, parser.parse(atom.sup))
+        members = [tree.Relation(tree.Symbol(each), values, r"\in") for each in bound]
+        condition: Node | None = conjunction([*members, *map(parser.parse, further)])
     else:
         try:
-            bound, condition = propositions.ranges(atom.sub, parser.grammar)
+            bound, condition = ranges(atom.sub, parser.grammar)
         except Unread:
             if not parser.grammar.notes:
                 raise
@@ -75,23 +81,23 @@ def _large(parser: expressions.Parser, atom: Atom, name: str) -> Node:
             both = parser.grammar.formula.paired.get(second, False)
             if parser.grammar.choose(f"whether '{name}' runs over '{second}' too", both, settled=not both):
                 bound = (*bound, second)
-    return Node("large", name, (condition, body(parser, name, bound)), bound=bound)
+    return tree.Large(bound, name, condition, body(parser, name, bound))
 
 
-def _over_the_unknown(parser: expressions.Parser, atom: Atom, name: str) -> Node:
+def _over_the_unknown(parser: Parser, atom: Atom, name: str) -> Node:
     """With a range that is given in words, the whole operator is unknown notation."""
     start = parser.position - 1 - (parser.ahead(-2).text == "arg")
     parser.position = _body_end(parser, name, atom.letters)
-    return expressions.notation(parser.atoms[start : parser.position])
+    return notation(parser.since(start))
 
 
-def _without_index(parser: expressions.Parser, atom: Atom, name: str) -> Node:
+def _without_index(parser: Parser, atom: Atom, name: str) -> Node:
     """∑ xᵢ runs over the one letter that is a subscript in it."""
     rest = parser.atoms[parser.position : _summand_end(parser.atoms, parser.position)]
     letters = {letter for each in walk(rest) for index in each.sub for letter in index.letters}
     if len(letters) != 1 or atom.sup or not parser.grammar.notes:
         raise Unread(f"'{atom.text}' does not say what it runs over")
-    return Node("large", name, (NOTHING, body(parser, name, tuple(letters))), bound=tuple(letters))
+    return tree.Large(tuple(letters), name, None, body(parser, name, tuple(letters)))
 
 
 def _assignment(atoms: Atoms) -> tuple[Atoms, Atoms]:
@@ -134,13 +140,13 @@ def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
     return False
 
 
-def body(parser: expressions.Parser, name: str, bound: tuple[str, ...]) -> Node:
+def body(parser: Parser, name: str, bound: tuple[str, ...]) -> Node:
     letters = frozenset(each.partition("^")[0].rstrip("'") for each in bound)
     start, parser.position = parser.position, _body_end(parser, name, letters)
-    return parser.parse(parser.atoms[start : parser.position])
+    return parser.parse(parser.since(start))
 
 
-def _body_end(parser: expressions.Parser, name: str, letters: frozenset[str]) -> int:
+def _body_end(parser: Parser, name: str, letters: frozenset[str]) -> int:
     """A body ends at the next plus or minus, unless the variable is still in use beyond it."""
     atoms, start, grammar = parser.atoms, parser.position, parser.grammar
     first = _summand_end(atoms, start)
@@ -171,9 +177,7 @@ def _body_end(parser: expressions.Parser, name: str, letters: frozenset[str]) ->
     return _without_trailing_factors(parser, name, end, letters) if name != "sum" and end == first else end
 
 
-def _without_trailing_factors(
-    parser: expressions.Parser, name: str, end: int, letters: frozenset[str]
-) -> int:
+def _without_trailing_factors(parser: Parser, name: str, end: int, letters: frozenset[str]) -> int:
     """In ∏ aᵢ · c, the c may be outside."""
     atoms, start = parser.atoms, parser.position
     used = [position for position in range(start, end) if _mentions(atoms[position : position + 1], letters)]
@@ -187,30 +191,11 @@ def _without_trailing_factors(
     return end
 
 
-def approach(parser: expressions.Parser, atoms: Atoms) -> tuple[tuple[str, ...], Node, str]:
-    """The variable, the point and the side in x → 0⁺."""
-    cut = find(atoms, _ARROWS)
-    if written(atoms) in ("n", "m", "k", "N", "T"):
-        return (atoms[0].text,), node("infty"), ""
-    if cut is None or cut == len(atoms) - 1:
-        raise Unread(f"cannot read '{written(atoms)[:40]}' as a limit")
-    side, point = _ARROWS[atoms[cut].text], atoms[cut + 1 :]
-    if written(point[-1].sup) in ("+", "-"):
-        side, point = point[-1].sup[0].text, (*point[:-1], replace(point[-1], sup=()))
-    elif point[-1].sign in ("+", "-"):
-        side, point = point[-1].text, point[:-1]
-    bound = propositions.names(atoms[:cut], parser.grammar)
-    if len(bound) > 1:
-        raise Unread("cannot read a limit in several variables")
-    return bound, parser.parse(point), side
-
-
-def _limit(parser: expressions.Parser, atom: Atom) -> Node:
+def _limit(parser: Parser, atom: Atom) -> Node:
     if atom.sup:
         raise Unread(f"cannot read the superscript on '{atom.text}'")
-    bound, point, side = approach(parser, atom.sub)
-    inner = Node("function of", children=(body(parser, "lim", bound),), bound=bound)
-    return node("limit", inner, point, text=atom.text + side)
+    bound, point, side = approach(atom.sub, parser.grammar)
+    return tree.Limit(tree.Lambda(bound, body(parser, "lim", bound)), point, side, atom.text)
 
 
 def _differential(atoms: Atoms, position: int) -> bool:
@@ -225,7 +210,7 @@ def _differential(atoms: Atoms, position: int) -> bool:
     )
 
 
-def _integral(parser: expressions.Parser, sign: Atom) -> Node:
+def _integral(parser: Parser, sign: Atom) -> Node:
     atoms, start = parser.atoms, parser.position
     if parser.next.kind == "frac" and sign.sign == r"\int":
         top = atoms[start].parts[0]
@@ -251,7 +236,7 @@ def _integral(parser: expressions.Parser, sign: Atom) -> Node:
                 break
     if pending and parser.grammar.notes and find(atoms[start:], {"+", "-"}) is None:  # as in ∫ f(x) μ(dx)
         parser.position = len(atoms)
-        return expressions.notation((sign, *atoms[start:]))
+        return notation((sign, *atoms[start:]))
     if pending:
         raise Unread(r"'\int' has no differential such as 'dx'")
     end = found[-1]
@@ -267,54 +252,48 @@ def _integral(parser: expressions.Parser, sign: Atom) -> Node:
         while _differential(atoms, parser.position):
             parser.position += 2
         parser.position += variable.kind == "letter" and parser.next.is_bracket(ROUND)
-        return expressions.notation((sign, *atoms[start : parser.position]))
+        return notation((sign, *atoms[start : parser.position]))
     if end == start and parser.starts_operand(parser.next):
         raise Unread(f"'d{variable.text}' comes before what it integrates")
     return _integral_of(parser, sign, atoms[start:end], variable)
 
 
-def _integral_of(parser: expressions.Parser, sign: Atom, integrand: Atoms, variable: Atom) -> Node:
-    bound = propositions.names((variable,), parser.grammar)
+def _integral_of(parser: Parser, sign: Atom, integrand: Atoms, variable: Atom) -> Node:
+    bound = names((variable,), parser.grammar)
     if integrand and integrand[-1].sign in TIMES:
         integrand = integrand[:-1]
-    inner = Node(
-        "function of",
-        children=(parser.parse(integrand) if integrand else node("number", text="1"),),
-        bound=bound,
-    )
+    inner = tree.Lambda(bound, parser.parse(integrand) if integrand else tree.Number("1"))
     hidden = (
         each
         for each in integrand
         if each.kind == "letter" and (each.text in "uvy" or parser.grammar.may_be_function(each))
     )
     if parser.grammar.notes and any(hidden) and not _mentions(integrand, variable.letters):  # ∫ u dv, ∫ f dμ
-        return expressions.notation((sign, *integrand, Atom("letter", "d", 0, 0), variable))
+        return notation((sign, *integrand, Atom("letter", "d", 0, 0), variable))
     if sign.sub and sign.sup:
-        return node("integral", inner, *(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
+        return tree.Integral(inner, tuple(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
     if sign.sup:
         raise Unread(r"'\int' has no lower limit")
-    return node("integral over", inner, parser.parse(sign.sub) if sign.sub else NOTHING)
+    return tree.Integral(inner, (parser.parse(sign.sub),) if sign.sub else ())
 
 
-def evaluation(parser: expressions.Parser, function: Node, atom: Atom) -> Node:
+def evaluation(parser: Parser, function: Node, atom: Atom) -> tree.Evaluation:
     """F|ₐᵇ and [F]ₐᵇ, or F|ₓ₌ₐ. If the limits do not name the variable, it is found from the context."""
     variable, low = _assignment(atom.sub)
-    bound = propositions.names(variable, parser.grammar) if variable else ()
+    bound = names(variable, parser.grammar) if variable else ()
     ends = [parser.parse(low)] + ([parser.parse(_assignment(atom.sup)[1])] if atom.sup else [])
     if not bound:
-        letters = {each.text for each in function.free if each.is_name} - {"e", r"\pi"}
+        letters = {each.letter for each in function.free} - {"", "e", r"\pi"}
         integrated = (
             letters & parser.grammar.formula.integrated or letters & parser.grammar.document.integrated
         )
         bound = tuple(letters if len(letters) == 1 else integrated)
     if len(bound) != 1:
         raise Unread(f"cannot tell which variable takes the value '{written(low)[:30]}'; write it as x = …")
-    return Node(
-        "evaluation", children=(Node("function of", children=(function,), bound=bound), *ends), text=bound[0]
-    )
+    return tree.Evaluation(tree.Lambda(bound, function), tuple(ends))
 
 
-def _derivative(parser: expressions.Parser, atom: Atom) -> Node | None:
+def _derivative(parser: Parser, atom: Atom) -> Node | None:
     top, bottom = atom.parts
     if not top or len(bottom) < 2 or top[0].text not in _DIFFERENTIALS or bottom[0].text != top[0].text:
         return None
@@ -330,14 +309,14 @@ def _derivative(parser: expressions.Parser, atom: Atom) -> Node | None:
         start = parser.position - 1
         if len(top) == 1:
             parser.juxtaposed()
-        return expressions.notation(parser.atoms[start : parser.position])
-    (name,) = propositions.names(
+        return notation(parser.since(start))
+    (name,) = names(
         (replace(variable, sup=variable.sup[: len(variable.sup) - len(exponent)]),), parser.grammar
     )
     if len(top) > 1:
         operand = parser.parse(top[1:])
-        if operand.is_name and parser.next.is_bracket(ROUND):  # df/dx (a)
-            return expressions.notation((atom, parser.take()))
+        if operand.letter and parser.next.is_bracket(ROUND):  # df/dx (a)
+            return notation((atom, parser.take()))
     elif parser.next.is_bracket(*ENCLOSING) and parser.starts_operand(parser.ahead(1)):
         whole = parser.grammar.choose("the reach of 'd/dx' beyond its bracket", parser.next.is_bracket(ROUND))
         operand = parser.juxtaposed() if whole else parser.factor()
@@ -348,12 +327,12 @@ def _derivative(parser: expressions.Parser, atom: Atom) -> Node | None:
         ):
             doubt = f"the reach of 'd/dx' over '{parser.next.text}'"
             if parser.grammar.choose(doubt, parser.next.sign == "/"):
-                kind = "quotient" if parser.take_sign() == "/" else "product"
-                operand = node(kind, operand, parser.juxtaposed())
-    return parser.scripts(Node("derivative", name, (operand, Node("symbol", name)), int(order)), atom)
+                sign, rest = parser.take_sign(), parser.juxtaposed()
+                operand = tree.Quotient(operand, rest) if sign == "/" else tree.Product((operand, rest))
+    return parser.scripts(tree.Derivative(operand, tree.Symbol(name), int(order)), atom)
 
 
-def _gradient(parser: expressions.Parser, sign: Atom) -> Node:
+def _gradient(parser: Parser, sign: Atom) -> Node:
     """∇f(x), with the scripts after the bracket applying to the whole."""
     start = parser.position - 1
     function, bracket = parser.next, parser.ahead(1)
@@ -361,11 +340,11 @@ def _gradient(parser: expressions.Parser, sign: Atom) -> Node:
         parser.position += 2
         name, sub, primes, exponent = split_name(function)
         if not primes and not exponent and find(bracket.inside, {r"\mid", r"\dots"}) is None:
-            subscripts = parser.listed(sub) if sub else ()
-            arguments = tuple(map(parser.parse, split(bracket.inside, {",", ";"})))
-            call = Node("symbol", name, subscripts + arguments, len(subscripts))
-            return parser.scripts(Node("gradient", written([sign]), (call,), 1 + bool(sign.sup)), bracket)
+            call = tree.Symbol(
+                name, parser.listed(sub) if sub else (), parser.listed(bracket.inside, (",", ";"))
+            )
+            return parser.scripts(tree.Gradient(written([sign]), call, 1 + bool(sign.sup)), bracket)
         parser.position -= 2
     parser.position += parser.next.sign in TIMES  # a divergence or a curl
     parser.factor()
-    return replace(expressions.notation(parser.atoms[start : parser.position]), text="array")
+    return notation(parser.since(start))

@@ -1,17 +1,28 @@
 """Sums, products and what they are made of."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, functions, moments, propositions, symbols
-from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar, unexpected
-from chalkcheck.read.formula.syntax.habits import TRANSPOSES, is_plain_argument, split_name
-from chalkcheck.read.formula.syntax.tree import Node, node
+from chalkcheck.read.formula.syntax import binders, functions, moments, symbols, tree
+from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
+from chalkcheck.read.formula.syntax.habits import is_plain_argument
+from chalkcheck.read.formula.syntax.parser import (
+    END,
+    INTERSECTIONS,
+    SIGNS,
+    UNIONS,
+    Parser,
+    in_degrees,
+    notation,
+    product_of,
+    unscripted,
+)
+from chalkcheck.read.formula.syntax.ranges import (
+    trimmed,
+)
+from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
     CURLY,
@@ -21,24 +32,25 @@ from chalkcheck.read.formula.tex.atoms import (
     Atom,
     Atoms,
     find,
-    split,
-    walk,
+    key,
     written,
 )
-from chalkcheck.read.formula.tex.spellings import INTEGRALS, KNOWN_SIGNS, TIMES, UNKNOWN_OPERATIONS
+from chalkcheck.read.formula.tex.spellings import TIMES, UNKNOWN_OPERATIONS
 
-END = Atom("sign", "the end", 0, 0)
-
-_SET_OPERATIONS = dict.fromkeys((r"\cup", r"\vee", r"\bigcup"), "union") | dict.fromkeys(
-    (r"\cap", r"\wedge", r"\bigcap"), "intersection"
-)
-_OPERAND_SIGNS = {r"\infty", r"\dots", r"\emptyset", r"\nabla", r"\partial", r"\angle", r"\#", *INTEGRALS}
-_SIGNS = ("+", "-", r"\pm", r"\mp")
+_NORMS = {
+    "": "2",
+    "2": "2",
+    r"\operatorname{op}": "2",
+    "1": "1",
+    r"\infty": "inf",
+    "F": "F",
+    r"\mathrm{F}": "F",
+}
 _ROUNDING = {r"\lfloor \rfloor": "floor", r"\lceil \rceil": "ceiling"}
 
 
 def expression(atoms: Atoms, grammar: Grammar) -> Node:
-    parser = Parser(atoms, grammar)
+    parser = _Expression(atoms, grammar)
     with grammar.deeper():
         result = parser.combination()
     if parser.next is not END:
@@ -46,88 +58,32 @@ def expression(atoms: Atoms, grammar: Grammar) -> Node:
     return result.typed_as(atoms)
 
 
-def notation(atoms: Atoms) -> Node:
-    """Notation that is not taken apart. It must still be made of signs that are known."""
-    for atom in walk(atoms):
-        if atom.kind == "error" or (atom.kind == "sign" and atom.text not in KNOWN_SIGNS):
-            raise unexpected(atom)
-    names = (split_name(atom) for atom in walk(atoms) if atom.kind == "letter")
-    letters = dict.fromkeys(name for name, sub, _, _ in names if not sub)
-    return Node("notation", children=tuple(Node("symbol", each) for each in letters), source=atoms)
-
-
-def product_of(factors: list[Node], text: str = "") -> Node:
-    return factors[0] if len(factors) == 1 else node("product", *factors, text=text)
-
-
-class Parser:
-    def __init__(self, atoms: Atoms, grammar: Grammar) -> None:
-        self.atoms, self.grammar, self.position = atoms, grammar, 0
-
-    def ahead(self, count: int) -> Atom:
-        position = self.position + count
-        return self.atoms[position] if 0 <= position < len(self.atoms) else END
-
-    @property
-    def next(self) -> Atom:
-        return self.atoms[self.position] if self.position < len(self.atoms) else END
-
-    def take(self) -> Atom:
-        if self.next is END:
-            after = f"after '{written(self.atoms[-1:])[:40]}'" if self.atoms else "here"
-            raise Unread(f"something is missing {after}")
-        self.position += 1
-        return self.ahead(-1)
-
-    def take_sign(self) -> str:
-        if self.next.scripted:
-            raise Unread(f"cannot read the script on '{self.next.text}'")
-        return self.take().text
-
-    def parse(self, atoms: Atoms) -> Node:
-        return propositions.parse(atoms, self.grammar)
-
-    def listed(self, atoms: Atoms) -> tuple[Node, ...]:
-        return tuple(self.parse(part) for part in split(atoms, {","}))
-
-    def starts_operand(self, atom: Atom) -> bool:
-        if atom.sign in _SET_OPERATIONS:
-            return bool(atom.sub)
-        if atom.kind == "sign":
-            return atom.text in _OPERAND_SIGNS or atom.text in binders.LARGE_SIGNS
-        return atom.kind not in ("text", "remark", "label", "error")
-
+class _Expression(Parser):
     def combination(self) -> Node:
         parts, sign = [self.sum()], self.next.sign
-        if sign not in _SET_OPERATIONS and sign not in (r"\setminus", r"\mod"):
+        if sign not in (*UNIONS, *INTERSECTIONS, r"\setminus", r"\mod"):
             return parts[0]
         while self.next.sign == sign:
             self.take_sign()
             parts.append(self.sum())
-        if sign in _SET_OPERATIONS or (sign == r"\setminus" and len(parts) == 2):
-            return node(_SET_OPERATIONS.get(sign, "difference"), *parts, text=sign)
-        return node("named", *parts, text=r" \bmod ".join(f"#({i + 1})" for i in range(len(parts))))
+        if sign in UNIONS or sign in INTERSECTIONS:
+            return tree.Lattice(tuple(parts), sign, sign in UNIONS)
+        if sign == r"\setminus" and len(parts) == 2:
+            return tree.Difference(parts[0], parts[1])
+        joint = r" \bmod " if sign == r"\mod" else f" {sign} "
+        return tree.Named(tuple(parts), joint.join(f"#({i + 1})" for i in range(len(parts))))
 
     def sum(self) -> Node:
         terms = [self.signed(self.term)]
-        while self.next.sign in _SIGNS:
+        while self.next.sign in SIGNS:
             terms.append(self.signed(self.term))
-        return terms[0] if len(terms) == 1 else node("sum", *terms)
-
-    def signed(self, operand: Callable[[], Node]) -> Node:
-        if self.next.sign not in _SIGNS:
-            return operand()
-        sign = self.take_sign()
-        if sign not in "+-" and not self.grammar.notes:
-            raise Unread(f"'{sign}' makes two formulas of one")
-        plus = sign == "+" if sign in "+-" else self.grammar.choose(BOTH_SIGNS, sign == r"\pm")
-        with self.grammar.deeper():
-            return self.signed(operand) if plus else node("negative", self.signed(operand))
+        return terms[0] if len(terms) == 1 else tree.Sum(tuple(terms))
 
     def term(self) -> Node:
         """Factors joined by ·, × and /, from left to right."""
         start = self.position
-        groups, joint = [self.juxtaposed()], "dot"
+        groups = [self.juxtaposed()]
+        joint: Literal["dot", "times"] = "dot"
         while True:
             sign = self.next.sign
             if sign in TIMES:
@@ -136,12 +92,10 @@ class Parser:
                 joint = "dot" if sign == r"\cdot" else "times"
             elif sign == "/":
                 self.take_sign()
-                groups = [node("quotient", product_of(groups, joint), self.signed(self.denominator))]
+                groups = [tree.Quotient(product_of(groups, joint), self.signed(self.denominator))]
             elif sign in UNKNOWN_OPERATIONS and sign != r"\mod":
                 self.take_sign()
-                groups = [
-                    node("named", product_of(groups, "dot"), self.juxtaposed(), text=f"#(1) {sign} #(2)")
-                ]
+                groups = [tree.Named((product_of(groups, "dot"), self.juxtaposed()), f"#(1) {sign} #(2)")]
             elif sign == "|" and self.next.sub:
                 bar, body = self.take(), product_of(groups, "dot")
                 if start and self.atoms[start - 1].sign in ("+", "-") and start > 1:
@@ -150,13 +104,15 @@ class Parser:
             elif self.starts_operand(self.next):
                 groups.append(self.juxtaposed())
             else:
-                return product_of(groups, joint).typed_as(self.atoms[start : self.position])
+                return product_of(groups, joint).typed_as(self.since(start))
 
     def evaluated_sum(self, body: Node, bar: Atom, start: int) -> Node:
         """In G(x) + F(x)|ₐᵇ the bar may reach back over the plus sign, which only brackets can say."""
         result = binders.evaluation(self, body, bar)
         earlier = self.atoms[:start]
-        if find(earlier, {"|", r"\int"}) is None and any(atom.letters & {result.text} for atom in earlier):
+        if find(earlier, {"|", r"\int"}) is None and any(
+            atom.letters & {*result.function.bound} for atom in earlier
+        ):
             raise Unread("cannot tell how far back '|' reaches; put the sum in square brackets")
         return result
 
@@ -170,7 +126,7 @@ class Parser:
                         f"the numbers '{before.text}' and '{following.text}' have no sign between them"
                     )
                 if _is_numeric_fraction(following) and not self.grammar.choose("a mixed number", True):
-                    factors[-1] = node("brackets", node("sum", factors[-1], self.factor()))
+                    factors[-1] = tree.Brackets(tree.Sum((factors[-1], self.factor())))
                     continue
             factors.append(self.factor())
         return product_of(factors)
@@ -180,9 +136,13 @@ class Parser:
         numeral = self.ahead(-2).kind == "number" and not self.ahead(-2).scripted
         factors = [self.factor()]
         while self.starts_operand(self.next) and not binders.is_large(self.next):
-            letters = self.next.kind == "letter" and factors[-1].kind != "number" and not self.next.spaced
+            letters = (
+                self.next.kind == "letter"
+                and not isinstance(factors[-1], tree.Number)
+                and not self.next.spaced
+            )
             apart = self.next.spaced or self.next.kind in ("bracket", "operator", "frac")
-            coefficient = numeral and factors[0].kind == "number" and apart
+            coefficient = numeral and isinstance(factors[0], tree.Number) and apart
             doubt = f"the reach of '/' before '{written([self.next])[:30]}'"
             if not self.grammar.choose(doubt, not (coefficient or self.next.spaced), settled=letters):
                 break
@@ -194,16 +154,16 @@ class Parser:
         with self.grammar.deeper():
             result = self.primary()
         if self.next.sign == r"\degree" and self.take():
-            result = _in_degrees(result)
-        if self.next.sign == r"\dots" and result.kind == "number" and "." in result.text and self.take():
-            result = node("order", text=result.text)
+            result = in_degrees(result)
+        if self.next.sign == r"\dots" and isinstance(result, tree.Number) and "." in result.digits:
+            result, _ = tree.Order(result.digits), self.take()
         while self.next.sign in ("!", r"\%"):
             mark = self.take()
             if mark.text == "!" and self.next.sign == "!":
                 raise Unread("cannot read the double factorial '!!'")
-            percent = node("quotient", result, node("number", text="100"), text="%")
-            result = self.scripts(node("factorial", result) if mark.text == "!" else percent, mark)
-        return result.typed_as(self.atoms[start : self.position])
+            percent = tree.Quotient(result, tree.Number("100"), "%")
+            result = self.scripts(tree.Factorial(result) if mark.text == "!" else percent, mark)
+        return result.typed_as(self.since(start))
 
     def primary(self) -> Node:
         for reader in (binders.read, moments.read, functions.read):
@@ -216,26 +176,29 @@ class Parser:
             case "number" if not atom.sub:
                 if len(atom.text) > limits.LONGEST_NUMERAL:
                     raise Unread(f"a numeral has more than {limits.LONGEST_NUMERAL} digits")
-                return self.raised(node("number", text=atom.text), atom.sup)
+                return self.raised(tree.Number(atom.text, source=(unscripted(atom),)), atom.sup)
             case "frac" | "binom":
-                kind = "quotient" if atom.kind == "frac" else "binomial"
-                return self.scripts(node(kind, *map(self.parse, atom.parts)), atom)
+                top, bottom = map(self.parse, atom.parts)
+                return self.scripts(
+                    (tree.Quotient if atom.kind == "frac" else tree.Binomial)(top, bottom), atom
+                )
             case "sqrt":
                 radicand, degree = atom.parts
-                parts = (radicand, degree) if degree else (radicand,)
-                return self.scripts(node("root", *map(self.parse, parts)), atom)
+                return self.scripts(
+                    tree.Root(self.parse(radicand), self.parse(degree) if degree else None), atom
+                )
             case "bracket":
                 return self.bracket(atom)
             case "group":
                 return self.group(atom)
             case "cases":
-                return propositions.cases(atom, self.grammar)
+                return self.cases(atom)
             case "accent":
-                return self.scripts(node("accent", self.parse(atom.inside), text=atom.text), atom)
+                return self.scripts(tree.Accent(self.parse(atom.inside), atom.text), atom)
             case "matrix":
-                return replace(notation((atom,)), text="matrix")
+                return notation((atom,))
             case "sign" if atom.text in (r"\infty", r"\emptyset", r"\dots") and not atom.scripted:
-                return node(atom.text[1:])
+                return tree.Sign(atom.text)
             case "sign" if atom.text == r"\#":
                 return notation((atom, self.take()))
         raise unexpected(atom)
@@ -244,10 +207,10 @@ class Parser:
         """Braces do not show, so they must not be all that holds a sum together."""
         inner = self.parse(atom.inside)
         alone = self.ahead(-2).sign in ("+", END.text) and self.next.sign in ("+", "-", END.text)
-        hidden = inner.kind == "sum" and (atom.scripted or not alone)
-        if hidden or (inner.kind in ("product", "negative") and atom.scripted):
+        hidden = isinstance(inner, tree.Sum) and (atom.scripted or not alone)
+        if hidden or (isinstance(inner, tree.Product | tree.Negative) and atom.scripted):
             raise Unread(f"only braces, which do not show, hold '{written(atom.inside)[:40]}' together")
-        if inner.kind == "symbol" and self.next.is_bracket(ROUND) and atom.sup:
+        if isinstance(inner, tree.Symbol) and self.next.is_bracket(ROUND) and atom.sup:
             raise Unread(f"cannot read '{written([atom])[:40]}' before a bracket")
         return self.scripts(inner, atom)
 
@@ -256,31 +219,30 @@ class Parser:
         if atom.text == DOUBLE_BARS:
             return self.raised(self.norm(atom), atom.sup)
         if atom.text == BARS:
-            return self.scripts(node("absolute", self.parse(inside)), atom)
+            return self.scripts(tree.Absolute(self.parse(inside)), atom)
         if atom.text in _ROUNDING:
-            return self.scripts(node("function", self.parse(inside), text=_ROUNDING[atom.text]), atom)
+            return self.scripts(tree.Elementary(self.parse(inside), _ROUNDING[atom.text]), atom)
         if atom.text == r"\langle \rangle":
             return self.raised(moments.angle(self, atom), atom.sup)
         if atom.text == CURLY and find(inside, {":", r"\mid", "'such that'"}) not in (None, 0):
-            return self.scripts(notation((replace(atom, sub=(), sup=()),)), atom)
+            return self.scripts(notation((unscripted(atom),)), atom)
         if not inside:
             raise unexpected(atom)
         if self.is_applied(atom):
             argument = self.take()
-            return self.scripts(notation((atom, replace(argument, sub=(), sup=()))), argument)
+            return self.scripts(notation((atom, unscripted(argument))), argument)
         inner = self.parse(inside)
-        if inner.kind == "list":
-            shape = "set" if atom.text == CURLY else "tuple"
-            return self.scripts(node(shape, *inner.children, text=atom.text), atom)
+        if isinstance(inner, tree.Listing):
+            return self.scripts(
+                (tree.Set if atom.text == CURLY else tree.Tuple)(inner.items, atom.text), atom
+            )
         if atom.text not in (ROUND, SQUARE, CURLY):
             raise Unread(f"the brackets '{atom.text}' do not match")
         if atom.sub and atom.sup and (atom.text == SQUARE or find(atom.sub, {"="}) is not None):
             return binders.evaluation(self, inner, atom)
         if self.is_more_than_grouping(atom, inner):
-            return self.scripts(
-                node("set", inner, text=atom.text).typed_as((replace(atom, sub=(), sup=()),)), atom
-            )
-        return self.scripts(node("brackets", inner, text=atom.text), atom)
+            return self.scripts(tree.Set((inner,), atom.text, source=(unscripted(atom),)), atom)
+        return self.scripts(tree.Brackets(inner, atom.text), atom)
 
     def is_applied(self, bracket: Atom) -> bool:
         """Is it a function made of functions, as in (f + g)(x) and (Tf)(x)?"""
@@ -292,71 +254,32 @@ class Parser:
 
     def is_more_than_grouping(self, atom: Atom, inner: Node) -> bool:
         """Needless brackets mean something: {1} is a set, [7/2] an integer part, (12) a cycle."""
-        alone = len(self.atoms) == 1 and not atom.scripted
+        alone, numeral = len(self.atoms) == 1 and not atom.scripted, isinstance(inner, tree.Number)
         if not self.grammar.notes or atom.text == ROUND:
-            return self.grammar.notes and alone and inner.kind == "number" and self.grammar.depth <= 2
-        return inner.kind == "number" or (alone and not inner.free and inner.kind in ("quotient", "root"))
+            return self.grammar.notes and alone and numeral and self.grammar.depth <= 2
+        return numeral or (alone and not inner.free and isinstance(inner, tree.Quotient | tree.Root))
 
     def norm(self, atom: Atom) -> Node:
-        which = written(atom.sub)
-        usual = {"": "2", "2": "2", "1": "1", r"\infty": "inf", "F": "F", r"\mathrm{F}": "F"}
-        if which in usual or which == r"\operatorname{op}":
-            return node("norm", self.parse(atom.inside), text=usual.get(which, "2"))
-        return node("norm", self.parse(atom.inside), notation(atom.sub))
+        return tree.Norm(self.parse(atom.inside), _NORMS.get(written(atom.sub)) or notation(atom.sub))
 
-    def scripts(self, base: Node, atom: Atom) -> Node:
-        """The scripts on anything but a letter."""
-        if written(atom.sub) in ("+", "-"):
-            base = node("part", base, text=atom.sub[0].text)
-        elif find(atom.sub, {"=", r"\in", r"\ge", r"\le"}) is not None:
-            return Node("family", children=(base,))
-        elif atom.sub:
-            base = node("entry", base, *symbols.indices(self, atom.sub))
-        return self.raised(base, atom.sup)
-
-    def raised(self, base: Node, exponent: Atoms) -> Node:
-        text = written(exponent)
-        if not text:
-            return base
-        primed = text == r"\prime" and self.grammar.primes_transpose
-        if text in TRANSPOSES or primed or (text == "T" and self.transposes(base)):
-            return node("transpose", base)
-        if text == r"\circ" and base.kind == "number":
-            return _in_degrees(base)
-        if text in (r"- \top", r"- \mathrm{T}", r"- \mathsf{T}"):
-            return node("transpose", node("power", base, node("negative", node("number", text="1"))))
-        if text in ("+", "-") and base.kind == "brackets":
-            return node("part", base, text=text)
-        if (
-            exponent[0].sign in ("*", r"\dagger", r"\perp", "+")
-            and base.kind != "number"
-            and not text[-1].isalpha()
-        ):
-            notation(exponent)
-            if len(exponent) == 1 or exponent[1].sign == "/":
-                return node("marked", base, text=text)
-        if text in (r"\dagger", r"\perp"):
-            return node("marked", base, text=text)
-        if text in (r"\mathrm{c}", r"\mathsf{c}", r"\complement"):
-            return node("not", base)
-        if all(atom.sign == r"\prime" for atom in exponent):
-            return Node("prime", children=(base,), count=len(exponent))
-        return node("power", base, self.parse(exponent))
-
-    def transposes(self, base: Node) -> bool:
-        """x^T y is a product of vectors, but γ^T x may be a power, where T counts the rounds."""
-        if not self.grammar.notes or not self.starts_operand(self.next) or base.kind == "number":
-            return False
-        if base.text == "e" or any(
-            each.kind == "number" for each in base.core.children[:1] if base.core.kind == "sum"
-        ):
-            return False
-        counts = "T" in self.grammar.document.horizons or "T" in self.grammar.formula.horizons
-        return self.grammar.choose("the exponent 'T'", not counts)
-
-
-def _in_degrees(angle: Node) -> Node:
-    return node("quotient", node("product", angle, Node("symbol", r"\pi")), node("number", text="180"))
+    def cases(self, atom: Atom) -> Node:
+        values, conditions = [], []
+        if len(atom.parts) > limits.DEEPEST_NESTING:
+            raise Unread(limits.TOO_DEEP)
+        for row in atom.parts:
+            cut = find(row, {"&", r"\quad", "'if'", "'for'", "'otherwise'", "'with probability'"})
+            if not cut:
+                raise Unread("a row of 'cases' has no condition")
+            test = trimmed(tuple(each for each in row[cut:] if key(each) not in ("&", "'if'", "'for'")))
+            if test and key(test[0]) == "'with probability'":
+                return notation((atom,))
+            if len(test) == 1 and test[0].is_bracket(ROUND):
+                test = test[0].inside
+            values.append(self.parse(trimmed(row[:cut])))
+            conditions.append(None if test and key(test[0]) == "'otherwise'" else self.parse(test))
+        if not values or atom.scripted:
+            raise Unread("cannot read these 'cases'")
+        return tree.Cases(tuple(values), tuple(conditions), source=(atom,))
 
 
 def _is_numeric_fraction(atom: Atom) -> bool:

@@ -1,12 +1,20 @@
 """Named functions, and how far an argument without brackets reaches."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, expressions, moments, propositions, symbols
-from chalkcheck.read.formula.syntax.tree import Node, node
+from chalkcheck.read.formula.syntax import binders, moments, symbols, tree
+from chalkcheck.read.formula.syntax.parser import (
+    Parser,
+    notation,
+    product_of,
+    unscripted,
+)
+from chalkcheck.read.formula.syntax.ranges import (
+    ranges,
+    states,
+)
+from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import CURLY, ENCLOSING, ROUND, Atom, find, written
 
 _CIRCULAR = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch"}
@@ -18,53 +26,29 @@ _INVERSES = {
     "cosh": "arcosh",
     "tanh": "artanh",
 }
-_KNOWN = {
-    *_CIRCULAR,
-    *_INVERSES.values(),
-    "ln",
-    "log",
-    "lg",
-    "exp",
-    "erf",
-    "sign",
-    "abs",
-    "sqrt",
-    "tr",
-    "det",
-    "tilt",
-}
+_OTHERS = {"ln", "log", "lg", "exp", "erf", "sign", "abs", "sqrt", "tr", "det", "tilt"}
+_KNOWN = _CIRCULAR | set(_INVERSES.values()) | _OTHERS
 _SPECIAL = {r"\Gamma": "gamma", r"\zeta": "zeta"}
-_ORDERS = {
-    "O",
-    "o",
-    r"\mathcal{O}",
-    r"\tilde{O}",
-    r"\tilde{\mathcal{O}}",
-    r"\mathrm{O}",
-    r"\Theta",
-    r"\Omega",
-}
-_ORDERS |= {r"\tilde{\Theta}", r"\tilde{\Omega}"}
+_ORDERS = {"O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\Theta", r"\Omega"}
+_ORDERS |= {r"\tilde{O}", r"\tilde{\mathcal{O}}", r"\tilde{\Theta}", r"\tilde{\Omega}"}
 
 
-def read(parser: expressions.Parser) -> Node | None:
+def read(parser: Parser) -> Node | None:
     atom, grammar = parser.next, parser.grammar
     if atom.kind == "letter" and parser.ahead(1).is_bracket(ROUND) and grammar.is_free(atom.text):
         if atom.text in _ORDERS and not atom.sup and _is_order(parser):
             parser.position += 2
-            return node("order", text=atom.text)
+            return tree.Order(atom.text)
         if atom.text in _SPECIAL and not atom.scripted:
             parser.take()
             bracket = parser.take()
-            return parser.scripts(
-                node("function", parser.parse(bracket.inside), text=_SPECIAL[atom.text]), bracket
-            )
+            return parser.scripts(tree.Elementary(parser.parse(bracket.inside), _SPECIAL[atom.text]), bracket)
     if _is_generated(parser):
         parser.position += 2
-        return node("generated", *parser.listed(parser.ahead(-1).inside))
+        return tree.Generated(parser.listed(parser.ahead(-1).inside))
     if atom.sign == r"\angle" and parser.ahead(1).is_bracket(ROUND):
         parser.take()
-        return node("named", *parser.listed(parser.take().inside)[:2], text=r"\angle(#1, #2)")
+        return tree.Named(parser.listed(parser.take().inside)[:2], r"\angle(#1, #2)")
     if atom.kind != "operator":
         return None
     parser.take()
@@ -72,7 +56,7 @@ def read(parser: expressions.Parser) -> Node | None:
         bracket = parser.take()
         if cut := find(bracket.inside, {":", r"\mid", "'such that'"}):
             return parser.scripts(_over_a_set(parser, atom, bracket, cut), bracket)
-        return parser.scripts(node("extreme", *parser.listed(bracket.inside), text=atom.text), bracket)
+        return parser.scripts(tree.Extreme(parser.listed(bracket.inside), atom.text), bracket)
     if atom.text in _KNOWN:
         return _known(parser, atom)
     if parser.next.is_bracket(*ENCLOSING):
@@ -81,28 +65,28 @@ def read(parser: expressions.Parser) -> Node | None:
         return symbols.read(parser, replace(atom, kind="word"))
     start = parser.position - 1
     parser.juxtaposed()
-    return expressions.notation(parser.atoms[start : parser.position])
+    return notation(parser.since(start))
 
 
-def _is_order(parser: expressions.Parser) -> bool:
+def _is_order(parser: Parser) -> bool:
     """In a lone claim, o(1 − o) is a product like any other."""
     return parser.grammar.notes or parser.next.text not in parser.ahead(1).letters
 
 
-def _over_a_set(parser: expressions.Parser, name: Atom, members: Atom, cut: int) -> Node:
+def _over_a_set(parser: Parser, name: Atom, members: Atom, cut: int) -> Node:
     """inf{t > 0 : …} is over the t themselves, and sup{f(x) : x ∈ S} over values."""
     head, tail = members.inside[:cut], members.inside[cut + 1 :]
-    if len(head) == 1 or propositions.states(head):
-        bound, condition = propositions.ranges(members.inside, parser.grammar)
-        value = Node("symbol", bound[0])
+    if len(head) == 1 or states(head):
+        bound, condition = ranges(members.inside, parser.grammar)
+        value: Node = tree.Symbol(bound[0])
     else:
-        (bound, condition), value = propositions.ranges(tail, parser.grammar), parser.parse(head)
-    if find(tail, {r"\in"}) is None and not value.is_name:
-        return expressions.notation((name, replace(members, sub=(), sup=())))
-    return Node("large", name.text, (condition, value), bound=bound)
+        (bound, condition), value = ranges(tail, parser.grammar), parser.parse(head)
+    if find(tail, {r"\in"}) is None and not value.letter:
+        return notation((name, unscripted(members)))
+    return tree.Large(bound, name.text, condition, value)
 
 
-def _is_generated(parser: expressions.Parser) -> bool:
+def _is_generated(parser: Parser) -> bool:
     """σ(X) standing alone is a σ-algebra where the formula speaks of information, and else σ is a letter."""
     if len(parser.atoms) != 2 or parser.next.text != r"\sigma" or any(atom.scripted for atom in parser.atoms):
         return False
@@ -112,7 +96,7 @@ def _is_generated(parser: expressions.Parser) -> bool:
     return parser.grammar.formula.information or find(bracket.inside, {r"\dots"}) is not None
 
 
-def _known(parser: expressions.Parser, atom: Atom) -> Node:
+def _known(parser: Parser, atom: Atom) -> Node:
     name, exponent = atom.text, atom.sup
     if written(exponent) == "- 1":
         if name not in _INVERSES:
@@ -120,21 +104,21 @@ def _known(parser: expressions.Parser, atom: Atom) -> Node:
         name, exponent = _INVERSES[name], ()
     if atom.sub and name != "log":
         raise Unread(f"cannot read the subscript on '{name}'")
-    base = (parser.parse(atom.sub),) if atom.sub else ()
+    base = parser.parse(atom.sub) if atom.sub else None
     if name == "lg":
         if not parser.grammar.notes:
             raise Unread(r"'\lg' has base 2 for some and 10 for others; write '\log_2' or '\log_{10}'")
         binary = parser.grammar.choose("the base of 'lg'", True)
-        name, base = "log", (node("number", text="2" if binary else "10"),)
+        name, base = "log", tree.Number("2" if binary else "10")
 
     def applied(argument: Node) -> Node:
-        return parser.raised(node("function", argument, *base, text=name), exponent)
+        return parser.raised(tree.Elementary(argument, name, base), exponent)
 
     following = parser.next
     if following.kind == "group" and not following.scripted:
         parser.take()
         inner = parser.parse(following.inside)
-        if inner.kind == "sum":
+        if isinstance(inner, tree.Sum):
             parser.grammar.choose(f"the reach of '{name}' over a sum in braces", True, settled=name == "exp")
         return applied(inner)
     if not following.is_bracket(*ENCLOSING):
@@ -142,38 +126,40 @@ def _known(parser: expressions.Parser, atom: Atom) -> Node:
     parser.take()
     argument = parser.parse(following.inside)
     if following.sup and not following.sub:
-        compound = argument.kind in ("sum", "quotient") and name in ("ln", "log")
+        compound = isinstance(argument, tree.Sum | tree.Quotient) and name in ("ln", "log")
         doubt = f"the exponent after '{name}(…)'"
         if not parser.grammar.choose(doubt, True, settled=not compound):
-            return applied(parser.scripts(node("brackets", argument), following))
+            return applied(parser.scripts(tree.Brackets(argument), following))
     return parser.scripts(applied(argument), following)
 
 
-def _argument(parser: expressions.Parser, name: str) -> Node:
+def _argument(parser: Parser, name: str) -> Node:
     """sin 2x and ln xy take the whole monomial, and sin x cos x stops at the next function."""
     grammar = parser.grammar
     factors = [parser.signed(parser.factor)]
     while _may_continue(parser):
-        following = parser.next
-        after_numeral = factors[-1].kind == "number" and not following.is_bracket(ROUND)
-        letters = following.kind == "letter" and factors[-1].kind in ("symbol", "power", "number")
+        last, following = factors[-1], parser.next
+        after_numeral = isinstance(last, tree.Number) and not following.is_bracket(ROUND)
+        letters = following.kind == "letter" and isinstance(last, tree.Symbol | tree.Power | tree.Number)
         letters = letters and not parser.ahead(1).is_bracket(ROUND) and following.text != "e"
         usual = after_numeral or letters or name in ("tr", "det")
         doubt = f"the reach of '{name}' over '{written([following])[:30]}'"
-        certain = name in _CIRCULAR and (after_numeral or (letters and following.text != factors[-1].text))
+        repeated = isinstance(last, tree.Symbol) and following.text == last.name
+        certain = name in _CIRCULAR and (after_numeral or (letters and not repeated))
         if not certain and not grammar.choose(doubt, usual, settled=usual):
             break
         factors.append(parser.factor())
-    argument = expressions.product_of(factors)
+    argument = product_of(factors)
     if parser.next.sign == "/" and parser.ahead(1).kind != "operator":
-        inside = argument.text == "1" or (name in _CIRCULAR and parser.ahead(1).kind == "number")
-        if grammar.choose(f"the reach of '{name}' over '/'", inside, settled=argument.text == "1"):
+        one = argument == tree.Number("1")
+        inside = one or (name in _CIRCULAR and parser.ahead(1).kind == "number")
+        if grammar.choose(f"the reach of '{name}' over '/'", inside, settled=one):
             parser.take_sign()
-            return node("quotient", argument, parser.denominator())
+            return tree.Quotient(argument, parser.denominator())
     return argument
 
 
-def _may_continue(parser: expressions.Parser) -> bool:
+def _may_continue(parser: Parser) -> bool:
     following = parser.next
     if not parser.starts_operand(following) or following.spaced or following.kind in ("operator", "sign"):
         return False

@@ -1,13 +1,14 @@
 """What the parser knows of the letters, and its record of the places where authors differ."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax.habits import Habits, Head, is_plain_argument
-from chalkcheck.read.formula.tex.atoms import Atom, written
+from chalkcheck.read.formula.syntax.tree import Node
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.formula.tex.spellings import KNOWN_COMMANDS
 
@@ -18,6 +19,9 @@ _USUAL_FUNCTIONS = {"f", "g", "h", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Ph
 
 @dataclass
 class Grammar:
+    start: Callable[
+        [Atoms, "Grammar"], Node
+    ]  # the rule for a whole formula, to which every bracket goes back
     notes: bool
     document: Habits
     formula: Habits
@@ -25,6 +29,9 @@ class Grammar:
     flipped: frozenset[str] = frozenset()  # the doubts to settle the other way
     doubts: dict[str, None] = field(default_factory=dict)  # those met so far, in order
     depth: int = 0
+
+    def parse(self, atoms: Atoms) -> Node:
+        return self.start(atoms, self)
 
     def choose(self, doubt: str, usual: bool, *, settled: bool = False) -> bool:
         """Take the usual reading of something that can be read in two ways.

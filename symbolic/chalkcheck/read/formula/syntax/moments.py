@@ -1,13 +1,19 @@
 """The spellings of expectation, probability, variance and indicators."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import expressions
-from chalkcheck.read.formula.syntax.tree import NOTHING, Node, node
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.parser import (
+    INTERSECTIONS,
+    UNIONS,
+    Parser,
+    notation,
+    product_of,
+    unscripted,
+)
+from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
     CURLY,
@@ -28,16 +34,7 @@ _STYLED = re.compile(r"\\math(bb|rm|bf|sf)\{([EPV])\}")
 _NAMES = {"E": "E", "P": "P", "V": "Var", "Pr": "P", "Var": "Var", "Cov": "Cov"}
 _INDICATORS = {r"\mathbf{1}", r"\mathbb{I}", r"\chi"}
 _PLAIN_INDICATORS = {"1", "I", r"\mathrm{I}", r"\mathbf{I}"}
-_EVENT_SIGNS = RELATIONS | {
-    r"\cup",
-    r"\cap",
-    r"\mid",
-    r"\bigcup",
-    r"\bigcap",
-    r"\wedge",
-    r"\vee",
-    r"\emptyset",
-}
+_EVENT_SIGNS = RELATIONS | {r"\mid", r"\emptyset", *UNIONS, *INTERSECTIONS}
 
 
 def _is_event(atoms: Atoms) -> bool:
@@ -46,7 +43,7 @@ def _is_event(atoms: Atoms) -> bool:
     return any(atom.sign in _EVENT_SIGNS or atom.kind == "text" for atom in atoms)
 
 
-def _moment_name(parser: expressions.Parser) -> str:
+def _moment_name(parser: Parser) -> str:
     atom, following, grammar = parser.next, parser.ahead(1), parser.grammar
     if atom.kind == "operator":
         return _NAMES.get(atom.text, "")
@@ -68,11 +65,11 @@ def _moment_name(parser: expressions.Parser) -> str:
     )
 
 
-def starts_moment(parser: expressions.Parser) -> bool:
+def starts_moment(parser: Parser) -> bool:
     return bool(_moment_name(parser)) or parser.next.text in _INDICATORS
 
 
-def read(parser: expressions.Parser) -> Node | None:
+def read(parser: Parser) -> Node | None:
     if name := _moment_name(parser):
         return _moment(parser, name)
     atom, following = parser.next, parser.ahead(1)
@@ -84,32 +81,31 @@ def read(parser: expressions.Parser) -> Node | None:
         parser.take()
         event = _event(parser, atom.sub)
         if following.is_bracket(ROUND) and not _is_event(atom.sub) and len(following.inside) == 1:  # 1_A(x)
-            event = node("relation", parser.parse(parser.take().inside), event, text=r"\in")
-        return parser.raised(node("indicator", event), atom.sup)
+            event = tree.Relation(parser.parse(parser.take().inside), event, r"\in")
+        return parser.raised(tree.Indicator(event), atom.sup)
     if not atom.scripted and following.is_bracket(*ENCLOSING) and (styled or _is_event(following.inside)):
         if atom.text == "I" and find(following.inside, {";"}) is not None:
             return None
         parser.position += 2
-        return parser.scripts(node("indicator", _event(parser, following.inside)), following)
+        return parser.scripts(tree.Indicator(_event(parser, following.inside)), following)
     return None
 
 
-def _event(parser: expressions.Parser, atoms: Atoms) -> Node:
+def _event(parser: Parser, atoms: Atoms) -> Node:
     """An event, which may be described in words."""
     try:
         parts = split(atoms, {"'and'"})
         if len(parts) > 1 and all(parts) and not any(atom.kind == "text" for part in parts for atom in part):
-            return node("and", *map(parser.parse, parts))
+            return tree.Junction(tuple(map(parser.parse, parts)))
         return parser.parse(atoms)
     except Unread:
         worded = any(atom.kind == "text" for atom in walk(atoms))
         if not worded or not parser.grammar.notes:
             raise
-        return expressions.notation(atoms)
+        return notation(atoms)
 
 
-def _moment(parser: expressions.Parser, name: str) -> Node:
-    """Its children are the operands, then what it is conditioned on, then its subscript."""
+def _moment(parser: Parser, name: str) -> Node:
     start = parser.position
     atom = parser.take()
     law = _law(parser, atom.sub)
@@ -121,26 +117,24 @@ def _moment(parser: expressions.Parser, name: str) -> Node:
             raise Unread("there are two conditioning bars '|'")
         parts = split(inside, {","}) if name == "Cov" else [inside]
         operands = [_event(parser, part) for part in parts]
-        condition = _event(parser, given[0]) if given else NOTHING
+        condition = _event(parser, given[0]) if given else None
     else:
         factors = [parser.factor()]
         while parser.starts_operand(parser.next) and not _moment_name(parser):
             factors.append(parser.factor())
-        operands, condition = [expressions.product_of(factors)], NOTHING
+        operands, condition = [product_of(factors)], None
     if len(operands) != 1 + (name == "Cov"):
         raise Unread(f"'{name}' has the wrong number of arguments")
-    source = parser.atoms[start : parser.position]
-    if enclosed:
-        source = (atom, replace(following, sub=(), sup=()))
-    moment = Node("moment", name, (*operands, condition, law), source=source)
+    source = (atom, unscripted(following)) if enclosed else parser.since(start)
+    moment: Node = tree.Moment(name, tuple(operands), condition, law, source=source)
     if atom.sup and written(atom.sup) != "2":
-        moment = expressions.notation(source)
+        moment = notation(source)
     elif atom.sup:
         moment = parser.raised(moment, atom.sup)
     return parser.scripts(moment, following) if enclosed else moment
 
 
-def _encloses_operand(parser: expressions.Parser, name: str) -> bool:
+def _encloses_operand(parser: Parser, name: str) -> bool:
     """E(X)² is the square of a mean, but E(X − μ)² and E(X − a)(Y − b) are means of products."""
     bracket = parser.next
     if bracket.kind == "group":
@@ -161,26 +155,25 @@ def _encloses_operand(parser: expressions.Parser, name: str) -> bool:
     )
 
 
-def _law(parser: expressions.Parser, sub: Atoms) -> Node:
+def _law(parser: Parser, sub: Atoms) -> Node | None:
     if not sub:
-        return NOTHING
+        return None
     if (cut := find(sub, {r"\sim", r"\in", r"\gets"})) is not None:
-        drawn = parser.parse(sub[:cut])
-        return Node("drawn", children=(drawn,), source=expressions.notation(sub).source)
+        return tree.Drawn(parser.parse(sub[:cut]), source=notation(sub).source)
     if len(sub) == 2 and sub[1].is_bracket(ROUND) and sub[0].kind == "letter":  # E_{q(z | x)} draws z
         drawn = parser.parse(split(sub[1].inside, {r"\mid", ";"})[0])
-        return Node("drawn", children=(drawn,), source=expressions.notation(sub).source)
+        return tree.Drawn(drawn, source=notation(sub).source)
     return replace(parser.parse(sub), source=sub)
 
 
-def angle(parser: expressions.Parser, atom: Atom) -> Node:
+def angle(parser: Parser, atom: Atom) -> Node:
     """⟨x, y⟩ is an inner product, and ⟨X⟩ a physicist's mean."""
     parts = split(atom.inside, {",", r"\mid"})
     whole = (replace(atom, sup=()),)
     if len(parts) == 2 and not atom.sub:
-        return node("inner", *map(parser.parse, parts))
+        return tree.Inner(parser.parse(parts[0]), parser.parse(parts[1]))
     indexed = len(atom.sub) == 1 and atom.sub[0].text in ("t", "n", "T", "s", "k")
     bra = any(each.is_bracket(BARS) for each in atom.inside[1:-1])  # ⟨ψ|H|ψ⟩
     if len(parts) == 1 and not (indexed or bra) and parser.grammar.notes:
-        return Node("moment", "E", (parser.parse(atom.inside), NOTHING, _law(parser, atom.sub)), source=whole)
-    return expressions.notation(whole)
+        return tree.Moment("E", (parser.parse(atom.inside),), None, _law(parser, atom.sub), source=whole)
+    return notation(whole)

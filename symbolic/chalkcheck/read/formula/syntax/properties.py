@@ -1,14 +1,16 @@
 """Statements in words, such as "X and Y are independent random variables in [0, 1]"."""
 
-from __future__ import annotations
-
 import re
 from itertools import groupby, pairwise
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import propositions
+from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.tree import Node, node
+from chalkcheck.read.formula.syntax.ranges import (
+    conjunction,
+    listing,
+)
+from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atoms, written
 
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
@@ -91,8 +93,9 @@ _VERB = re.compile(r"(is|are|be|has|have|takes?|lies|converges)\b")
 
 def subject_of(statement: Node) -> Node | None:
     """What a statement in words spoke of last."""
-    last = statement.children[-1] if statement.kind == "and" else statement
-    return last.children[0] if last.kind == "property" and last.children else None
+    return next(
+        (last.subject for last in tree.conjuncts(statement)[-1:] if isinstance(last, tree.Property)), None
+    )
 
 
 def continues(atoms: Atoms) -> bool:
@@ -108,7 +111,7 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     runs = [tuple(run) for _, run in groupby(atoms, key=lambda atom: atom.kind == "text")]
     words = [_worded(run, following) for run, following in pairwise([*runs, ()])]
     pieces, sentence = [run for run, word in zip(runs, words, strict=True) if word == "$"], " ".join(words)
-    mathematics = [propositions.parse(piece, grammar) for piece in pieces]
+    mathematics = [grammar.parse(piece) for piece in pieces]
     facts: list[Node] = []
     found: list[tuple[str, list[Node]]] = []
     position = 0
@@ -126,7 +129,7 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
             if subjects and found:
                 raise Unread("cannot tell what the words speak of")
             subject = mathematics.pop(0)
-            if subject.kind in ("relation", "and", "maps"):  # n ≥ 1 is an integer
+            if isinstance(subject, tree.Relation | tree.Junction | tree.Maps):  # n ≥ 1 is an integer
                 facts.append(subject)
                 subject = _named_in(subject)
             subjects, position = [*subjects, subject], position + 2
@@ -136,7 +139,7 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
             found += [(name, [mathematics.pop(0) for _ in range(match[0].count("$"))])] * bool(name)
             position = match.end()
     if [name for name, _ in found] in (["true"], ["false"]) and not subjects:
-        return node("and" if found[0][0] == "true" else "or")
+        return tree.Junction((), "and" if found[0][0] == "true" else "or")
     if not subjects or not (found or facts):
         raise Unread(f"cannot read the words '{sentence.replace('$', '…')[:60]}'")
     for name, _ in found:
@@ -150,19 +153,14 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         and not any(n == "random" for n, _ in found)
     ):
         raise Unread("cannot read a property that holds 'on' a set")
-    subject = propositions.listing(subjects)
-    subject = (subject.children[0] if subject.kind == "family" else subject).core
-    called = (grammar.formula.calls + grammar.document.calls)[subject.text, False] and subject.text in "fgh"
+    subject = listing(subjects)
+    subject = (subject.operand if isinstance(subject, tree.Family) else subject).core
     for name, _ in found:
-        if (
-            name in ("even", "odd", "bounded", "constant")
-            and subject.kind == "symbol"
-            and (called or subject.key.arguments)
-        ):
-            raise Unread(f"cannot read '{name}' of a function")
-    return propositions.conjunction(
-        facts + [node("property", subject, *rest, text=name) for name, rest in found]
-    )
+        if name in ("even", "odd", "bounded", "constant") and isinstance(subject, tree.Symbol):
+            called = any(habits.calls[subject.name, False] for habits in (grammar.formula, grammar.document))
+            if subject.arguments or (called and subject.name in "fgh"):
+                raise Unread(f"cannot read '{name}' of a function")
+    return conjunction([*facts, *(tree.Property(name, subject, tuple(rest)) for name, rest in found)])
 
 
 def _worded(run: Atoms, following: Atoms) -> str:
@@ -174,11 +172,9 @@ def _worded(run: Atoms, following: Atoms) -> str:
 
 
 def _named_in(statement: Node) -> Node:
-    first = statement.children[0] if statement.kind == "and" else statement
-    if first.kind not in ("relation", "maps"):
-        raise Unread("cannot tell what the words speak of")
-    return (
-        first.children[1]
-        if statement.kind == "and" or first.children[0].kind == "number"
-        else first.children[0]
-    )
+    match statement:
+        case tree.Junction((tree.Relation(_, name), *_), "and") | tree.Relation(tree.Number(), name):
+            return name
+        case tree.Relation(name) | tree.Maps(name):
+            return name
+    raise Unread("cannot tell what the words speak of")

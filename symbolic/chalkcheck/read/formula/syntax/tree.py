@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.tex.atoms import Atoms
+
+Kind = TypeVar("Kind", bound="Node")
 
 
 class Key(NamedTuple):
@@ -19,41 +21,46 @@ class Key(NamedTuple):
     arguments: int = 0
 
 
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 @dataclass(frozen=True)
 class Node:
-    """`kind` names the rule in `meaning` that gives it a term, where its children are described."""
+    """Each subclass is a frozen dataclass. Those of its fields that hold nodes are its children."""
 
-    kind: str
-    text: str = ""
-    children: tuple[Node, ...] = ()
-    count: int = 0  # of a symbol's subscripts, which come before its arguments; the order of a derivative
-    bound: tuple[str, ...] = ()  # the names that it binds
-    source: Atoms = field(default=(), compare=False, repr=False)
-    depth: int = field(default=0, compare=False, init=False, repr=False)
+    source: Atoms = field(default=(), compare=False, repr=False, kw_only=True)
+    children: Nodes = field(init=False, compare=False, repr=False)
+    depth: int = field(init=False, compare=False, repr=False)
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "depth", 1 + max((child.depth for child in self.children), default=0))
+        values = [getattr(self, name) for name in type(self).__dict__["__match_args__"]]
+        flat = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
+        children = tuple(each for each in flat if isinstance(each, Node))
+        vars(self).update(children=children, depth=1 + max((each.depth for each in children), default=0))
         if self.depth > limits.DEEPEST_TREE:
             raise limits.Unread(limits.TOO_DEEP)
 
-    def typed_as(self, source: Atoms) -> Node:
-        """Note the atoms that it came from, unless a narrower stretch is known already."""
-        if not self.source:
-            object.__setattr__(self, "source", source)
-        return self
+    def typed_as(self, source: Atoms) -> Self:
+        """The node with the atoms that it came from, unless a narrower stretch is known already."""
+        return self if self.source else replace(self, source=source)
 
     @cached_property
-    def key(self) -> Key:
-        return Key(self.text, self.count, len(self.children) - self.count)
+    def span(self) -> tuple[int, int] | None:
+        """Where it starts and ends in the formula's text. What is only implied, as the π of 30°, has none."""
+        spans = [(atom.start, atom.end) for atom in self.source if atom.end]
+        spans += filter(None, (child.span for child in self.children))
+        return (min(start for start, _ in spans), max(end for _, end in spans)) if spans else None
 
     @property
-    def is_name(self) -> bool:
-        return self.kind == "symbol" and not self.children
+    def letter(self) -> str:
+        """Its name, if it is a symbol with no subscripts or arguments."""
+        return self.name if isinstance(self, Symbol) and not self.children else ""
 
     @property
     def core(self) -> Node:
         """The node without the brackets around it."""
-        return self.children[0].core if self.kind == "brackets" else self
+        return self.inner.core if isinstance(self, Brackets) else self
 
     def walk(self) -> Iterator[Node]:
         pending = [self]
@@ -61,34 +68,307 @@ class Node:
             yield (each := pending.pop())
             pending += reversed(each.children)
 
+    def every(self, kind: type[Kind]) -> Iterator[Kind]:
+        return (each for each in self.walk() if isinstance(each, kind))
+
     @cached_property
-    def free(self) -> tuple[Node, ...]:
+    def free(self) -> tuple[Symbol, ...]:
         """The symbols in it, but for those that it binds."""
-        inner = (each for child in self.children for each in child.free)
-        found = (each for each in inner if not (each.is_name and each.text in self.bound))
-        return (self, *found) if self.kind == "symbol" else tuple(found)
+        inner = [each for child in self.children for each in child.free]
+        if isinstance(self, Binder):
+            return tuple(each for each in inner if each.letter not in self.bound)
+        return (self, *inner) if isinstance(self, Symbol) else tuple(inner)
 
 
-def node(kind: str, *children: Node, text: str = "") -> Node:
-    return Node(kind, text, children)
+Nodes = tuple[Node, ...]
 
 
-NOTHING, DOTS = Node("nothing"), Node("dots")
+class Unary(Node):
+    operand: Node
 
-PROPOSITIONS = frozenset(
-    {
-        "relation",
-        "and",
-        "or",
-        "not",
-        "implies",
-        "iff",
-        "forall",
-        "exists",
-        "property",
-        "surely",
-        "tends",
-        "near",
-        "maps",
-    }
-)
+
+class Binary(Node):
+    left: Node
+    right: Node
+
+
+class Several(Node):
+    items: Nodes
+
+
+class Binder(Node):
+    bound: tuple[str, ...]
+
+
+class Statement(Node):
+    """A node that is true or false."""
+
+
+class Symbol(Node):
+    name: str
+    subscripts: Nodes = ()
+    arguments: Nodes = ()
+
+    @cached_property
+    def key(self) -> Key:
+        return Key(self.name, len(self.subscripts), len(self.arguments))
+
+    @property
+    def head(self) -> tuple[str, bool]:
+        return self.name, bool(self.subscripts)
+
+
+class Number(Node):
+    digits: str
+
+
+class Sign(Node):
+    sign: str  # ∞, ∅ or ⋯
+
+
+class Order(Node):
+    text: str  # the O of O(n), or the digits of 3.14…
+
+
+class Sum(Several): ...
+
+
+class Negative(Unary): ...
+
+
+class Product(Several):
+    joint: Literal["", "dot", "times"] = ""
+
+
+class Quotient(Binary):
+    spelling: Literal["", "%"] = ""
+
+
+class Power(Node):
+    base: Node
+    exponent: Node
+
+
+class Root(Unary):
+    degree: Node | None = None
+
+
+class Elementary(Unary):
+    name: str  # sin, log, floor, tr and their like
+    base: Node | None = None
+
+
+class Extreme(Several):
+    name: str
+
+
+class Factorial(Unary): ...
+
+
+class Binomial(Binary): ...
+
+
+class Absolute(Unary): ...
+
+
+class Norm(Unary):
+    which: str | Notation  # "2", "1", "inf" or "F", or else the subscript
+
+
+class Inner(Binary): ...
+
+
+class Transpose(Unary): ...
+
+
+class Marked(Unary):
+    mark: str  # the script that makes a pseudoinverse, an adjoint or the like
+
+
+class Part(Unary):
+    sign: str  # of x₊ and x₋
+
+
+class Accent(Unary):
+    accent: str
+
+
+class Entry(Unary):
+    indices: Nodes
+
+
+class Brackets(Node):
+    inner: Node
+    shape: str = ""
+
+
+class Cases(Node):
+    values: Nodes
+    conditions: tuple[Node | None, ...]  # None for "otherwise"
+
+
+class Named(Several):
+    template: str  # an unknown operation, with holes for the items
+
+
+class Notation(Several):
+    """Its source is not taken apart. The items are the symbols there."""
+
+    index: bool = False  # it stands as a subscript
+
+
+class Listing(Several): ...
+
+
+class Tuple(Several):
+    shape: str  # with two items, it may be an interval
+
+
+class Set(Several):
+    shape: str = ""  # [n] is one too
+
+
+class Family(Unary):
+    """(xₜ) with a range of t beneath it."""
+
+
+class Universe(Node):
+    name: str  # R, N or Z
+    mark: str  # such as + or >0
+    sizes: Nodes
+
+
+class Range(Node):
+    low: Node | None
+    high: Node
+
+
+class Lattice(Several):
+    sign: str
+    union: bool
+
+
+class Difference(Binary): ...
+
+
+class Large(Binder):
+    name: str  # sum, prod, max, union and their like
+    condition: Node | None
+    body: Node
+
+
+class Lambda(Binder):
+    body: Node
+
+
+class Integral(Node):
+    function: Lambda
+    ends: Nodes  # two, or else a region or nothing
+
+
+class Evaluation(Node):
+    function: Lambda
+    ends: Nodes  # two in [F]ₐᵇ, and one in F|ₐ
+
+
+class Approach(Node):
+    function: Lambda
+    point: Node
+    side: str
+
+
+class Limit(Approach):
+    name: str
+
+
+class Derivative(Unary):
+    variable: Symbol
+    order: int
+
+
+class Prime(Unary):
+    order: int
+
+
+class Gradient(Node):
+    sign: str
+    call: Symbol
+    order: int
+
+
+class Moment(Node):
+    name: str  # E, P, Var or Cov
+    operands: Nodes
+    given: Node | None
+    subscript: Node | None
+
+
+class Drawn(Unary):
+    """The subscript x ∼ D, of which x is the operand."""
+
+
+class Indicator(Unary): ...
+
+
+class Generated(Several): ...
+
+
+class Distribution(Several):
+    name: str
+
+
+class Relation(Binary, Statement):
+    sign: str
+    subscript: Notation | None = None
+
+
+class Junction(Several, Statement):
+    word: Literal["and", "or"] = "and"
+
+
+class Not(Unary, Statement): ...
+
+
+class Surely(Unary, Statement): ...
+
+
+class Implication(Binary, Statement):
+    mutual: bool = False
+
+
+class Quantified(Binder, Statement):
+    universal: bool
+    condition: Node | None
+    body: Node
+
+
+class Tends(Approach, Statement):
+    value: Node
+
+
+class Near(Approach, Statement): ...
+
+
+class Property(Statement):
+    name: str
+    subject: Node
+    parameters: Nodes
+
+
+class Maps(Statement):
+    subject: Node
+    values: Node
+    domains: Nodes
+
+
+DOTS, INFINITY = Sign(r"\dots"), Sign(r"\infty")
+
+
+def listed(node: Node | None) -> Nodes:
+    return () if node is None else node.items if isinstance(node, Listing) else (node,)
+
+
+def conjuncts(node: Node | None) -> Nodes:
+    return (
+        () if node is None else node.items if isinstance(node, Junction) and node.word == "and" else (node,)
+    )

@@ -214,7 +214,8 @@ OPERATOR_NAMES = {name[1:]: name[1:] for name in BUILT_IN} | _table("""
     tilt
 """)
 
-EXACT = frozenset({"=", "<", ">", r"\le", r"\ge", r"\ne", r"\equiv"})
+INEQUALITIES = frozenset({"<", ">", r"\le", r"\ge"})
+EXACT = INEQUALITIES | {"=", r"\ne", r"\equiv"}
 DEFINING = frozenset({":=", "=:"})
 ROUGH = _commands("approx lesssim gtrsim ll gg propto asymp")
 LOEWNER = _commands("preceq succeq prec succ")
