@@ -24,10 +24,12 @@ from chalkcheck.prove.polynomials import (
     nested_atoms,
     opaque_atoms,
 )
-from chalkcheck.prove.theory import attempt, require
+from chalkcheck.prove.shapes import dummy, shape
+from chalkcheck.prove.theory import Exhausted, attempt, require
 from chalkcheck.terms import (
     PROPOSITION,
     REAL,
+    Array,
     Op,
     Term,
     all_of,
@@ -107,13 +109,16 @@ class Rule:
     def patterns(self, context: Context) -> list[Term]:
         """The conclusion as it was written and in normal form, for either may match."""
         if context.deep not in self.forms:
-            self.forms[context.deep] = found = [self.conclusion]
+            self.forms[context.deep] = [self.conclusion]
             others = context.keeping(lambda each: each is not self.source)
             guards = [part for part in conjuncts(self.condition) if part.size < 200]
-            inside = others.assuming(*guards)
-            found += {inside.plain.normal(self.conclusion), inside.normal(self.conclusion)} - {
-                self.conclusion
-            }
+            try:
+                inside = others.assuming(*guards)
+                normal = [inside.plain.normal(self.conclusion), inside.normal(self.conclusion)]
+            except Exhausted:
+                del self.forms[context.deep]
+                raise
+            self.forms[context.deep] = list(dict.fromkeys([self.conclusion, *normal]))
         return self.forms[context.deep]
 
     def at(self, context: Context, values: Match, depth: int = 0) -> Theorem:
@@ -139,40 +144,57 @@ class Rule:
 
 
 def match(pattern: Term, term: Term, unknowns: frozenset[Term], found: Match) -> Match | None:
-    """Extend `found` so that the pattern becomes the term, solving linear equations such as t − 1 = T."""
+    """Extend `found` so that the pattern has the term's shape, solving linear equations such as t − 1 = T."""
     open_unknowns = (pattern.free & unknowns) - found.keys()
     if not open_unknowns:
-        return found if _agree(attempt(substitute, pattern, found), term) else None
+        instance = attempt(substitute, pattern, found)
+        return (
+            found if instance is not None and (instance == term or shape(instance) == shape(term)) else None
+        )
     if pattern.op is Op.VARIABLE:
-        return {**found, pattern: term} if term.closed and fits(term.sort, pattern.sort) else None
+        return {**found, pattern: term} if fits(term.sort, pattern.sort) else None
     if pattern.op is term.op and pattern.data == term.data and len(pattern.args) == len(term.args):
+        if (more := _match_parts(pattern, term, unknowns, found)) is not None:
+            return more
+    if len(open_unknowns) > 1:
+        return None
+    (unknown,) = open_unknowns
+    value = attempt(lambda: _solution(substitute(pattern, found), term, unknown))
+    return {**found, unknown: value} if value is not None and fits(value.sort, unknown.sort) else None
+
+
+def _match_parts(pattern: Term, term: Term, unknowns: frozenset[Term], found: Match) -> Match | None:
+    if pattern.op is Op.LAMBDA:
+        x = dummy(pattern, f"#{pattern.size}!")
+        inside = match(pattern(x), term(x), unknowns, found) if dummy(term, x.name) == x else None
+        return None if inside is None or any(x in value.free for value in inside.values()) else inside
+    pairs = list(zip(pattern.args, term.args, strict=True))
+    orders = [pairs]
+    if pattern.op in (Op.ADD, Op.MUL, Op.INNER) and len(pairs) == 2:
+        orders.append(list(zip(pattern.args, term.args[::-1], strict=True)))
+    for order in orders:
         partial: Match | None = found
-        for inner, arg in zip(pattern.args, term.args, strict=True):
+        # A sum or a product can be solved for its last unknown, so the other parts go first.
+        for inner, arg in sorted(order, key=lambda pair: is_transparent(pair[0])):
             partial = None if partial is None else match(inner, arg, unknowns, partial)
         if partial is not None:
             return partial
-    if len(open_unknowns) == 1 and all(each.closed and fits(each.sort, REAL) for each in (pattern, term)):
-        (unknown,) = open_unknowns
-        line = attempt(affine, substitute(pattern, found), unknown)
-        if line is not None and unknown not in line[0].free | line[1].free:
-            value = attempt(canonical, (term - line[1]) / line[0])
-            if value is not None and fits(value.sort, unknown.sort):
-                return {**found, unknown: value}
     return None
 
 
-def _agree(left: Term | None, right: Term) -> bool:
-    if left is None or left == right:
-        return left is not None
-    if (
-        left.closed
-        and right.closed
-        and fits(left.sort, REAL)
-        and is_transparent(left) | is_transparent(right)
-    ):
-        return fits(right.sort, REAL) and attempt(constant, left - right) == 0
-    alike = left.op is right.op and left.data == right.data and len(left.args) == len(right.args) > 0
-    return alike and all(map(_agree, left.args, right.args))
+def _solution(pattern: Term, term: Term, unknown: Term) -> Term | None:
+    """The value of the unknown at which a pattern that is linear in it equals the term."""
+    if isinstance(unknown.sort, Array):
+        require(pattern.sort == term.sort == unknown.sort)
+        offsets = ((sign, shape(pattern - sign * unknown)) for sign in (1, -1))
+        return next((shape(sign * (term - rest)) for sign, rest in offsets if unknown not in rest.free), None)
+    require(fits(pattern.sort, REAL) and fits(term.sort, REAL))
+    line = affine(pattern, unknown)
+    if line is None or unknown in line[0].free | line[1].free:
+        return None
+    value = canonical((term - line[1]) / line[0])
+    alike = shape(value)
+    return alike if alike.size < value.size else value
 
 
 def _triggers(patterns: Sequence[Term], unknowns: frozenset[Term]) -> list[Term]:

@@ -19,6 +19,7 @@ from chalkcheck.prove.theory import attempt
 from chalkcheck.terms import Op, Term, add, all_of, build, conjuncts, iff
 
 _DEPTH = 3
+EACH = 0.015  # the effort that each obligation gets at least, so that a hard one does not starve the rest
 
 
 def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
@@ -26,9 +27,12 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
     obligations = attempt(defined, in_real_terms(claim))
     missing: list[Term] = []
     for part in conjuncts(obligations) if obligations is not None else ():
-        if not prover.follows(part, missing, _DEPTH):
+        prover.allow(EACH)
+        if not prover.follows(part, missing, 0 if part.op is Op.INTEGRABLE else _DEPTH):
+            prover.allow(EACH / 3)
             missing += _simplest(prover, part, missing)
     for part in list(missing):
+        prover.allow(EACH / 3)
         earlier = missing[: missing.index(part)]
         later = [each for each in missing[len(earlier) + 1 :] if prover.follows(defined(each), earlier, 0)]
         if prover.follows(part, earlier + later, 0):

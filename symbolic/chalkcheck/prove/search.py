@@ -1,8 +1,8 @@
 """The search for a proof of a sequent: ever deeper, until the counted work runs out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from weakref import finalize
 
 from chalkcheck.kernel import logic
@@ -11,17 +11,22 @@ from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import actually, almost_surely, linearly, parts
+from chalkcheck.prove.inference import actually, almost_surely, cut, linearly, parts
+from chalkcheck.prove.leap.engine import Leap, Promise, allowance
+from chalkcheck.prove.leap.index import Fact, Index, supposed
+from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import atoms
 from chalkcheck.prove.premises import applied, recall, towards
 from chalkcheck.prove.tactics.induction import induct
 from chalkcheck.prove.theories import THEORIES, WITHOUT_RANGES
 from chalkcheck.prove.theory import Exhausted, Search, Theory, attempt
 from chalkcheck.steps import Premise
-from chalkcheck.terms import OVER_A_RANGE, TRUE, Op, Term, all_of, conjuncts, subterms
+from chalkcheck.terms import OVER_A_RANGE, TRUE, Op, Term, all_of, conjuncts, subterms, surely
 
 WORK = 4000
 DEEPEST = 6
+_AT_A_GLANCE = 60  # the most work for a try with algebra and the facts alone
+_LAG = 2
 _SKIM = 0.08  # the share of the work for a try that takes sums for unknowns
 
 
@@ -40,6 +45,8 @@ class Prover:
         finalize(self, self.search.solver.release)  # The contexts of a search refer to one another.
         self._assumptions, self._premises = tuple(assumptions), premises
         self._skimmed: set[Term] = set()
+        self._blank = Context(self.search)
+        self._leaps: dict[tuple[Term, tuple[Term, ...]], Leap] = {}
 
     @cached_property
     def _hypotheses(self) -> list[Term]:
@@ -89,45 +96,121 @@ class Prover:
         """Grant more work. The search goes on from what it has learnt."""
         self.search.work = max(self.search.work, 0) + WORK * effort
 
+    @cached_property
+    def _facts(self) -> list[Fact]:
+        conditional = any(each.conclusion.op is Op.IMPLIES for each in self._recalled)
+        premises = Index.of(self._applied[1] if conditional else self._recalled).facts
+        return [*(fact for each in self._hypotheses for fact in supposed(each)), *premises]
+
+    def leap(self, goal: Term, suppositions: Sequence[Term] = ()) -> Leap:
+        """The goal, with all that has been found out about it so far."""
+        key = tuple(suppositions)
+        if (goal, key) not in self._leaps:
+            more = (fact for each in key if each not in self._hypotheses for fact in supposed(each))
+            site = self._blank.once(
+                ("site", key), lambda: Site.given(self._blank, Index([*self._facts, *more]))
+            )
+            self._leaps[goal, key] = Leap(site, goal)
+        return self._leaps[goal, key]
+
     def find(
-        self, goal: Term, *known: Theorem, induction: Term | None = None, deepest: int = DEEPEST
+        self, goal: Term, *suppositions: Term, induction: Term | None = None, deepest: int = DEEPEST
     ) -> Theorem | None:
         with suppress(Exhausted, RecursionError):
-            if (theorem := self._as_written(goal)) is not None:
-                return theorem
-            context = self.context.once(known, lambda: self.context.knowing(*known))
-            for depth in range(deepest + 1):
-                theorem = context.find(goal, depth) if induction is None or depth == 0 else None
-                if theorem is None and induction is not None and depth:
-                    theorem = attempt(induct, context, goal, induction, depth)
-                if theorem is not None:
-                    return theorem
+            proofs = self._proofs(goal, suppositions, induction, deepest)
+            return self._as_written(goal) or next(filter(None, proofs), None)
         return None
 
+    def _proofs(
+        self, goal: Term, suppositions: Sequence[Term], induction: Term | None, deepest: int
+    ) -> Iterator[Theorem | None]:
+        """Through the leaps, and a little behind that with every fact. A script has chosen its premises."""
+        search = self.search
+
+        def whole() -> Context:
+            return self.context.assuming(*suppositions)
+
+        if self._premises or induction is not None:
+            yield whole().find(goal)
+        if induction is not None:
+            yield from (attempt(induct, whole(), goal, induction, depth) for depth in range(1, deepest + 1))
+            return
+        leap = self.leap(goal, suppositions)
+        yield leap.by_facts(min(search.work / 2, _AT_A_GLANCE))
+        for depth in range(deepest + 1):
+            if self._premises:
+                yield whole().find(goal, depth)
+                if leap.promise(leap.citing) is Promise.GOOD:
+                    yield search.within(allowance(search, 0), partial(leap.close, depth, leap.citing))
+            elif leap.is_hopeless:
+                return
+            else:
+                yield leap.close(depth, leap.citing, needed=True)
+                if depth:
+                    yield leap.by_facts(allowance(search, 0) / 2)
+                if depth == deepest:
+                    yield leap.site.find(goal, depth)
+                if depth >= _LAG and not leap.is_all_there_is:
+                    behind = depth if depth == deepest else depth - _LAG
+                    yield search.within(allowance(search, behind) / 2, partial(whole().find, goal, behind))
+
     def follows(self, goal: Term, suppositions: Sequence[Term], deepest: int) -> bool:
-        return self.find(goal, *map(logic.assume, suppositions), deepest=deepest) is not None
+        return self.find(goal, *suppositions, deepest=deepest) is not None
+
+    def where_defined(
+        self, claim: Term, induction: Term | None = None, deepest: int = DEEPEST
+    ) -> Theorem | None:
+        """The claim holds, on the hypothesis that it is defined."""
+        needed = attempt(obligations, claim)
+        if needed is None:
+            return None
+        return self.find(in_real_terms(claim), *needed, induction=induction, deepest=deepest)
+
+    def definedness(self, claim: Term, deepest: int = DEEPEST, each: float = 0) -> list[Theorem] | None:
+        """Proofs of the claim's obligations. Each may use those before it, and gets so much more effort."""
+        needed = attempt(obligations, claim)
+        if needed is None:
+            return None
+        known: list[Theorem] = []
+        for part in needed:
+            self.allow(each)
+            statement = part.args[0] if part.op is Op.SURELY else part
+            proof = self.find(statement, deepest=0) or self.find(
+                statement, *needed[: len(known)], deepest=min(deepest, DEEPEST - 2)
+            )
+            if proof is None:
+                return None
+            known.append(_freed(proof if part == statement else logic.necessitate(proof), known))
+        return known
 
     def establish(self, claim: Term, induction: Term | None = None, deepest: int = DEEPEST) -> Theorem | None:
         """The claim is defined, and holds."""
         claim = in_real_terms(claim)
         if self.search.theories is THEORIES and induction is None and (theorem := self._by_quoting(claim)):
             return theorem
-        obligations = attempt(defined, claim)
-        if obligations is None:
-            return None
-        known: list[Theorem] = []
-        for part in conjuncts(obligations):
-            proof = self.find(part, deepest=0) or self.find(part, *known, deepest=min(deepest, DEEPEST - 2))
-            if proof is None:
-                return None
-            known.append(proof)
-        proof = self.find(claim, *known, induction=induction, deepest=deepest)
-        if proof is None:
-            return None
-        theorem = almost_surely(logic.regroup(all_of([obligations, claim]), *known, proof))
+        known = self.definedness(claim, deepest)
+        proof = None if known is None else self.where_defined(claim, induction, deepest)
+        return None if known is None or proof is None else self.conclude(claim, proof, known)
+
+    def conclude(self, claim: Term, proof: Theorem, definedness: Sequence[Theorem]) -> Theorem:
+        """The claim is defined and holds, from what `where_defined` and `definedness` prove."""
+        claim = in_real_terms(claim)
+        known = [*definedness, *map(actually, definedness), _freed(proof, definedness)]
+        theorem = almost_surely(logic.regroup(all_of([defined(claim), claim]), *known))
         offered = [premise.sequent for premise in self._premises]
         assert logic.establishes(theorem, Sequent(self._assumptions, claim), offered)
         return theorem
+
+
+def obligations(claim: Term) -> list[Term]:
+    """What the claim needs in order to be defined. Each part holds almost surely, and so under a mean too."""
+    return [surely(part) for part in conjuncts(defined(in_real_terms(claim)))]
+
+
+def _freed(theorem: Theorem, lemmas: Sequence[Theorem]) -> Theorem:
+    for lemma in lemmas:
+        theorem = cut(lemma, theorem) if lemma.conclusion in theorem.hypotheses else theorem
+    return theorem
 
 
 def _ranges(*terms: Term) -> set[Term]:

@@ -91,3 +91,16 @@ class Search:
         self.work -= units
         if self.work < 0:
             raise Exhausted
+
+    def within(self, units: float, move: Callable[[], Value]) -> Value | None:
+        """The move's result, or None if it takes more than so much of the work."""
+        reserve = max(self.work - units, 0)
+        self.work -= reserve
+        try:
+            return move()
+        except Exhausted:
+            if not reserve:
+                raise
+            return None
+        finally:
+            self.work += reserve

@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chalkcheck.check.notes.trials import second_look, trial
-from chalkcheck.kernel.definedness import defined, hypotheses_of
-from chalkcheck.kernel.infinities import in_real_terms
+from chalkcheck.kernel.definedness import hypotheses_of
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline
-from chalkcheck.prove.provisos import provisos
+from chalkcheck.prove.provisos import EACH, provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
-from chalkcheck.prove.theory import attempt
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
-from chalkcheck.terms import FALSE, TRUE, Op, Term, all_of, conjuncts, implies
+from chalkcheck.terms import FALSE, TRUE, Op, Term, all_of, implies
 from chalkcheck.terms.printing import latex
 
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
@@ -64,16 +62,19 @@ def find_proof(
     claim: Term, grounds: Grounds, effort: float | None = None, deepest: int = DEEPEST
 ) -> Proof | None:
     """With no effort given, the search goes on for longer if the claim holds at many points."""
-    needed = _provisos(claim, grounds.assumed)
-    if not all(each.free for each in needed):
-        return None
-    prover = Prover((*grounds.facts, *needed), grounds.premises, effort or EFFORT)
-    theorem = prover.establish(claim, deepest=deepest)
-    if theorem is None and effort is None and not second_look(claim, grounds.facts).counterexample:
+    prover = Prover(grounds.facts, grounds.premises, effort or EFFORT)
+    proof = prover.where_defined(claim, deepest=deepest)
+    if proof is None and effort is None and not second_look(claim, grounds.facts).counterexample:
         prover.allow((5 if claim.op is not Op.EQ and is_numerical(claim) else 2) * EFFORT)
-        theorem = prover.establish(claim, deepest=deepest)
-    if theorem is None:
+        proof = prover.where_defined(claim, deepest=deepest)
+    if proof is None:
         return None
+    needed = _provisos(claim, grounds.assumed)
+    wider = Prover((*grounds.facts, *needed), grounds.premises, EFFORT)
+    definedness = wider.definedness(claim, each=2 * EACH) if all(each.free for each in needed) else None
+    if definedness is None:
+        return None
+    theorem = wider.conclude(claim, proof, definedness)
     sequent, offered = Sequent((*grounds.facts, *needed), claim), [each.sequent for each in grounds.premises]
     require(establishes(theorem, sequent, offered), "another step was proved")
     cited = [premise for premise in grounds.premises if premise.sequent in theorem.citations]
@@ -89,14 +90,8 @@ def find_proof(
 
 
 def long_shot(claim: Term, grounds: Grounds, deepest: int) -> Proof | None:
-    """An attempt with little hope. Provisos are worked out only if it succeeds with definedness granted."""
-    obligations = attempt(defined, in_real_terms(claim))
-    if obligations is None:
-        return None
-    prover = Prover((*grounds.facts, *conjuncts(obligations)), grounds.premises, EFFORT * 0.6)
-    if prover.find(in_real_terms(claim), deepest=deepest) is None:
-        return None
-    return find_proof(claim, grounds, 2 * EFFORT, deepest)
+    """An attempt with little hope."""
+    return find_proof(claim, grounds, EFFORT, deepest)
 
 
 @lru_cache(maxsize=64)

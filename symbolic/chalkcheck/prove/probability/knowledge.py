@@ -23,7 +23,7 @@ from chalkcheck.prove.polynomials import (
     mentions,
     nested_atoms,
 )
-from chalkcheck.prove.theory import Stuck, attempt
+from chalkcheck.prove.theory import Exhausted, Stuck, attempt
 from chalkcheck.terms import (
     BASE_LAW,
     ONE,
@@ -73,8 +73,12 @@ def shown(context: Context, goal: Term) -> Theorem | None:
     if goal not in tried and len(context.pending) < _DEEPEST_NESTING:
         earlier = len(tried)
         tried.append(goal)
-        with context.asking((goal, id(context))):
-            theorem = attempt(_show, context, goal)
+        try:
+            with context.asking((goal, id(context))):
+                theorem = attempt(_show, context, goal)
+        except Exhausted:  # It did not fail, and may be asked again when there is more work.
+            tried.remove(goal)
+            raise
         if theorem is not None:
             context.proved[goal] = theorem
             # Others of its kind may have failed only because they led back to this one.

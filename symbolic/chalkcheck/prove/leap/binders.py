@@ -1,0 +1,391 @@
+"""Through sums, series, integrals, expectations, products and extrema."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from chalkcheck.kernel import integrals, logic
+from chalkcheck.kernel.definedness import strictly_between
+from chalkcheck.kernel.extrema import least_bound
+from chalkcheck.kernel.infinities import partial_sums
+from chalkcheck.kernel.integrals import converges
+from chalkcheck.kernel.series import summability
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.analysis.integration import degenerate
+from chalkcheck.prove.analysis.sequences import FOR_LARGE_N
+from chalkcheck.prove.analysis.series import summing
+from chalkcheck.prove.analysis.tending import Tending
+from chalkcheck.prove.inference import actually, almost_surely, choose, parts, sides
+from chalkcheck.prove.leap.agreement import follows
+from chalkcheck.prove.leap.reduction import Reduction
+from chalkcheck.prove.leap.site import Site
+from chalkcheck.prove.leap.summands import Summand, distributed, summands, total
+from chalkcheck.prove.normal import tidy
+from chalkcheck.prove.polynomials import atoms, canonical, gap, like
+from chalkcheck.prove.probability import any_law
+from chalkcheck.prove.probability import laws as means
+from chalkcheck.prove.probability.comparison import as_one_mean, signed
+from chalkcheck.prove.sums import laws as sums
+from chalkcheck.prove.sums.comparison import combine
+from chalkcheck.prove.theory import require
+from chalkcheck.terms import (
+    BASE_LAW,
+    ONE,
+    REAL,
+    TRIVIAL,
+    ZERO,
+    Op,
+    Term,
+    add,
+    between,
+    bind,
+    equal,
+    fits,
+    forall,
+    implies,
+    surely,
+    unbind,
+)
+
+
+@dataclass(frozen=True)
+class _Combination:
+    """Both sides of a goal as multiples of some sums, integrals or means of one kind, and other terms."""
+
+    goal: Term
+    terms: tuple[list[tuple[Summand, Term | None]], ...]  # on each side, each with its sum or the like
+
+    @staticmethod
+    def of(goal: Term, op: Op, alike: slice) -> "_Combination":
+        """Of the atoms with this operator whose arguments, in that slice, are those of the first."""
+        found = [atom for atom in atoms(goal) if atom.op is op]
+        require(found)
+        wanted = {atom for atom in found if atom.args[alike] == found[0].args[alike]}
+
+        def read(side: Term) -> Iterator[tuple[Summand, Term | None]]:
+            for term in summands(side):
+                inside = not wanted.isdisjoint(atoms(term.size)) and wanted.isdisjoint(term.above)
+                for each in distributed([term]) if inside else [term]:
+                    ours = [
+                        factor for factor in each.above + each.below if wanted.intersection(atoms(factor))
+                    ]
+                    require(not ours or (len(ours) == 1 and ours[0] in wanted and ours[0] in each.above))
+                    yield each, ours[0] if ours else None
+
+        return _Combination(goal, tuple(list(read(side)) for side in goal.args))
+
+    @property
+    def multiples(self) -> list[tuple[Term, Term]]:
+        """The atoms with their coefficients in the gap."""
+        signs = (1, -1) if self.goal.op is Op.EQ else (-1, 1)
+        return [
+            (sign * each.replacing(atom, ONE).term, atom)
+            for sign, side in zip(signs, self.terms, strict=True)
+            for each, atom in side
+            if atom is not None
+        ]
+
+    @property
+    def rest(self) -> Term:
+        """The other terms in the gap."""
+        others = (total([each for each, atom in side if atom is None]) for side in self.terms)
+        return gap(self.goal.with_args(*others))
+
+    @property
+    def has_rest(self) -> bool:
+        return any(atom is None for side in self.terms for _, atom in side)
+
+    def inside(self, body: Callable[[Term], Term], share: Callable[[Summand], Summand]) -> Term:
+        """The goal with each atom's body in its place, and with a share of each other term."""
+        return self.goal.with_args(
+            *(
+                total(
+                    [share(each) if atom is None else each.replacing(atom, body(atom)) for each, atom in side]
+                )
+                for side in self.terms
+            )
+        )
+
+
+def _sharing(count: Term) -> Callable[[Summand], Summand]:
+    def share(term: Summand) -> Summand:
+        if not count.free:
+            return term * Summand.of(1 / count)
+        return term.without(count) or Summand(term.coefficient, term.above, (*term.below, count))
+
+    return share
+
+
+def _at(each: Theorem, x: Term) -> Theorem:
+    """From ∀x. condition ⇒ φ infer φ, on the hypothesis of the condition."""
+    here = logic.specialize(each, x)
+    return logic.modus_ponens(here, logic.assume(here.conclusion.args[0]))
+
+
+def _throughout(site: Site, statement: Term, each: Theorem) -> Theorem:
+    """∀x. condition ⇒ φ, from a law that says the same in other words."""
+    x, body = site.opened(statement.args[0], statement, each.conclusion)
+    condition, wanted = body.args
+    proof = follows(site.assuming(condition), wanted, _at(each, x))
+    return logic.generalize(x, logic.discharge(condition, proof))
+
+
+def _meeting(site: Site, law: Theorem, each: Theorem) -> Theorem:
+    return logic.modus_ponens(law, _throughout(site, law.conclusion.args[0], each))
+
+
+def finite_sums(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Sums over one range are compared term by term. Whatever else there is, each term gets a share of it."""
+    found = _Combination.of(goal, Op.SUM, slice(2))
+    low, high, f = found.multiples[0][1].args
+    k, _ = site.opened(f, goal)
+    count = canonical(high - low + 1)
+    part = forall(k, implies(between(low, k, high), found.inside(lambda x: x.args[2](k), _sharing(count))))
+
+    def justify(each: Theorem) -> Theorem:
+        multiples, known = found.multiples, []
+        if found.has_rest:
+            known.append(site.granted(parts(sums.constant_sum(low, high, ONE))[0]))
+            others = (total([_sharing(count)(x) for x, atom in side if atom is None]) for side in found.terms)
+            share = gap(goal.with_args(*others))
+            multiples.append((share, sides(known[0])[0]))
+            known = [logic.rewrite(share * sides(known[0])[0], known)]
+        merged = combine(site.context(goal), multiples)
+        terms = sides(merged)[0].args[2]
+        if goal.op is Op.EQ:
+            known.append(sums.constant_sum(low, high, 0))
+            law = sums.same_terms(Op.SUM)(low, high, terms, bind(k, 0))
+        elif goal.op is Op.LE:
+            law = sums.nonnegative_sum(low, high, terms)
+        else:
+            law = sums.positive_sum(low, high, terms)
+            first = _throughout(site, law.conclusion.args[0], each)
+            known += [site.prove(low <= high), logic.specialize(first, low)]
+        theorem = follows(site, goal, merged, _meeting(site, law, each), *known)
+        return site.remark(theorem, "Compare the sums term by term.")
+
+    whole = (each.without(count) for side in found.terms for each, atom in side if atom is None)
+    yield Reduction((part,), justify, telling=all(whole))
+
+
+def series(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Series from one start are compared term by term. If they are equal so, neither need converge."""
+    found = _Combination.of(goal, Op.SERIES, slice(1))
+    require(goal.op is not Op.LT and not found.has_rest)
+    low, f = found.multiples[0][1].args
+    k, _ = site.opened(f, goal)
+    part = forall(k, implies(low <= k, found.inside(lambda atom: atom.args[1](k), lambda term: term)))
+
+    def partially(site: Site, n: Term, each: Theorem) -> Theorem:
+        finite = found.inside(lambda atom: partial_sums(atom)(n), lambda term: term)
+        (termwise,) = finite_sums(site, finite)
+        j, body = site.opened(termwise.parts[0].args[0], finite, each.conclusion)
+        return termwise.justify(logic.generalize(j, site.linearly(body, logic.specialize(each, j))))
+
+    def alike(each: Theorem) -> Theorem:
+        ours, theirs = map(partial_sums, goal.args)
+        n, _ = site.opened(ours, goal)
+        same = logic.modus_ponens(
+            logic.extensionality(ours, theirs), logic.generalize(n, partially(site, n, each))
+        )
+        left, right = (parts(summability(side))[1] for side in goal.args)
+        return site.linearly(goal, left, right, logic.rewrite(sides(left)[1], [same]))
+
+    def in_the_limit(each: Theorem) -> Theorem:
+        context = site.context(goal)
+        large = Tending(context, FOR_LARGE_N, goal, *site.index.variables)
+        limits = [summing(context, atom) for _, atom in found.multiples]
+        finite = partially(site, large.x, each)
+        excess = add(c * large.body_of(limit) for (c, _), limit in zip(found.multiples, limits, strict=True))
+        signs = []
+        for sign in (1, -1) if goal.op is Op.EQ else (1,):
+            limit = large.combined(sign * excess, *limits)
+            signs += [large.not_negative(limit, finite), *filter(None, [tidy(context, sign * gap(goal))])]
+        return site.remark(follows(site, goal, *signs), "Compare the series term by term.")
+
+    bare = goal.op is Op.EQ and all(side.op is Op.SERIES for side in goal.args)
+    yield Reduction((part,), alike if bare else in_the_limit)
+
+
+def integrands(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Integrals between the same ends are compared by their integrands."""
+    found = _Combination.of(goal, Op.INTEGRAL, slice(2))
+    a, b, f = (first := found.multiples[0][1]).args
+    x, _ = site.opened(f, goal)
+    order = None if goal.op is Op.EQ else site.find(a < b) or site.prove(a <= b)
+    within = strictly_between(a, x, b) if order is None else (a < x) & (x < b)
+    require(not found.has_rest)
+    part = forall(x, implies(within, found.inside(lambda atom: atom.args[2](x), lambda term: term)))
+
+    def justify(each: Theorem) -> Theorem:
+        pairs = [(c, atom.args[2]) for c, atom in found.multiples]
+        merged = first.with_args(a, b, bind(x, add(c * g(x) for c, g in pairs)))
+        law = integrals.linear_combination(merged, pairs)
+        agree = law.conclusion.args[0].args[0] if pairs else law.conclusion.args[0]
+        linear = site.granted(law, logic.generalize(x, site.linearly(agree.args[0](x))))
+        if order is None:
+            return follows(site, goal, linear, _meeting(site, integrals.linear_combination(merged, []), each))
+        law = integrals.positivity(merged, goal.op is Op.LT)
+        known = [linear, order, law, _throughout(site, law.conclusion.args[0].args[2], each)]
+        if order.conclusion.op is Op.LE:
+            level = degenerate(site.context(a <= b).assuming(equal(a, b)), merged)
+            known.append(logic.discharge(equal(a, b), level))
+        return site.remark(follows(site, goal, *known), "Compare the integrands.")
+
+    yield Reduction((part,), justify)
+
+
+def pointwise(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Means given one σ-algebra are compared outcome by outcome."""
+    found = _Combination.of(goal, Op.EXPECTATION, slice(1, 3))
+    _, law, algebra = found.multiples[0][1].args
+    left, right = goal.args
+    bare = [atom for _, atom in found.multiples] == [left, right]
+    require(not (bare and goal.op is Op.EQ))
+    require(algebra == TRIVIAL or law == BASE_LAW)
+    inner = found.inside(lambda atom: atom.args[0], lambda term: term)
+    require(inner.random and (algebra != TRIVIAL or not goal.random))
+
+    def justify(each: Theorem) -> Theorem:
+        certain = site.surely
+        if algebra == TRIVIAL and goal.op is not Op.LT:
+            theorem = _by_linearity(certain, found, law, actually(each))
+        else:
+            context = certain.context(goal)
+            equation = as_one_mean(context, gap(goal), algebra)
+            mean = sides(equation)[0]
+            sign = signed(context, mean, follows(certain, like(goal, mean.args[0]), actually(each)))
+            theorem = site.linearly(goal, equation, sign)
+        return site.remark(theorem, "Take the mean of {}.", inner)
+
+    yield Reduction((surely(inner),), justify, telling=not found.has_rest and all(found.terms))
+
+
+def _by_linearity(site: Site, found: _Combination, law: Term, pointwise: Theorem) -> Theorem:
+    """Under any law. Each mean is finite if the step is defined, and nothing else need be."""
+    known = parts(any_law.constancy(found.rest, law))
+    for c, mean in found.multiples:
+        rest = known[-2]
+        known += parts(site.granted(any_law.linearity(c, mean.args[0], rest.conclusion.args[0], law), rest))
+    whole = known[-1].conclusion.args[0]
+    sign = follows(site, like(found.goal, whole.args[0]), pointwise)
+    if found.goal.op is Op.EQ:
+        known += [means.replaced(whole, sign), any_law.constancy(ZERO, law)]
+    else:
+        known.append(logic.modus_ponens(any_law.positivity(whole.args[0], law), almost_surely(sign)))
+    return follows(site, found.goal, *known)
+
+
+def _one_range(site: Site, goal: Term) -> tuple[Term, Term]:
+    """An index, and that the terms of two products, maxima or minima stand in the goal's relation."""
+    left, right = goal.args
+    require(left.op is right.op and left.args[:2] == right.args[:2] and fits(left.sort, REAL))
+    k, body = site.opened(left.args[2], goal)
+    within = between(left.args[0], k, left.args[1])
+    return k, forall(k, implies(within, goal.with_args(body, right.args[2](k))))
+
+
+def equal_terms(site: Site, goal: Term) -> Iterator[Reduction]:
+    require(goal.op is Op.EQ)
+    left, right = goal.args
+    _, part = _one_range(site, goal)
+    law = sums.same_terms(left.op)
+    yield Reduction(
+        (part,), lambda each: site.granted(logic.modus_ponens(law(*left.args, right.args[2]), each))
+    )
+
+
+def factors(site: Site, goal: Term) -> Iterator[Reduction]:
+    require(goal.op is Op.LE)
+    left, right = goal.args
+    k, part = _one_range(site, goal)
+    within = between(left.args[0], k, left.args[1])
+    require(site.assuming(within).seems(left.args[2](k) >= 0))
+
+    def justify(each: Theorem) -> Theorem:
+        sign = site.assuming(within).prove(left.args[2](k) >= 0)
+        law = sums.monotone_product(*left.args, right.args[2])
+        both = site.linearly(
+            law.conclusion.args[0].args[0](k), logic.discharge(within, sign), logic.specialize(each, k)
+        )
+        theorem = parts(logic.modus_ponens(law, logic.generalize(k, both)))[1]
+        return site.remark(theorem, "Compare the products factor by factor.")
+
+    yield Reduction((part,), justify)
+
+
+def _is_outer(goal: Term, side: int, ops: tuple[Op, Op]) -> bool:
+    """Does the goal bound a maximum from above, on side 0, or a minimum from below, on side 1?"""
+    return goal.args[side].op is ops[side]
+
+
+def extremes(site: Site, goal: Term) -> Iterator[Reduction]:
+    """A maximum is below a bound if each term is, and below another maximum if each term is below its own."""
+    require(goal.op is not Op.EQ)
+    for side in (side for side in (0, 1) if _is_outer(goal, side, (Op.MAXIMUM, Op.MINIMUM))):
+        atom, other = goal.args[side], goal.args[1 - side]
+        low, high, f = atom.args
+        k, body = site.opened(f, goal)
+        paired = other.op is atom.op and other.args[:2] == (low, high)
+        pair = (body, other.args[2](k) if paired else other)
+        part = forall(k, implies(between(low, k, high), goal.with_args(*pair[:: -1 if side else 1])))
+
+        def justify(
+            each: Theorem, atom: Term = atom, k: Term = k, other: Term | None = other if paired else None
+        ) -> Theorem:
+            attained = site.granted(sums.extreme_is_attained(atom.op)(*atom.args))
+            known = [logic.assume(attained.conclusion.args[0](k)), logic.specialize(each, k)]
+            known += [] if other is None else [sums.extreme_bounds(atom.op)(*other.args, k)]
+            theorem = choose(site.search.solver, attained, k, site.linearly(goal, *known))
+            return site.remark(theorem, "{} is one of its terms.", atom)
+
+        yield Reduction((part,), justify, exact=not paired)
+
+
+def _least_bound(site: Site, atom: Term, bound: Term) -> Theorem:
+    """The extremum is within the bound iff each member is."""
+    return logic.modus_ponens(parts(least_bound(atom, bound))[1], site.prove(converges(atom), 1))
+
+
+def suprema(site: Site, goal: Term) -> Iterator[Reduction]:
+    """A supremum is below a bound if each member is, and below another if each is below one of its own."""
+    left, right = goal.args
+    if goal.op is Op.EQ:
+        require(left.op is right.op)
+        yield _equal_suprema(site, goal)
+        return
+    require(goal.op is Op.LE)
+    side = 0 if left.op is Op.SUPREMUM else 1
+    require(_is_outer(goal, side, (Op.SUPREMUM, Op.INFIMUM)))
+    atom, other = goal.args[side], goal.args[1 - side]
+    x, member = site.opened(atom.args[0], goal)
+    paired = other.op is atom.op and unbind(other.args[0])[0].sort == x.sort
+    relation = goal.with_args(*(atom.args[1](x), other.args[1](x) if paired else other)[:: -1 if side else 1])
+    if paired and other.args[0] != atom.args[0]:
+        relation = other.args[0](x) & relation
+    each_member = forall(x, implies(member, relation))
+
+    def justify(each: Theorem) -> Theorem:
+        meaning, known = _least_bound(site, atom, other), [logic.specialize(each, x)]
+        if paired:
+            own = _least_bound(site, other, other)
+            known.append(logic.specialize(logic.modus_ponens(own, site.linearly(sides(own)[0])), x))
+        bounded = logic.generalize(x, site.linearly(sides(meaning)[1].args[0](x), *known))
+        return site.remark(site.linearly(goal, meaning, bounded), "Bound each member of {}.", atom)
+
+    yield Reduction((each_member,), justify, exact=not paired)
+
+
+def _equal_suprema(site: Site, goal: Term) -> Reduction:
+    left, right = goal.args
+    require(left.args[0] == right.args[0])
+    x, member = site.opened(left.args[0], goal)
+
+    def justify(each: Theorem) -> Theorem:
+        halves = [next(suprema(site, half)) for half in (left <= right, right <= left)]
+        weak = (site.linearly(half.parts[0].args[0](x), logic.specialize(each, x)) for half in halves)
+        return site.linearly(
+            goal,
+            *(half.justify(logic.generalize(x, proof)) for half, proof in zip(halves, weak, strict=True)),
+        )
+
+    return Reduction((forall(x, implies(member, equal(left.args[1](x), right.args[1](x)))),), justify)

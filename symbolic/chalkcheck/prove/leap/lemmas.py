@@ -1,0 +1,72 @@
+"""The monotonicity lemmas. To descend through one more operator, add its lemma here."""
+
+from collections.abc import Iterator
+
+from chalkcheck.prove.leap import arithmetic, binders, functions
+from chalkcheck.prove.leap.reduction import Lemma, Reduction
+from chalkcheck.prove.leap.site import Site
+from chalkcheck.prove.polynomials import is_comparison
+from chalkcheck.prove.theory import attempt
+from chalkcheck.terms import RELATIONS, Op, Term
+
+# The first of these that applies is the only way on.
+CANCELLING: tuple[Lemma, ...] = (arithmetic.shared_terms, arithmetic.shared_factors)
+
+# For an inequality with this operator outermost on a side.
+MONOTONE: tuple[tuple[Op, Lemma], ...] = (
+    (Op.EXP, functions.exponential),
+    (Op.LN, functions.logarithm),
+    (Op.LOG, functions.logarithm_to_a_base),
+    (Op.POW, functions.base),
+    (Op.POW, functions.exponent),
+    (Op.ABS, functions.absolute_value),
+    (Op.FLOOR, functions.floor),
+    (Op.MAX, functions.greater_or_lesser),
+    (Op.MIN, functions.greater_or_lesser),
+    (Op.INDICATOR, functions.events),
+    (Op.PRODUCT, binders.factors),
+    (Op.MAXIMUM, binders.extremes),
+    (Op.MINIMUM, binders.extremes),
+)
+
+# The same, but for equations too: in these the variable has a range, which plain congruence would forget.
+RANGED: tuple[tuple[Op, Lemma], ...] = (
+    (Op.IF, functions.cases),
+    (Op.PRODUCT, binders.equal_terms),
+    (Op.MAXIMUM, binders.equal_terms),
+    (Op.MINIMUM, binders.equal_terms),
+    (Op.SUPREMUM, binders.suprema),
+    (Op.INFIMUM, binders.suprema),
+)
+
+# For any comparison of numbers.
+LINEAR: tuple[Lemma, ...] = (
+    arithmetic.term_by_term,
+    binders.finite_sums,
+    binders.series,
+    binders.integrands,
+    binders.pointwise,
+    arithmetic.factor_by_factor,
+)
+
+
+def _by(lemma: Lemma, site: Site, goal: Term) -> list[Reduction]:
+    return attempt(lambda: list(lemma(site, goal))) or []
+
+
+def descents(site: Site, goal: Term) -> Iterator[Reduction]:
+    """The ways from a goal to relations between its parts, the likeliest first."""
+    if goal.op in (Op.IFF, Op.IMPLIES):
+        yield from _by(functions.thresholds, site, goal)
+    if is_comparison(goal):
+        if cancelled := next(filter(None, (_by(lemma, site, goal) for lemma in CANCELLING)), None):
+            yield from cancelled
+            return
+        table = RANGED if goal.op is Op.EQ else MONOTONE + RANGED
+        own = dict.fromkeys(lemma for op, lemma in table if any(side.op is op for side in goal.args))
+        found = [each for lemma in (*own, *LINEAR) for each in _by(lemma, site, goal)]
+        yield from found
+        if found and goal.args[0].op not in (Op.ABS, Op.POW, Op.INTEGRAL, Op.SUPREMUM, Op.INFIMUM):
+            return
+    if goal.op in RELATIONS or goal.op is Op.IFF:
+        yield from _by(functions.congruence, site, goal)

@@ -1,0 +1,55 @@
+"""A way to a goal through smaller ones."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.leap.agreement import follows
+from chalkcheck.prove.leap.site import Site
+from chalkcheck.prove.theory import require
+from chalkcheck.terms import Op, Term
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """Nothing is proved until the parts are, so one that leads nowhere costs little."""
+
+    parts: tuple[Term, ...]
+    justify: Callable[..., Theorem]  # the goal, from proofs of the parts
+    exact: bool = False  # the parts say all that the goal does
+    telling: bool = True  # an author would know the parts for what the step needs
+
+
+# It gets a goal whose relation is =, ≤ or <, and may raise Stuck.
+Lemma: TypeAlias = Callable[[Site, Term], Iterable[Reduction]]
+
+
+def upward(goal: Term) -> Term:
+    """a ≥ b as b ≤ a, and a > b as b < a."""
+    if goal.op not in (Op.GE, Op.GT):
+        return goal
+    return goal.args[1] <= goal.args[0] if goal.op is Op.GE else goal.args[1] < goal.args[0]
+
+
+def weakly(goal: Term, left: Term, right: Term) -> Term:
+    """The goal's relation between other sides, with ≤ for <."""
+    return left <= right if goal.op is Op.LT else goal.with_args(left, right)
+
+
+def by_laws(
+    site: Site,
+    goal: Term,
+    parts: Iterable[Term],
+    laws: Callable[[], Iterable[Theorem]] = tuple,
+    *conditions: Term,
+    exact: bool = False,
+    telling: bool = True,
+) -> Reduction:
+    """The goal follows linearly from the parts, some laws, and side conditions that must be obvious."""
+    require(all(map(site.seems, conditions)))
+
+    def justify(*proofs: Theorem) -> Theorem:
+        return follows(site, goal, *proofs, *map(site.prove, conditions), *laws())
+
+    return Reduction(tuple(parts), justify, exact, telling)

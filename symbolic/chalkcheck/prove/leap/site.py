@@ -1,0 +1,152 @@
+"""A place inside a formula, with what is known there."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import given
+from chalkcheck.prove.leap.glance import Glance
+from chalkcheck.prove.leap.index import Fact, Index, supposed
+from chalkcheck.prove.matching import Match, match
+from chalkcheck.prove.polynomials import is_counting
+from chalkcheck.prove.theory import Search, Stuck, attempt
+from chalkcheck.terms import TRUE, Op, Term, conjuncts, unbind
+
+
+class Site:
+    """Facts stay as they were written until a goal needs them, so one that no goal needs costs nothing."""
+
+    def __init__(self, base: Context, index: Index, local: tuple[Term, ...] = (), *, learnt: bool) -> None:
+        """If `learnt`, the context already knows all that is in the index, and else only its ranges."""
+        self._base, self._outer, self._local, self._learnt = base, index, local, learnt
+        self._within: dict[Term, Site] = {}
+        self._bearing: dict[tuple[Term, ...], list[Fact]] = {}
+        self._asked: set[Term] = set()
+        self._parent: Site | None = None
+
+    @staticmethod
+    def given(blank: Context, index: Index) -> Site:
+        ranges = tuple(dict.fromkeys(each.theorem for each in index.facts if each.is_range))
+        return Site(blank.once(ranges, lambda: blank.knowing(*ranges)), index, learnt=False)
+
+    @staticmethod
+    def of(context: Context) -> Site:
+        def make() -> Site:
+            rules = (Fact(rule, rule.source) for rule in context.rules)
+            index = Index([*Index.of(context.facts.values()).facts, *rules])
+            return Site(context, index, learnt=True)
+
+        return context.once("site", make)
+
+    @property
+    def search(self) -> Search:
+        return self._base.search
+
+    @cached_property
+    def index(self) -> Index:
+        if not self._local:
+            return self._outer
+        return Index([*self._outer.facts, *(fact for each in self._local for fact in supposed(each))])
+
+    def assuming(self, condition: Term) -> Site:
+        if condition not in self._within:
+            local = (*self._local, *conjuncts(condition))
+            self._within[condition] = Site(self._base, self._outer, local, learnt=self._learnt)
+            self._within[condition]._parent = self
+        return self._within[condition]
+
+    @cached_property
+    def surely(self) -> Site:
+        """What holds almost surely: the site under an expectation."""
+        local = tuple(each for each in self._local if not each.random)
+        sure = [each for each in self._outer.facts if each.theorem.sure]
+        if local == self._local and len(sure) == len(self._outer.facts):
+            return self
+        return Site(self._base.surely, Index(sure), local, learnt=self._learnt)
+
+    @cached_property
+    def glance(self) -> Glance:
+        """Models of the facts about plain numbers. What the other facts speak of is taken to be positive."""
+        if self._parent is not None:
+            return self._parent.glance.assuming(*self._local[len(self._parent._local) :])
+        facts = self._outer.facts
+        positive = frozenset[Term]().union(*(each.symbols for each in facts if each.is_informative))
+        plain = dict.fromkeys(each.theorem.conclusion for each in facts if each.is_plain)
+        return Glance.blank(self.search, positive).assuming(*plain, *self._local)
+
+    def opened(self, function: Term, *avoid: Term) -> tuple[Term, Term]:
+        """A variable of which nothing is known, and the value of a lambda there."""
+        return unbind(function, [*self._outer.variables, *self._base.taken, *self._local, *avoid])
+
+    def bearing_on(self, *goals: Term) -> list[Fact]:
+        if goals not in self._bearing:
+            self._bearing[goals] = self.index.bearing_on(*goals)
+        return self._bearing[goals]
+
+    def context(self, goal: Term, *, light: bool = False) -> Context:
+        """Where to look for a proof of this goal. If `light`, it gets only bounds and definedness."""
+        facts = [] if self._learnt else self.bearing_on(goal, *(x for x in self._local if not is_counting(x)))
+        wanted = (each for each in facts if each in self._outer.facts and (each.is_light or not light))
+        theorems = tuple(dict.fromkeys(each.theorem for each in wanted))
+        context = self._base.once(theorems, lambda: self._base.knowing(*theorems))
+        return context.assuming(*self._local)
+
+    def recall(self, goal: Term) -> Theorem | None:
+        """The goal is a fact, or an instance of one whose conditions are obvious."""
+        if goal in self._asked:
+            return None
+        self._asked.add(goal)
+        try:
+            for fact in self.index.under(goal.op):
+                rule = fact.rule
+                if rule.conclusion.op is goal.op and fact.symbols <= goal.free:
+                    values = match(rule.conclusion, goal, frozenset(rule.variables), {})
+                    if values is not None and len(values) == len(rule.variables):
+                        theorem = attempt(self.instance, fact, values)
+                        if theorem is not None and theorem.conclusion == goal:
+                            return theorem
+            return None
+        finally:
+            self._asked.remove(goal)
+
+    def instance(self, fact: Fact, values: Match) -> Theorem:
+        """What the fact says at these values, with its conditions proved."""
+        rule = fact.rule
+        theorem = logic.specialize(rule.source, *(values[x] for x in rule.variables))
+        return theorem if rule.condition == TRUE else self.granted(theorem)
+
+    def granted(self, law: Theorem, *known: Theorem) -> Theorem:
+        """The conclusion of a law whose conditions are known, or obvious."""
+        if law.conclusion.op is not Op.IMPLIES:
+            return law
+        proved = {part for each in known for part in conjuncts(each.conclusion)}
+        others = [self.prove(part) for part in conjuncts(law.conclusion.args[0]) if part not in proved]
+        return given(law, *known, *others)
+
+    def find(self, goal: Term, depth: int = 0) -> Theorem | None:
+        return self.recall(goal) or self.context(goal).find(goal, depth)
+
+    def prove(self, goal: Term, depth: int = 0) -> Theorem:
+        theorem = self.find(goal, depth)
+        if theorem is None:
+            raise Stuck
+        return theorem
+
+    def seems(self, claim: Term) -> bool:
+        """May a side condition be counted on, until it comes to be proved?"""
+        seen = self.glance.at(claim)
+        return self.find(claim) is not None if seen is None else seen
+
+    def sign(self, term: Term, *, strict: bool = False) -> Term | None:
+        """term ≥ 0 or term ≤ 0, or the strict relation, if either seems to hold."""
+        claims = (term > 0, term < 0) if strict else (term >= 0, term <= 0)
+        return next((claim for claim in claims if self.seems(claim)), None)
+
+    def linearly(self, goal: Term, *premises: Theorem) -> Theorem:
+        return self._base.linearly(goal, *premises)
+
+    def remark(self, theorem: Theorem, text: str, *terms: Term) -> Theorem:
+        return self._base.remark(theorem, text, *terms)
