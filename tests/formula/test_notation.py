@@ -262,3 +262,72 @@ def test_moments_in_words():
     text = r"$X$ is a random variable with finite mean $\mu$ and variance $\sigma^2$"
     mean, variance = read_assumption(text, Scope(notes=True)).facts
     assert (mean, variance.args[1]) == (equal(expectation(X), mu), sigma**2)
+
+
+def operators(term):
+    return {term.op}.union(*map(operators, term.args))
+
+
+def test_a_word_in_italics_is_one_name():
+    assert side("Regret_T") == side(r"\mathrm{Regret}_T")
+    assert [side(each).op for each in ("abcd", "bcda", "mgh", "xyzw", "Cxy")] == [Op.MUL] * 5
+
+
+def test_a_wide_space_parts_two_formulas():
+    assert [link.claim for link in links(r"a = b ~~~~ x = y")] == [equal(a, b), equal(x, y)]
+
+
+def test_a_reason_in_the_left_margin_is_no_side():
+    _, second = links(r"a &= b \\ (Hoeffding) &\le x")
+    assert (second.claim, "Hoeffding" in second.remarks[0]) == (b <= x, True)
+
+
+def test_nabla_with_an_index_may_name_a_gradient():
+    assert not opaque(side(r"\langle \nabla_t, x \rangle"))
+
+
+def test_a_norm_with_an_exponent_may_be_of_a_random_number():
+    assert {each.sort for each in claim(r"\mathbb{E}[U V] \le \|U\|_p").args[0].free} == {REAL}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\mathbb{E}_{\xi_{1:n}}[@ Y]",
+        r"\underset{x \sim p}{\mathbb{E}}[@ x]",
+        r"\mathbb{E}_{i_t \sim p_t}[@ \ell_{i_t}]",
+        r"\int @ f(x) \, d\mu(x)",
+        r"\int @ f(x) \, \mu(dx)",
+        r"\int @ f(x) \, dx",
+        r"\sup_{\|v\| \le 1} @ \langle u, v \rangle",
+        r"N(@, \|\cdot\|)",
+    ],
+)
+def test_unfamiliar_operators_keep_their_operands(text):
+    term = side(text.replace("@", r"\sqrt{2}"))
+    assert Op.POW in operators(term)
+    assert term == side(text.replace("@", r"\sqrt 2")) != side(text.replace("@", r"\sqrt{3}"))
+
+
+def test_what_an_operator_runs_over_tells_it_from_others():
+    texts = (r"\mathbb{E}_{x \sim p}[f(x)]", r"\mathbb{E}_{x \sim q}[f(x)]", r"\mathbb{E}_X[X Y]")
+    texts += (r"\mathbb{E}_Y[X Y]", r"\int f(x) d\mu(x)", r"\int f(x) d\nu(x)", r"\int_A f(x) d\nu(x)")
+    assert len(set(map(side, texts))) == len(texts)
+    assert side(r"\int f(x) d\mu(x)") == side(r"\int f(y) \mu(dy)")
+
+
+def test_what_is_unknown_is_not_taken_to_be_finite_or_constant():
+    assert claim(r"\sum_n a_n < \infty").op is not Op.LT
+    assert side(r"\mathbb{E}[p(y_i \mid x_i)]").args[0].random
+    assert claim(r"\mathbb{E}[f_i(x)] = f_i(x)").args[0].op is not Op.EXPECTATION
+
+
+def test_a_named_law_gives_what_all_authors_agree_on():
+    def facts(law):
+        return [
+            each for each in read_assumption(rf"X \sim {law}", Scope(notes=True)).facts if not opaque(each)
+        ]
+
+    assert equal(expectation(X), a) in facts(r"\mathrm{Poisson}(a)")
+    assert facts("N(a, b)") == [equal(expectation(X), a)]
+    assert facts(r"\mathrm{Exp}(a)") == [X >= 0]

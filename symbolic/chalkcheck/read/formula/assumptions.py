@@ -9,9 +9,7 @@ from chalkcheck.read.formula.interpret import interpret
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import propositions
-from chalkcheck.read.formula.syntax.ranges import (
-    trimmed,
-)
+from chalkcheck.read.formula.syntax.ranges import trimmed
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.scanner import scan

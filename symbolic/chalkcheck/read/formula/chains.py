@@ -219,6 +219,7 @@ class _ChainReader:
             remarks=tuple(filter(None, remarks)),
             labels=labels,
         )
+        others = self.alternatives(position)
         try:
             reading = interpret(
                 self.conditions, [self.statement(position, sides)], self.scope, self.neighbours(position)
@@ -226,9 +227,11 @@ class _ChainReader:
         except Rough as error:
             return replace(link, kind=Kind.APPROXIMATE, unread=str(error)), None
         except Unread as error:
-            return replace(link, unread=str(error)), None
+            if len({each.terms for each in others}) != 1:
+                return replace(link, unread=str(error)), None
+            reading = others[0]  # only one reading makes sense
         claim = reading.terms[-1]
-        alternatives = tuple(each for each in dict.fromkeys(self.alternatives(position)) if each != claim)
+        alternatives = tuple(dict.fromkeys(each.terms[-1] for each in others if each.terms[-1] != claim))
         if signs := sum(BOTH_SIGNS in each for each in self.doubts[position : position + 2]):
             if len(alternatives) != 1:
                 return replace(link, unread=r"cannot tell which formulas '\pm' stands for"), None
@@ -242,8 +245,8 @@ class _ChainReader:
         )
         guessed = (*_guessed(claim, reading), *_guessed_whole(claim, reading))
         rivals = tuple((proviso, terms[-1]) for proviso, terms in reading.rivals())
-        others = (*(term for _, term in rivals), *self.unborrowed(position, reading))
-        alternatives += tuple(each for each in others if each != claim)
+        plainer = (*(term for _, term in rivals), *self.unborrowed(position, reading))
+        alternatives += tuple(each for each in plainer if each != claim)
         link = replace(link, claim=claim, alternatives=alternatives, defines=defines, guessed=guessed)
         return replace(link, rivals=rivals), reading
 
@@ -263,7 +266,7 @@ class _ChainReader:
                 found += [self.statement(other, self.sides[other : other + 2])] * (other != position)
         return found
 
-    def alternatives(self, position: int) -> list[Term]:
+    def alternatives(self, position: int) -> list[Interpretation]:
         doubts = list(dict.fromkeys(self.doubts[position] + self.doubts[position + 1]))
         ways = [frozenset(doubts)] * (len(doubts) > 1) + [frozenset({doubt}) for doubt in doubts]
         found = []
@@ -271,14 +274,8 @@ class _ChainReader:
             grammar = replace(self.grammar, flipped=flipped, doubts={})
             sides = [self.draft.side(each, grammar) for each in (position, position + 1)]
             with suppress(Unread):
-                found.append(
-                    interpret(
-                        self.conditions,
-                        [self.statement(position, sides)],
-                        self.scope,
-                        self.neighbours(position),
-                    ).terms[-1]
-                )
+                claim = self.statement(position, sides)
+                found.append(interpret(self.conditions, [claim], self.scope, self.neighbours(position)))
         return found
 
 

@@ -9,11 +9,7 @@ from dataclasses import dataclass, field
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, propositions
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.ranges import (
-    UNIVERSAL,
-    ranges,
-    states,
-)
+from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, key, split, written
 from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS

@@ -105,7 +105,11 @@ def _contexts(
         else:
             constants = set()
             randomness.infer_in_query(assumptions, claims, facts)
-        yield Context(RULES, scope, facts, inference.found), stated, frozenset(constants)
+        yield (
+            Context(RULES, scope, facts, inference.found, randomness.moments(own)),
+            stated,
+            frozenset(constants),
+        )
 
 
 def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:

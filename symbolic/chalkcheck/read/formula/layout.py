@@ -82,6 +82,13 @@ def _is_condition(piece: Atoms) -> bool:
     )
 
 
+def _is_reason(row: Atoms) -> bool:
+    """Does the row begin like (Hoeffding) & ≤ or (x ≤ 1) & ≤, with its reason in the left margin?"""
+    if len(row) < 3 or not row[0].is_bracket(ROUND) or row[1].sign != "&" or row[2].sign not in RELATIONS:
+        return False
+    return states(row[0].inside) or all(each.kind == "word" and not each.scripted for each in row[0].inside)
+
+
 class _Cutter:
     def __init__(self) -> None:
         self.done: list[Draft] = []
@@ -101,11 +108,14 @@ class _Cutter:
 
     def row(self, atoms: Atoms) -> None:
         content = tuple(atom for atom in atoms if atom.kind not in ("label", "remark"))
+        reason = content[:1] if self.main and self.main.signs and _is_reason(content) else ()
+        content = content[len(reason) :]
         self.pieces, self.on_row, self.explaining = _pieces(content)[::-1], None, False
         if any(map(_is_mathematics, self.pieces)):
             self.here = Row()
         self.here.labels += (atom.text for atom in atoms if atom.kind == "label")
         self.here.remarks += (atom.text for atom in atoms if atom.kind == "remark")
+        self.here.remarks += (f"${written(atom.inside)}$" for atom in reason)
         self.stop = self.stop if self.stop in (",", ";", ".") else _NEW_ROW
         while self.pieces:
             piece = self.pieces.pop()

@@ -147,8 +147,11 @@ class SymbolTable:
         chancy = bool(randomness.moments(nodes))
         unsaid = (key for key in keys if key not in facts.random and facts.shapes.get(key) is not Shape.SET)
         for key, lender in self._nearest("randomness", unsaid, section):
-            distinctive = is_capital(key.name) or key.subscripts or key.name.startswith(r"\hat")
-            if lender.facts.random[key] and (randomness.is_evident(key) or (chancy and distinctive)):
+            distinctive = is_capital(key.name) or key.subscripts > 0 or key.name.startswith(r"\hat")
+            plain = not key.arguments and facts.shapes.get(key) not in ARRAYS
+            if lender.facts.random[key] and (
+                randomness.is_evident(key) or (chancy and distinctive and plain)
+            ):
                 facts.random[key], usage.lenders["randomness", key] = True, lender
         return usage
 

@@ -48,7 +48,9 @@ def counted(node: Node) -> list[tree.Symbol]:
 
 def _integers(node: Node, strong: bool = True) -> Iterator[tree.Symbol]:
     match node:
-        case tree.Symbol(name) if strong or bare_letter(name) not in _CONTINUOUS:
+        case tree.Symbol(name) if strong or not (
+            bare_letter(name) in _CONTINUOUS or node.letter in ("X", "Y", "Z")
+        ):
             yield node
         case tree.Negative() | tree.Brackets() | tree.Set():
             yield from (each for child in node.children for each in _integers(child, strong))

@@ -11,6 +11,7 @@ from chalkcheck.read.formula.tex.spellings import GREEK, INEQUALITIES, LOEWNER
 SCALAR, VECTOR, ROW, MATRIX, ARRAY, EVENT, ALGEBRA, SET = Shape
 ARRAYS = (VECTOR, ROW, MATRIX)
 _TRANSPOSED = {VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX, SCALAR: SCALAR}
+_OF_FUNCTIONS = (r"\psi", "L", r"\mathcal{F}", r"\mathcal{G}", r"\mathcal{H}")  # as the subscript of a norm
 _EQUALITIES = {"=", r"\ne", ":=", "=:", r"\gets", r"\approx", r"\equiv"}
 
 
@@ -152,8 +153,10 @@ class Inference:
     def _is_number(self, node: Node) -> bool:
         """Is it one of the operations that give a number, whatever they take?"""
         match node:
-            case tree.Norm(operand, tree.Notation() as which) if r"\psi" in which.source[0].text:
-                self.visit(operand)  # an Orlicz norm, of a random number
+            case tree.Norm(operand, tree.Notation() as which) if (
+                _capital(operand) or which.source[0].text in _OF_FUNCTIONS
+            ):
+                self.visit(operand)  # ‖X‖ₚ may be the norm of a random number
             case tree.Norm(operand, "F") | tree.Elementary(operand, "tr" | "det"):
                 self.visit(operand, MATRIX)
             case tree.Norm(operand):
@@ -230,8 +233,9 @@ class Inference:
             ):
                 self.shapes.setdefault(each.key, ALGEBRA)
             self.visit(each, EVENT if named or isinstance(each, tree.Lattice) else None)
-        if node.name != "P":
-            return self.alike(node.operands, wanted if node.name == "E" else None)
+        if node.name != "P":  # the variance of a vector is a matrix for some, and a number for others
+            shape = self.alike(node.operands, wanted if node.name == "E" else None)
+            return shape if node.name == "E" or shape not in ARRAYS else None
         for each in tree.listed(node.operands[0]):
             density = isinstance(each, tree.Symbol) and (
                 not is_capital(each.name) or bare_letter(each.name) in "XYZ"

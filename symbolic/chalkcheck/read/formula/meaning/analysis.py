@@ -249,7 +249,7 @@ def _scalar_function(context: Context, node: tree.Lambda, counts: bool = False) 
 
 def _integral(context: Context, node: tree.Integral) -> Term:
     function = node.function
-    match node.ends:
+    match node.ends if node.measure is None else None:
         case (tree.Universe("R", "", ()),):
             return build(Op.INTEGRAL, -INFINITY, INFINITY, _scalar_function(context, function))
         case (low, high) | (tree.Tuple((low, high)),):
@@ -260,13 +260,24 @@ def _integral(context: Context, node: tree.Integral) -> Term:
             ):
                 raise Vague("cannot read arithmetic on ∞")
             return build(Op.INTEGRAL, *context.terms((low, high)), _scalar_function(context, function))
-        case ():
-            raise Vague("an integral has no limits")
-    integrand = _scalar_function(context, function)
-    if not any(each.name == function.bound[0] for each in function.body.free):
-        raise Vague("cannot tell how the integrand depends on its variable")
-    sign = Atom("sign", r"\int", 0, 0, sub=node.ends[0].source)
-    return context.notation((sign, Atom("sign", r"#(1) \, d#0", 0, 0)), REAL, "", integrand)
+    name = function.bound[0]
+    if not context.scope.notes or not any(each.name == name for each in function.body.free):
+        raise Vague("cannot tell what an integral runs over")
+    x = variable(name, REAL if context.sort(Key(name)) == INTEGER else context.sort(Key(name)))
+    integrand = bind(x, replace(context.binding(x), members=context.members | {name}).term(function.body))
+    region = node.ends[0].source if node.ends else ()
+    measure = (
+        (*node.measure.source, Atom("sign", "(#0)", 0, 0)) if node.measure else (Atom("sign", "#0", 0, 0),)
+    )
+    atoms = Atom("sign", r"\int", 0, 0, sub=region), Atom("sign", r"#(1) \, d", 0, 0), *measure
+    point = () if node.ends or node.measure else (context.term(tree.Symbol(name)),)  # of an antiderivative
+    return context.notation(
+        atoms,
+        integrand.args[0].sort if isinstance(integrand.args[0].sort, Array) else REAL,
+        "",
+        integrand,
+        *point,
+    )
 
 
 def _approaching(context: Context, node: tree.Approach) -> tuple[Term, Term, int]:

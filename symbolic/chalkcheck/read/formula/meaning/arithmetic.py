@@ -101,6 +101,8 @@ def _product(context: Context, node: tree.Product) -> Term:
         factors.append(
             build(Op.PRODUCT, each.low, each.high, each.function) if isinstance(each, dots.Run) else each
         )
+    if any(each.sort == PROPOSITION for each in factors):
+        raise Vague("cannot read a product of events")
     return product(factors)
 
 
@@ -178,7 +180,7 @@ def _power(context: Context, node: tree.Power) -> Term:
         return build(Op.TRANSPOSE, base)
     if isinstance(base.sort, Array):
         return _array_power(context, base, context.term(above))
-    if isinstance(below, tree.Set) or not fits(base.sort, REAL):
+    if isinstance(below, tree.Set) or above == tree.INFINITY or not fits(base.sort, REAL):
         raise Vague("cannot read the power of a set")
     return _within_limits(base ** context.term(above))
 
@@ -210,6 +212,8 @@ def _root(context: Context, node: tree.Root) -> Term:
 
 
 def _elementary(context: Context, name: str, argument: Term) -> Term:
+    if name == "tr" and fits(argument.sort, REAL) and argument.op is not Op.VARIABLE:  # as in tr(xᵀAx)
+        return argument
     if name in _OPERATORS:
         return build(_OPERATORS[name], argument)
     if isinstance(argument.sort, Array):
@@ -271,6 +275,8 @@ def cardinality(context: Context, members: Node) -> Term:
 
 
 def _norm(context: Context, node: tree.Norm) -> Term:
+    if isinstance(node.which, tree.Notation) and any(each.letter == r"\mathbb{P}" for each in node.free):
+        raise Vague("cannot read the norm of a measure")
     operand = context.term(node.operand)
     if isinstance(node.which, tree.Notation):
         return context.notation((Atom("sign", r"\|", 0, 0, sub=node.which.source),), REAL, r"\|#1", operand)

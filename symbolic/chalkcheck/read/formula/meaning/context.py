@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -19,6 +19,7 @@ from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
 from chalkcheck.terms import (
     INTEGER,
+    LAW,
     ONE,
     PROPOSITION,
     REAL,
@@ -62,10 +63,12 @@ class Context:
     scope: Scope
     facts: Facts
     shapes: Mapping[int, Shape]  # of the nodes, by their identity
+    moments: Sequence[tree.Moment] = ()  # all those of the statements
     record: Record = field(default_factory=Record)
     bound: Mapping[str, Term] = field(default_factory=dict)
     members: frozenset[str] = frozenset()  # the bound letters that range over a set of unknown things
     continuous: bool = False  # between two limits, an i, j, k, m or n takes every real value
+    averaging: bool = False  # it is under an E, P or Var
 
     def term(self, node: Node) -> Term:
         try:
@@ -157,7 +160,7 @@ class Context:
         """
         if not self.scope.notes:
             raise Unread(f"the meaning of '{written(atoms)[:50]}' is not known")
-        holes = list(arguments)
+        holes, indexed = list(arguments), list[str]()
 
         def punch(atom: Atom) -> Atom:
             name, sub, primes, exponent = split_name(atom) if atom.kind == "letter" else ("", (), 0, ())
@@ -171,6 +174,7 @@ class Context:
             parts = tuple(tuple(map(punch, part)) for part in atom.parts)
             if name and all(is_tag(each, self.bound) or each.sign == "," for each in sub):
                 return replace(atom, sup=tuple(map(punch, atom.sup)))
+            indexed.extend([name] if name and not fixed else [])
             return replace(
                 atom, parts=parts, sub=tuple(map(punch, atom.sub)), sup=tuple(map(punch, atom.sup))
             )
@@ -179,7 +183,8 @@ class Context:
             raise Unread(f"unknown notation has more than {limits.MOST_HOLES} letters")
         template = before + written(tuple(map(punch, atoms)))
         worded = any(atom.kind == "text" for atom in walk(atoms))
-        holes += self.bound.values() if worded else ()  # words can speak of any of them
+        # Words can speak of any bound letter, and xᵢ may be a part of x.
+        holes += (each for name, each in self.bound.items() if worded or name in indexed)
         if last is not None:
             holes.append(last)
             template += f"_{{[#{len(holes)}]}}"
@@ -189,5 +194,6 @@ class Context:
             for key, random in self.facts.random.items()
         )
         chancy = sort == PROPOSITION and (worded or not before)
-        random = hidden or chancy or (worded and "probability" in template)
+        unseen = self.averaging and bool(indexed) and sort not in (LAW, SIGMA_ALGEBRA)  # xᵢ may be random
+        random = hidden or chancy or unseen or (worded and "probability" in template)
         return uninterpreted(template, sort, *holes, random=random)

@@ -44,6 +44,7 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
+from chalkcheck.terms.opaque import opaque
 
 _COMPARISONS = {"<": Op.LT, ">": Op.GT, r"\le": Op.LE, r"\ge": Op.GE, r"\ne": Op.NE}
 _EQUALITIES = {"=", ":=", "=:", r"\equiv"}
@@ -89,6 +90,8 @@ def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
         right = build(Op.ZERO, data=left.sort)
     if isinstance(right.sort, Array) and (left == ZERO or left.op is Op.ZERO):
         left = build(Op.ZERO, data=right.sort)
+    if INFINITE in (left.sort, right.sort) and (opaque(left) or opaque(right)):  # ∑ₙ aₙ may have no end
+        return context.opaque(f"#1 {sign} #2", PROPOSITION, left, right)
     if sign in _EQUALITIES:
         return iff(left, right) if left.sort == right.sort == PROPOSITION else equal(left, right)
     arrays = isinstance(left.sort, Array) and left.sort == right.sort

@@ -1,6 +1,7 @@
 """Expectations and probabilities, with what they are conditioned on and the law that they are taken under."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from chalkcheck.read.formula.evidence.declarations import is_distribution
 from chalkcheck.read.formula.evidence.facts import Shape
@@ -8,7 +9,8 @@ from chalkcheck.read.formula.evidence.randomness import beneath, is_evident
 from chalkcheck.read.formula.meaning import dots, logic
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
-from chalkcheck.read.formula.syntax.tree import DOTS, Node, Nodes
+from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
+from chalkcheck.read.formula.tex.atoms import written
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import GREEK
 from chalkcheck.terms import (
@@ -31,9 +33,11 @@ from chalkcheck.terms import (
     expectation,
     indicator,
     probability,
+    substitute,
     variable,
+    whole,
 )
-from chalkcheck.terms.opaque import opaque, spine
+from chalkcheck.terms.opaque import opaque, spine, template_of, uninterpreted
 
 _OPERATORS = {"E": Op.EXPECTATION, "Var": Op.VARIANCE, "Cov": Op.COVARIANCE}
 
@@ -73,25 +77,43 @@ def _conditioning(context: Context, node: Node | None) -> tuple[list[Term], Term
 
 
 def _moment(context: Context, node: tree.Moment) -> Term:
-    operands, given, subscript = node.operands, node.given, node.subscript
-    averaged = _averaged(context, node)
-    inside = (
-        context.binding(*(each for each in averaged if each.op is Op.VARIABLE))
-        if isinstance(subscript, tree.Drawn)
-        else context
-    )
-    values = [indicator(_event(inside, operands[0]))] if node.name == "P" else inside.terms(operands)
-    values = [indicator(each) if each.sort == PROPOSITION else each for each in values]
+    try:
+        return _over_all(context, node)
+    except Vague:
+        if node.subscript is None or not context.scope.notes:
+            raise
+    return _over_some(context, node, node.subscript)
+
+
+def _values(context: Context, node: tree.Moment) -> list[Term]:
+    context = replace(context, averaging=True)
+    values = [_event(context, node.operands[0])] if node.name == "P" else context.terms(node.operands)
     if node.name != "E" and any(isinstance(each.sort, Array) for each in values):
         raise Vague("cannot read the variance of a vector")
-    events, algebra = _conditioning(inside, given)
+    return [indicator(each) if each.sort == PROPOSITION else each for each in values]
+
+
+def _over_all(context: Context, node: tree.Moment) -> Term:
+    subscript, averaged = node.subscript, _averaged(context, node)
+    drawn = (each for each in averaged if each.op is Op.VARIABLE and isinstance(subscript, tree.Drawn))
+    inside = context.binding(*drawn)
+    values = _values(inside, node)
+    chosen = {index.letter for each in beneath(node) for index in each.subscripts} - {"", *context.bound}
+    if context.scope.notes and chosen and not any(each.random for each in values):  # as in E ∇fᵢ(x)
+        raise Vague("cannot tell whether the index is random")
+    events, algebra = _conditioning(inside, node.given)
     law, spelling = BASE_LAW, "probability" if node.name == "P" else ""
     if averaged:
         heads = {spine(each)[0] for each in averaged}
         others = {each for value in values for each in value.free if each.random and not opaque(each)} - heads
-        if others or any(each.op is not Op.VARIABLE for each in averaged):
+        alike = (each for other in context.moments if other.subscript == subscript for each in beneath(other))
+        beside = {each.name for each in alike if context.facts.random.get(each.key)} - {x.name for x in heads}
+        if others or (beside and context.scope.notes) or any(each.op is not Op.VARIABLE for each in averaged):
             raise Vague("cannot read an expectation over some of the random variables only")
         law = _drawn_law(context, subscript)
+        seen = {each for value in values for each in value.free if each.random}
+        if law != BASE_LAW and seen and seen <= heads and node.given is None:
+            values, law = [substitute(each, {x: _sample(x, law) for x in heads}) for each in values], BASE_LAW
     elif (
         subscript
         and _is_time(context, subscript)
@@ -110,6 +132,40 @@ def _moment(context: Context, node: tree.Moment) -> Term:
             raise Vague("cannot read conditioning on an event under another law")
         law = build(Op.TILT, indicator(all_of(events)))
     return build(_OPERATORS.get(node.name, Op.EXPECTATION), *values, law, algebra, spelling=spelling)
+
+
+def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
+    """To average over some variables is to condition on the rest, a σ-algebra of which nothing is known."""
+    named = subscript.operand if isinstance(subscript, tree.Drawn) else subscript
+    items = named.items if isinstance(named, tree.Listing | tree.Tuple) else (named,)
+    names = {each.name for each in items if isinstance(each, tree.Symbol)}
+    if not names or not names.isdisjoint(context.bound):
+        raise Vague("cannot tell what the expectation averages over")
+    keys = {each.key for each in beneath(node) if each.name in names}
+    facts = replace(context.facts, random=context.facts.random | dict.fromkeys(keys, True))
+    scope = replace(
+        context.scope, variables=tuple(x for x in context.scope.variables if x.random or x.name not in names)
+    )
+    inside = replace(context, facts=facts, scope=scope)
+    values, (events, given) = _values(inside, node), _conditioning(inside, node.given)
+    if events or not any(each.random for each in values):
+        raise Vague("cannot tell what the expectation averages over")
+    parameters = [
+        context.term(tree.Symbol(each)) for each in sorted({each.letter for each in subscript.free} - {""})
+    ]
+    steady = [each for each in parameters if not each.random and each.sort != LAW]
+    algebra = context.opaque(rf"\text{{all but }} {written(named.source)}", SIGMA_ALGEBRA, *steady)
+    known = {key.name for key, random in context.facts.random.items() if random}
+    plain = named is subscript and all(name in known or is_evident(Key(name)) for name in names)
+    law = BASE_LAW if plain else context.opaque(written(subscript.source), LAW, *steady)
+    algebra = algebra if given == TRIVIAL else build(Op.GENERATED, algebra, given)
+    return build(
+        _OPERATORS.get(node.name, Op.EXPECTATION),
+        *values,
+        law,
+        algebra,
+        spelling="probability" * (node.name == "P"),
+    )
 
 
 def _averaged(context: Context, node: tree.Moment) -> list[Term]:
@@ -141,6 +197,13 @@ def _drawn_law(context: Context, subscript: Node | None) -> Term:
         return context.binding(*fixed).notation(subscript.source, LAW)
     except SortError:
         raise Vague("cannot read an expectation under a random law") from None
+
+
+def _sample(x: Term, law: Term) -> Term:
+    """The mean of f(x) over x ∼ D is that of f at a random variable of its own, which has the law D."""
+    symbol, applications = spine(law)
+    template = rf"{{{x.name}}}_{{[{template_of(symbol)}]}}"
+    return uninterpreted(template, x.sort, *(each.args[1] for each in applications), random=True)
 
 
 def _is_time(context: Context, subscript: Node) -> bool:
@@ -180,22 +243,28 @@ def _relation(context: Context, node: tree.Relation) -> Term:
 
     def facts(x: Term) -> Term:
         parameters = context.terms(law.children) if name and not isinstance(x.sort, Array) else []
-        match parameters:
-            case [p] if name in ("bern", "ber", "bernoulli") and not p.random:
-                return all_of([equal(x, ZERO) | equal(x, ONE), equal(probability(equal(x, ONE)), p)])
-            case [mean, square] if (
-                name in ("n", "normal") and not mean.random and (square.op is Op.POW or square == ONE)
-            ):
-                known = [equal(expectation(x), mean), equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), square)]
-            case [low, high] if name in ("u", "unif", "uniform") and law.source[-1].text != r"\{ \}":
-                known = [low <= x, x <= high, equal(expectation(x), (low + high) / 2)] * (
-                    not low.random and not high.random
-                )
-            case _:
-                known = []
+        plain = not any(each.random for each in parameters) and law.source[-1].text != r"\{ \}"
+        known = _facts_of(name, x, parameters) if plain and parameters else []
         return all_of([*known, context.notation(law.source, PROPOSITION, r"#1 \sim ", x)])
 
     return logic.each(context, subject, facts)
+
+
+def _facts_of(law: str, x: Term, parameters: Sequence[Term]) -> list[Term]:
+    """What all authors agree on. They differ over N(μ, σ), and over the parameter of an exponential law."""
+    mean, variance = expectation(x), build(Op.VARIANCE, x, BASE_LAW, TRIVIAL)
+    match law, parameters:
+        case "bern" | "ber" | "bernoulli", [p]:
+            return [equal(x, ZERO) | equal(x, ONE), equal(probability(equal(x, ONE)), p)]
+        case "bin" | "binom" | "binomial", [n, p]:
+            return [whole(x), x >= 0, x <= n, equal(mean, n * p), equal(variance, n * p * (1 - p))]
+        case "poi" | "pois" | "poisson", [rate]:
+            return [whole(x), x >= 0, equal(mean, rate), equal(variance, rate)]
+        case "n" | "normal", [centre, square]:
+            return [equal(mean, centre), *[equal(variance, square)] * (square.op is Op.POW or square == ONE)]
+        case "u" | "unif" | "uniform", [low, high]:
+            return [low <= x, x <= high, equal(mean, (low + high) / 2)]
+    return [x >= 0] if law in ("exp", "exponential") else []
 
 
 RULES: Rules = {

@@ -4,18 +4,10 @@ import re
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import tree
-from chalkcheck.read.formula.syntax.habits import split_name
-from chalkcheck.read.formula.syntax.parser import (
-    Parser,
-    notation,
-)
-from chalkcheck.read.formula.syntax.ranges import (
-    approach,
-    conjunction,
-    names,
-    ranges,
-)
+from chalkcheck.read.formula.syntax import symbols, tree
+from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
+from chalkcheck.read.formula.syntax.parser import Parser, notation
+from chalkcheck.read.formula.syntax.ranges import approach, conjunction, names, ranges
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, split, walk, written
 from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
@@ -54,6 +46,9 @@ def read(parser: Parser) -> Node | None:
         )
     if atom.sign in INTEGRALS:
         return _integral(parser, parser.take())
+    if atom.sign == r"\nabla" and atom.sub and parser.grammar.notes:
+        if written(atom.sup) in ("T", *TRANSPOSES) or not parser.starts_operand(parser.ahead(1)):
+            return symbols.read(parser, replace(parser.take(), kind="letter"))  # ∇ₜ names the t-th gradient
     if atom.sign in (r"\nabla", r"\partial"):
         return _gradient(parser, parser.take())
     return _derivative(parser, atom) if atom.kind == "frac" else None
@@ -234,11 +229,8 @@ def _integral(parser: Parser, sign: Atom) -> Node:
             pending -= 1
             if not pending:
                 break
-    if pending and parser.grammar.notes and find(atoms[start:], {"+", "-"}) is None:  # as in ∫ f(x) μ(dx)
-        parser.position = len(atoms)
-        return notation((sign, *atoms[start:]))
     if pending:
-        raise Unread(r"'\int' has no differential such as 'dx'")
+        return _without_differential(parser, sign)
     end = found[-1]
     parser.position = end + 2
     variable = atoms[end + 1]
@@ -248,6 +240,15 @@ def _integral(parser: Parser, sign: Atom) -> Node:
         or (bool(variable.sub) and parser.grammar.notes and variable.sub[0].kind == "letter")
         or (parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes)
     )
+    point = parser.next.inside if parser.next.is_bracket(ROUND) and not parser.next.scripted else ()
+    if (
+        measure
+        and not (several or sign.sup)
+        and [each.kind for each in point] == ["letter"]
+        and not point[0].scripted
+    ):
+        parser.take()
+        return _integral_of(parser, sign, atoms[start:end], point[0], notation((variable,)))  # ∫ f(x) dμ(x)
     if several or measure:
         while _differential(atoms, parser.position):
             parser.position += 2
@@ -258,7 +259,28 @@ def _integral(parser: Parser, sign: Atom) -> Node:
     return _integral_of(parser, sign, atoms[start:end], variable)
 
 
-def _integral_of(parser: Parser, sign: Atom, integrand: Atoms, variable: Atom) -> Node:
+def _without_differential(parser: Parser, sign: Atom) -> Node:
+    """∫ f(x) μ(dx), or ∫ f with the variable unsaid. The next term is outside if it is another integral."""
+    start, end = parser.position, _summand_end(parser.atoms, parser.position)
+    inside, rest = parser.atoms[start:end], parser.atoms[end:]
+    point = (
+        inside[-1].inside
+        if len(inside) > 2 and inside[-1].is_bracket(ROUND) and not inside[-1].scripted
+        else ()
+    )
+    measured = len(point) == 2 and _differential(point, 0) and inside[-2].kind == "letter"
+    ended = measured or not rest or any(each.sign == r"\int" for each in walk(rest[: _summand_end(rest, 1)]))
+    if not (parser.grammar.notes and inside and ended):
+        raise Unread(r"'\int' has no differential such as 'dx'")
+    parser.position = end
+    if measured and sign.sign == r"\int" and not sign.sup and not point[1].scripted:
+        return _integral_of(parser, sign, inside[:-2], point[1], notation(inside[-2:-1]))
+    return notation((sign, *inside))
+
+
+def _integral_of(
+    parser: Parser, sign: Atom, integrand: Atoms, variable: Atom, measure: Node | None = None
+) -> Node:
     bound = names((variable,), parser.grammar)
     if integrand and integrand[-1].sign in TIMES:
         integrand = integrand[:-1]
@@ -268,13 +290,15 @@ def _integral_of(parser: Parser, sign: Atom, integrand: Atoms, variable: Atom) -
         for each in integrand
         if each.kind == "letter" and (each.text in "uvy" or parser.grammar.may_be_function(each))
     )
-    if parser.grammar.notes and any(hidden) and not _mentions(integrand, variable.letters):  # ∫ u dv, ∫ f dμ
+    if (
+        parser.grammar.notes and not measure and any(hidden) and not _mentions(integrand, variable.letters)
+    ):  # ∫ u dv, ∫ f dμ
         return notation((sign, *integrand, Atom("letter", "d", 0, 0), variable))
     if sign.sub and sign.sup:
         return tree.Integral(inner, tuple(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
     if sign.sup:
         raise Unread(r"'\int' has no lower limit")
-    return tree.Integral(inner, (parser.parse(sign.sub),) if sign.sub else ())
+    return tree.Integral(inner, (parser.parse(sign.sub),) if sign.sub else (), measure)
 
 
 def evaluation(parser: Parser, function: Node, atom: Atom) -> tree.Evaluation:

@@ -19,9 +19,7 @@ from chalkcheck.read.formula.syntax.parser import (
     product_of,
     unscripted,
 )
-from chalkcheck.read.formula.syntax.ranges import (
-    trimmed,
-)
+from chalkcheck.read.formula.syntax.ranges import trimmed
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
@@ -173,6 +171,8 @@ class _Expression(Parser):
         match atom.kind:
             case "letter" | "word":
                 return symbols.read(self, atom)
+            case "number" if atom.sub and atom.text in ("0", "1") and self.grammar.notes:  # a vector of them
+                return self.raised(tree.Symbol(rf"\mathbf{{{atom.text}}}"), atom.sup)
             case "number" if not atom.sub:
                 if len(atom.text) > limits.LONGEST_NUMERAL:
                     raise Unread(f"a numeral has more than {limits.LONGEST_NUMERAL} digits")

@@ -4,16 +4,8 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, moments, symbols, tree
-from chalkcheck.read.formula.syntax.parser import (
-    Parser,
-    notation,
-    product_of,
-    unscripted,
-)
-from chalkcheck.read.formula.syntax.ranges import (
-    ranges,
-    states,
-)
+from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
+from chalkcheck.read.formula.syntax.ranges import ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import CURLY, ENCLOSING, ROUND, Atom, find, written
 

@@ -93,6 +93,8 @@ def read(parser: Parser) -> Node | None:
 
 def _event(parser: Parser, atoms: Atoms) -> Node:
     """An event, which may be described in words."""
+    if parser.is_mark(atoms):
+        return notation(atoms)
     try:
         parts = split(atoms, {"'and'"})
         if len(parts) > 1 and all(parts) and not any(atom.kind == "text" for part in parts for atom in part):
@@ -158,7 +160,7 @@ def _encloses_operand(parser: Parser, name: str) -> bool:
 def _law(parser: Parser, sub: Atoms) -> Node | None:
     if not sub:
         return None
-    if (cut := find(sub, {r"\sim", r"\in", r"\gets"})) is not None:
+    if (cut := find(sub, {r"\sim", r"\in", r"\gets", r"\mid"})) is not None:
         return tree.Drawn(parser.parse(sub[:cut]), source=notation(sub).source)
     if len(sub) == 2 and sub[1].is_bracket(ROUND) and sub[0].kind == "letter":  # E_{q(z | x)} draws z
         drawn = parser.parse(split(sub[1].inside, {r"\mid", ";"})[0])

@@ -10,7 +10,17 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar, unexpected
 from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
-from chalkcheck.read.formula.tex.atoms import ROUND, Atom, Atoms, find, split, walk, written
+from chalkcheck.read.formula.tex.atoms import (
+    BARS,
+    DOUBLE_BARS,
+    ROUND,
+    Atom,
+    Atoms,
+    find,
+    split,
+    walk,
+    written,
+)
 from chalkcheck.read.formula.tex.spellings import INTEGRALS, KNOWN_SIGNS, RELATIONS
 
 END = Atom("sign", "the end", 0, 0)
@@ -90,6 +100,17 @@ class Parser(ABC):
     def listed(self, atoms: Atoms, separators: Sequence[str] = (",",)) -> Nodes:
         return tuple(self.parse(part) for part in split(atoms, separators))
 
+    def arguments(self, atoms: Atoms, separators: Sequence[str] = (",", ";"), index: bool = False) -> Nodes:
+        """In notes an argument need be no expression: it may be a mere mark, as in N(ε, ‖·‖) and P(D | +)."""
+        parts = split(atoms, separators)
+        return tuple(notation(part, index) if self.is_mark(part) else self.parse(part) for part in parts)
+
+    def is_mark(self, atoms: Atoms) -> bool:
+        inner = atoms[0].inside if len(atoms) == 1 and atoms[0].is_bracket(BARS, DOUBLE_BARS) else atoms
+        return (
+            self.grammar.notes and len(inner) == 1 and inner[0].sign in (*SIGNS, r"\cdot", r"\perp", "*", "?")
+        )
+
     def starts_operand(self, atom: Atom) -> bool:
         if atom.sign in UNIONS or atom.sign in INTERSECTIONS:
             return bool(atom.sub)
@@ -119,7 +140,7 @@ class Parser(ABC):
         if len(sub) in (2, 3) and all(atom.kind == "letter" or atom.text in "01" for atom in sub):
             if self.grammar.choose(f"the subscript '{written(sub)}'", True, settled=True):
                 return tuple(self.parse((atom,)) for atom in sub)
-        return self.listed(sub)
+        return self.arguments(sub, (",",), index=True)
 
     def scripts(self, base: Node, atom: Atom) -> Node:
         """The scripts on anything but a letter."""

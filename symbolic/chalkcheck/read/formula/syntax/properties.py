@@ -6,10 +6,7 @@ from itertools import groupby, pairwise
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.ranges import (
-    conjunction,
-    listing,
-)
+from chalkcheck.read.formula.syntax.ranges import conjunction, listing
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atoms, written
 

@@ -175,7 +175,11 @@ def side(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
     """One side of a link in notes, after the sign `after`. It may be a list, or a quantity in words."""
     if atoms and all(atom.kind == "text" for atom in atoms):
         return notation(atoms)
-    return parse(atoms, grammar) if find(atoms, {",", r"\mapsto"}) else _term(atoms, after, grammar)
+    return (
+        parse(atoms, grammar)
+        if find(atoms, {",", r"\mapsto", r"\neg"}) is not None
+        else _term(atoms, after, grammar)
+    )
 
 
 def relation(sign: Atom, left: Node, right: Node) -> Node:

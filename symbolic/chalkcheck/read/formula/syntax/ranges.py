@@ -104,8 +104,16 @@ def _subjects(condition: Node) -> list[Node]:
     found = [each.left for each in relations if each.sign == r"\in"]
     found += (each.subject for each in condition.every(tree.Property))
     found += (first.right for first, second in pairwise(relations) if first.right == second.left)
-    sides = (side for each in relations[:1] for side in (each.left, each.right))
-    return found or [side for side in sides if side.letter or isinstance(side, tree.Listing)][:1]
+    sides = (side for each in relations[:1] for side in each.children if not _is_distance(each.left))
+    names = (side.operand if isinstance(side, tree.Norm | tree.Absolute) else side for side in sides)
+    return found or [name for name in names if name.letter or isinstance(name, tree.Listing)][:1]
+
+
+def _is_distance(side: Node) -> bool:
+    """In |s − t| ≤ δ the δ is not bound, and it is not plain what is."""
+    if isinstance(side, tree.Norm | tree.Absolute):
+        return not side.operand.letter
+    return isinstance(side, tree.Symbol) and bool(side.arguments)
 
 
 def approach(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node, str]:

@@ -6,11 +6,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.habits import is_tag, script, split_name
-from chalkcheck.read.formula.syntax.parser import (
-    Parser,
-    notation,
-    unscripted,
-)
+from chalkcheck.read.formula.syntax.parser import Parser, notation, unscripted
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, split, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
@@ -51,7 +47,7 @@ def read(parser: Parser, atom: Atom) -> Node:
     bracket = parser.take()
     if _is_unusual(bracket):
         return parser.scripts(notation((atom, unscripted(bracket))), bracket)
-    arguments = parser.listed(bracket.inside, (",", ";"))
+    arguments = parser.arguments(bracket.inside)
     derived = primes and len(arguments) == 1
     call: Node = tree.Symbol(name + "'" * (0 if derived else primes), subscripts, arguments)
     call = call.typed_as((replace(atom, sup=()) if exponent else atom, unscripted(bracket)))

@@ -264,6 +264,7 @@ class Lambda(Binder):
 class Integral(Node):
     function: Lambda
     ends: Nodes  # two, or else a region or nothing
+    measure: Node | None = None
 
 
 class Evaluation(Node):

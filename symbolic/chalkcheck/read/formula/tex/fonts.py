@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms
-from chalkcheck.read.formula.tex.spellings import GREEK, OPERATOR_NAMES
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
+from chalkcheck.read.formula.tex.spellings import BARE_FUNCTIONS, BARE_NAMES, GREEK, OPERATOR_NAMES
 from chalkcheck.read.formula.tex.tokens import phrases
 
 _PROSE = re.compile(
@@ -28,6 +28,13 @@ def is_capital(name: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_bold(name: str) -> bool:
     return any(font in name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+
+
+def is_word(letters: str, called: bool) -> bool:
+    """Regret and poly are names, though set as products. But cabd, pqrs and tudv are products."""
+    spoken = re.fullmatch(r"[B-DF-HJ-NP-TVWb-df-hl-np-tv][lr]?[aeiou][a-pr-wy]{2,}", letters)
+    product = re.search(r"d[r-w]$|^[a-fA-F]*$", letters)
+    return letters in BARE_NAMES or (called and letters in BARE_FUNCTIONS) or bool(spoken and not product)
 
 
 def named(font: str, prose: str, place: Atom) -> list[Atom]:
@@ -74,7 +81,14 @@ def in_font(font: str, atoms: list[Atom]) -> list[Atom]:
 
 
 def accented(accent: str, atoms: Atoms, place: Atom) -> list[Atom]:
-    if len(atoms) != 1 or atoms[0].kind not in ("letter", "word") or atoms[0].sup:
+    if accent == r"\underline" and len(atoms) > 1:  # for emphasis
+        return (
+            list(atoms)
+            if atoms[0].sign in ("+", "-")
+            else [replace(place, kind="group", text="", parts=(atoms,))]
+        )
+    powered = len(atoms) == 1 and atoms[0].sup and not (atoms[0].sub and written(atoms[0].sup) in ("t", "k"))
+    if len(atoms) != 1 or atoms[0].kind not in ("letter", "word") or powered:
         return [replace(place, kind="accent", text=accent, parts=(atoms,))]
     name = atoms[0].text if atoms[0].kind == "letter" else rf"\mathrm{{{atoms[0].text}}}"
     return [replace(atoms[0], kind="letter", text=f"{accent}{{{name}}}", start=place.start, end=place.end)]

@@ -10,7 +10,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.tex import spellings
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, Sort, find, split
 from chalkcheck.read.formula.tex.brackets import paired
-from chalkcheck.read.formula.tex.fonts import accented, in_font, named
+from chalkcheck.read.formula.tex.fonts import accented, in_font, is_word, named
 from chalkcheck.read.formula.tex.spellings import ACCENTS, FONTS, OPERATOR_NAMES, RELATIONS
 from chalkcheck.read.formula.tex.tokens import Token, phrases, plain_text, tokens
 
@@ -24,7 +24,10 @@ _COMMENT = re.compile(
     r"(?:\s|\\parbox\s*\{[^{}]*\}\s*\{|\\(?:small|footnotesize|scriptsize|tiny|raggedright))*(\(.*\)|\[.*\]|by\b.*\$.*)[\s.,}]*",
     re.IGNORECASE | re.DOTALL,
 )
+_TAKES_LIMITS = re.compile(r"\\(sum|prod|bigcup|bigcap)|E|\\math[a-z]+\{[EP]\}")
 _NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\equiv": r"\ne"}
+_COMMANDS = spellings.GREEK - {r"\mu", r"\nu", r"\xi", r"\Xi", r"\Pi"} | {r"\sqrt", r"\frac", r"\infty"}
+_WIDEST_SPACE = 5  # in thin spaces: any more parts two formulas, as \quad does
 _TOO_SHORT = "an argument is missing after"
 
 
@@ -66,12 +69,14 @@ class _Scanner:
     def until(self, closer: str, *, consume: bool = True) -> list[Atom]:
         """The atoms up to a closing token."""
         atoms: list[Atom] = []
-        spaced = False
+        spaced = 0
         while (text := self.peek()) != closer and (consume or text not in ("", "}", "$", r"\end")):
             if not text:
                 raise Unread(f"a '{closer}' is missing")
             if text in spellings.THIN_SPACES:
-                spaced = self.accept(text)
+                spaced += 1 if self.take().text == r"\," else 2
+                if spaced > _WIDEST_SPACE and not self.depth and atoms and atoms[-1].sign != r"\quad":
+                    atoms.append(self.atom("sign", r"\quad", self.tokens[self.position - 1]))
             elif text in ("^", "_", "'") or (text == r"\prime" and atoms and atoms[-1].kind == "letter"):
                 self.attach(atoms)
             elif new := self.placed_nucleus():
@@ -79,7 +84,7 @@ class _Scanner:
                     new[0] = replace(new[0], kind="text") if text in spellings.TEXTS else new[0]
                 new = self.unbraced(atoms, new)
                 atoms += [replace(new[0], spaced=True), *new[1:]] if spaced else new
-                spaced = False
+                spaced = 0
         if consume and closer:
             self.take()
         return atoms
@@ -166,15 +171,12 @@ class _Scanner:
             if run[0] in OPERATOR_NAMES and (called or len(run[0]) > 2):
                 self.skip_to(run.end())
                 return [self.atom("operator", OPERATOR_NAMES[run[0]], first)]
-            if "\\" + run[0] in spellings.GREEK | {r"\sqrt", r"\frac", r"\infty"} and run[0] not in (
-                "mu",
-                "nu",
-                "xi",
-                "Xi",
-                "Pi",
-            ):
+            if "\\" + run[0] in _COMMANDS:
                 self.skip_to(run.end())
                 return [self.atom("error", f"'{run[0]}' lacks its backslash", first)]
+            if is_word(run[0], called) and not self.source.startswith("e^", run.end() - 1):
+                self.skip_to(run.end())
+                return [self.atom("word", run[0], first)]
         if first.text == "{":
             return self.grouped(self.nested(self.braced), first)
         return self.command(first)
@@ -307,7 +309,7 @@ class _Scanner:
     def stacked(self, first: Token) -> list[Atom]:
         start = self.position
         note, base = self.verbatim(), self.loose_argument()
-        if len(base) == 1 and base[0].kind == "operator":
+        if len(base) == 1 and (base[0].kind == "operator" or _TAKES_LIMITS.fullmatch(base[0].text)):
             end, self.position = self.position, start
             script, self.position = self.argument(), end
             return [
@@ -359,7 +361,7 @@ class _Scanner:
                 if token.text == "$":
                     atoms += self.nested(lambda: self.until("$"))
                     offset = self.tokens[self.position - 1].end
-        return atoms
+        return in_font(r"\mathbf", atoms) if r"\boldmath" in raw else atoms
 
     def environment(self, first: Token) -> list[Atom]:
         before = self.tokens[self.position - 2].text if self.position > 1 else ""

@@ -146,7 +146,9 @@ FONTS = _table(r"""
     \operatorname \operatornamewithlimits
 """)
 FONT_SWITCHES = _commands("bf bfseries cal sf tt rm it sc")
-TEXTS = _commands("text textrm textnormal textup textit textbf textsf texttt textsc textsl emph mbox hbox")
+TEXTS = _commands(
+    "text textrm textmd textnormal textup textit textbf textsf texttt textsc textsl emph mbox hbox"
+)
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
 BINOMIALS = _commands("binom dbinom tbinom")
 
@@ -213,6 +215,10 @@ OPERATOR_NAMES = {name[1:]: name[1:] for name in BUILT_IN} | _table("""
     abs
     tilt
 """)
+
+# Short names that are typed as bare letters. Those in the second set are products unless a bracket follows.
+BARE_NAMES = frozenset({"Reg", "MSE", "UCB", "LCB", "OPT", "ALG", "RSS", "MLE", "error"})
+BARE_FUNCTIONS = frozenset({"KL", "TV", "SD", "SE", "Bin", "Ber", "Poi", "Exp", "Geo", "Vol", "Unif"})
 
 INEQUALITIES = frozenset({"<", ">", r"\le", r"\ge"})
 EXACT = INEQUALITIES | {"=", r"\ne", r"\equiv"}
