@@ -148,6 +148,7 @@ class Outcome:
     uses: tuple[str, ...] = ()  # the keys of the premises that the proof used
     rests_on: tuple[str, ...] = ()  # the keys of the cited results beneath it, however deep
     outline: tuple[str, ...] = ()  # the proof in a few lines of prose, with mathematics between $ signs
+    needs: tuple[str, ...] = ()  # the leaps of an undecided step that were not closed, in LaTeX
     interrupted: bool = False  # the clock or a crash ended the search, so another run may do better
 
 

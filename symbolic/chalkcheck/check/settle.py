@@ -7,9 +7,11 @@ from functools import lru_cache
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
+from chalkcheck.prove.needs import needs
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.search import Prover
+from chalkcheck.prove.theory import attempt
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
@@ -114,17 +116,21 @@ def _unproved(step: Step, prover: Prover, tested: int, effort: float) -> Outcome
     doubt = (
         f"; nor was it shown that ${latex(all_of(needed))}$, which it needs to be defined" if needed else ""
     )
-    if tested:
-        return Outcome(
-            Verdict.TESTED,
-            f"No proof was found{doubt}. It holds at all {tested} points tried.",
-            tested=tested,
-        )
-    if _contradictory(sequent.assumptions):
+    if not tested and _contradictory(sequent.assumptions):
         return Outcome(Verdict.OPEN, "The assumptions contradict each other.")
-    return Outcome(
-        Verdict.OPEN, f"No proof was found{doubt}, and it could not be evaluated at any admissible point."
-    )
+    leaps = tuple(latex(_folded(step, each)) for each in needs(sequent.claim, prover))
+    if tested:
+        reason = f"No proof was found{doubt}. It holds at all {tested} points tried."
+        return Outcome(Verdict.TESTED, reason, tested=tested, needs=leaps)
+    reason = f"No proof was found{doubt}, and it could not be evaluated at any admissible point."
+    return Outcome(Verdict.OPEN, reason, needs=leaps)
+
+
+def _folded(step: Step, term: Term) -> Term:
+    """The term with the author's names for what the step defines."""
+    names = {step.unfold(symbol): symbol for symbol, value in step.definitions if value.args and value.free}
+    named = attempt(substitute, term, {x: name for x, name in names.items() if x.op is not Op.LAMBDA})
+    return term if named is None else named
 
 
 def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[Term] = ()) -> Outcome:

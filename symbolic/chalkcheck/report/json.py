@@ -29,6 +29,7 @@ def _step(diagnostic: Diagnostic) -> dict[str, object]:
         "verdict": outcome.verdict,
         "assumptions": finding.assumptions,
         "provided": outcome.provided,
+        "needs": outcome.needs,
         "reason": outcome.reason,
         "counterexample": outcome.counterexample and _example(outcome.counterexample),
         "suggestion": outcome.suggestion,

@@ -32,6 +32,8 @@ def _paragraphs(claim: str, assumptions: Sequence[str], outcome: Outcome) -> Ite
         yield f"Assuming {_formulas(assumptions)}."
     if outcome.provided:
         yield f"Provided that {_formulas(outcome.provided)}."
+    if outcome.needs:
+        yield f"It needs {_formulas(outcome.needs)}."
     if outcome.counterexample:
         yield from _counterexample(outcome.counterexample)
     if outcome.suggestion:

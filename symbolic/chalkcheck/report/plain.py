@@ -86,6 +86,7 @@ def reading(claim: str, assumptions: Sequence[str], outcome: Outcome) -> Iterato
 
 def evidence(outcome: Outcome, *, explain: bool) -> Iterator[tuple[str, str]]:
     yield from listed("provided", outcome.provided)
+    yield from listed("needs", outcome.needs)
     if outcome.counterexample:
         yield from listed("counterexample", _counterexample(outcome.counterexample))
     if outcome.suggestion:

@@ -8,7 +8,7 @@ from random import Random
 
 from chalkcheck.prove.leap.models import OUTCOMES, Model
 from chalkcheck.prove.theory import Search
-from chalkcheck.terms import INTEGER, REAL, Op, Term, fits, free_variables
+from chalkcheck.terms import INTEGER, REAL, Term, fits, free_variables
 
 _MODELS, _MOST_REPAIRS = 12, 25
 _WORK_PER_STEP = 0.0004
