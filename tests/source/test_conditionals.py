@@ -117,6 +117,7 @@ def test_an_included_comment_is_read(read):
     [
         rf"\ifsolutions{Y}\else{N}\fi",
         rf"{N}\ifdim\textwidth>5cm {Y}\fi",
+        rf"\ifdefined\chapter{Y}\else{N}\fi",
         rf"\ifodd\value{{page}}{Y}\fi",
         rf"\iftoggle{{unknown}}{{{Y}}}{{{N}}}",
         rf"{N}\ifdefprefix{{\a}}{{{Y}}}{{}}",

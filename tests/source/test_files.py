@@ -43,6 +43,14 @@ def test_a_package_gets_its_options(read):
     assert texts == [["1"], ["2"]]
 
 
+def test_what_a_package_does_for_looks_costs_nothing(read):
+    copy = "%% generated with the docstrip utility.\n\\def\\sin{\\qopname}"
+    style = r"\def\again{\again}\again \input{size10.clo} \renewenvironment{tabular}{$}{$} \def\x{y}"
+    text = r"\usepackage{amsopn,mine}\begin{tabular}{c}$\sin\x$\end{tabular}"
+    notes = read(text, others={"amsopn.sty": copy, "mine.sty": style})
+    assert (notes.texts, notes.warnings) == ([r"\siny"], [])
+
+
 def test_nothing_outside_the_project_is_read(read, tmp_path):
     (tmp_path / "private.tex").write_text("$secret$")
     (tmp_path / "course").mkdir()

@@ -56,6 +56,8 @@ from chalkcheck.read.source.tree import Kind, Reason
         (r"\usepackage{physics}", r"\dv[2]{f}{x}\qty(a)\dd{x}", r"\frac{d^{2}f}{dx^{2}}(a)\mathrm{d}x"),
         (r"\usepackage{physics}", r"\sin[2](x)\log[y]\cos z", r"\sin^{2}(x)\log[y]\cosz"),
         (r"\usepackage{commath}", r"\od{f}{x}\intco{0,1}", r"\frac{df}{dx}\left[0,1\right)"),
+        (r"\def\b#1{\mbox{\boldmath$#1$}}", r"\b x\mbox{\boldmath$y$}", r"\boldsymbol{x}\boldsymbol{y}"),
+        (r"\newcommand\indep{\protect\mathpalette{\protect\twice}{\perp}}", r"X\indep Y", r"X\perpY"),
         (r"\usepackage{braket}", r"\set{1}", r"\{1\}"),
     ],
 )

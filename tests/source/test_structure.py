@@ -122,6 +122,8 @@ def test_latex(read, text, tree):
             '```{theorem, py, name="T"}\n$$a (\\#eq:b)$$\n```\n\\@ref(thm:py)',
             "theorem[T#py](<$$a\\label{eq:b}$$>)<@py>",
         ),
+        ("a.md", "> ```{math}\n> a\n> > b\n> ```", "<$$a>b$$>"),
+        ("a.Rmd", "Let^[Or $[y]$.] df$x and df$y be $z$.", "<Let df$x and df$y be $z$.><Or $[y]$.>"),
         ("a.Rmd", "$x = `r d$x`$ (see @eq-a)", "<$x=`rd$x`$ (see @eq-a)>"),
         (
             "a.md",

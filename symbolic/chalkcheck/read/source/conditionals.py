@@ -16,6 +16,9 @@ ENDS = ("\\else", "\\or", "\\fi")
 TEST = re.compile(r"\\(?!iff$)(@?if[A-Za-z@]*|If[A-Z]\w+)")
 _RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _NAMING = ("\\newif", "\\let", "\\ifx", "\\ifdefined")
+_OF_THE_RUN = re.compile(
+    r"\\((the|c@)?chapter|pdf\w+|XeTeX\w+|luatex\w+|directlua)"
+)  # class or engine decides
 _MOST_ROUNDS = 6  # of a loop whose test cannot be made
 
 
@@ -200,7 +203,8 @@ class Conditionals(ABC):
         return tokens
 
     def defined(self, name: str) -> bool:
-        if isinstance(self.meanings.table.get(name), Doubt):
+        meaning = self.meanings.table.get(name)
+        if isinstance(meaning, Doubt) or (meaning is None and _OF_THE_RUN.fullmatch(name)):
             raise Undecided
         return self.meanings.defined(name) or name in self.tests
 

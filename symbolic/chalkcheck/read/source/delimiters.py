@@ -147,8 +147,9 @@ class Delimiters:
         another = stop is not None and text[stop + 1 : stop + 2].isdigit()
         if stop is not None and not re.match(r"\d\$\s", text[max(first - 2, 0) : first + 1]):
             inside = self._bare(first, stop)
-            opens = (inside[-1:].isspace() or inside.endswith("(")) and _OPENS.match(text, stop + 1)
-            wordy = _WORD.search(inside)
+            opens = (inside[-1:].isspace() or inside.endswith("(")) and bool(_OPENS.match(text, stop + 1))
+            opens = opens or (text[first - 2 : first - 1].isalpha() and text[stop + 1 : stop + 2].isalpha())
+            wordy = _WORD.search(inside) or not inside.strip()
             if not (
                 (opens and (wordy or (price and text[stop + 1] == "$") or inside[0] in ",.;"))
                 or (

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from chalkcheck.messages import InputError
 from chalkcheck.read.source.conditionals import Undecided
-from chalkcheck.read.source.expansion import MOST_GROWTH, Expander
+from chalkcheck.read.source.definitions import Definitions
+from chalkcheck.read.source.expansion import MOST_GROWTH
 from chalkcheck.read.source.files import Project, Source, refusal
 from chalkcheck.read.source.macros import Macro, Stream
 from chalkcheck.read.source.markdown import MARKDOWN, markdown_tokens
@@ -17,7 +18,10 @@ from chalkcheck.read.source.tokens import COMMENT, END_OF_COMMENT, Token, leave,
 from chalkcheck.read.source.tree import Missing, Reason
 
 _PACKAGES = {path.stem: path for path in Path(__file__).with_name("packages").glob("*.sty")}
-_INSTALLED = re.compile(r"(xy(pic)?|epsf|psfig|glyphtounicode|amssym|pdfcolor|insbox|pictex|binhex)(\.\w+)?")
+_INSTALLED = re.compile(
+    r"(xy(pic)?|epsf|psfig|glyphtounicode|amssym|pdfcolor|insbox|pictex|binhex)(\.\w+)?|.*\.(clo|def|cfg|code\.tex)"
+)
+_DISTRIBUTED = "generated with the docstrip utility"  # heads the copy of an installed package
 _DEFINES = re.compile(
     r"\\((re)?new|provide|Declare|New|[gex]?def\b|let\b|input|include\b|set[bc]|\w+(true|false)\b)"
 )
@@ -27,7 +31,7 @@ class _Reached(Exception):
     """The main document has come to the part that is to be read."""
 
 
-class Loader(Expander):
+class Loader(Definitions):
     def __init__(self, project: Project, main: Source) -> None:
         super().__init__(project)
         self.main = main
@@ -107,10 +111,14 @@ class Loader(Expander):
             return
         self.loaded.add(path.resolve())
         outer, self.borrowing, self.body = (self.borrowing, self.body), True, None
-        reached = False
+        reached, told = False, len(self.project.warnings)
         try:
-            with self.nested(at):
-                self.file(self.project.read(path))
+            source = self.project.read(path)
+            if _DISTRIBUTED in source.text[:1000]:
+                self._standard(path.stem, at)
+            else:
+                with self.nested(at):
+                    self.file(source)
         except _Reached:
             reached = True
         except InputError:
@@ -120,11 +128,15 @@ class Loader(Expander):
             del self.project.warnings[self.body[0] :]
             if not reached:
                 self.meanings.table |= self.body[1]
+        if path.suffix in (".sty", ".cls"):  # What is not understood there is typesetting.
+            self.project.warnings[told:] = (
+                each for each in self.project.warnings[told:] if " file '" in each.text
+            )
         self.meanings.mode = ""
         self.borrowing, self.body = outer
 
     def _document(self, stream: Stream, token: Token) -> Sequence[Token]:
-        printed = self._environment(stream, token)
+        printed = self.environment(stream, token)
         if spell(printed) not in ("\\begin{document}", "\\end{document}"):
             return printed
         if token.source.path.suffix.lower() in MARKDOWN:

@@ -221,7 +221,8 @@ class InlineReader:
         if not closed:
             mark = opening.source.text[opening.start : opening.end] if ":" in opening.text else opening.text
             self.project.warn(opening.place, f"the formula that opens with {mark} is never closed")
-        self.project.formulas += runs([opening, *inside, closing])
+        if opening.source is closing.source:
+            self.project.formulas.append((opening.source, opening.start, closing.end))
         marks = [token.text for token in inside[:40] if not _SPACING.fullmatch(token.text)]
         if len(marks) == 1 and marks[0] in _TOMBSTONES:
             self.add(Tombstone(span(opening, closing)))

@@ -109,12 +109,6 @@ class _Reader(MarkupReader):
         self.say(r"\item\relax" if part.kind == "item" else "", start)
         return None
 
-    def braced(self, start: int, end: int) -> None:
-        self.say("{", start)
-        while start < end:
-            start, _ = self.inline(start, end)
-        self.say("}", end)
-
     def begin(self, attributes: str, start: int, title: tuple[int, int], label: str = "") -> str:
         """Open the environment that `{.proof}`, `{#thm-name}` or `{prf:lemma}` asks for, and name it."""
         names = re.findall(r"(?:^|[.#:{])([A-Za-z]++)(?!:)", _TITLE.sub("", attributes))
@@ -186,6 +180,8 @@ class _Reader(MarkupReader):
                 self.warn(
                     start, "this formula is indented so far that it is shown as code, so it is not read"
                 )
+            elif name == "eval-rst" and re.search("math::|:math:", self.text[first:stop]):
+                self.warn(start, "formulas in reStructuredText are not read; write them in Markdown")
         elif name.endswith("-end"):
             self.end_division(last)
         else:

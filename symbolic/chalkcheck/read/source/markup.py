@@ -28,6 +28,7 @@ _FORMS = {
     r"|(?<!\w)@((?:eq|thm|lem|cor|prp|def|exm|exr|sec)-[\w-]*\w)|\\@ref\((?:(?!eq:)\w+:)?([\w:/-]+)\)"
     r"|\[([\w:-]{1,99})\]\(\)(?:\{[^}\n$]{0,99}\})?",
     "cite": r"[:{]cite[:a-z]{0,9}[:}]`[^`\n$]{1,200}`|\[-?@(?!eq-|thm-|lem-)[^]\n$\\]{1,200}\]",
+    "footnote": r"\^\[(?:[^][$\n]|\$[^$]{1,500}\$|\[[^][\n]{0,200}\]){1,1000}+\]",
     "quoted": r"\$`(?!r )([^`\n]+)`\$|(?:\{math\}|:math:)`([^`]{1,2000})`",
     "code": r"(?<!`)`++",
     "formula": OPENER,
@@ -41,7 +42,7 @@ _FORMS = {
     "plain": r"&#?\w{1,9};|\\[^A-Za-z\n]|[%&|\n]",
 }
 _MARKUP = re.compile(
-    r"(?=[]<%{:@\\[$`h*_!&|\n])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")"
+    r"(?=[]<%{:@\\[$`h*_^!&|\n])(?:" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()) + ")"
 )
 _IN_MATH = re.compile(
     r"(?m)(?P<kept>\\[\\%]|%.*)|&(?:amp|lt|gt);|\\[_*]|\(\\#(?P<label>eq:[\w:/-]+)\)|^:label: *(?P<name>\S+)"
@@ -84,6 +85,12 @@ class MarkupReader:
         self.tex(position, end)
         return end, ""
 
+    def braced(self, start: int, end: int) -> None:
+        self.say("{", start)
+        while start < end:
+            start, _ = self.inline(start, end)
+        self.say("}", end)
+
     def markup(self, match: re.Match[str], limit: int) -> int:
         kind, (start, end) = match.lastgroup, match.span()
         if kind == "formula":
@@ -94,6 +101,9 @@ class MarkupReader:
             kind == "code" and (end := self.delimiters.code_end(match, limit)) > match.end()
         ):
             self.leave(start, end, Reason.CODE)
+        elif kind == "footnote":
+            self.say(r"\footnote", start)
+            self.braced(start + 2, end - 1)
         elif kind == "definition":
             self.tex(start, end := self.delimiters.definition_end(start, limit))
         elif kind in ("quoted", "input", "eqlabel", "eqref"):
@@ -147,8 +157,9 @@ class MarkupReader:
         """A formula from `start` to `end`, whose delimiters leave the text from `first` to `stop`."""
         text, at = self.text[first:stop], 0
         line = self.source.starts[self.source.line(start) - 1]
-        if "\n" in text and (depth := self.text.count(">", line, after(BULLETS, self.text, line))):
-            text = re.sub(rf"(?<=\n)(?:[^\S\n]*>){{1,{depth}}}", lambda marks: " " * len(marks[0]), text)
+        if ">" in text and (depth := self.text.count(">", line, after(BULLETS, self.text, line))):
+            margin = rf"(?<=\n)(?:[^\S\n]*>){{1,{depth}}}"
+            text = re.sub(margin, lambda marks: " " * len(marks[0]), self.text[first - 1] + text)[1:]
         if kind:
             self.mark(kind, start, first)
         for match in (each for each in _IN_MATH.finditer(text) if not each["kept"]):

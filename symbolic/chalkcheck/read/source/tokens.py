@@ -41,6 +41,7 @@ _OPTION = r"(?:\[[^]\n]{0,200}\])?"
 _TOKEN = re.compile(
     rf"""[A-Za-z]+
     | (?P<literal>(?<!\{{)\\begin\{{(?P<name>{"|".join(map(re.escape, VERBATIM))})\}}(?!\}})
+          (?!(?s:.){{0,200}}?\}}[%\s]*+\{{[%\s]*+\\end\{{(?P=name)\}})  # as in a \newenvironment
           (?:[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}))*+\\end\{{(?P=name)\}}
         | \\(?<!\\def.)(?<!ommand.)(?:(?:url|nolinkurl|href|Sexpr){_BRACED}
           | (?:[vV]erb\*?|(?:lstinline|Verb){_OPTION}|mint(?:inline)?{_OPTION}\{{\w+\}})
