@@ -18,204 +18,42 @@ from pathlib import Path
 
 from chalkcheck.messages import InputError
 from chalkcheck.read.source.document import read_document
-from chalkcheck.read.source.tree import formulas
+from chalkcheck.read.source.tree import Math, Paragraph, Tombstone
 
 FORMULAS = ["$a=b$", "$$a=b$$", r"\[a=b\]", r"\(a=b\)", "$$\na=b\n$$", "\\begin{align}\na&=b\n\\end{align}"]
 COMMON = [*FORMULAS, *FORMULAS, " so we get ", "\n", "\n", "\n\n", "\n\n", " ", "x", "1", "=", "é", "\t"]
-COMMON += [
-    r"$",
-    r"$$",
-    r"\[",
-    r"\]",
-    r"\(",
-    r"\)",
-    r"{",
-    r"}",
-    r"[",
-    r"]",
-    r"$5",
-    r"\$",
-    r"%",
-    r"\\",
-    r"#",
-    r"#1",
-    r"&",
-    r",",
-    r"\begin{align}",
-    r"\end{align}",
-    r"\text{",
-    r"\label{",
-    r"\iffalse",
-    r"\fi",
-]
-LATEX = [
-    r"\if0",
-    r"\iftrue",
-    r"\else",
-    r"\or",
-    r"\ifx",
-    r"\ifnum",
-    r"\ifcase",
-    r"\ifdim",
-    r"\ifsol",
-    r"\newif",
-    r"\unless",
-    r"\ifthenelse{",
-    r"\equal{",
-    r"\iftoggle{t}",
-    r"\not",
-    r"\def\a",
-    r"\def\a#1",
-    r"\a",
-    r"\a{",
-    r"\b",
-    r"\let\b",
-    r"\edef\b",
-    r"\gdef",
-    r"\global",
-    r"\newcommand{\a}[1]{",
-    r"\newcommand{\b}{}",
-    r"\NewDocumentCommand\a{som}",
-    r"\expandafter",
-    r"\csname",
-    r"\endcsname",
-    r"\the",
-    r"\numexpr",
-    r"\newcounter{c}",
-    r"\setcounter{c}{",
-    r"\value{c}",
-    r"\newcount",
-    r"\advance",
-    r"\foreach",
-    r"\forcsvlist",
-    r"\detokenize{",
-    r"\@ifnextchar",
-    r"\ensuremath{",
-    r"\newenvironment{e}",
-    r"\NewEnviron{e}",
-    r"\BODY",
-    r"\begin{e}",
-    r"\end{e}",
-    r"\begin",
-    r"\end",
-    r"\newtheorem{e}",
-    r"\excludecomment{e}",
-    r"\comment",
-    r"\begin{comment}",
-    r"\end{comment}",
-    r"\begin{verbatim}",
-    r"\end{verbatim}",
-    r"\verb|",
-    r"|",
-    r"\lstinline[a]{",
-    r"\url{",
-    r"\begin{tikzpicture}",
-    r"\end{tikzpicture}",
-    r"\begin{proof}",
-    r"\end{proof}",
-    r"\begin{itemize}",
-    r"\item",
-    r"\end{itemize}",
-    r"\begin{tabular}",
-    r"\end{tabular}",
-    r"\begin{frame}",
-    r"\end{frame}",
-    r"\section{",
-    r"\paragraph{",
-    r"\footnote{",
-    r"\caption{",
-    r"\cite{",
-    r"\ref{",
-    r"\todo{",
-    r"\"",
-    r"\qed",
-    r"<",
-    r">",
-    r"\input{",
-    r"\usepackage{",
-    r"\usepackage{physics}",
-    r"\dv",
-    r"\documentclass",
-    r"\begin{document}",
-    r"\end{document}",
-    r"\endinput",
-]
-MARKDOWN = [
-    "\n" + line
-    for line in ("```", "````", "~~~", "```python", "```{math}", "```{note}", "```{proof}", ":::", "---")
-]
-MARKDOWN += [
-    "\n" + line
-    for line in ("::: {.lemma}", ":::{math}", ":label: ", "> ", "> [!proof] ", "- ", "1. ", "# ", "    ")
-]
-MARKDOWN += [
-    "\n" + line for line in ("!!! note ", '=== "a"', "|a|b|\n|-|-|", "===", "[^1]: ", ": ", "```{proof-end}")
-]
-MARKDOWN += [
-    r"`",
-    r"``",
-    r"*",
-    r"_",
-    r"|",
-    r"<!--",
-    r"-->",
-    r"%%",
-    r"<pre>",
-    r"</pre>",
-    r"<div>",
-    r"</div>",
-    r"](",
-    r")",
-    r"@eq-a",
-    r"{math}`",
-    r"{eq}`",
-    r"&lt;",
-    r"\\[",
-    r"\\]",
-    r"\def\a{",
-    r"\a",
-    r"{#eq-a}",
-]
-SETTINGS = [
-    "macros",
-    ": ",
-    "= ",
-    "{",
-    "}",
-    "[",
-    "]",
-    ",",
-    '"',
-    "'",
-    "`",
-    "\n",
-    "  ",
-    "- ",
-    "a",
-    "\\",
-    "#1",
-    "1",
-    "&a ",
-    "*a",
-    "? ",
-]
-SETTINGS += [
-    "<script>",
-    "</script>",
-    "//",
-    "/*",
-    "math:",
-    "\\def\\a",
-    "include-in-header: ",
-    "notes.md",
-    "!x ",
-]
+_COMMON = r"$ $$ \[ \] \( \) { } [ ] $5 \$ % \\ # #1 & , \begin{align} \end{align} \text{ \label{ \iffalse"
+_LATEX = r"""\if0 \iftrue \else \or \fi \ifx \ifnum \ifcase \ifdim \ifsol \newif \unless \ifthenelse{ \equal{
+\iftoggle{t} \not \def\a \def\a#1 \a \a{ \b \let\b \edef\b \gdef \global \newcommand{\a}[1]{ \newcommand{\b}{}
+\NewDocumentCommand\a{som} \expandafter \csname \endcsname \the \numexpr \newcounter{c} \setcounter{c}{
+\value{c} \newcount \advance \foreach \forcsvlist \detokenize{ \@ifnextchar \ensuremath{ \newenvironment{e}
+\NewEnviron{e} \BODY \begin{e} \end{e} \begin \end \newtheorem{e} \excludecomment{e} \comment \begin{comment}
+\end{comment} \begin{verbatim} \end{verbatim} \verb| | \lstinline[a]{ \url{ \begin{tikzpicture} \begin{proof}
+\end{tikzpicture} \end{proof} \begin{itemize} \item \end{itemize} \begin{tabular} \end{tabular} \begin{frame}
+\end{frame} \section{ \paragraph{ \footnote{ \caption{ \cite{ \ref{ \todo{ \" \qed < > \input{ \usepackage{
+\usepackage{physics} \dv \mbox{\boldmath \documentclass \begin{document} \end{document} \endinput"""
+_LINES = """```;````;~~~;```python;```{math};```{note};```{proof};```{proof-end};:::;::: {.lemma};:::{math};\
+---;:label: ;> ;> [!proof] ;- ;1. ;# ;    ;!!! note ;=== "a";|a|b|\n|-|-|;===;[^1]: ;: """
+_MARKUP = r"""` `` * _ | <!-- --> %% <pre> </pre> <div> </div> ]( ) ^[ @eq-a {math}` {eq}` &lt; \\[ \\]
+\def\a{ \a {#eq-a}"""
+_SETTINGS = """macros;: ;= ;{;};[;];,;";';`;\n;  ;- ;a;\\;#1;1;&a ;*a;? ;<script>;</script>;//;/*;math:;\
+\\def\\a;include-in-header: ;notes.md;!x """
+COMMON += _COMMON.split()
+LATEX, SETTINGS = _LATEX.split(), _SETTINGS.split(";")
+MARKDOWN = [*(f"\n{line}" for line in _LINES.split(";")), *_MARKUP.split()]
 DELIMITER = re.compile(r"(\$|\\[][()]|\\begin\{align\})|\\.")
+
+
+def read_in(nodes):
+    for node in nodes:
+        inlines = node.inlines if isinstance(node, Paragraph) else getattr(node, "title", ())
+        yield from (each for each in inlines if isinstance(each, Math | Tombstone))
+        yield from read_in(getattr(node, "children", ()))
 
 
 def unaccounted(text, document):
     """The line and column of each delimiter that is neither read, left alone nor on a line with a warning."""
-    places = [each.place for each in (*formulas(*document.children), *document.left_alone)]
+    places = [each.place for each in (*read_in(document.children), *document.left_alone)]
     warned = {warning.line for warning in document.warnings}
     return [
         (number, found.start() + 1)

@@ -84,6 +84,10 @@ SCRIPT = r"""window.MathJax = {tex: {inlineMath: [['$', '$']], macros: {
         {"_config.yml": "a:\n  tex:\n    macros:\n      RR: \\mathbb{R}\n      ip: ['(#2,#1)', 2, y]"},
         {"conf.py": "raise SystemExit\nc = {'macros': {'RR': r'\\mathbb{R}', 'ip': ['(#2,#1)', 2, 'y']}}"},
         {"myst.yml": "project:\n  math:\n    '\\RR': '\\mathbb{R}'\n    '\\ip':\n      macro: '(#1,y)'"},
+        {
+            "_config.yml": "",
+            "_includes/head.html": "<div>\n\n    $$\\def\\RR{\\mathbb{R}}\\def\\ip#1{(#1,y)}$$",
+        },
         {"_bookdown.yml": "", "index.Rmd": "# A\n\\newcommand{\\RR}{\\mathbb{R}}\n\\def\\ip#1{\n(#1,y)}"},
         {"_metadata.yml": "header-includes: |\n  \\def\\RR{\\mathbb{R}}\n  \\def\\ip#1{(#1,y)}"},
     ],

@@ -69,6 +69,8 @@ class Loader(Definitions):
         self.open_files.append(source.path.resolve())
         try:
             tokens: list[Token] = []
+            if suffix == ".html":  # Indentation makes no code there.
+                source = Source(source.path, re.sub(r"(?m)^[ \t]+", "", source.text))
             if suffix in CONFIGURATIONS or suffix in MARKDOWN:
                 self._configure(source)
             if suffix in MARKDOWN or suffix == ".html":
@@ -128,10 +130,10 @@ class Loader(Definitions):
             del self.project.warnings[self.body[0] :]
             if not reached:
                 self.meanings.table |= self.body[1]
-        if path.suffix in (".sty", ".cls"):  # What is not understood there is typesetting.
-            self.project.warnings[told:] = (
-                each for each in self.project.warnings[told:] if " file '" in each.text
-            )
+        if path.suffix.lower() in (".sty", ".cls", ".html", *MARKDOWN):  # Only a missing file matters there.
+            lines = {(each.place.file, each.place.line) for each in self.project.missing}
+            warnings = self.project.warnings
+            warnings[told:] = [each for each in warnings[told:] if (each.file, each.line) in lines]
         self.meanings.mode = ""
         self.borrowing, self.body = outer
 
