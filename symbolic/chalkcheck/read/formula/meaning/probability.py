@@ -106,8 +106,7 @@ def _over_all(context: Context, node: tree.Moment) -> Term:
     if averaged:
         heads = {spine(each)[0] for each in averaged}
         others = {each for value in values for each in value.free if each.random and not opaque(each)} - heads
-        alike = (each for other in context.moments if other.subscript == subscript for each in beneath(other))
-        beside = {each.name for each in alike if context.facts.random.get(each.key)} - {x.name for x in heads}
+        beside = _random_names(context, subscript) - {each.name for each in heads}
         if others or (beside and context.scope.notes) or any(each.op is not Op.VARIABLE for each in averaged):
             raise Vague("cannot read an expectation over some of the random variables only")
         law = _drawn_law(context, subscript)
@@ -155,7 +154,7 @@ def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
     ]
     steady = [each for each in parameters if not each.random and each.sort != LAW]
     algebra = context.opaque(rf"\text{{all but }} {written(named.source)}", SIGMA_ALGEBRA, *steady)
-    known = {key.name for key, random in context.facts.random.items() if random}
+    known = _random_names(context, subscript)
     plain = named is subscript and all(name in known or is_evident(Key(name)) for name in names)
     law = BASE_LAW if plain else context.opaque(written(subscript.source), LAW, *steady)
     algebra = algebra if given == TRIVIAL else build(Op.GENERATED, algebra, given)
@@ -166,6 +165,12 @@ def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
         algebra,
         spelling="probability" * (node.name == "P"),
     )
+
+
+def _random_names(context: Context, subscript: Node | None) -> set[str]:
+    """The random variables under any of the expectations that have this subscript."""
+    alike = (each for moment in context.moments if moment.subscript == subscript for each in beneath(moment))
+    return {each.name for each in alike if context.facts.random.get(each.key)}
 
 
 def _averaged(context: Context, node: tree.Moment) -> list[Term]:
