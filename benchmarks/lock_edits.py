@@ -1,11 +1,14 @@
 """Does the lock fail every slip, and no harmless edit?
 
-    python benchmarks/lock_edits.py FOLDER FILE... [--preamble FILE]... [--slips N] [--harmless N] [--jobs N]
+    python benchmarks/lock_edits.py FOLDER FILE... [--preamble FILE]... [--slips N] [--harmless N] [--seed N]
 
-The folder is copied and its files are locked. Then one edit at a time is made, checked and undone.
+A `.tsv` file among the notes lists more of them, in the columns `file` and `preamble`.
+The folder is copied and each file is locked. Then one edit at a time is made, checked and undone. The edits
+take each kind in turn, and within a kind each verdict in turn; "none" is a formula that is no step.
 """
 
 import argparse
+import csv
 import os
 import random
 import re
@@ -15,25 +18,45 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
-from functools import cache
-from itertools import chain, islice, zip_longest
+from itertools import accumulate, chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from planted_slips import slipped
 
 from chalkcheck.check.accounts import account_of
-from chalkcheck.check.findings import Finding
-from chalkcheck.check.lock.file import Entry
-from chalkcheck.check.review import Review, review, updated
+from chalkcheck.check.lock.entries import Lock
+from chalkcheck.check.lock.updating import updated
+from chalkcheck.check.review import Review, review
 from chalkcheck.check.settings import Settings
-from chalkcheck.read.notes import read_notes
-from chalkcheck.refute.search import find_counterexample
+from chalkcheck.read.source import tree
+from chalkcheck.read.source.document import read_document
 from chalkcheck.report.plain import tally
-from chalkcheck.steps import ESTABLISHED, Step, Verdict
 
-DISPLAY = re.compile(r"\$\$.*?\$\$|\\\[.*?\\\]|\\begin\{(equation\*?|align\*?)\}.*?\\end\{\1\}", re.DOTALL)
-GREEK = [r"\alpha", r"\beta", r"\gamma", r"\eta", r"\lambda", r"\mu", r"\sigma", r"\theta", r"\epsilon"]
+GREEK = ["alpha", "beta", "gamma", "delta", "eta", "lambda", "mu", "sigma", "theta", "epsilon", "rho", "tau"]
+RELATION = r"(?:[=<>]|\\(?:leq?|geq?)(?![a-z]))"
+ATOM = r"(?:\d+|[a-z]|\\(?:{}))".format("|".join(GREEK))
+# Each is tried once in each formula.
+REWRITINGS = {
+    "spacing": [(r"(?<=\S) ([-+=]) (?=\S)", r" \\, \1  "), (r"(?<=[a-z)])([+=])(?=[a-z\d(])", r" \1 ")],
+    "reflowed": [(r"(?<=\S) ([+=]) (?=\S)", "\n  \\1 ")],
+    "spelling": [
+        (r"\\(le|ge)q(?![a-z])", r"\\\1"),
+        (r"\\(le|ge)(?![a-z])", r"\\\1q"),
+        (r"\\frac", r"\\dfrac"),
+    ],
+    "braces": [(r"([_^])(\w)", r"\1{\2}"), (r"([_^])\{(\w)\}", r"\1\2 ")],
+    "bracket sizes": [(r"(?<![a-z]{3})\(([^()&\\]*)\)", r"\\left(\1\\right)")],
+    "terms swapped": [
+        (rf"(?<=[=(])\s*({ATOM}) ?\+ ?({ATOM})(?=\s*(\)|$|\\\\))", r" \2 + \1"),
+        (rf"(?<=[=({{])\s*([2-9]) ?({ATOM})(?=\s*([-+)}}]|$))", r" \2 \\cdot \1"),
+    ],
+    "zero added": [(r"&\s*=(?!\s*-)", "&= 0 +")],
+    "turned round": [
+        (rf"^\s*({ATOM})\s*>\s*({ATOM})\s*$", r"\2 < \1"),
+        (r"^([^=<>,&]+)=([^=<>,&.]+)$", r"\2=\1"),
+    ],
+}
 
 
 class Edit(NamedTuple):
@@ -41,60 +64,118 @@ class Edit(NamedTuple):
     file: str
     line: int
     text: str
+    verdict: str = ""
     renamed: bool = False
 
 
-def harmless_edits(file: str, findings: Sequence[Finding]) -> Iterator[Edit]:
-    text = Path(file).read_text("utf-8")
-    lines = text.split("\n")
+class Formula(NamedTuple):
+    math: tree.Math
+    start: int  # of all of it in the file, with its delimiters
+    end: int
+    verdict: str
 
-    def with_line(kind: str, number: int, line: str) -> Edit:
-        return Edit(kind, file, number, "\n".join([*lines[: number - 1], line, *lines[number:]]))
 
+class Notes:
+    """A file and its lock."""
+
+    def __init__(self, file: str, settings: Settings) -> None:
+        self.file, self.settings, self.text = file, settings, Path(file).read_text("utf-8")
+        first = review(account_of([file], settings), Lock())
+        self.lock, self.findings = updated(first.comparison), [each.finding for each in first.diagnostics]
+        document = read_document(Path(file), list(map(Path, settings.preamble)), Path.cwd())
+        starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        self.formulas = []
+        for math in tree.formulas(*document.children):
+            place = math.place
+            if Path(place.file).samefile(file) and (math.displayed or re.search(RELATION, math.typed)):
+                span = (
+                    starts[place.line - 1] + place.column - 1,
+                    starts[place.end_line - 1] + place.end_column - 1,
+                )
+                steps = [each for each in self.findings if place.line <= each.line <= place.end_line]
+                own = [
+                    each
+                    for each in steps
+                    if math.displayed or each.written.replace(" ", "") in math.text.replace(" ", "")
+                ]
+                if math.typed in self.text[slice(*span)]:
+                    self.formulas.append(Formula(math, *span, own[0].outcome.verdict if own else "none"))
+
+    def replacing(self, kind: str, formula: Formula, text: str) -> Edit:
+        edited = self.text[: formula.start] + text + self.text[formula.end :]
+        return Edit(kind, self.file, formula.math.place.line, edited, formula.verdict)
+
+    def within(self, kind: str, formula: Formula, typed: str) -> Edit:
+        return self.replacing(
+            kind, formula, self.text[formula.start : formula.end].replace(formula.math.typed, typed)
+        )
+
+
+def harmless_edits(notes: Notes) -> Iterator[Edit]:
+    file, text = notes.file, notes.text
     yield Edit("renamed file", file, 0, text, renamed=True)
     for letter in GREEK if "kappa" not in text else ():
-        if (renamed := re.sub(re.escape(letter) + "(?![a-zA-Z])", r"\\kappa", text)) != text:
+        renamed = re.sub(rf"\\{letter}(?![a-zA-Z])", r"\\kappa", text)
+        by_macro = any(
+            f"\\{letter}" in each.math.text and f"\\{letter}" not in each.math.typed
+            for each in notes.formulas
+        )
+        if renamed != text and not by_macro:
             yield Edit("renamed variable", file, 0, renamed)
-    for number, line in enumerate(lines, 1):
-        if re.fullmatch(r"[A-Z][a-z]+ [^$\\%{}]{20,}\.", line):
-            yield with_line("prose", number, f"{line} This deserves a moment of thought.")
-    for finding in findings:
-        if finding.outcome.verdict in ESTABLISHED and "%" not in finding.source:
-            line = finding.source
-            if (reflowed := re.sub(r"(?<=\S) ([-+=]) (?=\S)", "\n  \\1  ", line, count=1)) != line:
-                yield with_line("reflowed", finding.line, reflowed)
-            if line.count("=") == 1 and (edited := re.sub(r"&\s*=(?!\s*-)", "&= 0 +", line)) != line:
-                yield with_line("correct edit", finding.line, edited)
-    yield from _edits_of_displays(file, text, findings)
-    yield from _moved_sections(file, text)
-
-
-def _edits_of_displays(file: str, text: str, findings: Sequence[Finding]) -> Iterator[Edit]:
-    for display in DISPLAY.finditer(text):
-        first, last = (text.count("\n", 0, end) + 1 for end in display.span())
-        verdicts = {finding.outcome.verdict for finding in findings if first <= finding.line <= last}
-        if verdicts and verdicts <= {Verdict.PROVED}:
-            yield Edit("deleted step", file, first, text[: display.start()] + text[display.end() :])
-        if verdicts & set(ESTABLISHED) and (end := text.find("\n\n", display.end())) > 0:
-            addition = "\n\nOne can show that\n$$ W_9 + W_8 \\le W_7^2 . $$"
-            yield Edit("new open step", file, last, text[:end] + addition + text[end:])
-
-
-def _moved_sections(file: str, text: str) -> Iterator[Edit]:
-    """Swap two sections, or subsections, that follow one another."""
+    for line in re.finditer(r"^[A-Z][a-z]+ [^\\%{}\n]{20,}[a-z]\.$", text, re.MULTILINE):
+        edited = f"{text[: line.end()]} This deserves a moment of thought.{text[line.end() :]}"
+        yield Edit("prose", file, text.count("\n", 0, line.start()) + 1, edited)
     starts = [found.start() for found in re.finditer(r"^(\\(sub)?section\b|## )", text, re.MULTILINE)]
     for a, b, c in zip(starts, starts[1:], starts[2:], strict=False):
         yield Edit(
             "moved section", file, text.count("\n", 0, a) + 1, text[:a] + text[b:c] + text[a:b] + text[c:]
         )
+    for formula in notes.formulas:
+        yield from _edits_of_a_formula(notes, formula)
 
 
-def spread(edits: Sequence[Edit]) -> Iterator[Edit]:
-    """In a seeded order that takes each kind in turn."""
-    kinds = defaultdict(list)
-    for edit in random.Random(0).sample(edits, len(edits)):
-        kinds[edit.kind].append(edit)
-    return filter(None, chain.from_iterable(zip_longest(*kinds.values())))
+def _edits_of_a_formula(notes: Notes, formula: Formula) -> Iterator[Edit]:
+    math, whole = formula.math, notes.text[formula.start : formula.end]
+    if "%" in math.typed:
+        return
+    body = re.split(r"\\(?:label|tag|text|mbox)", math.typed)[0]
+    for kind, rewritings in REWRITINGS.items():
+        for pattern, replacement in rewritings:
+            is_plain = kind != "turned round" or not re.search(
+                r"\\(le|ge|in|sim|to|approx|sum|quad|\\)|:|\{[^}]*=", body
+            )
+            if is_plain and (body == math.typed or "$" not in pattern):
+                if (edited := re.sub(pattern, replacement, body, count=1)) != body:
+                    yield notes.within(kind, formula, edited + math.typed[len(body) :])
+    if math.displayed and not re.search(r"&|\\\\|\\label|\\tag|\n\s*\n", math.typed):
+        yield notes.replacing("environment", formula, f"\\begin{{equation*}}{math.typed}\\end{{equation*}}")
+        yield notes.replacing("made inline", formula, f"${' '.join(math.typed.split())}$")
+    if math.displayed and formula.verdict in ("proved", "tested", "unread"):  # No other step rests on these.
+        yield notes.replacing("deleted", formula, "")
+    if math.displayed and notes.text[formula.end :].startswith("\n\n"):
+        yield notes.replacing(
+            "new formula", formula, whole + "\n\nOne can show that\n$$ W_9 + W_8 \\le W_7^2 . $$"
+        )
+
+
+def slips(notes: Notes) -> Iterator[Edit]:
+    """Each changes the meaning of a formula, which need not then be false."""
+    for formula in notes.formulas:
+        typed = formula.math.typed
+        for line in range(1, typed.count("\n") + 2):
+            yield from (notes.within(kind, formula, edited) for kind, edited in slipped(typed, line))
+
+
+def spread(edits: Sequence[Edit], seed: int) -> Iterator[Edit]:
+    """In a seeded order that takes each kind in turn, and within a kind each verdict."""
+
+    def in_turn(groups: Sequence[Sequence[Edit]]) -> list[Edit]:
+        return list(filter(None, chain.from_iterable(zip_longest(*groups))))
+
+    kinds: dict[str, dict[str, list[Edit]]] = defaultdict(lambda: defaultdict(list))
+    for edit in random.Random(seed).sample(edits, len(edits)):
+        kinds[edit.kind][edit.verdict].append(edit)
+    return iter(in_turn([in_turn(list(verdicts.values())) for verdicts in kinds.values()]))
 
 
 @contextmanager
@@ -110,62 +191,36 @@ def made(edit: Edit) -> Iterator[str]:
         file.write_bytes(original)
 
 
-def reviewed(edit: Edit, lock: Sequence[Entry], settings: Settings) -> Review:
+def reviewed(edit: Edit, notes: Notes) -> Review:
     with made(edit) as file:
-        return review(account_of([file], settings), lock)
+        return review(account_of([file], notes.settings), notes.lock, notes.settings)
 
 
-def try_harmless(edits: Sequence[Edit], count: int, lock: Sequence[Entry], settings: Settings) -> int:
-    tried, failed = Counter[str](), 0
-    for edit in islice(spread(edits), count):
-        tried[edit.kind] += 1
-        if (result := reviewed(edit, lock, settings)).status:
-            failed += 1
-            causes = [f"{each.finding.line}: {each.regression}" for each in result.diagnostics if each.fails]
-            print(f"  FAILED {edit.kind} at {edit.file}:{edit.line}: {causes or result.errors}", flush=True)
-    print(f"harmless edits that fail the check: {failed} of {tried.total()} {dict(tried)}")
-    return failed
-
-
-def slips(file: str, findings: Sequence[Finding]) -> Iterator[Edit]:
-    text = Path(file).read_text("utf-8")
-    for line in sorted({each.line for each in findings if each.outcome.verdict is Verdict.PROVED}):
-        yield from (Edit(kind, file, line, edited) for kind, edited in slipped(text, line))
-
-
-def makes_a_step_false(edit: Edit, findings: Sequence[Finding], settings: Settings) -> bool:
-    """By a certified counterexample, and with no regard to the lock."""
-    preambles = list(map(Path, settings.preamble))
-    before = steps_of(edit.file, *preambles)
-    with made(edit):
-        after = read_notes(Path(edit.file), preambles).steps
-    return len(before) == len(after) and any(
-        finding.outcome.verdict is Verdict.PROVED
-        and new.claim != old.claim
-        and is_false(new)
-        and not is_false(old)
-        for finding, old, new in zip(findings, before, after, strict=True)
-    )
-
-
-@cache
-def steps_of(file: str, *preambles: Path) -> Sequence[Step]:
-    return read_notes(Path(file), preambles).steps
-
-
-def is_false(step: Step) -> bool:
-    return step.claim is not None and find_counterexample(step.sequent, effort=0.3).counterexample is not None
-
-
-def try_slips(edits: Iterator[Edit], lock: Sequence[Entry], settings: Settings) -> int:
-    tried, passed = Counter[str](), 0
+def try_edits(name: str, edits: Sequence[Edit], course: dict[str, Notes], status: int) -> int:
+    """How many do not give that exit status."""
+    wrong = 0
     for edit in edits:
-        tried[edit.kind] += 1
-        if reviewed(edit, lock, settings).status != 1:
-            passed += 1
-            print(f"  PASSED {edit.file}:{edit.line}: {edit.text.splitlines()[edit.line - 1]}", flush=True)
-    print(f"slips that fail the check: {tried.total() - passed} of {tried.total()} {dict(tried)}", flush=True)
-    return passed
+        result = reviewed(edit, course[edit.file])
+        if result.status != status:
+            wrong += 1
+            line = edit.text.split("\n")[edit.line - 1]
+            print(f"  {edit.kind} ({edit.verdict}) at {edit.file}:{edit.line}: {line[:200]}", flush=True)
+            for each in filter(lambda each: each.fails, result.diagnostics):
+                print(f"    {each.finding.line}: {each.regression} {each.change or each.finding.claim}")
+    print(f"{name}: {len(edits) - wrong} of {len(edits)}")
+    print(f"  by kind {dict(Counter(edit.kind for edit in edits))}")
+    print(f"  by verdict {dict(Counter(str(edit.verdict) for edit in edits if edit.verdict))}", flush=True)
+    return wrong
+
+
+def listed(files: Sequence[str], preambles: Sequence[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for file in files:
+        if file.endswith(".tsv"):
+            with open(file, encoding="utf-8") as index:
+                rows = list(csv.DictReader(index, delimiter="\t"))
+            yield from ((row["file"], (row["preamble"],) if row["preamble"] else ()) for row in rows)
+        else:
+            yield file, tuple(preambles)
 
 
 def main() -> int:
@@ -175,27 +230,26 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("files", nargs="+")
     parser.add_argument("--preamble", action="append", default=[])
-    parser.add_argument("--slips", type=int, default=100)
-    parser.add_argument("--harmless", type=int, default=100)
-    parser.add_argument("--jobs", type=int, default=0)
+    for option, default in (("--slips", 100), ("--harmless", 100), ("--seed", 0), ("--jobs", 0)):
+        parser.add_argument(option, type=int, default=default)
     arguments = parser.parse_args()
-    settings = Settings(preamble=tuple(arguments.preamble), jobs=arguments.jobs, timeout=300)
     with (
         tempfile.TemporaryDirectory() as scratch,
         chdir(shutil.copytree(arguments.folder, f"{scratch}/notes", copy_function=shutil.copyfile)),
     ):
-        os.environ["CHALKCHECK_CACHE"] = f"{scratch}/cache"
-        account = account_of(arguments.files, settings)
-        print(tally(finding.outcome.verdict for finding in account.findings), flush=True)
-        lock = updated([], account)
-        findings = {
-            file: [each for each in account.findings if each.document == file] for file in account.sources
+        os.environ.setdefault("CHALKCHECK_CACHE", f"{scratch}/cache")
+        course = {
+            file: Notes(file, Settings(preamble=preambles, jobs=arguments.jobs, timeout=300))
+            for file, preambles in listed(arguments.files, arguments.preamble)
         }
-        harmless = [edit for file in findings for edit in harmless_edits(file, findings[file])]
-        planted = spread([edit for file in findings for edit in slips(file, findings[file])])
-        false = (edit for edit in planted if makes_a_step_false(edit, findings[edit.file], settings))
-        wrong = try_slips(islice(false, arguments.slips), lock, settings)
-        wrong += try_harmless(harmless, arguments.harmless, lock, settings)
+        print(tally(each.outcome.verdict for notes in course.values() for each in notes.findings), flush=True)
+        wrong = 0
+        for name, find, count, status in (
+            ("harmless edits that pass", harmless_edits, arguments.harmless, 0),
+            ("slips that fail", slips, arguments.slips, 1),
+        ):
+            edits = spread([edit for notes in course.values() for edit in find(notes)], arguments.seed)
+            wrong += try_edits(name, list(islice(edits, count)), course, status)
     return int(wrong > 0)
 
 

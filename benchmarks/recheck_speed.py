@@ -26,8 +26,10 @@ import psutil
 
 import chalkcheck
 from chalkcheck.check.accounts import account_of
+from chalkcheck.check.lock.entries import Lock
 from chalkcheck.check.lock.file import write_lock
-from chalkcheck.check.review import updated
+from chalkcheck.check.lock.updating import updated
+from chalkcheck.check.review import review
 from chalkcheck.cli.options import add_checking_options, settings_from
 
 REPEATS = 9
@@ -132,7 +134,7 @@ def main() -> None:
         os.environ["CHALKCHECK_CACHE"] = f"{scratch}/cache"
         time.sleep(0.1)
         steps = cold_run(check)
-        write_lock(updated([], account_of(paths, settings_from(arguments))))
+        write_lock(updated(review(account_of(paths, settings_from(arguments)), Lock()).comparison))
         report("unchanged", check, range(REPEATS))
         report("one step of notes edited", check, edits_of_notes(steps))
         report("one step added to a script", check, edits_of_scripts(steps))

@@ -26,6 +26,7 @@ class Role(StrEnum):
     HYPOTHESIS = auto()
     CITATION = auto()
     REPEAT = auto()
+    MENTION = auto()  # it is no step, and is listed for what is wrong with it
     UNREAD = auto()
 
 

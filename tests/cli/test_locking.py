@@ -1,7 +1,5 @@
 from pathlib import Path
 
-import pytest
-
 MAIN = r"""\documentclass{article}
 \newcommand{\two}{2}
 \begin{document}
@@ -29,7 +27,8 @@ def test_a_macro_breaks_a_step_from_afar(course):
     course.edit("z.tex", "{2}", "{3}")
     assert course.check("part.tex", "--timeout", "0.001") == 1
     assert course.run("check", ".") == 1
-    assert "locked as:      (a + b)^2 = a^2 + 2 a b + b^2" in course.out
+    assert "so a macro has changed" in course.out
+    assert "locked as:      (a + b)^2 = a^2 + 2 ab + b^2" in course.out
     assert "read as:        (a + b)^2 = a^2 + 3 a b + b^2" in course.out
     course.edit("z.tex", "{3}", "{2}")
     assert (course.check(".", "--no-cache", "--timeout", "0.001"), course.verdicts) == (0, ["proved"])
@@ -127,30 +126,3 @@ def test_a_formula_is_named_in_a_part_of_a_document_by_a_script_that_only_import
     assert course.check("part.tex", "--timeout", "0.001") == 1
     assert course.run("lock", "z.tex", "--timeout", "0.001") == 0
     assert "still fails" in course.out
-
-
-@pytest.mark.parametrize(
-    ("file", "text", "slips", "harmless"),
-    [
-        (
-            "notes.tex",
-            "\\newcommand{\\two}{2}\n\\[ 1 + 1 = 2 \\]\n\\[ 3 + 4 \\le \\two + 6 \\]\n$1 + 2 < 4 + 5 < 99$.",
-            [(r"\le", r"\lee"), (r"\le", ""), (r"\[ 3", "3"), ("< 99", "- 99")],
-            [(r"\[ 3", r"% \[ 3"), (" < 99", ""), (r"\[ 3 + 4 \le \two + 6 \]", r"$3 + 4 \le \two + 6$")],
-        ),
-        (
-            "notes.md",
-            "$$1 + 1 = 2$$\n\nSo\n\n$$3 + 4 \\le 2 + 6$$\n",
-            [("6$$", "6"), (r"\le", r"\lee")],
-            [("$$3 + 4 \\le 2 + 6$$", "<!-- $$3 + 4 \\le 2 + 6$$ -->")],
-        ),
-    ],
-)
-def test_a_lost_sign_or_delimiter_does_not_pass_for_a_deletion(course, file, text, slips, harmless):
-    course.write(file, text)
-    assert course.run("lock", file, "--jobs", "1") == 0
-    for old, new in harmless + slips:
-        course.write(file, text.replace(old, new))
-        assert course.check(file, "--timeout", "0.001") == ((old, new) in slips), (old, new)
-    assert "can no longer be read" in course.out
-    assert course.run("lock", file, "--timeout", "0.001") == course.check(file, "--timeout", "0.001") == 0

@@ -25,9 +25,7 @@ REFUTED = Finding(
     definitions=(),
     outcome=Outcome(Verdict.REFUTED, "It fails at a point.", counterexample=EXAMPLE),
     rests_on=(),
-    shape="",
     context="",
-    premises="",
     meaning="",
     pin=None,
 )

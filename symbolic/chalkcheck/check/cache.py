@@ -67,6 +67,11 @@ class Cache:
 @cache
 def checker_version() -> str:
     """It changes with our own code, with Python, and with the libraries that read and decide."""
+    return _digest([sys.version, code_version(), *_library_versions()])
+
+
+@cache
+def code_version() -> str:
     package = Path(__file__).parents[1]
     own = sorted(
         os.path.join(folder, name)
@@ -74,7 +79,7 @@ def checker_version() -> str:
         if not folder.endswith("__pycache__")
         for name in names
     )
-    return _digest([sys.version, *map(content_digest, own), *_library_versions()])
+    return _digest(map(content_digest, own))
 
 
 def _library_versions() -> list[str]:

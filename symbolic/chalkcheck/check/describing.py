@@ -1,12 +1,13 @@
 """From results, which hold terms, to findings, which hold text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming
-from chalkcheck.check.findings import Finding, Ground, Pin
+from chalkcheck.check.findings import Finding, Ground
+from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
-from chalkcheck.steps import Origin, Result, Role, Step
+from chalkcheck.steps import Result, Role, Step
 from chalkcheck.terms import Op, Term, unbind
 from chalkcheck.terms.printing import latex
 
@@ -14,17 +15,25 @@ from chalkcheck.terms.printing import latex
 class Describer:
     """Describes the steps of one document. These share most of their context, so it is printed once."""
 
-    def __init__(self, document: str, steps: Mapping[str, Step]) -> None:
-        self._document, self._steps = document, steps
+    def __init__(
+        self, document: str, steps: Mapping[str, Step], entries: Mapping[str, int] | None = None
+    ) -> None:
+        self._document, self._steps, self._entries = document, steps, entries or {}
         self._printed: dict[int, tuple[Term, str]] = {}
-        self._relative, self._digest = cache(relative), cache(digest_of_meaning)
+        self._relative = cache(relative)
 
     def finding(self, result: Result, pin: Pin | None = None) -> Finding:
         step, outcome = result.step, result.outcome
-        definitions = _definitions_behind(step, *step.assumptions)
-        premises = [(premise.sequent, premise.instance, premise.general) for premise in step.premises]
+        definitions = definitions_behind(step, *step.assumptions)
         claim = step.claim if step.claim is not None else _squeezed(step)
-        context = (step.role, claim, step.assumptions, definitions)
+        context = (
+            step.role,
+            claim,
+            step.assumptions,
+            definitions,
+            step.reading.guessed,
+            step.reading.foreign,
+        )
         return Finding(
             file=self._relative(step.place.file) if step.place.file else "",
             line=step.place.line,
@@ -39,18 +48,11 @@ class Describer:
             definitions=tuple(self._definition(*each) for each in definitions),
             outcome=outcome,
             rests_on=tuple(self._ground(self._steps[key]) for key in outcome.rests_on),
-            shape=digest_up_to_renaming(claim),
             context=digest_up_to_renaming(context),
-            premises=digest_up_to_renaming((context, premises, step.reading.mentions, step.reading.distant)),
-            meaning=_meaning(step),
+            meaning=meaning_of(step),
             pin=pin,
-            grounds=self._digests(_grounds(step)),
-            offers=self._digests(_offers(step)),
+            entry=self._entries.get(step.key),
         )
-
-    def _digests(self, formulas: Iterable[Term]) -> tuple[str, ...]:
-        """Of their text, as the reader names the sizes of arrays anew in each section."""
-        return tuple(sorted({self._digest(self._latex(formula))[:8] for formula in formulas}))
 
     def _claim(self, step: Step) -> str:
         if step.claim is None:
@@ -73,24 +75,11 @@ class Describer:
         return self._printed[id(term)][1]
 
 
-def _grounds(step: Step) -> list[Term]:
-    if step.origin is not Origin.NOTES:
-        return []
-    distant = (term for definition in step.reading.distant for term in definition)
-    return [*(each.sequent.claim for each in step.premises), *step.reading.mentions, *distant]
-
-
-def _offers(step: Step) -> list[Term]:
-    return (
-        [] if step.origin is not Origin.NOTES or step.claim is None else [step.claim, step.unfold(step.claim)]
-    )
-
-
 def _squeezed(step: Step) -> str:
     return "".join((step.written or step.place.source).split())
 
 
-def _definitions_behind(step: Step, *others: Term) -> list[tuple[Term, Term]]:
+def definitions_behind(step: Step, *others: Term) -> list[tuple[Term, Term]]:
     """Those that it takes to write out the claim and some other terms."""
     if step.claim is None:
         return []
@@ -103,10 +92,10 @@ def _definitions_behind(step: Step, *others: Term) -> list[tuple[Term, Term]]:
     return found[::-1]
 
 
-def _meaning(step: Step) -> str:
+def meaning_of(step: Step) -> str:
     if step.claim is None:
         return digest_of_meaning(_squeezed(step))
-    definitions = _definitions_behind(step)
+    definitions = definitions_behind(step)
     symbols = step.claim.free.union(*(value.free for _, value in definitions))
     assumptions = sorted({digest_of_meaning(each) for each in step.assumptions if each.free & symbols})
     return digest_of_meaning((step.claim, definitions, assumptions))

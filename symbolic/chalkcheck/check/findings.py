@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from chalkcheck.check.lock.entries import Pin, Snapshot, pin_from, snapshot_from
 from chalkcheck.messages import Message
 from chalkcheck.steps import Example, Origin, Outcome, Role, Verdict
 
@@ -18,18 +19,6 @@ class Ground:
     line: int
     label: str
     claim: str
-
-
-@dataclass(frozen=True)
-class Pin:
-    """The formulas of the notes that a script's theorem names, as they stood when it was checked."""
-
-    notes: str
-    document: str  # the file that was read: `notes`, or a main document that includes it
-    label: str
-    text: str
-    formula: str
-    meaning: str  # a digest of their mathematics
 
 
 @dataclass(frozen=True)
@@ -49,13 +38,10 @@ class Finding:
     assumptions: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
     rests_on: tuple[Ground, ...] = ()
-    shape: str = ""  # a digest of the claim, whatever its variables are called
-    context: str = ""  # the same of the claim with its assumptions and definitions
-    premises: str = ""  # the same of all these with whatever else a proof may use
+    context: str = ""  # a digest of the claim with its assumptions and definitions, whatever the names
     meaning: str = ""  # a digest of the claim with the definitions and assumptions on its symbols
     pin: Pin | None = None
-    grounds: tuple[str, ...] = ()  # in notes, a digest of each earlier formula that a proof may use
-    offers: tuple[str, ...] = ()  # the digests by which this formula may be among the grounds of others
+    entry: int | None = None  # in notes, the position of its formula in the snapshot of its document
 
 
 @dataclass(frozen=True)
@@ -69,7 +55,7 @@ class Account:
     files: tuple[str, ...] = ()  # every file whose change, or arrival, could change this account
     imports: tuple[str, ...] = ()  # the scripts that these scripts import
     included: tuple[str, ...] = ()  # the notes that these notes include
-    preambles: tuple[str, ...] = ()  # the files whose macros were read before these notes
+    snapshots: tuple[Snapshot, ...] = ()  # one of each source
     repeatable: bool = True  # nothing but `files` could change it
 
 
@@ -79,10 +65,12 @@ def combined(accounts: Sequence[Account]) -> Account:
     for account in accounts:  # Two documents may include one file, which is then reported with the first.
         findings += [finding for finding in account.findings if finding.file not in reported]
         reported |= {finding.file for finding in account.findings if finding.origin is Origin.NOTES}
+        reported |= {file for snapshot in account.snapshots for file in snapshot.rest}
     gathered: dict[str, Any] = {
         field: tuple(dict.fromkeys(each for account in accounts for each in getattr(account, field)))
-        for field in ("sources", "warnings", "errors", "files", "imports", "included", "preambles")
+        for field in ("sources", "warnings", "errors", "files", "imports", "included")
     }
+    gathered["snapshots"] = tuple(snapshot for account in accounts for snapshot in account.snapshots)
     return Account(findings=tuple(findings), repeatable=all(each.repeatable for each in accounts), **gathered)
 
 
@@ -94,7 +82,7 @@ def account_from(data: Mapping[str, Any]) -> Account:
         files=tuple(data["files"]),
         imports=tuple(data["imports"]),
         included=tuple(data["included"]),
-        preambles=tuple(data["preambles"]),
+        snapshots=tuple(map(snapshot_from, data["snapshots"])),
     )
 
 
@@ -110,7 +98,7 @@ def _finding_from(data: Mapping[str, Any]) -> Finding:
         role=Role(data["role"]),
         outcome=outcome_from(data["outcome"]),
         rests_on=tuple(Ground(**each) for each in data["rests_on"]),
-        pin=data["pin"] and Pin(**data["pin"]),
+        pin=data["pin"] and pin_from(data["pin"]),
     )
     return Finding(**fields)
 

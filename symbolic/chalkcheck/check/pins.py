@@ -1,10 +1,13 @@
 """Finding the formulas of the notes that a script names, and taking note of what they say."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from chalkcheck.check.digests import digest_of_meaning
-from chalkcheck.check.findings import Finding, Pin
+from chalkcheck.check.findings import Finding
+from chalkcheck.check.lock.editions import digest
+from chalkcheck.check.lock.entries import Formula, Pin, Prose, Snapshot
+from chalkcheck.check.lock.tokens import names_in
 from chalkcheck.steps import Role
 
 _GIVEN = (Role.HYPOTHESIS, Role.DEFINITION)
@@ -33,8 +36,32 @@ def _contains(whole: str, part: str) -> bool:
     return "".join(part.split()) in "".join(whole.split())
 
 
-def pinned(blank: Pin, findings: Sequence[Finding]) -> Pin:
+def pinned(blank: Pin, findings: Sequence[Finding], snapshot: Snapshot) -> Pin:
     """The pin as it stands among these findings."""
     named = [findings[position] for position in named_among(findings, blank)]
-    formula = ", ".join(dict.fromkeys(finding.claim for finding in named))
-    return replace(blank, formula=formula, meaning=digest_of_meaning(sorted(each.meaning for each in named)))
+    return replace(
+        blank,
+        formula=", ".join(dict.fromkeys(finding.claim for finding in named)),
+        meaning=digest_of_meaning(sorted(each.meaning for each in named)),
+        wording=digest(*_wording(named, snapshot)),
+        edition=snapshot.edition,
+        spots=tuple(_spot(each, findings, snapshot) for each in named if each.entry is not None),
+    )
+
+
+def _spot(finding: Finding, findings: Sequence[Finding], snapshot: Snapshot) -> tuple[int, int]:
+    formulas = sum(isinstance(entry, Formula) for entry in snapshot.entries[: finding.entry])
+    return formulas, [each for each in findings if each.entry == finding.entry].index(finding)
+
+
+def _wording(named: Sequence[Finding], snapshot: Snapshot) -> Iterator[str]:
+    """The formulas as they are typed, with what is said before them that may bear on their symbols."""
+    own = {each.entry for each in named if each.entry is not None}
+    names = names_in(*(text for each in named for text in (each.written, *each.definitions)))
+    for position, entry in enumerate(snapshot.entries[: max(own, default=-1) + 1]):
+        if isinstance(entry, Prose) and not names.isdisjoint(entry.names):
+            yield entry.prose
+        elif isinstance(entry, Formula) and (
+            position in own or (entry.held and names & names_in(entry.text))
+        ):
+            yield "".join(entry.typed.split())

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import chdir, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chalkcheck.check.findings import Account, Pin
+from chalkcheck.check.findings import Account
+from chalkcheck.check.lock.editions import edition_of
+from chalkcheck.check.lock.entries import Pin, Snapshot
 from chalkcheck.check.purity import is_pure
 from chalkcheck.check.references import obligations
 from chalkcheck.check.settings import Settings
@@ -29,12 +32,16 @@ class Intake:
     borrowed: tuple[Step, ...] = ()  # the steps of other scripts that these rest on
     pins: Mapping[str, Pin] = field(default_factory=dict)  # by the key of the step
     script: "Script | None" = None
+    entries: Mapping[str, int] = field(
+        default_factory=dict
+    )  # by the key of a step, where the snapshot has it
 
 
 class Reader:
     def __init__(self, settings: Settings) -> None:
         self._preambles = tuple(map(Path, settings.preamble))
         self._notes: dict[str, Notes] = {}
+        self._snapshot_of = cache(self._take_snapshot)
 
     def read(self, source: str) -> Intake:
         try:
@@ -46,15 +53,20 @@ class Reader:
         return Intake(Account(errors=(message,), files=(source, message.file)))
 
     def _read_notes(self, source: str) -> Intake:
-        notes = self._notes_in(source)
+        notes, (snapshot, entries) = self._notes_in(source), self._snapshot_of(source)
         account = Account(
             sources=(source,),
             warnings=tuple(replace(each, file=relative(each.file or source)) for each in notes.warnings),
             files=_names(source, *self._preambles, *notes.files),
             included=_names(*notes.included),
-            preambles=_names(*self._preambles),
+            snapshots=(snapshot,),
         )
-        return Intake(account, tuple(notes.steps))
+        return Intake(account, tuple(notes.steps), entries=entries)
+
+    def _take_snapshot(self, source: str) -> tuple[Snapshot, dict[str, int]]:
+        from chalkcheck.check.lock.taking import snapshot_of
+
+        return snapshot_of(self._notes_in(source), source, _names(*self._preambles))
 
     def _notes_in(self, source: str) -> "Notes":
         from chalkcheck.read.notes import read_notes
@@ -88,7 +100,9 @@ class Reader:
                 raise InputError(text, reference.place.file, reference.place.line)
             document = self._document_of(relative(reference.notes))
             notes = self._notes_in(document)
-            owed, pin = obligations(reference, known[reference.theorem], document, notes.steps)
+            owed, pin = obligations(
+                reference, known[reference.theorem], notes.steps, *self._snapshot_of(document)
+            )
             repeatable &= not is_fragment(document)  # A main document may yet arrive, under any name.
             steps += [step for step in owed if step.key not in pins]
             pins |= {step.key: pin for step in owed}
@@ -97,6 +111,7 @@ class Reader:
             sources=(source,),
             files=_names(*files),
             imports=_imported(used[:-1], script, source),
+            snapshots=(Snapshot(source, edition_of(_names(*files), _names(*files))),),
             repeatable=repeatable,
         )
         return Intake(account, tuple(steps), _borrowed(steps, known), pins, script)

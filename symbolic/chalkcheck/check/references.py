@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.check.describing import Describer
-from chalkcheck.check.findings import Pin
+from chalkcheck.check.lock.entries import Pin, Snapshot
 from chalkcheck.check.pins import named_among, pinned
 from chalkcheck.files import relative
 from chalkcheck.steps import Origin, Outcome, Premise, Reference, Result, Role, Step, Verdict
@@ -14,13 +14,17 @@ from chalkcheck.terms.opaque import opaque
 
 
 def obligations(
-    reference: Reference, theorem: Step, document: str, formulas: Sequence[Step]
+    reference: Reference,
+    theorem: Step,
+    formulas: Sequence[Step],
+    snapshot: Snapshot,
+    entries: Mapping[str, int],
 ) -> tuple[list[Step], Pin]:
     """A step for each of the formulas of the notes that the reference names, and their pin."""
     notes = relative(reference.notes)
-    describer = Describer(document, {})
+    describer = Describer(snapshot.document, {}, entries)
     findings = [describer.finding(Result(each, Outcome(Verdict.OPEN, ""))) for each in formulas]
-    pin = pinned(Pin(notes, document, reference.label, reference.text, "", ""), findings)
+    pin = pinned(Pin(notes, snapshot.document, reference.label, reference.text), findings, snapshot)
     named = named_among(findings, pin)
     name = " ".join(filter(None, (reference.label, reference.text)))
     blank = Step(

@@ -56,7 +56,7 @@ class Checker:
         intake = self._intakes.pop(source)
         steps = (*intake.borrowed, *intake.steps)
         results = self._judges.results(steps)[len(intake.borrowed) :]
-        describer = Describer(source, {step.key: step for step in steps})
+        describer = Describer(source, {step.key: step for step in steps}, intake.entries)
         findings = tuple(describer.finding(result, intake.pins.get(result.step.key)) for result in results)
         scripts = (intake.script,) if intake.script else ()
         return Run(scripts, tuple(results), replace(intake.account, findings=findings))

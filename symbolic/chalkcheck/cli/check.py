@@ -37,7 +37,7 @@ def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
         account = account_of(with_main_documents(arguments.paths or settings.paths, lock), settings, progress)
     if lock is None:
         account = replace(account, warnings=(*account.warnings, *locks_elsewhere(account.sources)))
-    reviewed = review(account, lock, strict=settings.strict)
+    reviewed = review(account, lock, settings)
     if arguments.format == "json":
         print(json_report(reviewed))
     elif arguments.format == "github":

@@ -62,7 +62,7 @@ class Course:
                 return Account(errors=(error.message,)), Review(())
             if lock is None:
                 account = replace(account, warnings=(*account.warnings, *locks_elsewhere(account.sources)))
-            return account, review(account, lock, strict=settings.strict)
+            return account, review(account, lock, settings)
 
     @cached_property
     def warnings(self) -> dict[str, list[Message]]:

@@ -77,7 +77,10 @@ def _warning(warning: Message, *, fails: bool) -> str:
 
 def _annotation(diagnostic: Diagnostic) -> str:
     finding = diagnostic.finding
-    rows = (f"{heading}: {text}" if heading else f"  {text}" for heading, text in details(diagnostic))
+    rows, lead = [], ""
+    for heading, text in details(diagnostic):  # A row of carets must stay beneath its formula.
+        lead = f"{heading}: " if heading else " " * len(lead)
+        rows.append(lead + text)
     level, title = "error" if diagnostic.fails else "warning", f"chalkcheck: {finding.outcome.verdict}"
     return _command(level, finding.file, finding.line, title, [finding.outcome.reason, *rows])
 

@@ -44,6 +44,7 @@ def _step(diagnostic: Diagnostic) -> dict[str, object]:
         "fails": diagnostic.fails,
         "regression": diagnostic.regression or None,
         "locked": before and {"verdict": before.verdict, "claim": before.claim, "provided": before.provided},
+        "change": diagnostic.change,
     }
 
 

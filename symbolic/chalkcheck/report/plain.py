@@ -1,12 +1,14 @@
 """Wording that the reports share."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from chalkcheck.check.findings import Ground
 from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.steps import Example, Outcome, Verdict
+from chalkcheck.report.marks import underlined
+from chalkcheck.steps import Example, Outcome, Role, Verdict
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -34,8 +36,8 @@ def summary(review: Review) -> str:
         sentences.append(f"The lock holds {counted(held, 'known alarm')}")
     if review.deleted:
         sentences.append(f"Gone since the lock: {counted(review.deleted, 'established step')}")
-    if review.locked and (fresh := sum(diagnostic.unguarded for diagnostic in review.diagnostics)):
-        sentences.append(f"Not yet in the lock: {counted(fresh, 'established step')}")
+    if review.unlocked:
+        sentences.append(f"Not yet in the lock: {counted(review.unlocked, 'formula')}")
     if broken := {error.file for error in review.errors if error.file}:
         sentences.append(f"{counted(len(broken), 'file')} could not be checked")
     if review.warnings_fail:
@@ -65,18 +67,28 @@ def consequences(diagnostics: Iterable[Diagnostic]) -> Iterator[str]:
 
 def details(diagnostic: Diagnostic, *, explain: bool = False) -> Iterator[tuple[str, str]]:
     """Headings with their text. An empty heading continues the one above."""
-    finding, before = diagnostic.finding, diagnostic.before
-    if diagnostic.regression:
-        yield "regression", diagnostic.regression
+    finding, before, change = diagnostic.finding, diagnostic.before, diagnostic.change
+    if diagnostic.regression or diagnostic.remark:
+        yield ("regression", diagnostic.regression) if diagnostic.regression else ("note", diagnostic.remark)
+    if change:
+        yield from listed("locked as", underlined(change.old, harmless))
+        yield from listed("now", underlined(change.new, harmless) if change.new.text else ["(gone)"])
+    elif diagnostic.regression and before:
+        yield "locked as", before.claim
     if diagnostic.regression and before:
-        yield "locked as", before.pin.formula if before.pin else before.claim
         yield from listed("then provided", before.provided)
-        if finding.pin:
-            yield "now", finding.pin.formula or "(not found)"
-    yield from reading(finding.claim, finding.assumptions, finding.outcome)
+    if diagnostic.can_be_accepted:
+        yield "if it is meant", acceptance(diagnostic)
+    if not (change and finding.role in (Role.MENTION, Role.UNREAD)):
+        yield from reading(finding.claim, finding.assumptions, finding.outcome)
     yield from listed("where", finding.definitions)
     yield from listed("rests on", map(ground, finding.rests_on))
     yield from evidence(finding.outcome, explain=explain)
+
+
+def acceptance(diagnostic: Diagnostic) -> str:
+    place = shlex.quote(f"{diagnostic.finding.file}:{diagnostic.finding.line}")
+    return f"chalkcheck lock --accept{'=' if place.startswith('-') else ' '}{place}"
 
 
 def reading(claim: str, assumptions: Sequence[str], outcome: Outcome) -> Iterator[tuple[str, str]]:

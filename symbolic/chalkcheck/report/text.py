@@ -17,7 +17,7 @@ from chalkcheck.report.plain import (
     summary,
     tally,
 )
-from chalkcheck.steps import ALARMS, Origin, Outcome, Verdict
+from chalkcheck.steps import ALARMS, Origin, Outcome, Role, Verdict
 
 _RED, _GREEN, _YELLOW, _BOLD = "1;31", "1;32", "1;33", "1"
 _LONGEST_SOURCE = 200  # A paragraph of Markdown is often a single line.
@@ -64,25 +64,28 @@ def describe_claim(claim: str, assumptions: Sequence[str], outcome: Outcome, *, 
     return "\n".join([f"{outcome.verdict}: {harmless(outcome.reason)}", *_table(rows)])
 
 
-def lock_report(review: Review, lock_file: str) -> str:
+def lock_report(review: Review, lock_file: str, refused: Collection[tuple[str, int]] = ()) -> str:
     """What the new lock accepts that the old one did not, so that nothing is accepted unseen."""
     lines = [
-        f"{each.finding.file}:{each.finding.line}: {_fate(each)}"
+        f"{each.finding.file}:{each.finding.line}: {_fate(each, refused)}"
         for each in filter(is_news, review.diagnostics)
     ]
-    verdicts = (diagnostic.finding.outcome.verdict for diagnostic in review.diagnostics)
+    steps = review.comparison.present.findings.values() if review.comparison else ()
+    verdicts = (each.outcome.verdict for each in steps)
     lines += [*consequences(review.diagnostics), f"Wrote {lock_file}. {tally(verdicts)}."]
     return "\n".join(
         [*(harmless(f"warning: {warning}") for warning in review.warnings), *map(harmless, lines)]
     )
 
 
-def _fate(diagnostic: Diagnostic) -> str:
-    finding, verdict, before = diagnostic.finding, diagnostic.finding.outcome.verdict, diagnostic.before
+def _fate(diagnostic: Diagnostic, refused: Collection[tuple[str, int]]) -> str:
+    finding, verdict = diagnostic.finding, diagnostic.finding.outcome.verdict
     if is_unproved_in_a_script(finding):
         return f"still fails as {verdict}: {finding.claim}"
-    if before and before.pin and not finding.pin:
+    if diagnostic.regression and ((finding.file, finding.line) in refused or not diagnostic.can_be_accepted):
         return f"still fails: {diagnostic.regression}"
+    if finding.role in (Role.MENTION, Role.UNREAD) and not (diagnostic.change and diagnostic.change.new.text):
+        return f"accepted: {diagnostic.regression or finding.claim}"
     return f"accepted as {verdict}: {finding.pin.formula if finding.pin else finding.claim}"
 
 
@@ -102,11 +105,8 @@ def _citations(review: Review) -> Iterator[str]:
 
 
 def _advice(review: Review, show: Collection[Verdict]) -> Iterator[str]:
-    regressions = (
-        each for each in review.diagnostics if each.regression and not (each.before and each.before.pin)
-    )
-    if not all(is_unproved_in_a_script(each.finding) for each in regressions):
-        yield "If the changes are meant, run `chalkcheck lock` on the same paths."
+    if any(each.can_be_accepted for each in review.diagnostics):
+        yield "If all the changes are meant, run `chalkcheck lock` on the same paths."
     hidden = {each.finding.outcome.verdict for each in review.diagnostics if not is_news(each)}
     unsettled = (Verdict.CONDITIONAL, Verdict.TESTED, *ALARMS, Verdict.OPEN, Verdict.UNREAD)
     if names := [verdict for verdict in unsettled if verdict in hidden and verdict not in show]:

@@ -1,77 +1,50 @@
-"""What counts as a regression against the lock. Each function gives a sentence, or "" if all is well."""
+"""What has become worse since the lock."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from chalkcheck.check.findings import Finding, Pin
-from chalkcheck.check.lock.file import Entry
-from chalkcheck.check.lock.likeness import is_renaming
-from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
-
-
-def holds_alarm(before: Entry, now: Finding) -> bool:
-    """The text counts too, as a later chalkcheck may read it into another term."""
-    return before.verdict in ALARMS and (before.written == now.written or _is_renamed(before, now))
+from chalkcheck.check.findings import Finding
+from chalkcheck.check.lock.entries import Record, Statement
+from chalkcheck.check.lock.marking import Change
+from chalkcheck.check.lock.pieces import Piece
+from chalkcheck.steps import ESTABLISHED, Verdict
 
 
-def regression(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
-    """`former_claims` gives the locked form of each edited claim, since a proviso may be one."""
-    if before.verdict not in ESTABLISHED or before.is_unchanged_in(now):
-        return ""  # An unchanged step is as true as it was.
-    if not (loss := _loss(before, now, former_claims)):
+@dataclass(frozen=True, eq=False)
+class Regression:
+    reason: str  # a sentence
+    document: str
+    file: str
+    line: int
+    step: Record | None = None  # the present one, if it is about a step
+    before: Record | None = None  # what the lock has in its place
+    change: Change | None = None
+    # What the lock must keep, and what it must not take in, until this is accepted.
+    old: tuple[Piece, ...] = ()
+    new: tuple[Piece, ...] = ()
+    statements: tuple[Statement, Statement] | None = None
+
+
+def of_step(reason: str, finding: Finding, step: Record, before: Record | None) -> Regression:
+    return Regression(reason, finding.document, finding.file, finding.line, step, before)
+
+
+def record_of(piece: Piece) -> Record:
+    """A piece that is no step counts as stated."""
+    return piece.steps[0] if piece.steps else Record(Verdict.STATED, piece.text, piece.text)
+
+
+def loss(before: Record, now: Finding, *, needs_more: bool) -> str:
+    """What has happened to its proof, as a sentence. It is empty if nothing has."""
+    verdict = now.outcome.verdict
+    if before.verdict not in ESTABLISHED or (verdict in ESTABLISHED and not needs_more):
         return ""
-    afar = before.claim == now.claim and now.outcome.verdict is not Verdict.UNREAD
-    return f"It was {before.verdict} when locked, and {loss}." + " What changed is its context." * afar
-
-
-def _loss(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> str:
-    match now.outcome.verdict:
-        case Verdict.PROVED:
-            return ""
-        case Verdict.CONDITIONAL:
-            return "now needs a new proviso" if _needs_more(before, now, former_claims) else ""
-        case Verdict.STATED:
-            return "is now only stated"
-        case Verdict.UNREAD:
-            return "can no longer be read"
-    return "now has a counterexample" if now.outcome.counterexample else "has lost its proof"
-
-
-def broken_pins(lock: Sequence[Entry], present: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
-    """The position of each step of `matches` whose formula has changed, and the locked step that named it."""
-    locked = [(entry.pin, entry) for entry in lock if entry.pin]
-    names = {_name(entry.pin) for entry in present if entry.pin}
-    for position, now in enumerate(present):
-        if pin := now.pin:
-            same = [(old, entry) for old, entry in locked if _name(old) == _name(pin)]
-            # To name the formula of a theorem in another way does not confirm it.
-            same = same or [
-                (old, entry) for old, entry in locked if entry.label == now.label and _name(old) not in names
-            ]
-            if same and all(old.meaning != pin.meaning for old, _ in same):
-                yield position, same[0][1]
-
-
-def _name(pin: Pin) -> tuple[str, str, str]:
-    return pin.notes, pin.label, pin.text
-
-
-def pin_broken(before: Entry) -> str:
-    assert before.pin is not None
-    return (
-        f"The formula of {before.pin.notes} that a theorem of {before.file} names has changed or gone. "
-        f"If that is meant, run `chalkcheck lock {before.file}`."
+    fates = {
+        Verdict.PROVED: "now rests on a new citation",
+        Verdict.CONDITIONAL: "now needs a new proviso",
+        Verdict.STATED: "is now only stated",
+        Verdict.UNREAD: "can no longer be read",
+    }
+    fate = fates.get(
+        verdict, "now has a counterexample" if now.outcome.counterexample else "has lost its proof"
     )
-
-
-def _is_renamed(before: Entry, now: Finding) -> bool:
-    """The terms may differ though only a letter does, as the reader takes μ for a constant, say."""
-    return before.shape == now.shape or is_renaming(before.claim, now.claim)
-
-
-def _needs_more(before: Entry, now: Finding, former_claims: Mapping[str, str]) -> bool:
-    provided = now.outcome.provided
-    if before.claim != now.claim and _is_renamed(before, now):
-        return len(provided) > len(before.provided)
-    return any(
-        each not in before.provided and former_claims.get(each) not in before.provided for each in provided
-    )
+    return f"It was {before.verdict} when locked, and {fate}."

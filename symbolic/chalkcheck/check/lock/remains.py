@@ -1,119 +1,105 @@
-"""A step whose relation sign or closing $ is lost is no longer a step, but it has not been deleted."""
+"""Locked text that is no longer read has not been deleted, if it is still there or its include has failed."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 
-from chalkcheck.check.findings import Account, Finding
-from chalkcheck.check.lock.file import Entry
-from chalkcheck.check.lock.likeness import sides, symbols_of
-from chalkcheck.check.sources import is_script, root_of
-from chalkcheck.files import relative
-from chalkcheck.messages import InputError
-from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Place, Role, Verdict
+from chalkcheck.check.lock.alignment import grouped
+from chalkcheck.check.lock.changes import Changes
+from chalkcheck.check.lock.editions import Difference, text_of
+from chalkcheck.check.lock.entries import Formula, Lock, Snapshot
+from chalkcheck.check.lock.marking import Change, Marked
+from chalkcheck.check.lock.pieces import Piece, is_relational
+from chalkcheck.check.lock.regressions import Regression, record_of
+from chalkcheck.check.sources import is_script
+from chalkcheck.steps import ESTABLISHED
 
-_FEWEST_SYMBOLS = 4  # of both sides together; fewer may be met by chance
-_WIDEST_GAP = 4  # symbols that may stand where the relation sign stood
-_MARKUP = frozenset({"*", "$", r"\(", r"\)", r"\[", r"\]"})
-LOST = Outcome(Verdict.UNREAD, "It is no longer a relation in a formula; is a sign or a delimiter missing?")
-
-
-class _Symbol(NamedTuple):
-    text: str
-    place: Place
-    inline: bool
+_DELIMITERS = ("$", r"\[", r"\]", r"\(", r"\)")
+_TELLING = 7  # characters; fewer may be met by chance, away from a delimiter
+_UNREAD = "It is still in the source, but is no longer read as a formula. Is a delimiter missing?"
 
 
-def remains(
-    locked: Sequence[Entry], survivors: dict[Entry, Finding], account: Account
-) -> Iterator[tuple[Entry, Finding]]:
-    """Each established step that seems gone, though both its sides stand between its old neighbours."""
-    text_of = cache(lambda document: _text_of(document, account.preambles))
-    taken: set[Place] = set()
-    for position, entry in enumerate(locked):
-        if entry in survivors or entry.verdict not in ESTABLISHED or is_script(entry.document):
-            continue
-        if entry.document in account.sources:
-            first = _nearest_line(entry, locked[:position][::-1], survivors) or 0
-            last = _nearest_line(entry, locked[position:], survivors) or float("inf")
-            for found in _occurrences(entry, text_of(entry.document).get(entry.file, ())):
-                place = found[0].place
-                if first <= found[-1].place.line and place.line <= last and place not in taken:
-                    if not _is_within_a_step(found, entry.file, account.findings):
-                        taken.add(place)
-                        yield entry, _unread(entry, place)
-                        break
-
-
-def _nearest_line(entry: Entry, others: Sequence[Entry], survivors: dict[Entry, Finding]) -> int | None:
-    present = (survivors[each] for each in others if each.file == entry.file and each in survivors)
-    return next((finding.line for finding in present if finding.file == entry.file), None)
-
-
-def _occurrences(entry: Entry, text: Sequence[_Symbol]) -> Iterator[Sequence[_Symbol]]:
-    """A lone relation in a line of prose is context, so a step may become one if it is not changed."""
-    whole, left, right = (_plain(each) for each in (entry.written, *sides(entry.written)))
-    if not (left and right) or left == whole or len(left + right) < _FEWEST_SYMBOLS:
-        return
-    words = [symbol.text for symbol in text]
-    for start in (at for at, word in enumerate(words) if word == left[0]):
-        if words[start : start + len(left)] == left:
-            for end in range(start + len(left + right), start + len(left + right) + _WIDEST_GAP + 1):
-                if words[end - len(right) : end] == right:
-                    if not (words[start:end] == whole and all(each.inline for each in text[start:end])):
-                        yield text[start:end]
+def unread_formulas(
+    changes: Changes, snapshots: Mapping[str, Snapshot], locked: Lock
+) -> Iterator[Regression]:
+    homes = {file: snapshot for snapshot in snapshots.values() for file in snapshot.rest}
+    newcomers = sorted(homes.keys() - {entry.file for entry in locked.entries})
+    for pieces in grouped(changes.gone, lambda piece: piece.formula).values():
+        formula = pieces[0].formula
+        if len(pieces) == len(changes.matching.pieces[formula]) and _is_sought(formula):
+            for file in [formula.file] if formula.file in homes else newcomers:
+                if _stands_in(formula, homes[file], file):
+                    line = _line_of(formula.typed or formula.text, file)
+                    change = Change(Marked(formula.text), Marked(""))
+                    before = record_of(pieces[0])
+                    yield Regression(
+                        _UNREAD, homes[file].document, file, line, None, before, change, tuple(pieces)
+                    )
                     break
 
 
-def _is_within_a_step(found: Sequence[_Symbol], file: str, findings: Sequence[Finding]) -> bool:
-    words = f" {' '.join(symbol.text for symbol in found)} "
-    return any(each.file == file and words in f" {' '.join(_plain(each.written))} " for each in findings)
+def _is_sought(formula: Formula) -> bool:
+    if formula.is_of_the_first_format and formula.steps[0].verdict not in ESTABLISHED:
+        return False
+    return not is_script(formula.document) and (formula.displayed or is_relational(formula.text))
 
 
-def _plain(formula: str) -> list[str]:
-    return [symbol for symbol in symbols_of(formula) if symbol not in _MARKUP]
-
-
-def _text_of(document: str, preambles: Sequence[str]) -> dict[str, list[_Symbol]]:
-    """The prose and formulas of each of its files, with macros written out and comments left out."""
-    from chalkcheck.read.source.files import Project
-    from chalkcheck.read.source.includes import Loader
-    from chalkcheck.read.source.tokens import DISPLAY, END_OF_FORMULA, INLINE, Token
-
-    files: dict[str, list[_Symbol]] = {}
-    name_of, inline, previous = cache(relative), False, ""
-    with suppress(InputError):
-        project = Project(root_of(document))
-        source = project.read(Path(document))
-        expander = Loader(project, source)
-        for preamble in preambles:
-            expander.borrow(Path(preamble), Token(" ", source, 0, 0))
-        for token in expander.file(source):
-            if token.text == "$":
-                inline = previous != "$" and not inline
-            elif token.text in (r"\(", r"\)", r"\[", r"\]", r"\par", DISPLAY, INLINE, END_OF_FORMULA):
-                inline = token.text in (r"\(", INLINE)
-            previous = token.text
-            if token.text in (DISPLAY, INLINE, END_OF_FORMULA):
-                continue
-            symbols = (_Symbol(each, token.place, inline) for each in _plain(token.text))
-            files.setdefault(name_of(token.source.path), []).extend(symbols)
-    return files
-
-
-def _unread(entry: Entry, place: Place) -> Finding:
-    text = " ".join(place.source.split())
-    return Finding(
-        file=entry.file,
-        line=place.line,
-        source=place.source,
-        document=entry.document,
-        origin=Origin.NOTES,
-        role=Role.UNREAD,
-        label=entry.label,
-        written=text,
-        claim=text,
-        outcome=LOST,
+def _stands_in(formula: Formula, snapshot: Snapshot, file: str) -> bool:
+    """The release that wrote the first format read some of what is now left alone."""
+    typed = "".join((formula.typed or formula.text).split())
+    texts = [snapshot.rest[file], "" if formula.is_of_the_first_format else snapshot.unprinted.get(file, "")]
+    if formula.is_of_the_first_format:
+        texts[0] = texts[0].replace("&", "")
+    forms = (
+        [typed]
+        if len(typed) >= _TELLING
+        else [each for mark in _DELIMITERS for each in (mark + typed, typed + mark)]
     )
+    return bool(typed) and any(form in text for text in texts for form in forms)
+
+
+def lost_includes(changes: Changes, snapshots: Mapping[str, Snapshot], locked: Lock) -> Iterator[Regression]:
+    gone = grouped(changes.gone, lambda piece: piece.formula.file)
+    parts = grouped(
+        dict.fromkeys((entry.document, entry.file) for entry in locked.entries), lambda each: each[0]
+    )
+    for document, snapshot in snapshots.items():
+        edition = locked.editions.get(document)
+        if is_script(document) or Difference(edition, snapshot.edition).same_text:
+            continue
+        files = {*(file for _, file in parts[document]), *(edition.files if edition else ())}
+        missing = [each for each in snapshot.edition.missing if not (edition and each in edition.missing)]
+        for file in sorted(files - snapshot.edition.files.keys()):
+            stem, pieces = PurePath(file).stem, gone.get(file, [])
+            named = [each for each in missing if PurePath(each).stem == stem]
+            is_astray = pieces and (edition or text_of(file) is None)  # Its name may be mistyped.
+            if names := named or (missing if is_astray else []):
+                yield _lost(
+                    f"The lock holds {file}, but the include {names[0]} is missing.",
+                    names[0],
+                    snapshot,
+                    pieces,
+                )
+            elif pieces and edition and _is_named_in(stem, snapshot):
+                yield _lost(
+                    f"The lock holds {file}, but its include is no longer read.", stem, snapshot, pieces
+                )
+
+
+def _is_named_in(stem: str, snapshot: Snapshot) -> bool:
+    include = re.compile(rf"(input|include|subfile|import)[^¶]{{0,100}}\b{re.escape(stem)}\b")
+    return any(map(include.search, (*snapshot.rest.values(), *snapshot.unprinted.values())))
+
+
+def _lost(reason: str, name: str, snapshot: Snapshot, pieces: Sequence[Piece]) -> Regression:
+    marked = (f"{{{name}", name)
+    places = ((file, _line_of(text, file)) for text in marked for file in snapshot.rest)
+    file, line = next((place for place in places if place[1]), (snapshot.document, 1))
+    return Regression(reason, snapshot.document, file, line, old=tuple(pieces))
+
+
+def _line_of(text: str, file: str) -> int:
+    """The first at which it begins, whatever the spaces; or 0."""
+    source = text_of(file) or ""
+    found = re.search(r"[\s&]*".join(map(re.escape, "".join(text.split())[:200])), source)
+    return source.count("\n", 0, found.start()) + 1 if found else 0

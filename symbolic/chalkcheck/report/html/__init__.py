@@ -11,7 +11,8 @@ from markupsafe import Markup
 from chalkcheck.check.review import Diagnostic, Review
 from chalkcheck.report.html.mathml import formula, prose
 from chalkcheck.report.html.plot import plot_of
-from chalkcheck.report.plain import harmless, summary
+from chalkcheck.report.marks import stretches
+from chalkcheck.report.plain import acceptance, harmless, summary
 from chalkcheck.report.prose import suggestion
 from chalkcheck.steps import Verdict
 
@@ -26,7 +27,7 @@ def html_report(review: Review) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"formula": formula, "prose": prose, "plot": plot_of, "harmless": harmless}
-    environment.filters["suggestion"] = suggestion
+    environment.filters |= {"suggestion": suggestion, "stretches": stretches, "acceptance": acceptance}
     by_file: dict[str, list[tuple[int, Diagnostic]]] = {}
     for number, diagnostic in enumerate(review.diagnostics, 1):
         by_file.setdefault(diagnostic.finding.file, []).append((number, diagnostic))
