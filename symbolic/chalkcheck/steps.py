@@ -51,12 +51,23 @@ class Premise:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """Something that notes have said without assuming it here. A proof lists it, unless it is proved."""
+
+    statement: Term  # with the step's definitions not written out
+    law: Term | None = None  # the same for all values of the symbols that stand for any
+    sources: tuple[Sequent, ...] = ()  # the steps that say it. It is void unless all are among the premises
+    near: bool = True  # it was said in this section, or is cited
+    stated: bool = False  # it is a definition or a hypothesis
+
+
+@dataclass(frozen=True)
 class Reading:
     """How sure the reader is of a step and of its context."""
 
     alternatives: tuple[Term, ...] = ()  # other ways to read the claim
-    mentions: tuple[Term, ...] = ()  # what the text says nearby without assuming it here
-    distant: tuple[tuple[Term, Term], ...] = ()  # definitions from other sections, which may still be meant
+    offers: tuple[Offer, ...] = ()  # the most relevant first
+    declared: tuple[Term, ...] = ()  # those of the assumptions that come from comments
     guessed: tuple[Term, ...] = ()  # symbols taken with no evidence as integers, or as constant under an E
     foreign: bool = False  # the text works in another arithmetic too, as of complex numbers or residues
     hedge: str = ""  # why a counterexample would not show a mistake

@@ -14,7 +14,7 @@ from chalkcheck.check.judge import judge
 from chalkcheck.check.linker import link
 from chalkcheck.messages import InputError
 from chalkcheck.read.notes import read_notes
-from chalkcheck.read.sentences import SentenceReader
+from chalkcheck.read.scope.sentences import SentenceReader
 from chalkcheck.steps import ALARMS, Outcome, Result, Role, Verdict
 
 DOCUMENTS = sorted(Path(__file__).with_name("documents").iterdir())
@@ -85,7 +85,7 @@ def test_a_sentence_that_never_ends_is_read_in_parts(tmp_path):
 
 def test_a_fault_in_the_reader_costs_one_sentence(tmp_path, monkeypatch):
     def faulty(reader):
-        assert "Oops" not in reader.text
+        assert "oops" not in reader.sentence.words
         working(reader)
 
     working = SentenceReader.read

@@ -53,7 +53,7 @@ class Reader:
         return Intake(Account(errors=(message,), files=(source, message.file)))
 
     def _read_notes(self, source: str) -> Intake:
-        notes, (snapshot, entries) = self._notes_in(source), self._snapshot_of(source)
+        notes, (snapshot, entries) = self.notes_in(source), self._snapshot_of(source)
         account = Account(
             sources=(source,),
             warnings=tuple(replace(each, file=relative(each.file or source)) for each in notes.warnings),
@@ -66,20 +66,20 @@ class Reader:
     def _take_snapshot(self, source: str) -> tuple[Snapshot, dict[str, int]]:
         from chalkcheck.check.lock.taking import snapshot_of
 
-        return snapshot_of(self._notes_in(source), source, _names(*self._preambles))
+        return snapshot_of(self.notes_in(source), source, _names(*self._preambles))
 
-    def _notes_in(self, source: str) -> "Notes":
+    def notes_in(self, source: str) -> "Notes":
         from chalkcheck.read.notes import read_notes
 
         if source not in self._notes:
             self._notes[source] = read_notes(Path(source), self._preambles, root_of(source))
         return self._notes[source]
 
-    def _document_of(self, notes: str) -> str:
+    def document_of(self, notes: str) -> str:
         """A part of a document is read with the whole, which has its macros."""
         for document in main_documents_around(notes):
             with suppress(InputError):
-                if notes in _names(*self._notes_in(document).included):
+                if notes in _names(*self.notes_in(document).included):
                     return document
         return notes
 
@@ -98,8 +98,8 @@ class Reader:
             if not Path(reference.notes).is_file():
                 text = f"no such notes: {relative(reference.notes)}"
                 raise InputError(text, reference.place.file, reference.place.line)
-            document = self._document_of(relative(reference.notes))
-            notes = self._notes_in(document)
+            document = self.document_of(relative(reference.notes))
+            notes = self.notes_in(document)
             owed, pin = obligations(
                 reference, known[reference.theorem], notes.steps, *self._snapshot_of(document)
             )

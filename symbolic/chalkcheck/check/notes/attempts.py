@@ -1,79 +1,95 @@
-"""The attempts to prove a step, from the least that will do to all that the text offers."""
+"""The attempts to prove a step, from the least that will do to all that the text offers.
 
-from collections import Counter
-from collections.abc import Iterator
+Each attempt has its own share of work, so more context only adds attempts, and costs no proof.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory, long_shot
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory
 from chalkcheck.check.notes.trials import FEW, second_look, trial
+from chalkcheck.check.notes.views import (
+    Offered,
+    View,
+    bearing,
+    is_covered,
+    is_sampled,
+    relevant,
+    restated,
+    restates,
+    useful,
+    views,
+    written_out,
+)
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
-from chalkcheck.read.formula import indices
-from chalkcheck.read.symbols import recast, variables
-from chalkcheck.steps import Step
-from chalkcheck.terms import (
-    INTEGER,
-    REAL,
-    RELATIONS,
-    Function,
-    Op,
-    SortError,
-    Term,
-    all_of,
-    equal,
-    substitute,
-    subterms,
-    unfold,
-    variable,
-    whole,
-)
-from chalkcheck.terms.opaque import opaque, spine, template_of
-from chalkcheck.terms.printing import latex
+from chalkcheck.steps import Offer, Premise, Step
+from chalkcheck.terms import Op, SortError, Term, all_of, conjuncts, in_order
 
-
-def relevant(step: Step) -> tuple[Term, ...]:
-    """The assumptions, but for those about functions and random variables that the step does not mention."""
-    sequent = step.sequent
-    own = set(variables(sequent.claim))
-
-    def speaks_of_it(fact: Term) -> bool:
-        subjects = [each for each in variables(fact) if each.random or isinstance(each.sort, Function)]
-        return (
-            not subjects
-            or not own.isdisjoint(subjects)
-            or (fact.op is Op.EQ and not own.isdisjoint(fact.args))
-        )
-
-    return tuple(filter(speaks_of_it, sequent.assumptions))
-
-
-def is_sampled(fact: Term) -> bool:
-    """Can points that meet it be drawn? Not if it speaks of all reals, as "f is convex" does."""
-    while fact.op in (Op.FORALL, Op.IMPLIES, Op.LAMBDA):
-        if isinstance(fact.sort, Function) and fact.sort.argument != INTEGER:
-            return False
-        fact = fact.args[-1]
-    return template_of(spine(fact)[0]) is None
+_BEST = 3  # offers, which are tried before all of them are
 
 
 def proof_alone(step: Step) -> Proof | None:
-    """A proof from the least context in which the step holds at the points tried."""
-    assert step.claim is not None
-    claim, grounds = step.sequent.claim, Grounds(tuple(filter(is_sampled, relevant(step))))
-    if step.definitions or not all(map(is_numerical, grounds.facts)):
-        for least in dict.fromkeys(
-            [(), tuple(each for each in step.assumptions if ranges.is_plain_range(each))]
-        ):
-            bare = trial(step.claim, least)
-            if bare.counterexample is None and bare.tested:
-                proof = find_proof(step.claim, Grounds(least))
-                if proof or not second_look(step.claim, least).counterexample:
-                    return proof and _discharged(step, proof)
-    ladder = [(), ranges.positive(claim, grounds.facts), ranges.fractional(claim, grounds.facts)]
-    for plain in dict.fromkeys(ladder[:1] if ranges.is_plain_range(claim) else ladder):
+    """A proof from what is assumed, and perhaps some plain ranges."""
+    for view in views(step):
+        for assumed in _slices(view):
+            if (proof := _from_assumptions(view.claim, assumed)) and (proof := _accounted(step, proof, ())):
+                return proof
+    if step.reading.declared:
+        return _without_comments(step, proof_alone)
+    return None
+
+
+def proof_from_the_text(step: Step) -> Proof | None:
+    """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
+    for view in views(step):
+        for offered in _selections(view):
+            if (proof := _from_offers(view, offered)) and (proof := _accounted(step, proof, offered)):
+                return proof
+    if step.reading.declared:
+        return _without_comments(step, proof_from_the_text)
+    return None
+
+
+def proof_by_restating(step: Step) -> Proof | None:
+    """The text says that the step is another form of the formula before it, which is worth more work."""
+    source, claim = restated(step), step.sequent.claim
+    if source is None or step.reading.restates is None or source.free.isdisjoint(claim.free):
+        return None
+    said = (each for each in written_out(step).statements if each.term == source)
+    if (offered := next(said, None)) is None:
+        if any(each.statement == step.reading.restates for each in step.reading.offers):
+            return None  # it has an alarm
+        offered = Offered(source, step.reading.restates, Offer(step.reading.restates))
+    assumed = tuple(filter(is_sampled, relevant(step)))
+    grounds = Grounds(assumed, said=(source,)).granting(ranges.evident(all_of([claim, source]), assumed))
+    found = trial(claim, grounds.facts)
+    proof = find_proof(claim, grounds, 3 * EFFORT) if found.tested and not found.counterexample else None
+    return proof and _accounted(step, proof, [offered])
+
+
+def _without_comments(step: Step, attempt: Callable[[Step], Proof | None]) -> Proof | None:
+    """A true assumption must not cost a proof, however hard it makes the search."""
+    assumptions = tuple(each for each in step.assumptions if each not in step.reading.declared)
+    proof = attempt(replace(step, assumptions=assumptions, reading=replace(step.reading, declared=())))
+    return proof and _accounted(step, proof, ())
+
+
+def _slices(view: View) -> list[tuple[Term, ...]]:
+    """The assumptions that are worth a try by themselves."""
+    assumed = tuple(filter(is_sampled, bearing(view.assumed, view.claim)))
+    plain = tuple(each for each in assumed if ranges.is_plain_range(each))
+    return list(
+        dict.fromkeys([assumed] if all(map(is_numerical, assumed)) and len(assumed) < 4 else [plain, assumed])
+    )
+
+
+def _from_assumptions(claim: Term, assumed: tuple[Term, ...]) -> Proof | None:
+    """A proof with the fewest ranges under which the claim holds at the points tried."""
+    grounds = Grounds(assumed)
+    for plain in ranges.ladder(claim, assumed):
         wider = grounds.granting(plain)
         found = trial(claim, wider.facts)
         if found.counterexample is not None:
@@ -83,28 +99,9 @@ def proof_alone(step: Step) -> Proof | None:
             if proof is None and second_look(claim, wider.facts).counterexample:
                 continue
         else:
-            hope = _is_covered(claim, grounds.facts)
-            proof = long_shot(claim, wider.granting(_evident(claim, grounds)), 2) if hope else None
+            proof = find_proof(claim, wider.granting(ranges.evident(claim, assumed)), EFFORT, deepest=2)
         return proof and _weakened(claim, grounds, proof)
     return None
-
-
-def _evident(claim: Term, grounds: Grounds) -> tuple[Term, ...]:
-    return () if ranges.is_plain_range(claim) else ranges.positive(claim, grounds.facts, evident=True)
-
-
-def _discharged(step: Step, proof: Proof) -> Proof | None:
-    """The proof of the bare claim, without the provisos that the context implies."""
-    assumed = relevant(step)
-    if not proof.provided:
-        return proof
-    with suppress(SortError):
-        prover = Prover(assumed, effort=EFFORT)
-        left = tuple(each for each in proof.provided if not prover.follows(step.unfold(each), (), 1))
-        return (
-            None if is_contradictory((*assumed, *map(step.unfold, left))) else replace(proof, provided=left)
-        )
-    return proof
 
 
 def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
@@ -122,150 +119,72 @@ def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
     return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
 
 
-def mentions(step: Step) -> tuple[Term, ...]:
-    """What is said in passing, and what the definitions of other sections say of the step's terms."""
-    found: list[Term] = []
-    for mention in step.reading.mentions:
-        with suppress(SortError):
-            found += _at_indices(step.unfold(mention), step.sequent.claim)
-    for symbol, value in reversed(step.reading.distant):
-        for part in subterms(step.sequent.claim, *found):
-            with suppress(SortError):
-                if spine(part)[0] == symbol and not isinstance(part.sort, Function):
-                    found.append(equal(part, step.unfold(unfold(part, [(symbol, value)]))))
-    return tuple(found)
+def _selections(view: View) -> Iterator[list[Offered]]:
+    """The best few offers, then all, and then all as laws."""
+    statements = useful(view.claim, view.assumed, view.statements)
+    laws = useful(view.claim, view.assumed, view.laws)
+    tried: list[list[Offered]] = [] if not all(map(is_sampled, bearing(view.assumed, view.claim))) else [[]]
+    for offered in (useful(view.claim, view.assumed, statements[:_BEST]), statements, laws):
+        if offered not in tried:
+            tried.append(offered)
+            yield offered
 
 
-def _at_indices(mention: Term, claim: Term) -> list[Term]:
-    """An update rule that was given for x_t is meant for x_s too."""
-    theirs, ours = indices(mention), indices(claim)
-    if mention.op is Op.EQ and len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:
-        return [substitute(mention, {theirs[0]: ours[0]})]
-    return [mention]
+def _from_offers(view: View, offered: Sequence[Offered]) -> Proof | None:
+    claim, said = view.claim, tuple(each.term for each in offered)
+    assumed = bearing(view.assumed, claim, *said)
+    if not is_covered(claim, (*assumed, *said)):
+        return None
+    conditions = (part for each in said if each.op is Op.IMPLIES for part in conjuncts(each.args[0]))
+    plain = (*ranges.evident(all_of([claim, *said]), assumed), *filter(ranges.is_customary, conditions))
+    grounds = Grounds(assumed, said=said).granting(
+        [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
+    )
+    if all(map(is_numerical, (claim, *said))):
+        found = trial(claim, tuple(filter(is_sampled, grounds.facts)))
+        if found.counterexample:
+            return None
+        if found.tested >= FEW:
+            return find_proof(claim, grounds, 2 * EFFORT, deepest=2)
+    return find_proof(claim, grounds, EFFORT, deepest=0 if claim.size > 40 else 1)
 
 
-def restated(step: Step) -> Term | None:
-    """The formula before the step, if the text offers the step as another form of it."""
+def _accounted(step: Step, proof: Proof, offered: Sequence[Offered]) -> Proof | None:
+    """The proof without the provisos that the context implies or that earlier steps establish.
+
+    There is none if the provisos contradict the context, or if mere ranges leave nothing to prove.
+    """
+    assert step.claim is not None
+    used = {each.term: each for each in offered if each.term in proof.provided}
+    others = [each for each in proof.provided if each not in used]
     with suppress(SortError):
-        source = None if step.reading.restates is None else step.unfold(step.reading.restates)
-        return source if source != step.sequent.claim else None
+        assumed = bearing(step.sequent.assumptions, step.sequent.claim, *map(step.unfold, proof.provided))
+        prover = Prover(assumed, effort=EFFORT)
+        others = [each for each in others if not prover.follows(step.unfold(each), (), 1)]
+        plain = tuple(map(step.unfold, others))
+        if proof.provided and is_contradictory((*assumed, *plain, *map(step.unfold, used))):
+            return None
+        if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
+            return None
+        sources = {each for offer in used.values() for each in offer.offer.sources}
+        listed = [each for each in used.values() if not _is_established(step, each, plain)]
+        if any(
+            restates(each.term, step.sequent.claim) or restates(each.listed, step.claim) for each in listed
+        ):
+            return None
+        keys = (each.key for each in step.premises if each.sequent in sources)
+        return replace(
+            proof, provided=(*(each.listed for each in listed), *others), uses=(*proof.uses, *keys)
+        )
     return None
 
 
-def proof_by_restating(step: Step) -> Proof | None:
-    if (source := restated(step)) is None or source.free.isdisjoint(step.sequent.claim.free):
-        return None
-    claim, assumed = step.sequent.claim, tuple(filter(is_sampled, relevant(step)))
-    premises = tuple(each for each in step.premises if each.sequent.claim == source)
-    grounds = Grounds(assumed, () if premises else (source,), premises)
-    grounds = grounds.granting(_evident(all_of([claim, source]), grounds))
-    found = trial(claim, (*grounds.facts, source))
-    return find_proof(claim, grounds, 3 * EFFORT) if found.tested and not found.counterexample else None
-
-
-def proof_from_the_text(step: Step) -> Proof | None:
-    """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
-    claim = step.sequent.claim
-    assumed = relevant(step)
-    general = [
-        each for each in assumed if not is_sampled(each) and not opaque(each) and _applies(each, claim)
+def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bool:
+    """Does the kernel derive it from the steps that say it? The linker then holds those to account."""
+    statement = step.unfold(offered.listed)
+    premises = [
+        Premise("", each, general=tuple(in_order(each.claim.free - statement.free)))
+        for each in offered.offer.sources
     ]
-    assumed = (*filter(is_sampled, assumed), *general)
-    itself = (claim, equal(*claim.args[::-1]) if claim.op is Op.EQ else claim)
-    said = tuple(each for each in mentions(step) if each not in itself)
-    grounds = useful(claim, Grounds(assumed, said, step.premises))
-    offered = (*grounds.granted, *(premise.sequent.claim for premise in grounds.premises))
-    plain = _evident(claim, grounds)
-    if not general and not any(premise.general or premise.instance for premise in grounds.premises):
-        known = tuple(filter(is_sampled, (*assumed, *offered, *plain)))
-        if not offered or not _is_covered(claim, known) or (found := trial(claim, known)).counterexample:
-            return None
-        if found.tested >= FEW:
-            return find_proof(claim, grounds.granting(plain), 1.5 * EFFORT, deepest=2)
-    return long_shot(claim, grounds.granting(plain), deepest=0 if claim.size > 40 else 1)
-
-
-@lru_cache(maxsize=1024)
-def _unknowns(term: Term) -> frozenset[Term]:
-    """The variables and the values of functions, such as x_t and f(x), that algebra takes as they come."""
-    if term.op is Op.VARIABLE or (term.op is Op.APPLY and term.closed):
-        return frozenset({term})
-    return frozenset().union(*map(_unknowns, term.args))
-
-
-def useful(claim: Term, grounds: Grounds) -> Grounds:
-    """Leave out each formula with an unknown that nothing else speaks of: it puts no bound on the rest."""
-    offered = {
-        *grounds.granted,
-        *(each.sequent.claim for each in grounds.premises if not (each.general or each.instance)),
-    }
-    while True:
-        counts = Counter(each for term in (claim, *grounds.assumed, *offered) for each in _unknowns(term))
-        idle = {term for term in offered if any(counts[each] == 1 for each in _one_sided(term))}
-        if not idle:
-            premises = (
-                each
-                for each in grounds.premises
-                if each.general or each.instance or each.sequent.claim in offered
-            )
-            granted = (each for each in grounds.granted if each in offered)
-            return Grounds(grounds.assumed, tuple(granted), tuple(premises))
-        offered -= idle
-
-
-def _one_sided(claim: Term) -> frozenset[Term]:
-    """The unknowns that stand on one side only, and so cannot cancel."""
-    return _unknowns(claim.args[0]) ^ _unknowns(claim.args[1]) if claim.op in RELATIONS else frozenset()
-
-
-def _is_covered(claim: Term, known: tuple[Term, ...]) -> bool:
-    """Each unknown that stands on one side only must have been spoken of, but in a square that is dropped."""
-    squares = (
-        part for part in subterms(claim) if part.op in (Op.POW, Op.NORM, Op.ABS) and claim.op is not Op.EQ
-    )
-    spoken_of = frozenset().union(*map(_unknowns, (*known, *squares)))
-    heads = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
-    return all(each in spoken_of or spine(each)[0] in heads for each in _one_sided(claim))
-
-
-def _applies(fact: Term, claim: Term) -> bool:
-    """Does a fact such as "f is convex" speak of the only function of the claim, which stands twice in it?"""
-    heads = [each.args[0] for each in _unknowns(claim) if each.op is Op.APPLY and each.spelling != "_"]
-    return len(heads) > 1 and all(head in fact.free for head in heads)
-
-
-def presumptions(step: Step) -> tuple[str, ...]:
-    """The provisos for what the reader took for granted of the symbols."""
-    assert step.claim is not None
-    numbers = [each for each in variables(step.claim) if each.sort == REAL and not opaque(each)]
-    real = [rf"{', '.join(map(latex, numbers))} \in \mathbb{{R}}"] if step.reading.foreign and numbers else []
-    return (*_constants(step), *_integers(step), *real)
-
-
-def _integers(step: Step) -> Iterator[str]:
-    """Those taken as whole that need not be, if the step fails between the integers."""
-    for each in (each for each in step.reading.guessed if each.sort == INTEGER):
-        with suppress(SortError):
-            changes = {each: variable(each.name)}
-            claim, *assumed = (recast(term, changes) for term in (step.sequent.claim, *relevant(step)))
-            facts = (*filter(is_sampled, assumed), *ranges.positive(claim, assumed))
-            if trial(claim, facts).counterexample and not _fails_as_it_stands(step):
-                yield latex(whole(changes[each]))
-
-
-def _fails_as_it_stands(step: Step) -> bool:
-    claim, assumed = step.sequent.claim, tuple(filter(is_sampled, relevant(step)))
-    return trial(claim, (*assumed, *ranges.positive(claim, assumed))).counterexample is not None
-
-
-def _constants(step: Step) -> tuple[str, ...]:
-    """Those taken as constant, unless the step holds if they are random."""
-    guessed = [each for each in step.reading.guessed if each.sort != INTEGER]
-    changes = {each: variable(each.name, each.sort, random=True) for each in guessed}
-    with suppress(SortError):
-        claim, *assumed = (recast(each, changes) for each in (step.sequent.claim, *relevant(step)))
-        if guessed and not trial(claim, tuple(assumed)).counterexample:
-            proof = find_proof(claim, Grounds(tuple(assumed)))
-            if proof is not None and not proof.provided:
-                return ()
-    return tuple(rf"{latex(each)} \text{{ is constant}}" for each in guessed)
+    prover = Prover((*step.sequent.assumptions, *plain), premises, EFFORT)
+    return bool(premises) and prover.find(statement, deepest=1) is not None

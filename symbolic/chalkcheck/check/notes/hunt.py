@@ -11,13 +11,13 @@ from functools import cached_property
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import is_sampled, mentions
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, proposition
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof
 from chalkcheck.check.notes.trials import is_convexity, second_look, solved, trial
+from chalkcheck.check.notes.views import gist, is_sampled, mentions, results
 from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
-from chalkcheck.read.symbols import variables
+from chalkcheck.read.scope.symbols import variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, subterms
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
@@ -57,8 +57,8 @@ class Hunt:
     def known(self) -> tuple[Term, ...]:
         """All that the text says of the symbols, assumed or not, but for identities."""
         facts = self.base.facts
-        earlier = [each for each in self.step.premises if trial(each.sequent.claim, facts).counterexample]
-        return (*facts, *mentions(self.step), *map(proposition, earlier))
+        earlier = [each for each in results(self.step) if trial(each, facts).counterexample]
+        return (*facts, *mentions(self.step), *earlier)
 
     def correction(self) -> Correction | None:
         if not (self.step.complete or _is_balanced(self.claim, self.base.facts)):
@@ -73,11 +73,11 @@ class Hunt:
 
     def candidates(self) -> Iterator[Edit]:
         """An edit that merely copies a formula is no evidence: the step may be another case of it."""
-        said = [sides_of(each) for each in self.base.facts if each.op is Op.EQ or each == self.source]
+        said = [gist(each) for each in self.base.facts if each.op is Op.EQ or each == self.source]
         for edit in edits(self.written):
             sides = [outline(side) for side in edit.claim.args]
             identical = edit.claim.op is not Op.FORALL and len(sides) == 2 and sides[0] == sides[1]
-            copied = bool(said) and sides_of(self.step.unfold(edit.claim)) in said
+            copied = bool(said) and gist(self.step.unfold(edit.claim)) in said
             if self.step.complete:
                 if self.claim.free or edit.slip is not Slip.RELATION or self.claim.op is not Op.EQ:
                     yield edit
@@ -93,7 +93,7 @@ class Hunt:
             return edit.slip is not Slip.SYMBOL or not (
                 self.step.reading.loose or self.known != self.base.facts
             )
-        if old.op not in RELATIONS or edit.slip is Slip.SYMBOL or _unknown_parts(self.claim):
+        if old.op not in RELATIONS or edit.slip is Slip.SYMBOL or _unknown_parts(self.claim) or not new.free:
             return False
         against_a_number = not all(side.free for side in old.args)
         if old.op is Op.EQ:
@@ -102,7 +102,7 @@ class Hunt:
             cases = any(part.op in _BY_CASES or part.spelling == "root" for part in subterms(old))
             return not (self.step.reading.loose or against_a_number or cases)
         if new.op is not old.op:
-            return not (against_a_number and (self.step.reading.loose or bool(self.step.premises)))
+            return not (against_a_number and (self.step.reading.loose or bool(results(self.step))))
         left, right = (side.free for side in _conclusion(self.claim).args)
         if not self.is_deduction and not against_a_number and left.isdisjoint(right) and not self.base.facts:
             return False  # it is a condition on its symbols
@@ -220,11 +220,6 @@ def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
     left, right = (set(variables(side)) for side in claim.args)
     spoken_of = {each for fact in facts for each in variables(fact)}
     return len((left ^ right) - spoken_of) <= max(2, len(left & right))
-
-
-def sides_of(relation: Term) -> object:
-    """What a relation says, whichever way an equation is turned."""
-    return sorted(map(outline, relation.args), key=repr) if relation.op is Op.EQ else outline(relation)
 
 
 def _events(term: Term) -> list[Term]:

@@ -1,24 +1,31 @@
 """The plain ranges that authors leave out: positive, in (0, 1), and at least 1 for an integer."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from chalkcheck.check.notes.trials import trial
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     REAL,
     RELATIONS,
     Op,
+    SortError,
     Term,
+    between,
     build,
     fits,
+    fresh,
     number,
     rational,
+    substitute,
     subterms,
 )
 from chalkcheck.terms.opaque import obscure, spine, template_of
 
 _COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the text says so
 _FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
+_RATES = _FRACTIONS | {"r", *(f"\\{name}" for name in ("alpha", "beta", "eta", "theta", "lambda"))}
 _POSITIVE = _FRACTIONS | {"t", *(f"\\{name}" for name in ("eta", "sigma", "lambda", "alpha", "beta", "tau"))}
 
 
@@ -78,6 +85,71 @@ def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
         and (_name(each) in _FRACTIONS or (each.op is Op.VARIABLE and not _bounds(each, assumed)))
     )
     return (*positive(claim, assumed), *below_one)
+
+
+def evident(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
+    return () if is_plain_range(claim) else positive(claim, assumed, evident=True)
+
+
+def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """The ranges that a proof may be granted, the fewest first. Only a probability or a rate is below 1."""
+    if is_plain_range(claim):
+        return [()]
+    complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
+    widest = fractional(claim, assumed)
+    rates = (
+        each
+        for each in widest
+        if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
+    )
+    return list(dict.fromkeys([(), positive(claim, assumed), tuple(rates)]))
+
+
+def _is_a_complement(term: Term) -> bool:
+    """1 − p."""
+    return term.op is Op.ADD and rational(term.args[0]) == 1 and term.args[1].op is Op.NEG
+
+
+def is_customary(condition: Term) -> bool:
+    """Is it one of the ranges that authors leave out?"""
+    if condition.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or not is_plain_range(condition):
+        return False
+    low, high = condition.args if condition.op in (Op.LT, Op.LE) else condition.args[::-1]
+    if rational(high) is not None:
+        return rational(high) == 1 and low.op is Op.VARIABLE and low.name in _RATES
+    return rational(low) == 0 or (rational(low) == 1 and _is_count(high))
+
+
+def trivialise(claim: Term, assumed: Sequence[Term], granted: Sequence[Term]) -> bool:
+    """Do the ranges leave nothing of a claim about probabilities, as N > 0 does of P(N = 0) ≤ p?
+
+    They do if they make one of its events impossible or sure, or make it hold whatever its probabilities are.
+    """
+    chances = [
+        part for part in subterms(claim) if part.op is Op.EXPECTATION and part.args[0].op is Op.INDICATOR
+    ]
+    plain, known = tuple(filter(is_plain_range, granted)), tuple(filter(is_plain_range, assumed))
+    if not (chances and plain):
+        return False
+    known += tuple(each for each in evident(claim, known) if not each.random and each not in plain)
+
+    def is_settled_by_them(statement: Term, facts: tuple[Term, ...]) -> bool:
+        with_them = trial(statement, (*facts, *plain), 0.3)
+        return bool(
+            with_them.tested and not with_them.counterexample and trial(statement, facts, 0.3).counterexample
+        )
+
+    events = [each.args[0].args[0] for each in chances]
+    if any(is_settled_by_them(side, known) for event in events for side in (event, ~event)):
+        return True
+    anything = {each: fresh(f"p_{number}", [claim]) for number, each in enumerate(chances) if not each.random}
+    with suppress(SortError):
+        bare, bounds = substitute(claim, anything), (between(0, each, 1) for each in anything.values())
+        is_a_bound = (
+            claim.op is not Op.EQ and any(side in anything for side in claim.args) and len(anything) == 1
+        )
+        return is_a_bound and is_settled_by_them(bare, (*known, *bounds))
+    return False
 
 
 def large(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:

@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import replace
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import is_sampled, mentions, relevant, restated, useful
-from chalkcheck.check.notes.hunt import Correction, Hunt, sides_of
+from chalkcheck.check.notes.hunt import Correction, Hunt
 from chalkcheck.check.notes.proofs import Grounds, is_contradictory
 from chalkcheck.check.notes.trials import is_convexity, second_look, trial
+from chalkcheck.check.notes.views import gist, is_sampled, mentions, relevant, restated, useful, written_out
 from chalkcheck.steps import Step
-from chalkcheck.terms import REAL, Op, Term, all_of, equal
+from chalkcheck.terms import REAL, Op, Term, all_of
 from chalkcheck.terms.opaque import spine, template_of
 
 
@@ -57,8 +57,11 @@ def _against(
 def _equations_nearby(step: Step, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
     """The namings that the text does not assume here, but for values such as n = 3, which change often."""
     claim = step.sequent.claim
-    said = tuple(each for each in mentions(step) if each.op is Op.EQ and all(side.free for side in each.args))
-    return useful(claim, Grounds(assumed, said)).granted if claim.op is Op.EQ else ()
+    said = [
+        each for each in written_out(step).statements if each.term in mentions(step) and each.term.op is Op.EQ
+    ]
+    said = useful(claim, assumed, [each for each in said if all(side.free for side in each.term.args)])
+    return tuple(each.term for each in said) if claim.op is Op.EQ else ()
 
 
 def _evaluable(step: Step) -> tuple[Term, ...] | None:
@@ -83,7 +86,7 @@ def _evaluable(step: Step) -> tuple[Term, ...] | None:
 
 def _binding(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, ...]:
     """Leave out what only gives a name to a value, as σ² = Var X does if σ stands nowhere else."""
-    distinct = {repr(sides_of(each)): each for each in facts}.values()
+    distinct = {repr(gist(each)): each for each in facts}.values()
     ties = [each for each in distinct if len(each.free) > 1]
     counts = Counter(symbol for each in (claim, *ties) for symbol in each.free)
 
@@ -125,10 +128,11 @@ def _fails(claim: Term, facts: tuple[Term, ...]) -> bool:
 def _unchained(step: Step) -> tuple[Term | None, tuple[str, ...]]:
     """What an earlier chain of equations gives for the step's left side, and the keys of its links."""
     claim = step.sequent.claim
-    equations = [each for each in step.premises if each.sequent.claim.op is Op.EQ]
-    path: list[str] = []
-    end = claim.args[0] if claim.op is Op.EQ else None
-    while link := next((each for each in equations if each.sequent.claim.args[0] == end), None):
-        equations.remove(link)
-        end, path = link.sequent.claim.args[1], [*path, link.key]
-    return (equal(claim.args[0], end) if path and end is not None else None), tuple(path)
+    chains = (each for each in written_out(step).statements if each.offer.sources and each.offer.near)
+    ends = [
+        each for each in chains if each.term.op is claim.op is Op.EQ and each.term.args[0] == claim.args[0]
+    ]
+    if not ends:
+        return None, ()
+    longest = max(ends, key=lambda each: len(each.offer.sources))
+    return longest.term, tuple(each.key for each in step.premises if each.sequent in longest.offer.sources)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from chalkcheck.kernel.evaluation import certify
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.prove.samples import is_numerical
-from chalkcheck.read.symbols import arity
+from chalkcheck.read.scope.symbols import arity
 from chalkcheck.refute.search import Search, find_counterexample
 from chalkcheck.terms import (
     INTEGER,

@@ -5,14 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import (
-    presumptions,
-    proof_alone,
-    proof_by_restating,
-    proof_from_the_text,
-    relevant,
-)
+from chalkcheck.check.notes.attempts import proof_alone, proof_by_restating, proof_from_the_text
 from chalkcheck.check.notes.hunt import Correction, Hunt
+from chalkcheck.check.notes.presumptions import presumptions
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.check.notes.readings import (
     convention,
@@ -24,6 +19,7 @@ from chalkcheck.check.notes.readings import (
 )
 from chalkcheck.check.notes.slips import correction_in_restating, find_correction
 from chalkcheck.check.notes.trials import second_look, trial
+from chalkcheck.check.notes.views import relevant
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.kernel.sequent import Sequent

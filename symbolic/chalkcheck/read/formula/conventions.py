@@ -27,6 +27,7 @@ from chalkcheck.terms import (
     whole,
 )
 from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
 FIRST_NATURAL = ZERO.spelled("natural")
@@ -71,6 +72,8 @@ def generalised(facts: Iterable[Term], context: Iterable[Term]) -> tuple[Term, .
     facts = list(facts)
     own = {fact: frozenset(indices(fact)) for fact in facts}
     general = frozenset().union(*own.values()).difference(*(term.free for term in context))
+    sorts = {each.sort for fact in facts for each in _parts(fact)}
+    general = general.difference(*(size.free for sort in sorts for size in dimensions(sort)))
     while True:
         ranges = [fact for fact in facts if _is_range(fact, general - own[fact], own[fact] & general)]
         fixed = frozenset().union(*(fact.free - own[fact] for fact in facts if fact not in ranges))

@@ -1,7 +1,10 @@
 """The letters of a term, and the small repairs that make two readings of one letter meet."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from chalkcheck.terms import (
     INTEGER,
@@ -10,6 +13,7 @@ from chalkcheck.terms import (
     Function,
     Op,
     Sort,
+    SortError,
     Term,
     bind,
     rational,
@@ -24,8 +28,35 @@ def variables(term: Term) -> tuple[Term, ...]:
     return tuple(part for part in subterms(term) if part.op is Op.VARIABLE)
 
 
-def letters(*terms: Term) -> frozenset[str]:
-    return frozenset(each.name for term in terms for each in variables(term))
+class Letter(NamedTuple):
+    """The x of x > 0 is not the x of xₜ."""
+
+    name: str
+    arity: int
+
+
+def letter(symbol: Term) -> Letter:
+    return Letter(symbol.name, arity(symbol.sort))
+
+
+def letters_of(*terms: Term) -> frozenset[Letter]:
+    return frozenset(letter(each) for term in terms for each in variables(term))
+
+
+def subjects_of(term: Term) -> frozenset[Letter]:
+    """What is said of xₜ is not said of t."""
+    written = variables(term)
+    indexed = any(arity(each.sort) for each in written)
+    return frozenset(letter(each) for each in written if not (indexed and each.sort == INTEGER))
+
+
+def stem(name: str) -> str:
+    """The x of x* and of x′."""
+    return re.split(r"['_^](?![^{]*\})", name)[0]
+
+
+def is_literal(term: Term | None) -> bool:
+    return term is not None and rational(term) is not None
 
 
 def head(term: Term) -> Term:
@@ -56,6 +87,19 @@ def same_letter(first: Term, second: Term) -> bool:
     """Are they one symbol, read once as real and once as an integer, or once as random?"""
     shapes = {first.sort, second.sort}
     return first.name == second.name and (len(shapes) == 1 or shapes == {REAL, INTEGER})
+
+
+def in_terms_of(claim: Term, term: Term) -> Term:
+    """The term may have been read before the text said that n is an integer, or that X is random."""
+    changes = {
+        old: new
+        for old in variables(term)
+        for new in variables(claim)
+        if old != new and same_letter(old, new)
+    }
+    with suppress(SortError):
+        return recast(term, changes)
+    return term
 
 
 def capture(term: Term, symbol: Term, value: Term) -> Term:

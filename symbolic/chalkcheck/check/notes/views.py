@@ -1,0 +1,172 @@
+"""A step as an attempt sees it: folded or written out, and with only what bears on its claim."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from chalkcheck.check.notes.edits import outline
+from chalkcheck.read.scope.symbols import letters_of, subjects_of, variables
+from chalkcheck.steps import Offer, Step
+from chalkcheck.terms import INTEGER, RELATIONS, Function, Op, SortError, Term, build, subterms
+from chalkcheck.terms.opaque import spine, template_of
+
+_MIRRORED = {Op.GE: Op.LE, Op.GT: Op.LT}
+
+
+@dataclass(frozen=True)
+class Offered:
+    """One way to use an offer."""
+
+    term: Term
+    listed: Term  # as the author wrote it
+    offer: Offer
+
+
+@dataclass(frozen=True)
+class View:
+    claim: Term
+    assumed: tuple[Term, ...]
+    statements: tuple[Offered, ...]
+    laws: tuple[Offered, ...]  # each offer in its most general form
+
+
+def views(step: Step) -> Iterator[View]:
+    """What holds whatever the defined symbols stand for holds of their values, and is quicker to prove."""
+    assert step.claim is not None
+    folded = _view(step, lambda term: term)
+    yield folded
+    if (unfolded := written_out(step)) != folded:
+        yield unfolded
+
+
+@lru_cache(maxsize=8)
+def written_out(step: Step) -> View:
+    return _view(step, step.unfold)
+
+
+def _view(step: Step, write: Callable[[Term], Term]) -> View:
+    assert step.claim is not None
+    claim, known = write(step.claim), {each.sequent for each in step.premises}
+    statements, laws = [], []
+    for offer in (each for each in step.reading.offers if known.issuperset(each.sources)):
+        with suppress(SortError):
+            statement = Offered(write(offer.statement), offer.statement, offer)
+            if len(offer.sources) > 1 or not restates(statement.term, claim):
+                statements.append(statement)
+                laws.append(statement if offer.law is None else Offered(write(offer.law), offer.law, offer))
+    return View(claim, tuple(map(write, step.assumptions)), tuple(statements), tuple(laws))
+
+
+def gist(relation: Term) -> object:
+    """What a relation says, whichever way it is turned."""
+    if relation.op in _MIRRORED:
+        relation = build(_MIRRORED[relation.op], *relation.args[::-1])
+    return sorted(map(outline, relation.args), key=repr) if relation.op is Op.EQ else outline(relation)
+
+
+def restates(statement: Term, claim: Term) -> bool:
+    """A proviso may not be the claim itself, under conditions or not."""
+    said = statement.args[1] if statement.op is Op.IMPLIES and claim.op is not Op.IMPLIES else statement
+    return said.size == claim.size and gist(said) == gist(claim)
+
+
+def bearing(facts: Iterable[Term], *terms: Term) -> tuple[Term, ...]:
+    """The facts about these terms, and the plain ones that a chain of shared numbers ties to them."""
+    facts, own = tuple(facts), letters_of(*terms)
+
+    def speaks_of_them(fact: Term) -> bool:
+        things = letters_of(
+            *(each for each in variables(fact) if each.random or isinstance(each.sort, Function))
+        )
+        names = fact.op is Op.EQ and any(
+            side.op is Op.VARIABLE and letters_of(side) <= own for side in fact.args
+        )
+        return not things or names or not own.isdisjoint(things)
+
+    reached, found = own, set[Term]()
+    while more := [
+        each for each in facts if each not in found and subjects_of(each) & reached and speaks_of_them(each)
+    ]:
+        found.update(more)
+        reached |= letters_of(*more)
+    return tuple(each for each in facts if each in found or not each.free)
+
+
+def relevant(step: Step) -> tuple[Term, ...]:
+    return bearing(step.sequent.assumptions, step.sequent.claim)
+
+
+def mentions(step: Step) -> tuple[Term, ...]:
+    """What is said in passing nearby, and the definitions and rules of other sections."""
+    statements = written_out(step).statements
+    return tuple(
+        each.term for each in statements if each.offer.stated or (each.offer.near and not each.offer.sources)
+    )
+
+
+def results(step: Step) -> tuple[Term, ...]:
+    """What the earlier steps nearby say."""
+    return tuple(each.term for each in written_out(step).statements if each.offer.near and each.offer.sources)
+
+
+def restated(step: Step) -> Term | None:
+    """The formula before the step, if the text offers the step as another form of it."""
+    with suppress(SortError):
+        source = None if step.reading.restates is None else step.unfold(step.reading.restates)
+        return source if source != step.sequent.claim else None
+    return None
+
+
+def is_sampled(fact: Term) -> bool:
+    """Can points that meet it be drawn? Not if it speaks of all reals, as "f is convex" does."""
+    while fact.op in (Op.FORALL, Op.IMPLIES, Op.LAMBDA):
+        if isinstance(fact.sort, Function) and fact.sort.argument != INTEGER:
+            return False
+        fact = fact.args[-1]
+    return template_of(spine(fact)[0]) is None
+
+
+@lru_cache(maxsize=1024)
+def unknowns(term: Term) -> frozenset[Term]:
+    """The variables and the values of functions, such as xₜ and f(x), that algebra takes as they come."""
+    if term.op is Op.VARIABLE or (term.op is Op.APPLY and term.closed):
+        return frozenset({term})
+    return frozenset().union(*map(unknowns, term.args))
+
+
+def _one_sided(claim: Term) -> frozenset[Term]:
+    """The unknowns that stand on one side only, and so cannot cancel."""
+    claim = claim.args[1] if claim.op is Op.IMPLIES else claim
+    return unknowns(claim.args[0]) ^ unknowns(claim.args[1]) if claim.op in RELATIONS else frozenset()
+
+
+def useful(claim: Term, assumed: Sequence[Term], offered: Sequence[Offered]) -> list[Offered]:
+    """Leave out each formula with an unknown that nothing else speaks of: it puts no bound on the rest."""
+    kept = list({each.term: each for each in offered}.values())
+    while True:
+        terms = (claim, *assumed, *(each.term for each in kept))
+        counts = Counter(each for term in terms for each in unknowns(term))
+        ruled = {each for term in terms if term.op is Op.FORALL for each in variables(term)}
+        busy = [
+            each for each in kept if all(counts[x] > 1 or spine(x)[0] in ruled for x in _one_sided(each.term))
+        ]
+        if len(busy) == len(kept):
+            return kept
+        kept = busy
+
+
+def is_covered(claim: Term, known: Sequence[Term]) -> bool:
+    """Each unknown that stands on one side only must have been spoken of, but in a square that is dropped."""
+    squares = (
+        part for part in subterms(claim) if part.op in (Op.POW, Op.NORM, Op.ABS) and claim.op is not Op.EQ
+    )
+    spoken_of = frozenset().union(*map(unknowns, (*known, *squares)))
+    heads = {
+        each
+        for fact in known
+        for each in variables(fact)
+        if fact.op is Op.FORALL or isinstance(each.sort, Function)
+    }
+    return all(each in spoken_of or spine(each)[0] in heads for each in _one_sided(claim))

@@ -1,0 +1,219 @@
+"""Noun phrases: what "a centred random variable X" and "X and Y are independent" say of their symbols."""
+
+import re
+from dataclasses import dataclass, field
+
+from chalkcheck.read.formula.syntax.properties import WORDINGS
+from chalkcheck.read.prose.clauses import Description, Property, Unknown, Weight
+from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.tables import Table, phrase
+from chalkcheck.read.prose.words import Words
+
+_DETERMINERS = r"an?|the|any|all|every|each|some|two|three|this|these|another|its|their|our"
+
+PROPERTIES = Table({words: name for name, words in WORDINGS.items() if name not in ("true", "false")})
+
+# Words that imply some of those properties, and may say more.
+IMPLYING = Table(
+    {
+        r"standard (normal|gaussian)s?(?! vector| random vector)": ("random", "mean $0$", "variance $1$"),
+        r"rademacher": ("random", "mean $0$", "variance $1$", "in $[-1, 1]$"),
+        r"(mean|expectation|expected value) (zero|0)": ("mean $0$",),
+        r"(mean|expectation|expected value) (one|1)": ("mean $1$",),
+        r"variance (one|1)|unit[- ]variance": ("variance $1$",),
+        r"negative binomial|(sub-?)?gaussian(?! (kernel|elimination))|bernoulli|poisson": ("random",),
+    }
+)
+
+# What the other words might explain. One that is not here might explain anything.
+_EQUATING = (
+    r"(normal|gaussian|bernoulli|binomial|poisson|rademacher|uniform|standard|exponential)\w*",
+    r"(independen|identical|uncorrelated|disjoint|exclusive|ortho|perpendicular|symmetr)\w*",
+    r"unit|idempotent|projection|eigen\w+|roots?|solutions?|martingale|unbiased|conjugate",
+    r"complement\w*|even|odd|inverse|stationary|fixed point|linear|affine|measurable|same",
+    r"densit(y|ies)|mass function|p[dm]f|cdf|distribut\w+|(?<!or )equal|mean|variance|average",
+    r"sum|derivative|ratio|indicator|diagonal|periodic|homogeneous|partition|binary|expect\w+",
+)
+_BOUNDING = (
+    r"\S*(convex|concave|smooth|lipschitz|differentiable|creasing|monoton\w*|definite)",
+    r"continuously|twice|strongly|strictly|sufficiently|enough|(bound|small|large|optim)\w*",
+    r"(minimi|maximi|iterate|step|updated|initial)\w*|upper|lower|size|rate|objective|loss\w*",
+    r"\S*sub-?(gaussian|exponential)|\w+martingale|integrable|greater|less|(sub)?sets?",
+)
+_EMPTY = (
+    rf"{_DETERMINERS}|arbitrary|both|and|also|general|generic|discrete|continuous|finite|index",
+    r"(variable|point|value|parameter|element|input|output|column|row|feature|label|sample)s?",
+    r"\S*(dimensional|valued|variate)|new|other|corresponding|underlying|(un)?known|[-,()]|\$",
+    r"(sequence|collection|family)s?( of)?|numbers?|round|time|arm|such|just|again|now|still",
+)
+WEIGHTS = Table(
+    dict.fromkeys(_EQUATING, Weight.EQUATION)
+    | dict.fromkeys(_BOUNDING, Weight.INEQUALITY)
+    | dict.fromkeys(_EMPTY, Weight.NOTHING)
+)
+
+NOUN = phrase(
+    r"(variable|r\.v|vector|function|number|real|integer|constant|scalar|event|sequence|parameter)s?",
+    r"(filtration|algebra|weight|prime|root|rate|size|stepsize|sample|point)s?|matri(x|ces)|probabilit(y|ies)",
+)
+DETERMINER = phrase(_DETERMINERS)
+FILLER = phrase(r"is|are|be|has|have|having|(each )?with|finite(?= (mean|variance) \$)")
+HAVING = phrase(r"with|has|have|having")
+PREPOSITION = phrase(
+    r"of|on|in|over|for|from|that|at|to|by|under|following|whose|between|than|given|about|around",
+    r"conditional\w* on|conditioned|except|onto|into|against|via",
+)
+DISCLAIMER = phrase(
+    r"(\( |, )?(but )?(not necessarily|possibly|perhaps|not assumed to be) \S+( distributed)?"
+)
+NEGATION = phrase(r"not|no|never|either|neither|respectively|(?<!than )or")
+HEDGE = phrase(r"\w+ly|pairwise|piecewise|almost|quasi|more|less|very")  # of the property after it
+# After a property, these give it a sense of its own: "a convex set", "convex on S", "independent given Z".
+LIMIT = phrase(r"(sub)?sets?|hull|combination|part|increments|on|over|in|by|from|at")
+LIMIT_LATER = phrase(r"given|conditional\w*|conditioned|about|around|except|under")
+SUPPORT = phrase(
+    r"(uniform|uniformly distributed|distributed uniformly|supported|values) (on|over|in)(?= \$)"
+)
+
+_MOST_ADJECTIVES = 6
+_INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
+_EVERYWHERE = re.compile(r"\\mathbb\s*\{?R\}?(\^\S+)?")
+# These hold whatever words stand around them.
+_ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
+_WITH_A_VALUE = {"mean", "variance", "at least", "at most", "above", "below", "in"}
+_POSSESSED = {"centred", "integrable", "square integrable"}
+
+
+@dataclass
+class _Findings:
+    properties: list[Property] = field(default_factory=list)
+    weight: Weight = Weight.NOTHING
+    related: frozenset[str] = frozenset()
+    strange: bool = False  # there is a word that is in no table
+    having: bool = False  # the words now speak of something that the subject has
+
+    def weigh(self, weight: Weight) -> None:
+        self.weight = max(self.weight, weight)
+
+
+def describe(
+    words: Words, subjects: tuple[Formula, ...], start: int, end: int, *, attributive: bool
+) -> Description:
+    """What the words from `start` to `end` say of the subjects."""
+    found = _parse(words, start, end)
+    definite = words.spelled[start] == "the"
+    if found.strange:  # "The regret" only gives a name, and "the negative log-likelihood" is not negative.
+        found.weigh(Weight.INEQUALITY if definite or attributive else Weight.EQUATION)
+    kept = (
+        each
+        for each in found.properties
+        if each.name in _ABSOLUTE | _WITH_A_VALUE or not (definite and found.strange)
+    )
+    letters = frozenset().union(*(each.heads for each in subjects))
+    said = " and ".join(f"${each.subject or each.bare}$" for each in subjects)
+    said += f" {'are' if subjects[1:] else 'is'} {words.quoted(start, end)}"
+    return Description(
+        subjects,
+        tuple(sorted(dict.fromkeys(kept), key=lambda each: each.name not in _ABSOLUTE)),
+        Unknown(said, letters, found.weight, found.related - letters)
+        if found.weight > Weight.NOTHING
+        else None,
+        attributive,
+        tuple(words.spelled[at] for at in range(start, end) if found.weight and _narrows(words, at, end)),
+    )
+
+
+def _narrows(words: Words, position: int, end: int) -> bool:
+    known = words.look_up(PROPERTIES, position, end)
+    return not known and weight_of(words, position, position + 1) > Weight.NOTHING
+
+
+def attribute_before(words: Words, subject: int, limit: int) -> int | None:
+    """Where the noun phrase starts that ends in the formula at `subject`, if one does."""
+    start = subject - 1
+    if start < limit or not (words.at(NOUN, start, subject) or words.look_up(PROPERTIES, start, subject)):
+        return None
+    while start > max(limit, subject - _MOST_ADJECTIVES) and not words.at(DETERMINER, start):
+        word = words.spelled[start - 1]
+        if not word[-1].isalpha() or word == "and":
+            return start - (word == "$" and words.spelled[start].startswith("-"))
+        known = any(words.look_up(table, start - 1, subject) for table in (PROPERTIES, WEIGHTS, IMPLYING))
+        if not (known or word.startswith("-") or words.at(HEDGE, start - 1)):
+            break
+        start -= 1
+    return start
+
+
+def weight_of(words: Words, start: int, end: int) -> Weight:
+    """The most that any of these words might explain, of those in the table."""
+    found = (words.look_up(WEIGHTS, position, end) for position in range(start, end))
+    return max((each[0] for each in found if each), default=Weight.NOTHING)
+
+
+def _parse(words: Words, position: int, end: int) -> _Findings:
+    found = _Findings()
+    if NEGATION.search(DISCLAIMER.sub("", " ".join(words.spelled[position:end]))):
+        return _Findings(weight=Weight.INEQUALITY)
+    hedged = False
+    while position < end:
+        found.having |= bool(words.at(HAVING, position) or words.at(HAVING, position - 1))
+        stop = words.at(DISCLAIMER, position, end) or words.at(FILLER, position, end)
+        stop = stop or _known(words, position, end, hedged, found) or _other(words, position, end, found)
+        position, hedged = stop, words.are(HEDGE, position, stop)
+    return found
+
+
+def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings) -> int:
+    """Take in the property that starts there, if one does, and say where it ends."""
+    if (support := words.at(SUPPORT, position, end)) and _INTERVAL.match(words.formulas(support)[0].bare):
+        found.properties.append(Property("in", f"in {words.quoted(support, support + 1)}"))
+        found.properties += [Property("random", "random")] * (words.spelled[position] != "values")
+        found.weigh(weight_of(words, position, support))
+        return support + 1
+    if implied := words.look_up(IMPLYING, position, end):
+        found.properties += (Property(each.split()[0], each) for each in implied[0] if not hedged)
+        found.weigh(weight_of(words, position, implied[1] - words.spelled[implied[1] - 1].isdigit()))
+        return implied[1]
+    if not (known := words.look_up(PROPERTIES, position, end)):
+        return 0
+    name, stop = known
+    if found.having and name not in _WITH_A_VALUE | _POSSESSED:  # "with density function f"
+        return 0
+    if name == "in":  # but not "linear in x" or "convex on [0, 1]"
+        members = words.formulas(position, stop)[-1].bare
+        if words.spelled[stop - 2] == "on" or not _INTERVAL.match(members) or found.strange:
+            return 0
+    if name not in _ABSOLUTE | _WITH_A_VALUE and (hedged or _is_limited(words, stop, end)):
+        found.weigh(max(weight_of(words, position, stop), Weight.INEQUALITY))
+    else:
+        found.properties.append(
+            Property(
+                name, words.quoted(position, stop), max(weight_of(words, position, stop), Weight.INEQUALITY)
+            )
+        )
+    return stop
+
+
+def _is_limited(words: Words, position: int, end: int) -> bool:
+    where = words.formulas(position + 1, position + 2)
+    pattern = _INTERVAL.match if words.spelled[position : position + 1] == ["in"] else _EVERYWHERE.fullmatch
+    near = words.at(LIMIT, position, end) and not (where and pattern(where[0].bare))
+    return bool(near or words.have(LIMIT_LATER, position, end))
+
+
+def _other(words: Words, position: int, end: int, found: _Findings) -> int:
+    """Weigh the words that start there, and say where they end."""
+    if weighed := words.look_up(WEIGHTS, position, end):
+        found.weigh(weighed[0])
+        named = words.formulas(position, end) if position + 1 == end else ()  # "with density p" tells of p
+        found.related = found.related.union(*(each.heads for each in named if each.form is Form.NAME))
+        return weighed[1]
+    if not words.at(PREPOSITION, position, end):
+        found.strange |= not words.at(HEDGE, position)
+        return position + 1
+    stop = next((at for at in range(position, end) if words.spelled[at] == "with"), end)
+    if named := words.formulas(position, stop):
+        found.weigh(Weight.INEQUALITY)
+        if words.spelled[position] == "of":
+            found.related = found.related.union(*(each.letters for each in named))
+    return stop

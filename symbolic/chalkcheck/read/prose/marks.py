@@ -1,0 +1,145 @@
+"""What a sentence does as a whole: it may open a theorem, cite one, end a case or disown its formulas."""
+
+import re
+
+from chalkcheck.read.prose.clauses import Mark, Title
+from chalkcheck.read.prose.tables import phrase
+from chalkcheck.read.prose.words import Words
+from chalkcheck.read.source.environments import kind_of
+from chalkcheck.read.source.tree import Kind, Ref
+
+_FALSE = "(false|wrong|incorrect|erroneous|flawed|bogus|fallacious|invalid|untrue|absurd|impossible)"
+_BY = r"(by|from|since|because|as|us(e|es|ed|ing)|under|due to|thanks to)( [^ ,.;]+){0,5}"
+
+MARKS = {
+    Mark.INFERS: phrase(r"^(note|notice|observe|thus|hence|therefore|so|in particular|it follows|clearly)"),
+    Mark.GOES_ON: phrase(
+        r"^(thus|hence|therefore|so|then|consequently|this|it follows|moreover|and|\w+ing|\$)"
+    ),
+    Mark.APPEALS: phrase(
+        rf"{_BY} (assum|hypothes|induct|construct|choice|optimal|minimi|maximi|monoton|definition)\w*",
+        rf"{_BY} \S*(convex|concav|lipschitz|smooth|independen|symmetr|orthogonal|unbiased|martingale)\w*",
+        r"(convex|concav|smooth)\w* (of \$ )?(gives|yields|implies)|in (this|that|which|the \w+) case",
+        r"(small|large) enough|sufficiently|eventually|for (small|large)|with equality|attain\w*|tight",
+    ),
+    Mark.NEW_CASE: phrase(
+        r"^(\( )?(case|conversely|for the converse|otherwise|on the other hand|in the (\w+ )?case)",
+        r"(now|next|instead|finally)( ,)? (we |let us )?(assume|suppose)",
+        r"(assume|suppose) (now|instead|next)|^in general",
+    ),
+    Mark.STANDING: phrase(r"throughout|from (now|here) on|in the sequel|in what follows|henceforth"),
+    Mark.DROPS: phrase(
+        r"(drop|remov|relax|lift|no longer)\w*( \S+){0,3} (assum|hypothes|restrict|condition)\w*"
+    ),
+    Mark.RECALLS: phrase(
+        r"(suppose|assume|assuming|under)( that)?"
+        r"( (\w+ )?(\( )?(§|\d+)( \))?( ,)?( and)?)+( holds?)?(?= [.,])"
+    ),
+    Mark.SPECIALISES: phrase(r"^(in particular|for (example|instance))"),
+    Mark.INTRODUCES: phrase(r":$"),
+    Mark.DISOWNS: phrase(
+        rf"(is|are|be|was|being|seems?)( \w+ly| of course| also| just)? {_FALSE}(?! (pos|neg|disc|alarm))",
+        rf"{_FALSE} (formula|claim|identity|statement|equation|inequality|result|answer|step|rule)",
+        r"contradict\w*|absurd|fallacy|tempt\w+|naively|(wrong|mistaken|incorrect|erroneous|false)ly",
+        r"mistake (is|to|of)|(common|the|this) mistake(?! bound)|(this|it|which|§) (\w+ )?fails",
+        r"(not|\w+n't|never)( always| \w+ly| in general)? (true|hold|the case|valid|correct)",
+        r"(not|\w+n't)( always| necessarily)? have \$|(might|may|could) (think|expect|hope|guess|believe)",
+        r"would (\w+ )?(give|get|have|be|imply|mean|yield|need|require|expect|read|lead|follow)",
+        r"(intersects?|meets?) (when|where|at)|equating|equilibrium|balancing|\?$",
+        r"\$ (, )?(so|hence|thus|therefore|which)( [^ $]+){0,8} (not|no|cannot|never)",
+        r"in (binary|base \S+)|indeterminate|heuristic\w*|roughly|approximately|first[- ]order in",
+        r"up to (\w+ ){0,3}(constant|factor|term|order|sign|scal|normali|log)\w*",
+        r"(neglect|ignor|omitt|dropp)ing (\S+ ){0,4}(term|constant|factor|error)s?",
+    ),
+    Mark.DISOWNS_THE_LAST: phrase(
+        rf"^(but |however (, )?|of course (, )?)?(this|that|which|it|a)( \S+){{0,7}} ({_FALSE}|not true)",
+        r"^(\S+ ){0,8}contradict\w*|^absurd",
+    ),
+    Mark.DISOWNS_THE_NEXT: phrase(
+        r"true or false|prove or disprove|which of the following|what is wrong",
+        r"(find|spot|identify|where is) the (error|mistake|flaw)",
+        rf"(following|below)( \S+){{0,6}} {_FALSE}|{_FALSE} (proof|argument|derivation|calculation)",
+    ),
+    Mark.REFUTING: phrase(r"(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"),
+    Mark.CONTRADICTS: phrase(r"contradict\w*"),
+    Mark.FOREIGN: phrase(
+        r"complex[- ](number|valued|plane|conjugate|variable|analysis|exponential|vector|matri)\w*",
+        r"imaginary (unit|part)|boolean (algebra|ring)|modular arithmetic|(finite|galois) fields?",
+        r"quaternions?|characteristic \d+|cycle notation",
+        r"(be|is) an? (\w+ )?(group|ring|monoid|semiring)(?! of)",
+        r"(cardinal|ordinal) arithmetic|floating[- ]point (arithmetic|number)s?",
+    ),
+    Mark.FOREIGN_HERE: phrase(r"mod|modulo"),
+}
+# These are looked for in the formulas.
+NOTATIONS = {
+    Mark.FOREIGN_NEARBY: re.compile(
+        r"\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)"
+    ),
+    Mark.FOREIGN_HERE: re.compile(r"\\p?mod\b|[({]\s*mod\b"),
+}
+FOREIGN_TOPIC = phrase(r"groups|rings|group theory|congruences?|cardinals|ordinals")
+BASES = {"2": "base[- ](is )?(2|two)|binary", "10": "base[- ](is )?(10|ten)", "e": "base[- ](is )?e|natural"}
+
+_NUMBERED = phrase(
+    r"(?P<word>theorem|lemma|proposition|corollary|claim|fact|definition|assumption) (?P<number>[\d.]*\d)"
+)
+_TITLE = re.compile(
+    r"(\S+'s (?=[a-z]+ :))?(?P<word>[a-z]+)( (?P<number>[\d.]*\d))?(?P<of> (of|sketch)\b[^:.$]*)?"
+    r"(?P<note> [(\[] [^)\]]* [)\]])?(?P<stop> [.:?]|$)?"
+)
+
+
+def marks_of(words: Words) -> dict[Mark, str]:
+    found = {mark: match[0] for mark, pattern in MARKS.items() if (match := pattern.search(words.text))}
+    for formula in words.formulas():
+        found |= {
+            mark: match[0] for mark, pattern in NOTATIONS.items() if (match := pattern.search(formula.text))
+        }
+    if Mark.REFUTING in found:
+        found.pop(Mark.DISOWNS_THE_LAST, None)
+        found.pop(Mark.CONTRADICTS, None)
+    return found
+
+
+def foreign_topic(title: Words) -> str:
+    """The words by which a heading leaves the real numbers."""
+    topic, marks = title.have(FOREIGN_TOPIC), marks_of(title)
+    return topic or marks.get(Mark.FOREIGN) or marks.get(Mark.FOREIGN_NEARBY, "")
+
+
+def references_of(words: Words, start: int = 0) -> tuple[str, ...]:
+    labels = (label for each in words.tokens if isinstance(each, Ref) for label in each.labels)
+    return (*labels, *(match[0] for match in _NUMBERED.finditer(words.text, words.offsets[start])))
+
+
+def title_of(words: Words) -> tuple[Title | None, int]:
+    """The title that opens a paragraph, and how many tokens it takes."""
+    match = _TITLE.match(words.text) if words.opens_paragraph else None
+    kind = match and kind_of(match["word"])
+    if not (match and kind and str(words.tokens[0])[0].isupper()) or (match["of"] and kind is not Kind.PROOF):
+        return None, 0
+    length = len(match[0].split())
+    following = words.tokens[length : length + 1]
+    capital = bool(following) and isinstance(following[0], str) and following[0].istitle()
+    if match["stop"] is None and not (capital or match["note"] or match["of"]):
+        return None, 0
+    if kind is Kind.PROOF:
+        proved = references_of(Words(words.place, True, words.tokens[:length]))
+        return Title(kind, "".join(proved[:1]), elsewhere=(match["of"] or "").startswith(" of")), length
+    return Title(kind, f"{match['word']} {match['number']}" if match["number"] else ""), length
+
+
+def title_of_block(kind: Kind, heading: Words) -> Title:
+    proved = references_of(heading) if kind is Kind.PROOF else ()
+    return Title(kind, "".join(proved[:1]), elsewhere="of" in heading.spelled)
+
+
+def base_of_log(words: Words) -> str:
+    if "log" not in words.text and not any(r"\log" in each.text for each in words.formulas()):
+        return ""
+    text = words.quoted().lower()
+    spoken_of = re.search(r"\b(logarithms|logs)\b|\\log\s*(\(\\cdot\)|x)?\s*\$", text)
+    in_passing = re.search(r"\\ln|\b(take|taking|if|when|could|chang\w+|numbers)\b", text)
+    bases = {base for base, name in BASES.items() if re.search(rf"\b({name})\b", text.replace("$", ""))}
+    return bases.pop() if len(bases) == 1 and spoken_of and not in_passing else ""

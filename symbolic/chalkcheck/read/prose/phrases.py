@@ -1,0 +1,108 @@
+"""The words that open and join clauses. A new phrase is one line here, in the notation of `tables`."""
+
+from enum import Enum, auto
+
+from chalkcheck.read.prose.clauses import Act
+from chalkcheck.read.prose.tables import Table, phrase
+
+
+class Link(Enum):
+    """Words whose act depends on the clause that they stand in."""
+
+    FOR = auto()  # a condition, if a range or a value follows at once
+    WITH = auto()  # more of a hypothesis, and otherwise like "where"
+    SUCH_THAT = auto()  # more of a hypothesis, and otherwise a value that is sought
+    SATISFIES = auto()  # more of a hypothesis, and otherwise a claim
+    HOLDS = auto()  # the verb of a hypothesis that has yet to say anything, and otherwise a claim
+    BY = auto()  # the value of what is being defined, and otherwise a claim
+    ELSE = auto()
+
+
+_SHOW = "(show|prove|check|verify|establish|argue)"
+
+OPENERS = Table[Act | Link](
+    {
+        r"(not|\w+n't|without|never|no longer) (\w+ )?(assum|suppos|requir)\w+( that)?": Act.QUOTE,
+        r"on the event( that)?": Act.CASE,
+        r"rather than|instead of|(event|probability|chance|hypothesis) (that|where|in which)": Act.QUOTE,
+        r"probability of(?= \$)|condition(al|ally|ed|ing) on|from(?= \$ (to|through))": Act.QUOTE,
+        rf"(we )?(\w+ )?(want|wish|need|have|like|remains|suffices|enough|is) to {_SHOW}": Act.GOAL,
+        rf"we ((will|shall|now|first|next|also|then) )*(claim|{_SHOW})": Act.GOAL,
+        rf"to ({_SHOW}|see) that|^{_SHOW}|proof that": Act.GOAL,
+        r"if and only if|iff|only if|(exactly|precisely|only) when|unless|whether|subject to": Act.SEEK,
+        r"(we )?solves?|solutions? (of|to)|roots? of|we (want|need|seek)|(?<!we )find": Act.SEEK,
+        r"(suffices|is enough|is sufficient) (that|if|to (have|ensure))": Act.SEEK,
+        r"there (\w+ )?(exists?|is|are)|for (some|an? suitable)": Act.WITNESS,
+        r"since|because|us(e|es|ed|ing)|(by|from|with) the fact that": Act.REASON,
+        r"by (the )?(definition|assumption|hypothesis)|(the|this) definition|let us|let's": Act.CLAIM,
+        r"for (example|instance|this|that|simplicity)|in (this|that|which) case": Act.CLAIM,
+        r"(we )?(defin|denot)(e|es|ing)( by)?": Act.DEFINE,
+        r"(defined|denoted)( \w+ly)? (as|by|to be|via|through)": Act.DEFINE,
+        r"defined(?= in terms| for| :| \$)|abbreviate|(by )?convention|stands for": Act.DEFINE,
+        r"update( rule| step|s)?|recursively|repeat|iterates(?= \$)": Act.DEFINE,
+        r"(we )?(let|letting|fix|fixing)": Act.LET,
+        r"(we )?(\w+ )?(assume|suppose|require)|assumes|assuming|supposing|requiring": Act.ASSUME,
+        r"under the (assumption|hypothesis|condition)s?(?= that| \$)": Act.ASSUME,
+        r"(we )?(put|take|choose|pick|consider|substitute|insert)|plug(ging)?( in)?": Act.CHOOSE,
+        r"(^|(we|and|then|now|to|us|can|,) )set": Act.CHOOSE,
+        r"setting|putting|taking|choosing|picking|considering|substituti(ng|on)": Act.CHOOSE,
+        r"(we )?(introduce|write)|inserting|introducing|writing|(the|this|our) choice( of)?": Act.CHOOSE,
+        r"(we|one) (\w+ )?(have|has|get|gets)( that)?|(it )?holds( that)?": Link.HOLDS,
+        r"(given )?(by|as(?= \$| :))": Link.BY,
+        r"then|thus|hence|therefore|so|we|one (obtains|finds)|(it )?follows(?! an? | the )": Act.CLAIM,
+        r"gives?|yields?|impl(y|ies)|shows?|becomes?|leads? to|note|notice|observe|recall|i\.e": Act.CLAIM,
+        r"that is|equivalently|in particular|which|equals|consequently|get|obtain|(re)?written": Act.CLAIM,
+        r"otherwise|else|if not": Link.ELSE,
+        r"where|here|^given|given(?= (an?|any|two|some) )": Act.WHERE,
+        r"given( that)?": Act.QUOTE,
+        r"with(?! probability| respect| equality| high)": Link.WITH,
+        r"for (almost )?(all|any|every|each|(an )?arbitrary)|(in|at) (each|every|any)": Act.EVERY,
+        r"if|when|whenever|provided( that)?|as long as": Act.CASE,
+        r"for|at(?! least| most)|case( \d+)?": Link.FOR,
+        r"such that|s\.t|for which|satisfying": Link.SUCH_THAT,
+        r"satisfy|satisfies|obeys?": Link.SATISFIES,
+    }
+)
+
+_ASIDE = r"(that|also|further|furthermore|now|next|moreover|instead|again|the following|, for example ,|:)"
+_GOES_ON = r"(,|and|, and|;|as well as)"
+
+NOTHING_BETWEEN = phrase(rf"({_ASIDE}( |$))*")  # an opener and its formula, as in "suppose further that"
+LIST_GOES_ON = phrase(rf"{_GOES_ON}( {_ASIDE})*")
+CLAUSE_GOES_ON = phrase(r".*\b(and|as well as)( [^ ,]+){0,6}", r",( [^ ,]+){0,3}")
+FEW_WORDS = phrase(r"([^ ,]+( |$)){0,5}")
+BEFORE_A_DISPLAY = phrase(r"([^ ,]+ ){0,12}(that|is|be)( :)?")
+ANOTHER_CLAUSE = phrase(r"then|we|it|and|\$")
+BEGINS_ANEW = phrase(r"[;(]|that|and|but|while|whereas|then|so|thus|hence|or")
+PAUSE = phrase(r"[,;:]")
+NEXT_SUBJECT = phrase(r"(, and|and|,)(?= \$)")
+MORE_OF_A_LIST = phrase(r"(, )?and \$|, then")
+EVENT = phrase(r"event")
+OR = phrase(r"(, )?or( if| when| that| else)?(?= \$)")
+GOVERNS = phrase(
+    r"of|on|in|to|at|by|than|over|from|between"
+)  # in "the mean of X is positive", X is no subject
+COPULA = phrase(r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )")
+VERB_OF_PLACE = phrase(r"takes? values|lies?")
+NO_PREDICATE = phrase(r"equal|given|defined|called|said|known|used|then|also called|what|as|that|\$(?! -)")
+QUALIFIER = phrase(r"with|having")  # after "a random variable X"
+WITHIN_A_PREDICATE = phrase(r"with|taking values|given|by|conditional\w* on|at")
+END_OF_PREDICATE = phrase(
+    r"[;:.?(]",
+    r"(, )?(and|but|while|whereas) (that|let|if|for|we|assume|suppose|the|\$(?! -))",
+    r", (?!with|and|not|but|each|\S+ (,|and|random)|possibly)\S+",
+)
+LOOSE_END = phrase(r"with|for|at|and|,")
+DENIAL = phrase(r"fails|does not hold|is (false|violated)")
+NAMES_A_WORD = phrase(r"say|said|call|called|termed")
+EXPLAINS_A_WORD = phrase(r"if|iff|when|whenever|provided")
+
+OPERATION = phrase(
+    r"rearrang\w+|equivalently|equivalent to|rewrit\w+|solving|divid(e|ing)|multiply(ing)?",
+    r"simplif\w+|squaring|taking (the )?(log|square root|exponential)\w*|both sides|in other words|that is",
+    r"subtracting|adding|i\.e|isolat\w+",
+)
+
+# The words around an inline formula that are part of its arithmetic.
+BEFORE_A_PART = phrase(r"\d[\d.]*|[+×/]|of|times|plus|minus|twice|over")
+AFTER_A_PART = phrase(r"\d[\d.]*|[+×/%]|thousand|[mb]illion|percent|per|times|[kmgt]i?b|k?m|hours?|minutes?")

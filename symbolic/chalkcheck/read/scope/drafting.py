@@ -1,0 +1,158 @@
+"""Put a step together: the facts that bear on it, what else it may use, and the doubts that touch it."""
+
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+
+from chalkcheck.read.formula import as_claim, generalised, laws, nestings, whole_values
+from chalkcheck.read.prose.clauses import Weight
+from chalkcheck.read.scope.context import Context
+from chalkcheck.read.scope.facts import Fact, Frame, Standing
+from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
+from chalkcheck.read.scope.offers import as_laws, offer_of
+from chalkcheck.read.scope.relevance import ranked
+from chalkcheck.read.scope.symbols import Letter, bound_letters, capture, in_terms_of, letters_of, variables
+from chalkcheck.steps import Offer, Premise, Step
+from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, subterms, unfold
+
+LARGEST_UNFOLDED = 5_000  # parts
+
+Definitions = tuple[tuple[Term, Term], ...]
+
+
+@dataclass(frozen=True)
+class Drafter:
+    context: Context
+    ledger: Ledger
+    proving: Container[Frame]  # the theorems in whose proofs the step stands
+    lingering: Sequence[Fact]  # the conditions of the sentences before, which may still be meant
+    offered: dict[str, list[Fact]]  # filled with what each step, by its key, may use
+
+    def complete(self, step: Step, references: Sequence[str], reasons: Sequence[Term], chain: object) -> Step:
+        """`reasons` are the formulas beside it. The other links of its own chain are no premises."""
+        assert step.claim is not None
+        context, own = self.context, letters_of(step.claim, *step.assumptions)
+        chosen = self._choose(step.claim, references, chain)
+        self.offered[step.key] = [fact for fact, _ in chosen]
+        offers = [Offer(each) for each in reasons]
+        offers += filter(None, (offer_of(fact, reach, step.claim, context) for fact, reach in chosen))
+        facts, _ = context.bearing(own | letters_of(*(each.statement for each in offers)))
+        definitions = _ordered(facts, step.claim)
+        claim = _captured(as_claim(step.claim), definitions)
+        hypotheses = [in_terms_of(claim, fact.term) for fact in facts if not fact.defines]
+        assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *step.assumptions)
+        in_prose = (
+            in_terms_of(claim, fact.term)
+            for fact in facts
+            if not fact.defines and fact.standing is not Standing.DECLARED
+        )
+        undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions}
+        nested, general = nestings(claim, hypotheses), laws(hypotheses, claim)
+        offers += (*map(Offer, (*nested, *general)), *as_laws(hypotheses, claim))
+        sources = {each.key: each for fact, _ in chosen for each in fact.steps}
+        step = replace(
+            step,
+            claim=claim,
+            assumptions=assumptions,
+            definitions=definitions,
+            premises=tuple(Premise(key, each.sequent) for key, each in sources.items()),
+            reading=replace(
+                step.reading,
+                offers=tuple(dict.fromkeys(offers)),
+                presumable=(*whole_values(claim, hypotheses, context.scope.reals), *nested),
+                laws=general,
+                declared=tuple(each for each in assumptions if each not in undeclared),
+            ),
+        )
+        return _with_guesses(_unfoldable(self._with_doubts(step, claim)), context)
+
+    def _choose(self, claim: Term, references: Sequence[str], chain: object) -> list[tuple[Fact, Reach]]:
+        def is_usable(fact: Fact) -> bool:
+            return fact.chain is not chain and (fact.is_asserted or not self.context.holds(fact))
+
+        def about(letters: frozenset[Letter]) -> Iterator[tuple[Fact, Reach]]:
+            _, reached = self.context.bearing(letters)
+            found = self.ledger.about(
+                sorted(self.context.bearing_definitions(letters)), self.context, self.proving
+            )
+            lingering = ((each, Reach.NEAR) for each in self.lingering if each.subjects & reached)
+            return ((fact, reach) for fact, reach in (*found, *lingering) if is_usable(fact))
+
+        cited = (each for each in self.ledger.cited(references) if not is_being_proved(each, self.proving))
+        return ranked(claim, filter(is_usable, cited), about)
+
+    def _with_doubts(self, step: Step, claim: Term) -> Step:
+        context = self.context
+        own = context.bearing_definitions(letters_of(claim))
+        _, reached = context.bearing(own)
+        grave = (each for each in context.doubts if each.weight is Weight.EQUATION and each.bears_on(own))
+        hedge = next((each.reason for each in grave), "")
+        if context.refuting and claim.op is not Op.EQ:
+            hedge = "it stands in a proof by contradiction"
+        if context.arithmetic:
+            hedge = f"the text speaks of '{context.arithmetic}', so it may not be about real numbers"
+        reading = replace(
+            step.reading,
+            foreign=bool(context.arithmetic),
+            hedge=step.reading.hedge or hedge,
+            loose=step.reading.loose
+            or context.refuting
+            or any(each.bears_on(reached) for each in context.doubts),
+        )
+        closed = not claim.free and not context.refuting
+        return replace(step, reading=reading, complete=not reading.hedge and (closed or context.strict))
+
+
+def _ordered(facts: Sequence[Fact], claim: Term) -> Definitions:
+    """The definitions, each after those that it uses."""
+    values = {
+        in_terms_of(claim, fact.term): in_terms_of(claim, fact.value)
+        for fact in facts
+        if fact.value is not None
+    }
+    uses = {
+        symbol: [each for each in variables(value) if each in values and each != symbol]
+        for symbol, value in values.items()
+    }
+    with suppress(CycleError):
+        return tuple((symbol, values[symbol]) for symbol in TopologicalSorter(uses).static_order())
+    return tuple(values.items())
+
+
+def _captured(claim: Term, definitions: Definitions) -> Term:
+    bound = bound_letters(claim)
+    written_out: dict[Term, Term] = {}
+    with suppress(SortError):
+        for symbol, value in definitions if bound else ():
+            written_out[symbol] = unfold(value, list(written_out.items()))
+            if written_out[symbol].size > LARGEST_UNFOLDED:
+                break
+            if any(each.name in bound for each in letters_of(written_out[symbol])):
+                claim = capture(claim, symbol, written_out[symbol])
+    return claim
+
+
+def _unfoldable(step: Step) -> Step:
+    """The step without the definitions that do not fit where their symbols stand, or that grow too large."""
+    kept: list[tuple[Term, Term]] = []
+    for definition in reversed(step.definitions):
+        with suppress(SortError):
+            if replace(step, definitions=(definition, *kept)).sequent.claim.size <= LARGEST_UNFOLDED:
+                kept.insert(0, definition)
+    if len(kept) == len(step.definitions):
+        return step
+    reading = replace(step.reading, hedge="a definition of its symbols could not be written out")
+    return replace(step, definitions=tuple(kept), reading=reading, complete=False)
+
+
+def _with_guesses(step: Step, context: Context) -> Step:
+    """Writing out a definition may bring more symbols under an expectation."""
+    assert step.claim is not None
+    claim = step.sequent.claim
+    beneath = (each for part in subterms(claim) if part.op in MOMENTS for each in variables(part.args[0]))
+    new = [each for each in beneath if each not in step.claim.free and each.sort == REAL and not each.random]
+    guessed = (*step.reading.guessed, *(each for each in new if not context.scope.is_constant(each)))
+    unsure = (each for each in guessed if each.sort == INTEGER or each.name not in context.constants)
+    unsure = (each for each in unsure if each in claim.free)
+    return replace(step, reading=replace(step.reading, guessed=tuple(dict.fromkeys(unsure))))

@@ -1,0 +1,399 @@
+"""The links of one formula: which are definitions, hypotheses and claims, and the step for each."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+
+from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, connected, read_formula
+from chalkcheck.read.prose import formulas
+from chalkcheck.read.prose.clauses import Act, Clause, Mark, Unknown, Weight
+from chalkcheck.read.prose.grammar import parse_remark
+from chalkcheck.read.scope.drafting import Drafter
+from chalkcheck.read.scope.facts import Fact, Standing
+from chalkcheck.read.scope.hypotheses import Speaker
+from chalkcheck.read.scope.roles import names, role_of, updates
+from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of
+from chalkcheck.read.source.markdown import MARKDOWN
+from chalkcheck.read.source.tree import Comment
+from chalkcheck.steps import Origin, Place, Reading, Role, Step
+from chalkcheck.terms import PROPOSITION, RELATIONS, Op, SortError, Term, all_of, build, number
+from chalkcheck.terms.opaque import uninterpreted
+
+_SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
+_ARROW = re.compile(r"\\(to|(long)?rightarrow|leadsto)\b|[→⟶]")
+_LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
+_UNREAD_SIGNS = {
+    "=": Op.EQ,
+    r"\le": Op.LE,
+    r"\leq": Op.LE,
+    "<": Op.LT,
+    r"\ge": Op.GE,
+    r"\geq": Op.GE,
+    ">": Op.GT,
+}
+_UNVOUCHED = (Act.GOAL, Act.SEEK, Act.QUOTE, Act.TERM, Act.CASE, Act.EVERY)
+_LONGEST_SUMMED_UP = 30  # links
+
+
+@dataclass
+class _Run:
+    """A chain, which may run on over several formulas."""
+
+    first: Term | None = None
+    relation: Op | None = Op.EQ  # between the first side and the last; None if they are not comparable
+    steps: list[Step] = field(default_factory=list)
+    length: int = 0
+
+
+@dataclass
+class Record:
+    """What has been read so far, whatever its scope."""
+
+    steps: list[Step] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)  # the letters of this section's earlier sentences
+    formula: Formula | None = None  # the latest with steps, from which a chain may run on
+    run: _Run = field(default_factory=_Run)
+    premises: deque[Term | None] = field(
+        default_factory=lambda: deque(maxlen=50)
+    )  # what the latest chains say
+    skip: Comment | None = None
+    _on_line: Counter[tuple[str, int]] = field(default_factory=Counter)
+    _read: tuple[Scope | None, dict[tuple[str, str], Formula]] = (None, {})
+
+    def read(self, text: str, scope: Scope, *, runs_on: bool = False) -> Formula:
+        """A sentence may look at a formula several times, and mostly in the same scope."""
+        if self._read[0] is not scope or len(self._read[1]) > 200:
+            self._read = (scope, {})
+        previous = self.formula if runs_on else None
+        key = (text, previous.text if previous else "")
+        if key not in self._read[1]:
+            self._read[1][key] = read_formula(text, scope, previous)
+        return self._read[1][key]
+
+    def key(self, place: Place) -> str:
+        self._on_line[place.file, place.line] += 1
+        return f"{place.file}:{place.line}:{self._on_line[place.file, place.line]}"
+
+    def interrupt(self) -> None:
+        """No chain runs on over a title."""
+        self.formula = None
+        self.premises.clear()
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a formula stands."""
+
+    act: Act
+    clause: Clause
+    speaker: Speaker  # for its definitions and hypotheses
+    drafter: Drafter
+    reading: Reading
+    references: Sequence[str] = ()
+    theorem: str | None = None  # the label, perhaps empty, of the theorem in whose statement it stands
+    again: bool = False  # it has been read before, as the condition of another clause
+
+
+class Links:
+    def __init__(self, record: Record, formula: formulas.Formula, setting: Setting) -> None:
+        self.record, self.formula, self.setting = record, formula, setting
+        self.speaker = setting.speaker
+        self.made: list[Step] = []
+        self.facts: list[Fact] = []
+        self.parsed = self.parse()
+        self.makes_steps = not (setting.again or self.is_context())
+
+    def parse(self) -> Formula:
+        runs_on = self.formula.displayed or self.setting.clause.adjoins
+        return self.record.read(self.formula.text, self.speaker.scope, runs_on=runs_on)
+
+    def is_context(self) -> bool:
+        """A lone relation in the prose is no step, and nor are the bounds in "for 0 < p < 1"."""
+        chains, hypothesis = self.parsed.chains, self.setting.act.is_hypothesis
+        if self.formula.displayed or self.parsed.continues or any(chain.connective for chain in chains):
+            return False
+        links = [[link for link in chain.links if link.kind is not Kind.MEMBERSHIP] for chain in chains]
+        if chains and self.setting.clause.adjoins and not chains[0].links[0].sides[0] and not hypothesis:
+            return False
+        if all(len(chain) < 2 for chain in links):
+            return True
+        return hypothesis and not any(
+            link.claim is not None and link.claim.op is Op.EQ for link in links[0][:1]
+        )
+
+    def read(self) -> None:
+        chains = self.parsed.chains
+        for index in sorted(range(len(chains)), key=lambda index: not chains[index].aside):
+            scope = self.speaker.scope
+            self.chain(index)
+            if self.speaker.scope is not scope and len(again := self.parse().chains) == len(chains):
+                self.parsed = replace(self.parsed, chains=again)
+        if self.makes_steps or self.formula.displayed or (chains and self.setting.clause.adjoins):
+            self.record.formula = self.parsed
+        self.record.skip = None if self.made and self.skip else self.record.skip
+
+    @property
+    def skip(self) -> Comment | None:
+        """The comment that asks to skip the formula. One that comes after it is for the next."""
+        comment, last = self.record.skip, self.formula.parts[-1].place
+        later = (
+            comment and comment.place.file == last.file and comment.place.line > max(last.line, last.end_line)
+        )
+        return None if later else comment
+
+    def chain(self, index: int) -> None:
+        chain, following = self.parsed.chains[index], self.parsed.chains[index + 1 : index + 2]
+        leads_on = any(each.connective for each in following)
+        runs_on = index == 0 and self.parsed.continues
+        act = Act.WHERE if chain.aside else self.setting.act
+        if chain.connective or leads_on or runs_on:
+            act = Act.SEEK if leads_on and not chain.connective else Act.CLAIM
+        run = self.record.run if runs_on else _Run()
+        speaker = replace(self.speaker, general=(*self.speaker.general, *chain.general))
+        for position, link in enumerate(chain.links):
+            seen = (
+                None if runs_on or chain.connective or self.setting.theorem is not None else self.record.seen
+            )
+            role = role_of(link, act, speaker.context, opens=position == 0, seen=seen)
+            step = None
+            if self.is_step(link, role, leads_on):
+                guessed = runs_on and position == 0 and not self.setting.clause.adjoins
+                stacked = index > 0 and not chain.aside and "\\\\" in self.formula.text
+                reading = self.reading(link, chain, act, guessed=guessed, stacked=stacked)
+                self.made.append(step := self.step(link, chain, role, reading, run))
+            facts = self.take_in(link, chain, role, act, speaker, step, run)
+            self.facts += facts
+            for label in self.labels(link):
+                speaker.ledger.label(label, facts)
+            self.extend(run, link, step)
+            if role is Role.DEFINITION and link.claim is not None and link.claim.op is Op.EQ:
+                act = Act.CLAIM
+        if self.vouches(act, chain) and (last := chain.links[-1].claim) is not None and last.op in RELATIONS:
+            self.sum_up(run, last.args[1], chain, speaker)
+        if not chain.aside and (self.makes_steps or leads_on):
+            claims = [link.claim for link in chain.links if link.claim is not None]
+            self.record.premises.append(all_of(claims) if len(claims) == len(chain.links) else None)
+            self.record.run = run
+
+    def is_step(self, link: Link, role: Role, leads_on: bool) -> bool:
+        if link.kind is Kind.MEMBERSHIP:
+            return self.makes_steps and self.formula.displayed and role is Role.HYPOTHESIS
+        return self.makes_steps and (self.formula.displayed or not leads_on or len(self.made) > 0)
+
+    def vouches(self, act: Act, chain: Chain) -> bool:
+        """Does the author say that the chain is true as it stands?"""
+        clause = self.setting.clause
+        doubtful = self.setting.reading.hedge or chain.unread_conditions or clause.in_part or clause.otherwise
+        return act not in _UNVOUCHED and not (doubtful or self.skip)
+
+    def extend(self, run: _Run, link: Link, step: Step | None) -> None:
+        exact = link.kind in (Kind.PLAIN, Kind.DEFINITION)
+        op = _UNREAD_SIGNS.get(self.sign(link)) if link.claim is None else link.claim.op
+        if not run.length and link.claim is not None and op in RELATIONS:
+            run.first = link.claim.args[0]
+        run.relation = _composed(run.relation, op) if exact else None
+        run.length += 1
+        run.steps += [step] if step and step.role is Role.CLAIM and run.length <= _LONGEST_SUMMED_UP else []
+
+    def sum_up(self, run: _Run, last: Term, chain: Chain, speaker: Speaker) -> None:
+        """What a chain says of its two ends is what later steps mostly use."""
+        if (
+            1 < run.length <= _LONGEST_SUMMED_UP
+            and run.first is not None
+            and run.relation
+            and not chain.connective
+        ):
+            with suppress(SortError):
+                ends = build(run.relation, run.first, last)
+                self.facts.append(
+                    fact := self.asserter(speaker).vouch(ends, run.steps, run, chain.conditions)
+                )
+                for label in {*self.labels(chain.links[-1]), *self.labels(chain.links[0])}:
+                    speaker.ledger.label(label, [fact])
+
+    def asserter(self, speaker: Speaker) -> Speaker:
+        return replace(
+            speaker, standing=Standing.ASSERTED if self.setting.theorem is None else Standing.CONCLUDED
+        )
+
+    def take_in(
+        self, link: Link, chain: Chain, role: Role, act: Act, speaker: Speaker, step: Step | None, run: _Run
+    ) -> list[Fact]:
+        """Put in force what the link assumes or defines, and enter in the ledger what it asserts."""
+        claim, stated = link.claim, role in (Role.DEFINITION, Role.HYPOTHESIS)
+        assuming = replace(speaker, conditions=(*speaker.conditions, *chain.conditions))
+        if claim is None or (stated and chain.unread_conditions):
+            self.doubt(link, act, speaker)
+        elif stated and self.setting.clause.otherwise:
+            speaker.doubt(Unknown(f"${self.written(link)}$", self.formula.heads, Weight.EQUATION))
+        elif act is Act.TERM and link.kind is not Kind.DEFINITION:
+            return [replace(speaker, standing=Standing.TERMED).vouch(claim, given=chain.conditions)]
+        elif role is Role.DEFINITION and self.abbreviates(link, act):
+            return [assuming.define(link)]
+        elif role is Role.DEFINITION and updates(claim):
+            speaker.introduce([head(claim.args[0])])
+        elif role is Role.HYPOTHESIS or (stated and act.is_hypothesis and not _recalls(claim)):
+            if act is Act.LET and is_range(claim):
+                speaker.constant(side for side in claim.args if side.op is Op.VARIABLE)
+            speaker.bound(claim)
+            return assuming.assume(claim)
+        elif link.kind is Kind.APPROXIMATE or not claim.free:
+            pass
+        elif self.vouches(act, chain):
+            steps = [step] if step and step.role is Role.CLAIM else []
+            asserter = self.asserter(speaker) if not stated else replace(speaker, standing=Standing.ASSERTED)
+            return [asserter.vouch(claim, steps, run, chain.conditions)]
+        elif not self.makes_steps:
+            speaker.doubt(
+                Unknown(f"${self.written(link)}$", self.formula.letters, Weight.INEQUALITY), passing=True
+            )
+        return []
+
+    def abbreviates(self, link: Link, act: Act) -> bool:
+        """A number in running text, as in "so n = 3", is not fixed from there on."""
+        if link.defines is None or link.kind is Kind.DEFINITION:
+            return link.defines is not None
+        return names(link) and (act.is_hypothesis or self.makes_steps or not is_literal(link.defines[1]))
+
+    def doubt(self, link: Link, act: Act, speaker: Speaker) -> None:
+        """A link was not understood. "x ∈ S" and "X ∼ N(μ, 1)" tell of their left sides alone."""
+        assumed = act.is_hypothesis or link.kind is Kind.DEFINITION
+        if assumed or link.kind is Kind.MEMBERSHIP or (not self.makes_steps and link.kind is Kind.PLAIN):
+            said = formulas.of_text(self.written(link), self.formula.place)
+            weight = Weight.INEQUALITY if said.is_mild or (said.bounds and not assumed) else Weight.EQUATION
+            letters = said.heads if link.kind is Kind.MEMBERSHIP else said.letters
+            speaker.doubt(
+                Unknown(f"${said.bare}$", letters, weight), passing=not assumed and link.kind is Kind.PLAIN
+            )
+
+    def sign(self, link: Link) -> str:
+        found = _SIGN.match(self.formula.text, link.offset)
+        return found[0] if found else "="
+
+    def written(self, link: Link) -> str:
+        return " ".join(f"{link.sides[0]} {self.sign(link)} {link.sides[1]}".split())
+
+    def labels(self, link: Link) -> list[str]:
+        """Its own, and that of the whole formula if it has but one."""
+        found = [part.label for part in self.formula.parts if part.label] or self.all_labels
+        return list(dict.fromkeys([*link.labels, *(found if len(found) == 1 else [])]))
+
+    @cached_property
+    def all_labels(self) -> list[str]:
+        return _LABEL.findall(self.formula.text)
+
+    def step(self, link: Link, chain: Chain, role: Role, reading: Reading, run: _Run) -> Step:
+        place, setting = self.formula.locate(link.offset), self.setting
+        claim, alternatives = self.claim(link, chain)
+        step = Step(
+            self.record.key(place),
+            place,
+            Origin.NOTES,
+            role,
+            claim,
+            assumptions=chain.conditions,
+            complete=False,
+            label=next(iter(self.labels(link)), setting.theorem or ""),
+            remark=link.unread if role is Role.UNREAD else "",
+            written=self.written(link),
+            reading=replace(reading, alternatives=alternatives),
+        )
+        if self.skip is not None:
+            why = f": {self.skip.text}" if self.skip.text else "."
+            return replace(step, role=Role.CITATION, remark=f"A comment asks to skip it{why}", assumptions=())
+        if not self.formula.parts[-1].closed:
+            return replace(step, role=Role.UNREAD, claim=None, remark="The formula is never closed.")
+        if role is not Role.CLAIM:
+            return step
+        remark = parse_remark(" ".join(link.remarks), place)
+        inline = (self.record.read(each.text, self.speaker.scope) for each in remark.formulas)
+        reasons = [each.claim for read in inline for chain in read.chains for each in chain.links]
+        if None in reasons or Mark.APPEALS in remark.marks:
+            step = replace(step, reading=replace(step.reading, loose=True))
+        said = [each for each in reasons if each is not None]
+        return setting.drafter.complete(step, [*remark.references, *setting.references], said, run)
+
+    def claim(self, link: Link, chain: Chain) -> tuple[Term | None, tuple[Term, ...]]:
+        """What the link asserts, and its other readings."""
+        before = self.premise
+        if link.kind is Kind.APPROXIMATE:
+            return _approximation(link, self.written(link)), ()
+        if link.claim is None or before is None or not chain.connective:
+            return link.claim, link.alternatives
+        if chain.connective == "impliedby":
+            whole = all_of(each.claim for each in chain.links if each.claim is not None)
+            return connected(Op.IMPLIES, whole, before), ()
+        both_ways = chain.connective == "iff" and len(chain.links) == 1 and before.op is not Op.AND
+        op = Op.IFF if both_ways else Op.IMPLIES
+        claim, *others = (connected(op, before, each) for each in (link.claim, *link.alternatives))
+        return claim, tuple(others)
+
+    @property
+    def premise(self) -> Term | None:
+        """All that the chain before says, if it was read whole."""
+        return self.record.premises[-1] if self.record.premises else None
+
+    def reading(self, link: Link, chain: Chain, act: Act, *, guessed: bool, stacked: bool) -> Reading:
+        hedges = {
+            "the words beside it may be part of it": self.setting.clause.in_part,
+            "its left side is a guess": guessed and link.claim is not None and not link.claim.free,
+            "the arrow beside it may end one statement and begin another": self.has_an_arrow,
+            "it may be a congruence": r"\equiv" in self.written(link),
+            "it is an approximation": link.kind is Kind.APPROXIMATE,
+            "the text does not assert it": act in (Act.SEEK, Act.WITNESS, Act.QUOTE),
+            "what it follows from was not read": bool(chain.connective) and self.premise is None,
+            **{f"its condition '{text}' was not understood": True for text in chain.unread_conditions},
+        }
+        operation = (
+            self.setting.clause.operation
+            or parse_remark(" ".join(link.remarks), self.formula.place).operation
+        )
+        restates = (operation or stacked) and not chain.connective and len(chain.links) == 1
+        return replace(
+            self.setting.reading,
+            hedge=self.setting.reading.hedge or next((why for why, applies in hedges.items() if applies), ""),
+            guessed=link.guessed,
+            rivals=link.rivals,
+            restates=self.restated(link.claim) if restates and link.claim is not None else None,
+            markdown=self.formula.place.file.lower().endswith(tuple(MARKDOWN)),
+        )
+
+    @cached_property
+    def has_an_arrow(self) -> bool:
+        links = (link for chain in self.parsed.chains for link in chain.links if link.kind is Kind.MEMBERSHIP)
+        return any(_ARROW.match(self.formula.text, link.offset) for link in links)
+
+    def restated(self, claim: Term) -> Term | None:
+        """The latest formula that is not about other things altogether."""
+        letters = letters_of(claim)
+        return next(
+            (each for each in reversed(self.record.premises) if each is None or letters_of(each) & letters),
+            None,
+        )
+
+
+def _composed(first: Op | None, second: Op | None) -> Op | None:
+    if first is Op.EQ or second is Op.EQ:
+        return second if first is Op.EQ and second in RELATIONS else first if second is Op.EQ else None
+    for weak, strict in ((Op.LE, Op.LT), (Op.GE, Op.GT)):
+        if {first, second} <= {weak, strict}:
+            return strict if strict in (first, second) else weak
+    return None
+
+
+def _recalls(claim: Term) -> bool:
+    """ "The variance is defined as" recalls what the checker knows already, and assumes nothing."""
+    return claim.op is Op.EQ and claim.args[0].op in (Op.VARIANCE, Op.COVARIANCE, Op.BINOMIAL, Op.NORM)
+
+
+def _approximation(link: Link, written: str) -> Term:
+    """ "1/e ≈ 0.37" says that the digits are right. No other approximation says anything exact."""
+    if link.claim is not None and link.claim.op is Op.EQ and not link.claim.free:
+        left, right = link.claim.args
+        if right.op is Op.NUMBER and "." in right.spelling:
+            return abs(left - right) <= number(Fraction(1, 2 * 10 ** len(right.spelling.partition(".")[2])))
+    return uninterpreted(written.replace("#", ""), PROPOSITION)

@@ -1,0 +1,124 @@
+"""A fact from elsewhere, as a step may use it: under those of its hypotheses that are no longer in force."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from chalkcheck.read.formula import indices
+from chalkcheck.read.scope.context import Context
+from chalkcheck.read.scope.facts import Fact, Standing
+from chalkcheck.read.scope.ledger import Reach
+from chalkcheck.read.scope.symbols import (
+    arguments,
+    bound_letters,
+    in_terms_of,
+    is_range,
+    letter,
+    letters_of,
+    variables,
+)
+from chalkcheck.steps import Offer
+from chalkcheck.terms import (
+    PROPOSITION,
+    RELATIONS,
+    Function,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    equal,
+    forall,
+    iff,
+    implies,
+    in_order,
+    substitute,
+    subterms,
+    unbind,
+    unfold,
+)
+
+
+def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context) -> Offer | None:
+    with suppress(SortError):
+        said, parameters = equation_of(fact.term, fact.value) if fact.value is not None else (fact.term, [])
+        missing = [each for each in fact.given if not context.holds(each)]
+        local = [(x.term, x.value) for x in missing if x.value is not None and _is_private(x, claim, context)]
+        conditions = [each.term for each in missing if _is_a_condition(each, said)]
+        statement = in_terms_of(claim, unfold(implies(all_of(conditions), said), local))
+        fixed = {each.term.name for each in fact.given if each.defines}
+        names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim))} | _introduced(
+            fact
+        )
+        law = _for_all(names - fixed, statement)
+        theirs, ours = [each for each in indices(statement) if each.name not in fixed], indices(claim)
+        if len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:  # a rule for xₜ is meant for xₛ too
+            statement = substitute(statement, {theirs[0]: ours[0]})
+        sources = tuple(each.sequent for each in fact.steps)
+        return Offer(statement, law, sources, near=reach is not Reach.FAR, stated=not fact.is_asserted)
+    return None
+
+
+def as_laws(hypotheses: Sequence[Term], claim: Term) -> Iterator[Offer]:
+    """A hypothesis about f(x) may be meant for every x."""
+    for each in hypotheses:
+        names = {symbol.name for symbol in _dummies(each, claim) if symbol not in indices(each)}
+        if (law := _for_all(names, each)) is not None:
+            yield Offer(each, law)
+
+
+def _for_all(names: set[str], statement: Term) -> Term | None:
+    general = [
+        each for each in variables(statement) if each.name in names and not isinstance(each.sort, Function)
+    ]
+    with suppress(SortError):
+        return forall(in_order(general), statement) if general else None
+    return None
+
+
+def equation_of(symbol: Term, value: Term) -> tuple[Term, list[Term]]:
+    """f(x) = x² for the definition of f, and its parameters."""
+    parameters: list[Term] = []
+    while value.op is Op.LAMBDA:
+        parameter, value = unbind(value, parameters)
+        symbol, parameters = symbol(parameter), [*parameters, parameter]
+    return (iff if value.sort == PROPOSITION else equal)(symbol, value), parameters
+
+
+def _is_private(definition: Fact, claim: Term, context: Context) -> bool:
+    """Is it an abbreviation that the claim does not share, and that must be written out?"""
+    return letter(definition.term) not in letters_of(claim) or context.definition(definition.term) is not None
+
+
+def _is_a_condition(hypothesis: Fact, said: Term) -> bool:
+    """The setting of an earlier section is not for each step to show again, nor the range of a round."""
+    if hypothesis.defines or (hypothesis.frame.block is None and hypothesis.is_background):
+        return False
+    counts = is_range(hypothesis.term) and hypothesis.term.op is not Op.EQ
+    return not (counts and any(side in indices(said) for side in hypothesis.term.args))
+
+
+def _dummies(said: Term, claim: Term) -> set[Term]:
+    """The letters that stand for any value, though no "for all" says so.
+
+    They are its indices, and the letters on both its sides that are arguments on the left, or that the claim
+    binds.
+    """
+    if said.op not in RELATIONS:
+        return set(indices(said))
+    left, right = said.args
+    shared = {each for each in left.free & right.free if not each.random}
+    points = {
+        point for part in subterms(left) for point in arguments(part) if part is left or said.op is not Op.EQ
+    }
+    bound = bound_letters(claim)
+    return {
+        *indices(said),
+        *(each for each in shared if (each in points and each.name[-1] != "*") or each.name in bound),
+    }
+
+
+def _introduced(fact: Fact) -> set[str]:
+    """A theorem holds for all values of the symbols that it introduces."""
+    block = fact.frame.block
+    if fact.standing not in (Standing.CONCLUDED, Standing.TERMED) or block is None or block.open:
+        return set()
+    return {each.name for each, meaning in fact.meanings.items() if meaning.introduced >= block.start}

@@ -1,0 +1,80 @@
+"""Is a link a definition, a hypothesis or a claim? Only claims are checked, so in doubt it is one."""
+
+import re
+from collections.abc import Container
+
+from chalkcheck.read.formula import Kind, Link
+from chalkcheck.read.prose.clauses import Act
+from chalkcheck.read.scope.context import Context
+from chalkcheck.read.scope.symbols import arguments, head, is_literal, is_range, letter, letters_of, variables
+from chalkcheck.steps import Role
+from chalkcheck.terms import Op, Term
+from chalkcheck.terms.opaque import template_of
+
+_NAMED = re.compile(r"\\(text|(operatorname|mathrm)\{\w+\}\s*[(\[_])")  # as KL(p, q) is, and ∇f is not
+_OPERATOR = re.compile(r"\\\w+\{(arg)?(max|min|sup|inf|lim\w*|[Vv]ar|[Cc]ov|tr|det|Pr)\}")
+_NAMING = (Act.LET, Act.DEFINE, Act.CHOOSE, Act.WHERE)  # after these, "f(x) = …" defines f
+_ASSUMING = (Act.LET, Act.ASSUME, Act.CASE, Act.EVERY)  # after the others, only a range is a hypothesis
+
+
+def role_of(link: Link, act: Act, context: Context, *, opens: bool, seen: Container[str] | None) -> Role:
+    """`seen` has the letters that are not new. It is None where no new letter would make a definition."""
+    claim = link.claim
+    if claim is None:
+        return Role.CLAIM if link.kind is Kind.APPROXIMATE else Role.UNREAD
+    if link.kind is Kind.DEFINITION or act is Act.TERM:
+        return Role.DEFINITION
+    if link.kind is Kind.APPROXIMATE or act in (Act.GOAL, Act.SEEK, Act.QUOTE):
+        return Role.CLAIM
+    equation = opens and claim.op is Op.EQ
+    if equation and act is Act.DEFINE:
+        return Role.DEFINITION
+    if act.is_hypothesis and claim.free:
+        if equation and names(link) and (act in _NAMING or _redefines(link, context)):
+            return Role.DEFINITION
+        if act in _ASSUMING or is_range(claim) or link.kind is Kind.MEMBERSHIP:
+            return Role.HYPOTHESIS
+    if equation and seen is not None and act in (Act.CLAIM, Act.REASON) and _is_new(claim, seen):
+        return Role.DEFINITION
+    return Role.REPEAT if _is_in_force(link, claim, context) else Role.CLAIM
+
+
+def names(link: Link) -> bool:
+    """Does it give a symbol a value? "f(x) = 0" may speak of one x."""
+    if link.defines is None or link.claim is None:
+        return False
+    for side, other in (link.claim.args, link.claim.args[::-1]):
+        if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:
+            return other.free.issuperset(arguments(side))
+    return False
+
+
+def updates(claim: Term) -> bool:
+    """ "x := x − ηg" is an assignment, and no equation."""
+    return claim.op is Op.EQ and claim.args[0].op is Op.VARIABLE and claim.args[0] in variables(claim.args[1])
+
+
+def _redefines(link: Link, context: Context) -> bool:
+    """ "For f(x) = 3x" and "if n = 2" replace an earlier f or n, where "if y = 0" speaks of y's value."""
+    assert link.defines is not None
+    old = context.definition(link.defines[0])
+    return old is not None and (is_literal(old.value) or link.defines[1].op is Op.LAMBDA)
+
+
+def _is_new(claim: Term, seen: Container[str]) -> bool:
+    """A new symbol on the left that is absent on the right. KL(N(m, 1) ‖ N(0, 1)) is no symbol."""
+    left, right = claim.args
+    symbol = head(left)
+    if symbol.op is not Op.VARIABLE or symbol.name in seen or letter(symbol) in letters_of(right):
+        return False
+    if (template := template_of(symbol)) is None:
+        return True
+    named = _NAMED.match(template) and not _OPERATOR.match(template)
+    return bool(named) and all(each.op is Op.VARIABLE for each in arguments(left))
+
+
+def _is_in_force(link: Link, claim: Term, context: Context) -> bool:
+    turned = claim.with_args(*claim.args[::-1]) if claim.op is Op.EQ else claim
+    return any(
+        each.terms == link.defines if each.defines else each.term in (claim, turned) for each in context.facts
+    )

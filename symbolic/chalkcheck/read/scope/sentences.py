@@ -1,0 +1,206 @@
+"""Read the clauses of one sentence, each under its conditions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from chalkcheck.read.formula import Kind, Link
+from chalkcheck.read.prose.clauses import (
+    Act,
+    Alternatives,
+    Clause,
+    Description,
+    Mark,
+    Sentence,
+    Unknown,
+    Weight,
+)
+from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.scope.context import Context
+from chalkcheck.read.scope.drafting import Drafter
+from chalkcheck.read.scope.facts import Fact, Standing
+from chalkcheck.read.scope.hypotheses import Speaker
+from chalkcheck.read.scope.links import Links, Record, Setting
+from chalkcheck.read.scope.symbols import head
+from chalkcheck.steps import Origin, Reading, Role, Step
+from chalkcheck.terms import Function, Op, Term
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    speaker: Speaker  # for what lasts, in the frame's context
+    drafter: Drafter
+    claims_are: Act  # in a definition or a list of assumptions, something else than a claim
+    theorem: str | None  # the label, perhaps empty, of the theorem that the sentence states
+    disowned: str  # the words, here or nearby, that say that it may be false
+
+
+class SentenceReader:
+    def __init__(self, record: Record, sentence: Sentence, around: Surroundings) -> None:
+        self.record, self.sentence, self.around = record, sentence, around
+        self.steps: list[Step] = []
+        self.facts: list[Fact] = []  # what its formulas say
+        self.conditions: list[list[Fact]] = []  # those of each claim
+        self.local = around.speaker.context  # the context of the latest clause
+        self.done: set[Clause] = set()
+
+    def read(self) -> None:
+        for clause in self.sentence.clauses:
+            if clause.act.is_condition and not {Mark.NEW_CASE, Mark.INTRODUCES}.isdisjoint(
+                self.sentence.marks
+            ):
+                clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)
+            lasting = self.around.speaker.context
+            made = self.clause(clause, [lasting.copy() if clause.act.is_condition else lasting])
+            if clause.act is Act.CLAIM and isinstance(clause.content, Formula):
+                self.conditions.append(made)
+        self.record.seen.update(*(each.letters for each in self.sentence.formulas))
+
+    def give_up(self, why: str) -> None:
+        """Its displays and its last formula are unread, and whatever it may have assumed is in doubt."""
+        self.steps = []
+        for formula in self.sentence.formulas:
+            self.around.speaker.doubt(Unknown(f"${formula.bare}$", formula.letters, Weight.EQUATION))
+            if formula.displayed or formula is self.sentence.formulas[-1]:
+                key, place = self.record.key(formula.place), formula.place
+                self.steps.append(
+                    Step(key, place, Origin.NOTES, Role.UNREAD, None, remark=why, written=formula.text)
+                )
+
+    def clause(self, clause: Clause, contexts: Sequence[Context]) -> list[Fact]:
+        """Take in a clause. The result is the facts that its conditions put in force."""
+        outer, general = contexts[0], list[Term]()
+        if clause.conditions:
+            contexts = [outer.copy(), *contexts]
+        for condition in clause.conditions:
+            self.clause(condition, contexts[:1])
+            general += self.ranging(condition, contexts[0])
+        made = [each for each in contexts[0].facts if each not in outer.facts] if clause.conditions else []
+        self.share(contexts[0], outer, made)
+        for gloss in clause.glosses:
+            self.clause(gloss, contexts)
+        speaker = replace(
+            self.around.speaker,
+            contexts=contexts,
+            standing=self.standing(clause),
+            conditions=[each.term for each in made if not each.defines],
+            general=general,
+        )
+        self.local = contexts[0]
+        self.content(clause, speaker)
+        self.done.add(clause)
+        return made
+
+    def share(self, local: Context, outer: Context, conditions: Sequence[Fact]) -> None:
+        """Conditions end with their clause, but one that was not understood may explain what follows."""
+        outer.constants |= local.constants
+        for doubt in (each for each in local.doubts if each not in outer.doubts):
+            outer.doubt(replace(doubt, passing=self.around.theorem is None))
+        if self.around.theorem is not None and conditions:
+            outer.scope = local.scope
+
+    def act(self, clause: Clause) -> Act:
+        said = clause.act is Act.CLAIM and Mark.INFERS not in self.sentence.marks
+        return self.around.claims_are if said else clause.act
+
+    def standing(self, clause: Clause) -> Standing:
+        act, marks = self.act(clause), self.sentence.marks
+        if act.is_condition:
+            return Standing.CONDITION
+        if Mark.STANDING in marks and act in (Act.ASSUME, Act.LET):
+            return Standing.STANDING
+        for_now = act in (Act.ASSUME, Act.CHOOSE) and self.around.claims_are is Act.CLAIM
+        special = Mark.SPECIALISES in marks
+        return Standing.SUPPOSED if special or (for_now and self.around.theorem is None) else Standing.ASSUMED
+
+    def content(self, clause: Clause, speaker: Speaker) -> None:
+        act, content = self.act(clause), clause.content
+        match content:
+            case Unknown():
+                speaker.doubt(content, passing=not act.is_hypothesis)
+            case Alternatives(choices):
+                text = r" \text{ or } ".join(each.bare for each in choices)
+                if not speaker.say(text):
+                    letters = frozenset().union(*(each.letters for each in choices))
+                    speaker.doubt(Unknown(f"${text}$", letters, Weight.EQUATION))
+            case Description():
+                self.description(content, act, speaker)
+            case Formula():
+                self.formula(content, clause, act, replace(speaker, place=content.place))
+
+    def description(self, description: Description, act: Act, speaker: Speaker) -> None:
+        if act in (Act.LET, Act.EVERY):
+            self.introduce(description.subjects, act, speaker)
+        speaker = replace(speaker, place=description.subjects[0].place)
+        if act.is_hypothesis or (description.attributive and act in (Act.CLAIM, Act.REASON, Act.WITNESS)):
+            speaker.describe(description)
+        elif act in (Act.CLAIM, Act.REASON, Act.WITNESS):
+            concluded = self.around.theorem is not None
+            replace(speaker, standing=Standing.CONCLUDED if concluded else Standing.ASSERTED).describe(
+                description
+            )
+
+    def formula(self, formula: Formula, clause: Clause, act: Act, speaker: Speaker) -> None:
+        if act in (Act.LET, Act.EVERY) and formula.form in (Form.NAME, Form.RANGE, Form.QUANTIFIER):
+            self.introduce([formula], act, speaker)
+        links = (
+            self.links_of(formula.text, speaker.context) if act.is_hypothesis or speaker.conditions else []
+        )
+        if act.is_hypothesis and all(link.kind is Kind.MEMBERSHIP for link in links):
+            declares = not formula.displayed and formula.form is not Form.NAME
+            if declares and speaker.say(formula.bare.removeprefix(r"\forall")):
+                return
+            if declares and not links and formula.form is not Form.QUANTIFIER and act is not Act.EVERY:
+                speaker.doubt(Unknown(f"${formula.bare}$", formula.letters, Weight.EQUATION))
+            if formula.displayed:
+                speaker.declare(formula.bare)
+        closed = all(link.claim is not None and not link.claim.free for link in links)
+        hedge = f"the text around it says '{self.around.disowned}'" if self.around.disowned else ""
+        reading = Reading(
+            hedge=hedge or ("it ends an argument by cases" if speaker.conditions and closed else ""),
+            loose=Mark.APPEALS in self.sentence.marks,
+        )
+        drafter = replace(self.around.drafter, context=speaker.context)
+        references, theorem = self.sentence.references, self.around.theorem
+        read = Links(
+            self.record,
+            formula,
+            Setting(act, clause, speaker, drafter, reading, references, theorem, clause in self.done),
+        )
+        read.read()
+        self.steps += read.made
+        self.facts += read.facts
+
+    def links_of(self, text: str, context: Context) -> list[Link]:
+        return [link for chain in self.record.read(text, context.scope).chains for link in chain.links]
+
+    def symbols(self, formula: Formula, context: Context) -> list[Term]:
+        """The symbols that it names: x and y in "x, y ∈ S", and the sequence in "X₁, …, Xₙ"."""
+        names = (f"{name} = {name}" for name in formula.names)
+        claims = (
+            link.claim for name in names for link in self.links_of(name, context) if link.claim is not None
+        )
+        heads = (head(claim.args[0]) for claim in claims)
+        return list(dict.fromkeys(each for each in heads if each.op is Op.VARIABLE))
+
+    def introduce(self, formulas: Sequence[Formula], act: Act, speaker: Speaker) -> None:
+        symbols = [each for formula in formulas for each in self.symbols(formula, speaker.context)]
+        if act is Act.EVERY:
+            speaker = replace(speaker, since=speaker.clause)
+            speaker.constant(symbols)
+        speaker.introduce(symbols)
+
+    def ranging(self, condition: Clause, context: Context) -> list[Term]:
+        """The symbols that a condition lets range over all their values."""
+        content = condition.content
+        listed = isinstance(content, Formula) and content.form is Form.RANGE and not content.bounds
+        if not (condition.act is Act.EVERY or listed):
+            return []
+        formulas = (
+            content.subjects
+            if isinstance(content, Description)
+            else [content]
+            if isinstance(content, Formula)
+            else []
+        )
+        symbols = (each for formula in formulas for each in self.symbols(formula, context))
+        return [each for each in symbols if not isinstance(each.sort, Function)]
