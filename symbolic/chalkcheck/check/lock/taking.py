@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 _INTRODUCES = re.compile(
     r"(?i)\b(let|fix|for|given|suppose|assume|consider|denotes?|define|write|where|if|take|set|with)\b"
 )
-_SUPPOSES = re.compile(r"(?i)\b(let|suppose|assum\w+|if|when|whenever|where|provided|such that)\b")
-_CONCLUDES = re.compile(r"(?i)\b(then|we have|it holds|moreover|furthermore|in particular|consequently)\b")
 
 
 def snapshot_of(notes: "Notes", document: str, preambles: Sequence[str]) -> tuple[Snapshot, dict[str, int]]:
@@ -75,7 +73,7 @@ class _Taker:
         self.homes = homes_of_steps(notes)
         self.with_steps = set(self.homes.values())
         self.statements = {math: each for each in notes.statements for math in each.formulas}
-        self.supposed = {math for each in notes.statements for math in _supposed(each.words, each.formulas)}
+        self.supposed = {math for each in notes.statements for math in each.supposed}
         self.entries: list[Entry] = []
         self.positions: dict[tree.Math, int] = {}
         self.opens: dict[Part, None] = {}  # those that the next entry begins
@@ -184,17 +182,6 @@ class _Taker:
             if place.file == math.place.file and not (lines and lines[-1][1] == place.line):
                 lines.append((offset, place.line))
         return tuple(lines)
-
-
-def _supposed(words: str, formulas: Sequence[tree.Math]) -> Iterator[tree.Math]:
-    """A formula in a line, unless it follows a word such as "then"; and a display just after an "if"."""
-    parts, supposing = re.split(r"⟦(\d+)⟧", words), True
-    for before, number in zip(parts[::2], parts[1::2], strict=False):
-        *earlier, since = _CONCLUDES.split(before)
-        supposing = bool(_SUPPOSES.search(since)) or (supposing and not earlier)
-        math = formulas[int(number)]
-        if _SUPPOSES.search(since.rpartition(",")[2]) if math.displayed else supposing:
-            yield math
 
 
 def _without(spans: Sequence[Place], text: str) -> str:
