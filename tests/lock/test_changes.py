@@ -182,6 +182,8 @@ HARMLESS = {
     "part of an unread formula": (UNREAD, "2 v", r"v \cdot 2"),
     "equal by a hypothesis": (r"Let $y > 0$. One can show that \[ w \le |y| \]", "|y|", "y"),
     "still proved": (SQUARE, "= a^2 + 2 a b + b^2", r"\ge 4 a b"),
+    "still proved on another condition": (r"\[ |y| = y, \quad y > 0 \]", "y > 0", r"y \ge 0"),
+    "beside an idle index": (r"One can show that \[ w = \sum_{i=1}^n z \]", "w =", "w = 0 +"),
     "renamed": (REGRET, r"\eta", r"\gamma", "$f$", "$g$", "(f)", "(g)"),
     "renamed in one section": (SECTIONS, r"\eta > 0", r"\gamma > 0", r"\le \eta.", r"\le \gamma."),
     "renamed with its hat": (INDEX + r"So $\mu_a > 0$.", r"\mu", r"\theta"),

@@ -100,10 +100,15 @@ def _overlooks(question: AreEqual, scope: Scope) -> bool:
 
     If so, to put another symbol there makes no difference to what is read.
     """
-    edits = SequenceMatcher(None, question.old, question.new).get_opcodes()
-    for side, starts in ((question.old, 1), (question.new, 3)):
+    edits = [
+        each for each in SequenceMatcher(None, question.old, question.new).get_opcodes() if each[0] != "equal"
+    ]
+    for side, spans in (
+        (question.old, [each[1:3] for each in edits]),
+        (question.new, [each[3:] for each in edits]),
+    ):
         read = _reading(side, scope)
-        for start in [int(edit[starts]) for edit in edits if edit[0] != "equal"][:_MOST_PROBES]:
+        for start in [start for start, stop in spans if start < stop][:_MOST_PROBES]:
             at = next((at for at in range(start, len(side)) if is_name(side[at]) or side[at].isdigit()), None)
             if at is not None:
                 other = r"\varpi" if is_name(side[at]) else "8" if side[at] == "7" else "7"

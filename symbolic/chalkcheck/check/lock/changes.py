@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
+from chalkcheck.check.lock.alignment import grouped
 from chalkcheck.check.lock.editions import Difference
 from chalkcheck.check.lock.entries import Formula, Lock, Record
 from chalkcheck.check.lock.forms import Equation, innermost, transposition, ways_to_agree
@@ -83,15 +85,29 @@ class Changes:
     def _is_still_proved(self, old: Piece, new: Piece) -> bool:
         if is_script(new.formula.document):  # Unless it is stated, it fails without a proof in any case.
             return new.steps[0].verdict is Verdict.PROVED
-        if "theorem" in (old.formula.within, new.formula.within) or not (old.steps and new.steps):
+        if "theorem" in (old.formula.within, new.formula.within):
             return False
+        if new.aside and not (old.steps or new.steps):
+            return self._is_proved_on_other_conditions(old.formula.steps, new.formula.steps)
+        sides = (new.left.symbols, new.right.symbols)
         return (
-            all(step.verdict in ESTABLISHED and not step.disputed for step in (*old.steps, *new.steps))
-            and any(sides_of(step.written) == (new.left.symbols, new.right.symbols) for step in new.steps)
-            and not any(
-                self.needs_more(old.steps[0], step) or self._leans_on_an_edit(step) for step in new.steps
-            )
+            bool(old.steps)
+            and any(sides_of(step.written) == sides for step in new.steps)
+            and all(self._keeps_its_proof(before, now) for before, now in product(old.steps, new.steps))
+            and not any(map(self._leans_on_an_edit, new.steps))
         )
+
+    def _is_proved_on_other_conditions(self, old: Sequence[Record], new: Sequence[Record]) -> bool:
+        """Of one step, whose context shows that the condition beside it was read."""
+        return (
+            len(old) == len(new) == 1
+            and old[0].context != new[0].context
+            and self._keeps_its_proof(*old, *new)
+        )
+
+    def _keeps_its_proof(self, before: Record, now: Record) -> bool:
+        is_established = before.verdict in ESTABLISHED and now.verdict in ESTABLISHED
+        return is_established and not before.disputed and not self.needs_more(before, now)
 
     def _leans_on_an_edit(self, step: Record) -> bool:
         """A slip is not excused by assuming it, or what it follows from, in the same edit."""
@@ -164,29 +180,26 @@ class Changes:
 
     def _qualifications(self) -> Iterator[Regression]:
         """A condition that comes or goes beside a formula is a change of that formula."""
-        ahead = {old.formula: (old, new) for new, old in self.matching.pairs.items() if not old.aside}
-        behind = {new.formula: (old, new) for old, new in ahead.values()}
-        for pieces, hosts, fate in ((self.gone, ahead, "lost"), (self.matching.come, behind, "gained")):
-            reported = set()
-            for piece in (each for each in pieces if each.aside and each.formula in hosts):
-                old, new = hosts[piece.formula]
-                if (
-                    not old.formula.is_of_the_first_format
-                    and not self.is_untouched(old.formula)
-                    and new not in reported
-                ):
-                    reported.add(new)
-                    asides = tuple(each for each in pieces if each.aside and each.formula is piece.formula)
-                    yield Regression(
-                        f"It has {fate} a condition or some words since it was locked.",
-                        new.formula.document,
-                        new.formula.file,
-                        new.formula.line_at(new.offset if fate == "lost" else piece.offset),
-                        before=record_of(old),
-                        change=change_between(old.formula.text, new.formula.text),
-                        old=asides if fate == "lost" else (),
-                        new=() if fate == "lost" else asides,
-                    )
+        pairs = [(old, new) for new, old in self.matching.pairs.items() if not old.aside]
+        for side, pieces in enumerate((self.gone, self.matching.come)):
+            asides = grouped(pieces, lambda piece: piece.formula if piece.aside else None)
+            for formula, (old, new) in {pair[side].formula: pair for pair in pairs}.items():
+                is_comparable = not (old.formula.is_of_the_first_format or self.is_untouched(old.formula))
+                if formula in asides and is_comparable:
+                    yield _requalified(old, new, tuple(asides[formula]), gained=bool(side))
+
+
+def _requalified(old: Piece, new: Piece, asides: tuple[Piece, ...], *, gained: bool) -> Regression:
+    return Regression(
+        f"It has {'gained' if gained else 'lost'} a condition or some words since it was locked.",
+        new.formula.document,
+        new.formula.file,
+        new.formula.line_at((asides[0] if gained else new).offset),
+        before=record_of(old),
+        change=change_between(old.formula.text, new.formula.text),
+        old=() if gained else asides,
+        new=asides if gained else (),
+    )
 
 
 def is_assumable(piece: Piece) -> bool:

@@ -15,6 +15,7 @@ class Present:
         self.snapshots = {snapshot.document: snapshot for snapshot in account.snapshots}
         self.findings = {_record_of(finding): finding for finding in account.findings}
         self._positions: dict[Formula, int] = {}
+        self._numbers: dict[Record, int] = {}  # of each step, within its formula
         editions = {document: snapshot.edition for document, snapshot in self.snapshots.items()}
         self.lock = Lock(tuple(self._entries()), editions)
 
@@ -22,7 +23,7 @@ class Present:
         """Where the reader will find it. The step of a script has no such place."""
         if formula not in self._positions:
             return None
-        return Spot(formula.document, self._positions[formula], formula.steps.index(step) if step else None)
+        return Spot(formula.document, self._positions[formula], self._numbers[step] if step else None)
 
     def _entries(self) -> Iterator[Entry]:
         steps = defaultdict(list)
@@ -36,6 +37,7 @@ class Present:
                     own = steps.get((document, position))
                     entry = replace(entry, steps=tuple(own)) if own else entry
                     self._positions[entry] = counts[document]
+                    self._numbers |= {step: number for number, step in enumerate(entry.steps)}
                     counts[document] += 1
                 if entry.file not in reported:
                     yield entry

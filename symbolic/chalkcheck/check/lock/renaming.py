@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 from chalkcheck.check.lock.entries import Boundary, Entry, Formula, Part, Prose
@@ -27,6 +27,7 @@ class Renamings:
             for name, other in _proposals(before, now):
                 self._proposed[name][other] = None
         self.accepted: dict[str, str] = {}  # anywhere
+        self._holds = cache(self._is_thorough)
 
     def between(self, old: Piece, new: Piece) -> dict[str, str]:
         """Those that hold where the piece stands."""
@@ -34,7 +35,7 @@ class Renamings:
             name: other
             for name in sorted(old.names - new.names)
             for other in self._proposed[name]
-            if other in new.names and self._is_thorough(name, other, old.formula, new.formula)
+            if other in new.names and self._holds(name, other, old.formula, new.formula)
         }
         found = found if len(set(found.values())) == len(found) else {}  # Two symbols may not become one.
         self.accepted |= found

@@ -41,6 +41,7 @@ def tokens_of(formula: str) -> tuple[Token, ...]:
     return tuple(_with_subscripts_first(_Scanner(formula).tokens()))
 
 
+@lru_cache(maxsize=2**14)
 def symbols_of(formula: str) -> tuple[str, ...]:
     """All that it says, whatever its rows and gaps."""
     found: list[str] = []
