@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory
+from chalkcheck.check.notes.substitution import substitutions
 from chalkcheck.check.notes.trials import FEW, second_look, trial
 from chalkcheck.check.notes.views import (
     Offered,
@@ -44,6 +45,10 @@ def proof_alone(step: Step) -> Proof | None:
 
 def proof_from_the_text(step: Step) -> Proof | None:
     """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
+    for view in views(step):
+        for simpler, offered in substitutions(view.claim, view.statements):
+            if (proof := _by_way_of(simpler, view, offered)) and (proof := _accounted(step, proof, offered)):
+                return proof
     for view in views(step):
         for offered in _selections(view):
             if (proof := _from_offers(view, offered)) and (proof := _accounted(step, proof, offered)):
@@ -86,7 +91,7 @@ def _slices(view: View) -> list[tuple[Term, ...]]:
     )
 
 
-def _from_assumptions(claim: Term, assumed: tuple[Term, ...]) -> Proof | None:
+def _from_assumptions(claim: Term, assumed: tuple[Term, ...], *, blindly: bool = True) -> Proof | None:
     """A proof with the fewest ranges under which the claim holds at the points tried."""
     grounds = Grounds(assumed)
     for plain in ranges.ladder(claim, assumed):
@@ -98,6 +103,8 @@ def _from_assumptions(claim: Term, assumed: tuple[Term, ...]) -> Proof | None:
             proof = find_proof(claim, wider)
             if proof is None and second_look(claim, wider.facts).counterexample:
                 continue
+        elif not blindly:
+            return None
         else:
             proof = find_proof(claim, wider.granting(ranges.evident(claim, assumed)), EFFORT, deepest=2)
         return proof and _weakened(claim, grounds, proof)
@@ -117,6 +124,19 @@ def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
         least = next(passing, least)
     weaker = find_proof(claim, grounds.granting(least)) if set(least) != set(granted) else None
     return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
+
+
+def _by_way_of(simpler: Term, view: View, offered: Sequence[Offered]) -> Proof | None:
+    """A proof of the simpler claim, if it holds at the points tried, and of the view's claim from that."""
+    assumed = tuple(filter(is_sampled, bearing(view.assumed, simpler)))
+    if (first := _from_assumptions(simpler, assumed, blindly=False)) is None:
+        return None
+    said = (*(each.term for each in offered), simpler)
+    second = find_proof(view.claim, Grounds(assumed, first.provided, said), 2 * EFFORT, deepest=1)
+    if second is None:
+        return None
+    provided = dict.fromkeys(each for each in (*second.provided, *first.provided) if each != simpler)
+    return Proof(tuple(provided), (*first.outline, *second.outline), only_definedness=False)
 
 
 def _selections(view: View) -> Iterator[list[Offered]]:

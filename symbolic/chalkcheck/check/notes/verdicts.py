@@ -19,10 +19,12 @@ from chalkcheck.check.notes.readings import (
 )
 from chalkcheck.check.notes.slips import correction_in_restating, find_correction
 from chalkcheck.check.notes.trials import second_look, trial
-from chalkcheck.check.notes.views import relevant
+from chalkcheck.check.notes.views import bearing, relevant
 from chalkcheck.check.settle import settle
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.prove.needs import needs
+from chalkcheck.prove.search import Prover
 from chalkcheck.read.formula import counting_from_one
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
@@ -46,7 +48,21 @@ def judge_notes(step: Step) -> Outcome:
     if proof is None and _may_have_a_slip(step) and (correction := correction_in_restating(step)):
         return _excuse(step, correction.facts) or _suspect(step, correction)
     proof = proof or proof_from_the_text(step)
-    return _unproved(step) if proof is None else _in_every_reading(step, proof.outcome(presumptions(step)))
+    if proof is not None:
+        return _in_every_reading(step, proof.outcome(presumptions(step)))
+    outcome = _unproved(step)
+    return outcome if outcome.verdict is Verdict.SUSPECT else _with_its_leap(step, outcome)
+
+
+def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:
+    """Say what the step needs, in the author's notation, and the comment that would supply it."""
+    assert step.claim is not None
+    assumed = bearing(step.assumptions, step.claim)
+    leaps = needs(step.claim, Prover((*assumed, *ranges.evident(step.claim, assumed)), effort=0))
+    if not leaps or any(not each.free for each in leaps):
+        return outcome
+    supplied = _comment(step, f"assume {', '.join(map(latex, leaps))}") if len(leaps) == 1 else None
+    return replace(outcome, needs=tuple(map(latex, leaps)), suggestion=outcome.suggestion or supplied)
 
 
 def _in_a_complete_context(step: Step) -> Outcome:

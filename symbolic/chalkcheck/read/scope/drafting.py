@@ -13,7 +13,7 @@ from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
 from chalkcheck.read.scope.offers import as_laws, offer_of
 from chalkcheck.read.scope.relevance import ranked
 from chalkcheck.read.scope.symbols import Letter, bound_letters, capture, in_terms_of, letters_of, variables
-from chalkcheck.steps import Offer, Premise, Step
+from chalkcheck.steps import Offer, Premise, Role, Step
 from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, subterms, unfold
 
 LARGEST_UNFOLDED = 5_000  # parts
@@ -50,6 +50,8 @@ class Drafter:
         undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions}
         nested, general = nestings(claim, hypotheses), laws(hypotheses, claim)
         offers += (*map(Offer, (*nested, *general)), *as_laws(hypotheses, claim))
+        if any(each.stated and each.statement == claim for each in offers):
+            return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}
         step = replace(
             step,

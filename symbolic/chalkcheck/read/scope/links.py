@@ -165,6 +165,7 @@ class Links:
                 stacked = index > 0 and not chain.aside and "\\\\" in self.formula.text
                 reading = self.reading(link, chain, act, guessed=guessed, stacked=stacked)
                 self.made.append(step := self.step(link, chain, role, reading, run))
+                role = Role.REPEAT if step.role is Role.REPEAT else role
             facts = self.take_in(link, chain, role, act, speaker, step, run)
             self.facts += facts
             for label in self.labels(link):

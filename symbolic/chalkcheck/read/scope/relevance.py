@@ -12,8 +12,8 @@ from chalkcheck.terms import INTEGER, RELATIONS, Op, Term
 Feature = tuple[int, float]  # a letter or a part of a formula, whatever its indices, and how telling it is
 
 MOST_OFFERS = 10
-_MOST_DIRECT = 7  # the other places are for what these speak of
-_LEAST_SCORE = 0.12
+_SHORTLIST = 40
+_LEAST_SCORE = 0.15
 _BONUS = {Reach.CITED: 1.0, Reach.NEAR: 0.0, Reach.FAR: -0.1}
 _ARITHMETIC = frozenset({Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW})
 _INDEX = hash("index")
@@ -22,42 +22,62 @@ _INDEX = hash("index")
 def ranked(
     claim: Term, cited: Iterable[Fact], about: Callable[[frozenset[Letter]], Iterable[tuple[Fact, Reach]]]
 ) -> list[tuple[Fact, Reach]]:
-    """The most relevant facts first. Those about other symbols have no effect on the order."""
-    own, differing = frozenset(_features(claim)), _differing(claim)
+    """The most relevant facts first. Those about other symbols have no effect on the order.
+
+    Each part of the claim has an interest. A fact that is chosen uses up some of the interest in its parts,
+    and brings an interest in the new things that it speaks of.
+    """
+    interest = dict.fromkeys(_features(claim), 1.0) | dict.fromkeys(_differing(claim), 3.0)
     reaches = dict(about(letters_of(claim))) | dict.fromkeys(cited, Reach.CITED)
-    direct = _best(reaches, own, differing, _MOST_DIRECT)
-    brought = frozenset().union(*(_of(fact) for fact in direct[:3])) - own
-    further = dict(about(frozenset().union(*(each.letters for each in direct[:3]))))
-    further = {fact: reach for fact, reach in (further | reaches).items() if fact not in direct}
-    chosen = direct + _best(further, own | brought, differing | brought, MOST_OFFERS - len(direct))
-    return [(fact, reaches.get(fact) or further[fact]) for fact in chosen]
+    chosen: dict[tuple[Term, ...], tuple[Fact, Reach]] = {}
+    scores = _scores(reaches, interest)
+    while scores and len(chosen) < MOST_OFFERS:
+        best = max(scores, key=lambda fact: (scores[fact], fact.clause))
+        chosen[best.terms] = best, reaches[best]
+        interest |= {
+            each: max(interest[each] * 0.6, 1.1) if interest.get(each, 0) > 1 else interest.get(each, 2.0)
+            for each in _of(best)
+        }
+        further = dict(about(best.letters - letters_of(claim))) if len(chosen) <= 2 else {}
+        reaches = further | reaches
+        scores = _scores(
+            {each: reaches[each] for each in (*scores, *further) if each.terms not in chosen}, interest
+        )
+    return list(chosen.values())
 
 
-def _best(
-    reaches: Mapping[Fact, Reach], known: frozenset[Feature], wanted: frozenset[Feature], most: int
-) -> list[Fact]:
-    scores = {fact: _score(fact, reach, known, wanted) for fact, reach in reaches.items()}
-    candidates = [fact for fact, score in scores.items() if score >= _LEAST_SCORE]
-    clauses = sorted({fact.clause for fact in candidates}, reverse=True)
-    recency = {clause: 0.3 / rank for rank, clause in enumerate(clauses, 1)}
-    candidates.sort(key=lambda fact: (scores[fact] + recency[fact.clause], fact.clause), reverse=True)
-    return (
-        list({fact.terms: fact for fact in reversed(candidates)}.values())[::-1][:most] if candidates else []
+def _scores(reaches: Mapping[Fact, Reach], interest: Mapping[Feature, float]) -> dict[Fact, float]:
+    """Those of the best facts. The later ones gain a little."""
+    scores = {
+        fact: score
+        for fact, reach in reaches.items()
+        if (score := _score(fact, reach, interest)) >= _LEAST_SCORE
+    }
+    clauses = sorted({fact.clause for fact in scores}, reverse=True)
+    recency = {clause: 0.2 / rank for rank, clause in enumerate(clauses, 1)}
+    return dict(
+        Counter({fact: score + recency[fact.clause] for fact, score in scores.items()}).most_common(
+            _SHORTLIST
+        )
     )
 
 
-def _score(fact: Fact, reach: Reach, known: frozenset[Feature], wanted: frozenset[Feature]) -> float:
-    """The share of the fact that the claim speaks of, in which what differs between its sides counts most."""
+def _score(fact: Fact, reach: Reach, interest: Mapping[Feature, float]) -> float:
+    """The share of the fact that is of interest. One that names a thing of interest is always worth a look."""
     features = _of(fact)
-    telling = sum(weight for _, weight in features & wanted)
-    if fact.defines and not wanted.isdisjoint(_features(fact.term)):
-        return 0.7 + _BONUS[reach]
-    if reach is Reach.FAR and not any(weight > 1 for _, weight in features & wanted):
+    wanted = [each for each in features if interest.get(each, 0) > 1]
+    if not wanted:
+        return _BONUS[reach] * any(each in interest for each in features)
+    if reach is Reach.FAR and not fact.defines and all(weight <= 1 for _, weight in wanted):
         return 0  # mere letters are used again and again
-    shared = sum(weight for _, weight in features & known)
-    strange = sum(weight for _, weight in features - known)
-    share = (shared + 2 * telling) / (shared + 2 * telling + strange + 3) if telling else 0
-    return share + _BONUS[reach] * bool(shared)
+    shared = sum(interest.get(each, 0) * each[1] for each in features)
+    strange = sum(each[1] for each in features if each not in interest)
+    named = fact.term if fact.defines else fact.term.args[0] if fact.term.op is Op.EQ else None
+    subject = (
+        next(reversed(_features(named)), None) if named is not None and named.op not in _ARITHMETIC else None
+    )
+    share = shared / (shared + strange + 4)
+    return (max(share, 0.25 * interest[subject]) if subject in wanted else share) + _BONUS[reach]
 
 
 def _of(fact: Fact) -> frozenset[Feature]:
