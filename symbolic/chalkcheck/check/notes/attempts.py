@@ -19,7 +19,6 @@ from chalkcheck.check.notes.views import (
     is_sampled,
     relevant,
     restated,
-    restates,
     useful,
     views,
     written_out,
@@ -27,7 +26,7 @@ from chalkcheck.check.notes.views import (
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
 from chalkcheck.steps import Offer, Premise, Step
-from chalkcheck.terms import Op, SortError, Term, all_of, conjuncts, in_order
+from chalkcheck.terms import LIMITING, Op, SortError, Term, all_of, conjuncts, in_order, subterms
 
 _BEST = 3  # offers, which are tried before all of them are
 
@@ -94,7 +93,8 @@ def _slices(view: View) -> list[tuple[Term, ...]]:
 def _from_assumptions(claim: Term, assumed: tuple[Term, ...], *, blindly: bool = True) -> Proof | None:
     """A proof with the fewest ranges under which the claim holds at the points tried."""
     grounds = Grounds(assumed)
-    for plain in ranges.ladder(claim, assumed):
+    rungs = ranges.ladder(claim, assumed)
+    for plain in rungs:
         wider = grounds.granting(plain)
         found = trial(claim, wider.facts)
         if found.counterexample is not None:
@@ -103,12 +103,19 @@ def _from_assumptions(claim: Term, assumed: tuple[Term, ...], *, blindly: bool =
             proof = find_proof(claim, wider)
             if proof is None and second_look(claim, wider.facts).counterexample:
                 continue
+            if proof is None and plain != rungs[-1] and _has_a_domain(claim):
+                proof = find_proof(claim, grounds.granting(rungs[-1]), 2 * EFFORT)
         elif not blindly:
             return None
         else:
             proof = find_proof(claim, wider.granting(ranges.evident(claim, assumed)), EFFORT, deepest=2)
         return proof and _weakened(claim, grounds, proof)
     return None
+
+
+def _has_a_domain(claim: Term) -> bool:
+    """Points outside it are no counterexamples, but the proof may still need the ranges that keep within it."""
+    return any(part.op in (*LIMITING, Op.LN, Op.GAMMA) for part in subterms(claim))
 
 
 def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
@@ -188,10 +195,6 @@ def _accounted(step: Step, proof: Proof, offered: Sequence[Offered]) -> Proof | 
             return None
         sources = {each for offer in used.values() for each in offer.offer.sources}
         listed = [each for each in used.values() if not _is_established(step, each, plain)]
-        if any(
-            restates(each.term, step.sequent.claim) or restates(each.listed, step.claim) for each in listed
-        ):
-            return None
         keys = (each.key for each in step.premises if each.sequent in sources)
         return replace(
             proof, provided=(*(each.listed for each in listed), *others), uses=(*proof.uses, *keys)

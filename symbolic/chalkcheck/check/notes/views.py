@@ -53,9 +53,12 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
     for offer in (each for each in step.reading.offers if known.issuperset(each.sources)):
         with suppress(SortError):
             statement = Offered(write(offer.statement), offer.statement, offer)
-            if len(offer.sources) > 1 or not restates(statement.term, claim):
+            if not restates(statement.term, claim):
                 statements.append(statement)
                 laws.append(statement if offer.law is None else Offered(write(offer.law), offer.law, offer))
+            elif len(offer.sources) > 1:  # The claim sums up a chain, and may rest on its links.
+                links = (Offer(each.claim, sources=(each,)) for each in offer.sources)
+                statements += (Offered(each.statement, each.statement, each) for each in links)
     return View(claim, tuple(map(write, step.assumptions)), tuple(statements), tuple(laws))
 
 

@@ -63,7 +63,7 @@ def _scores(reaches: Mapping[Fact, Reach], interest: Mapping[Feature, float]) ->
 
 
 def _score(fact: Fact, reach: Reach, interest: Mapping[Feature, float]) -> float:
-    """The share of the fact that is of interest. One that names a thing of interest is always worth a look."""
+    """The share of the fact that is of interest. One that names a thing of interest is worth a look."""
     features = _of(fact)
     wanted = [each for each in features if interest.get(each, 0) > 1]
     if not wanted:
