@@ -114,7 +114,7 @@ def _from_assumptions(claim: Term, assumed: tuple[Term, ...], *, blindly: bool =
 
 
 def _has_a_domain(claim: Term) -> bool:
-    """Points outside it are no counterexamples, but the proof may still need the ranges that keep within it."""
+    """Points outside it are no counterexamples, but a proof may need the ranges that keep within it."""
     return any(part.op in (*LIMITING, Op.LN, Op.GAMMA) for part in subterms(claim))
 
 

@@ -36,7 +36,7 @@ class Part:
     end: int
     conditions: list[Part] = field(default_factory=list)
     glosses: list[Part] = field(default_factory=list)
-    otherwise: bool = False
+    limited: bool = False
 
     @property
     def letters(self) -> frozenset[str]:
@@ -62,6 +62,7 @@ class Part:
 def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
     """The main clauses. Conditions that lead to no clause are clauses themselves."""
     _find_terms(parts, words)
+    _find_exceptions(parts, words)
     main: list[Part] = []
     leading: list[Part] = []
     used: set[Part] = set()
@@ -71,7 +72,7 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
             main += [each for each in leading if each not in used]
             leading, ends = [], not words.formulas(part.end)
             for each in main[-1:] if ends else (each for each in parts if each.start > part.start):
-                each.otherwise = True
+                each.limited = True
         elif part.is_dependent and (host := _host(part, main, leading, part.start < last_main, words)):
             (host.conditions if part.act.is_condition else host.glosses).append(part)
         elif part.act.is_condition:
@@ -104,6 +105,22 @@ def _find_terms(parts: list[Part], words: Words) -> None:
     explaining = (Act.CASE, Act.CLAIM, Act.SEEK, Act.WITNESS)
     for part in (*said, *(each for each in later if each.start < end and each.act in explaining)):
         part.act = part.act if part.run.weak else Act.TERM
+
+
+def _find_exceptions(parts: list[Part], words: Words) -> None:
+    """A hypothesis that holds "with probability p", or "for some n", cannot be put in force."""
+    said = [each for each in parts if each.states or isinstance(each.content, Description)]
+    for at in range(len(words)) if said else ():
+        end = words.at(phrases.NOT_EVERY, at)
+        if not (end or words.at(phrases.EXCEPTION, at)):
+            continue
+        beside = [each for each in said if each.start <= at <= each.end + 1][-1:]
+        for part in beside or [each for each in said if each.start > at][:1]:
+            formula = part.content if isinstance(part.content, Formula) else None
+            if end:
+                part.limited |= bool(formula and any(map(formula.has_index, words.formulas(end)[0].heads)))
+            else:
+                part.limited |= part.act.is_hypothesis or bool(formula and formula.gives_a_number)
 
 
 def _host(part: Part, main: list[Part], leading: list[Part], more: bool, words: Words) -> Part | None:
@@ -142,6 +159,6 @@ def _clause(part: Part, words: Words, made: dict[Part, Clause]) -> Clause:
             words.have(phrases.OPERATION, after, part.start) or opening,
             adjoins=not any(word[-1].isalnum() for word in words.spelled[after : part.start]),
             in_part=inline and bool(beside),
-            otherwise=part.otherwise,
+            limited=part.limited,
         )
     return made[part]

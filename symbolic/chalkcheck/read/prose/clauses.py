@@ -91,7 +91,7 @@ class Clause:
     operation: str = ""  # "rearranging": it comes from the formula before
     adjoins: bool = False  # no words stand between it and the formula before
     in_part: bool = False  # the arithmetic begins or ends in the prose, as in "half of 10 = 5"
-    otherwise: bool = False  # it holds in the cases that are left
+    limited: bool = False  # it holds only in some cases: "otherwise", "for some n", "with probability p"
 
     def walk(self) -> Iterator[Clause]:
         for each in (*self.conditions, *self.glosses):
@@ -106,6 +106,8 @@ class Mark(Enum):
     GOES_ON = auto()  # from the sentence before, whose conditions may still be meant
     APPEALS = auto()  # to a reason that may not be among the facts, such as optimality
     NEW_CASE = auto()
+    GENERALISES = auto()  # the values of an example are over
+    INDUCTS = auto()
     STANDING = auto()  # "throughout"
     DROPS = auto()  # the assumptions
     RECALLS = auto()  # "suppose that (2) holds"

@@ -13,6 +13,7 @@ from chalkcheck.read.source.tree import Math
 from chalkcheck.steps import Place
 
 _LONGEST_PIECE = 2_000  # characters, to which another piece may be joined
+_NUMBER = re.compile(r"=\s*-?[\d./]+$")
 _LETTER = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
 _SIGNS = spellings.RELATIONS | {":", r"\subset"}
 _BOUNDS = frozenset({"<", ">", r"\le", r"\ge", r"\ne"})
@@ -109,6 +110,13 @@ class Formula:
     @property
     def bounds(self) -> bool:
         return any(atom.sign in _BOUNDS for atom in self._atoms)
+
+    @property
+    def gives_a_number(self) -> bool:
+        return self.form is Form.NAMING and not self.displayed and bool(_NUMBER.search(self.bare))
+
+    def has_index(self, letter: str) -> bool:
+        return bool(re.search(rf"_\s*\{{?\s*{re.escape(letter)}(?![A-Za-z])", self.text))
 
     @cached_property
     def _subject(self) -> Atoms:

@@ -64,6 +64,7 @@ class _Parser:
         return self.found
 
     def open(self, opener: Act | Link, end: int) -> None:
+        self.take_note_of_words()
         run = self.opened_by(opener, end)
         run.anew = not self.position or bool(self.words.at(phrases.BEGINS_ANEW, self.position - 1))
         if opener is Link.ELSE:
@@ -76,7 +77,15 @@ class _Parser:
         run, main = self.run, self.main
         paused = bool(self.words.at(phrases.PAUSE, self.position - 1))
         more = replace(run, start=end, filled=False)
+        picks = self.words.are(phrases.SELECTS, max(0, self.position - 9), self.position)
+        instance = any(each.gives_a_number for each in self.words.formulas(end, end + 1))
         match opener:
+            case Link.WITH | Link.SUCH_THAT | Act.WHERE if picks:
+                return Run(Act.QUOTE, end)
+            case Act.CHOOSE | Act.ASSUME if instance and run.act is Act.CASE and not (run.filled or paused):
+                return more  # "if we take a = 1"
+            case Link.WITH if instance and self.position and not (self.found or main.act.is_hypothesis):
+                return Run(Act.CASE, end, dependent=True, weak=True)
             case Act():
                 participle = self.words.spelled[end - 1].endswith("ing")
                 weak = opener in (Act.CHOOSE, Act.WHERE)
@@ -87,20 +96,39 @@ class _Parser:
                 return replace(more, act=Act.CASE if run.act is Act.EVERY else run.act)
             case Link.WITH:
                 return Run(Act.WHERE, end, dependent=True, weak=True)
-            case Link.SUCH_THAT | Link.SATISFIES:
-                subject = main if paused and opener is Link.SATISFIES else run
-                if subject.act.is_hypothesis and not (opener is Link.SATISFIES and subject.weak):
-                    return Run(Act.CASE if subject.act.is_condition else Act.ASSUME, end, subject.dependent)
-                if subject.act is Act.WITNESS:
-                    return more
-                return Run(Act.SEEK if opener is Link.SUCH_THAT else Act.CLAIM, end)
+            case Link.SUCH_THAT | Link.SATISFIES if run.act is Act.WITNESS:
+                return more
+            case Link.SUCH_THAT if run.act.is_hypothesis:
+                return _more_of(run, end)
+            case Link.SUCH_THAT:
+                return Run(Act.SEEK, end)
+            case Link.SATISFIES if (subject := self.subject_of_a_verb()) is not None:
+                return _more_of(subject, end)
+            case Link.RULE:
+                return Run(Act.DEFINE, end, weak=True)
             case Link.HOLDS if run.act is Act.CASE and not (run.filled or run.weak or paused):
                 return more
             case Link.HOLDS if main.act in (Act.ASSUME, Act.WITNESS, Act.SEEK, Act.GOAL) and not main.filled:
                 return replace(main, start=end)
             case Link.BY if main.act is Act.DEFINE or (main.act is Act.LET and end > self.position + 1):
-                return Run(Act.DEFINE, end)
+                return Run(Act.DEFINE, end, weak=main.weak)
         return Run(Act.CLAIM, end)
+
+    def subject_of_a_verb(self) -> Run | None:
+        """The hypothesis that "satisfies" is the verb of. In "if A, the iterates satisfy B" it is of none."""
+        run, main = self.run, self.main
+        gap = (run.start, self.position)
+        if not self.words.have(phrases.PAUSE, *gap) or self.words.are(phrases.AND_ANOTHER, *gap):
+            if run.act in (Act.LET, Act.ASSUME, Act.CASE) and not (run.weak or run.participle):
+                return run
+        return main if main.act is Act.ASSUME and run is not main and not main.filled else None
+
+    def take_note_of_words(self) -> None:
+        """ "Assuming convexity" has said what it assumes, and so reaches no formula after a pause."""
+        if self.run.act.is_hypothesis and not self.words.are(
+            phrases.NOTHING_BETWEEN, self.run.start, self.position
+        ):
+            self.run.filled |= self.run.act is not Act.DEFINE
 
     def content(self, formula: Formula) -> None:
         words, start = self.words, self.position
@@ -175,7 +203,8 @@ class _Parser:
             return True  # X ∼ N(0, 1)
         if listed or (adjacent and not run.filled):
             return True
-        if run.weak or run.participle or run.dependent or words.spelled[self.position - 1] == ",":
+        weak = run.weak and run.act is not Act.DEFINE
+        if weak or run.participle or run.dependent or words.spelled[self.position - 1] == ",":
             return False
         if run.filled:
             after_a_display = any(each.displayed for each in words.formulas(0, run.start)[-1:])
@@ -278,6 +307,10 @@ class _Parser:
             isinstance(content, Description) and content.attributive
         )
         self.found.append(Part(act, content, self.run, start, end))
+
+
+def _more_of(hypothesis: Run, start: int) -> Run:
+    return Run(Act.CASE if hypothesis.act.is_condition else Act.ASSUME, start, hypothesis.dependent)
 
 
 def _is_suffix(word: str) -> bool:

@@ -27,6 +27,8 @@ MARKS = {
         r"(now|next|instead|finally)( ,)? (we |let us )?(assume|suppose)",
         r"(assume|suppose) (now|instead|next)|^in general",
     ),
+    Mark.GENERALISES: phrase(r"^(in general|more generally)|(the|for) general case"),
+    Mark.INDUCTS: phrase(r"induct\w*"),
     Mark.STANDING: phrase(r"throughout|from (now|here) on|in the sequel|in what follows|henceforth"),
     Mark.DROPS: phrase(
         r"(drop|remov|relax|lift|no longer)\w*( \S+){0,3} (assum|hypothes|restrict|condition)\w*"

@@ -15,14 +15,19 @@ class Link(Enum):
     SATISFIES = auto()  # more of a hypothesis, and otherwise a claim
     HOLDS = auto()  # the verb of a hypothesis that has yet to say anything, and otherwise a claim
     BY = auto()  # the value of what is being defined, and otherwise a claim
+    RULE = auto()  # a definition, if a naming follows
     ELSE = auto()
 
 
 _SHOW = "(show|prove|check|verify|establish|argue)"
+_ASSUME = r"(assum|suppos|requir)\w+( that)?"
 
 OPENERS = Table[Act | Link](
     {
-        r"(not|\w+n't|without|never|no longer) (\w+ )?(assum|suppos|requir)\w+( that)?": Act.QUOTE,
+        rf"(we )?(not|cannot|\w+n't|without|never|no longer) (\w+ )?{_ASSUME}": Act.QUOTE,
+        rf"(we )?(might|would)( \w+)? {_ASSUME}": Act.QUOTE,
+        rf"((false|wrong|tempting) to|(should|can|could|do) we) {_ASSUME}": Act.QUOTE,
+        r"(first|last) (time|round|step) (that|when)": Act.QUOTE,
         r"on the event( that)?": Act.CASE,
         r"rather than|instead of|(event|probability|chance|hypothesis) (that|where|in which)": Act.QUOTE,
         r"probability of(?= \$)|condition(al|ally|ed|ing) on|from(?= \$ (to|through))": Act.QUOTE,
@@ -35,11 +40,12 @@ OPENERS = Table[Act | Link](
         r"there (\w+ )?(exists?|is|are)|for (some|an? suitable)": Act.WITNESS,
         r"since|because|us(e|es|ed|ing)|(by|from|with) the fact that": Act.REASON,
         r"by (the )?(definition|assumption|hypothesis)|(the|this) definition|let us|let's": Act.CLAIM,
-        r"for (example|instance|this|that|simplicity)|in (this|that|which) case": Act.CLAIM,
+        r"(?<!suppose , )(?<!assume , )for (example|instance)": Act.CLAIM,
+        r"for (this|that|simplicity)|in (this|that|which) case": Act.CLAIM,
         r"(we )?(defin|denot)(e|es|ing)( by)?": Act.DEFINE,
         r"(defined|denoted)( \w+ly)? (as|by|to be|via|through)": Act.DEFINE,
         r"defined(?= in terms| for| :| \$)|abbreviate|(by )?convention|stands for": Act.DEFINE,
-        r"update( rule| step|s)?|recursively|repeat|iterates(?= \$)": Act.DEFINE,
+        r"update( rule| step|s)?|recursively|repeat|iterates(?= \$)": Link.RULE,
         r"(we )?(let|letting|fix|fixing)": Act.LET,
         r"(we )?(\w+ )?(assume|suppose|require)|assumes|assuming|supposing|requiring": Act.ASSUME,
         r"under the (assumption|hypothesis|condition)s?(?= that| \$)": Act.ASSUME,
@@ -47,6 +53,7 @@ OPENERS = Table[Act | Link](
         r"(^|(we|and|then|now|to|us|can|,) )set": Act.CHOOSE,
         r"setting|putting|taking|choosing|picking|considering|substituti(ng|on)": Act.CHOOSE,
         r"(we )?(introduce|write)|inserting|introducing|writing|(the|this|our) choice( of)?": Act.CHOOSE,
+        r"(that|which) satisf(y|ies)": Link.SUCH_THAT,
         r"(we|one) (\w+ )?(have|has|get|gets)( that)?|(it )?holds( that)?": Link.HOLDS,
         r"(given )?(by|as(?= \$| :))": Link.BY,
         r"then|thus|hence|therefore|so|we|one (obtains|finds)|(it )?follows(?! an? | the )": Act.CLAIM,
@@ -58,18 +65,19 @@ OPENERS = Table[Act | Link](
         r"with(?! probability| respect| equality| high)": Link.WITH,
         r"for (almost )?(all|any|every|each|(an )?arbitrary)|(in|at) (each|every|any)": Act.EVERY,
         r"if|when|whenever|provided( that)?|as long as": Act.CASE,
-        r"for|at(?! least| most)|case( \d+)?": Link.FOR,
-        r"such that|s\.t|for which|satisfying": Link.SUCH_THAT,
+        r"(for|at)(?! least| most| which| example| instance)|case( \d+)?": Link.FOR,
+        r"such that|s\.t|(for|at) which|satisfying": Link.SUCH_THAT,
         r"satisfy|satisfies|obeys?": Link.SATISFIES,
     }
 )
 
-_ASIDE = r"(that|also|further|furthermore|now|next|moreover|instead|again|the following|, for example ,|:)"
+_ASIDE = r"(that|also|further\w*|now|next|moreover|instead|again|the following|, for (example|instance) ,|:)"
 _GOES_ON = r"(,|and|, and|;|as well as)"
 
 NOTHING_BETWEEN = phrase(rf"({_ASIDE}( |$))*")  # an opener and its formula, as in "suppose further that"
 LIST_GOES_ON = phrase(rf"{_GOES_ON}( {_ASIDE})*")
 CLAUSE_GOES_ON = phrase(r".*\b(and|as well as)( [^ ,]+){0,6}", r",( [^ ,]+){0,3}")
+AND_ANOTHER = phrase(r".*\band( [^ ,;:]+){0,6}")
 FEW_WORDS = phrase(r"([^ ,]+( |$)){0,5}")
 BEFORE_A_DISPLAY = phrase(r"([^ ,]+ ){0,12}(that|is|be)( :)?")
 ANOTHER_CLAUSE = phrase(r"then|we|it|and|\$")
@@ -91,6 +99,18 @@ END_OF_PREDICATE = phrase(
     r"[;:.?(]",
     r"(, )?(and|but|while|whereas) (that|let|if|for|we|assume|suppose|the|\$(?! -))",
     r", (?!with|and|not|but|each|\S+ (,|and|random)|possibly)\S+",
+)
+SELECTS = phrase(  # after these, "such that" picks some things out, and says nothing of the others
+    r".*\b(set|number|collection|family|class|fraction|proportion) of( [^ ,]+){1,4}",
+    r".*\bthe (first|last|smallest|largest|least|greatest)( \w+){0,2} \$",
+    r".*\bthe (first|last) (time|round|step)",
+)
+EXCEPTION = phrase(  # what stands next to these does not always hold
+    r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)|unless|except|eventually|infinitely often",
+    r"(at (least|most) )?(?<!each )(?<!every )one of",
+)
+NOT_EVERY = phrase(
+    r"for (some|most|(all but )?(in)?finitely many|(all )?(\w+ly )?(large|small)( enough)?)(?= \$)"
 )
 LOOSE_END = phrase(r"with|for|at|and|,")
 DENIAL = phrase(r"fails|does not hold|is (false|violated)")

@@ -26,6 +26,7 @@ class Context:
     arithmetic: str = ""  # the words by which the text has left the reals
     arithmetic_since: int | None = None  # the clause, if they do so only in passing
     refuting: bool = False  # a proof by contradiction is under way
+    induction: int | None = None  # the clause at which one began
 
     def copy(self) -> "Context":
         return replace(self)
@@ -35,6 +36,10 @@ class Context:
 
     def holds(self, fact: Fact) -> bool:
         return any(each.terms == fact.terms for each in self.facts)
+
+    def is_for_one_index(self, fact: Fact) -> bool:
+        """What an induction has said of n must not be used for n + 1."""
+        return self.induction is not None and fact.clause >= self.induction and not fact.defines
 
     def definition(self, symbol: Term) -> Fact | None:
         return next(

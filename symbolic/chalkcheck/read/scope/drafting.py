@@ -48,8 +48,10 @@ class Drafter:
             if not fact.defines and fact.standing is not Standing.DECLARED
         )
         undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions}
-        nested, general = nestings(claim, hypotheses), laws(hypotheses, claim)
-        offers += (*map(Offer, (*nested, *general)), *as_laws(hypotheses, claim))
+        single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
+        lawlike = [each for each in hypotheses if each not in single]
+        nested, general = nestings(claim, hypotheses), laws(lawlike, claim)
+        offers += (*map(Offer, (*nested, *general)), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}

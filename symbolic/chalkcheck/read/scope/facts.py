@@ -11,7 +11,7 @@ from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.symbols import Letter, is_literal, letters_of, stem, subjects_of
 from chalkcheck.read.source.tree import Kind
 from chalkcheck.steps import Place, Step
-from chalkcheck.terms import Term
+from chalkcheck.terms import Op, Term
 
 ITEM = 100  # the level of an item of a list, which is below that of any section
 
@@ -98,6 +98,12 @@ class Fact:
     @property
     def is_asserted(self) -> bool:
         return self.standing in (Standing.ASSERTED, Standing.CONCLUDED, Standing.TERMED)
+
+    @property
+    def is_a_case(self) -> bool:
+        """ "Suppose that a = b" is one, but "set η = 1/L" is for the whole argument."""
+        particular = self.value is None or is_literal(self.value) or self.value.op is Op.VARIABLE
+        return self.standing is Standing.SUPPOSED and particular
 
     @property
     def is_background(self) -> bool:

@@ -1,87 +1,31 @@
 """The links of one formula: which are definitions, hypotheses and claims, and the step for each."""
 
 import re
-from collections import Counter, deque
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from chalkcheck.read.formula import Chain, Formula, Kind, Link, Scope, connected, read_formula
+from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected
 from chalkcheck.read.prose import formulas
 from chalkcheck.read.prose.clauses import Act, Clause, Mark, Unknown, Weight
 from chalkcheck.read.prose.grammar import parse_remark
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
+from chalkcheck.read.scope.record import Record, Stretch
 from chalkcheck.read.scope.roles import names, role_of, updates
 from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
-from chalkcheck.steps import Origin, Place, Reading, Role, Step
-from chalkcheck.terms import PROPOSITION, RELATIONS, Op, SortError, Term, all_of, build, number
+from chalkcheck.steps import Origin, Reading, Role, Step
+from chalkcheck.terms import PROPOSITION, Op, Term, all_of, number
 from chalkcheck.terms.opaque import uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
 _ARROW = re.compile(r"\\(to|(long)?rightarrow|leadsto)\b|[→⟶]")
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
-_UNREAD_SIGNS = {
-    "=": Op.EQ,
-    r"\le": Op.LE,
-    r"\leq": Op.LE,
-    "<": Op.LT,
-    r"\ge": Op.GE,
-    r"\geq": Op.GE,
-    ">": Op.GT,
-}
 _UNVOUCHED = (Act.GOAL, Act.SEEK, Act.QUOTE, Act.TERM, Act.CASE, Act.EVERY)
-_LONGEST_SUMMED_UP = 30  # links
-
-
-@dataclass
-class _Run:
-    """A chain, which may run on over several formulas."""
-
-    first: Term | None = None
-    relation: Op | None = Op.EQ  # between the first side and the last; None if they are not comparable
-    steps: list[Step] = field(default_factory=list)
-    length: int = 0
-
-
-@dataclass
-class Record:
-    """What has been read so far, whatever its scope."""
-
-    steps: list[Step] = field(default_factory=list)
-    seen: set[str] = field(default_factory=set)  # the letters of this section's earlier sentences
-    formula: Formula | None = None  # the latest with steps, from which a chain may run on
-    run: _Run = field(default_factory=_Run)
-    premises: deque[Term | None] = field(
-        default_factory=lambda: deque(maxlen=50)
-    )  # what the latest chains say
-    skip: Comment | None = None
-    _on_line: Counter[tuple[str, int]] = field(default_factory=Counter)
-    _read: tuple[Scope | None, dict[tuple[str, str], Formula]] = (None, {})
-
-    def read(self, text: str, scope: Scope, *, runs_on: bool = False) -> Formula:
-        """A sentence may look at a formula several times, and mostly in the same scope."""
-        if self._read[0] is not scope or len(self._read[1]) > 200:
-            self._read = (scope, {})
-        previous = self.formula if runs_on else None
-        key = (text, previous.text if previous else "")
-        if key not in self._read[1]:
-            self._read[1][key] = read_formula(text, scope, previous)
-        return self._read[1][key]
-
-    def key(self, place: Place) -> str:
-        self._on_line[place.file, place.line] += 1
-        return f"{place.file}:{place.line}:{self._on_line[place.file, place.line]}"
-
-    def interrupt(self) -> None:
-        """No chain runs on over a title."""
-        self.formula = None
-        self.premises.clear()
 
 
 @dataclass(frozen=True)
@@ -152,7 +96,7 @@ class Links:
         act = Act.WHERE if chain.aside else self.setting.act
         if chain.connective or leads_on or runs_on:
             act = Act.SEEK if leads_on and not chain.connective else Act.CLAIM
-        run = self.record.run if runs_on else _Run()
+        run = self.record.run if runs_on else Stretch()
         speaker = replace(self.speaker, general=(*self.speaker.general, *chain.general))
         for position, link in enumerate(chain.links):
             seen = (
@@ -170,11 +114,13 @@ class Links:
             self.facts += facts
             for label in self.labels(link):
                 speaker.ledger.label(label, facts)
-            self.extend(run, link, step)
+            run.extend(link, self.sign(link), step)
             if role is Role.DEFINITION and link.claim is not None and link.claim.op is Op.EQ:
                 act = Act.CLAIM
-        if self.vouches(act, chain) and (last := chain.links[-1].claim) is not None and last.op in RELATIONS:
-            self.sum_up(run, last.args[1], chain, speaker)
+        if self.vouches(act, chain) and not chain.connective and (ends := run.ends) is not None:
+            self.facts.append(self.asserter(speaker).vouch(ends, run.steps, run, chain.conditions))
+            for label in {*self.labels(chain.links[-1]), *self.labels(chain.links[0])}:
+                speaker.ledger.label(label, self.facts[-1:])
         if not chain.aside and (self.makes_steps or leads_on):
             claims = [link.claim for link in chain.links if link.claim is not None]
             self.record.premises.append(all_of(claims) if len(claims) == len(chain.links) else None)
@@ -188,33 +134,8 @@ class Links:
     def vouches(self, act: Act, chain: Chain) -> bool:
         """Does the author say that the chain is true as it stands?"""
         clause = self.setting.clause
-        doubtful = self.setting.reading.hedge or chain.unread_conditions or clause.in_part or clause.otherwise
+        doubtful = self.setting.reading.hedge or chain.unread_conditions or clause.in_part or clause.limited
         return act not in _UNVOUCHED and not (doubtful or self.skip)
-
-    def extend(self, run: _Run, link: Link, step: Step | None) -> None:
-        exact = link.kind in (Kind.PLAIN, Kind.DEFINITION)
-        op = _UNREAD_SIGNS.get(self.sign(link)) if link.claim is None else link.claim.op
-        if not run.length and link.claim is not None and op in RELATIONS:
-            run.first = link.claim.args[0]
-        run.relation = _composed(run.relation, op) if exact else None
-        run.length += 1
-        run.steps += [step] if step and step.role is Role.CLAIM and run.length <= _LONGEST_SUMMED_UP else []
-
-    def sum_up(self, run: _Run, last: Term, chain: Chain, speaker: Speaker) -> None:
-        """What a chain says of its two ends is what later steps mostly use."""
-        if (
-            1 < run.length <= _LONGEST_SUMMED_UP
-            and run.first is not None
-            and run.relation
-            and not chain.connective
-        ):
-            with suppress(SortError):
-                ends = build(run.relation, run.first, last)
-                self.facts.append(
-                    fact := self.asserter(speaker).vouch(ends, run.steps, run, chain.conditions)
-                )
-                for label in {*self.labels(chain.links[-1]), *self.labels(chain.links[0])}:
-                    speaker.ledger.label(label, [fact])
 
     def asserter(self, speaker: Speaker) -> Speaker:
         return replace(
@@ -222,14 +143,21 @@ class Links:
         )
 
     def take_in(
-        self, link: Link, chain: Chain, role: Role, act: Act, speaker: Speaker, step: Step | None, run: _Run
+        self,
+        link: Link,
+        chain: Chain,
+        role: Role,
+        act: Act,
+        speaker: Speaker,
+        step: Step | None,
+        run: Stretch,
     ) -> list[Fact]:
         """Put in force what the link assumes or defines, and enter in the ledger what it asserts."""
         claim, stated = link.claim, role in (Role.DEFINITION, Role.HYPOTHESIS)
         assuming = replace(speaker, conditions=(*speaker.conditions, *chain.conditions))
         if claim is None or (stated and chain.unread_conditions):
             self.doubt(link, act, speaker)
-        elif stated and self.setting.clause.otherwise:
+        elif stated and self.setting.clause.limited:
             speaker.doubt(Unknown(f"${self.written(link)}$", self.formula.heads, Weight.EQUATION))
         elif act is Act.TERM and link.kind is not Kind.DEFINITION:
             return [replace(speaker, standing=Standing.TERMED).vouch(claim, given=chain.conditions)]
@@ -287,7 +215,7 @@ class Links:
     def all_labels(self) -> list[str]:
         return _LABEL.findall(self.formula.text)
 
-    def step(self, link: Link, chain: Chain, role: Role, reading: Reading, run: _Run) -> Step:
+    def step(self, link: Link, chain: Chain, role: Role, reading: Reading, run: Stretch) -> Step:
         place, setting = self.formula.locate(link.offset), self.setting
         claim, alternatives = self.claim(link, chain)
         step = Step(
@@ -375,15 +303,6 @@ class Links:
             (each for each in reversed(self.record.premises) if each is None or letters_of(each) & letters),
             None,
         )
-
-
-def _composed(first: Op | None, second: Op | None) -> Op | None:
-    if first is Op.EQ or second is Op.EQ:
-        return second if first is Op.EQ and second in RELATIONS else first if second is Op.EQ else None
-    for weak, strict in ((Op.LE, Op.LT), (Op.GE, Op.GT)):
-        if {first, second} <= {weak, strict}:
-            return strict if strict in (first, second) else weak
-    return None
 
 
 def _recalls(claim: Term) -> bool:

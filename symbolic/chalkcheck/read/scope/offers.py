@@ -48,7 +48,7 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context) -> Offer |
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim))} | _introduced(
             fact
         )
-        law = _for_all(names - fixed, statement)
+        law = None if context.is_for_one_index(fact) else _for_all(names - fixed, statement)
         theirs, ours = [each for each in indices(statement) if each.name not in fixed], indices(claim)
         if len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:  # a rule for xₜ is meant for xₛ too
             statement = substitute(statement, {theirs[0]: ours[0]})

@@ -19,7 +19,8 @@ from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
-from chalkcheck.read.scope.links import Links, Record, Setting
+from chalkcheck.read.scope.links import Links, Setting
+from chalkcheck.read.scope.record import Record
 from chalkcheck.read.scope.symbols import head
 from chalkcheck.steps import Origin, Reading, Role, Step
 from chalkcheck.terms import Function, Op, Term
@@ -122,6 +123,9 @@ class SentenceReader:
                 if not speaker.say(text):
                     letters = frozenset().union(*(each.letters for each in choices))
                     speaker.doubt(Unknown(f"${text}$", letters, Weight.EQUATION))
+            case Description(subjects) if clause.limited:
+                for each in subjects:
+                    speaker.doubt(Unknown(f"on ${each.bare}$", each.heads, Weight.EQUATION))
             case Description():
                 self.description(content, act, speaker)
             case Formula():
@@ -147,7 +151,7 @@ class SentenceReader:
         )
         if act.is_hypothesis and all(link.kind is Kind.MEMBERSHIP for link in links):
             declares = not formula.displayed and formula.form is not Form.NAME
-            if declares and speaker.say(formula.bare.removeprefix(r"\forall")):
+            if declares and not clause.limited and speaker.say(formula.bare.removeprefix(r"\forall")):
                 return
             if declares and not links and formula.form is not Form.QUANTIFIER and act is not Act.EVERY:
                 speaker.doubt(Unknown(f"${formula.bare}$", formula.letters, Weight.EQUATION))

@@ -1,5 +1,6 @@
 """Follow the sections, theorems and proofs of a document, which say how long each hypothesis lasts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from chalkcheck.read.formula import Scope, SymbolTable, Unread, read_assumption
@@ -9,10 +10,10 @@ from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import ITEM, Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
 from chalkcheck.read.scope.ledger import Ledger
-from chalkcheck.read.scope.links import Record
 from chalkcheck.read.scope.outline import Closing, Event, Opening, events
+from chalkcheck.read.scope.record import Record
 from chalkcheck.read.scope.sentences import SentenceReader, Surroundings
-from chalkcheck.read.scope.symbols import is_range
+from chalkcheck.read.scope.symbols import is_literal, is_range
 from chalkcheck.read.source.files import refusal
 from chalkcheck.read.source.tree import Comment, Document, Kind, Tombstone
 from chalkcheck.steps import Place
@@ -35,9 +36,7 @@ class Part:
     sentences: list[Sentence] = field(default_factory=list)
     said: list[Fact] = field(default_factory=list)
     conditions: list[list[Fact]] = field(default_factory=list)  # those of each claim
-    lingering: list[Fact] = field(
-        default_factory=list
-    )  # what a proof may use of a theorem that may be another's
+    lingering: list[Fact] = field(default_factory=list)  # in a proof, the conditions of some of the claims
     awaits_proof: bool = False  # the next title is "Proof"
     proved: bool = False
     end: int = 0  # its last clause
@@ -330,21 +329,24 @@ class Walk:
             self.lingering = (
                 [] if sentence.opens_paragraph else [each for each in self.lingering if is_range(each.term)]
             )
+        start = (self.block or part).frame.start
+        if sentence.opens_paragraph and self.block is None and Mark.GOES_ON not in marks:
+            context.drop(lambda fact: fact.is_a_case and is_literal(fact.value))  # It is still offered.
+        if Mark.GENERALISES in marks:
+            self.end_case(lambda fact: is_literal(fact.value) and fact.standing is not Standing.DECLARED)
         if Mark.NEW_CASE in marks:
             self.lingering = []
             context.end_paragraph(self.clause)
-            start = (self.block or part).frame.start
-            self.ledger.end(
-                context.drop(
-                    lambda fact: (
-                        fact.standing is Standing.SUPPOSED and fact.clause >= start and not fact.defines
-                    )
-                )
-            )
+            self.end_case(lambda fact: fact.is_a_case and fact.clause >= start)
         if Mark.DROPS in marks:
-            self.ledger.end(
-                context.drop(lambda fact: not (fact.defines or fact.standing is Standing.DECLARED))
-            )
+            self.end_case(lambda fact: not (fact.defines or fact.standing is Standing.DECLARED))
+
+    def end_case(self, is_over: Callable[[Fact], bool]) -> None:
+        ended = self.part.context.drop(is_over)
+        self.ledger.end(ended)
+        for fact in (each for each in ended if each.defines):
+            doubt = _doubt("the value that an earlier case gave may still be meant", fact, Weight.EQUATION)
+            self.part.context.doubt(replace(doubt, clause=self.clause, passing=True))
 
     def heed(self, sentence: Sentence) -> None:
         """Take in what the sentence says of the formulas to come."""
@@ -355,6 +357,8 @@ class Walk:
                     part.context.scope, log_base=exp(1) if base == "e" else number(int(base))
                 )
         self.warning = marks.get(Mark.DISOWNS_THE_NEXT) or self.warning
+        if Mark.INDUCTS in marks and context.induction is None:
+            context.induction = self.clause
         context.refuting |= Mark.REFUTING in marks
         for mark, since in (
             (Mark.FOREIGN_HERE, self.clause - NEARBY),
