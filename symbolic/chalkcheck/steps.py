@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.sequent import Lemma, Sequent, as_meant
 from chalkcheck.terms import Term, unfold
 
 
@@ -106,7 +106,9 @@ class Step:
     def sequent(self) -> Sequent:
         """What the step asserts, with its definitions written out."""
         assert self.claim is not None
-        return Sequent(tuple(map(self.unfold, self.assumptions)), self.unfold(self.claim))
+        kind = Lemma if self.origin is Origin.SCRIPT and self.role is Role.CLAIM else Sequent
+        assumptions = tuple(as_meant(self.unfold(each)) for each in self.assumptions)
+        return kind(assumptions, as_meant(self.unfold(self.claim), claimed=True))
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,6 @@ def test_exact_values(term, value):
         build(Op.GAMMA, -2),
         build(Op.ARCSIN, 1 + x),
         build(Op.LOG, x, 1),
-        build(Op.MAXIMUM, 2, 1, bind(k, k)),
     ],
 )
 def test_certainly_undefined(term):
@@ -96,6 +95,7 @@ def test_certainly_undefined(term):
         build(Op.FACTORIAL, THIRD),  # these three have a value by a continuation that an author may mean
         build(Op.BINOMIAL, 1, THIRD),
         build(Op.ZETA, -1),
+        build(Op.MAXIMUM, 2, 1, bind(k, k)),  # it may be meant to be −∞
         1 / sin(PI),
         y,
         number(10) ** (number(10) ** (number(10) ** 10)),

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from chalkcheck.check.linker import link
-from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.sequent import Lemma, Sequent
 from chalkcheck.steps import Origin, Outcome, Place, Premise, Result, Role, Step, Verdict
 from chalkcheck.terms import variable
 
@@ -18,14 +18,25 @@ def result(key, *uses, verdict=Verdict.PROVED, role=Role.CLAIM, origin=Origin.SC
     return Result(step, Outcome(verdict, "", uses=uses, **outcome))
 
 
+def linked(*results):
+    """A premise that is a step of the run gets that step's kind of sequent, as it does in a script."""
+    kinds = {each.step.key: type(each.step.sequent) for each in results}
+
+    def offered(premise):
+        return replace(premise, sequent=kinds.get(premise.key, Sequent)(**vars(premise.sequent)))
+
+    steps = [replace(each.step, premises=tuple(map(offered, each.step.premises))) for each in results]
+    return link([Result(step, each.outcome) for step, each in zip(steps, results, strict=True)])
+
+
 def verdicts(*results):
-    return [each.outcome.verdict for each in link(results)]
+    return [each.outcome.verdict for each in linked(*results)]
 
 
 def test_citations_are_inherited_at_any_depth_and_in_any_order():
     chain = [result(f"s{n}", f"s{n - 1}") for n in range(2000, 0, -1)]
-    linked = link([*chain, result("s0", verdict=Verdict.STATED, role=Role.CITATION)])
-    assert (linked[0].outcome.verdict, linked[0].outcome.rests_on) == (Verdict.PROVED, ("s0",))
+    last, *_ = linked(*chain, result("s0", verdict=Verdict.STATED, role=Role.CITATION))
+    assert (last.outcome.verdict, last.outcome.rests_on) == (Verdict.PROVED, ("s0",))
 
 
 @pytest.mark.parametrize("verdict", sorted(set(Verdict) - {Verdict.PROVED}))
@@ -51,6 +62,13 @@ def test_a_premise_must_be_a_step_of_the_run_with_that_very_sequent():
     assert verdicts(result("b", "a")) == ["open"]
     unoffered = Result(result("b").step, Outcome(Verdict.PROVED, "", uses=("a",)))
     assert verdicts(result("a"), unoffered)[1] == "open"
+
+
+def test_a_citation_cannot_be_offered_as_a_lemma():
+    user = result("b", "a")
+    as_lemma = replace(user.step, premises=(Premise("a", Lemma((), claim_of("a"))),))
+    cited = result("a", verdict=Verdict.STATED, role=Role.CITATION)
+    assert link([cited, Result(as_lemma, user.outcome)])[1].outcome.verdict == "open"
 
 
 def test_circles_prove_nothing():

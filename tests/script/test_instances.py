@@ -4,7 +4,8 @@ import pytest
 from sympy import Lambda, exp
 
 import chalkcheck as cc
-from chalkcheck import Between, E, Eq, ForAll, Proof, UsageError, Var, verify
+from chalkcheck import Between, E, Eq, ForAll, Proof, UsageError, Var
+from chalkcheck.check.settle import settle
 from chalkcheck.script.convert import formula
 
 x = cc.symbols("x")
@@ -50,10 +51,17 @@ def test_an_abbreviation_of_a_moment_is_written_out(proof):
     proof.assume(Between(0, X, 1))
     fact = proof.claim(Eq(v(2 * X), 4 * v(X)))
     assert fact.record.step.sequent.claim == formula(Eq(Var(2 * X), 4 * Var(X))).term
-    assert verify(proof)
+    assert settle(fact.record.step).verdict == "proved"
 
 
 def test_a_constant_under_a_mean_takes_no_random_value(proof):
     M = proof.define("M", E(exp(x * X)), of=x)
     with pytest.raises(UsageError, match="cannot stand for a constant"):
         proof.claim(M(Z) > 0)
+
+
+def test_a_claim_that_two_variables_differ_is_about_them_as_wholes(proof):
+    proof.assume(Between(0, X, 1), Eq(E(X), 1 - E(X)))
+    differs = proof.claim(cc.Ne(X, 0))
+    assert settle(differs.record.step).verdict == "proved"
+    assert settle(proof.claim(X > 0, using=differs).record.step, 0.1).verdict == "refuted"

@@ -1,12 +1,10 @@
-"""What keeps a formula inside the domains of its operators, and so what a sequent asserts."""
+"""What keeps a formula inside the domains of its operators."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 
-from chalkcheck.kernel.infinities import finiteness, in_real_terms, restated, with_infinite_cases
-from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.kernel.theorem import Refusal, require
+from chalkcheck.kernel.infinities import finiteness
+from chalkcheck.kernel.theorem import require
 from chalkcheck.terms import (
     BASE_LAW,
     INFINITE,
@@ -15,7 +13,6 @@ from chalkcheck.terms import (
     MOMENTS,
     OVER_A_RANGE,
     QUANTIFIERS,
-    RELATIONS,
     TRUE,
     Op,
     Term,
@@ -23,13 +20,10 @@ from chalkcheck.terms import (
     between,
     bind,
     build,
-    conjuncts,
     cos,
     equal,
-    exists,
     expectation,
     forall,
-    implies,
     rational,
     sin,
     surely,
@@ -37,59 +31,6 @@ from chalkcheck.terms import (
     unequal,
     whole,
 )
-
-
-def hypotheses_of(sequent: Sequent) -> list[Term]:
-    """What the assumptions give to a proof. If one cannot be stated exactly, it gives less."""
-    return [surely(part) for part in conjuncts(all_of(map(_given_by, sequent.assumptions)))]
-
-
-def conditions_of(sequent: Sequent) -> list[Term]:
-    """What must hold for the sequent to be used. If an assumption cannot be stated exactly, it asks more."""
-    return [
-        surely(part)
-        for each in map(_as_meant, sequent.assumptions)
-        for part in conjuncts(defined(each) & each)
-    ]
-
-
-@lru_cache(maxsize=5000)
-def _as_meant(assumption: Term) -> Term:
-    """An assumption is taken to be defined, but only so far as it needs to be in order to hold."""
-    return restated(in_real_terms(with_infinite_cases(assumption)), _guarded)
-
-
-@lru_cache(maxsize=5000)
-def _given_by(assumption: Term) -> Term:
-    with suppress(Refusal):
-        meant = _as_meant(assumption)
-        return implies(defined(meant), meant) if _compares_a_limit(meant) else defined(meant) & meant
-    return TRUE
-
-
-def _compares_a_limit(term: Term, in_event: bool = False) -> bool:
-    """To give "Σ Xₖ < ∞" or "lim Xₙ = 0" a probability is not to say that it always converges."""
-    if in_event and term.op in RELATIONS and any(side.op in LIMITING for side in term.args):
-        return True
-    events = term.args[:1] if term.op in (Op.INDICATOR, Op.IF) else ()
-    return any(_compares_a_limit(arg, in_event or arg in events) for arg in term.args)
-
-
-def _guarded(proposition: Term, _: bool) -> Term:
-    """Neither "1/x > 1 or x = 0" nor "1/aₙ > 1 for some n" says that no divisor is zero."""
-
-    def guard(part: Term) -> Term:
-        return part if defined(part) == TRUE else all_of([defined(part), part])
-
-    if proposition.op is Op.EXISTS:
-        x, body = unbind(proposition.args[0])
-        return proposition if guard(body) == body else exists(x, guard(body))
-    return proposition.with_args(*map(guard, proposition.args)) if proposition.op is Op.OR else proposition
-
-
-def conclusion_of(sequent: Sequent) -> Term:
-    claim = in_real_terms(sequent.claim)
-    return surely(all_of([defined(claim), claim]))
 
 
 def _power(base: Term, exponent: Term) -> Term:
@@ -133,60 +74,50 @@ def defined(term: Term) -> Term:
     A connective guards what stands to its right, as in "x > 0 and ln x < 1".
     """
     if term.op in LIMITING:
-        return all_of([_parts_defined(term), finiteness(term)])
+        return all_of([in_the_parts(term, defined), finiteness(term)])
     if term.op in MOMENTS:
-        return all_of([surely(_parts_defined(term)), _moment(term)])
+        return all_of([surely(in_the_parts(term, defined)), _moment(term)])
     if term.op is Op.ENTRY:
         array, *indices = term.args
         sizes = (array.sort.rows, array.sort.columns)  # type: ignore[union-attr]
         ranges = (between(1, index, size) for index, size in zip(indices, sizes, strict=False))
-        return all_of([_parts_defined(term), *ranges])
-    parts = _parts_defined(term)
+        return all_of([in_the_parts(term, defined), *ranges])
+    parts = in_the_parts(term, defined)
     parts = parts if term.random else surely(parts)
     return all_of([parts, DOMAINS[term.op](*term.args)]) if term.op in DOMAINS else parts
 
 
 def _moment(term: Term) -> Term:
-    *_, law, given = term.args
+    *_, law, known = term.args
     conditions = [finiteness(term)]
     if law != BASE_LAW and term.random:
         require(law.op is Op.TILT, "a conditional expectation needs the density of its law")
-        conditions.append(expectation(law.args[0], given) > 0)
+        conditions.append(expectation(law.args[0], known) > 0)
     return all_of(conditions)
 
 
-def _given(condition: Term, obligation: Term) -> Term:
+def given(condition: Term, obligation: Term) -> Term:
     return TRUE if obligation == TRUE else build(Op.IMPLIES, condition, obligation)
 
 
-def _throughout(function: Term, where: Callable[[Term], Term], *avoid: Term) -> Term:
-    x, body = unbind(function, avoid)
-    return TRUE if defined(body) == TRUE else forall(x, _given(where(x), defined(body)))
-
-
-def _near(function: Term, point: Term, side: object) -> Term:
-    x, body = unbind(function)
-    assert isinstance(side, int)
-    return TRUE if defined(body) == TRUE else build(Op.NEAR, bind(x, defined(body)), point, data=side)
-
-
-def _parts_defined(term: Term) -> Term:
+def in_the_parts(term: Term, need: Callable[[Term], Term]) -> Term:
+    """What is needed of each part holds wherever the term looks at that part."""
     if term.op is Op.LAMBDA:
-        return _throughout(term, lambda _: TRUE)
-    if term.op not in (Op.EQ, Op.NE, Op.GENERATED) and any(arg.op is Op.LAMBDA for arg in term.args):
-        return all_of([*(defined(arg) for arg in term.args if arg.op is not Op.LAMBDA), _body_defined(term)])
+        return _throughout(term, lambda _: TRUE, need)
+    if binds(term):
+        return all_of([*map(need, outer_parts(term)), in_the_body(term, need)])
     match term:
         case Term(Op.AND | Op.IMPLIES | Op.OR, parts):
             guards = [~part if term.op is Op.OR else part for part in parts]
-            later = (_given(all_of(guards[:i]), defined(parts[i])) for i in range(1, len(parts)))
-            return all_of([*map(defined, parts[:1]), *later])
+            later = (given(all_of(guards[:i]), need(parts[i])) for i in range(1, len(parts)))
+            return all_of([*map(need, parts[:1]), *later])
         case Term(Op.IF | Op.INDICATOR | Op.MEASURABLE, (event, *_)) if _quantifies_reals(event):
             require(False, "an event may quantify over integers only")
         case Term(Op.IF, (test, then, otherwise)):
-            return all_of([defined(test), _given(test, defined(then)), _given(~test, defined(otherwise))])
+            return all_of([need(test), given(test, need(then)), given(~test, need(otherwise))])
         case Term(Op.CONVERGES, (limit,)):
-            return _parts_defined(limit)
-    return all_of(map(defined, term.args))
+            return in_the_parts(limit, need)
+    return all_of(map(need, term.args))
 
 
 def _quantifies_reals(event: Term) -> bool:
@@ -195,29 +126,51 @@ def _quantifies_reals(event: Term) -> bool:
     return event.random and any(map(_quantifies_reals, event.args))
 
 
-def _body_defined(term: Term) -> Term:
-    """Where the body of a binder must be defined."""
-    match term:
+def binds(term: Term) -> bool:
+    return term.op not in (Op.EQ, Op.NE, Op.GENERATED) and any(arg.op is Op.LAMBDA for arg in term.args)
+
+
+def outer_parts(binder: Term) -> list[Term]:
+    """All but the body: the ends, the point, or the condition that picks out the members."""
+    if binder.op in (Op.SUPREMUM, Op.INFIMUM):
+        return [binder.args[0]]
+    return [arg for arg in binder.args if arg.op is not Op.LAMBDA]
+
+
+def in_the_body(binder: Term, need: Callable[[Term], Term]) -> Term:
+    """What is needed of the body holds wherever the binder looks at it."""
+    match binder:
         case Term(Op.APPLY):
             return TRUE  # notation that is not understood, and so has no known domain
         case Term(Op.FORALL | Op.EXISTS, (f,)):
             x, body = unbind(f)
-            return TRUE if defined(body) == TRUE else forall(x, defined(body))
+            return TRUE if need(body) == TRUE else forall(x, need(body))
         case Term(op, (low, high, f)) if op in OVER_A_RANGE or op is Op.HISTORY:
-            return _throughout(f, lambda k: between(low, k, high), term)
+            return _throughout(f, lambda k: between(low, k, high), need, binder)
         case Term(Op.SERIES, (low, f)):
-            return _throughout(f, lambda k: low <= k, term)
-    f = next(arg for arg in term.args if arg.op is Op.LAMBDA)
+            return _throughout(f, lambda k: low <= k, need, binder)
+    f = next(arg for arg in binder.args if arg.op is Op.LAMBDA)
     countable = unbind(f)[0].sort == INTEGER
-    require(countable or not term.random, "calculus applies to functions that are not random")
-    match term:
+    require(countable or not binder.random, "calculus applies to functions that are not random")
+    match binder:
         case Term(Op.SUPREMUM | Op.INFIMUM, (condition, f)):
-            return all_of([_throughout(condition, lambda _: TRUE), _throughout(f, condition, term)])
+            return _throughout(f, condition, need, binder)
         case Term(Op.INTEGRAL, (low, high, f)):
-            return _throughout(f, lambda x: strictly_between(low, x, high), term)
+            return _throughout(f, lambda x: strictly_between(low, x, high), need, binder)
         case Term(Op.DERIVATIVE | Op.DIFFERENTIABLE | Op.CONTINUOUS, (f, point)):
-            return all_of([defined(f(point)), _near(f, point, 0)])
-    return _near(f, term.args[1], term.data)
+            return all_of([need(f(point)), _near(f, point, 0, need)])
+    return _near(f, binder.args[1], binder.data, need)
+
+
+def _throughout(f: Term, where: Callable[[Term], Term], need: Callable[[Term], Term], *avoid: Term) -> Term:
+    x, body = unbind(f, avoid)
+    return TRUE if (needed := need(body)) == TRUE else forall(x, given(where(x), needed))
+
+
+def _near(f: Term, point: Term, side: object, need: Callable[[Term], Term]) -> Term:
+    x, body = unbind(f)
+    assert isinstance(side, int)
+    return TRUE if (needed := need(body)) == TRUE else build(Op.NEAR, bind(x, needed), point, data=side)
 
 
 def strictly_between(one: Term, x: Term, other: Term) -> Term:

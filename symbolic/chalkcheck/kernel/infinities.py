@@ -1,11 +1,10 @@
-"""What it means to compare a series, an integral, a limit or a supremum with ±∞.
+"""What it means to compare a series, an integral, a limit, an extremum or a moment with ±∞.
 
 In a theorem these are real numbers, which no infinity equals. So a sequent's "Σ aₖ = ∞" is first restated.
 """
 
 from collections.abc import Callable
-from itertools import product
-from operator import eq, ge, gt, le, lt, ne
+from functools import lru_cache
 
 from chalkcheck.terms import (
     CONNECTIVES,
@@ -14,18 +13,18 @@ from chalkcheck.terms import (
     INTEGER,
     LIMITING,
     MOMENTS,
+    REAL,
     RELATIONS,
     TRUE,
     Op,
     Term,
     all_of,
-    any_of,
     bind,
     build,
-    equal,
     exists,
     forall,
     fresh,
+    implies,
     unbind,
 )
 
@@ -36,19 +35,54 @@ def partial_sums(series: Term) -> Term:
     return bind(n, build(Op.SUM, low, n, f))
 
 
+def can_diverge(term: Term) -> bool:
+    """May the outermost operator make ±∞ out of finite parts? A maximum does, over no indices."""
+    if term.op in MOMENTS:
+        return term.sort == REAL and not all(value.op is Op.INDICATOR for value in term.args[:-2])
+    return term.op in LIMITING or term.op in (Op.MAXIMUM, Op.MINIMUM)
+
+
+@lru_cache(maxsize=50_000)
+def may_hold_infinity(term: Term) -> bool:
+    parts = term.args[0].args if term.op is Op.CONVERGES else term.args
+    return can_diverge(term) or any(map(may_hold_infinity, parts))
+
+
 def finiteness(term: Term) -> Term:
-    """A series, an integral, a limit, a supremum or a moment has a finite value."""
+    """A series, an integral, a limit, an extremum or a moment has a finite value."""
+    if term.op in (Op.MAXIMUM, Op.MINIMUM):
+        return term.args[0] <= term.args[1]
     if term.op in LIMITING:
         return build(Op.CONVERGES, term)
-    *values, law, _ = term.args
-    if term.op is not Op.EXPECTATION:
-        values += [values[0] * values[-1]]
-    return all_of(build(Op.INTEGRABLE, value, law) for value in values)
+    return all_of(build(Op.INTEGRABLE, value, term.args[-2]) for value in _averaged(term))
+
+
+def _averaged(moment: Term) -> list[Term]:
+    """The numbers whose means make up a moment. Only the last of those means may be infinite."""
+    *values, _, _ = moment.args
+    return values if moment.op is Op.EXPECTATION else [*values, values[0] * values[-1]]
+
+
+def leans(term: Term, way: int) -> Term:
+    """If the term is infinite, this says that it is way·∞. The two ways exclude each other."""
+    if term.op in (Op.SUPREMUM, Op.INFIMUM):
+        sign = build(Op.EXISTS, term.args[0])
+    elif term.op in MOMENTS:
+        below = build(Op.MIN, _averaged(term)[-1], 0)
+        sign = TRUE if term.op is Op.VARIANCE else build(Op.INTEGRABLE, below, term.args[-2])
+    else:
+        sign = diverges_to(term, INFINITY)
+    return sign if (way < 0) == (term.op is Op.INFIMUM) else ~sign
 
 
 def diverges_to(term: Term, infinity: Term) -> Term:
-    """The term has the value ∞, or −∞. An integral has it as Lebesgue's does: the other part is finite."""
+    """The term has the value ∞, or −∞. An integral or a mean has it if its other part is finite."""
     upward = infinity == INFINITY
+    if term.op in MOMENTS:
+        (*means, last), law = _averaged(term), term.args[-2]
+        other_part = build(Op.MIN if upward else Op.MAX, last, 0)
+        finite = (build(Op.INTEGRABLE, x, law) for x in (*means, other_part))
+        return all_of([*finite, ~build(Op.INTEGRABLE, last, law)])
     if term.op is Op.LIMIT:
         return build(Op.TENDS, *term.args, infinity, data=term.data)
     if term.op is Op.SERIES:
@@ -65,69 +99,41 @@ def diverges_to(term: Term, infinity: Term) -> Term:
     return forall(bound, exists(x, member & (body > bound if upward else body < bound)))
 
 
-def restated(proposition: Term, restate: Callable[[Term, bool], Term], asserted: bool = True) -> Term:
-    """Restate each part, from the inside out. A part is asserted if no negation or condition encloses it."""
+def restated(proposition: Term, restate: Callable[[Term, bool], Term], positive: bool = True) -> Term:
+    """Restate each part, from the inside out. A negation or a condition makes a positive part negative."""
     match proposition:
         case Term(Op.FORALL | Op.EXISTS, (f,)):
             x, body = unbind(f)
-            if (other := restated(body, restate, asserted)) != body:
+            if (other := restated(body, restate, positive)) != body:
                 proposition = proposition.with_args(bind(x, other))
+        case Term(Op.IFF, parts):
+            (a, b), (c, d) = ([restated(p, restate, way) for p in parts] for way in (positive, not positive))
+            proposition = proposition.with_args(a, b) if (a, b) == (c, d) else implies(c, b) & implies(d, a)
         case Term(op, parts) if op in CONNECTIVES or op is Op.SURELY:
-            kept = [op in (Op.AND, Op.OR)] * len(parts) if op is not Op.IMPLIES else [False, True]
-            others = (restated(p, restate, asserted and k) for p, k in zip(parts, kept, strict=True))
+            denied = op in (Op.NOT, Op.IMPLIES)
+            others = (restated(p, restate, positive != (denied and not i)) for i, p in enumerate(parts))
             proposition = proposition.with_args(*others)
-    return restate(proposition, asserted)
+    return restate(proposition, positive)
 
 
-def in_real_terms(proposition: Term) -> Term:
-    """The proposition with each "= ±∞" spelled out, and each "< ∞" that it asserts as finiteness."""
-    return restated(proposition, _spelled_out)
+def in_real_terms(claim: Term, finite: bool = True) -> Term:
+    """A proposition that implies the claim, with each "= ±∞" spelled out.
 
-
-def _spelled_out(proposition: Term, asserted: bool) -> Term:
-    match proposition:
-        case Term(op, (left, right)) if op in RELATIONS and INFINITE in (left.sort, right.sort):
-            term, infinity = (right, left) if left.sort == INFINITE else (left, right)
-            outward = (infinity == INFINITY) == (term is left)  # as in "term ⋈ ∞" and "−∞ ⋈ term"
-            if term.op in LIMITING and op in (Op.EQ, Op.GE if outward else Op.LE):
-                return diverges_to(term, infinity)
-            may_be_infinite = term.op in LIMITING or (term.op in MOMENTS and not term.random)
-            if may_be_infinite and asserted and op is (Op.LT if outward else Op.GT):
-                return finiteness(term)
-    return proposition
-
-
-def with_infinite_cases(assumption: Term) -> Term:
-    """An assumption such as "Σ aₖ > 1" does not say that the series converges, for it may be ∞.
-
-    By custom, though, "Σ aₖ ≤ 1" and "lim aₙ < ∞" do: −∞ is meant only of an infimum, or of a limit that is
-    compared with a number. Where the custom matters, the evaluator certifies nothing.
+    Unless `finite` is false, so is each "< ∞": it asks for finiteness where it is asserted, and elsewhere
+    says only that the term is not ∞.
     """
-    return restated(assumption, _with_cases)
 
+    def spelled_out(proposition: Term, positive: bool) -> Term:
+        match proposition:
+            case Term(op, (left, right)) if op in RELATIONS and INFINITE in (left.sort, right.sort):
+                term, infinity = (right, left) if left.sort == INFINITE else (left, right)
+                outward = (infinity == INFINITY) == (term is left)  # as in "term ⋈ ∞" and "−∞ ⋈ term"
+                if term.op in LIMITING or (term.op in MOMENTS and not term.random):
+                    if op in (Op.EQ, Op.GE if outward else Op.LE):
+                        return diverges_to(term, infinity)
+                    if finite and op in (Op.NE, Op.LT if outward else Op.GT):
+                        leaning = TRUE if positive else leans(term, 1 if infinity == INFINITY else -1)
+                        return implies(leaning, finiteness(term))
+        return proposition
 
-_COMPARE = {Op.EQ: eq, Op.NE: ne, Op.LT: lt, Op.LE: le, Op.GT: gt, Op.GE: ge}
-_INFINITIES = {1: INFINITY, -1: -INFINITY}
-_INFINITE_WAYS = {**dict.fromkeys(LIMITING, (1,)), Op.INFIMUM: (-1,), Op.LIMIT: (1, -1)}
-
-
-def _with_cases(relation: Term, asserted: bool) -> Term:
-    if relation.op not in RELATIONS or _spelled_out(relation, False) != relation:
-        return relation
-
-    def ways(side: Term, other: Term) -> dict[int, Term]:
-        """−1, 0 and 1 stand for −∞, a number and ∞, each with the statement that the side is so."""
-        if side.op not in LIMITING:
-            return {(side == INFINITY) - (side == -INFINITY): TRUE}
-        finite = finiteness(side)
-        cases = {way: ~finite & equal(side, _INFINITIES[way]) for way in _INFINITE_WAYS[side.op]}
-        if side.op is Op.LIMIT and other.sort == INFINITE:
-            del cases[-1 if other == INFINITY else 1]
-        return {0: finite, **cases}
-
-    left, right = relation.args
-    holds, fails = list[Term](), list[Term]()
-    for (a, first), (b, second) in product(ways(left, right).items(), ways(right, left).items()):
-        if (a and left.op in LIMITING) or (b and right.op in LIMITING):
-            (holds if _COMPARE[relation.op](a, b) else fails).append(all_of([first, second]))
-    return all_of([*(() if asserted else (~case for case in fails)), any_of([*holds, relation])])
+    return restated(claim, spelled_out)

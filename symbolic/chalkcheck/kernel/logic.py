@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from chalkcheck.kernel.definedness import conclusion_of, conditions_of, hypotheses_of
+from chalkcheck.kernel.assertions import as_cited, conclusion_of, hypotheses_of
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Inference, Theorem, require, rule
 from chalkcheck.terms import (
@@ -35,8 +35,8 @@ def assume(proposition: Term) -> Inference:
 @rule
 def cite(sequent: Sequent) -> Inference:
     """What another step asserts. Every theorem that follows from it says so, and the linker checks it."""
-    hypotheses = frozenset(conditions_of(sequent))
-    return Inference(conclusion_of(sequent), hypotheses=hypotheses, cites=frozenset({sequent}))
+    conditions, conclusion = as_cited(sequent)
+    return Inference(conclusion, hypotheses=frozenset(conditions), cites=frozenset({sequent}))
 
 
 def establishes(theorem: Theorem, sequent: Sequent, premises: Iterable[Sequent] = ()) -> bool:

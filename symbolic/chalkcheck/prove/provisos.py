@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from chalkcheck.kernel.definedness import defined
-from chalkcheck.kernel.infinities import in_real_terms
+from chalkcheck.kernel.infinities import in_real_terms, may_hold_infinity
+from chalkcheck.prove.finiteness import speaks_of_finiteness
 from chalkcheck.prove.polynomials import (
     affine,
     atoms,
@@ -16,7 +17,7 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.theory import attempt
-from chalkcheck.terms import Op, Term, add, all_of, build, conjuncts, iff
+from chalkcheck.terms import INFINITE, RELATIONS, Op, Term, add, all_of, build, conjuncts, iff
 
 _DEPTH = 3
 EACH = 0.015  # the effort that each obligation gets at least, so that a hard one does not starve the rest
@@ -37,7 +38,14 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
         later = [each for each in missing[len(earlier) + 1 :] if prover.follows(defined(each), earlier, 0)]
         if prover.follows(part, earlier + later, 0):
             missing.remove(part)
-    return tuple(missing)
+    return () if _is_about_infinity(claim) and any(map(speaks_of_finiteness, missing)) else tuple(missing)
+
+
+def _is_about_infinity(claim: Term) -> bool:
+    """To grant finiteness is to grant such a claim as 2 Var X < ∞, P(τ = ∞) = 0 or ∃c: 𝔼[X²] ≤ c."""
+    compares = claim.op in RELATIONS and any(side.sort == INFINITE for side in claim.args)
+    here = (compares or claim.op is Op.EXISTS) and may_hold_infinity(claim)
+    return here or any(map(_is_about_infinity, claim.args))
 
 
 def _simplest(prover: Prover, condition: Term, known: list[Term]) -> list[Term]:

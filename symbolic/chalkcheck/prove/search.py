@@ -6,11 +6,13 @@ from functools import cached_property, partial
 from weakref import finalize
 
 from chalkcheck.kernel import logic
-from chalkcheck.kernel.definedness import defined, hypotheses_of
+from chalkcheck.kernel.assertions import hypotheses_of
+from chalkcheck.kernel.definedness import defined
 from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
+from chalkcheck.prove.finiteness import released, waiting_among
 from chalkcheck.prove.inference import actually, almost_surely, cut, linearly, parts
 from chalkcheck.prove.leap.engine import Leap, Promise, allowance
 from chalkcheck.prove.leap.index import Fact, Index, supposed
@@ -58,8 +60,18 @@ class Prover:
         return [part for theorem in found if theorem is not None for part in parts(actually(theorem))]
 
     @cached_property
+    def _supposed(self) -> list[Fact]:
+        return [fact for each in self._hypotheses for fact in supposed(each)]
+
+    @cached_property
+    def _released(self) -> Sequence[Fact]:
+        """The hypotheses, each without the safeguards that the others make good."""
+        return released(self._blank, self._supposed, waiting_among(self._supposed))[0].index.facts
+
+    @cached_property
     def _applied(self) -> tuple[Context, list[Theorem]]:
-        return applied(Context(self.search).assuming(*self._hypotheses), self._recalled)
+        known = dict.fromkeys(each.theorem for each in self._released)
+        return applied(Context(self.search).knowing(*known), self._recalled)
 
     @property
     def context(self) -> Context:
@@ -100,18 +112,23 @@ class Prover:
     def _facts(self) -> list[Fact]:
         conditional = any(each.conclusion.op is Op.IMPLIES for each in self._recalled)
         premises = Index.of(self._applied[1] if conditional else self._recalled).facts
-        return [*(fact for each in self._hypotheses for fact in supposed(each)), *premises]
+        return [*(self._released if self._premises else self._supposed), *premises]
 
     def leap(self, goal: Term, suppositions: Sequence[Term] = ()) -> Leap:
         """The goal, with all that has been found out about it so far."""
         key = tuple(suppositions)
         if (goal, key) not in self._leaps:
-            more = (fact for each in key if each not in self._hypotheses for fact in supposed(each))
-            site = self._blank.once(
-                ("site", key), lambda: Site.given(self._blank, Index([*self._facts, *more]))
-            )
-            self._leaps[goal, key] = Leap(site, goal)
+            self._leaps[goal, key] = Leap(self._site(goal, key)[0], goal)
         return self._leaps[goal, key]
+
+    def _site(self, goal: Term, suppositions: tuple[Term, ...]) -> tuple[Site, tuple[Theorem, ...]]:
+        """All that is known, and what the facts about the goal say once their terms are shown finite."""
+        more = (fact for each in suppositions if each not in self._hypotheses for fact in supposed(each))
+        facts = [*self._facts, *more]
+        waiting = waiting_among(facts) and waiting_among(Index(facts).bearing_on(goal))
+        return self._blank.once(
+            ("site", suppositions, waiting), lambda: released(self._blank, facts, waiting)
+        )
 
     def find(
         self, goal: Term, *suppositions: Term, induction: Term | None = None, deepest: int = DEEPEST
@@ -128,7 +145,9 @@ class Prover:
         search = self.search
 
         def whole() -> Context:
-            return self.context.assuming(*suppositions)
+            context, (_, freed) = self.context.assuming(*suppositions), self._site(goal, tuple(suppositions))
+            new = tuple(each for each in freed if each.conclusion not in self.context.proved)
+            return context.once(new, lambda: context.knowing(*new))
 
         if self._premises or induction is not None:
             yield whole().find(goal)

@@ -1,5 +1,6 @@
 """All that the prover knows. Tactics are tried in this order."""
 
+from chalkcheck.prove import finiteness
 from chalkcheck.prove.analysis import theory as analysis
 from chalkcheck.prove.calculus import derivatives
 from chalkcheck.prove.calculus import theory as calculus
@@ -25,6 +26,7 @@ THEORIES = (
     trigonometry.THEORY,
     factorials.THEORY,
     derivatives.THEORY,
+    finiteness.THEORY,
     connectives.THEORY,
     piecewise.THEORY,
     probability.THEORY,

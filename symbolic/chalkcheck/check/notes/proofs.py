@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.trials import second_look
-from chalkcheck.kernel.definedness import hypotheses_of
+from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require

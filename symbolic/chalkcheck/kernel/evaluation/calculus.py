@@ -25,7 +25,6 @@ from chalkcheck.kernel.evaluation.numbers import (
     hull,
     is_integer,
     is_nought,
-    require,
     signs,
 )
 from chalkcheck.kernel.evaluation.quadrature import Quadrature
@@ -41,8 +40,8 @@ _FAR = fmpq(2) ** 200  # where the expansion for a limit starts
 def _over_a_range(run: Evaluator, term: Term, scope: Scope) -> Value:
     def compute() -> Value:
         low, high, f = run.values(term, scope)
-        if term.op in (Op.MAXIMUM, Op.MINIMUM):
-            require(high - low, NONNEGATIVE, "an extremum over no indices")
+        if term.op in (Op.MAXIMUM, Op.MINIMUM) and not signs(high - low) <= NONNEGATIVE:
+            raise Unsure("an extremum over no indices may be meant to be infinite")
         known = is_integer(low) and is_integer(high)
         return (_over_known_range if known else _over_vague_range)(run, term, low, high, f)
 

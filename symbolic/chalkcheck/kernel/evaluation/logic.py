@@ -133,7 +133,7 @@ def _relation(run: Evaluator, term: Term, scope: Scope) -> Truth:
 
 
 def _is_against_custom(term: Term, value: Value, other: Value) -> bool:
-    """Nobody who assumes "Σ aₖ ≤ 1" or "lim aₙ < ∞" has −∞ in mind; see `with_infinite_cases`."""
+    """Nobody who assumes "Σ aₖ ≤ 1" or "lim aₙ < ∞" has −∞ in mind, so it refutes nothing."""
     if type(value) is not float or term.sort == INFINITE or (type(other) is float and other == value):
         return False
     return type(other) is float if term.op is Op.LIMIT else value < 0

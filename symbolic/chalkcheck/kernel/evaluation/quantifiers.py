@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial, reduce
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -230,6 +231,8 @@ def _supremum(run: Evaluator, term: Term, scope: Scope) -> Value:
             break
         for piece in ceilings.pop()[1].split():
             visit(piece)
+    if not attained and not ceilings:
+        return -inf if term.op is Op.SUPREMUM else inf
     attained = [x for x in attained if type(x) is not arb or x.is_finite()]
     top = max((ceiling for ceiling, _ in ceilings), default=-ENDLESS)
     if not attained or top == ENDLESS:

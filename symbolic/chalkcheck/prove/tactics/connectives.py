@@ -3,6 +3,7 @@
 from functools import partial
 from operator import is_not
 
+from chalkcheck.kernel.logic import actuality
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.facts import opposite
@@ -34,6 +35,9 @@ def _logic(context: Context, goal: Term, depth: int) -> Theorem | None:
             attempts = (implies(all_of(~other for other in cases if other != case), case) for case in cases)
             proof = first(context.find(each, depth) for each in attempts)
             return proof and context.linearly(goal, proof)
+        case Term(Op.NOT, (Term(Op.SURELY, (event,)) as inner,)):
+            proof = context.find(implies(inner, FALSE), depth) or context.prove(~event, depth)
+            return context.linearly(goal, proof, actuality(inner))
         case Term(Op.NOT, (inner,)):
             meaning = opposite(inner) if is_comparison(inner) else implies(inner, FALSE)
             return context.linearly(goal, context.prove(meaning, depth))
