@@ -1,102 +1,33 @@
-"""The many ways to type one sign, and what kind of sign it is."""
+"""The many ways to type one sign, and what kind of sign it is. The long lists are in `spellings.toml`."""
+
+import tomllib
+from pathlib import Path
+
+_VOCABULARY = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-def _table(rows: str) -> dict[str, str]:
-    """Each row gives a spelling and then its synonyms."""
-    return {other: row.split()[0] for row in rows.strip().splitlines() for other in row.split()}
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_VOCABULARY[name].split())
 
 
-SYNONYMS = _table(r"""
-    \le \leq \leqslant \leqq ≤ ⩽ ≦ <=
-    \ge \geq \geqslant \geqq ≥ ⩾ ≧ >=
-    \ne \neq ≠
-    \mp ∓
-    \iint ∬
-    < \lt
-    > \gt
-    := \coloneqq \coloneq \colonequals \triangleq \doteq \defeq \Coloneqq \eqdef ≔ ≜ ≝
-    =: \eqqcolon ≕
-    \equiv ≡
-    \approx \simeq \approxeq \cong ≈ ≃
-    \lesssim ≲
-    \gtrsim ≳
-    \ll ≪
-    \gg ≫
-    \propto ∝
-    \sim \thicksim ∼
-    \in ∈
-    \notin ∉
-    \subseteq \subset \subseteqq ⊂ ⊆
-    \supseteq \supset ⊃ ⊇
-    \preceq \preccurlyeq ⪯ ≼
-    \succeq \succcurlyeq ⪰ ≽
-    \to \rightarrow \longrightarrow \rightsquigarrow \leadsto \rightrightarrows → ⟶
-    \gets \leftarrow \longleftarrow ←
-    \mapsto \longmapsto ↦
-    \implies \Rightarrow \Longrightarrow \therefore ⇒ ⟹ ∴
-    \impliedby \Leftarrow \Longleftarrow ⇐ ⟸
-    \iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺
-    \wedge \land ∧
-    \vee \lor ∨
-    \neg \lnot ¬
-    \forall ∀
-    \exists ∃
-    \cup \sqcup \uplus ∪
-    \cap ∩
-    \bigcup \bigvee \bigsqcup \biguplus ⋃
-    \bigcap \bigwedge ⋂
-    \setminus \backslash \smallsetminus ∖
-    \emptyset \varnothing ∅
-    - − –
-    \pm ±
-    \cdot \cdotp \centerdot · ⋅ ∙
-    \times ×
-    / \div ÷ ⁄
-    * \ast \star ∗ ⋆
-    \circ ∘
-    \degree °
-    \dots \ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots \vdots ... … ⋯
-    \infty ∞
-    \sum ∑
-    \prod ∏
-    \int ∫
-    \partial ∂
-    \nabla ∇
-    \top \intercal ⊤
-    \perp \bot ⊥ ⟂ ⫫
-    \prime ′
-    \sqrt √
-    : \colon \vcentcolon
-    | \vert
-    \| \Vert \parallel ‖ ∥
-    \mid ∣
-    \{ \lbrace
-    \} \rbrace
-    [ \lbrack \llbracket
-    ] \rbrack \rrbracket
-    \langle ⟨ 〈
-    \rangle ⟩ 〉
-    \lfloor ⌊
-    \rfloor ⌋
-    \lceil ⌈
-    \rceil ⌉
-    \mod \bmod
-    \quad \qquad \hfill
-    \\ \cr \newline
-    \ell ℓ
-    \Gamma \varGamma
-    \Delta \varDelta
-    \Theta \varTheta
-    \Lambda \varLambda
-    \Sigma \varSigma
-    \Phi \varPhi
-    \Psi \varPsi
-    \Omega \varOmega
-""")
+def _synonyms(name: str) -> dict[str, str]:
+    return {other: row.split()[0] for row in _VOCABULARY[name].splitlines() for other in row.split()}
+
+
+def _arities(name: str) -> dict[str, int]:
+    return {command: int(count) for count, row in _VOCABULARY[name].items() for command in row.split()}
+
+
+SYNONYMS, ACCENTS, FONTS = _synonyms("signs"), _synonyms("accents"), _synonyms("fonts")
+GREEK, BUILT_IN, TEXTS = _listed("greek"), _listed("built_in"), _listed("texts")
+INVISIBLE, TRANSPARENT = _arities("invisible"), _arities("transparent")
+OPERATOR_NAMES = {name[1:]: name[1:] for name in BUILT_IN} | _synonyms("operators")
+WITH_COLUMNS = _listed("alignments_with_columns")
+ALIGNMENTS = WITH_COLUMNS | _listed("alignments")
 
 SIDED_BARS = {
     r"\lvert": ("|", "left"),
@@ -104,117 +35,20 @@ SIDED_BARS = {
     r"\lVert": (r"\|", "left"),
     r"\rVert": (r"\|", "right"),
 }
-SIZES = {
-    r"\left": "left",
-    r"\mleft": "left",
-    r"\right": "right",
-    r"\mright": "right",
-    r"\middle": "middle",
-} | {
+SIZES = {r"\left": "left", r"\mleft": "left", r"\right": "right", r"\mright": "right", r"\middle": "middle"}
+SIZES |= {
     rf"\{size}{suffix}": side
     for size in ("big", "Big", "bigg", "Bigg")
     for suffix, side in (("", ""), ("l", "left"), ("r", "right"), ("m", "middle"))
 }
 
-GREEK = _commands(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
-    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega "
-    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-)
 LETTERS = GREEK | _commands("ell imath jmath hbar")
-
-ACCENTS = _table(r"""
-    \hat \widehat
-    \bar \overline \widebar
-    \tilde \widetilde
-    \vec \overrightarrow
-    \check \widecheck
-    \dot
-    \ddot
-    \breve
-    \mathring
-    \underline
-""")
-FONTS = _table(r"""
-    \mathbf \boldsymbol \bm \pmb \bold \bf \symbf \bfseries
-    \mathbb \mathbbm \mathds \Bbb \mathbbold
-    \mathcal \cal \mathscr
-    \mathfrak \frak
-    \mathsf \sf \mathtt \tt
-    \mathrm \rm \mathup \sc
-    \mathit \it \mathnormal
-    \operatorname \operatornamewithlimits
-""")
 FONT_SWITCHES = _commands("bf bfseries cal sf tt rm it sc")
-TEXTS = _commands(
-    "text textrm textmd textnormal textup textit textbf textsf texttt textsc textsl emph mbox hbox"
-)
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
 BINOMIALS = _commands("binom dbinom tbinom")
-
 THIN_SPACES = _commands(", ; : > enspace thinspace medspace thickspace space") | {"\\ ", "\\\n", "~"}
-# Commands that change nothing of the meaning, each with the number of arguments that go with it.
-INVISIBLE = dict.fromkeys(
-    _commands(
-        "! / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
-        "small footnotesize scriptsize tiny large Large normalsize allowbreak displaybreak nobreak relax "
-        "strut mathstrut negthinspace protect hline centering noindent checkmark blacksquare footnotemark "
-        "square Box pause MoveEqLeft negmedspace negthickspace boldmath unskip leavevmode null smallskip"
-    ),
-    0,
-) | {
-    **dict.fromkeys(_commands("color phantom hphantom vphantom vspace mspace footnote noalign index"), 1),
-    **dict.fromkeys(_commands("stepcounter refstepcounter marginpar marginnote tikzmark"), 1),
-    **dict.fromkeys(_commands("addtocounter setcounter rule"), 2),
-}
 # The commands of beamer, which may say between < and > on which slides their argument shows.
 OVERLAYS = _commands("only uncover visible onslide alert structure action")
-# Commands that show their last argument, each with the number of arguments before it.
-TRANSPARENT = dict.fromkeys(
-    _commands(
-        "boxed mathlarger mathsmaller mathrel mathbin mathord mathopen mathclose mathpunct mathinner "
-        "smash lefteqn mathclap mathllap mathrlap cancel bcancel xcancel shoveleft shoveright Aboxed"
-    ),
-    0,
-) | dict.fromkeys(_commands("textcolor mathcolor cancelto"), 1)
-
-ALIGNMENTS = frozenset(
-    {"aligned", "split", "gathered", "multlined", "array", "subarray", "alignedat", "alignat", "IEEEeqnarray"}
-    | {
-        "align",
-        "flalign",
-        "equation",
-        "eqnarray",
-        "gather",
-        "multline",
-        "displaymath",
-        "math",
-        "subequations",
-    }
-)
-WITH_COLUMNS = frozenset({"array", "subarray", "alignedat", "alignat", "IEEEeqnarray"})
-
-BUILT_IN = _commands(
-    "ln log lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan "
-    "min max sup inf lim limsup liminf det Pr arg deg dim gcd ker hom Re Im"
-)
-OPERATOR_NAMES = {name[1:]: name[1:] for name in BUILT_IN} | _table("""
-    Var var
-    Cov cov
-    Pr Prob
-    tr Tr trace Trace
-    sign sgn
-    argmin
-    argmax
-    arsinh arcsinh asinh
-    arcosh arccosh acosh
-    artanh arctanh atanh
-    sech
-    csch
-    erf
-    abs
-    tilt
-""")
 
 # Short names that are typed as bare letters. Those in the second set are products unless a bracket follows.
 BARE_NAMES = frozenset({"Reg", "MSE", "UCB", "LCB", "OPT", "ALG", "RSS", "MLE", "error"})
@@ -247,16 +81,7 @@ KNOWN_SIGNS = (
 ) - {r"\sqrt"}
 
 KNOWN_COMMANDS = KNOWN_SIGNS | _commands("over choose end")
-
-# A script on any other sign would be lost, so it is an error.
-SCRIPTABLE = (
-    RELATIONS
-    | set(")]|!")
-    | _commands(
-        "} | rangle rfloor rceil sum prod int iint iiint oint bigcup bigcap cup cap vee wedge nabla partial "
-        "forall exists"
-    )
-)
+SCRIPTABLE = RELATIONS | _listed("scriptable")
 
 # The phrases that give prose its logic. Whatever comes between them is kept as it is.
 PHRASES = {
