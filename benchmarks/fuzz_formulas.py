@@ -20,8 +20,9 @@ from pathlib import Path
 from chalkcheck.messages import InputError
 from chalkcheck.read.formula import Scope, Unread, Usage, read_assumption, read_formula
 from chalkcheck.read.formula.tex import spellings
-from chalkcheck.read.notes import OUR_FAULT, read_notes
+from chalkcheck.read.notes import read_notes
 from chalkcheck.read.query import query_step
+from chalkcheck.read.scope.walk import OUR_FAULT
 from chalkcheck.terms import Op, subterms
 from chalkcheck.terms.printing import latex
 
