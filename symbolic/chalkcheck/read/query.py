@@ -37,9 +37,8 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...], Re
     symbols = {each for statement in (term, *facts) for each in statement.free}
     sizes = in_order({size for each in symbols for size in dimensions(each.sort) if size.free})
     presupposed = [*reading.context.record.presupposed, *(size >= 1 for size in sizes)]
-    declared = {key.name for key in reading.stated.whole} | {
-        each.name for fact in facts for each in fact.free
-    }
+    declared = {key.name for key in reading.stated.whole}
+    declared |= {each.name for fact in facts for each in fact.free}
     if term.op is Op.EQ and term.free == {variable("i")} and "i" not in declared:
         raise Unread(
             r"'i' may be the imaginary unit, and numbers are real here; else assume 'i \in \mathbb{R}'"
@@ -84,10 +83,8 @@ def _refuse_hidden_dependence(assumptions: Sequence[Node], claim: Node) -> None:
     """Given y = x², the derivative of xy by x may or may not see through the y."""
     equations = [each for each in assumptions if isinstance(each, tree.Relation) and each.sign in ("=", ":=")]
     binders = [(each, each.bound) for each in claim.every(tree.Binder)]
-    for operator, bound in (
-        *binders,
-        *((each, (each.variable.name,)) for each in claim.every(tree.Derivative)),
-    ):
+    derivatives = [(each, (each.variable.name,)) for each in claim.every(tree.Derivative)]
+    for operator, bound in (*binders, *derivatives):
         inside = {each.letter for each in operator.free}.difference(bound, [""])
         for equation in (each for each in equations if each.left.letter in inside):
             if shared := {each.name for each in equation.right.free}.intersection(bound):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chalkcheck.read.formula.evidence.declarations import declare
@@ -48,10 +49,8 @@ def atoms_of(text: str) -> Atoms:
         text = "".join(
             piece if i % 2 else _BARE_WORDS.sub(r"\\text{ \g<0> }", piece) for i, piece in enumerate(pieces)
         )
-    atoms = trimmed(
-        tuple(atom for atom in scan(text) if atom.kind != "label" and atom.sign not in ("&", r"\\"))
-    )
-    if not atoms:
+    content = tuple(atom for atom in scan(text) if atom.kind != "label" and atom.sign not in ("&", r"\\"))
+    if not (atoms := trimmed(content)):
         raise Unread("there is nothing to read")
     return atoms
 
@@ -85,12 +84,8 @@ def read_assumption(text: str, scope: Scope, place: Place | None = None) -> Assu
 def with_functions(statements: Sequence[Atoms], scope: Scope) -> Scope:
     """The scope with the symbols that the statements declare, since those decide how f(x) is parsed."""
     lenient = replace(scope.grammar(statements), notes=True)
-    stated = scope.stated.copy()
     found = scope.stated.copy()
     for atoms in statements:
-        try:
+        with suppress(Unread):
             declare(propositions.parse(atoms, lenient), found)
-        except Unread:
-            continue
-    stated.functions = found.functions
-    return replace(scope, stated=stated)
+    return replace(scope, stated=replace(scope.stated, functions=found.functions))

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
+from itertools import pairwise
 
 from chalkcheck.read.formula import layout, limits
+from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.drafts import Draft, parse_clause
 from chalkcheck.read.formula.evidence.declarations import is_distribution
 from chalkcheck.read.formula.interpret import Interpretation, interpret
@@ -17,9 +19,9 @@ from chalkcheck.read.formula.meaning.arithmetic import Rough
 from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex import spellings
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.scanner import scan
+from chalkcheck.read.formula.tex.spellings import BELONGING, DEFINING, ROUGH
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
@@ -47,6 +49,9 @@ class Kind(StrEnum):
     DEFINITION = auto()  # := and its kin
     APPROXIMATE = auto()  # ≈, ≲, O(·)
     MEMBERSHIP = auto()  # ∈, ∼, ⊆, →
+
+
+_SIGNS = {Kind.APPROXIMATE: ROUGH, Kind.DEFINITION: DEFINING, Kind.MEMBERSHIP: BELONGING}
 
 
 @dataclass(frozen=True)
@@ -87,31 +92,18 @@ def read_formula(text: str, scope: Scope, previous: Formula | None = None) -> Fo
     try:
         atoms = scan(text)
     except Unread as error:
-        return Formula((Chain((Link(0, Kind.PLAIN, (text.strip()[:200], ""), unread=str(error)),)),))
+        return _unread(text, 0, str(error))
     drafts = layout.drafts(atoms)
-    for atom in atoms if not any(draft.signs for draft in drafts) else ():
-        if (
-            atom.kind == "error"
-            and atom.end - atom.start > 1
-            and any(sign in text for sign in ("=", r"\le", r"\ge", "<", ">"))
-        ):
-            return Formula(
-                (Chain((Link(atom.start, Kind.PLAIN, (text.strip()[:200], ""), unread=atom.text),)),)
-            )
+    if not any(draft.signs for draft in drafts) and re.search(r"[=<>]|\\[lg]e", text):
+        for atom in atoms:  # an error may have swallowed the relation sign
+            if atom.kind == "error" and atom.end - atom.start > 1:
+                return _unread(text, atom.start, atom.text)
     typed = [[_typed(text, side) for side in draft.sides] for draft in drafts]
-    continues = (
-        bool(drafts)
-        and bool(drafts[0].signs)
-        and not drafts[0].sides[0]
-        and previous is not None
-        and previous.last is not None
-    )
-    if continues and previous is not None and (last := previous.last) is not None:
-        if (
-            last.signs and not last.sides[-1]
-        ):  # the sign was written at the end of one display and again in the next
-            last = replace(last, sides=last.sides[:-1])
-        drafts[0].sides[0], typed[0][0] = last.sides[-1], _typed(previous.text, last.sides[-1])
+    continues = False
+    if previous and (last := previous.last) and drafts and drafts[0].signs and not drafts[0].sides[0]:
+        # The sign may be written at the end of one display and again in the next.
+        continues, side = True, last.sides[-2 if last.signs and not last.sides[-1] else -1]
+        drafts[0].sides[0], typed[0][0] = side, _typed(previous.text, side)
         drafts[0].clauses += last.clauses
         drafts[0].hedges += last.hedges
     elif drafts and drafts[0].sides[0] and drafts[0].sides[0][0].sign == "+" and previous is not None:
@@ -126,23 +118,20 @@ def read_formula(text: str, scope: Scope, previous: Formula | None = None) -> Fo
     return Formula(chains, continues, main[-1] if main else None, text)
 
 
+def _unread(text: str, offset: int, reason: str) -> Formula:
+    link = Link(offset, Kind.PLAIN, (text.strip()[:200], ""), unread=reason)
+    return Formula((Chain((link,)),))
+
+
 def _typed(text: str, side: Atoms) -> str:
     placed = [atom for atom in side if atom.end]
     return text[min(atom.start for atom in placed) : max(atom.end for atom in placed)] if placed else ""
 
 
 def _kind(sign: str, right: Node | Unread) -> Kind:
-    if sign in spellings.ROUGH or (
-        sign == r"\sim" and not (isinstance(right, Node) and is_distribution(right))
-    ):
-        return Kind.APPROXIMATE
-    return (
-        Kind.DEFINITION
-        if sign in spellings.DEFINING
-        else Kind.MEMBERSHIP
-        if sign in spellings.BELONGING
-        else Kind.PLAIN
-    )
+    if sign == r"\sim":
+        return Kind.MEMBERSHIP if isinstance(right, Node) and is_distribution(right) else Kind.APPROXIMATE
+    return next((kind for kind, signs in _SIGNS.items() if sign in signs), Kind.PLAIN)
 
 
 class _ChainReader:
@@ -151,12 +140,11 @@ class _ChainReader:
         self.conditions: list[Node] = []
         self.general: list[str] = []
         self.unread = list(draft.hedges)
-        self.sides: list[Node | Unread] = []
-        self.doubts: list[list[str]] = []
-        for position in range(len(draft.sides)):
-            fresh = replace(grammar, doubts={})
-            self.sides.append(draft.side(position, fresh))
-            self.doubts.append(list(fresh.doubts))
+        self.parses: dict[tuple[int, frozenset[str]], Node | Unread] = {}
+        grammars = [replace(grammar, doubts={}) for _ in draft.sides]
+        self.sides = [draft.side(position, each) for position, each in enumerate(grammars)]
+        self.doubts = [list(each.doubts) for each in grammars]
+        self.statements = [self.statement(at, *sides) for at, sides in enumerate(pairwise(self.sides))]
         for clause in draft.clauses:
             self.clause(clause)
 
@@ -171,59 +159,56 @@ class _ChainReader:
             self.unread.append(written(atoms))
 
     def chain(self, typed: Sequence[str]) -> Chain:
-        links, readings = zip(
-            *(self.link(position, typed) for position in range(len(self.draft.signs))), strict=True
-        )
-        read = [each for each in readings if each is not None]
-        conditions = dict.fromkeys(
-            part for each in read for term in each.terms[:-1] for part in conjuncts(term)
-        )
-        general = {
-            each
-            for reading in read
-            for key, each in reading.context.record.symbols.items()
-            if key.name in self.general and key == Key(key.name)
-        }
+        results = [self.link(position, typed) for position in range(len(self.statements))]
+        readings = [reading for _, reading in results if reading is not None]
+        conditions = (part for each in readings for term in each.terms[:-1] for part in conjuncts(term))
+        symbols = (pair for each in readings for pair in each.context.record.symbols.items())
+        general = {each for key, each in symbols if key in map(Key, self.general)}
         return Chain(
-            links,
+            tuple(link for link, _ in results),
             self.draft.connective,
             self.draft.aside,
-            tuple(conditions),
+            tuple(dict.fromkeys(conditions)),
             tuple(in_order(general)),
             tuple(self.unread),
         )
 
-    def statement(self, position: int, sides: Sequence[Node | Unread]) -> Node:
+    def side(self, position: int, flipped: frozenset[str]) -> Node | Unread:
+        """The side with those doubts settled the other way. It shares no node with the usual reading."""
+        flipped = frozenset() if flipped.isdisjoint(self.doubts[position]) else flipped
+        if (position, flipped) not in self.parses:
+            grammar = replace(self.grammar, flipped=flipped, doubts={})
+            self.parses[position, flipped] = self.draft.side(position, grammar)
+        return self.parses[position, flipped]
+
+    def statement(self, position: int, left: Node | Unread, right: Node | Unread) -> Node | Unread:
         """The link as a proposition, in which ≈ counts as =."""
         sign = self.draft.signs[position]
-        if (
-            sign.text in (r"\approx", r"\sim")
-            and not sign.sub
-            and _kind(sign.text, sides[1]) is Kind.APPROXIMATE
-        ):
-            sign = replace(sign, text="=")
-        return self.draft.link(sign, sides[0], sides[1], self.grammar)
+        if sign.text in (r"\approx", r"\sim") and not sign.sub:
+            sign = replace(sign, text="=") if _kind(sign.text, right) is Kind.APPROXIMATE else sign
+        return self.draft.link(sign, left, right, self.grammar)
+
+    def read(self, position: int, statement: Node | Unread, scope: Scope) -> Interpretation:
+        """The links before and after it are evidence of what its symbols are."""
+        if isinstance(statement, Unread):
+            raise statement
+        around = (self.statements[i] for i in (position - 1, position + 1) if 0 <= i < len(self.statements))
+        neighbours = [each for each in around if isinstance(each, Node)]
+        return interpret(self.conditions, [statement], scope, neighbours)
 
     def link(self, position: int, typed: Sequence[str]) -> tuple[Link, Interpretation | None]:
-        sign, rows, sides = (
-            self.draft.signs[position],
-            self.draft.rows[position],
-            self.sides[position : position + 2],
-        )
+        sign, rows = self.draft.signs[position], self.draft.rows[position]
         remarks = [sign.note, written(sign.sup)] + [remark for row in rows for remark in row.remarks]
-        labels = tuple(label for row in rows for label in row.labels)
         link = Link(
             sign.start,
-            _kind(sign.text, sides[1]),
+            _kind(sign.text, self.sides[position + 1]),
             (typed[position], typed[position + 1]),
             remarks=tuple(filter(None, remarks)),
-            labels=labels,
+            labels=tuple(label for row in rows for label in row.labels),
         )
         others = self.alternatives(position)
         try:
-            reading = interpret(
-                self.conditions, [self.statement(position, sides)], self.scope, self.neighbours(position)
-            )
+            reading = self.read(position, self.statements[position], self.scope)
         except Rough as error:
             return replace(link, kind=Kind.APPROXIMATE, unread=str(error)), None
         except Unread as error:
@@ -238,11 +223,8 @@ class _ChainReader:
             # x = ±1 offers a choice, where sin(a ± b) = … ± … says two things.
             choice = signs == 1 and claim.op is Op.EQ
             claim, alternatives = (any_of if choice else all_of)([claim, *alternatives]), ()
-        defines = (
-            None
-            if sign.text in (r"\gets", r"\approx", r"\sim")
-            else _definition(claim, rightwards=sign.text == "=:")
-        )
+        exact = sign.text not in (r"\gets", r"\approx", r"\sim")
+        defines = _definition(claim, rightwards=sign.text == "=:") if exact else None
         guessed = (*_guessed(claim, reading), *_guessed_whole(claim, reading))
         rivals = tuple((proviso, terms[-1]) for proviso, terms in reading.rivals())
         plainer = (*(term for _, term in rivals), *self.unborrowed(position, reading))
@@ -254,38 +236,25 @@ class _ChainReader:
         """The claim without what only other sections say of its symbols, as they may have been reused."""
         usage, symbols = self.scope.usage, reading.context.record.symbols
         if any(("shape", key) in usage.lenders or ("randomness", key) in usage.lenders for key in symbols):
-            scope, claim = replace(self.scope, usage=usage.own), reading.statements[-1]
+            scope = replace(self.scope, usage=usage.own)
             with suppress(Unread):
-                return [interpret(self.conditions, [claim], scope, self.neighbours(position)).terms[-1]]
+                return [self.read(position, reading.statements[-1], scope).terms[-1]]
         return []
-
-    def neighbours(self, position: int) -> list[Node]:
-        found = []
-        for other in range(max(position - 1, 0), min(position + 2, len(self.draft.signs))):
-            with suppress(Unread):
-                found += [self.statement(other, self.sides[other : other + 2])] * (other != position)
-        return found
 
     def alternatives(self, position: int) -> list[Interpretation]:
         doubts = list(dict.fromkeys(self.doubts[position] + self.doubts[position + 1]))
         ways = [frozenset(doubts)] * (len(doubts) > 1) + [frozenset({doubt}) for doubt in doubts]
         found = []
         for flipped in ways[: limits.MOST_READINGS]:
-            grammar = replace(self.grammar, flipped=flipped, doubts={})
-            sides = [self.draft.side(each, grammar) for each in (position, position + 1)]
+            claim = self.statement(position, self.side(position, flipped), self.side(position + 1, flipped))
             with suppress(Unread):
-                claim = self.statement(position, sides)
-                found.append(interpret(self.conditions, [claim], self.scope, self.neighbours(position)))
+                found.append(self.read(position, claim, self.scope))
         return found
 
 
 def _guessed(claim: Term, reading: Interpretation) -> tuple[Term, ...]:
-    beneath: set[Term] = set()
-    pending = [claim]
-    while pending:
-        term = pending.pop()
-        beneath.update(*(operand.free for operand in term.args[:-2] if term.op in MOMENTS))
-        pending += term.args
+    operands = (each for term in occurrences(claim) if term.op in MOMENTS for each in term.args[:-2])
+    beneath = {each for operand in operands for each in operand.free}
     scope = replace(reading.context.scope, stated=reading.stated)
     return tuple(
         in_order(

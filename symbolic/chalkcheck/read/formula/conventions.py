@@ -72,7 +72,7 @@ def generalised(facts: Iterable[Term], context: Iterable[Term]) -> tuple[Term, .
     facts = list(facts)
     own = {fact: frozenset(indices(fact)) for fact in facts}
     general = frozenset().union(*own.values()).difference(*(term.free for term in context))
-    sorts = {each.sort for fact in facts for each in _parts(fact)}
+    sorts = {each.sort for fact in facts for each in occurrences(fact)}
     general = general.difference(*(size.free for sort in sorts for size in dimensions(sort)))
     while True:
         ranges = [fact for fact in facts if _is_range(fact, general - own[fact], own[fact] & general)]
@@ -129,7 +129,7 @@ def whole_values(claim: Term, facts: Sequence[Term], real: Container[str]) -> tu
 
 def nestings(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     """The inclusions between σ-algebras that the claim seems to take for granted."""
-    parts = [part for term in (claim, *facts) for part in _parts(term)]
+    parts = [part for term in (claim, *facts) for part in occurrences(term)]
     ordered = {spine(side)[0] for part in parts if part.op is Op.COARSER for side in part.args}
     named = [
         part
@@ -143,16 +143,16 @@ def nestings(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
         if family.sort == Function(INTEGER, SIGMA_ALGEBRA)
         and len({each for each in named if each.args[:1] == (family,)}) > 1
     ]
-    plain = [each for each in _parts(claim) if each in named and each.op is Op.VARIABLE]
-    for outer in (each for each in _parts(claim) if each.op in MOMENTS and each.args[-1] in plain):
-        for inner in (each for each in _parts(outer.args[0]) if each.op in MOMENTS):
+    plain = [each for each in occurrences(claim) if each in named and each.op is Op.VARIABLE]
+    for outer in (each for each in occurrences(claim) if each.op in MOMENTS and each.args[-1] in plain):
+        for inner in (each for each in occurrences(outer.args[0]) if each.op in MOMENTS):
             pair = (outer.args[-1], inner.args[-1])
             if pair[1] in plain and pair[0] != pair[1]:  # the smaller is the one that is left in the end
                 return (*found, build(Op.COARSER, *sorted(pair, key=lambda each: -plain.count(each))))
     return tuple(found)
 
 
-def _parts(term: Term) -> Iterator[Term]:
+def occurrences(term: Term) -> Iterator[Term]:
     """Every occurrence of a subterm, those under binders too."""
     pending = [term]
     while pending:

@@ -11,7 +11,7 @@ from chalkcheck.read.formula.syntax import binders, propositions
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, key, split, written
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, has, key, split, written
 from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
 
 CLAUSE_WORDS = {"'if'", "'for'", "'such that'", *UNIVERSAL}
@@ -62,21 +62,21 @@ class Draft:
         return last[-1].sign in BINARY or binders.is_large(last[-1]) if last else bool(self.signs)
 
     def side(self, position: int, grammar: Grammar) -> Node | Unread:
+        after = self.signs[position - 1] if position else None
         try:
-            return propositions.side(
-                self.sides[position], self.signs[position - 1] if position else None, grammar
-            )
+            return propositions.side(self.sides[position], after, grammar)
         except Unread as error:
             return error
 
-    def link(self, sign: Atom, left: Node | Unread, right: Node | Unread, grammar: Grammar) -> Node:
-        if len(self.signs) == 1 and find(self.sides[0], {":"}) is not None:  # f : A → B
-            return propositions.parse((*self.sides[0], sign, *self.sides[1]), grammar)
-        if isinstance(left, Unread):
-            raise left
-        if isinstance(right, Unread):
-            raise right
-        return propositions.relation(sign, left, right)
+    def link(self, sign: Atom, left: Node | Unread, right: Node | Unread, grammar: Grammar) -> Node | Unread:
+        try:
+            if len(self.signs) == 1 and has(self.sides[0], {":"}):  # f : A → B
+                return propositions.parse((*self.sides[0], sign, *self.sides[1]), grammar)
+            if isinstance(left, Node) and isinstance(right, Node):
+                return propositions.relation(sign, left, right)
+        except Unread as error:
+            return error
+        return left if isinstance(left, Unread) else right
 
 
 def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None]:
@@ -91,15 +91,13 @@ def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node
 
 def statements(drafts: Iterable[Draft], grammar: Grammar) -> list[Node]:
     """Every link, lone side and clause that can be parsed, as evidence of how the letters are used."""
-    found: list[Node] = []
+    found: list[Node | Unread | None] = []
     for draft in drafts:
         sides = [draft.side(position, grammar) for position in range(len(draft.sides))]
-        for sign, left, right in zip(draft.signs, sides, sides[1:], strict=False):
-            with suppress(Unread):
-                found.append(draft.link(sign, left, right, grammar))
+        found += (draft.link(sign, sides[i], sides[i + 1], grammar) for i, sign in enumerate(draft.signs))
         if not draft.signs or any(isinstance(side, Unread) for side in sides):
-            found += (side for side in sides if isinstance(side, Node))
+            found += sides
         for clause in draft.clauses:
             with suppress(Unread):
-                found += filter(None, parse_clause(clause, grammar)[1:])
-    return found
+                found.append(parse_clause(clause, grammar)[1])
+    return [each for each in found if isinstance(each, Node)]

@@ -1,10 +1,12 @@
 """What each symbol was taken to be, and why, in words for the author."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chalkcheck.read.formula.evidence.declarations import declare
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
+from chalkcheck.read.formula.limits import DEEPEST_TREE
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import is_bold
@@ -46,13 +48,8 @@ class Symbol:
 
 
 def describe(name: str, stated: Facts, usage: Usage) -> Iterator[Symbol]:
-    used = {
-        each.key: place
-        for nodes, place in reversed(usage.statements)
-        for node in nodes
-        for each in node.free
-        if each.name == name
-    }
+    formulas = reversed(usage.statements)
+    used = {each.key: place for nodes, place in formulas for each in tree.free(nodes) if each.name == name}
     declared = [key for key in (*stated.shapes, *stated.random, *stated.whole) if key.name == name]
     unused = [Key(name, 0, int(stated.functions.get((name, False), False)))]
     for key in sorted(used) or declared[-1:] or unused * (Key(name) in stated.places):
@@ -80,12 +77,7 @@ def _symbol(key: Key, stated: Facts, usage: Usage, first: Place | None) -> Symbo
         noun += ", indexed by " + ("an integer" if key.subscripts == 1 else f"{key.subscripts} integers")
     reasons = reasons or [declaration if key in stated.random else ("nothing says otherwise", first)]
     words = "; ".join(dict.fromkeys(reason for reason, _ in reasons))
-    return Symbol(
-        key.name,
-        noun.replace(" a integer", " an integer").replace(" a event", " an event"),
-        words,
-        reasons[0][1],
-    )
+    return Symbol(key.name, re.sub(" a (integer|event)", r" an \1", noun), words, reasons[0][1])
 
 
 def _evidence(key: Key, what: str, usage: Usage) -> tuple[str, Place | None]:
@@ -93,27 +85,20 @@ def _evidence(key: Key, what: str, usage: Usage) -> tuple[str, Place | None]:
     if Key(key.name) in usage.facts.places:
         return DECLARED, usage.facts.places[Key(key.name)]
     signs, otherwise = _SIGNS[what]
+    vaguely = "it is bold" if is_bold(key.name) and what in ("vector", "matrix") else otherwise
     found: list[tuple[int, str, Place | None]] = []
     for nodes, place in usage.statements:
         for node in (node for node in nodes if any(each.key == key for each in node.free)):
             facts = Facts()
             declare(node, facts)
-            if key in (
-                facts.random if what == "random" else facts.whole if what == "integer" else facts.shapes
-            ):
+            if key in {"random": facts.random, "integer": facts.whole}.get(what, facts.shapes):
                 return DECLARED, place
             showing = (each for each in node.walk() if type(each) in signs and _holds(each, key))
             found += ((each.depth, signs[type(each)], place) for each in showing)
-            found.append(
-                (
-                    1000,
-                    "it is bold" if is_bold(key.name) and what in ("vector", "matrix") else otherwise,
-                    place,
-                )
-            )
+            found.append((DEEPEST_TREE + 1, vaguely, place))
     return min(found, key=lambda each: each[0], default=(0, otherwise, None))[1:]
 
 
 def _holds(part: Node, key: Key) -> bool:
     inside = part.subscripts if isinstance(part, tree.Symbol) else part.children
-    return any(each.key == key for child in inside for each in child.free)
+    return any(each.key == key for each in tree.free(inside))

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
-from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
+from chalkcheck.read.formula.evidence.facts import Facts, Shape, is_slot, keys_in
 from chalkcheck.read.formula.evidence.shapes import Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import RULES
@@ -68,9 +68,14 @@ def _proposition(context: Context, node: Node) -> Term:
 def _sizings(context: Context) -> Iterator[Record]:
     """First every unsized array gets the first known size, and then the other ways are tried."""
     yield (first := Record())
+    if not first.unsized:
+        return
     choices = product(range(len(context.known_sizes())), repeat=len(first.unsized) + 2)
-    if first.unsized:
-        yield from (Record(sizing=list(reversed(each))) for each in islice(choices, 1, _MOST_SIZINGS))
+    failed = {(0,) * len(first.unsized)}  # the sizes that were in use at a clash, which the rest cannot mend
+    for sizing in (each[::-1] for each in islice(choices, _MOST_SIZINGS)):
+        if not any(sizing[: len(each)] == each for each in failed):
+            yield (record := Record(sizing=list(sizing)))
+            failed.add(sizing[: len(record.unsized)])
 
 
 def _contexts(
@@ -87,11 +92,9 @@ def _contexts(
     own, usual = [*assumptions, *claims], scope.usage.facts
     attempts = [(own + list(around), usual.shapes, Shape.MATRIX)]
     if scope.notes:  # Matrices stay matrices, as to take them for numbers would let them commute.
-        matrices: dict[Key, Shape] = {
-            key: shape for key, shape in usual.shapes.items() if shape is Shape.MATRIX
-        }
-        attempts += [(own, usual.shapes, Shape.VECTOR), (own, matrices, Shape.MATRIX)]
-        attempts += [(own, dict.fromkeys(matrices, Shape.VECTOR), Shape.VECTOR)]
+        matrices = [key for key, shape in usual.shapes.items() if shape is Shape.MATRIX]
+        attempts += [(own, usual.shapes, Shape.VECTOR)]
+        attempts += [(own, dict.fromkeys(matrices, shape), shape) for shape in (Shape.MATRIX, Shape.VECTOR)]
     for nodes, habit, capitals in attempts:
         facts = stated.copy()
         inference = Inference(facts.shapes, habit, capitals)
@@ -105,16 +108,13 @@ def _contexts(
         else:
             constants = set()
             randomness.infer_in_query(assumptions, claims, facts)
-        yield (
-            Context(RULES, scope, facts, inference.found, randomness.moments(own)),
-            stated,
-            frozenset(constants),
-        )
+        context = Context(RULES, scope, facts, inference.found, tree.every(tree.Moment, own))
+        yield context, stated, frozenset(constants)
 
 
 def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:
     """The n of Iₙ may be the size of other arrays."""
-    symbols = (each for node in nodes for each in node.free if facts.shapes.get(each.key) is Shape.MATRIX)
+    symbols = (each for each in tree.free(nodes) if facts.shapes.get(each.key) is Shape.MATRIX)
     named = (each for each in symbols if bare_letter(each.name) == "I" and each.key[1:] == (1, 0))
     return {Key(f"I {each.subscripts[0]}"): each.subscripts for each in named}
 
@@ -123,10 +123,7 @@ def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -
     """A symbol is an integer if it stands where one must. A usual letter for one may stand so elsewhere."""
     for symbol in (each for node in nodes for each in counting.counted(node)):
         facts.whole.setdefault(symbol.key, True)
-    for key in (each.key for node in nodes for each in node.every(tree.Symbol)):
-        real = declared.shapes.get(key) is Shape.SCALAR or (
-            key == Key(key.name) and bare_letter(key.name) not in counting.COUNTERS
-        )
-        for each in (key, *(slot(key, position) for position in range(key.arguments))):
-            if each in usual.whole and not (each == key and real):
-                facts.whole.setdefault(each, usual.whole[each])
+    for key in (key for key in keys_in(nodes) if key in usual.whole):
+        unusual = key == Key(key.name) and bare_letter(key.name) not in counting.COUNTERS
+        if is_slot(key) or not (unusual or declared.shapes.get(key) is Shape.SCALAR):
+            facts.whole.setdefault(key, usual.whole[key])

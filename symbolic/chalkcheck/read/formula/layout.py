@@ -7,22 +7,27 @@ from dataclasses import replace
 from chalkcheck.read.formula.drafts import CLAUSE_WORDS, Draft, Row
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, quantifier_prefix, states, trimmed
-from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom, Atoms, find, key, split, written
+from chalkcheck.read.formula.tex.atoms import (
+    BARS,
+    ROUND,
+    SQUARE,
+    Atom,
+    Atoms,
+    has,
+    has_words,
+    key,
+    split,
+    written,
+)
 from chalkcheck.read.formula.tex.spellings import BINARY, CONNECTIVES, RELATIONS
 
 _GAP, _NEW_ROW, _WORDS = r"\quad", r"\\", "words"
 _STOPS = {",", ";", ".", ":", _GAP}
 _BREAKS = {*_STOPS, *CONNECTIVES, r"\forall", r"\exists"}
-_HEDGES = {
-    "'with probability'",
-    "'exists'",
-    r"\exists",
-    "'for some'",
-    "'as'",
-    "'eventually as'",
-    "'otherwise'",
-}
+_EXISTENTIAL = {r"\exists", "'exists'", "'for some'"}
+_HEDGES = {*_EXISTENTIAL, "'with probability'", "'as'", "'eventually as'", "'otherwise'"}
 _ASIDES = {"'where'", "'with'"}
+_JUNCTIONS = {r"\wedge": "and", r"\vee": "or"}
 _CLAUSE_ENDS = {*CONNECTIVES, *_HEDGES, *_ASIDES, "'if'", *UNIVERSAL}
 _LEAD_IN = re.compile(r"and|surely|i\.e\.?|that is|so|by .*|(we )?(let|denote|define|have|get|set)", re.I)
 _REASON = re.compile(r"(by|as|from|in|which|so|Q\.?E\.?D)\b", re.I)
@@ -44,19 +49,15 @@ def _pieces(row: Atoms) -> list[Atoms]:
     """Runs of mathematics, with each stop, phrase, connective and quantifier as a piece between them."""
     pieces: list[Atoms] = []
     run: list[Atom] = []
-    columns, mapping = 0, find(row, {r"\to"}) is not None
+    columns, mapping = 0, has(row, {r"\to"})
     for position, atom in enumerate(row):
         if atom.sign == "&":
             columns += 1
             if columns == 1 or _relates(row[position - 1 : position + 2]):
                 continue
             atom = replace(atom, text=_GAP)
-        if (
-            atom.sign in (r"\wedge", r"\vee")
-            and states(tuple(run[-40:]))
-            and states(row[position : position + 40])
-        ):
-            atom = replace(atom, kind="text", text="and" if atom.sign == r"\wedge" else "or")
+        if atom.sign in _JUNCTIONS and states(tuple(run[-40:])) and states(row[position : position + 40]):
+            atom = replace(atom, kind="text", text=_JUNCTIONS[atom.sign])
         if _is_mathematics((atom,)) or (atom.sign == ":" and mapping and len(run) == 1):
             run.append(atom)
         else:
@@ -70,16 +71,14 @@ def _is_mathematics(piece: Atoms) -> bool:
 
 
 def _relates(piece: Atoms) -> bool:
-    return find(piece, RELATIONS) is not None
+    return has(piece, RELATIONS)
 
 
 def _is_condition(piece: Atoms) -> bool:
     """x > 0, 0 < p < 1, i ∈ [n] and their like, as they stand beside a formula."""
     alone = [side[0] for side in split(piece, RELATIONS) if len(side) == 1]
     plain = any(atom.kind == "letter" or atom.is_bracket(BARS) for atom in alone)
-    return (
-        plain and len(piece) <= 9 and _relates(piece) and find(piece, {"=", ":=", r"\sim", r"\gets"}) is None
-    )
+    return plain and len(piece) <= 9 and _relates(piece) and not has(piece, {"=", ":=", r"\sim", r"\gets"})
 
 
 def _is_reason(row: Atoms) -> bool:
@@ -127,8 +126,8 @@ class _Cutter:
     def ahead(self, count: int = 0) -> Atoms:
         return self.pieces[-1 - count] if count < len(self.pieces) else ()
 
-    def sees(self, sign: str) -> bool:
-        return bool(self.pieces) and key(self.ahead()[0]) == sign
+    def sees(self, *signs: str) -> bool:
+        return bool(self.pieces) and key(self.ahead()[0]) in signs
 
     @property
     def stated(self) -> Draft | None:
@@ -150,9 +149,8 @@ class _Cutter:
         last, current = self.done[-1] if self.done else None, self.on_row or self.main
         if last and last.unfinished and self.stop in ("", _GAP, _NEW_ROW):
             ending = last.sides[-1][-1] if last.sides[-1] else last.signs[-1]
-            self.add(
-                last, piece[1:] if piece[0].sign and piece[0] == ending else piece
-            )  # a sign may be repeated
+            repeated = piece[0].sign and piece[0] == ending
+            self.add(last, piece[1:] if repeated else piece)
         elif current and self.goes_on(piece, indented):
             self.explaining = self.explaining or (self.on_row is None and bool(current.signs))
             self.add(current, piece)
@@ -191,14 +189,10 @@ class _Cutter:
     def without_relation(self, piece: Atoms, current: Draft | None) -> None:
         piece = (*piece, *self.values())
         bracketed = len(piece) == 1 and piece[0].is_bracket(ROUND, SQUARE)
-        worded = self.stop == _WORDS or (
-            bool(self.pieces) and self.ahead()[0].kind == "text" and self.stop == ","
-        )
-        if (
-            self.sees(",")
-            and _relates(self.ahead(1))
-            and (self.on_row or self.stop != _NEW_ROW or not current)
-        ):
+        worded = self.stop == _WORDS or (self.stop == "," and has_words(self.ahead()))
+        runs_on = current and not self.on_row and self.stop == _NEW_ROW
+        apart = (self.stop in (_GAP, ",") and bracketed) or (self.stop == _GAP and len(piece) == 1)
+        if self.sees(",") and _relates(self.ahead(1)) and not runs_on:
             self.subjects((*piece, *self.pieces.pop(), *self.pieces.pop()))
         elif self.sees(":") and len(piece) == 1:
             self.here.remarks.append(f"${written(piece)}$")
@@ -206,18 +200,16 @@ class _Cutter:
                 self.coming.hedges.append(written(piece))
         elif self.stated and bracketed and _relates(piece[0].inside) and piece[0].inside[0].kind != "text":
             self.stated.clauses.append(piece[0].inside)
-        elif self.on_row and (
-            worded or (self.stop in (_GAP, ",") and bracketed) or (self.stop == _GAP and len(piece) == 1)
-        ):
+        elif self.on_row and (worded or apart):
             self.here.remarks.append(f"${written(piece)}$")
         elif self.stop == ":" and self.stated and not self.pieces:
             self.stated.spoil("cannot read ':' as a ratio")
-        elif current is None or self.starts_afresh(current):
+        elif current is None or self.starts_afresh():
             self.begin(piece)
         else:
             current.spoil(f"cannot tell how '{written(piece)[:40]}' joins what comes before it")
 
-    def starts_afresh(self, current: Draft) -> bool:
+    def starts_afresh(self) -> bool:
         """Is a piece with no relation sign the first side of a new chain, not more of the last side?"""
         if self.coming.connective or self.stop in (":", ";", "."):
             return True
@@ -228,7 +220,7 @@ class _Cutter:
 
     def subjects(self, piece: Atoms) -> None:
         """x, y > 0 is a side condition if it comes after a chain."""
-        if self.stated and not self.coming.aside and find(piece, {"="}) is None:
+        if self.stated and not self.coming.aside and not has(piece, {"="}):
             self.stated.clauses.append(piece)
         else:
             self.begin(piece)
@@ -251,11 +243,7 @@ class _Cutter:
             return False
         if self.on_row:
             return self.on_row.unfinished and not self.stop
-        return (
-            not (self.main and self.main.signs)
-            and bool(self.pieces)
-            and self.ahead()[0].sign in RELATIONS | BINARY
-        )
+        return not (self.main and self.main.signs) and self.sees(*RELATIONS, *BINARY)
 
     def prose(self, atom: Atom, word: str) -> None:
         owner = self.stated or self.coming
@@ -272,7 +260,7 @@ class _Cutter:
             self.coming.aside = self.main is not None
         elif word == "'and'":
             self.explaining = bool(self.on_row and self.on_row.aside)
-        elif self.on_row and not self.stop and self.pieces and self.ahead()[0].sign in BINARY | RELATIONS:
+        elif self.on_row and not self.stop and self.sees(*RELATIONS, *BINARY):
             self.on_row.spoil(f"cannot read the words '{atom.text[:40]}' as mathematics")
         elif _QUALIFYING.search(atom.text) and not atom.text.startswith("by"):
             owner.hedges.append(written((atom,)))
@@ -294,10 +282,10 @@ class _Cutter:
         """The rest of a clause: up to the next gap if it comes after its chain, and else up to the chain."""
         leading = self.stated is None
         taken: list[Atom] = []
-        while self.pieces and key(self.ahead()[0]) not in _CLAUSE_ENDS:
+        while self.pieces and not self.sees(*_CLAUSE_ENDS):
             if leading and key(word) in _HEDGES and self.sees("'such that'"):
                 break
-            if leading and taken and key(self.ahead()[0]) in _STOPS and not self.lists_more(tuple(taken)):
+            if leading and taken and self.sees(*_STOPS) and not self.lists_more(tuple(taken)):
                 break
             if trimmed(tuple(taken)) and self.sees(_GAP) and not _is_condition(self.ahead(1)):
                 break
@@ -311,11 +299,8 @@ class _Cutter:
 
     def lists_more(self, taken: Atoms) -> bool:
         """Does the comma ahead part the names in ∀ x, y ∈ ℝ, or the values in ∀ i = 1, …, n?"""
-        if find(taken, {"="}) is not None:
+        if has(taken, {"="}):
             return self.lists_on()
         following = self.ahead(1) if self.sees(",") and len(self.pieces) > 2 else ()
-        return (
-            _is_mathematics(following)
-            and not _relates(taken)
-            and (len(following) == 1 or _is_condition(following))
-        )
+        names = _is_mathematics(following) and (len(following) == 1 or _is_condition(following))
+        return names and not _relates(taken)

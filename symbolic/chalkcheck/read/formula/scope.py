@@ -56,32 +56,23 @@ class Scope:
     def reals(self) -> frozenset[str]:
         """The letters that are declared to range over the reals, or over an interval of them."""
         scalars = (key for key, shape in self.stated.shapes.items() if shape is Shape.SCALAR)
-        return frozenset(
-            key.name for key in scalars if key == Key(key.name) and not self.stated.whole.get(key)
-        )
+        return frozenset(key.name for key in scalars if key[1:] == (0, 0) and not self.stated.whole.get(key))
 
     def is_constant(self, variable: Term) -> bool:
         """Does the text give any evidence that the symbol is not random?"""
         known = (self.stated.random, self.usage.facts.random)
-        counts = variable.sort == INTEGER
-        return not variable.random and (
-            counts or any(table.get(key) is False for table in known for key in _spellings(variable))
-        )
+        steady = any(table.get(key) is False for table in known for key in _spellings(variable))
+        return not variable.random and (steady or variable.sort == INTEGER)
 
     def symbols(self, names: Iterable[str]) -> list[Symbol]:
         """What the symbols with these names are taken to be here, and why. One name may have several."""
         return [each for name in dict.fromkeys(names) for each in describe(name, self.stated, self.usage)]
 
-    def grammar(self, formulas: Iterable[Atoms], flipped: frozenset[str] = frozenset()) -> Grammar:
-        habits = Habits()
-        for atoms in formulas:
-            habits.observe(atoms)
-        habits.matrices.update(
-            key.name
-            for key, shape in self.stated.shapes.items()
-            if shape is Shape.MATRIX and not key.arguments
-        )
-        return Grammar(parse, self.notes, self.usage.habits, habits, self.stated.functions, flipped)
+    def grammar(self, formulas: Iterable[Atoms]) -> Grammar:
+        habits = Habits().observe(*formulas)
+        matrices = (key for key, shape in self.stated.shapes.items() if shape is Shape.MATRIX)
+        habits.matrices.update(key.name for key in matrices if not key.arguments)
+        return Grammar(parse, self.notes, self.usage.habits, habits, self.stated.functions)
 
 
 def signature(sort: Sort) -> tuple[list[Sort], Sort]:

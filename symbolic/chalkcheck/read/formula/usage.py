@@ -15,12 +15,12 @@ from chalkcheck.read.formula import layout
 from chalkcheck.read.formula.drafts import statements
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
-from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
+from chalkcheck.read.formula.evidence.facts import Facts, Shape, keys_in
 from chalkcheck.read.formula.evidence.shapes import ARRAYS, Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.habits import Habits
+from chalkcheck.read.formula.syntax.habits import Habits, Head
 from chalkcheck.read.formula.syntax.propositions import parse
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atoms
@@ -54,11 +54,8 @@ class Usage:
         """All that can be parsed of each formula."""
         found = []
         for atoms, place in self._formulas.values():
-            habits = Habits()
-            habits.observe(atoms)
-            found.append(
-                (statements(layout.drafts(atoms), Grammar(parse, True, self.habits, habits, {})), place)
-            )
+            grammar = Grammar(parse, True, self.habits, Habits().observe(atoms), {})
+            found.append((statements(layout.drafts(atoms), grammar), place))
         return found
 
     @cached_property
@@ -72,7 +69,7 @@ class Usage:
                 declare(node, facts)
             usual.sizes.update(facts.sizes)
         for _ in range(2):
-            usual.shapes = _shapes(formulas, declared, usual.shapes)
+            usual.shapes = _shapes(formulas, declared, usual)
         usual.whole = _integers(formulas, declared)
         usual.random = _random(formulas, declared, usual)
         return usual
@@ -115,10 +112,11 @@ class SymbolTable:
         return found
 
     @cached_property
-    def _habits(self) -> Habits:
+    def _habits(self) -> tuple[frozenset[Head], bool]:
+        """The functions of all the sections, and whether any writes an expectation with a plain E."""
         sections = [each.habits for each in self._sections.values()]
         called = frozenset(head for each in sections for head in +each.calls if not each.factors[head])
-        return Habits(called_elsewhere=called, expectation=any(each.expectation for each in sections))
+        return called, any(each.expectation for each in sections)
 
     def _nearest(self, aspect: Aspect, keys: Iterable[Key], section: int) -> Iterator[tuple[Key, Usage]]:
         """For each symbol, the last section before this one to speak of it, or else the first after."""
@@ -129,19 +127,16 @@ class SymbolTable:
     def _fill(self, section: int) -> Usage:
         own, usage = self._sections.get(section, Usage()), Usage()
         usage.own, usage.statements, usage.facts = own, own.statements, own.facts.copy()
-        course, facts = self._habits, usage.facts
-        usage.habits = replace(
-            own.habits, called_elsewhere=course.called_elsewhere, expectation=course.expectation
-        )
+        (called, expectation), facts = self._habits, usage.facts
+        usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation)
         nodes = [node for formula, _ in own.statements for node in formula]
-        keys = [key for key in dict.fromkeys(_keys(nodes)) if not facts.whole.get(key)]
+        keys = [key for key in keys_in(nodes) if not facts.whole.get(key)]
         shaped = dict(self._nearest("shape", (key for key in keys if key not in facts.shapes), section))
-        numbers = _numbers(
-            nodes, {key: each.facts.shapes[key] for key, each in shaped.items()} | facts.shapes
-        )
+        offered = {key: lender.facts.shapes[key] for key, lender in shaped.items()}
+        numbers = _numbers(nodes, offered | facts.shapes)
         for key, lender in shaped.items():
-            if lender.facts.shapes[key] in (Shape.VECTOR, Shape.MATRIX) and key not in numbers:
-                facts.shapes[key], usage.lenders["shape", key] = lender.facts.shapes[key], lender
+            if offered[key] in (Shape.VECTOR, Shape.MATRIX) and key not in numbers:
+                facts.shapes[key], usage.lenders["shape", key] = offered[key], lender
                 if key in lender.facts.sizes:
                     facts.sizes[key] = lender.facts.sizes[key]
         chancy = bool(randomness.moments(nodes))
@@ -149,9 +144,8 @@ class SymbolTable:
         for key, lender in self._nearest("randomness", unsaid, section):
             distinctive = is_capital(key.name) or key.subscripts > 0 or key.name.startswith(r"\hat")
             plain = not key.arguments and facts.shapes.get(key) not in ARRAYS
-            if lender.facts.random[key] and (
-                randomness.is_evident(key) or (chancy and distinctive and plain)
-            ):
+            likely = randomness.is_evident(key) or (chancy and distinctive and plain)
+            if lender.facts.random[key] and likely:
                 facts.random[key], usage.lenders["randomness", key] = True, lender
         return usage
 
@@ -166,43 +160,32 @@ def _testify(usage: Usage, section: int, witnesses: Witnesses) -> None:
 def _numbers(nodes: Sequence[Node], shapes: dict[Key, Shape]) -> set[Key]:
     """Those of the vectors that stand as only numbers do: between bars, or side by side."""
     found: set[Key] = set()
-    for part in (each for node in nodes for each in node.walk()):
+    for part in tree.every(Node, nodes):
         keys = [each.key for each in part.children if isinstance(each, tree.Symbol)]
         vectors = [key for key in keys if shapes.get(key) is Shape.VECTOR]
         beside = isinstance(part, tree.Product) and not part.joint and len(vectors) == len(part.items)
-        found.update(
-            vectors if beside or isinstance(part, tree.Absolute | tree.Elementary | tree.Root) else ()
-        )
+        if beside or isinstance(part, tree.Absolute | tree.Elementary | tree.Root):
+            found.update(vectors)
     return found
 
 
-def _shapes(
-    formulas: Sequence[list[Node]], declared: Sequence[Facts], usual: dict[Key, Shape]
-) -> dict[Key, Shape]:
+def _shapes(formulas: Sequence[list[Node]], declared: Sequence[Facts], usual: Facts) -> dict[Key, Shape]:
     votes: defaultdict[Key, Counter[Shape]] = defaultdict(Counter)
+    habit = {key: shape for key, shape in usual.shapes.items() if shape is not Shape.SCALAR}
     for nodes, facts in zip(formulas, declared, strict=True):
         shapes = dict(facts.shapes)
-        Inference(
-            shapes,
-            {key: usual[key] for key in _keys(nodes) if usual.get(key, Shape.SCALAR) is not Shape.SCALAR},
-        ).run(nodes)
+        Inference(shapes, habit).run(nodes)
         for key, shape in shapes.items():
             votes[key][shape] += 2 if shape in ARRAYS or key in facts.shapes else 1
     return {key: counts.most_common(1)[0][0] for key, counts in votes.items()}
 
 
-def _keys(nodes: Iterable[Node]) -> list[Key]:
-    keys = [each.key for node in nodes for each in node.every(tree.Symbol)]
-    return keys + [slot(key, position) for key in keys for position in range(key.arguments)]
-
-
 def _integers(formulas: Sequence[list[Node]], declared: Sequence[Facts]) -> dict[Key, bool]:
-    whole = {each.key for nodes in formulas for node in nodes for each in counting.counted(node)}
+    nodes = [node for formula in formulas for node in formula]
+    whole = {each.key for node in nodes for each in counting.counted(node)}
     whole |= {key for facts in declared for key, counts in facts.whole.items() if counts}
     slots: dict[Key, bool] = {}
-    for key, counts in (
-        each for nodes in formulas for node in nodes for each in counting.arguments(node, whole)
-    ):
+    for key, counts in (each for node in nodes for each in counting.arguments(node, whole)):
         if counts is not None:
             slots[key] = slots.get(key, True) and counts
     return slots | dict.fromkeys(whole, True)

@@ -16,9 +16,8 @@ ENDS = ("\\else", "\\or", "\\fi")
 TEST = re.compile(r"\\(?!iff$)(@?if[A-Za-z@]*|If[A-Z]\w+)")
 _RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _NAMING = ("\\newif", "\\let", "\\ifx", "\\ifdefined")
-_OF_THE_RUN = re.compile(
-    r"\\((the|c@)?chapter|pdf\w+|XeTeX\w+|luatex\w+|directlua)"
-)  # class or engine decides
+# The class or the engine decides whether these are defined.
+_OF_THE_RUN = re.compile(r"\\((the|c@)?chapter|pdf\w+|XeTeX\w+|luatex\w+|directlua)")
 _MOST_ROUNDS = 6  # of a loop whose test cannot be made
 
 
@@ -235,9 +234,8 @@ class Conditionals(ABC):
         pair += stream.single(spaces=not spell(pair).startswith("\\"))
         missing = [each for each in pair if each.text[0] == "\\" and not self.defined(each.text)]
         # We do not know all commands, so one is taken to be missing only if the test is about that.
-        if len(missing) == 2 and any(
-            "undef" in each.text.lower() or (each.primitive and each.text != "\\relax") for each in missing
-        ):
+        asked = ("undef" in x.text.lower() or (x.primitive and x.text != "\\relax") for x in missing)
+        if len(missing) == 2 and any(asked):
             return True
         likenesses = [likeness(self.meanings.of(each)) or each.text for each in pair]
         return likenesses[:1] == likenesses[1:]
@@ -276,10 +274,10 @@ class Conditionals(ABC):
                 raise Undecided
             if sign in "+-":
                 total, term = total + term, value if sign == "+" else -value
+            elif sign == "*":
+                term *= value
             else:  # TeX rounds a half away from zero.
-                term = (
-                    term * value if sign == "*" else int(term / value + (0.5 if term * value > 0 else -0.5))
-                )
+                term = int(term / value + (0.5 if term * value > 0 else -0.5))
         return total + term
 
     def _expression(self, stream: Stream) -> bool:
@@ -314,11 +312,8 @@ class Conditionals(ABC):
                 return self.number(Stream(stream.argument())) % 2 == 1
             case "boolean" | "bool" | "togl" as word:
                 name = ("\\if@toggle@" if word == "togl" else "\\if") + self.text(stream.argument())
-                if (name := self._built_in(token._replace(text=name))) not in (
-                    "\\iftrue",
-                    "\\iffalse",
-                    "\\ifmmode",
-                ):
+                name = self._built_in(token._replace(text=name))
+                if name not in ("\\iftrue", "\\iffalse", "\\ifmmode"):
                     raise Undecided
                 return bool(self.tests[name](stream))
             case "test":

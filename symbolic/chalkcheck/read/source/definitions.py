@@ -20,12 +20,7 @@ from chalkcheck.read.source.macros import (
     latex_parameters,
 )
 from chalkcheck.read.source.meanings import Doubt
-from chalkcheck.read.source.tokens import (
-    Token,
-    leave,
-    spell,
-    written,
-)
+from chalkcheck.read.source.tokens import Token, leave, spell, written
 from chalkcheck.read.source.tree import Reason
 
 # Signs that authors build from boxes.
@@ -126,10 +121,8 @@ class Definitions(Expander):
         self.define(f"\\end {name}", None)
         if token.text == "\\newtcbtheorem":
             stream.argument()
-            body = [
-                token.saying(f"\\begin{{{name}}}"),
-                *written(rf"[{{#2}}]\label{{{stream.name()}:#3}}", token),
-            ]
+            options = written(rf"[{{#2}}]\label{{{stream.name()}:#3}}", token)
+            body = [token.saying(f"\\begin{{{name}}}"), *options]
             self.define(f"\\begin {name}", Macro(body, [OPTIONAL, Parameter(), Parameter()]))
         self._defined_until(stream, token)
 
@@ -176,9 +169,8 @@ class Definitions(Expander):
 
     def _hide(self, stream: Stream, token: Token, name: str, reason: Reason) -> None:
         if (count := self._length(stream, name, nests=reason is not Reason.COMMENT)) is None:
-            self.project.warn(
-                token.place, f"the environment '{name}' is never closed, so what follows is read"
-            )
+            trouble = f"the environment '{name}' is never closed"
+            self.project.warn(token.place, f"{trouble}, so what follows is read")
         else:
             leave(stream.pop(count), reason, self.project)
 

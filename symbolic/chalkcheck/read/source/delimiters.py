@@ -17,6 +17,7 @@ _MATHEMATICS = re.compile(r"[=<>^]|\\[A-Za-z]|\w_|[A-Za-z] ?\+")
 _WORD = re.compile(r"(?<![^\s,.;(])[A-Za-z]{2,}(?![^\s,.;:])")
 _PROSE = re.compile(r"(?m)(?<!\S)[A-Za-z]{2,},? +[A-Za-z]{2,}(?![^\s,.:])|^[> ]*[A-Za-z]{3,}[,.:]? *$")
 _OPENS = re.compile(r"[\w\\(|{$-]")
+_AMOUNT = re.compile(r"[\d.,]+[kKM]?[\s,.]+[a-z]{2,} +[a-z]{2}")  # with words after it
 
 
 class Delimiters:
@@ -25,9 +26,7 @@ class Delimiters:
         walls = (match.start() for match in re.finditer(r"(?m)^(?:[^\S\n]|>)*+(?::::|#+ )", text))
         self.walls = sorted({*fences, *walls, len(text)})  # No formula crosses these.
         self.gaps = sorted({*self.walls, *(m.start() for m in re.finditer(r"\n(?=(?:[^\S\n]|>)*+\n)", text))})
-        self.last = max(
-            text.rfind(mark) for mark in ("$", "\\[", "\\(", "\\begin", "math")
-        )  # that may open one
+        self.last = max(map(text.rfind, ("$", "\\[", "\\(", "\\begin", "math")))  # that may open one
         self.found: dict[str, int] = {}
 
     def wall(self, position: int) -> int:
@@ -74,9 +73,8 @@ class Delimiters:
         ending = r"\{% ?(?:endmath|em) ?%\}" if closer[0] == "{" else re.escape(closer)
         again = re.escape(opener[0]) + (r"(?![-.\d]+[a-z]{2}\])" if opener[0] == "\\\\[" else "")
         depth = 0
-        for sign in re.compile(rf"(?P<end>{ending})|(?P<again>{again})|\\\\").finditer(
-            self.text, first, limit
-        ):
+        signs = re.compile(rf"(?P<end>{ending})|(?P<again>{again})|\\\\")
+        for sign in signs.finditer(self.text, first, limit):
             if sign["end"] and not depth:
                 if self.gap(first) < sign.start() and _PROSE.search(self._bare(first, sign.start())):
                     break
@@ -87,11 +85,8 @@ class Delimiters:
         end = min(limit, self.gap(first))
         if following := re.compile(OPENER).search(self.text, first, end):
             end = following.start()
-        return (
-            (end, end)
-            if opener[0][-1] == "}" or _MATHEMATICS.search(self.text, first, end)
-            else (None, first)
-        )
+        opens = opener[0][-1] == "}" or _MATHEMATICS.search(self.text, first, end)
+        return (end, end) if opens else (None, first)
 
     def _dollar(self, first: int, limit: int) -> int | None:
         """The next dollar sign outside braces or, if those are never closed, the next at all."""
@@ -126,16 +121,9 @@ class Delimiters:
         elif stop is not None and stop < gap:
             # Text may be set between dollar signs inside a display. One alone is half of the closer.
             second = self._dollar(stop + 1, gap)
-            if (
-                second is not None
-                and not text.startswith("$$", second)
-                and (end := self.find("$$", second)) >= 0
-            ):
-                if (
-                    end + 2 <= gap
-                    and text.count("$", first, end) % 2 == 0
-                    and not _OPENS.match(text, end + 2)
-                ):
+            end = -1 if second is None or text.startswith("$$", second) else self.find("$$", second)
+            if 0 <= end <= gap - 2 and text.count("$", first, end) % 2 == 0:
+                if not _OPENS.match(text, end + 2):
                     return end, end + 2
             return stop + 1, stop + 1
         end = gap if stop is None else min(stop, gap)
@@ -150,17 +138,10 @@ class Delimiters:
             opens = (inside[-1:].isspace() or inside.endswith("(")) and bool(_OPENS.match(text, stop + 1))
             opens = opens or (text[first - 2 : first - 1].isalpha() and text[stop + 1 : stop + 2].isalpha())
             wordy = _WORD.search(inside) or not inside.strip()
-            if not (
-                (opens and (wordy or (price and text[stop + 1] == "$") or inside[0] in ",.;"))
-                or (
-                    price
-                    and (
-                        (another and not inside[-1].isalnum())
-                        or re.match(r"[\d.,]+[kKM]?[\s,.]+[a-z]{2,} +[a-z]{2}", inside)
-                    )
-                )
-                or re.sub("`r [^`]*`", "", inside).count("`") % 2
-            ):
+            between = opens and (wordy or (price and text[stop + 1] == "$") or inside[0] in ",.;")
+            money = price and ((another and not inside[-1].isalnum()) or _AMOUNT.match(inside))
+            in_code = re.sub("`r [^`]*`", "", inside).count("`") % 2
+            if not (between or money or in_code):
                 return stop, stop + 1
         end = min(limit if stop is None else stop, first + _NEAR)
         if word := re.compile(rf"\s[A-Za-z]{{2,}}\s|[`\n]|{OPENER}").search(text, first, end):

@@ -6,10 +6,7 @@ from contextlib import contextmanager, suppress
 
 from chalkcheck.read.source.conditionals import ENDS, TEST, Conditionals, Undecided
 from chalkcheck.read.source.files import Project, refusal
-from chalkcheck.read.source.macros import (
-    Macro,
-    Stream,
-)
+from chalkcheck.read.source.macros import Macro, Stream
 from chalkcheck.read.source.meanings import Doubt, Meaning
 from chalkcheck.read.source.tokens import (
     DISPLAY,
@@ -79,11 +76,8 @@ class Expander(Conditionals):
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
         stream, result = Stream(tokens), list[Token]()
         waiting = stream.waiting
-        unread, open_tests, self.open_tests = (
-            len(waiting),
-            self.open_tests,
-            0,
-        )  # how much of the source is left
+        unread = len(waiting)  # how much of the source is left
+        open_tests, self.open_tests = self.open_tests, 0
         while waiting:
             token = waiting.pop()
             if token.text[0] != "\\":
@@ -136,9 +130,8 @@ class Expander(Conditionals):
 
     def call(self, macro: Macro, stream: Stream, token: Token) -> list[Token]:
         expansion, dropped = macro.call(token, stream, self.allowance)
-        leave(
-            dropped, Reason.DEAD_BRANCH if token.text.endswith("oftwo") else Reason.NOT_PRINTED, self.project
-        )
+        reason = Reason.DEAD_BRANCH if token.text.endswith("oftwo") else Reason.NOT_PRINTED
+        leave(dropped, reason, self.project)
         return expansion
 
     @contextmanager
@@ -185,9 +178,8 @@ class Expander(Conditionals):
         return [token, *printed]
 
     def define(self, name: str, meaning: Meaning | None) -> None:
-        if not (_FIXED.fullmatch(name) or name in self.expansions) and (
-            name not in self.commands or name in ("\\comment", "\\verbatim")
-        ):
+        acts = name in self.commands and name not in ("\\comment", "\\verbatim")
+        if not (acts or name in self.expansions or _FIXED.fullmatch(name)):
             self.meanings.set(name, meaning, everywhere=self.everywhere or not self.grouping)
         self.everywhere = False
 

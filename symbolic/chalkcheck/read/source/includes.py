@@ -40,14 +40,12 @@ class Loader(Definitions):
         self.loaded: set[Path] = set()
         self.options: list[list[str]] = [[]]  # of the class, and of each package that is being loaded
         self.borrowing = False  # only definitions are wanted of what is being read
-        self.body: tuple[int, dict[str, Meaning]] | None = (
-            None  # warnings and meanings at its \begin{document}
-        )
+        # The number of warnings, and the meanings, at its \begin{document}.
+        self.body: tuple[int, dict[str, Meaning]] | None = None
         self.commands |= {
             **dict.fromkeys(["\\input", "\\include", "\\subfile"], self._include),
-            **dict.fromkeys(
-                ["\\usepackage", "\\RequirePackage", "\\documentclass", "\\LoadClass"], self._use
-            ),
+            **dict.fromkeys(["\\usepackage", "\\RequirePackage"], self._use),
+            **dict.fromkeys(["\\documentclass", "\\LoadClass"], self._use),
             **dict.fromkeys(["\\begin", "\\end"], self._document),
             "\\endinput": self._end_input,
         }
@@ -167,9 +165,7 @@ class Loader(Definitions):
         return False
 
     def _missing(self, name: str, token: Token) -> None:
-        inside = any(
-            self.project.holds(folder / name) for folder in (*self.folders, token.source.path.parent)
-        )
+        inside = any(self.project.holds(each / name) for each in (*self.folders, token.source.path.parent))
         trouble = "was not found" if inside else "lies outside the project's folder and was not read"
         if not self.body:
             self.project.warn(token.place, f"the included file '{name}' {trouble}")

@@ -99,9 +99,8 @@ class _Reader(MarkupReader):
             self.open.append((part, self.begin(line[4:].partition('"')[0].strip(), start, title)))
             return end
         if part.kind == "quote" and (callout := _CALLOUT.match(line)):
-            self.open.append(
-                (part, self.begin(callout[1] or callout[2], start, (start + callout.end(), end)))
-            )
+            title = (start + callout.end(), end)
+            self.open.append((part, self.begin(callout[1] or callout[2], start, title)))
             return end
         if part.kind in ("list", "table"):
             self.open.append((part, "itemize" if part.kind == "list" else "tabu"))
@@ -142,9 +141,8 @@ class _Reader(MarkupReader):
             last = self.delimiters.wall(end)
             literal = name == "math" or (self.myst and is_code(info, self.chunks))
             if literal and self.text.startswith(":::", after(_MARGIN, self.text, last)):
-                return self.fence(
-                    Part("fence", start, self.line_end(last) + 1, info, (end + 1, last)), start, end
-                )
+                part = Part("fence", start, self.line_end(last) + 1, info, (end + 1, last))
+                return self.fence(part, start, end)
             title, (position, label) = (self.text.index("}", start) + 1, end), self.options(end + 1)
         elif _TITLED.search(info) and (heading := _HEADING.match(self.text, end)):
             title, position = heading.span(1), heading.end() + 1

@@ -97,9 +97,8 @@ class MarkupReader:
             return self.formula(match, min(limit, self.line_end(start)) if self.in_table else limit)
         if kind == "hidden":
             return self.hidden(match, limit)
-        if kind == "address" or (
-            kind == "code" and (end := self.delimiters.code_end(match, limit)) > match.end()
-        ):
+        end = self.delimiters.code_end(match, limit) if kind == "code" else end
+        if kind == "address" or end > match.end():
             self.leave(start, end, Reason.CODE)
         elif kind == "footnote":
             self.say(r"\footnote", start)

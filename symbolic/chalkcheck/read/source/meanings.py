@@ -77,8 +77,6 @@ class Meanings:
 def likeness(meaning: Meaning | None) -> object:
     """Equal for meanings that are the same, wherever they were written."""
     if isinstance(meaning, Macro):
-        parameters = [
-            (each.opening, each.closing, [t.text for t in each.default or ()]) for each in meaning.parameters
-        ]
+        parameters = [(x.opening, x.closing, [t.text for t in x.default or ()]) for x in meaning.parameters]
         return meaning.alias or (meaning.spelled, parameters)
     return meaning

@@ -21,9 +21,9 @@ def markdown_cells(notebook: Source, project: Project) -> Iterator[Source]:
         places = json.loads(_STRING.sub(lambda found: found[0] if found[2] else str(found.start()), text))
         for cell, place in zip(cells, places["cells"], strict=True):
             lines, starts = cell["source"], place["source"]
-            source = _joined(
-                notebook, *([each] if isinstance(lines, str) else each for each in (lines, starts))
-            )
+            if isinstance(lines, str):
+                lines, starts = [lines], [starts]
+            source = _joined(notebook, lines, starts)
             if cell["cell_type"] == "markdown":
                 project.count(len(source.text), notebook.path)
                 yield source

@@ -15,14 +15,8 @@ from chalkcheck.steps import Place
 FRAME = 9  # the level of a slide
 MOST_DEPTH = 40  # of the tree; what lies deeper is set beside its parent
 
-_LEVELS = {
-    "\\part": 0,
-    "\\chapter": 0,
-    "\\lecture": 0,
-    "\\section": 1,
-    "\\subsection": 2,
-    "\\subsubsection": 3,
-}
+_LEVELS = dict.fromkeys(["\\part", "\\chapter", "\\lecture"], 0)
+_LEVELS |= {"\\section": 1, "\\subsection": 2, "\\subsubsection": 3}
 _LEVELS |= {f"\\heading:{level}": level for level in range(6)}  # of Markdown
 _APART = re.compile(r"tabular[xy]?|longtable|tabu|tblr|algorithm(ic|2e)?")
 _BOXES = re.compile(r"(alert|example)?block")
@@ -66,6 +60,10 @@ class _Outline(InlineReader):
         self.in_title = 0  # how many titles are being read
         self.ends = self.paired()
         self.closings = set(self.ends.values())
+
+    @property
+    def innermost(self) -> Item | Block | Section | None:
+        return self.open[-1].node if self.open else None
 
     def paired(self) -> dict[int, int]:
         """Where each environment ends."""
@@ -155,13 +153,13 @@ class _Outline(InlineReader):
             self.say(" ", token)
 
     def retitle(self, title: tuple[Inline, ...], token: Token) -> None:
-        if self.open and isinstance(node := self.open[-1].node, Section) and not node.title:
+        if isinstance(node := self.innermost, Section) and not node.title:
             self.open[-1].node = replace(node, title=title)
         else:
             self.run_in(title, token)
 
     def label(self, name: str) -> None:
-        if self.open and not isinstance(node := self.open[-1].node, Item) and not node.label:
+        if isinstance(node := self.innermost, Block | Section) and not node.label:
             if isinstance(node, Block) or not self.open[-1].children:
                 self.open[-1].node = replace(node, label=name)
 
@@ -172,8 +170,7 @@ class _Outline(InlineReader):
     def heading(self, token: Token) -> None:
         self.options()
         title, level = self.title(self.argument()), _LEVELS[token.text]
-        while self.open:
-            node = self.open[-1].node
+        while node := self.innermost:
             if node.level < level if isinstance(node, Section) else self.open[-1].depth:
                 break
             self.close()
@@ -182,16 +179,11 @@ class _Outline(InlineReader):
     def item(self, token: Token) -> None:
         self.overlay()
         mark = self.title(self.argument("[]"))
-        if (
-            self.open
-            and isinstance(self.open[-1].node, Item)
-            and self.open[-1].depth == len(self.environments)
-        ):
+        if isinstance(self.innermost, Item) and self.open[-1].depth == len(self.environments):
             self.close()
         self.push(Item((), token.place), len(self.environments))
-        if any(
-            isinstance(each, Math) or re.search("[A-Za-z]{4}", getattr(each, "text", "")) for each in mark
-        ):
+        worded = any(re.search("[A-Za-z]{4}", getattr(each, "text", "")) for each in mark)
+        if worded or any(isinstance(each, Math) for each in mark):
             self.run_in(mark, token)
 
     def begin(self, token: Token, name: str) -> None:
@@ -237,7 +229,7 @@ class _Outline(InlineReader):
 
     def push(self, node: Item | Block | Section, depth: int) -> None:
         self.end_paragraph()
-        loose = self.open and isinstance(self.open[-1].node, Block) and not self.open[-1].depth
+        loose = isinstance(self.innermost, Block) and not self.open[-1].depth
         if len(self.open) >= MOST_DEPTH or (loose and isinstance(node, Block)):
             self.close()
         self.open.append(_Open(node, depth))

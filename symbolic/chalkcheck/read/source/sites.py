@@ -10,21 +10,11 @@ from chalkcheck.read.source.markdown import FRONT_MATTER
 
 CONFIGURATIONS = frozenset({".yml", ".yaml", ".html", ".js", ".mjs", ".ts", ".json", ".py"})
 
-_SETTINGS = (
-    "_quarto.yml",
-    "_metadata.yml",
-    "_config.yml",
-    "conf.py",
-    "myst.yml",
-    "mkdocs.yml",
-    "_output.yml",
-)
+_SETTINGS = ["_quarto.yml", "_metadata.yml"]
+_SETTINGS += ["_config.yml", "conf.py", "myst.yml", "mkdocs.yml", "_output.yml"]
 # What else a generator reads, if the first file is there.
 _BESIDE = {
-    "_config.yml": [
-        f"{folder}/{name}.html" for folder, name in [("_layouts", "default"), ("_includes", "head")]
-    ]
-    + ["_includes/mathjax.html", "_includes/katex.html"],
+    "_config.yml": ["_layouts/default.html", *(f"_includes/{x}.html" for x in ("head", "mathjax", "katex"))],
     "_bookdown.yml": ["index.Rmd"],
     ".obsidian/app.json": ["preamble.sty"],
 }
@@ -120,9 +110,8 @@ def _in_yaml(text: str, source: Source, project: Project) -> tuple[str, list[str
             continue
         seen.add(id(node))
         if isinstance(node, yaml.MappingNode):
-            for name, value in (
-                (name.value, value) for name, value in node.value[::-1] if name.id == "scalar"
-            ):
+            entries = [(name.value, value) for name, value in node.value if name.id == "scalar"]
+            for name, value in reversed(entries):
                 if key.lower().endswith("macros") or (key == "math" and name.startswith("\\")):
                     parts = value.value if value.id == "sequence" else [value]
                     if value.id == "mapping":

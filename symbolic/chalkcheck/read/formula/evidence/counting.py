@@ -12,12 +12,13 @@ from chalkcheck.read.formula.tex.spellings import GREEK, INEQUALITIES
 
 # As a subscript, one of these is a real parameter, as in p_θ and z_α.
 _CONTINUOUS = (GREEK - {r"\tau"}) | set("xyzuvwpq")
+_RANDOM = set("XYZ")
 COUNTERS = frozenset([*"dijklmntIJKMNT", r"\ell", r"\tau"])
 
 
 def counted(node: Node) -> list[tree.Symbol]:
     """The free symbols in subscripts, at the ends of ranges, in factorials and in the sizes of arrays."""
-    found = [each for child in node.children for each in counted(child)]
+    found = [each for child in node.children if child.children for each in counted(child)]
     match node:
         case tree.Symbol(_, indices) | tree.Entry(_, indices):
             found += (each for index in indices for each in _integers(index, strong=False))
@@ -39,18 +40,16 @@ def counted(node: Node) -> list[tree.Symbol]:
                     found += _integers(end) if index.letter in bound else ()
         case tree.Several(items) if DOTS in items[1:-1]:
             position = items.index(DOTS, 1)
-            before = {each.name for item in items[:position] for each in item.free}
+            before = {each.name for each in tree.free(items[:position])}
             found += (each for each in items[position + 1].free if each.letter and each.name not in before)
-    return (
-        [each for each in found if each.letter not in node.bound] if isinstance(node, tree.Binder) else found
-    )
+    if isinstance(node, tree.Binder):
+        return [each for each in found if each.letter not in node.bound]
+    return found
 
 
 def _integers(node: Node, strong: bool = True) -> Iterator[tree.Symbol]:
     match node:
-        case tree.Symbol(name) if strong or not (
-            bare_letter(name) in _CONTINUOUS or node.letter in ("X", "Y", "Z")
-        ):
+        case tree.Symbol(name) if strong or not (bare_letter(name) in _CONTINUOUS or node.letter in _RANDOM):
             yield node
         case tree.Negative() | tree.Brackets() | tree.Set():
             yield from (each for child in node.children for each in _integers(child, strong))
@@ -74,11 +73,9 @@ def limits_by_custom(name: str, condition: Node | None) -> int:
 def _is_whole(node: Node, counts: Callable[[tree.Symbol], bool]) -> bool:
     if isinstance(node, tree.Sum | tree.Negative | tree.Product):
         return all(_is_whole(each, counts) for each in node.children)
-    return (
-        counts(node)
-        if isinstance(node, tree.Symbol)
-        else isinstance(node, tree.Number) and node.digits.isdigit()
-    )
+    if isinstance(node, tree.Symbol):
+        return counts(node)
+    return isinstance(node, tree.Number) and node.digits.isdigit()
 
 
 def is_counter(name: str, condition: Node | None, body: Node) -> bool | None:

@@ -17,10 +17,9 @@ _OF_RANDOM_VARIABLES = frozenset(
     | {"centred", "mean", "variance", "uncorrelated", "event"}
     | {"integrable", "integrable under", "square integrable"}
 )
+_OF_MATRICES = ("matrix", "symmetric", "orthogonal", "invertible", "definite", "semidefinite")
 _SHAPES = {
-    **dict.fromkeys(
-        ("matrix", "symmetric", "orthogonal", "invertible", "definite", "semidefinite"), Shape.MATRIX
-    ),
+    **dict.fromkeys(_OF_MATRICES, Shape.MATRIX),
     **dict.fromkeys(("sigma-algebra", "filtration"), Shape.ALGEBRA),
     **dict.fromkeys(("vector", "unit"), Shape.VECTOR),
     **dict.fromkeys(("event", "disjoint"), Shape.EVENT),
@@ -57,18 +56,12 @@ def holds_integers(members: Node) -> bool:
         case tree.Universe("N" | "Z", _, ()) | tree.Range() | tree.Brackets(_, "[ ]") | tree.Set(_, "[ ]"):
             return True
         case tree.Set(items):
-            plain = not any(
-                isinstance(each, tree.Quotient | tree.Root | tree.Elementary) for each in members.walk()
-            )
-            numerals = not members.free and all(
-                isinstance(each.core, tree.Number | tree.Negative) for each in items
-            )
+            if any(isinstance(each, tree.Quotient | tree.Root | tree.Elementary) for each in members.walk()):
+                return False
+            numerals = all(isinstance(each.core, tree.Number | tree.Negative) for each in items)
             run = DOTS in items and not any(each.subscripts for each in members.free)
-            return (
-                plain
-                and (numerals or run)
-                and all(each.digits.isdigit() for each in members.every(tree.Number))
-            )
+            whole = all(each.digits.isdigit() for each in members.every(tree.Number))
+            return whole and (run or (numerals and not members.free))
     return False
 
 
@@ -91,9 +84,8 @@ def declare(statement: Node | None, facts: Facts) -> None:
             facts.random.update((symbol.key, True) for symbol in subjects(subject))
         case tree.Relation(left, right, sign, None):
             for side, other in ((left, right), (right, left)):
-                if side.letter in ("e", r"\pi") and (
-                    (sign in ("=", ":=") and side is left) or not other.free
-                ):
+                defined = sign in ("=", ":=") and side is left
+                if side.letter in ("e", r"\pi") and (defined or not other.free):
                     facts.functions.setdefault((side.letter, False), False)
         case tree.Maps(subject, values, domains):
             for symbol in subjects(subject):

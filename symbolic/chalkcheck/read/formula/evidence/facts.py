@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any
 
 from chalkcheck.read.formula.syntax.habits import Head
-from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.syntax.tree import Key, Node, Symbol, every
 from chalkcheck.steps import Place
 
 
@@ -26,6 +28,16 @@ def slot(key: Key, position: int) -> Key:
     return key._replace(name=f"{key.name} #{position}")
 
 
+def is_slot(key: Key) -> bool:
+    return " #" in key.name
+
+
+def keys_in(nodes: Iterable[Node]) -> list[Key]:
+    """Those of all the symbols, each followed by those of its arguments."""
+    keys = dict.fromkeys(symbol.key for symbol in every(Symbol, nodes))
+    return [each for key in keys for each in (key, *(slot(key, i) for i in range(key.arguments)))]
+
+
 @dataclass
 class Facts:
     shapes: dict[Key, Shape] = field(default_factory=dict)
@@ -37,17 +49,14 @@ class Facts:
     places: dict[Key, Place | None] = field(default_factory=dict)  # where each name was last declared
 
     def copy(self) -> Facts:
-        return Facts(*(dict(getattr(self, each.name)) for each in fields(self)))
+        return Facts(*(table.copy() for table in vars(self).values()))
 
     def update(self, other: Facts) -> None:
         for name, table in vars(other).items():
             getattr(self, name).update(table)
 
     def without(self, names: set[str]) -> Facts:
-        def kept(table: dict[Key, object]) -> dict[Key, object]:
+        def kept(table: dict[Any, Any]) -> dict[Any, Any]:
             return {key: value for key, value in table.items() if key[0].partition(" #")[0] not in names}
 
-        remaining = Facts()
-        for each in fields(self):
-            setattr(remaining, each.name, kept(getattr(self, each.name)))
-        return remaining
+        return Facts(*map(kept, vars(self).values()))

@@ -10,7 +10,7 @@ from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.atoms import walk
+from chalkcheck.read.formula.tex.atoms import has_words, walk
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import GREEK
 
@@ -26,9 +26,8 @@ def is_evident(key: Key) -> bool:
 def _is_likely(key: Key) -> bool:
     letter = bare_letter(key.name)
     indexed = key.subscripts > 0 and (letter in _NOISE or (is_capital(letter) and letter not in GREEK))
-    return (
-        is_evident(key) or indexed or r"\hat" in key.name or (letter in ("U", "V", "W") and not key.arguments)
-    )
+    usual = letter in ("U", "V", "W") and not key.arguments
+    return is_evident(key) or indexed or usual or r"\hat" in key.name
 
 
 _CANDIDATES: tuple[Callable[[Key], bool], ...] = (
@@ -41,11 +40,11 @@ _CANDIDATES: tuple[Callable[[Key], bool], ...] = (
 
 
 def moments(nodes: Sequence[Node]) -> list[tree.Moment]:
-    return [each for node in nodes for each in node.every(tree.Moment)]
+    return tree.every(tree.Moment, nodes)
 
 
 def beneath(moment: tree.Moment) -> list[tree.Symbol]:
-    return [each for part in (*moment.operands, moment.given) if part for each in part.free]
+    return tree.free((*moment.operands, moment.given))
 
 
 def _outside(node: Node) -> Iterator[tree.Symbol]:
@@ -59,21 +58,16 @@ def _described(node: Node) -> Iterator[tree.Symbol]:
     """The θ̂ of MSE(θ̂) and the Y of H(Y): a function may take a random variable, and give a number."""
     for part in node.walk():
         if isinstance(part, tree.Named | tree.Notation) or (isinstance(part, tree.Symbol) and part.arguments):
-            yield from (each for child in part.children for each in child.free if _is_likely(each.key))
+            yield from (each for each in tree.free(part.children) if _is_likely(each.key))
 
 
 def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     """An expectation is a number, so what is set against it, outside all expectations, is not random."""
-    found = moments(nodes)
+    if not (found := moments(nodes)) or any(map(_is_conditional, found)):
+        return set()
     outside = {each.key for node in nodes for each in _outside(node)}
     outside -= {each.key for node in nodes for each in _described(node)}
-    if (
-        not found
-        or any(map(_is_conditional, found))
-        or any(random.get(key, is_evident(key)) for key in outside)
-    ):
-        return set()
-    return outside
+    return set() if any(random.get(key, is_evident(key)) for key in outside) else outside
 
 
 def _variables(moment: tree.Moment, bound: set[str], facts: Facts) -> list[Key]:
@@ -93,9 +87,8 @@ def _spread(nodes: Sequence[Node], random: dict[Key, bool]) -> None:
     for part in [each for node in nodes for each in tree.conjuncts(node)] * 2:
         match part:
             case tree.Relation(tree.Symbol() as left, right, "=" | ":="):
-                chancy = any(map(_is_conditional, moments([right]))) or any(
-                    random.get(each.key) for each in _outside(right)
-                )
+                chancy = any(random.get(each.key) for each in _outside(right))
+                chancy = chancy or any(map(_is_conditional, moments([right])))
                 tagged = any(map(is_evident, map(Key, left.name.split("_")[1:])))  # σ_X is a number
                 if chancy and not tagged and not any(random.get(each.key) for each in left.free):
                     random.setdefault(left.key, True)
@@ -106,7 +99,7 @@ def infer_in_notes(
 ) -> set[Key]:
     """Mark the random symbols. Returns those that are shown to be constant."""
     random, found = facts.random, moments(nodes)
-    symbols = {each.key for node in nodes for each in node.free}
+    symbols = {each.key for each in tree.free(nodes)}
     for key in symbols:
         if facts.shapes.get(key) is Shape.EVENT or (is_evident(key) and (probabilistic or found)):
             random.setdefault(key, True)
@@ -117,42 +110,28 @@ def infer_in_notes(
             random.setdefault(key, True)
     bound = _bound(nodes)
     for moment in reversed(found):
-        keys = [
-            key for key in _variables(moment, bound, facts) if key not in steady and random.get(key, True)
-        ]
-        drawn = (
-            {each.key for each in moment.subscript.free}
-            if isinstance(moment.subscript, tree.Drawn)
-            else set()
-        )
+        keys = [key for key in _variables(moment, bound, facts) if random.get(key, True)]
+        keys = [key for key in keys if key not in steady]
+        drawn = [each.key for each in law.free] if isinstance(law := moment.subscript, tree.Drawn) else []
         listed = [each.key for each in _listed(moment.given)]
         random.update((key, True) for key in keys if key not in drawn and (_is_likely(key) or key in listed))
-        worded = any(atom.kind == "text" for atom in walk(moment.source))
-        if not (drawn or worded or any(random.get(key) for key in keys)):
+        if not (drawn or any(random.get(key) for key in keys) or has_words(walk(moment.source))):
             keys = [key for key in keys if not facts.whole.get(key)]
             if any(random.get(key) for key in symbols):  # then E[μ] is more likely the mean of a constant
                 keys = [key for key in keys if bare_letter(key.name) not in _PARAMETERS]
-            random.update(
-                dict.fromkeys(_likeliest([key for key in keys if usual.get(key, True)] or keys), True)
-            )
+            keys = [key for key in keys if usual.get(key, True)] or keys
+            random.update(dict.fromkeys(_likeliest(keys), True))
     _spread(nodes, random)
-    random.update(
-        {
-            Key(key.name): True
-            for key in symbols
-            if random.get(key) and _is_entry(key, facts) and Key(key.name) not in random
-        }
-    )
+    for array in _arrays([key for key in symbols if random.get(key)], facts):
+        random.setdefault(array, True)
     return {key for key in steady if not random.get(key)}
 
 
-def _is_entry(key: Key, facts: Facts) -> bool:
-    whole = facts.shapes.get(Key(key.name))
-    return (
-        key.subscripts > 0
-        and whole in (Shape.VECTOR, Shape.MATRIX)
-        and facts.shapes.get(key, Shape.SCALAR) is Shape.SCALAR
-    )
+def _arrays(keys: Sequence[Key], facts: Facts) -> list[Key]:
+    """The vectors and matrices that have one of the symbols as an entry."""
+    numbers = (key for key in keys if key.subscripts and facts.shapes.get(key, Shape.SCALAR) is Shape.SCALAR)
+    wholes = (Key(key.name) for key in numbers)
+    return [key for key in wholes if facts.shapes.get(key) in (Shape.VECTOR, Shape.MATRIX)]
 
 
 def _likeliest(keys: Sequence[Key]) -> list[Key]:
@@ -160,7 +139,7 @@ def _likeliest(keys: Sequence[Key]) -> list[Key]:
 
 
 def _bound(nodes: Sequence[Node]) -> set[str]:
-    return {name for node in nodes for each in node.every(tree.Binder) for name in each.bound}
+    return {name for each in tree.every(tree.Binder, nodes) for name in each.bound}
 
 
 def _listed(given: Node | None) -> list[tree.Symbol]:
@@ -174,7 +153,7 @@ def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: F
     """A small letter is random only if declared so. So is a capital, unless it is plainly meant to be."""
     nodes, random = [*assumptions, *claims], facts.random
     random.update((key, True) for key, shape in facts.shapes.items() if shape is Shape.EVENT)
-    generators = (each for node in nodes for part in node.every(tree.Generated) for each in _listed(part))
+    generators = (each for part in tree.every(tree.Generated, nodes) for each in _listed(part))
     random.update((each.key, True) for each in generators if facts.shapes.get(each.key) is not Shape.ALGEBRA)
     _spread(assumptions, random)
     declared, bound = {key for key, chancy in random.items() if chancy}, _bound(nodes)
@@ -182,18 +161,12 @@ def infer_in_query(assumptions: Sequence[Node], claims: Sequence[Node], facts: F
         for each in _listed(moment.given):
             if facts.shapes.get(each.key) is not Shape.ALGEBRA:
                 random.setdefault(each.key, True)
-        operands = {each.key for operand in moment.operands for each in operand.free}
+        operands = {each.key for each in tree.free(moment.operands)}
         keys = [key for key in _variables(moment, bound, facts) if key in operands]
         settled = [key for key in keys if key in declared or (key.subscripts and Key(key.name) in declared)]
-        others = [key for key in keys if key not in settled]
-        chosen = (
-            [key for key in others if is_evident(key) and random.get(key, True) and not key.arguments]
-            if settled
-            else _evident_among(keys, facts)
-        )
-        random.update(
-            dict.fromkeys([*chosen, *(Key(key.name) for key in chosen if _is_entry(key, facts))], True)
-        )
+        evident = [key for key in keys if key not in settled and is_evident(key) and not key.arguments]
+        chosen = [key for key in evident if random.get(key, True)] if settled else _evident_among(keys, facts)
+        random.update(dict.fromkeys([*chosen, *_arrays(chosen, facts)], True))
     _spread(assumptions, random)
 
 

@@ -1,8 +1,9 @@
 """Telling scalars from vectors, matrices, events, sets and σ-algebras, by how they are combined."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
-from chalkcheck.read.formula.evidence.facts import Shape, slot
+from chalkcheck.read.formula.evidence.facts import Shape, keys_in, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
@@ -12,6 +13,7 @@ SCALAR, VECTOR, ROW, MATRIX, ARRAY, EVENT, ALGEBRA, SET = Shape
 ARRAYS = (VECTOR, ROW, MATRIX)
 _TRANSPOSED = {VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX, SCALAR: SCALAR}
 _OF_FUNCTIONS = (r"\psi", "L", r"\mathcal{F}", r"\mathcal{G}", r"\mathcal{H}")  # as the subscript of a norm
+_FIELDS = (r"\mathcal{F", r"\mathcal{G", r"\mathcal{H")
 _EQUALITIES = {"=", r"\ne", ":=", "=:", r"\gets", r"\approx", r"\equiv"}
 
 
@@ -35,22 +37,14 @@ class Inference:
         self.guessing = False
 
     def run(self, nodes: Sequence[Node]) -> None:
-        parts = [each for node in nodes for each in node.walk()]
-        symbols = [each for each in parts if isinstance(each, tree.Symbol)]
-        for symbol in symbols:
+        for symbol in tree.every(tree.Symbol, nodes):
             if is_bold(symbol.name) and not symbol.arguments and "{0}" not in symbol.name:
                 self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or self._array(symbol))
         self._settle(nodes)
-        keys = [
-            key
-            for each in symbols
-            for key in (each.key, *(slot(each.key, i) for i in range(each.key.arguments)))
-        ]
-        habitual = {key: self.usual[key] for key in keys if key in self.usual and key not in self.shapes}
-        if habitual:
-            self.shapes.update(habitual)
+        if habitual := [key for key in keys_in(nodes) if key in self.usual and key not in self.shapes]:
+            self.shapes.update((key, self.usual[key]) for key in habitual)
             self._settle(nodes)
-        if any(id(each) not in self.found for each in parts):
+        if any(id(each) not in self.found for node in nodes for each in node.walk()):
             self.guessing = True
             self._settle(nodes)
 
@@ -68,11 +62,9 @@ class Inference:
         return usual if usual in ARRAYS and usual else self.capitals if _capital(node) else VECTOR
 
     def known(self, node: Node) -> Shape | None:
-        return (
-            self.shapes.get(node.key)
-            if isinstance(node, tree.Symbol) and not node.arguments
-            else self.found.get(id(node))
-        )
+        if isinstance(node, tree.Symbol) and not node.arguments:
+            return self.shapes.get(node.key)
+        return self.found.get(id(node))
 
     def visit(self, node: Node, wanted: Shape | None = None) -> Shape | None:
         """The node's shape. What a node learns in one round reaches its siblings in the next."""
@@ -86,13 +78,11 @@ class Inference:
 
     def alike(self, nodes: Sequence[Node], wanted: Shape | None) -> Shape | None:
         known = [self.known(each) for each in nodes]
-        shape = (
-            next((each for each in known if each in ARRAYS), None)
-            or wanted
-            or next(filter(None, known), None)
-        )
+        arrays = [each for each in known if each in ARRAYS]
+        shape = next(filter(None, [*arrays, wanted, *known]), None)
         for each in nodes:
-            shape = self.visit(each, shape) if shape is None else (self.visit(each, shape) and shape)
+            found = self.visit(each, shape)
+            shape = shape or found
         return shape
 
     def each(self, nodes: Sequence[Node | None], wanted: Shape | None = None) -> None:
@@ -143,15 +133,12 @@ class Inference:
             case tree.Cases(values, conditions):
                 self.each(conditions, EVENT)
                 return self.alike(values, wanted)
-            case _ if self._is_number(node):
-                return SCALAR
             case _:
-                self.each(node.children)
-                return ALGEBRA if isinstance(node, tree.Generated) else None
+                return self._other(node)
         return None
 
-    def _is_number(self, node: Node) -> bool:
-        """Is it one of the operations that give a number, whatever they take?"""
+    def _other(self, node: Node) -> Shape | None:
+        """Most of the rest give a number, whatever they take."""
         match node:
             case tree.Norm(operand, tree.Notation() as which) if (
                 _capital(operand) or which.source[0].text in _OF_FUNCTIONS
@@ -173,8 +160,9 @@ class Inference:
             case tree.Absolute(operand):
                 self.visit(operand)
             case _:
-                return False
-        return True
+                self.each(node.children)
+                return ALGEBRA if isinstance(node, tree.Generated) else None
+        return SCALAR
 
     def _symbol(self, node: tree.Symbol, wanted: Shape | None) -> Shape | None:
         self.each(node.subscripts)
@@ -210,9 +198,8 @@ class Inference:
         if node.name == "diag":
             self.visit(node.body)
             return MATRIX
-        return self.visit(
-            node.body, wanted if node.name in ("sum", "prod", "union", "intersection") else SCALAR
-        )
+        like_its_terms = node.name in ("sum", "prod", "union", "intersection")
+        return self.visit(node.body, wanted if like_its_terms else SCALAR)
 
     def _gradient(self, node: tree.Gradient, wanted: Shape | None) -> Shape | None:
         self.visit(node.call, SCALAR)
@@ -226,20 +213,16 @@ class Inference:
     def _moment(self, node: tree.Moment, wanted: Shape | None) -> Shape | None:
         for each in tree.listed(node.given):
             named = isinstance(each, tree.Symbol) and node.name == "P" and bare_letter(each.name) in "ABCE"
-            if (
-                isinstance(each, tree.Symbol)
-                and each.name.startswith(r"\mathcal")
-                and bare_letter(each.name) not in "AE"
-            ):
-                self.shapes.setdefault(each.key, ALGEBRA)
+            if isinstance(each, tree.Symbol) and each.name.startswith(r"\mathcal"):
+                if bare_letter(each.name) not in "AE":
+                    self.shapes.setdefault(each.key, ALGEBRA)
             self.visit(each, EVENT if named or isinstance(each, tree.Lattice) else None)
         if node.name != "P":  # the variance of a vector is a matrix for some, and a number for others
             shape = self.alike(node.operands, wanted if node.name == "E" else None)
             return shape if node.name == "E" or shape not in ARRAYS else None
         for each in tree.listed(node.operands[0]):
-            density = isinstance(each, tree.Symbol) and (
-                not is_capital(each.name) or bare_letter(each.name) in "XYZ"
-            )
+            name = each.name if isinstance(each, tree.Symbol) else ""
+            density = name and (not is_capital(name) or bare_letter(name) in "XYZ")
             self.visit(each, None if density else EVENT)
         return SCALAR
 
@@ -263,17 +246,13 @@ class Inference:
         if sign in _EQUALITIES:
             self.alike(sides, None)
         elif sign in (r"\subseteq", r"\supseteq"):
-            fields = (r"\mathcal{F", r"\mathcal{G", r"\mathcal{H")
-            calligraphic = all(
-                isinstance(each, tree.Symbol) and each.name.startswith(fields) for each in sides
-            )
-            self.alike(sides, ALGEBRA if calligraphic and self.guessing else None)
+            fields = all(isinstance(each, tree.Symbol) and each.name.startswith(_FIELDS) for each in sides)
+            self.alike(sides, ALGEBRA if fields and self.guessing else None)
         elif sign in (r"\in", r"\notin"):
             sized = isinstance(right, tree.Universe) and (SCALAR, VECTOR, MATRIX)[min(len(right.sizes), 2)]
             self.visit(left, sized or (SCALAR if isinstance(right, tree.Tuple | tree.Range) else None))
-            self.visit(
-                right, SET if isinstance(right, tree.Symbol) and self.known(left) is not EVENT else None
-            )
+            named = isinstance(right, tree.Symbol) and self.known(left) is not EVENT
+            self.visit(right, SET if named else None)
         else:
             self.each(sides, SCALAR if sign in INEQUALITIES else MATRIX if sign in LOEWNER else None)
 
@@ -283,61 +262,48 @@ class Inference:
         if hints.count(VECTOR) == 2 and (len(factors) == 2 or node.joint == "dot"):
             self.each(factors)
             return VECTOR if node.joint == "times" else SCALAR
-        _complete(factors, hints, wanted, self.guessing)
+        self._complete(factors, hints, wanted)
         shapes = [self.visit(each, hint) for each, hint in zip(factors, hints, strict=True)]
-        arrays = [each for each in shapes if each in ARRAYS]
+        arrays = [each for each in shapes if each and each in ARRAYS]
         if not arrays:
             return SCALAR if all(shapes) else None
         if None in shapes[shapes.index(arrays[-1]) :] and arrays[-1] is not VECTOR:
             return None
-        return _product_of(arrays)
+        return reduce(_times, arrays, SCALAR)
+
+    def _complete(self, factors: Sequence[Node], hints: list[Shape | None], wanted: Shape | None) -> None:
+        """Fill in the shapes that the factors need for their product to make sense."""
+        transposed = [i for i, each in enumerate(factors) if isinstance(each, tree.Transpose)]
+        if transposed and wanted is SCALAR and hints[transposed[0]] is None:
+            hints[transposed[0]] = ROW
+        unknown = [i for i, each in enumerate(factors) if not (hints[i] or _is_numeral(each))]
+        if ROW in hints and wanted is not ROW and VECTOR not in hints:
+            if later := [i for i in unknown if i > hints.index(ROW)]:
+                hints[next((i for i in later if not _capital(factors[i])), later[-1])] = VECTOR
+        if not any(hint in ARRAYS for hint in hints):
+            if wanted is SCALAR and not transposed:
+                hints[:] = [hint or SCALAR for hint in hints]
+            elif wanted in ARRAYS and unknown and (self.guessing or len(unknown) == 1):
+                latin = [i for i in unknown if not _is_greek(factors[i])]
+                capitals = [i for i in unknown if _capital(factors[i]) and wanted is MATRIX]
+                hints[(capitals or latin or unknown)[-1]] = wanted
+        for i in (i for i in reversed(unknown) if self.guessing and hints[i] is None):
+            before, after = hints[i - 1] if i else None, hints[i + 1] if i + 1 < len(hints) else None
+            if _capital(factors[i]) and (after in (VECTOR, MATRIX) or before in (ROW, MATRIX)):
+                hints[i] = MATRIX
+            elif before is MATRIX and wanted is not MATRIX:
+                hints[i] = VECTOR
 
 
-def _product_of(arrays: Sequence[Shape | None]) -> Shape | None:
-    result: Shape | None = SCALAR
-    for shape in arrays:
-        if result is ROW:
-            result = SCALAR if shape is VECTOR else ROW
-        else:
-            result = shape if result is SCALAR or shape is VECTOR else MATRIX
-    return result
+def _times(left: Shape, right: Shape) -> Shape:
+    if left is ROW:
+        return SCALAR if right is VECTOR else ROW
+    return right if left is SCALAR or right is VECTOR else MATRIX
 
 
-def _complete(
-    factors: Sequence[Node], hints: list[Shape | None], wanted: Shape | None, guessing: bool
-) -> None:
-    """Fill in the shapes that the factors need for their product to make sense."""
-    transposed = [i for i, each in enumerate(factors) if isinstance(each, tree.Transpose)]
-    if transposed and wanted is SCALAR and hints[transposed[0]] is None:
-        hints[transposed[0]] = ROW
-    unknown = [
-        i
-        for i, hint in enumerate(hints)
-        if hint is None and not isinstance(factors[i], tree.Number) and factors[i] != DOTS
-    ]
-    if ROW in hints and wanted is not ROW:
-        row = hints.index(ROW)
-        later = [i for i in unknown if i > row]
-        if later and VECTOR not in hints[row:] and VECTOR not in hints[:row]:
-            hints[next((i for i in later if not _capital(factors[i])), later[-1])] = VECTOR
-    if not any(hint in ARRAYS for hint in hints):
-        if wanted is SCALAR and not transposed:
-            hints[:] = [hint or SCALAR for hint in hints]
-        elif wanted in ARRAYS and unknown and (guessing or len(unknown) == 1):
-            latin = [
-                i
-                for i in unknown
-                if not isinstance(each := factors[i], tree.Symbol) or bare_letter(each.name) not in GREEK
-            ]
-            capitals = [i for i in unknown if _capital(factors[i]) and wanted is MATRIX]
-            hints[(capitals or latin or unknown)[-1]] = wanted
-    for i in reversed(unknown) if guessing else ():
-        before, after = hints[i - 1] if i else None, hints[i + 1] if i + 1 < len(hints) else None
-        if (
-            hints[i] is None
-            and _capital(factors[i])
-            and (after in (VECTOR, MATRIX) or before in (ROW, MATRIX))
-        ):
-            hints[i] = MATRIX
-        elif hints[i] is None and before is MATRIX and wanted is not MATRIX:
-            hints[i] = VECTOR
+def _is_numeral(node: Node) -> bool:
+    return isinstance(node, tree.Number) or node == DOTS
+
+
+def _is_greek(node: Node) -> bool:
+    return isinstance(node, tree.Symbol) and bare_letter(node.name) in GREEK

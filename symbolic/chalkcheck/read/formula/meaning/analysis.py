@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.read.formula.evidence.counting import is_counter, limits_by_custom
@@ -13,7 +14,7 @@ from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.meaning.names import derivative
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.atoms import Atom
+from chalkcheck.read.formula.tex.atoms import Atom, made
 from chalkcheck.read.formula.tex.fonts import is_bold
 from chalkcheck.terms import (
     INFINITE,
@@ -23,7 +24,6 @@ from chalkcheck.terms import (
     PROPOSITION,
     REAL,
     TRUE,
-    ZERO,
     Array,
     Op,
     Term,
@@ -32,11 +32,11 @@ from chalkcheck.terms import (
     build,
     conjuncts,
     equal,
-    exists,
     fits,
     number,
     rational,
     substitute,
+    summation,
     variable,
 )
 from chalkcheck.terms.opaque import ADMISSIBLE, uninterpreted
@@ -83,23 +83,21 @@ def _discrete(context: Context, node: tree.Large, names: Sequence[str], conditio
     if not names:
         return context.term(node.body)
     name, *rest = names
-    inner = [each for each in conditions if any(symbol.name in rest for symbol in each.free)]
+    inner = [each for each in conditions if _mentions(each, rest)]
     tests = [each for each in conditions if each not in inner]
     ranges = [each for each in _signed(tests, r"\in") if each.left.letter == name]
     ends = None
     if ranges:
         tests.remove(ranges[0])
         if (ends := logic.integer_range(context, ranges[0].right)) is None:
-            return _over_members(context, node, name, ranges[0].right, tests, (rest, inner))
+            return _over_members(context, node, [name, *rest], ranges[0].right, tests, inner)
     index = variable(name, INTEGER)
     inside = context.binding(index)
     remaining = [part for each in inside.terms(tests) for part in conjuncts(each)]
     low, high = ends or _ends(index, remaining)
     if high is None and rest:  # in 1 ≤ i < j ≤ n, i is at most n too
         following = variable(rest[0], INTEGER)
-        links = [
-            each for each in _signed(inner, "<", r"\le") if all(x.name not in rest[1:] for x in each.free)
-        ]
+        links = [each for each in _signed(inner, "<", r"\le") if not _mentions(each, rest[1:])]
         chain = inside.binding(following).terms(links)
         if any(each.args == (index, following) for each in chain):
             high = _ends(following, [each for each in chain if index not in each.free])[1]
@@ -111,6 +109,10 @@ def _discrete(context: Context, node: tree.Large, names: Sequence[str], conditio
     if result.op in (Op.SUPREMUM, Op.INFIMUM) and high == INFINITY:
         _attains(context, node, [index], result.args[0](index) & equal(result.args[1](index), result))
     return result
+
+
+def _mentions(node: Node, names: Sequence[str]) -> bool:
+    return any(each.name in names for each in node.free)
 
 
 def _signed(conditions: Sequence[Node], *signs: str) -> list[tree.Relation]:
@@ -129,9 +131,8 @@ def _one_by_one(condition: Node | None) -> list[Node]:
         case tree.Junction(parts, "and"):
             return [each for part in parts for each in _one_by_one(part)]
         case tree.Relation(left, right):
-            return [
-                replace(condition, left=a, right=b) for a in tree.listed(left) for b in tree.listed(right)
-            ]
+            pairs = product(tree.listed(left), tree.listed(right))
+            return [replace(condition, left=a, right=b) for a, b in pairs]
     return [condition] if condition else []
 
 
@@ -142,12 +143,8 @@ def _ends(index: Term, conditions: list[Term]) -> tuple[Term | None, Term | None
         if each.op in (Op.LT, Op.LE, Op.GT, Op.GE):
             small, large = each.args if each.op in (Op.LT, Op.LE) else each.args[::-1]
             upper, end = (True, large) if small == index else (False, small)
-            if (
-                index in (small, large)
-                and index not in end.free
-                and upper not in ends
-                and end.sort == INTEGER
-            ):
+            bounds = index in (small, large) and index not in end.free and end.sort == INTEGER
+            if bounds and upper not in ends:
                 step = (-1 if upper else 1) * (each.op in (Op.LT, Op.GT))
                 value = rational(end)
                 moved = number(value + step) if value is not None else end - ONE if upper else end + ONE
@@ -159,43 +156,30 @@ def _ends(index: Term, conditions: list[Term]) -> tuple[Term | None, Term | None
 def _operator(name: str, index: Term, low: Term, high: Term, condition: Term, body: Term) -> Term:
     op = _OVER_A_RANGE[name]
     if op in (Op.MAXIMUM, Op.MINIMUM) and (condition != TRUE or INFINITE in (low.sort, high.sort)):
-        limits = [
-            each for each in (low <= index, index <= high) if all(arg.sort != INFINITE for arg in each.args)
-        ]
+        limits = [each for each, end in ((low <= index, low), (index <= high, high)) if end.sort != INFINITE]
         extremum = Op.SUPREMUM if op is Op.MAXIMUM else Op.INFIMUM
         return build(extremum, bind(index, all_of([*limits, condition])), bind(index, body), spelling=name)
     if isinstance(body.sort, Array) and (op is not Op.SUM or high == INFINITY):
         raise Vague("cannot read a product or series of arrays")
     if condition != TRUE:
-        neutral = (
-            build(Op.ZERO, data=body.sort) if isinstance(body.sort, Array) else ZERO if op is Op.SUM else ONE
-        )
-        body = build(Op.IF, condition, body, neutral)
+        body = build(Op.IF, condition, body, logic.zero_like(body) if op is Op.SUM else ONE)
     if low.sort == INFINITE or (high.sort == INFINITE and (op is not Op.SUM or high != INFINITY)):
         raise Vague("cannot read an infinite product, or a sum from −∞")
-    return (
-        build(Op.SERIES, low, bind(index, body))
-        if high == INFINITY
-        else build(op, low, high, bind(index, body))
-    )
+    return summation(index, low, high, body) if op is Op.SUM else build(op, low, high, bind(index, body))
 
 
 def _over_members(
-    context: Context,
-    node: tree.Large,
-    name: str,
-    members: Node,
-    tests: list[Node],
-    inner: tuple[list[str], list[Node]],
+    context: Context, node: tree.Large, names: list[str], members: Node, tests: list[Node], inner: list[Node]
 ) -> Term:
     """Over a set of which nothing is known, by counting through its members."""
+    name, *rest = names
     if not members.source or isinstance(members, tree.Tuple | tree.Universe):
         raise Vague("cannot read a sum over a continuum")
     position = variable(name + " ", INTEGER)
     sort = INTEGER if is_counter(name, None, node.body) else context.sort(Key(name))
     stand_in = variable(name, sort)
     inside = replace(context.binding(stand_in), members=context.members | {name})
-    condition, body = all_of(inside.terms(tests)), _discrete(inside, node, *inner)
+    condition, body = all_of(inside.terms(tests)), _discrete(inside, node, rest, inner)
     braces = Atom("bracket", "( )", 0, 0, (members.source,))
     member = context.notation((braces,), sort, last=position)
     condition, body = (substitute(each, {stand_in: member}) for each in (condition, body))
@@ -228,9 +212,7 @@ def _attains(context: Context, node: tree.Large, variables: Sequence[Term], atta
     if node.name in ("max", "min") and not (context.scope.notes or context.continuous):
         if context.bound:
             raise Unread(f"cannot tell whether this '{node.name}' is attained; write 'sup' or 'inf'")
-        for each in reversed(variables):
-            attained = exists(each, attained)
-        context.record.attained.append(attained)
+        context.record.attained.append(logic.for_some(variables, attained))
 
 
 def function_of(context: Context, node: tree.Lambda, counts: bool = False) -> Term:
@@ -253,31 +235,21 @@ def _integral(context: Context, node: tree.Integral) -> Term:
         case (tree.Universe("R", "", ()),):
             return build(Op.INTEGRAL, -INFINITY, INFINITY, _scalar_function(context, function))
         case (low, high) | (tree.Tuple((low, high)),):
-            if any(
-                tree.INFINITY in end.walk()
-                for end in (low, high)
-                if not isinstance(end, tree.Sign | tree.Negative)
-            ):
+            compound = (end for end in (low, high) if not isinstance(end, tree.Sign | tree.Negative))
+            if tree.INFINITY in tree.every(tree.Sign, compound):
                 raise Vague("cannot read arithmetic on ∞")
             return build(Op.INTEGRAL, *context.terms((low, high)), _scalar_function(context, function))
     name = function.bound[0]
-    if not context.scope.notes or not any(each.name == name for each in function.body.free):
+    if not context.scope.notes or not _mentions(function.body, [name]):
         raise Vague("cannot tell what an integral runs over")
     x = variable(name, REAL if context.sort(Key(name)) == INTEGER else context.sort(Key(name)))
     integrand = bind(x, replace(context.binding(x), members=context.members | {name}).term(function.body))
     region = node.ends[0].source if node.ends else ()
-    measure = (
-        (*node.measure.source, Atom("sign", "(#0)", 0, 0)) if node.measure else (Atom("sign", "#0", 0, 0),)
-    )
-    atoms = Atom("sign", r"\int", 0, 0, sub=region), Atom("sign", r"#(1) \, d", 0, 0), *measure
+    measure = (*node.measure.source, made("(#0)")) if node.measure else (made("#0"),)
+    atoms = made(r"\int", region), made(r"#(1) \, d"), *measure
     point = () if node.ends or node.measure else (context.term(tree.Symbol(name)),)  # of an antiderivative
-    return context.notation(
-        atoms,
-        integrand.args[0].sort if isinstance(integrand.args[0].sort, Array) else REAL,
-        "",
-        integrand,
-        *point,
-    )
+    sort = integrand.args[0].sort
+    return context.notation(atoms, sort if isinstance(sort, Array) else REAL, "", integrand, *point)
 
 
 def _approaching(context: Context, node: tree.Approach) -> tuple[Term, Term, int]:

@@ -1,7 +1,8 @@
 """Numbers, arrays, and the elementary functions."""
 
 import math
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 
@@ -13,7 +14,7 @@ from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.meaning.names import is_usual
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
-from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom
+from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom, made
 from chalkcheck.terms import (
     FALSE,
     INFINITE,
@@ -40,6 +41,15 @@ from chalkcheck.terms import (
 )
 
 _OPERATORS = {"tr": Op.TRACE, "det": Op.DETERMINANT}
+_ESTIMATES: dict[Op, Callable[..., float]] = {
+    Op.NEG: operator.neg,
+    Op.ADD: lambda *terms: sum(terms),
+    Op.MUL: lambda *factors: math.prod(factors),
+    Op.DIV: operator.truediv,
+    Op.POW: math.pow,
+    Op.FACTORIAL: lambda n: math.gamma(n + 1),
+}
+_OPPOSITES = ({Op.LT, Op.GE}, {Op.LE, Op.GT}, {Op.LE, Op.GE}, {Op.EQ, Op.NE})  # one of each pair holds
 
 
 class Rough(Unread):
@@ -89,18 +99,14 @@ def _product(context: Context, node: tree.Product) -> Term:
         if node.joint != "dot":
             raise Vague("cannot read this product of two vectors")
         return build(Op.INNER, *context.terms(node.items))
-    nodes = [
-        each for item in node.items for each in (item.items if isinstance(item, tree.Product) else [item])
-    ]
+    nodes = [x for item in node.items for x in (item.items if isinstance(item, tree.Product) else [item])]
     if nodes[-1] == DOTS:
         raise Unread(r"cannot tell what '\dots' stands for")
     factors = []
     for each in dots.listed(context, nodes):
         if isinstance(each, dots.Run) and (each.high == INFINITY or isinstance(each.body.sort, Array)):
             raise Vague("cannot read an infinite product, or a run of matrices")
-        factors.append(
-            build(Op.PRODUCT, each.low, each.high, each.function) if isinstance(each, dots.Run) else each
-        )
+        factors.append(each.under(Op.PRODUCT) if isinstance(each, dots.Run) else each)
     if any(each.sort == PROPOSITION for each in factors):
         raise Vague("cannot read a product of events")
     return product(factors)
@@ -126,33 +132,20 @@ def product(factors: Sequence[Term]) -> Term:
 
 def _quotient(context: Context, node: tree.Quotient) -> Term:
     top, bottom = context.terms(node.children)
-    return (
-        build(Op.SCALE, ONE / bottom, top)
-        if isinstance(top.sort, Array)
-        else (top / bottom).spelled(node.spelling)
-    )
+    if isinstance(top.sort, Array):
+        return build(Op.SCALE, ONE / bottom, top)
+    return (top / bottom).spelled(node.spelling)
 
 
 def _estimate(term: Term) -> float | None:
     """The rough value of a term made of numerals."""
-    if term.free or term.op not in (Op.NUMBER, Op.NEG, Op.ADD, Op.MUL, Op.DIV, Op.POW, Op.FACTORIAL):
+    if term.free or not (term.op is Op.NUMBER or term.op in _ESTIMATES):
         return None
     values = [value for value in map(_estimate, term.args) if value is not None]
     if len(values) < len(term.args):
         return None
     try:
-        match term.op:
-            case Op.NUMBER:
-                return float(term.value)
-            case Op.NEG:
-                return -values[0]
-            case Op.ADD | Op.MUL:
-                return sum(values) if term.op is Op.ADD else math.prod(values)
-            case Op.DIV:
-                return values[0] / values[1]
-            case Op.POW:
-                return math.pow(*values)
-        return math.gamma(values[0] + 1)
+        return float(term.value) if term.op is Op.NUMBER else _ESTIMATES[term.op](*values)
     except OverflowError:
         return math.inf
     except (ZeroDivisionError, ValueError):
@@ -191,7 +184,7 @@ def _array_power(context: Context, base: Term, exponent: Term) -> Term:
     if base.sort.rows == base.sort.columns and value is not None and value in range(-4, 5):
         factor = build(Op.INVERSE, base) if value < 0 else base
         powers = [factor] * abs(int(value)) or [build(Op.IDENTITY, data=base.sort)]
-        return reduce(lambda left, right: left * right, powers)
+        return reduce(operator.mul, powers)
     if base.sort.columns == ONE and value == 2:
         raise SortError("a vector has no square")
     return context.opaque("#(1)^{#2}", base.sort, base, exponent)
@@ -205,9 +198,8 @@ def _root(context: Context, node: tree.Root) -> Term:
     if order is None or order.denominator != 1 or order < 2:
         return radicand ** (ONE / degree[0])
     if order % 2 and (_estimate(radicand) or 0) < 0:  # the real root, which a power does not give
-        return -build(
-            Op.POW, radicand.args[0] if radicand.op is Op.NEG else -radicand, 1 / order, spelling="root"
-        )
+        positive = radicand.args[0] if radicand.op is Op.NEG else -radicand
+        return -build(Op.POW, positive, 1 / order, spelling="root")
     return build(Op.POW, radicand, 1 / order, spelling="root")
 
 
@@ -230,20 +222,15 @@ def _elementary(context: Context, name: str, argument: Term) -> Term:
 
 def _function(context: Context, node: tree.Elementary) -> Term:
     argument = context.term(node.operand)
-    return (
-        build(Op.LOG, argument, context.term(node.base))
-        if node.base
-        else _elementary(context, node.name, argument)
-    )
+    if node.base:
+        return build(Op.LOG, argument, context.term(node.base))
+    return _elementary(context, node.name, argument)
 
 
 def _extreme(context: Context, node: tree.Extreme) -> Term:
     largest = node.name in ("max", "sup")
-    parts = []
-    for each in dots.listed(context, node.items):
-        if isinstance(each, dots.Run):
-            each = build(Op.MAXIMUM if largest else Op.MINIMUM, each.low, each.high, each.function)
-        parts.append(each)
+    op, items = Op.MAXIMUM if largest else Op.MINIMUM, dots.listed(context, node.items)
+    parts = [each.under(op) if isinstance(each, dots.Run) else each for each in items]
     if len(node.items) == 1 or not all(fits(each.sort, REAL) for each in parts):
         raise Vague(f"cannot tell what '{node.name}' ranges over")
     return parts[0] if len(parts) == 1 else build(Op.MAX if largest else Op.MIN, *parts)
@@ -251,23 +238,22 @@ def _extreme(context: Context, node: tree.Extreme) -> Term:
 
 def _absolute(context: Context, node: tree.Absolute) -> Term:
     """Between bars, a set has a size and a matrix a determinant, which are not absolute values."""
-    match inner := node.operand:
-        case tree.Symbol(name) if name.startswith(r"\mathcal") or context.facts.shapes.get(inner.key) in (
-            Shape.SET,
-            Shape.EVENT,
-        ):
-            return cardinality(context, inner)
-        case tree.Brackets(_, shape) if shape != ROUND and inner.core.letter:
-            return cardinality(context, inner)
-        case (
-            tree.Set()
-            | tree.Difference()
-            | tree.Lattice(_, r"\cup" | r"\cap")
-            | tree.Large(_, "union" | "intersection")
-        ):
-            return cardinality(context, inner)
-    value = context.term(inner)
+    if _is_set(context, node.operand):
+        return cardinality(context, node.operand)
+    value = context.term(node.operand)
     return abs(value) if fits(value.sort, REAL) else context.opaque("|#1|", REAL, value)
+
+
+def _is_set(context: Context, node: Node) -> bool:
+    match node:
+        case tree.Symbol(name):
+            shape = context.facts.shapes.get(node.key)
+            return name.startswith(r"\mathcal") or shape in (Shape.SET, Shape.EVENT)
+        case tree.Brackets():
+            return node.shape != ROUND and bool(node.core.letter)
+        case tree.Lattice(_, r"\cup" | r"\cap") | tree.Large(_, "union" | "intersection"):
+            return True
+    return isinstance(node, tree.Set | tree.Difference)
 
 
 def cardinality(context: Context, members: Node) -> Term:
@@ -279,7 +265,7 @@ def _norm(context: Context, node: tree.Norm) -> Term:
         raise Vague("cannot read the norm of a measure")
     operand = context.term(node.operand)
     if isinstance(node.which, tree.Notation):
-        return context.notation((Atom("sign", r"\|", 0, 0, sub=node.which.source),), REAL, r"\|#1", operand)
+        return context.notation((made(r"\|", node.which.source),), REAL, r"\|#1", operand)
     if not isinstance(operand.sort, Array):
         if operand.random or not context.scope.notes:
             raise Vague("cannot tell which norm of a number is meant")
@@ -327,7 +313,7 @@ def _cases(context: Context, node: tree.Cases) -> Term:
     if None in node.conditions[:-1]:
         raise Unread("'otherwise' is not the last row of 'cases'")
     tests = context.terms(filter(None, node.conditions))
-    if len(tests) == len(values) and _are_opposites(tests):
+    if len(tests) == len(values) and any(_are_opposites(each, tests[-1]) for each in tests[:-1]):
         tests.pop()
     result = values.pop() if len(tests) < len(values) else ONE / ZERO
     for test, value in zip(reversed(tests), reversed(values), strict=True):
@@ -335,21 +321,9 @@ def _cases(context: Context, node: tree.Cases) -> Term:
     return result
 
 
-def _are_opposites(tests: Sequence[Term]) -> bool:
-    """Does the last condition hold whenever an earlier one fails?"""
-    opposite = {
-        Op.LT: (Op.GE,),
-        Op.LE: (Op.GT, Op.GE),
-        Op.GT: (Op.LE,),
-        Op.GE: (Op.LT, Op.LE),
-        Op.EQ: (Op.NE,),
-        Op.NE: (Op.EQ,),
-    }
-    last = tests[-1]
-    return any(
-        (each.args == last.args and last.op in opposite.get(each.op, ())) or last == ~each
-        for each in tests[:-1]
-    )
+def _are_opposites(earlier: Term, last: Term) -> bool:
+    """Does the last condition hold whenever the earlier one fails?"""
+    return (earlier.args == last.args and {earlier.op, last.op} in _OPPOSITES) or last == ~earlier
 
 
 def _order(context: Context, node: tree.Order) -> Term:

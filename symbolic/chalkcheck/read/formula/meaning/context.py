@@ -16,7 +16,7 @@ from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import is_tag, split_name
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, has_words, walk, written
 from chalkcheck.terms import (
     INTEGER,
     LAW,
@@ -37,6 +37,7 @@ from chalkcheck.terms.sorts import dimensions
 Rules = dict[type[Node], Callable[["Context", Any], Term]]  # each takes the nodes of its own type
 
 _MOST_SIZES = 6
+_FIXED = re.compile(r"[edEP]|\\pi|\\math(bb|rm|cal).*")  # in unknown notation, these letters are no variables
 UNNAMED_SIZE = variable(r"\dim", INTEGER)
 
 
@@ -98,38 +99,27 @@ class Context:
         if shape not in (Shape.VECTOR, Shape.ROW, Shape.MATRIX):
             special = {Shape.EVENT: PROPOSITION, Shape.ALGEBRA: SIGMA_ALGEBRA}
             return special.get(shape, INTEGER if self.facts.whole.get(key) else REAL)
-        count = 2 if shape is Shape.MATRIX else 1
-        stated = self.facts.sizes.get(key, ())
-        sizes = (
-            [self.size(each) for each in stated]
-            if len(stated) == count
-            else [self.some_size((key, i)) for i in range(count)]
-        )
-        return (
-            Array(ONE, sizes[0]) if shape is Shape.ROW else Array(sizes[0], sizes[1] if count == 2 else ONE)
-        )
+        axes, stated = range(2 if shape is Shape.MATRIX else 1), self.facts.sizes.get(key, ())
+        sizes = (self.size(stated[i]) if len(stated) == len(axes) else self.some_size((key, i)) for i in axes)
+        rows, columns = [*sizes, ONE][:2]
+        return Array(columns, rows) if shape is Shape.ROW else Array(rows, columns)
 
     def size(self, node: Node) -> Term:
         """The size of an array, which is an integer whatever else is known of its letter."""
         if node.letter:
             return variable(node.letter, INTEGER)
-        whole = replace(
-            self.facts, whole=dict.fromkeys((each.key for each in node.free), True), shapes={}, random={}
-        )
-        size = replace(
-            self, facts=whole, bound={}, scope=replace(self.scope, variables=()), record=Record()
-        ).term(node)
+        whole = replace(self.facts, whole={each.key: True for each in node.free}, shapes={}, random={})
+        scope = replace(self.scope, variables=())
+        size = replace(self, facts=whole, bound={}, scope=scope, record=Record()).term(node)
         if size.sort != INTEGER:
             raise Unread(f"'{written(node.source)[:40]}' cannot be the size of an array")
         return size
 
     def known_sizes(self) -> list[Term]:
         if not self.record.sizes:
-            written_sizes = dict.fromkeys(
-                each for sizes in self.facts.sizes.values() for each in reversed(sizes)
-            )
+            stated = dict.fromkeys(each for sizes in self.facts.sizes.values() for each in reversed(sizes))
             sizes = [size for each in self.scope.variables for size in dimensions(each.sort)]
-            for each in islice(written_sizes, _MOST_SIZES):
+            for each in islice(stated, _MOST_SIZES):
                 with suppress(Unread, SortError):
                     sizes.append(self.size(each))
             self.record.sizes += list(dict.fromkeys(each for each in sizes if each != ONE)) or [UNNAMED_SIZE]
@@ -145,11 +135,10 @@ class Context:
         """The sort that a node of unknown meaning must have, to fit where it stands."""
         return self.sort(Key(str(id(node))), self.shapes.get(id(node), Shape.SCALAR))
 
-    def opaque(self, template: str, sort: Sort, *arguments: Term, random: bool = False) -> Term:
+    def opaque(self, template: str, sort: Sort, *arguments: Term) -> Term:
         if not self.scope.notes:
             raise Unread(f"the meaning of '{re.sub(r'#[(]?[0-9]+[)]?', '…', template)[:50]}' is not known")
-
-        return uninterpreted(template, sort, *arguments, random=random)
+        return uninterpreted(template, sort, *arguments)
 
     def notation(
         self, atoms: Atoms, sort: Sort, before: str = "", *arguments: Term, last: Term | None = None
@@ -165,34 +154,30 @@ class Context:
         def punch(atom: Atom) -> Atom:
             name, sub, primes, exponent = split_name(atom) if atom.kind == "letter" else ("", (), 0, ())
             name += "'" * primes
-            fixed = name in ("e", "d", r"\pi", "E", "P") or name.startswith(
-                (r"\mathbb", r"\mathrm", r"\mathcal")
-            )
+            fixed = _FIXED.fullmatch(name)
             if name and not sub and (name in self.bound or not fixed):
                 holes.append(self.term(tree.Symbol(name)))
-                return Atom("sign", f"#({len(holes)})", 0, 0, sup=tuple(map(punch, exponent)))
-            parts = tuple(tuple(map(punch, part)) for part in atom.parts)
+                return Atom("sign", f"#({len(holes)})", 0, 0, sup=punched(exponent))
+            parts = tuple(map(punched, atom.parts))
             if name and all(is_tag(each, self.bound) or each.sign == "," for each in sub):
-                return replace(atom, sup=tuple(map(punch, atom.sup)))
+                return replace(atom, sup=punched(atom.sup))
             indexed.extend([name] if name and not fixed else [])
-            return replace(
-                atom, parts=parts, sub=tuple(map(punch, atom.sub)), sup=tuple(map(punch, atom.sup))
-            )
+            return replace(atom, parts=parts, sub=punched(atom.sub), sup=punched(atom.sup))
+
+        def punched(atoms: Atoms) -> Atoms:
+            return tuple(map(punch, atoms))
 
         if sum(atom.kind == "letter" for atom in walk(atoms)) > limits.MOST_HOLES:
             raise Unread(f"unknown notation has more than {limits.MOST_HOLES} letters")
-        template = before + written(tuple(map(punch, atoms)))
-        worded = any(atom.kind == "text" for atom in walk(atoms))
+        template, worded = before + written(punched(atoms)), has_words(walk(atoms))
         # Words can speak of any bound letter, and xᵢ may be a part of x.
         holes += (each for name, each in self.bound.items() if worded or name in indexed)
         if last is not None:
             holes.append(last)
             template += f"_{{[#{len(holes)}]}}"
         letters = {letter for atom in atoms for letter in atom.letters}
-        hidden = any(
-            random and key.name in letters and key != Key(key.name)
-            for key, random in self.facts.random.items()
-        )
+        compound = (key for key in self.facts.random if key.name in letters and key != Key(key.name))
+        hidden = any(self.facts.random[key] for key in compound)
         chancy = sort == PROPOSITION and (worded or not before)
         unseen = self.averaging and bool(indexed) and sort not in (LAW, SIGMA_ALGEBRA)  # xᵢ may be random
         random = hidden or chancy or unseen or (worded and "probability" in template)

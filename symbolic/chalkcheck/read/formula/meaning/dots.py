@@ -16,7 +16,9 @@ from chalkcheck.terms import (
     Term,
     add,
     bind,
+    build,
     fresh,
+    in_order,
     multiply,
     number,
     rational,
@@ -37,6 +39,10 @@ class Run:
     @property
     def function(self) -> Term:
         return bind(self.index, self.body)
+
+    def under(self, op: Op) -> Term:
+        """Their product, their maximum or the like."""
+        return build(op, self.low, self.high, self.function)
 
 
 def listed(context: Context, nodes: Sequence[Node]) -> list[Term | Run]:
@@ -64,19 +70,15 @@ def listed(context: Context, nodes: Sequence[Node]) -> list[Term | Run]:
 def _candidates(index: Term, before: list[Term], after: list[Term]) -> Iterator[Run]:
     first = before[-1]
     if not after:
-        if (
-            len(before) > 1
-            and (run := _pattern(index, before[-2], first))
-            and _shift(run.low, 1) == _tidy(run.high)
-        ):
+        run = _pattern(index, before[-2], first) if len(before) > 1 else None
+        if run and _shift(run.low, 1) == _tidy(run.high):
             yield Run(index, run.body, run.high, INFINITY)
         return
     last = after[0]
-    if (run := _pattern(index, first, last)) and not any(
-        each.op in (Op.POW, Op.FACTORIAL) for each in subterms(run.high)
-    ):
+    run = _pattern(index, first, last)
+    if run and not any(each.op in (Op.POW, Op.FACTORIAL) for each in subterms(run.high)):
         yield run
-    for end in sorted((each for each in last.free if each.sort == INTEGER), key=lambda each: each.order):
+    for end in in_order(each for each in last.free if each.sort == INTEGER):
         body = substitute(last, {end: index})
         for low in map(number, range(6)):
             if _tidy(bind(index, body)(low)) == _tidy(first):
@@ -87,27 +89,20 @@ def _pattern(index: Term, first: Term, last: Term) -> Run | None:
     """The two terms as one formula at two integers."""
     differences: set[tuple[Term, Term]] = set()
 
-    def merge(left: Term, right: Term, inside: bool) -> Term | None:
+    def merge(left: Term, right: Term) -> Term | None:
         if left == right:
             return left
         alike = left.op is right.op and left.data == right.data and len(left.args) == len(right.args) > 0
-        if (
-            alike
-            and left.op is not Op.LAMBDA
-            and not (left.op is Op.ADD and left.sort == right.sort == INTEGER)
-        ):
-            parts = [merge(a, b, True) for a, b in zip(left.args, right.args, strict=True)]
-            return (
-                None
-                if any(part is None for part in parts)
-                else left.with_args(*(p for p in parts if p is not None))
-            )
-        if left.sort == right.sort == INTEGER:
+        integers = left.sort == right.sort == INTEGER
+        if alike and left.op is not Op.LAMBDA and not (left.op is Op.ADD and integers):
+            parts = [part for part in map(merge, left.args, right.args) if part is not None]
+            return left.with_args(*parts) if len(parts) == len(left.args) else None
+        if integers:
             differences.add((left, right))
             return index
         return None
 
-    body = merge(first, last, False)
+    body = merge(first, last)
     return Run(index, body, *differences.pop()) if body is not None and len(differences) == 1 else None
 
 
@@ -127,18 +122,12 @@ def _widened(run: Run, before: list[Term], after: list[Term]) -> list[Term | Run
     for neighbour in earlier[-1:] + later[:1]:
         if (other := _pattern(run.index, neighbour, before[-1])) and other.body == run.body:
             return None
-    subscripted = any(
-        each.op in (Op.APPLY, Op.ENTRY) and run.index in each.free for each in subterms(run.body)
-    )
+    subscripted = any(run.index in x.free for x in subterms(run.body) if x.op in (Op.APPLY, Op.ENTRY))
     starts_plainly = low in (ZERO, ONE) and not earlier
     if low == run.low and not (subscripted or starts_plainly):
         return None
-    if (
-        rational(high) is not None
-        and not descends
-        and (rational(low) is None or (rational(low) or 0) > (rational(high) or 0))
-    ):
-        descends = True
+    start, end = rational(low), rational(high)
+    descends = descends or (end is not None and (start is None or start > end))
     return [*earlier, Run(run.index, run.body, *((high, low) if descends else (low, high))), *later]
 
 

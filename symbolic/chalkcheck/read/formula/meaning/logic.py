@@ -13,7 +13,7 @@ from chalkcheck.read.formula.meaning import dots
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
-from chalkcheck.read.formula.tex.atoms import CURLY, Atom
+from chalkcheck.read.formula.tex.atoms import CURLY, made
 from chalkcheck.read.formula.tex.spellings import LOEWNER
 from chalkcheck.terms import (
     INFINITE,
@@ -31,6 +31,7 @@ from chalkcheck.terms import (
     Term,
     all_of,
     any_of,
+    between,
     build,
     equal,
     exists,
@@ -61,20 +62,32 @@ def each(context: Context, subject: Node, statement: Callable[[Term], Term]) -> 
         if isinstance(item, Term):
             parts.append(statement(item))
         elif (body := statement(item.body)) != TRUE:
-            parts.append(forall(item.index, implies(within(item.index, item.low, item.high), body)))
+            parts.append(throughout(item, body))
     return all_of(parts)
+
+
+def throughout(run: dots.Run, statement: Term) -> Term:
+    return forall(run.index, implies(within(run.index, run.low, run.high), statement))
+
+
+def for_some(variables: Sequence[Term], statement: Term) -> Term:
+    return exists(variables[0], for_some(variables[1:], statement)) if variables else statement
+
+
+def zero_like(x: Term) -> Term:
+    return build(Op.ZERO, data=x.sort) if isinstance(x.sort, Array) else ZERO
 
 
 def within(x: Term, low: Term, high: Term) -> Term:
     if high == INFINITY:
         return TRUE if low == -INFINITY else x >= low
-    return x <= high if low == -INFINITY else (low <= x) & (x <= high)
+    return x <= high if low == -INFINITY else between(low, x, high)
 
 
 def relation(context: Context, node: tree.Relation) -> Term:
     left, right, sign = node.left, node.right, node.sign
     if node.subscript:  # A ≈_ε B has a meaning of the author's own
-        atoms = Atom("sign", sign, 0, 0, sub=node.subscript.source), Atom("sign", "#2", 0, 0)
+        atoms = made(sign, node.subscript.source), made("#2")
         return context.notation(atoms, PROPOSITION, "#1 ", *context.terms((left, right)))
     if sign == r"\in":
         return each(context, left, lambda x: member(context, x, right))
@@ -87,9 +100,9 @@ def relation(context: Context, node: tree.Relation) -> Term:
 
 def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
     if isinstance(left.sort, Array) and (right == ZERO or right.op is Op.ZERO):
-        right = build(Op.ZERO, data=left.sort)
+        right = zero_like(left)
     if isinstance(right.sort, Array) and (left == ZERO or left.op is Op.ZERO):
-        left = build(Op.ZERO, data=right.sort)
+        left = zero_like(right)
     if INFINITE in (left.sort, right.sort) and (opaque(left) or opaque(right)):  # ∑ₙ aₙ may have no end
         return context.opaque(f"#1 {sign} #2", PROPOSITION, left, right)
     if sign in _EQUALITIES:
@@ -100,11 +113,8 @@ def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
     if sign in LOEWNER and arrays and not context.scope.notes:
         small, large = (left, right) if "prec" in sign else (right, left)
         return definite(large if small.op is Op.ZERO else large - small, strictly=not sign.endswith("eq"))
-    if (
-        sign == r"\perp"
-        and all(side.random or side.sort == SIGMA_ALGEBRA for side in (left, right))
-        and not arrays
-    ):
+    chancy = all(side.random or side.sort == SIGMA_ALGEBRA for side in (left, right))
+    if sign == r"\perp" and chancy and not arrays:
         return build(Op.INDEPENDENT, algebra_of(left), algebra_of(right))
     if sign == r"\perp" and arrays and not left.random:
         return equal(build(Op.INNER, left, right), ZERO)
@@ -120,11 +130,7 @@ def definite(matrix: Term, strictly: bool) -> Term:
         raise Unread("only a matrix can be positive definite")
     x = fresh("x", [matrix], Array(matrix.sort.rows, ONE))
     form = build(Op.TRANSPOSE, x) * matrix * x
-    positive = (
-        implies(build(Op.NE, x, build(Op.ZERO, data=x.sort)), form > 0)
-        if strictly and isinstance(x.sort, Array)
-        else form >= 0
-    )
+    positive = implies(build(Op.NE, x, zero_like(x)), form > 0) if strictly else form >= 0
     return equal(build(Op.TRANSPOSE, matrix), matrix) & forall(x, positive)
 
 
@@ -132,9 +138,7 @@ def _inclusion(context: Context, small: Node, large: Node) -> Term:
     if context.shapes.get(id(small)) in (Shape.EVENT, Shape.ALGEBRA):
         left, right = context.terms((small, large))
         return build(Op.IMPLIES if left.sort == PROPOSITION else Op.COARSER, left, right)
-    return context.notation(
-        (*small.source, Atom("sign", r"\subseteq", 0, 0), *large.source), PROPOSITION, " "
-    )
+    return context.notation((*small.source, made(r"\subseteq"), *large.source), PROPOSITION, " ")
 
 
 def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] | None:
@@ -163,11 +167,8 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
 def member(context: Context, x: Term, members: Node) -> Term:
     """That x belongs to the set."""
     scalar = fits(x.sort, REAL)
-    if (
-        isinstance(members, tree.Set | tree.Brackets)
-        and members.shape == CURLY
-        and DOTS not in members.children
-    ):
+    braced = isinstance(members, tree.Set | tree.Brackets) and members.shape == CURLY
+    if braced and DOTS not in members.children:
         return any_of(compare(context, "=", x, value) for value in context.terms(members.children))
     if scalar and (ends := integer_range(context, members)) and ends[0] is not None:
         return all_of([TRUE if x.sort == INTEGER else whole(x), within(x, ends[0], ends[1])])
@@ -215,7 +216,7 @@ def enter(context: Context, node: tree.Large | tree.Quantified) -> tuple[Context
         variables.append(variable(name, sort, random=random))
     unknown = {
         each.left.letter
-        for each in (condition.every(tree.Relation) if condition else ())
+        for each in tree.every(tree.Relation, [condition])
         if each.sign == r"\in" and isinstance(each.right, tree.Symbol | tree.Power | tree.Notation)
     }
     return replace(context.binding(*variables), facts=facts, members=context.members | unknown), variables
@@ -230,39 +231,25 @@ def quantified(context: Context, node: tree.Large | tree.Quantified) -> Term:
     def end(index: Term, which: str) -> Term:
         return context.opaque(rf"{index.name}_{{\{which}}}", INTEGER)
 
-    if (
-        isinstance(node, tree.Large)
-        and not node.condition
-        and all(each.sort == INTEGER for each in variables)
-    ):
+    first, counting = variables[0], [each.sort == INTEGER for each in variables]
+    if isinstance(node, tree.Large) and not node.condition and all(counting):
         test = all_of(within(each, end(each, "min"), end(each, "max")) for each in variables)
-    elif (
-        not universal
-        and test.op in (Op.LE, Op.LT)
-        and test.args[0] == variables[0]
-        and variables[0].sort == INTEGER
-    ):
-        test = (end(variables[0], "min") <= variables[0]) & test  # ∃ t ≤ T
+    elif not universal and test.op in (Op.LE, Op.LT) and test.args[0] == first and counting[0]:
+        test = (end(first, "min") <= first) & test  # ∃ t ≤ T
     if result.sort != PROPOSITION:
         raise Vague("cannot read a number or a set as a statement")
     if universal:
         return TRUE if result == TRUE else forall(variables, implies(test, result))
-    result = all_of([test, result])
-    for bound in reversed(variables):
-        result = exists(bound, result)
-    return result
+    return for_some(variables, all_of([test, result]))
 
 
 def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:
     parts = []
     for item in dots.listed(context, nodes):
-        if isinstance(item, dots.Run):
-            test = within(item.index, item.low, item.high)
-            item = (
-                forall(item.index, implies(test, item.body))
-                if every
-                else exists(item.index, all_of([test, item.body]))
-            )
+        if isinstance(item, dots.Run) and every:
+            item = throughout(item, item.body)
+        elif isinstance(item, dots.Run):
+            item = exists(item.index, all_of([within(item.index, item.low, item.high), item.body]))
         if item.sort != PROPOSITION:
             raise Vague("cannot read a number or a set as a statement")
         parts.append(item)

@@ -77,10 +77,8 @@ def apply(context: Context, key: Key, arguments: Sequence[Term], shape: Shape | 
     if result is None:
         sort = context.sort(key, shape)
         random = context.facts.random.get(key, sort == PROPOSITION) and sort != SIGMA_ALGEBRA
-        for position, argument in reversed(list(enumerate(arguments))):
-            counts = position < key.subscripts or context.facts.whole.get(
-                slot(key, position - key.subscripts)
-            )
+        for position, argument in reversed(list(enumerate(arguments, -key.subscripts))):
+            counts = position < 0 or context.facts.whole.get(slot(key, position))
             sort = Function(REAL if argument.sort == INTEGER and not counts else argument.sort, sort)
         result = variable(key.name, sort, random=random)
     context.record.symbols[key] = result
@@ -94,11 +92,8 @@ def _declared(context: Context, key: Key, arguments: Sequence[Term]) -> Term | N
         if each.name == key.name:
             wanted, _ = signature(each.sort)
             as_written = all(sort == INTEGER for sort in wanted[: key.subscripts]) or not context.scope.notes
-            if (
-                len(wanted) == len(arguments)
-                and as_written
-                and all(fits(a.sort, b) for a, b in zip(arguments, wanted, strict=True))
-            ):
+            sorts = [argument.sort for argument in arguments]
+            if as_written and len(wanted) == len(sorts) and all(map(fits, sorts, wanted)):
                 return each
     return None
 
@@ -107,11 +102,7 @@ def _constant(context: Context, node: tree.Symbol) -> Term | None:
     name, shape = node.name, context.facts.shapes.get(node.key)
     if not is_usual(context, name) or node.arguments:
         return None
-    identity = (
-        bare_letter(name) == "I"
-        and "^" not in name
-        and (shape is Shape.MATRIX and not re.search(r"hat|bar|tilde", name))
-    )
+    identity = bare_letter(name) == "I" and shape is Shape.MATRIX and not re.search(r"\^|hat|bar|tilde", name)
     if (identity or name == r"\mathrm{Id}") and len(node.subscripts) <= 1:
         size = context.size(node.subscripts[0]) if node.subscripts else context.some_size(id(node))
         return build(Op.IDENTITY, data=Array(size, size))
@@ -221,10 +212,9 @@ def _unknown(context: Context, node: Node) -> Term:
     raise Vague(f"the meaning of '{written(node.source)[:50] or type(node).__name__.lower()}' is not known")
 
 
+_NO_TERMS = (tree.Family, tree.Tuple, tree.Universe, tree.Distribution, tree.Listing, tree.Range)
 RULES: Rules = {
-    **dict.fromkeys(
-        (tree.Family, tree.Tuple, tree.Universe, tree.Distribution, tree.Listing, tree.Range), _unknown
-    ),
+    **dict.fromkeys(_NO_TERMS, _unknown),
     tree.Symbol: _symbol,
     tree.Prime: _prime,
     tree.Gradient: _gradient,

@@ -39,7 +39,8 @@ from chalkcheck.terms import (
 )
 from chalkcheck.terms.opaque import opaque, spine, template_of, uninterpreted
 
-_OPERATORS = {"E": Op.EXPECTATION, "Var": Op.VARIANCE, "Cov": Op.COVARIANCE}
+_OPERATORS = {"E": Op.EXPECTATION, "P": Op.EXPECTATION, "Var": Op.VARIANCE, "Cov": Op.COVARIANCE}
+_UNCLEAR = "cannot tell what the expectation averages over"
 
 
 def _items(node: Node | None) -> Nodes:
@@ -53,10 +54,7 @@ def _event(context: Context, node: Node) -> Term:
 def generated(parts: Sequence[Term | dots.Run]) -> Term:
     if any(isinstance(each, dots.Run) and each.high == INFINITY for each in parts):
         raise Vague("cannot read the σ-algebra of an endless sequence")
-    terms = [
-        build(Op.HISTORY, each.low, each.high, each.function) if isinstance(each, dots.Run) else each
-        for each in parts
-    ]
+    terms = [each.under(Op.HISTORY) if isinstance(each, dots.Run) else each for each in parts]
     return terms[0] if len(terms) == 1 and terms[0].sort == SIGMA_ALGEBRA else build(Op.GENERATED, *terms)
 
 
@@ -113,58 +111,39 @@ def _over_all(context: Context, node: tree.Moment) -> Term:
         seen = {each for value in values for each in value.free if each.random}
         if law != BASE_LAW and seen and seen <= heads and node.given is None:
             values, law = [substitute(each, {x: _sample(x, law) for x in heads}) for each in values], BASE_LAW
-    elif (
-        subscript
-        and _is_time(context, subscript)
-        and algebra == TRIVIAL
-        and node.name != "P"
-        and values[0].random
-    ):
-        algebra, spelling = (
-            context.opaque(r"\mathcal{F}_{#1}", SIGMA_ALGEBRA, context.term(subscript)),
-            "subscript",
-        )
+    elif subscript and _is_time(subscript) and algebra == TRIVIAL and node.name != "P" and values[0].random:
+        algebra = context.opaque(r"\mathcal{F}_{#1}", SIGMA_ALGEBRA, context.term(subscript))
+        spelling = "subscript"
     elif subscript is not None:
         law = _law(context, subscript, values)
     if events:
         if law != BASE_LAW:
             raise Vague("cannot read conditioning on an event under another law")
         law = build(Op.TILT, indicator(all_of(events)))
-    return build(_OPERATORS.get(node.name, Op.EXPECTATION), *values, law, algebra, spelling=spelling)
+    return build(_OPERATORS[node.name], *values, law, algebra, spelling=spelling)
 
 
 def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
     """To average over some variables is to condition on the rest, a σ-algebra of which nothing is known."""
     named = subscript.operand if isinstance(subscript, tree.Drawn) else subscript
-    items = named.items if isinstance(named, tree.Listing | tree.Tuple) else (named,)
-    names = {each.name for each in items if isinstance(each, tree.Symbol)}
+    names = {each.name for each in tree.members(named) if isinstance(each, tree.Symbol)}
     if not names or not names.isdisjoint(context.bound):
-        raise Vague("cannot tell what the expectation averages over")
+        raise Vague(_UNCLEAR)
     keys = {each.key for each in beneath(node) if each.name in names}
     facts = replace(context.facts, random=context.facts.random | dict.fromkeys(keys, True))
-    scope = replace(
-        context.scope, variables=tuple(x for x in context.scope.variables if x.random or x.name not in names)
-    )
-    inside = replace(context, facts=facts, scope=scope)
+    kept = tuple(each for each in context.scope.variables if each.random or each.name not in names)
+    inside = replace(context, facts=facts, scope=replace(context.scope, variables=kept))
     values, (events, given) = _values(inside, node), _conditioning(inside, node.given)
     if events or not any(each.random for each in values):
-        raise Vague("cannot tell what the expectation averages over")
-    parameters = [
-        context.term(tree.Symbol(each)) for each in sorted({each.letter for each in subscript.free} - {""})
-    ]
+        raise Vague(_UNCLEAR)
+    parameters = context.terms(map(tree.Symbol, sorted({each.letter for each in subscript.free} - {""})))
     steady = [each for each in parameters if not each.random and each.sort != LAW]
     algebra = context.opaque(rf"\text{{all but }} {written(named.source)}", SIGMA_ALGEBRA, *steady)
     known = _random_names(context, subscript)
     plain = named is subscript and all(name in known or is_evident(Key(name)) for name in names)
     law = BASE_LAW if plain else context.opaque(written(subscript.source), LAW, *steady)
     algebra = algebra if given == TRIVIAL else build(Op.GENERATED, algebra, given)
-    return build(
-        _OPERATORS.get(node.name, Op.EXPECTATION),
-        *values,
-        law,
-        algebra,
-        spelling="probability" * (node.name == "P"),
-    )
+    return build(_OPERATORS[node.name], *values, law, algebra, spelling="probability" * (node.name == "P"))
 
 
 def _random_names(context: Context, subscript: Node | None) -> set[str]:
@@ -178,9 +157,8 @@ def _averaged(context: Context, node: tree.Moment) -> list[Term]:
     subscript = node.subscript
     if isinstance(subscript, tree.Drawn):
         drawn = subscript.operand
-        names = drawn.items if isinstance(drawn, tree.Listing | tree.Tuple) else (drawn,)
-        if not all(each.letter for each in names):
-            raise Vague("cannot tell what the expectation averages over")
+        if not all(each.letter for each in tree.members(drawn)):
+            raise Vague(_UNCLEAR)
         return [variable(each.name, context.sort(each.key), random=True) for each in drawn.free]
     symbols = [each for each in _items(subscript) if isinstance(each, tree.Symbol)]
     if not symbols or any(each != DOTS and each not in symbols for each in _items(subscript)):
@@ -189,7 +167,7 @@ def _averaged(context: Context, node: tree.Moment) -> list[Term]:
     random = all(context.facts.random.get(each.key) or is_evident(each.key) for each in symbols)
     events = any(context.facts.shapes.get(each.key) is Shape.EVENT for each in symbols)
     if random and not events and not any(each.key in inside for each in symbols):
-        raise Vague("cannot tell what the expectation averages over")
+        raise Vague(_UNCLEAR)
     return context.terms(symbols) if random and not events else []
 
 
@@ -198,8 +176,12 @@ def _drawn_law(context: Context, subscript: Node | None) -> Term:
     if not isinstance(subscript, tree.Drawn):
         return BASE_LAW
     fixed = [variable(each.name) for each in subscript.operand.free]
+    return _unknown_law(context.binding(*fixed), subscript)
+
+
+def _unknown_law(context: Context, subscript: Node) -> Term:
     try:
-        return context.binding(*fixed).notation(subscript.source, LAW)
+        return context.notation(subscript.source, LAW)
     except SortError:
         raise Vague("cannot read an expectation under a random law") from None
 
@@ -211,15 +193,14 @@ def _sample(x: Term, law: Term) -> Term:
     return uninterpreted(template, x.sort, *(each.args[1] for each in applications), random=True)
 
 
-def _is_time(context: Context, subscript: Node) -> bool:
+def _is_time(subscript: Node) -> bool:
     """Eₜ is the expectation given what is known at time t."""
     return [each.name for each in subscript.free] == ["t"] and isinstance(subscript, tree.Symbol | tree.Sum)
 
 
 def _law(context: Context, subscript: Node, values: Sequence[Term]) -> Term:
-    if subscript.letter == r"\mathbb{P}" or (
-        isinstance(subscript, tree.Elementary) and subscript.name == "tilt"
-    ):
+    tilted = isinstance(subscript, tree.Elementary) and subscript.name == "tilt"
+    if tilted or subscript.letter == r"\mathbb{P}":
         return context.term(subscript)
     if isinstance(subscript, tree.Symbol) and context.facts.shapes.get(subscript.key) is Shape.EVENT:
         return build(Op.TILT, indicator(context.term(subscript)))
@@ -232,11 +213,8 @@ def _law(context: Context, subscript: Node, values: Sequence[Term]) -> Term:
     if any(bare_letter(each.name) not in GREEK or isinstance(each.sort, Function) for each in inside):
         raise Vague("cannot tell whether the subscript is averaged over")
     if not any(each.random for each in values):
-        raise Vague("cannot tell what the expectation averages over")
-    try:
-        return context.notation(subscript.source, LAW)
-    except SortError:
-        raise Vague("cannot read an expectation under a random law") from None
+        raise Vague(_UNCLEAR)
+    return _unknown_law(context, subscript)
 
 
 def _relation(context: Context, node: tree.Relation) -> Term:

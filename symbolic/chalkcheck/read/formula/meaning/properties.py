@@ -46,10 +46,6 @@ def _integer(x: Term) -> Term:
     return TRUE if x.sort == INTEGER else whole(x)
 
 
-def _zero_like(x: Term) -> Term:
-    return build(Op.ZERO, data=x.sort) if isinstance(x.sort, Array) else ZERO
-
-
 def _orthogonal(x: Term) -> Term:
     square = build(Op.TRANSPOSE, x) * x
     if not isinstance(square.sort, Array):
@@ -74,7 +70,7 @@ _OF_EACH: dict[str, Callable[..., Term]] = {
     "constant": _constant,
     "measurable": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
     "adapted": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
-    "centred": lambda x: equal(expectation(x), _zero_like(x)),
+    "centred": lambda x: equal(expectation(x), logic.zero_like(x)),
     "mean": lambda x, mean: equal(expectation(x), mean),
     "variance": lambda x, value: equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), value),
     "bounded": _bounded,
@@ -92,7 +88,7 @@ _OF_EACH: dict[str, Callable[..., Term]] = {
     "negative": lambda x: x < 0,
     "nonnegative": lambda x: x >= 0,
     "nonpositive": lambda x: x <= 0,
-    "nonzero": lambda x: unequal(x, _zero_like(x)),
+    "nonzero": lambda x: unequal(x, logic.zero_like(x)),
     "unit": lambda x: equal(build(Op.NORM, x, data="2"), ONE),
     "symmetric": lambda x: equal(build(Op.TRANSPOSE, x), x),
     "orthogonal": _orthogonal,
@@ -110,10 +106,8 @@ _ORDERS = (
 
 def _property(context: Context, node: tree.Property) -> Term:
     name, subject, parameters = node.name, node.subject, node.parameters
-    functional = any(
-        context.facts.functions.get(each.head) and not each.arguments for each in subjects(subject)
-    )
-    if name in OF_FUNCTIONS or functional:
+    bare = (each for each in subjects(subject) if not each.arguments)
+    if name in OF_FUNCTIONS or any(context.facts.functions.get(each.head) for each in bare):
         return all_of(_of_function(context, name, each, parameters) for each in items_of(subject))
     if name == "filtration" or name in MONOTONE:
         return _monotone_sequence(context, subject, _ORDERS.get(name, Op.COARSER))
@@ -126,11 +120,8 @@ def _property(context: Context, node: tree.Property) -> Term:
         members = _family(context, subject)
         rules = {"independent": [_independent], "disjoint": [_disjoint], "iid": [_independent, _alike]}
         return all_of(rule(members) for rule in rules.get(name, [_alike]))
-    if (
-        name == "orthogonal"
-        and isinstance(subject, tree.Listing)
-        and not any(is_capital(each.name) for each in subject.free)
-    ):
+    small = not any(is_capital(each.name) for each in subject.free)
+    if name == "orthogonal" and isinstance(subject, tree.Listing) and small:
         pairs = combinations(context.terms(subject.items), 2)
         return all_of(equal(build(Op.INNER, *pair), ZERO) for pair in pairs)
     if name == "uncorrelated" and isinstance(members := _family(context, subject), list):
@@ -164,15 +155,8 @@ def _family(context: Context, subject: Node) -> list[Term] | dots.Run:
 def _independent(members: list[Term] | dots.Run) -> Term:
     if not isinstance(members, dots.Run):
         return build(Op.INDEPENDENT, *map(logic.algebra_of, members))
-    t = members.index
-    past = build(Op.HISTORY, members.low, t - ONE, members.function)
-    return forall(
-        t,
-        implies(
-            logic.within(t, members.low, members.high),
-            build(Op.INDEPENDENT, logic.algebra_of(members.body), past),
-        ),
-    )
+    past = build(Op.HISTORY, members.low, members.index - ONE, members.function)
+    return logic.throughout(members, build(Op.INDEPENDENT, logic.algebra_of(members.body), past))
 
 
 def _alike(members: list[Term] | dots.Run) -> Term:
@@ -182,13 +166,7 @@ def _alike(members: list[Term] | dots.Run) -> Term:
 
     if not isinstance(members, dots.Run):
         return all_of(same_law(each, members[0]) for each in members[1:])
-    t = members.index
-    return forall(
-        t,
-        implies(
-            logic.within(t, members.low, members.high), same_law(members.body, members.function(members.low))
-        ),
-    )
+    return logic.throughout(members, same_law(members.body, members.function(members.low)))
 
 
 def _disjoint(members: list[Term] | dots.Run) -> Term:
@@ -204,30 +182,25 @@ def _monotone_sequence(context: Context, subject: Node, order: Op) -> Term:
         raise Unread("cannot tell which sequence is meant")
     s, t = variable("s", INTEGER), variable("t", INTEGER)
     early, late = (names.apply(context, Key(subject.name, 1), [each]) for each in (s, t))
-    return forall(
-        [s, t], implies(s <= t if order in (Op.COARSER, Op.LE, Op.GE) else s < t, build(order, early, late))
-    )
+    earlier = s < t if order in (Op.LT, Op.GT) else s <= t
+    return forall([s, t], implies(earlier, build(order, early, late)))
+
+
+def _is_bare_call(symbol: tree.Symbol) -> bool:
+    return len(symbol.arguments) <= 1 and all(x.letter for x in symbol.arguments)
 
 
 def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) -> Term:
     """Each property by its definition, on the function's domain."""
     values = context.terms(parameters)
-    order, subject = (
-        (subject.order, subject.operand) if isinstance(subject, tree.Prime) else (0, subject.core)
-    )
+    order = subject.order if isinstance(subject, tree.Prime) else 0
+    subject = subject.operand if isinstance(subject, tree.Prime) else subject.core
     if isinstance(subject, tree.Lambda):
         function, key = context.term(subject), Key("")
-    elif (
-        isinstance(subject, tree.Symbol)
-        and len(subject.arguments) <= 1
-        and all(x.letter for x in subject.arguments)
-    ):
-        key = subject.key._replace(arguments=1)
-        subscripts = context.terms(subject.subscripts)
-        place = slot(key, 0)
-        point = fresh(
-            "x", subscripts, context.sort(place) if context.facts.shapes.get(place) is not None else REAL
-        )
+    elif isinstance(subject, tree.Symbol) and _is_bare_call(subject):
+        key, subscripts = subject.key._replace(arguments=1), context.terms(subject.subscripts)
+        sort = context.sort(slot(key, 0)) if slot(key, 0) in context.facts.shapes else REAL
+        point = fresh("x", subscripts, sort)
         function = bind(point, names.apply(context, key, [*subscripts, point]))
     elif name == "function":
         return TRUE
@@ -241,11 +214,9 @@ def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) 
     domain = context.facts.domains.get(slot(key, 0))
 
     def everywhere(points: list[Term], statement: Term, condition: Term = TRUE) -> Term:
-        inside = [
-            logic.member(context, each, domain)
-            for each in points
-            if each in (x, y) and isinstance(domain, tree.Tuple | tree.Universe)
-        ]
+        inside = []
+        if isinstance(domain, tree.Tuple | tree.Universe):
+            inside = [logic.member(context, each, domain) for each in points if each in (x, y)]
         return forall(points, implies(all_of([*inside, condition]), statement))
 
     if name in ("continuous at", "differentiable at"):
@@ -262,11 +233,8 @@ def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) 
         chord = weight * function(x) + (1 - weight) * function(y)
         chord = chord - values[0] / 2 * weight * (1 - weight) * distance**2 if values else chord
         between = function(weight * x + (1 - weight) * y)
-        return everywhere(
-            [x, y, weight],
-            between >= chord if name == "concave" else between <= chord,
-            logic.within(weight, ZERO, ONE),
-        )
+        bound = between >= chord if name == "concave" else between <= chord
+        return everywhere([x, y, weight], bound, logic.within(weight, ZERO, ONE))
     if name == "lipschitz":
         return everywhere([x, y], abs(function(x) - function(y)) <= values[0] * distance)
     if name == "smooth" or (isinstance(x.sort, Array) and name in OF_FUNCTIONS):
@@ -289,13 +257,9 @@ def _maps(context: Context, node: tree.Maps) -> Term:
         key, subscripts = symbol.key._replace(arguments=len(domains)), context.terms(symbol.children)
         points = [fresh("x" + "'" * i, subscripts, context.sort(slot(key, i))) for i in range(len(domains))]
         value = names.apply(context, key, [*subscripts, *points])
-        if (
-            not isinstance(values, tree.Symbol)
-            and (conclusion := logic.member(context, value, values)) != TRUE
-        ):
-            inside = all_of(
-                logic.member(context, each, domain) for each, domain in zip(points, domains, strict=True)
-            )
+        conclusion = TRUE if isinstance(values, tree.Symbol) else logic.member(context, value, values)
+        if conclusion != TRUE:
+            inside = all_of(logic.member(context, *pair) for pair in zip(points, domains, strict=True))
             facts.append(forall(points, implies(inside, conclusion)))
     return all_of(facts)
 

@@ -9,7 +9,7 @@ from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
 from chalkcheck.read.formula.syntax.parser import Parser, notation
 from chalkcheck.read.formula.syntax.ranges import approach, conjunction, names, ranges
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, split, walk, written
+from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, has, split, walk, written
 from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 
 _LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
@@ -22,9 +22,7 @@ def _large_name(atom: Atom) -> str:
     if atom.sign in _LARGE_SIGNS:
         return _LARGE_SIGNS[atom.sign]
     if atom.kind == "letter" and atom.text in (r"\Sigma", r"\Pi") and atom.sub:
-        ranged = find(atom.sub, {"=", r"\in"}) is not None or (
-            atom.text == r"\Pi" and written(atom.sub) in "ijk"
-        )
+        ranged = has(atom.sub, {"=", r"\in"}) or (atom.text == r"\Pi" and written(atom.sub) in "ijk")
         return {r"\Sigma": "sum", r"\Pi": "prod"}[atom.text] if ranged else ""
     if atom.kind == "operator" and atom.text in _LARGE_NAMES and atom.sub:
         return atom.text
@@ -41,9 +39,8 @@ def read(parser: Parser) -> Node | None:
         parser.take()
         return _large(parser, parser.take(), "arg" + parser.ahead(-1).text)
     if name := _large_name(atom):
-        return (
-            _limit(parser, parser.take()) if name.startswith("lim") else _large(parser, parser.take(), name)
-        )
+        parser.take()
+        return _limit(parser, atom) if name.startswith("lim") else _large(parser, atom, name)
     if atom.sign in INTEGRALS:
         return _integral(parser, parser.take())
     if atom.sign == r"\nabla" and atom.sub and parser.grammar.notes:
@@ -102,14 +99,9 @@ def _assignment(atoms: Atoms) -> tuple[Atoms, Atoms]:
 
 def _summand_end(atoms: Atoms, start: int) -> int:
     for position in range(start + 1, len(atoms)):
-        sign = atoms[position].sign
-        if (
-            sign in ("+", "-")
-            and atoms[position - 1].sign not in BINARY
-            and not is_large(atoms[position - 1])
-        ):
-            return position
-        if sign in _STAND_INS and not atoms[position].sub:
+        before, atom = atoms[position - 1], atoms[position]
+        adds = atom.sign in ("+", "-") and before.sign not in BINARY and not is_large(before)
+        if adds or (atom.sign in _STAND_INS and not atom.sub):
             return position
     return len(atoms)
 
@@ -126,9 +118,8 @@ def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
         letters -= _binds(atom)
         if atom.text in letters and written(atom.sup) != "*":
             return True
-        if atom.letters & letters and any(
-            _mentions(part, letters) for part in (*atom.parts, atom.sub, atom.sup)
-        ):
+        parts = (*atom.parts, atom.sub, atom.sup)
+        if atom.letters & letters and any(_mentions(part, letters) for part in parts):
             return True
         if atom.sign in INTEGRALS:
             letters -= {atoms[at + 1].text for at in range(position, len(atoms)) if _differential(atoms, at)}
@@ -149,34 +140,26 @@ def _body_end(parser: Parser, name: str, letters: frozenset[str]) -> int:
         if _binds(atoms[cut]) & letters and not is_large(atoms[cut - 1]):  # ∑ᵢ aᵢ / ∑ᵢ bᵢ
             return cut - (atoms[cut - 1].sign in BINARY)
     end = scanned = first
-    while (
-        scanned + 1 < len(atoms)
-        and atoms[scanned].sign in ("+", "-")
-        and not _binds(atoms[scanned + 1]) & letters
-    ):
+    while scanned + 1 < len(atoms) and atoms[scanned].sign in ("+", "-"):
+        if _binds(atoms[scanned + 1]) & letters:
+            break
         further = _summand_end(atoms, scanned + 1)
         end = further if _mentions(atoms[scanned:further], letters) else end
         scanned = further
-    if (
-        scanned > first
-        and grammar.notes
-        and name == "sum"
-        and not (first == start + 1 and end == first and atoms[start].kind == "bracket")
-    ):
-        other = first if end > first else _summand_end(atoms, first + 1)
-        end = (
-            end
-            if grammar.choose(f"the reach of the sum over '{written(atoms[first : first + 2])[:30]}'", True)
-            else other
-        )
-    return _without_trailing_factors(parser, name, end, letters) if name != "sum" and end == first else end
+    if name != "sum":
+        return _without_trailing_factors(parser, name, end, letters) if end == first else end
+    bracketed = end == first == start + 1 and atoms[start].kind == "bracket"
+    if scanned > first and grammar.notes and not bracketed:
+        if not grammar.choose(f"the reach of the sum over '{written(atoms[first : first + 2])[:30]}'", True):
+            return first if end > first else _summand_end(atoms, first + 1)
+    return end
 
 
 def _without_trailing_factors(parser: Parser, name: str, end: int, letters: frozenset[str]) -> int:
     """In ∏ aᵢ · c, the c may be outside."""
     atoms, start = parser.atoms, parser.position
     used = [position for position in range(start, end) if _mentions(atoms[position : position + 1], letters)]
-    if not used or find(atoms[start:end], {r"\int"}) is not None:
+    if not used or has(atoms[start:end], {r"\int"}):
         return end
     for cut in range(used[-1] + 1, end):
         after_bracket = atoms[cut - 1].is_bracket(*ENCLOSING) and parser.starts_operand(atoms[cut])
@@ -194,44 +177,29 @@ def _limit(parser: Parser, atom: Atom) -> Node:
 
 
 def _differential(atoms: Atoms, position: int) -> bool:
-    if (
-        position + 1 >= len(atoms)
-        or atoms[position].text not in _DIFFERENTIALS[:2]
-        or atoms[position].scripted
-    ):
-        return False
-    return atoms[position + 1].kind == "letter" or (
-        atoms[position].text != "d" and atoms[position + 1].kind == "bracket"
-    )
+    match atoms[position : position + 2]:
+        case [Atom(text="d" | r"\mathrm{d}", scripted=False) as d, following]:
+            return following.kind == "letter" or (d.text != "d" and following.kind == "bracket")
+    return False
 
 
 def _integral(parser: Parser, sign: Atom) -> Node:
     atoms, start = parser.atoms, parser.position
     if parser.next.kind == "frac" and sign.sign == r"\int":
-        top = atoms[start].parts[0]
-        if (
-            len(top) >= 2 and _differential(top, len(top) - 2) and atoms[start].parts[1][:1] != top[-2:-1]
-        ):  # ∫ dx/x
+        top, bottom = atoms[start].parts
+        if len(top) >= 2 and _differential(top, len(top) - 2) and bottom[:1] != top[-2:-1]:  # ∫ dx/x
             numerator = top[:-2] or (Atom("number", "1", sign.start, sign.end),)
-            parser.take()
-            fraction = replace(atoms[start], parts=(numerator, atoms[start].parts[1]))
+            fraction = replace(parser.take(), parts=(numerator, bottom))
             return _integral_of(parser, sign, (fraction,), top[-1])
-    found: list[int] = []
-    pending = 1
+    end, pending = None, 1
     for position in range(start, len(atoms)):
         pending += atoms[position].sign == r"\int"
-        if (
-            _differential(atoms, position)
-            and not _differential(atoms, position + 1)
-            and not (found and found[-1] == position - 1)
-        ):
-            found.append(position)
-            pending -= 1
+        if _differential(atoms, position) and not _differential(atoms, position + 1) and end != position - 1:
+            end, pending = position, pending - 1
             if not pending:
                 break
-    if pending:
+    if pending or end is None:
         return _without_differential(parser, sign)
-    end = found[-1]
     parser.position = end + 2
     variable = atoms[end + 1]
     several = sign.sign != r"\int" or (not sign.sup and _differential(atoms, end + 2))
@@ -240,13 +208,9 @@ def _integral(parser: Parser, sign: Atom) -> Node:
         or (bool(variable.sub) and parser.grammar.notes and variable.sub[0].kind == "letter")
         or (parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes)
     )
-    point = parser.next.inside if parser.next.is_bracket(ROUND) and not parser.next.scripted else ()
-    if (
-        measure
-        and not (several or sign.sup)
-        and [each.kind for each in point] == ["letter"]
-        and not point[0].scripted
-    ):
+    point = _argument(parser.next)
+    at_a_letter = len(point) == 1 and point[0].kind == "letter" and not point[0].scripted
+    if measure and at_a_letter and not (several or sign.sup):
         parser.take()
         return _integral_of(parser, sign, atoms[start:end], point[0], notation((variable,)))  # ∫ f(x) dμ(x)
     if several or measure:
@@ -259,15 +223,15 @@ def _integral(parser: Parser, sign: Atom) -> Node:
     return _integral_of(parser, sign, atoms[start:end], variable)
 
 
+def _argument(atom: Atom) -> Atoms:
+    return atom.inside if atom.is_bracket(ROUND) and not atom.scripted else ()
+
+
 def _without_differential(parser: Parser, sign: Atom) -> Node:
     """∫ f(x) μ(dx), or ∫ f with the variable unsaid. The next term is outside if it is another integral."""
     start, end = parser.position, _summand_end(parser.atoms, parser.position)
     inside, rest = parser.atoms[start:end], parser.atoms[end:]
-    point = (
-        inside[-1].inside
-        if len(inside) > 2 and inside[-1].is_bracket(ROUND) and not inside[-1].scripted
-        else ()
-    )
+    point = _argument(inside[-1]) if len(inside) > 2 else ()
     measured = len(point) == 2 and _differential(point, 0) and inside[-2].kind == "letter"
     ended = measured or not rest or any(each.sign == r"\int" for each in walk(rest[: _summand_end(rest, 1)]))
     if not (parser.grammar.notes and inside and ended):
@@ -285,14 +249,9 @@ def _integral_of(
     if integrand and integrand[-1].sign in TIMES:
         integrand = integrand[:-1]
     inner = tree.Lambda(bound, parser.parse(integrand) if integrand else tree.Number("1"))
-    hidden = (
-        each
-        for each in integrand
-        if each.kind == "letter" and (each.text in "uvy" or parser.grammar.may_be_function(each))
-    )
-    if (
-        parser.grammar.notes and not measure and any(hidden) and not _mentions(integrand, variable.letters)
-    ):  # ∫ u dv, ∫ f dμ
+    letters = (each for each in integrand if each.kind == "letter")
+    hidden = any(each.text in "uvy" or parser.grammar.may_be_function(each) for each in letters)  # ∫ u dv
+    if parser.grammar.notes and not measure and hidden and not _mentions(integrand, variable.letters):
         return notation((sign, *integrand, Atom("letter", "d", 0, 0), variable))
     if sign.sub and sign.sup:
         return tree.Integral(inner, tuple(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
@@ -308,9 +267,8 @@ def evaluation(parser: Parser, function: Node, atom: Atom) -> tree.Evaluation:
     ends = [parser.parse(low)] + ([parser.parse(_assignment(atom.sup)[1])] if atom.sup else [])
     if not bound:
         letters = {each.letter for each in function.free} - {"", "e", r"\pi"}
-        integrated = (
-            letters & parser.grammar.formula.integrated or letters & parser.grammar.document.integrated
-        )
+        grammar = parser.grammar
+        integrated = letters & grammar.formula.integrated or letters & grammar.document.integrated
         bound = tuple(letters if len(letters) == 1 else integrated)
     if len(bound) != 1:
         raise Unread(f"cannot tell which variable takes the value '{written(low)[:30]}'; write it as x = …")
@@ -326,17 +284,13 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
     parser.take()
     order, variable = written(top[0].sup) or "1", bottom[1]
     _, _, _, exponent = split_name(variable)
-    plain = (
-        len(bottom) == 2 and not variable.sub and (written(exponent) or "1") == order and order in "123456789"
-    )
-    if not plain:
+    if len(bottom) > 2 or variable.sub or (written(exponent) or "1") != order or order not in "123456789":
         start = parser.position - 1
         if len(top) == 1:
             parser.juxtaposed()
         return notation(parser.since(start))
-    (name,) = names(
-        (replace(variable, sup=variable.sup[: len(variable.sup) - len(exponent)]),), parser.grammar
-    )
+    primes = variable.sup[: len(variable.sup) - len(exponent)]
+    (name,) = names((replace(variable, sup=primes),), parser.grammar)
     if len(top) > 1:
         operand = parser.parse(top[1:])
         if operand.letter and parser.next.is_bracket(ROUND):  # df/dx (a)
@@ -346,9 +300,8 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
         operand = parser.juxtaposed() if whole else parser.factor()
     else:
         operand = parser.signed(parser.juxtaposed)
-        if parser.next.sign in TIMES | {"/"} and _mentions(
-            parser.atoms[parser.position :], frozenset({name})
-        ):
+        ahead = parser.atoms[parser.position :]
+        if parser.next.sign in TIMES | {"/"} and _mentions(ahead, frozenset({name})):
             doubt = f"the reach of 'd/dx' over '{parser.next.text}'"
             if parser.grammar.choose(doubt, parser.next.sign == "/"):
                 sign, rest = parser.take_sign(), parser.juxtaposed()
@@ -361,14 +314,12 @@ def _gradient(parser: Parser, sign: Atom) -> Node:
     start = parser.position - 1
     function, bracket = parser.next, parser.ahead(1)
     if function.kind in ("letter", "word") and bracket.is_bracket(ROUND) and written(sign.sup) in ("", "2"):
-        parser.position += 2
         name, sub, primes, exponent = split_name(function)
-        if not primes and not exponent and find(bracket.inside, {r"\mid", r"\dots"}) is None:
-            call = tree.Symbol(
-                name, parser.listed(sub) if sub else (), parser.listed(bracket.inside, (",", ";"))
-            )
+        if not primes and not exponent and not has(bracket.inside, {r"\mid", r"\dots"}):
+            parser.position += 2
+            subscripts = parser.listed(sub) if sub else ()
+            call = tree.Symbol(name, subscripts, parser.listed(bracket.inside, (",", ";")))
             return parser.scripts(tree.Gradient(written([sign]), call, 1 + bool(sign.sup)), bracket)
-        parser.position -= 2
     parser.position += parser.next.sign in TIMES  # a divergence or a curl
     parser.factor()
     return notation(parser.since(start))

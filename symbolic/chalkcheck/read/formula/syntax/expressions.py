@@ -30,20 +30,14 @@ from chalkcheck.read.formula.tex.atoms import (
     Atom,
     Atoms,
     find,
+    has,
     key,
     written,
 )
 from chalkcheck.read.formula.tex.spellings import TIMES, UNKNOWN_OPERATIONS
 
-_NORMS = {
-    "": "2",
-    "2": "2",
-    r"\operatorname{op}": "2",
-    "1": "1",
-    r"\infty": "inf",
-    "F": "F",
-    r"\mathrm{F}": "F",
-}
+_NORMS = dict.fromkeys(["", "2", r"\operatorname{op}"], "2") | dict.fromkeys(["F", r"\mathrm{F}"], "F")
+_NORMS |= {"1": "1", r"\infty": "inf"}
 _ROUNDING = {r"\lfloor \rfloor": "floor", r"\lceil \rceil": "ceiling"}
 
 
@@ -96,7 +90,7 @@ class _Expression(Parser):
                 groups = [tree.Named((product_of(groups, "dot"), self.juxtaposed()), f"#(1) {sign} #(2)")]
             elif sign == "|" and self.next.sub:
                 bar, body = self.take(), product_of(groups, "dot")
-                if start and self.atoms[start - 1].sign in ("+", "-") and start > 1:
+                if start > 1 and self.atoms[start - 1].sign in ("+", "-"):
                     return self.evaluated_sum(body, bar, start)
                 groups = [binders.evaluation(self, body, bar)]
             elif self.starts_operand(self.next):
@@ -108,9 +102,8 @@ class _Expression(Parser):
         """In G(x) + F(x)|ₐᵇ the bar may reach back over the plus sign, which only brackets can say."""
         result = binders.evaluation(self, body, bar)
         earlier = self.atoms[:start]
-        if find(earlier, {"|", r"\int"}) is None and any(
-            atom.letters & {*result.function.bound} for atom in earlier
-        ):
+        used = any(atom.letters.intersection(result.function.bound) for atom in earlier)
+        if used and not has(earlier, {"|", r"\int"}):
             raise Unread("cannot tell how far back '|' reaches; put the sum in square brackets")
         return result
 
@@ -120,9 +113,8 @@ class _Expression(Parser):
             before, following = self.ahead(-1), self.next
             if before.kind == "number" and not before.scripted:
                 if following.kind == "number":
-                    raise Unread(
-                        f"the numbers '{before.text}' and '{following.text}' have no sign between them"
-                    )
+                    numbers = f"'{before.text}' and '{following.text}'"
+                    raise Unread(f"the numbers {numbers} have no sign between them")
                 if _is_numeric_fraction(following) and not self.grammar.choose("a mixed number", True):
                     factors[-1] = tree.Brackets(tree.Sum((factors[-1], self.factor())))
                     continue
@@ -134,15 +126,12 @@ class _Expression(Parser):
         numeral = self.ahead(-2).kind == "number" and not self.ahead(-2).scripted
         factors = [self.factor()]
         while self.starts_operand(self.next) and not binders.is_large(self.next):
-            letters = (
-                self.next.kind == "letter"
-                and not isinstance(factors[-1], tree.Number)
-                and not self.next.spaced
-            )
-            apart = self.next.spaced or self.next.kind in ("bracket", "operator", "frac")
+            atom = self.next
+            letters = atom.kind == "letter" and not isinstance(factors[-1], tree.Number) and not atom.spaced
+            apart = atom.kind in ("bracket", "operator", "frac")
             coefficient = numeral and isinstance(factors[0], tree.Number) and apart
-            doubt = f"the reach of '/' before '{written([self.next])[:30]}'"
-            if not self.grammar.choose(doubt, not (coefficient or self.next.spaced), settled=letters):
+            doubt = f"the reach of '/' before '{written([atom])[:30]}'"
+            if not self.grammar.choose(doubt, not (coefficient or atom.spaced), settled=letters):
                 break
             factors.append(self.factor())
         return product_of(factors)
@@ -177,16 +166,12 @@ class _Expression(Parser):
                 if len(atom.text) > limits.LONGEST_NUMERAL:
                     raise Unread(f"a numeral has more than {limits.LONGEST_NUMERAL} digits")
                 return self.raised(tree.Number(atom.text, source=(unscripted(atom),)), atom.sup)
-            case "frac" | "binom":
-                top, bottom = map(self.parse, atom.parts)
-                return self.scripts(
-                    (tree.Quotient if atom.kind == "frac" else tree.Binomial)(top, bottom), atom
-                )
+            case "frac":
+                return self.scripts(tree.Quotient(self.parse(atom.inside), self.parse(atom.parts[1])), atom)
+            case "binom":
+                return self.scripts(tree.Binomial(self.parse(atom.inside), self.parse(atom.parts[1])), atom)
             case "sqrt":
-                radicand, degree = atom.parts
-                return self.scripts(
-                    tree.Root(self.parse(radicand), self.parse(degree) if degree else None), atom
-                )
+                return self.scripts(tree.Root(self.parse(atom.inside), self.optional(atom.parts[1])), atom)
             case "bracket":
                 return self.bracket(atom)
             case "group":
@@ -217,7 +202,8 @@ class _Expression(Parser):
     def bracket(self, atom: Atom) -> Node:
         inside = atom.inside
         if atom.text == DOUBLE_BARS:
-            return self.raised(self.norm(atom), atom.sup)
+            norm = tree.Norm(self.parse(inside), _NORMS.get(written(atom.sub)) or notation(atom.sub))
+            return self.raised(norm, atom.sup)
         if atom.text == BARS:
             return self.scripts(tree.Absolute(self.parse(inside)), atom)
         if atom.text in _ROUNDING:
@@ -233,12 +219,11 @@ class _Expression(Parser):
             return self.scripts(notation((atom, unscripted(argument))), argument)
         inner = self.parse(inside)
         if isinstance(inner, tree.Listing):
-            return self.scripts(
-                (tree.Set if atom.text == CURLY else tree.Tuple)(inner.items, atom.text), atom
-            )
+            kind = tree.Set if atom.text == CURLY else tree.Tuple
+            return self.scripts(kind(inner.items, atom.text), atom)
         if atom.text not in (ROUND, SQUARE, CURLY):
             raise Unread(f"the brackets '{atom.text}' do not match")
-        if atom.sub and atom.sup and (atom.text == SQUARE or find(atom.sub, {"="}) is not None):
+        if atom.sub and atom.sup and (atom.text == SQUARE or has(atom.sub, {"="})):
             return binders.evaluation(self, inner, atom)
         if self.is_more_than_grouping(atom, inner):
             return self.scripts(tree.Set((inner,), atom.text, source=(unscripted(atom),)), atom)
@@ -258,9 +243,6 @@ class _Expression(Parser):
         if not self.grammar.notes or atom.text == ROUND:
             return self.grammar.notes and alone and numeral and self.grammar.depth <= 2
         return numeral or (alone and not inner.free and isinstance(inner, tree.Quotient | tree.Root))
-
-    def norm(self, atom: Atom) -> Node:
-        return tree.Norm(self.parse(atom.inside), _NORMS.get(written(atom.sub)) or notation(atom.sub))
 
     def cases(self, atom: Atom) -> Node:
         values, conditions = [], []

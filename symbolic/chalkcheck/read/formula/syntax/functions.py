@@ -7,17 +7,11 @@ from chalkcheck.read.formula.syntax import binders, moments, symbols, tree
 from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
 from chalkcheck.read.formula.syntax.ranges import ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import CURLY, ENCLOSING, ROUND, Atom, find, written
+from chalkcheck.read.formula.tex.atoms import CURLY, ENCLOSING, ROUND, Atom, find, has, written
 
 _CIRCULAR = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch"}
-_INVERSES = {
-    "sin": "arcsin",
-    "cos": "arccos",
-    "tan": "arctan",
-    "sinh": "arsinh",
-    "cosh": "arcosh",
-    "tanh": "artanh",
-}
+_INVERSES = {name: f"arc{name}" for name in ("sin", "cos", "tan")}
+_INVERSES |= {name: f"ar{name}" for name in ("sinh", "cosh", "tanh")}
 _OTHERS = {"ln", "log", "lg", "exp", "erf", "sign", "abs", "sqrt", "tr", "det", "tilt"}
 _KNOWN = _CIRCULAR | set(_INVERSES.values()) | _OTHERS
 _SPECIAL = {r"\Gamma": "gamma", r"\zeta": "zeta"}
@@ -73,7 +67,7 @@ def _over_a_set(parser: Parser, name: Atom, members: Atom, cut: int) -> Node:
         value: Node = tree.Symbol(bound[0])
     else:
         (bound, condition), value = ranges(tail, parser.grammar), parser.parse(head)
-    if find(tail, {r"\in"}) is None and not value.letter:
+    if not has(tail, {r"\in"}) and not value.letter:
         return notation((name, unscripted(members)))
     return tree.Large(bound, name.text, condition, value)
 
@@ -85,7 +79,7 @@ def _is_generated(parser: Parser) -> bool:
     bracket = parser.ahead(1)
     if not bracket.is_bracket(ROUND, CURLY):
         return False
-    return parser.grammar.formula.information or find(bracket.inside, {r"\dots"}) is not None
+    return parser.grammar.formula.information or has(bracket.inside, {r"\dots"})
 
 
 def _known(parser: Parser, atom: Atom) -> Node:
@@ -96,7 +90,7 @@ def _known(parser: Parser, atom: Atom) -> Node:
         name, exponent = _INVERSES[name], ()
     if atom.sub and name != "log":
         raise Unread(f"cannot read the subscript on '{name}'")
-    base = parser.parse(atom.sub) if atom.sub else None
+    base = parser.optional(atom.sub)
     if name == "lg":
         if not parser.grammar.notes:
             raise Unread(r"'\lg' has base 2 for some and 10 for others; write '\log_2' or '\log_{10}'")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax.habits import Habits, Head, is_plain_argument
+from chalkcheck.read.formula.syntax.habits import SEPARATORS, Habits, Head, is_plain_argument
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, has, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.formula.tex.spellings import KNOWN_COMMANDS
 
@@ -19,9 +19,7 @@ _USUAL_FUNCTIONS = {"f", "g", "h", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Ph
 
 @dataclass
 class Grammar:
-    start: Callable[
-        [Atoms, "Grammar"], Node
-    ]  # the rule for a whole formula, to which every bracket goes back
+    start: Callable[[Atoms, "Grammar"], Node]  # the rule for a whole formula, and for each bracket in it
     notes: bool
     document: Habits
     formula: Habits
@@ -55,9 +53,8 @@ class Grammar:
             self.depth -= 1
 
     def is_sequence(self, name: str) -> bool:
-        return (
-            name in self.formula.sequences or name in self.document.sequences or (name, True) in self.declared
-        )
+        indexed = name in self.formula.sequences or name in self.document.sequences
+        return indexed or (name, True) in self.declared
 
     def may_be_function(self, letter: Atom) -> bool:
         head = (letter.text, bool(letter.sub))
@@ -76,7 +73,7 @@ class Grammar:
 
     def applies(self, head: Head, bracket: Atom) -> bool:
         """Is the symbol a function of what is in the bracket, rather than a factor?"""
-        listed = any(atom.sign in (",", ";", r"\mid", r"\|") for atom in bracket.inside)
+        listed = has(bracket.inside, SEPARATORS)
         if self.declared.get(head):
             return True
         if not self.notes:
@@ -96,9 +93,8 @@ class Grammar:
                 return bool(calls) or (known and self._doubt(head, False))
         if head in _CONSTANTS:
             return False
-        return self._doubt(
-            head, known or not self.formula.raised[head] or bare_letter(head[0]) in _USUAL_FUNCTIONS
-        )
+        usual = bare_letter(head[0]) in _USUAL_FUNCTIONS
+        return self._doubt(head, known or usual or not self.formula.raised[head])
 
     def _applies_in_a_claim(self, head: Head, listed: bool) -> bool:
         name, called = head[0], self.formula.calls[head]

@@ -4,18 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
+from typing import Self
 
-from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, walk, written
+from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, walk, written
 from chalkcheck.read.formula.tex.fonts import is_capital
-from chalkcheck.read.formula.tex.spellings import TIMES
+from chalkcheck.read.formula.tex.spellings import INEQUALITIES, TIMES
 
 Head = tuple[str, bool]  # a name, and whether it has a subscript
 
-_ARITHMETIC = TIMES | {"+", "-", "/"}
+_ARITHMETIC = TIMES | INEQUALITIES | {"+", "-", "/"}
 _RANGED = {r"\sum", r"\prod", r"\int"}
 _COUNTERS = frozenset("HIJKLMNT")
 _INFORMATION = re.compile(r"\\mid|\\mathcal\{[FGH]\}|independent|measurable")
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}")
+SEPARATORS = (",", ";", r"\mid", r"\|")  # of arguments
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
 
 
@@ -36,9 +38,8 @@ def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
 
 def _is_label(atoms: Atoms) -> bool:
     upright = len(atoms) == 1 and re.fullmatch(r"\\math(rm|sf)\{[^Tc]\}", atoms[0].text)
-    return bool(upright) or all(
-        each.kind in ("word", "operator", "text") and not each.scripted for each in atoms
-    )
+    words = all(each.kind in ("word", "operator", "text") and not each.scripted for each in atoms)
+    return bool(upright) or words
 
 
 def is_tag(atom: Atom, counters: Container[str] = ()) -> bool:
@@ -54,9 +55,9 @@ def script(mark: str, atoms: Atoms) -> str:
 
 def is_plain_argument(inside: Atoms) -> bool:
     """Nobody writes a product as a(b) or a(b, c), so such brackets hold an argument."""
-    if find(inside, {",", ";", r"\mid", r"\|", "="}) is not None:
+    if has(inside, {*SEPARATORS, "="}):
         return True
-    return find(inside, {"+", "-", "/"}) is None and all(atom.kind != "frac" for atom in inside)
+    return not has(inside, {"+", "-", "/"}) and all(atom.kind != "frac" for atom in inside)
 
 
 @dataclass
@@ -77,9 +78,10 @@ class Habits:
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     expectation: bool = False  # a plain E is followed by a square bracket
 
-    def observe(self, atoms: Atoms) -> None:
-        dotted = any(atom.sign == r"\dots" for atom in walk(atoms))
-        self._row(atoms, False, dotted)
+    def observe(self, *formulas: Atoms) -> Self:
+        for atoms in formulas:
+            self._row(atoms, False, dotted=any(atom.sign == r"\dots" for atom in walk(atoms)))
+        return self
 
     def _row(self, atoms: Atoms, arithmetic: bool, dotted: bool) -> None:
         for position, atom in enumerate(atoms):
@@ -128,21 +130,16 @@ class Habits:
         elif after and after[0].is_bracket(ROUND):
             self.calls[head] += is_plain_argument(after[0].inside) and not after[0].spaced
             self.raised[head] += bool(exponent)
-        elif after and after[0].sign == ":" and find(atoms[position : position + 9], {r"\to"}) is not None:
+        elif after and after[0].sign == ":" and has(atoms[position : position + 9], {r"\to"}):
             self.calls[head] += 1
         elif not primes:
-            beside = (
-                each.sign in _ARITHMETIC or each.kind in ("letter", "number", "frac")
-                for each in before + after[:1]
-            )
-            operand = arithmetic or bool(exponent) or any(beside) or _is_given_a_range(before, after)
-            self.factors[head] += operand
+            self.factors[head] += arithmetic or bool(exponent) or _stands_as_a_number(before, after)
             self.bare.add(head)
 
 
-def _is_given_a_range(before: Atoms, after: Atoms) -> bool:
-    """As the letter between them is in 0 < a and in p ∈ [0, 1]."""
-    interval = (
-        len(after) == 2 and after[0].sign == r"\in" and after[1].is_bracket(ROUND, SQUARE, "( ]", "[ )")
-    )
-    return interval or any(each.sign in ("<", ">", r"\le", r"\ge") for each in before + after[:1])
+def _stands_as_a_number(before: Atoms, after: Atoms) -> bool:
+    """As the letter between them does in 2a, in 0 < a and in p ∈ [0, 1]."""
+    if len(after) == 2 and after[0].sign == r"\in" and after[1].is_bracket(ROUND, SQUARE, "( ]", "[ )"):
+        return True
+    beside = before + after[:1]
+    return any(each.sign in _ARITHMETIC or each.kind in ("letter", "number", "frac") for each in beside)

@@ -16,13 +16,13 @@ from chalkcheck.read.formula.syntax.parser import (
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
-    CURLY,
     ENCLOSING,
     ROUND,
-    SQUARE,
     Atom,
     Atoms,
     find,
+    has,
+    has_words,
     split,
     walk,
     written,
@@ -40,7 +40,7 @@ _EVENT_SIGNS = RELATIONS | {r"\mid", r"\emptyset", *UNIONS, *INTERSECTIONS}
 def _is_event(atoms: Atoms) -> bool:
     if len(atoms) == 1 and atoms[0].is_bracket(*ENCLOSING):
         return _is_event(atoms[0].inside)
-    return any(atom.sign in _EVENT_SIGNS or atom.kind == "text" for atom in atoms)
+    return has(atoms, _EVENT_SIGNS) or has_words(atoms)
 
 
 def _moment_name(parser: Parser) -> str:
@@ -60,9 +60,8 @@ def _moment_name(parser: Parser) -> str:
         named = bool(following.inside) and re.search(r"(?<![a-z])[A-H]|Omega", following.inside[0].text)
         return "P" if _is_event(following.inside) or (named and len(following.inside) == 1) else ""
     capital = any(is_capital(letter) for letter in following.letters)
-    return (
-        "E" if not following.is_bracket(ROUND) or capital or (grammar.notes and grammar.is_free("E")) else ""
-    )
+    free = grammar.notes and grammar.is_free("E")
+    return "E" if capital or free or not following.is_bracket(ROUND) else ""
 
 
 def starts_moment(parser: Parser) -> bool:
@@ -84,7 +83,7 @@ def read(parser: Parser) -> Node | None:
             event = tree.Relation(parser.parse(parser.take().inside), event, r"\in")
         return parser.raised(tree.Indicator(event), atom.sup)
     if not atom.scripted and following.is_bracket(*ENCLOSING) and (styled or _is_event(following.inside)):
-        if atom.text == "I" and find(following.inside, {";"}) is not None:
+        if atom.text == "I" and has(following.inside, {";"}):
             return None
         parser.position += 2
         return parser.scripts(tree.Indicator(_event(parser, following.inside)), following)
@@ -97,12 +96,11 @@ def _event(parser: Parser, atoms: Atoms) -> Node:
         return notation(atoms)
     try:
         parts = split(atoms, {"'and'"})
-        if len(parts) > 1 and all(parts) and not any(atom.kind == "text" for part in parts for atom in part):
+        if len(parts) > 1 and all(parts) and not any(map(has_words, parts)):
             return tree.Junction(tuple(map(parser.parse, parts)))
         return parser.parse(atoms)
     except Unread:
-        worded = any(atom.kind == "text" for atom in walk(atoms))
-        if not worded or not parser.grammar.notes:
+        if not (parser.grammar.notes and has_words(walk(atoms))):
             raise
         return notation(atoms)
 
@@ -144,17 +142,11 @@ def _encloses_operand(parser: Parser, name: str) -> bool:
     if not bracket.is_bracket(*ENCLOSING):
         return False
     continued = bool(bracket.sup) or parser.ahead(1).is_bracket(ROUND)
-    if (
-        name != "E"
-        or not continued
-        or bracket.is_bracket(SQUARE, CURLY)
-        or find(bracket.inside, {r"\mid"}) is not None
-    ):
+    if name != "E" or not (continued and bracket.is_bracket(ROUND)) or has(bracket.inside, {r"\mid"}):
         return True
-    compound = find(bracket.inside, {"+", "-", r"\sum"}) is not None
-    return parser.grammar.choose(
-        f"the reach of 'E' over '{written([bracket])[:30]}'", not compound, settled=not compound
-    )
+    compound = has(bracket.inside, {"+", "-", r"\sum"})
+    doubt = f"the reach of 'E' over '{written([bracket])[:30]}'"
+    return parser.grammar.choose(doubt, not compound, settled=not compound)
 
 
 def _law(parser: Parser, sub: Atoms) -> Node | None:

@@ -16,7 +16,7 @@ from chalkcheck.read.formula.tex.atoms import (
     ROUND,
     Atom,
     Atoms,
-    find,
+    has,
     split,
     walk,
     written,
@@ -26,17 +26,9 @@ from chalkcheck.read.formula.tex.spellings import INTEGRALS, KNOWN_SIGNS, RELATI
 END = Atom("sign", "the end", 0, 0)
 SIGNS = ("+", "-", r"\pm", r"\mp")
 UNIONS, INTERSECTIONS = (r"\cup", r"\vee", r"\bigcup"), (r"\cap", r"\wedge", r"\bigcap")
-_OPERAND_SIGNS = {
-    r"\infty",
-    r"\dots",
-    r"\emptyset",
-    r"\nabla",
-    r"\partial",
-    r"\angle",
-    r"\#",
-    r"\sum",
-    r"\prod",
-}
+_OPERAND_SIGNS = {r"\infty", r"\dots", r"\emptyset", r"\nabla", r"\partial", r"\angle", r"\#"}
+_OPERAND_SIGNS |= {r"\sum", r"\prod", *INTEGRALS}
+_MARKS = {*SIGNS, r"\cdot", r"\perp", "*", "?"}
 
 
 def notation(atoms: Atoms, index: bool = False) -> tree.Notation:
@@ -50,7 +42,7 @@ def notation(atoms: Atoms, index: bool = False) -> tree.Notation:
 
 
 def unscripted(atom: Atom) -> Atom:
-    return replace(atom, sub=(), sup=())
+    return replace(atom, sub=(), sup=()) if atom.scripted else atom
 
 
 def product_of(factors: Sequence[Node], joint: Literal["", "dot", "times"] = "") -> Node:
@@ -97,6 +89,9 @@ class Parser(ABC):
     def since(self, start: int) -> Atoms:
         return self.atoms[start : self.position]
 
+    def optional(self, atoms: Atoms) -> Node | None:
+        return self.parse(atoms) if atoms else None
+
     def listed(self, atoms: Atoms, separators: Sequence[str] = (",",)) -> Nodes:
         return tuple(self.parse(part) for part in split(atoms, separators))
 
@@ -107,15 +102,13 @@ class Parser(ABC):
 
     def is_mark(self, atoms: Atoms) -> bool:
         inner = atoms[0].inside if len(atoms) == 1 and atoms[0].is_bracket(BARS, DOUBLE_BARS) else atoms
-        return (
-            self.grammar.notes and len(inner) == 1 and inner[0].sign in (*SIGNS, r"\cdot", r"\perp", "*", "?")
-        )
+        return self.grammar.notes and len(inner) == 1 and inner[0].sign in _MARKS
 
     def starts_operand(self, atom: Atom) -> bool:
         if atom.sign in UNIONS or atom.sign in INTERSECTIONS:
             return bool(atom.sub)
         if atom.kind == "sign":
-            return atom.text in _OPERAND_SIGNS or atom.text in INTEGRALS
+            return atom.text in _OPERAND_SIGNS
         return atom.kind not in ("text", "remark", "label", "error")
 
     def signed(self, operand: Callable[[], Node]) -> Node:
@@ -130,12 +123,8 @@ class Parser(ABC):
 
     def indices(self, sub: Atoms) -> Nodes:
         """The indices in a subscript: two in a_{ij} and a_{i,j}, one in a_{2k}."""
-        if (
-            find(sub, RELATIONS | {":", r"\mid"}) is not None
-            or sub[-1].sign
-            or sub[0].sign in (r"\cdot", r"\bullet", ".", "*")
-            or (len(sub) == 1 and sub[0].is_bracket(ROUND))
-        ):
+        marked = sub[-1].sign or sub[0].sign in (r"\cdot", r"\bullet", ".", "*")
+        if marked or has(sub, RELATIONS | {":", r"\mid"}) or (len(sub) == 1 and sub[0].is_bracket(ROUND)):
             return (notation(sub, index=True),)
         if len(sub) in (2, 3) and all(atom.kind == "letter" or atom.text in "01" for atom in sub):
             if self.grammar.choose(f"the subscript '{written(sub)}'", True, settled=True):
@@ -146,7 +135,7 @@ class Parser(ABC):
         """The scripts on anything but a letter."""
         if written(atom.sub) in ("+", "-"):
             base = tree.Part(base, atom.sub[0].text)
-        elif find(atom.sub, {"=", r"\in", r"\ge", r"\le"}) is not None:
+        elif has(atom.sub, {"=", r"\in", r"\ge", r"\le"}):
             return tree.Family(base)
         elif atom.sub:
             base = tree.Entry(base, self.indices(atom.sub))

@@ -90,9 +90,8 @@ _VERB = re.compile(r"(is|are|be|has|have|takes?|lies|converges)\b")
 
 def subject_of(statement: Node) -> Node | None:
     """What a statement in words spoke of last."""
-    return next(
-        (last.subject for last in tree.conjuncts(statement)[-1:] if isinstance(last, tree.Property)), None
-    )
+    last = tree.conjuncts(statement)[-1:]
+    return next((each.subject for each in last if isinstance(each, tree.Property)), None)
 
 
 def continues(atoms: Atoms) -> bool:
@@ -111,18 +110,12 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     mathematics = [grammar.parse(piece) for piece in pieces]
     facts: list[Node] = []
     found: list[tuple[str, list[Node]]] = []
+    leads = not subjects[1:] and re.match(r"\$(?! ?-)", sentence)  # with its subject
     position = 0
     while position < len(sentence):
-        leads = (
-            position == 0
-            and sentence.startswith("$")
-            and not subjects[1:]
-            and not re.match(r"\$ ?-", sentence)
-        )
-        name, match = next(
-            ((n, m) for n, p in _PATTERNS.items() if (m := p.match(sentence, position))), ("", None)
-        )
-        if sentence[position] == "$" and (leads or match is None):
+        matches = ((name, pattern.match(sentence, position)) for name, pattern in _PATTERNS.items())
+        name, match = next((each for each in matches if each[1]), ("", None))
+        if sentence[position] == "$" and (match is None or (leads and not position)):
             if subjects and found:
                 raise Unread("cannot tell what the words speak of")
             subject = mathematics.pop(0)
@@ -135,24 +128,21 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         else:
             found += [(name, [mathematics.pop(0) for _ in range(match[0].count("$"))])] * bool(name)
             position = match.end()
-    if [name for name, _ in found] in (["true"], ["false"]) and not subjects:
-        return tree.Junction((), "and" if found[0][0] == "true" else "or")
+    said = [name for name, _ in found]
+    if said in (["true"], ["false"]) and not subjects:
+        return tree.Junction((), "and" if said == ["true"] else "or")
     if not subjects or not (found or facts):
         raise Unread(f"cannot read the words '{sentence.replace('$', '…')[:60]}'")
-    for name, _ in found:
+    for name in said:
         if name in ("increasing", "decreasing") and not grammar.notes:
             raise Unread(
                 f"'{name}' may or may not be strict; say 'strictly {name}' or give the weak form with 'non'"
             )
-    if (
-        any(name == "in" for name, _ in found)
-        and " on " in sentence
-        and not any(n == "random" for n, _ in found)
-    ):
+    if "in" in said and " on " in sentence and "random" not in said:
         raise Unread("cannot read a property that holds 'on' a set")
     subject = listing(subjects)
     subject = (subject.operand if isinstance(subject, tree.Family) else subject).core
-    for name, _ in found:
+    for name in said:
         if name in ("even", "odd", "bounded", "constant") and isinstance(subject, tree.Symbol):
             called = any(habits.calls[subject.name, False] for habits in (grammar.formula, grammar.document))
             if subject.arguments or (called and subject.name in "fgh"):

@@ -17,7 +17,7 @@ from chalkcheck.read.formula.syntax.ranges import (
     trimmed,
 )
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, key, split, written
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, has, has_words, key, split, written
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 
 _AFTERTHOUGHTS = {*UNIVERSAL, "'for'", "'for some'"}
@@ -47,9 +47,8 @@ def _loosest(atoms: Atoms, grammar: Grammar) -> Node:
         if len(parts := split(atoms, keys)) == 2:
             return tree.Implication(part(parts[0]), part(parts[1]), mutual=r"\iff" in keys)
     if (cut := find(atoms, _AFTERTHOUGHTS)) and key(atoms[cut - 1]) not in ("'and'", "'or'"):
-        bound, condition = ranges(
-            trimmed(tuple(a for a in atoms[cut + 1 :] if key(a) not in UNIVERSAL)), grammar
-        )
+        tail = tuple(atom for atom in atoms[cut + 1 :] if key(atom) not in UNIVERSAL)
+        bound, condition = ranges(trimmed(tail), grammar)
         return tree.Quantified(bound, key(atoms[cut]) != "'for some'", condition, part(atoms[:cut]))
     if cut := find(atoms, {"'if'"}):
         return tree.Implication(part(atoms[cut + 1 :]), part(atoms[:cut]))
@@ -57,7 +56,7 @@ def _loosest(atoms: Atoms, grammar: Grammar) -> Node:
         parts = split(atoms, {word, sign})
         if len(parts) > 1 and (find(atoms, {word}) or sum(map(states, parts)) > 1):
             return tree.Junction(tuple(map(part, parts)), "or" if sign == r"\vee" else "and")
-    if find(atoms, _SEPARATORS) is not None:
+    if has(atoms, _SEPARATORS):
         return _commas(atoms, grammar)
     return _statement(atoms, grammar, [])
 
@@ -76,7 +75,7 @@ def _commas(atoms: Atoms, grammar: Grammar) -> Node:
         parts += _next_statements(pieces, subjects, parts, grammar) if pieces else subjects
     *before, last = parts
     match last:
-        case tree.Relation(name, members, r"\in") if name.letter and find(atoms, {"'and'"}) is None:
+        case tree.Relation(name, members, r"\in") if name.letter and not has(atoms, {"'and'"}):
             indexes = any(name in each.subscripts for part in before for each in part.free)
             if indexes and not isinstance(members, tree.Universe):  # xₜ ≥ 0, t = 1, …, T
                 return tree.Quantified((name.letter,), True, last, conjunction(before))
@@ -109,10 +108,7 @@ def _next_statements(
 
 def _leads_subjects(pieces: list[Atoms]) -> bool:
     """Do the pieces begin like x, y > 0?"""
-    first = pieces[0]
-    return (
-        len(pieces) > 1 and len(first) == 1 and first[0].kind == "letter" and find(pieces[1], {"="}) is None
-    )
+    return len(pieces) > 1 and [atom.kind for atom in pieces[0]] == ["letter"] and not has(pieces[1], {"="})
 
 
 def _is_shared_range(first: Atoms, second: Atoms, grammar: Grammar) -> bool:
@@ -141,7 +137,7 @@ def _statement(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         return tree.Tends(function, point, side, parse(atoms[arrow + 1 : cut], grammar))
     if grammar.notes and len(atoms) == 1 and atoms[0].kind == "text" and grammar.depth > 2 and not subjects:
         return notation(atoms)  # a quantity in words
-    if any(atom.kind == "text" for atom in atoms):
+    if has_words(atoms):
         return properties.read(atoms, grammar, subjects)
     if cut := find(atoms, {r"\mapsto"}):
         return tree.Lambda(names(atoms[:cut], grammar), parse(atoms[cut + 1 :], grammar))
@@ -150,10 +146,8 @@ def _statement(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         subject = listing([*subjects, parse(atoms[:colon], grammar)])
         return tree.Maps(subject, parse(atoms[arrow + 1 :], grammar), tuple(domain))
     signs = [atom for atom in atoms if atom.sign in RELATIONS]
-    sides = [
-        _term(each, after, grammar)
-        for each, after in zip(split(atoms, RELATIONS), [None, *signs], strict=True)
-    ]
+    pieces = zip(split(atoms, RELATIONS), [None, *signs], strict=True)
+    sides = [_term(each, after, grammar) for each, after in pieces]
     sides[0] = listing([*subjects, sides[0]])
     if DOTS in sides[1:-1]:
         raise Unread(r"cannot read '\dots' in a chain")
@@ -166,7 +160,7 @@ def _term(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
     named = len(atoms) == 2 and atoms[0].kind in ("letter", "word", "operator") and atoms[1].kind == "bracket"
     if not named or after is None or after.text != r"\sim":
         return expressions.expression(atoms, grammar)
-    plain = (each for each in split(atoms[1].inside, {","}) if find(each, {r"\mid", r"\cdot"}) is None)
+    plain = (each for each in split(atoms[1].inside, {","}) if not has(each, {r"\mid", r"\cdot"}))
     parameters = tuple(parse(each, grammar) for each in plain)
     return tree.Distribution(parameters, atoms[0].text, source=notation(atoms).source)
 
@@ -175,11 +169,7 @@ def side(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
     """One side of a link in notes, after the sign `after`. It may be a list, or a quantity in words."""
     if atoms and all(atom.kind == "text" for atom in atoms):
         return notation(atoms)
-    return (
-        parse(atoms, grammar)
-        if find(atoms, {",", r"\mapsto", r"\neg"}) is not None
-        else _term(atoms, after, grammar)
-    )
+    return parse(atoms, grammar) if has(atoms, {",", r"\mapsto", r"\neg"}) else _term(atoms, after, grammar)
 
 
 def relation(sign: Atom, left: Node, right: Node) -> Node:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.tree import Node, Nodes
-from chalkcheck.read.formula.tex.atoms import ROUND, Atoms, find, key, split, written
+from chalkcheck.read.formula.syntax.tree import Node
+from chalkcheck.read.formula.tex.atoms import ROUND, Atoms, find, has, has_words, key, split, written
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 
 UNIVERSAL = {r"\forall", "'for all'"}
@@ -34,8 +34,8 @@ def listing(nodes: Sequence[Node]) -> Node:
 def states(atoms: Atoms) -> bool:
     """Is it a statement, rather than the name of a thing?"""
     if len(atoms) == 1 and atoms[0].is_bracket(ROUND) and not atoms[0].scripted:
-        return find(atoms[0].inside, RELATIONS) is not None
-    return any(atom.sign in RELATIONS or atom.kind == "text" for atom in atoms)
+        return has(atoms[0].inside, RELATIONS)
+    return has(atoms, RELATIONS) or has_words(atoms)
 
 
 def quantifier_prefix(atoms: Atoms) -> tuple[Atoms, Atoms]:
@@ -48,13 +48,13 @@ def quantifier_prefix(atoms: Atoms) -> tuple[Atoms, Atoms]:
     cuts = [i for i, atom in enumerate(rest) if key(atom) in {",", ":", ".", r"\quad", "&", *QUANTIFIERS}]
     if key(atoms[0]) not in UNIVERSAL and (cut := find(rest, {"'such that'"})):
         return rest[:cut], rest[cut + 1 :]
-    if (colon := find(rest, {":"})) is not None and find(rest[:colon], QUANTIFIERS) is None:
+    if (colon := find(rest, {":"})) is not None and not has(rest[:colon], QUANTIFIERS):
         return rest[:colon], rest[colon + 1 :]
     for count, cut in enumerate(cuts):
         following = rest[cut + 1 : cuts[count + 1]] if count + 1 < len(cuts) else ()
         name_follows = bool(following) and following[0].kind == "letter" and not following[0].sub
         listing = name_follows and not states(rest[:cut]) and (len(following) == 1 or states(following[1:2]))
-        counting = find(rest[:cut], {"="}) is not None and bool(following) and not states(following)
+        counting = has(rest[:cut], {"="}) and bool(following) and not states(following)
         if not (rest[cut].sign == "," and (listing or counting)):
             return rest[:cut], rest[cut:]
     spaced = [i for i, atom in enumerate(rest) if i and atom.spaced and not states(rest[i - 1 : i + 1])]
@@ -66,14 +66,10 @@ def quantifier_prefix(atoms: Atoms) -> tuple[Atoms, Atoms]:
 
 
 def names(atoms: Atoms, grammar: Grammar) -> tuple[str, ...]:
-    found = tuple(each.letter for each in _members(grammar.parse(atoms)))
+    found = tuple(each.letter for each in tree.members(grammar.parse(atoms)))
     if not all(found):
         raise Unread(f"cannot bind '{written(atoms)[:40]}'")
     return found
-
-
-def _members(node: Node) -> Nodes:
-    return node.items if isinstance(node, tree.Listing | tree.Tuple) else (node,)
 
 
 def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None]:
@@ -81,7 +77,7 @@ def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None
     cut = find(atoms, _SUCH_THAT)
     if cut and atoms[cut].sign == r"\mid" and not states(split(atoms[cut + 1 :], {","})[0]):
         raise Unread(f"cannot tell whether '{written(atoms)[:40]}' speaks of divisors")
-    if cut and not any(key(atom) in _SUCH_THAT for atom in atoms[cut + 1 :]):
+    if cut and not has(atoms[cut + 1 :], _SUCH_THAT):
         bound, condition = ranges(atoms[:cut], grammar)
         return bound, conjunction([*filter(None, [condition]), grammar.parse(atoms[cut + 1 :])])
     if cut and (second := max(i for i, atom in enumerate(atoms) if atom.sign == "," or i == cut)) > cut:
@@ -90,17 +86,15 @@ def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None
     if not states(atoms):
         return names(atoms, grammar), None
     condition = grammar.parse(atoms)
-    bound = tuple(
-        dict.fromkeys(x.letter for each in _subjects(condition) for x in _members(each) if x.letter)
-    )
-    if not bound:
+    letters = (member.letter for each in _subjects(condition) for member in tree.members(each))
+    if not (bound := tuple(dict.fromkeys(filter(None, letters)))):
         raise Unread(f"cannot tell which variable '{written(atoms)[:40]}' binds")
     return bound, condition
 
 
 def _subjects(condition: Node) -> list[Node]:
     """What is said to be a member or to have a property, or is in mid chain; or else the first name."""
-    relations = list(condition.every(tree.Relation))
+    relations = condition.every(tree.Relation)
     found = [each.left for each in relations if each.sign == r"\in"]
     found += (each.subject for each in condition.every(tree.Property))
     found += (first.right for first, second in pairwise(relations) if first.right == second.left)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.habits import is_tag, script, split_name
+from chalkcheck.read.formula.syntax.habits import SEPARATORS, is_tag, script, split_name
 from chalkcheck.read.formula.syntax.parser import Parser, notation, unscripted
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
-from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, find, split, written
+from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
@@ -68,17 +68,14 @@ def _is_square_argument(parser: Parser) -> bool:
     bracket = parser.next
     if not (bracket.is_bracket(SQUARE) and parser.grammar.notes) or bracket.sub:
         return False
-    return (
-        len(bracket.inside) == 1
-        or find(bracket.inside, RELATIONS | {",", r"\mid", r"\|", r"\dots"}) is not None
-    )
+    return len(bracket.inside) == 1 or has(bracket.inside, RELATIONS | {",", r"\mid", r"\|", r"\dots"})
 
 
 def _is_unusual(bracket: Atom) -> bool:
     """p(x | y), f(·) and f(x₁, …, xₙ) are not applications to a fixed list of values."""
     parts = split(bracket.inside, {",", ";"})
     placeholder = any(written(part) in (r"\cdot", r"\dots") for part in parts)
-    return placeholder or find(bracket.inside, RELATIONS | {r"\mid", r"\|"}) is not None
+    return placeholder or has(bracket.inside, RELATIONS | {r"\mid", r"\|"})
 
 
 def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
@@ -86,12 +83,10 @@ def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
         return False
     if len(exponent) == 1 and exponent[0].is_bracket(ROUND) and not exponent[0].scripted:
         inside = exponent[0].inside
-        simple = len(inside) <= 3 and all(
-            each.kind in ("letter", "number") or each.sign in "+-," for each in inside
-        )
-        if simple and (parser.grammar.notes or len(inside) == 1):
-            return parser.grammar.choose(f"the superscript '{written(exponent)}'", True, settled=False)
-    counter = exponent[0].text in _ITERATION_COUNTERS and find(exponent, {"/"}) is None
+        simple = all(each.kind in ("letter", "number") or each.sign in "+-," for each in inside)
+        if simple and len(inside) <= 3 and (parser.grammar.notes or len(inside) == 1):
+            return parser.grammar.choose(f"the superscript '{written(exponent)}'", True)
+    counter = exponent[0].text in _ITERATION_COUNTERS and not has(exponent, {"/"})
     if counter and atom.sub and parser.grammar.notes and len(exponent) in (1, 3):
         return parser.grammar.choose(f"the superscript on '{atom.text}'", False)
     return False
@@ -110,10 +105,9 @@ def _is_part_of_name(grammar: Grammar, name: str, sub: Atoms) -> bool:
 def unknown_call(parser: Parser, name: Atom) -> Node:
     r"""\mathrm{KL}(P \| Q) and its kin: a named function of which nothing is known."""
     bracket = parser.take()
-    parts = split(bracket.inside, {",", ";", r"\|", r"\mid"})
-    if name.scripted or any(find(part, RELATIONS | {r"\dots"}) is not None for part in parts):
+    if name.scripted or has(bracket.inside, RELATIONS | {r"\dots"}):
         return parser.scripts(notation((name, unscripted(bracket))), bracket)
-    separators = [atom.sign for atom in bracket.inside if atom.sign in (",", ";", r"\|", r"\mid")]
+    separators = [atom.sign for atom in bracket.inside if atom.sign in SEPARATORS]
     holes = "#1" + "".join(f"{' ' * (len(sign) > 1)}{sign} #{i + 2}" for i, sign in enumerate(separators))
-    call = tree.Named(tuple(map(parser.parse, parts)), rf"\operatorname{{{name.text}}}({holes})")
+    call = tree.Named(parser.listed(bracket.inside, SEPARATORS), rf"\operatorname{{{name.text}}}({holes})")
     return parser.scripts(call.typed_as((name, unscripted(bracket))), bracket)

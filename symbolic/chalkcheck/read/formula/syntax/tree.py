@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self, TypeVar, dataclass_transform
@@ -62,14 +62,20 @@ class Node:
         """The node without the brackets around it."""
         return self.inner.core if isinstance(self, Brackets) else self
 
-    def walk(self) -> Iterator[Node]:
-        pending = [self]
-        while pending:
-            yield (each := pending.pop())
-            pending += reversed(each.children)
+    def walk(self) -> Nodes:
+        """The node and all beneath it, wholes before parts."""
+        return (self, *self._descendants)
 
-    def every(self, kind: type[Kind]) -> Iterator[Kind]:
-        return (each for each in self.walk() if isinstance(each, kind))
+    @cached_property
+    def _descendants(self) -> Nodes:
+        found, pending = [], list(reversed(self.children))
+        while pending:
+            found.append(each := pending.pop())
+            pending += reversed(each.children)
+        return tuple(found)
+
+    def every(self, kind: type[Kind]) -> list[Kind]:
+        return [each for each in self.walk() if isinstance(each, kind)]
 
     @cached_property
     def free(self) -> tuple[Symbol, ...]:
@@ -365,11 +371,24 @@ class Maps(Statement):
 DOTS, INFINITY = Sign(r"\dots"), Sign(r"\infty")
 
 
+def every(kind: type[Kind], nodes: Iterable[Node | None]) -> list[Kind]:
+    return [each for node in nodes if node for each in node.every(kind)]
+
+
+def free(nodes: Iterable[Node | None]) -> list[Symbol]:
+    return [each for node in nodes if node for each in node.free]
+
+
 def listed(node: Node | None) -> Nodes:
     return () if node is None else node.items if isinstance(node, Listing) else (node,)
 
 
+def members(node: Node) -> Nodes:
+    """The things in x, y or in (x, y)."""
+    return node.items if isinstance(node, Listing | Tuple) else (node,)
+
+
 def conjuncts(node: Node | None) -> Nodes:
-    return (
-        () if node is None else node.items if isinstance(node, Junction) and node.word == "and" else (node,)
-    )
+    if isinstance(node, Junction) and node.word == "and":
+        return node.items
+    return () if node is None else (node,)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -39,12 +39,10 @@ class Atom:
     sub: Atoms = ()
     sup: Atoms = ()
     spaced: bool = field(default=False, compare=False)  # a thin space comes before it
-    side: str = field(
-        default="", compare=False
-    )  # "left", "right" or "middle", for a bar that says which it is
+    side: str = field(default="", compare=False)  # of a bar that says which: "left", "right" or "middle"
     note: str = field(default="", compare=False)  # what \overset writes on it
 
-    @property
+    @cached_property
     def sign(self) -> str:
         return self.text if self.kind == "sign" else ""
 
@@ -60,6 +58,11 @@ class Atom:
         return self.kind == "bracket" and self.text in shapes
 
     @cached_property
+    def latex(self) -> str:
+        scripts = (("_", self.sub), ("^", self.sup))
+        return _nucleus(self) + "".join(f"{mark}{{{written(part)}}}" for mark, part in scripts if part)
+
+    @cached_property
     def letters(self) -> frozenset[str]:
         inner = (atom.letters for part in (*self.parts, self.sub, self.sup) for atom in part)
         return frozenset([self.text] if self.kind == "letter" else ()).union(*inner)
@@ -71,11 +74,20 @@ ROUND, SQUARE, CURLY, BARS, DOUBLE_BARS = "( )", "[ ]", r"\{ \}", "| |", r"\| \|
 ENCLOSING = (ROUND, SQUARE, CURLY)
 
 
+def made(text: str, sub: Atoms = ()) -> Atom:
+    """A sign that the author did not type."""
+    return Atom("sign", text, 0, 0, sub=sub)
+
+
 def walk(atoms: Sequence[Atom]) -> Iterator[Atom]:
     for atom in atoms:
         yield atom
-        for part in (*atom.parts, atom.sub, atom.sup):
+        for part in filter(None, (*atom.parts, atom.sub, atom.sup)):
             yield from walk(part)
+
+
+def has_words(atoms: Iterable[Atom]) -> bool:
+    return any(atom.kind == "text" for atom in atoms)
 
 
 def key(atom: Atom) -> str:
@@ -87,6 +99,10 @@ def find(atoms: Sequence[Atom], keys: Container[str]) -> int | None:
     return next((position for position, atom in enumerate(atoms) if key(atom) in keys), None)
 
 
+def has(atoms: Sequence[Atom], keys: Container[str]) -> bool:
+    return find(atoms, keys) is not None
+
+
 def split(atoms: Atoms, keys: Container[str]) -> list[Atoms]:
     cuts = [-1, *(position for position, atom in enumerate(atoms) if key(atom) in keys), len(atoms)]
     return [atoms[start + 1 : end] for start, end in pairwise(cuts)]
@@ -94,25 +110,21 @@ def split(atoms: Atoms, keys: Container[str]) -> list[Atoms]:
 
 def written(atoms: Sequence[Atom]) -> str:
     """The atoms as LaTeX again, in one spelling."""
+    return " ".join(atom.latex for atom in atoms).replace(" ,", ",") if atoms else ""
 
-    def nucleus(atom: Atom) -> str:
-        parts = [written(part) for part in atom.parts]
-        match atom.kind:
-            case "operator" | "word":
-                return rf"\operatorname{{{atom.text}}}"
-            case "text":
-                return rf"\text{{ {atom.text} }}"
-            case "bracket":
-                left, right = atom.text.split()
-                return f"{left}{' ' * left[-1].isalpha()}{parts[0]}{right}"
-            case "sqrt":
-                return rf"\sqrt[{parts[1]}]{{{parts[0]}}}" if parts[1] else rf"\sqrt{{{parts[0]}}}"
-            case "cases" | "matrix":
-                return rf"\begin{{{atom.text}}}" + r" \\ ".join(parts) + rf"\end{{{atom.text}}}"
-        return atom.text + "".join(f"{{{part}}}" for part in parts)
 
-    def whole(atom: Atom) -> str:
-        scripts = (("_", atom.sub), ("^", atom.sup))
-        return nucleus(atom) + "".join(f"{mark}{{{written(part)}}}" for mark, part in scripts if part)
-
-    return " ".join(map(whole, atoms)).replace(" ,", ",")
+def _nucleus(atom: Atom) -> str:
+    parts = [written(part) for part in atom.parts]
+    match atom.kind:
+        case "operator" | "word":
+            return rf"\operatorname{{{atom.text}}}"
+        case "text":
+            return rf"\text{{ {atom.text} }}"
+        case "bracket":
+            left, right = atom.text.split()
+            return f"{left}{' ' * left[-1].isalpha()}{parts[0]}{right}"
+        case "sqrt":
+            return rf"\sqrt[{parts[1]}]{{{parts[0]}}}" if parts[1] else rf"\sqrt{{{parts[0]}}}"
+        case "cases" | "matrix":
+            return rf"\begin{{{atom.text}}}" + r" \\ ".join(parts) + rf"\end{{{atom.text}}}"
+    return atom.text + "".join(f"{{{part}}}" for part in parts)

@@ -48,11 +48,8 @@ def _thousands(atoms: list[Atom]) -> list[Atom]:
     for atom in atoms:
         match joined[-2:]:
             case [Atom("number") as high, Atom("sign", ",")] if atom.kind == "number" and not high.scripted:
-                if (
-                    atom.start == high.end + 1
-                    and len(atom.text.partition(".")[0]) == 3
-                    and "." not in high.text
-                ):
+                three = len(atom.text.partition(".")[0]) == 3
+                if three and atom.start == high.end + 1 and "." not in high.text:
                     atom = replace(atom, text=high.text + atom.text, start=high.start)
                     del joined[-2:]
         joined.append(atom)
@@ -73,9 +70,8 @@ def _enclose(opener: Atom, inside: Sequence[Atom], closer: Atom) -> Atom:
         return _error(opener, "has a script")
     if shape == BARS and len(inside) == 1 and inside[0].is_bracket(BARS) and not inside[0].scripted:
         shape, inside = DOUBLE_BARS, inside[0].inside
-    return Atom(
-        "bracket", shape, opener.start, closer.end, (tuple(inside),), closer.sub, closer.sup, opener.spaced
-    )
+    parts = (tuple(inside),)
+    return Atom("bracket", shape, opener.start, closer.end, parts, closer.sub, closer.sup, opener.spaced)
 
 
 def _with_bars(atoms: list[Atom]) -> Atoms:
@@ -130,31 +126,27 @@ class _Bars:
                 return found
         return {}
 
+    def follows_an_operand(self, position: int, last: str) -> bool:
+        before = self.run[position - 1]
+        if before.sign in _BAR_SIGNS:
+            return last == "right"
+        if before.sign == r"\cdot":  # as in ‖·‖
+            return self.run[position].side != "left"
+        return before.kind != "operator" and before.sign not in BINARY
+
     def search(self, count: int, opened: tuple[str, ...], last: str, spare: int) -> dict[int, str] | None:
         if count == len(self.bars):
             return None if opened else {}
         state = (count, opened, last, spare)
-        if (
-            state in self.failed
-            or len(opened) > limits.DEEPEST_NESTING
-            or len(self.failed) > 20 * limits.MOST_BARS
-        ):
+        too_hard = len(opened) > limits.DEEPEST_NESTING or len(self.failed) > 20 * limits.MOST_BARS
+        if state in self.failed or too_hard:
             return None
         position = self.bars[count]
         bar = self.run[position]
-        before = self.run[position - 1] if position else None
         following = self.run[position + 1].sign if position + 1 < len(self.run) else "end"
-        if before is not None and before.sign in _BAR_SIGNS:
-            after_operand = last == "right"
-        else:
-            after_operand = before is not None and before.kind != "operator" and before.sign not in BINARY
-        after_operand = after_operand or (
-            before is not None and before.sign == r"\cdot" and bar.side != "left"
-        )
+        after_operand = position > 0 and self.follows_an_operand(position, last)
         signed = following in ("+", "-") and (not after_operand or bar.side == "left")
-        opens = following != "end" and (
-            following not in BINARY or signed or following in (r"\cdot", r"\cup", r"\cap")
-        )
+        opens = following != "end" and (signed or following not in BINARY - {r"\cdot", r"\cup", r"\cap"})
         options = []
         if opened[-1:] == (bar.text,) and (after_operand or bar.side) and bar.side in ("", "right"):
             options.append(("right", opened[:-1], spare, 1))
@@ -163,9 +155,8 @@ class _Bars:
         if not opened and bar.sub and bar.text == "|":
             options.append(("middle", opened, spare, 1))  # F(x)|ₐᵇ
         elif not opened and spare:
-            options += [("middle", opened, 0, 1)] + [("middle", opened, 0, 2)] * (
-                following == bar.text == "|"
-            )
+            steps = (1, 2) if following == bar.text == "|" else (1,)
+            options += (("middle", opened, 0, step) for step in steps)
         for role, still_open, left, step in options:
             if (rest := self.search(count + step, still_open, role, left)) is not None:
                 if step == 2:  # KL(P || Q)

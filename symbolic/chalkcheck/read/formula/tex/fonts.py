@@ -46,11 +46,7 @@ def named(font: str, prose: str, place: Atom) -> list[Atom]:
         return in_font(r"\mathrm", [replace(place, kind="letter", text=prose)])
     if len(word) == 1 and place.text == r"\textbf" and word.isascii() and word.isalpha():
         return in_font(font, [replace(place, kind="letter", text=word)])
-    if (
-        len(word) < 2
-        or font in (r"\mathbb", r"\mathcal", r"\mathop")
-        or (font == r"\mathbf" and len(word) < 4)
-    ):
+    if len(word) < (4 if font == r"\mathbf" else 2) or font in (r"\mathbb", r"\mathcal", r"\mathop"):
         return []
     if font == r"\operatorname":
         return [replace(place, kind="operator", text=word)]
@@ -82,11 +78,8 @@ def in_font(font: str, atoms: list[Atom]) -> list[Atom]:
 
 def accented(accent: str, atoms: Atoms, place: Atom) -> list[Atom]:
     if accent == r"\underline" and len(atoms) > 1:  # for emphasis
-        return (
-            list(atoms)
-            if atoms[0].sign in ("+", "-")
-            else [replace(place, kind="group", text="", parts=(atoms,))]
-        )
+        signed = atoms[0].sign in ("+", "-")
+        return list(atoms) if signed else [replace(place, kind="group", text="", parts=(atoms,))]
     powered = len(atoms) == 1 and atoms[0].sup and not (atoms[0].sub and written(atoms[0].sup) in ("t", "k"))
     if len(atoms) != 1 or atoms[0].kind not in ("letter", "word") or powered:
         return [replace(place, kind="accent", text=accent, parts=(atoms,))]

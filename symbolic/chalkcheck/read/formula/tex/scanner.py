@@ -8,7 +8,7 @@ from functools import lru_cache
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.tex import spellings
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, Sort, find, split
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, Sort, find, has, split
 from chalkcheck.read.formula.tex.brackets import paired
 from chalkcheck.read.formula.tex.fonts import accented, in_font, is_word, named
 from chalkcheck.read.formula.tex.spellings import ACCENTS, FONTS, OPERATOR_NAMES, RELATIONS
@@ -28,7 +28,9 @@ _TAKES_LIMITS = re.compile(r"\\(sum|prod|bigcup|bigcap)|E|\\math[a-z]+\{[EP]\}")
 _NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\equiv": r"\ne"}
 _COMMANDS = spellings.GREEK - {r"\mu", r"\nu", r"\xi", r"\Xi", r"\Pi"} | {r"\sqrt", r"\frac", r"\infty"}
 _WIDEST_SPACE = 5  # in thin spaces: any more parts two formulas, as \quad does
-_TOO_SHORT = "an argument is missing after"
+_ROW_SKIP = re.compile(r"\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
+_ANCHOR = re.compile(r"\s*\[[tbc]\]")
+_DEFINING = re.compile(r"\\(Delta|triangle|vartriangle)\s*$")
 
 
 @lru_cache(maxsize=4096)
@@ -45,14 +47,19 @@ class _Scanner:
         self.source, self.tokens = source, tokens(source)
         self.position = self.depth = 0
 
-    def peek(self) -> str:
-        return self.tokens[self.position].text if self.position < len(self.tokens) else ""
+    def peek(self, ahead: int = 0) -> str:
+        position = self.position + ahead
+        return self.tokens[position].text if 0 <= position < len(self.tokens) else ""
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.position - 1]
 
     def take(self) -> Token:
         if not self.peek():
-            raise Unread(f"{_TOO_SHORT} '{self.tokens[-1].text}'")
+            raise Unread(f"an argument is missing after '{self.tokens[-1].text}'")
         self.position += 1
-        return self.tokens[self.position - 1]
+        return self.last
 
     def accept(self, text: str) -> bool:
         found = self.peek() == text
@@ -64,7 +71,7 @@ class _Scanner:
             self.position += 1
 
     def atom(self, kind: Sort, text: str, first: Token, *parts: Atoms) -> Atom:
-        return Atom(kind, text, first.start, self.tokens[self.position - 1].end, parts)
+        return Atom(kind, text, first.start, self.last.end, parts)
 
     def until(self, closer: str, *, consume: bool = True) -> list[Atom]:
         """The atoms up to a closing token."""
@@ -76,7 +83,7 @@ class _Scanner:
             if text in spellings.THIN_SPACES:
                 spaced += 1 if self.take().text == r"\," else 2
                 if spaced > _WIDEST_SPACE and not self.depth and atoms and atoms[-1].sign != r"\quad":
-                    atoms.append(self.atom("sign", r"\quad", self.tokens[self.position - 1]))
+                    atoms.append(self.atom("sign", r"\quad", self.last))
             elif text in ("^", "_", "'") or (text == r"\prime" and atoms and atoms[-1].kind == "letter"):
                 self.attach(atoms)
             elif new := self.placed_nucleus():
@@ -100,16 +107,16 @@ class _Scanner:
         mark = self.take()
         is_prime = mark.text not in ("^", "_")
         script = (self.atom("sign", r"\prime", mark),) if is_prime else self.argument()
-        glued = not is_prime and self.tokens[self.position - 1].text.isdigit() and self.peek().isdigit()
+        glued = not is_prime and self.last.text.isdigit() and self.peek().isdigit()
         misplaced = (
             not atoms
             or atoms[-1].kind in ("text", "label", "remark")
             or (atoms[-1].kind == "sign" and atoms[-1].text not in spellings.SCRIPTABLE)
         )
-        if misplaced or (glued and self.tokens[self.position].start == self.tokens[self.position - 1].end):
+        if misplaced or (glued and self.tokens[self.position].start == self.last.end):
             atoms.append(self.atom("error", f"cannot tell what '{mark.text}' applies to; use braces", mark))
             return
-        base = replace(atoms.pop(), end=self.tokens[self.position - 1].end)
+        base = replace(atoms.pop(), end=self.last.end)
         taken = base.sub if mark.text == "_" else [atom for atom in base.sup if atom.sign != r"\prime"]
         if taken:
             base = Atom("group", "", base.start, base.end, ((base,),))
@@ -155,7 +162,7 @@ class _Scanner:
         start = self.tokens[self.position].start
         atoms = self.nucleus()
         if len(atoms) == 1 and atoms[0].start != start:
-            return [replace(atoms[0], start=start, end=self.tokens[self.position - 1].end)]
+            return [replace(atoms[0], start=start, end=self.last.end)]
         return atoms
 
     def nucleus(self) -> list[Atom]:
@@ -200,7 +207,7 @@ class _Scanner:
         if len(atoms) <= 1 or (not scripted and atoms[-1].kind in ("text", "remark", "label")):
             return atoms
         inner = paired(atoms)
-        if any(atom.kind == "error" for atom in inner) or find(inner, RELATIONS | {"&", r"\\"}) is not None:
+        if any(atom.kind == "error" for atom in inner) or has(inner, RELATIONS | {"&", r"\\"}):
             return atoms
         return list(inner) if len(inner) == 1 else [self.atom("group", "", first, inner)]
 
@@ -210,10 +217,8 @@ class _Scanner:
             return [self.atom("letter", text, first)]
         if text.isascii() and text.isdigit():
             return [self.atom("number", text, first)]
-        if text in ("Var", "Cov", "Pr"):
-            return [self.atom("operator", text, first)]
-        if text in spellings.BUILT_IN:
-            return [self.atom("operator", text[1:], first)]
+        if text in spellings.BUILT_IN or text in ("Var", "Cov", "Pr"):
+            return [self.atom("operator", text.lstrip("\\"), first)]
         if text in spellings.INVISIBLE or text in spellings.TRANSPARENT:
             for _ in range((spellings.INVISIBLE | spellings.TRANSPARENT)[text]):
                 self.verbatim()
@@ -285,7 +290,7 @@ class _Scanner:
             case r"\begin":
                 return self.nested(lambda: self.environment(first))
             case r"\\":
-                if skip := re.compile(r"\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]").match(self.source, first.end):
+                if skip := _ROW_SKIP.match(self.source, first.end):
                     self.skip_to(skip.end())
             case "}":
                 raise Unread("a '}' has no '{'")
@@ -298,11 +303,7 @@ class _Scanner:
         text = self.take().text if first.text in spellings.SIZES else first.text
         text, side = spellings.SIDED_BARS.get(text, (text, side))
         text = {"<": r"\langle", ">": r"\rangle"}.get(text, text)
-        if (
-            text == "{"
-            and self.position + 1 < len(self.tokens)
-            and self.tokens[self.position + 1].text == "}"
-        ):
+        if text == "{" and self.peek(1) == "}":
             text, _ = self.take().text, self.take()
         return [] if text == "." else [replace(self.atom("sign", text, first), side=side)]
 
@@ -312,16 +313,13 @@ class _Scanner:
         if len(base) == 1 and (base[0].kind == "operator" or _TAKES_LIMITS.fullmatch(base[0].text)):
             end, self.position = self.position, start
             script, self.position = self.argument(), end
-            return [
-                replace(base[0], sub=script) if first.text == r"\underset" else replace(base[0], sup=script)
-            ]
+            below = first.text == r"\underset"
+            return [replace(base[0], sub=script) if below else replace(base[0], sup=script)]
         if len(base) == 1 and base[0].kind == "letter":
             return [self.atom("error", f"cannot read '{first.text}' on a letter", first)]
         if len(base) != 1 or base[0].kind != "sign":
             return self.grouped(base, first)
-        defining = re.fullmatch(r"def(n|inition)?\.?", plain_text(note).strip()) or re.search(
-            r"\\(Delta|triangle|vartriangle)\s*$", note
-        )
+        defining = re.fullmatch(r"def(n|inition)?\.?", plain_text(note).strip()) or _DEFINING.search(note)
         text = ":=" if defining and base[0].text == "=" else base[0].text
         if text == "=" and re.fullmatch(r"[dD?!]", plain_text(note).strip()):
             text = r"\approx"  # equal in distribution, or asked rather than claimed
@@ -360,21 +358,19 @@ class _Scanner:
                 atoms += _prose(plain_text(self.source[offset : token.start]), whole)
                 if token.text == "$":
                     atoms += self.nested(lambda: self.until("$"))
-                    offset = self.tokens[self.position - 1].end
+                    offset = self.last.end
         return in_font(r"\mathbf", atoms) if r"\boldmath" in raw else atoms
 
     def environment(self, first: Token) -> list[Atom]:
-        before = self.tokens[self.position - 2].text if self.position > 1 else ""
+        before = self.peek(-2)
         braced, name = before == r"\{", self.verbatim().rstrip("*")
-        if self.peek() == "[" and re.compile(r"\s*\[[tbc]\]").match(
-            self.source, self.tokens[self.position].start
-        ):
+        if self.peek() == "[" and _ANCHOR.match(self.source, self.tokens[self.position].start):
             self.position += 3
         if name in spellings.WITH_COLUMNS:
             self.verbatim()
         atoms = self.until(r"\end")
         self.verbatim()
-        if name == "array" and before in ("(", "[", "|") and find(atoms, RELATIONS) is None:
+        if name == "array" and before in ("(", "[", "|") and not has(atoms, RELATIONS):
             name = "matrix"
         if braced or name.endswith(("cases", "matrix")):
             kind: Sort = "matrix" if name.endswith("matrix") and not braced else "cases"
