@@ -1,6 +1,6 @@
 """The syntax tree has a type for each construct, and knows where each node was typed."""
 
-from chalkcheck.read.formula import Scope
+from chalkcheck.read.formula import Scope, read_formula
 from chalkcheck.read.formula.meaning import RULES
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.tex.scanner import scan
@@ -32,3 +32,8 @@ def test_nodes_have_spans():
 def test_every_type_of_node_has_a_meaning():
     types = [each for each in vars(tree).values() if isinstance(each, type) and issubclass(each, tree.Node)]
     assert {each for each in types if not each.__subclasses__()} - set(RULES) == {tree.Drawn}
+
+
+def test_scripts_piled_on_one_letter_count_as_nesting():
+    (chain,) = read_formula("x" + "^a" * 5000 + " = 1", Scope(notes=True)).chains
+    assert chain.links[0].unread == "the formula is nested more than 40 deep"

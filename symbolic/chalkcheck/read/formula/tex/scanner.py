@@ -46,6 +46,7 @@ class _Scanner:
     def __init__(self, source: str) -> None:
         self.source, self.tokens = source, tokens(source)
         self.position = self.depth = 0
+        self.doubled = 0  # how many scripts came on top of another, each of which nests what it stands on
 
     def peek(self, ahead: int = 0) -> str:
         position = self.position + ahead
@@ -119,6 +120,9 @@ class _Scanner:
         base = replace(atoms.pop(), end=self.last.end)
         taken = base.sub if mark.text == "_" else [atom for atom in base.sup if atom.sign != r"\prime"]
         if taken:
+            self.doubled += 1
+            if self.doubled > limits.DEEPEST_NESTING:
+                raise Unread(limits.TOO_DEEP)
             base = Atom("group", "", base.start, base.end, ((base,),))
         atoms.append(replace(base, sub=script) if mark.text == "_" else replace(base, sup=base.sup + script))
 
