@@ -28,7 +28,7 @@ def needs(claim: Term, prover: Prover) -> tuple[Term, ...]:
     lengths = [
         each.args[0] <= each.args[1] for each in subterms(claim) if each.op is Op.SUM and each.args[1].free
     ]
-    prover.allow(_EFFORT)
+    prover.ensure(_EFFORT)
     with suppress(Exhausted, RecursionError):
         whole = prover.leap(claim, [*(attempt(obligations, claim) or ()), *lengths])
         while whole.opening is not None and len(whole.opening.parts) == 1:
@@ -48,6 +48,8 @@ def _left_over(leap: Leap, claim: Term) -> list[Leap]:
         if way.reduction.telling and not way.broken and _is_accepted(leap, way):
             found = [each for part in way.parts for each in _left_over(part, claim)]
             apart = way.reduction.exact or len(way.parts) < 2 or _are_separate(found)
+            if way is leap.opening:
+                return found
             if apart and not any(_is_implausible(each, leap, claim) for each in found):
                 return found
     return [leap]

@@ -1,10 +1,12 @@
 """What a claim needs in order to be defined, beyond its assumptions, said as simply as possible."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from chalkcheck.kernel.definedness import defined
 from chalkcheck.kernel.infinities import in_real_terms, may_hold_infinity
 from chalkcheck.prove.finiteness import speaks_of_finiteness
+from chalkcheck.prove.leap.engine import Promise
 from chalkcheck.prove.polynomials import (
     affine,
     atoms,
@@ -16,7 +18,7 @@ from chalkcheck.prove.polynomials import (
     is_strict,
 )
 from chalkcheck.prove.search import Prover
-from chalkcheck.prove.theory import attempt
+from chalkcheck.prove.theory import Exhausted, attempt
 from chalkcheck.terms import INFINITE, RELATIONS, Op, Term, add, all_of, build, conjuncts, iff
 
 _DEPTH = 3
@@ -28,12 +30,12 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
     obligations = attempt(defined, in_real_terms(claim))
     missing: list[Term] = []
     for part in conjuncts(obligations) if obligations is not None else ():
-        prover.allow(EACH)
-        if not prover.follows(part, missing, 0 if part.op is Op.INTEGRABLE else _DEPTH):
-            prover.allow(EACH / 3)
+        prover.ensure(EACH)
+        if not prover.follows(part, missing, _depth_for(prover, part, missing)):
+            prover.ensure(EACH / 3)
             missing += _simplest(prover, part, missing)
     for part in list(missing):
-        prover.allow(EACH / 3)
+        prover.ensure(EACH / 3)
         earlier = missing[: missing.index(part)]
         later = [each for each in missing[len(earlier) + 1 :] if prover.follows(defined(each), earlier, 0)]
         if prover.follows(part, earlier + later, 0):
@@ -46,6 +48,15 @@ def _is_about_infinity(claim: Term) -> bool:
     compares = claim.op in RELATIONS and any(side.sort == INFINITE for side in claim.args)
     here = (compares or claim.op is Op.EXISTS) and may_hold_infinity(claim)
     return here or any(map(_is_about_infinity, claim.args))
+
+
+def _depth_for(prover: Prover, condition: Term, known: list[Term]) -> int:
+    """Most conditions that are not obvious are about unknown things, and so cannot be proved at all."""
+    with suppress(Exhausted):
+        leap = prover.leap(condition, known)
+        likely = leap.promise(2) > (Promise.NONE if leap.seems is None else Promise.SOME)
+        return _DEPTH if likely and condition.op is not Op.INTEGRABLE else 0
+    return 0
 
 
 def _simplest(prover: Prover, condition: Term, known: list[Term]) -> list[Term]:

@@ -28,6 +28,7 @@ from chalkcheck.terms import OVER_A_RANGE, TRUE, Op, Term, all_of, conjuncts, su
 WORK = 4000
 DEEPEST = 6
 _AT_A_GLANCE = 60  # the most work for a try with algebra and the facts alone
+_AMPLE = 500  # with so much work, a rough model is no reason to give up
 _LAG = 2
 _SKIM = 0.08  # the share of the work for a try that takes sums for unknowns
 
@@ -52,7 +53,9 @@ class Prover:
 
     @cached_property
     def _hypotheses(self) -> list[Term]:
-        return hypotheses_of(Sequent(self._assumptions, TRUE))
+        """With the author's names for bound variables, which the kernel's caches do not keep."""
+        spelled = {surely(part): surely(part) for each in self._assumptions for part in conjuncts(each)}
+        return [spelled.get(each, each) for each in hypotheses_of(Sequent(self._assumptions, TRUE))]
 
     @cached_property
     def _recalled(self) -> list[Theorem]:
@@ -103,6 +106,10 @@ class Prover:
         quick = Prover(self._assumptions, self._premises, effort, self.search.prune, WITHOUT_RANGES)
         quick.search.remarks = self.search.remarks
         return quick.establish(claim, deepest=2)
+
+    def ensure(self, effort: float) -> None:
+        """See that at least so much work is left."""
+        self.search.work = max(self.search.work, WORK * effort)
 
     def allow(self, effort: float) -> None:
         """Grant more work. The search goes on from what it has learnt."""
@@ -155,13 +162,13 @@ class Prover:
             yield from (attempt(induct, whole(), goal, induction, depth) for depth in range(1, deepest + 1))
             return
         leap = self.leap(goal, suppositions)
-        yield leap.by_facts(min(search.work / 2, _AT_A_GLANCE))
+        yield leap.by_facts(min(0.4 * search.work, _AT_A_GLANCE))
         for depth in range(deepest + 1):
             if self._premises:
                 yield whole().find(goal, depth)
                 if leap.promise(leap.citing) is Promise.GOOD:
                     yield search.within(allowance(search, 0), partial(leap.close, depth, leap.citing))
-            elif leap.is_hopeless:
+            elif search.work < _AMPLE and not leap.is_worth(depth, leap.citing):
                 return
             else:
                 yield leap.close(depth, leap.citing, needed=True)
@@ -186,13 +193,13 @@ class Prover:
         return self.find(in_real_terms(claim), *needed, induction=induction, deepest=deepest)
 
     def definedness(self, claim: Term, deepest: int = DEEPEST, each: float = 0) -> list[Theorem] | None:
-        """Proofs of the claim's obligations. Each may use those before it, and gets so much more effort."""
+        """Proofs of the claim's obligations. Each may use those before it, and gets at least that effort."""
         needed = attempt(obligations, claim)
         if needed is None:
             return None
         known: list[Theorem] = []
         for part in needed:
-            self.allow(each)
+            self.ensure(each)
             statement = part.args[0] if part.op is Op.SURELY else part
             proof = self.find(statement, deepest=0) or self.find(
                 statement, *needed[: len(known)], deepest=min(deepest, DEEPEST - 2)

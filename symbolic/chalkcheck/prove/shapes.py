@@ -9,7 +9,19 @@ from chalkcheck.kernel.vectors import euclidean, multiply_out
 from chalkcheck.kernel.words import multiplied_out
 from chalkcheck.prove.polynomials import canonical, gap, is_comparison, is_transparent, like
 from chalkcheck.prove.theory import attempt
-from chalkcheck.terms import Array, Function, Op, SortError, Term, bind, in_order, subterms, variable
+from chalkcheck.terms import (
+    Array,
+    Function,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    bind,
+    conjuncts,
+    in_order,
+    subterms,
+    variable,
+)
 
 PRODUCTS_OF_ARRAYS = (Op.INNER, Op.MATMUL, Op.TRACE)
 _LINEAR_ALGEBRA = frozenset({*PRODUCTS_OF_ARRAYS, Op.SCALE, Op.TRANSPOSE, Op.ZERO, Op.IDENTITY})
@@ -39,8 +51,10 @@ def _shape(term: Term) -> Term:
         return like(term, _unsigned(gap(term)) if term.op in (Op.EQ, Op.NE) else shape(gap(term)))
     if term.op in (Op.ABS, Op.NORM):
         return term.with_args(_unsigned(term.args[0]))
+    if term.op is Op.AND:
+        return all_of(in_order(map(shape, conjuncts(term))))
     parts = [shape(arg) for arg in term.args]
-    return term.with_args(*(in_order(parts) if term.op in (Op.AND, Op.OR) else parts))
+    return term.with_args(*(in_order(parts) if term.op is Op.OR else parts))
 
 
 def dummy(function: Term, name: str) -> Term:

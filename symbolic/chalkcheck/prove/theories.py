@@ -4,6 +4,7 @@ from chalkcheck.prove import finiteness
 from chalkcheck.prove.analysis import theory as analysis
 from chalkcheck.prove.calculus import derivatives
 from chalkcheck.prove.calculus import theory as calculus
+from chalkcheck.prove.leap import theory as leap
 from chalkcheck.prove.probability import theory as probability
 from chalkcheck.prove.scalars import (
     constants,
@@ -29,6 +30,7 @@ THEORIES = (
     finiteness.THEORY,
     connectives.THEORY,
     piecewise.THEORY,
+    leap.THEORY,
     probability.THEORY,
     analysis.THEORY,
     sums.THEORY,
@@ -40,4 +42,4 @@ THEORIES = (
     induction.THEORY,
     connectives.LATE,
 )
-WITHOUT_RANGES = tuple(theory for theory in THEORIES if theory is not sums.THEORY)
+WITHOUT_RANGES = tuple(theory for theory in THEORIES if theory not in (sums.THEORY, leap.THEORY))

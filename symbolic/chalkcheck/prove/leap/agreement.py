@@ -1,6 +1,7 @@
 """Proofs that terms of one shape are equal. They look inside only where the terms differ."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.algebra import Field, identity
@@ -116,18 +117,24 @@ def _divisors_alike(_: Site, terms: Sequence[Term]) -> list[Theorem]:
 
 def follows(site: Site, goal: Term, *premises: Theorem, squaring: bool = False) -> Theorem:
     """The goal follows by linear arithmetic, once parts of one shape are written alike."""
+    return _aligned(site, goal, premises, partial(_by_algebra, site), squaring)
+
+
+def _aligned(
+    site: Site, goal: Term, premises: Sequence[Theorem], prove: Callable[..., Theorem], squaring: bool = False
+) -> Theorem:
     changes, known = [], list(premises)
     for move in (*[_squared] * squaring, _landmarks_alike, _multiplied_out, _multiplied_out, _divisors_alike):
         if equations := move(site, [goal, *(each.conclusion for each in known)]):
             changes.append(logic.rewrite(goal, equations))
             goal, known = sides(changes[-1])[1], [rewritten(each, *equations) for each in known]
-    theorem = _by_algebra(site, goal, known)
+    theorem = prove(goal, *known)
     for change in reversed(changes):
         theorem = backwards(change, theorem)
     return theorem
 
 
-def _by_algebra(site: Site, goal: Term, known: Sequence[Theorem]) -> Theorem:
+def _by_algebra(site: Site, goal: Term, *known: Theorem) -> Theorem:
     if theorem := next((each for each in known if each.conclusion == goal), None):
         return theorem
     if goal.op is Op.EQ and isinstance(goal.args[0].sort, Array):
@@ -154,6 +161,17 @@ def _nonzero(site: Site, goal: Term, known: Sequence[Theorem]) -> list[Theorem]:
     field = Field(gaps)
     for each in gaps:
         field.quotient(each)
-    found = [site.prove(each) for each in conjuncts(field.nonzero())]
+    found = [_is_not_zero(site, each) for each in conjuncts(field.nonzero())]
     require(found)
     return [*found, *(site.granted(identity(each, canonical(each)), *found) for each in gaps)]
+
+
+def _is_not_zero(site: Site, claim: Term) -> Theorem:
+    """Most often it is a factor of a divisor of the step."""
+    if theorem := site.recall(claim):
+        return theorem
+    facts = (
+        each for each in site.bearing_on(claim) if each.is_ground and each.statement.op in (Op.NE, Op.GT)
+    )
+    known = [site.instance(each, {}) for each in facts]
+    return attempt(_aligned, site, claim, known, site.linearly) or site.prove(claim)

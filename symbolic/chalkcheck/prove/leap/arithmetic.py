@@ -7,11 +7,11 @@ from itertools import product
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.laws import derive, law
-from chalkcheck.prove.leap.index import head, landmarks
+from chalkcheck.prove.leap.index import head, landmarks, subjects
 from chalkcheck.prove.leap.reduction import Reduction, by_laws, weakly
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.leap.summands import Summand, distributed, summands, total
-from chalkcheck.prove.polynomials import gap
+from chalkcheck.prove.polynomials import gap, is_strict
 from chalkcheck.prove.shapes import shape, unknowns
 from chalkcheck.prove.theory import require
 from chalkcheck.terms import Op, Term, all_of, equal, implies, multiply
@@ -55,6 +55,11 @@ def shared_terms(site: Site, goal: Term) -> Iterator[Reduction]:
     yield by_laws(site, goal, [goal.with_args(total(left), total(right))], exact=True)
 
 
+def _sign(site: Site, factor: Term, *, weak: bool) -> Theorem | None:
+    claims = (site.sign(factor, strict=strict) for strict in (True, False)[: 1 + weak])
+    return next(filter(None, (site.find(each) for each in claims if each is not None)), None)
+
+
 def shared_factors(site: Site, goal: Term) -> Iterator[Reduction]:
     """cx ≤ cy, if x ≤ y and c ≥ 0."""
     left, right = (summands(side) for side in goal.args)
@@ -65,8 +70,7 @@ def shared_factors(site: Site, goal: Term) -> Iterator[Reduction]:
         rests = [rest for each in terms if (rest := each.without(factor, below=below))]
         if len(rests) == len(terms):
             factor = 1 / factor if below else factor
-            claim = None if goal.op is Op.EQ else site.sign(factor, strict=goal.op is Op.LT)
-            sign = None if claim is None else site.find(claim)
+            sign = None if goal.op is Op.EQ else _sign(site, factor, weak=goal.op is Op.LE)
             if sign is not None and sign.conclusion.op in (Op.LE, Op.LT):
                 factor, rests = -factor, [-each for each in rests]
             if sign is not None or goal.op is Op.EQ:
@@ -84,7 +88,11 @@ def shared_factors(site: Site, goal: Term) -> Iterator[Reduction]:
             yield from filter(None, [scaling(factor, excess), sign])
             excess = factor * excess
 
-    yield by_laws(site, goal, [smaller], laws, exact=all(each.op is Op.DIV for each, _ in taken))
+    # An equation seldom holds because a constant factor is 0.
+    exact = all(
+        is_strict(sign.conclusion) if sign else x.op is Op.DIV or not subjects(x.free) for x, sign in taken
+    )
+    yield by_laws(site, goal, [smaller], laws, exact=exact)
 
 
 def _likeness(a: Term, b: Term) -> Fraction:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.inference import backwards, sides
-from chalkcheck.prove.leap.agreement import follows, same
+from chalkcheck.prove.leap.agreement import follows, itself, same
 from chalkcheck.prove.leap.arithmetic import scaling
 from chalkcheck.prove.leap.index import Fact, head, landmarks, namesakes, subjects, symbols
-from chalkcheck.prove.leap.reduction import Reduction, upward, weakly
+from chalkcheck.prove.leap.reduction import Reduction, tried, upward, weakly
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.matching import Match, match
 from chalkcheck.prove.polynomials import atoms, canonical, collect, factors, gap, is_comparison, is_strict
@@ -43,18 +43,6 @@ _RISING = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Citation:
-    """A reduction whose first part is what remains to be shown. Any other part is the fact in its place."""
-
-    reduction: Reduction
-    fact: Fact
-
-    @property
-    def rest(self) -> Term:
-        return self.reduction.parts[0]
-
-
 @lru_cache(maxsize=20_000)
 def distance(goal: Term) -> int:
     """How far the sides are from being the same. An unknown counts twice if it stands on one side only."""
@@ -69,24 +57,26 @@ def distance(goal: Term) -> int:
     return 1 + len(unknowns(rest)) + len(unknowns(rest) - (unknowns(left) & unknowns(right)))
 
 
-def citations(site: Site, goal: Term) -> list[Citation]:
-    """The uses of a fact that may help, the most promising first."""
+def citations(site: Site, goal: Term) -> list[Reduction]:
+    """The uses of a fact that may help, the most promising first.
+
+    The first part of each is what remains to be shown. Any other part is the fact in its place.
+    """
     facts = [
         each
         for each in site.bearing_on(goal)
         if each.statement.op in _ORDERS and (goal.op is not Op.EQ or each.statement.op is Op.EQ)
     ]
-    found: dict[Term, Citation] = {}
-    for fact in facts:
-        for move in (_replacements, _additions):
-            for reduction in attempt(lambda: list(move(site, goal, fact))) or ():  # noqa: B023
-                site.search.spend(0.1 + 0.006 * reduction.parts[0].size)
-                rest = reduction.parts[0]
-                if shape(rest) not in found or (len(reduction.parts) == 1 and distance(rest) == 0):
-                    found[shape(rest)] = Citation(reduction, fact)
+    found: dict[Term, Reduction] = {}
+    for fact, move in product(facts, (_replacements, _additions)):
+        for reduction in tried(move(site, goal, fact)):
+            rest = reduction.parts[0]
+            site.search.spend(0.1 + 0.006 * rest.size)
+            if shape(rest) not in found or (len(found[shape(rest)].parts) > 1 and not distance(rest)):
+                found[shape(rest)] = reduction
     found.pop(shape(goal), None)
-    nearest = sorted(found.values(), key=lambda each: (distance(each.rest), each.rest.size))[:_MOST_LOOKS]
-    return sorted(nearest, key=lambda each: distance(each.rest) > 0 and not site.glance.at(each.rest))
+    nearest = sorted(found.values(), key=lambda x: (distance(x.parts[0]), x.parts[0].size))[:_MOST_LOOKS]
+    return sorted(nearest, key=lambda each: distance(each.parts[0]) > 0 and not site.glance.at(each.parts[0]))
 
 
 def _completed(site: Site, fact: Fact, found: Match, goal: Term) -> Iterator[Match]:
@@ -145,27 +135,81 @@ def _mapped(
 
 def _replacements(site: Site, goal: Term, fact: Fact) -> Iterator[Reduction]:
     """Where one side of the fact is a single thing, the other side may take its place."""
-    statement, variables = upward(fact.statement), frozenset(fact.rule.variables)
-    for side, (old, new) in enumerate([statement.args, statement.args[::-1]]):
-        wanted = symbols(old) - variables
-        if (is_algebraic(old) and not _is_defined_as_a_whole(old)) or not wanted or not wanted <= goal.free:
-            continue
+    statement = upward(fact.statement)
+    # The goal is the stronger if a part moves against its slope: up where that is −1, and down where it is 1.
+    for slope, (old, new) in ((-1, statement.args), (1, statement.args[::-1])):
+        wanted = symbols(old) - set(fact.rule.variables)
+        single = not is_algebraic(old) or _is_defined_as_a_whole(old)
+        if single and wanted and wanted <= goal.free and (statement.op is Op.EQ or new != ZERO):
+            yield from _Replacement(site, goal, fact, wanted, None if statement.op is Op.EQ else slope).all(
+                old, new
+            )
+
+
+@dataclass(frozen=True)
+class _Replacement:
+    site: Site
+    goal: Term
+    fact: Fact
+    wanted: frozenset[Term]  # the symbols that each part to be replaced has
+    slope: int | None  # of the goal in such a part; an equation needs none
+
+    def _changed(self, change: Callable[[Term], Term | None]) -> Term:
+        def where_it_may(part: Term, slope: int) -> Term | None:
+            return change(part) if self.slope in (None, slope) else None
+
+        return _mapped(self.site, self.goal, 1, where_it_may, self.wanted)
+
+    def all(self, old: Term, new: Term) -> Iterator[Reduction]:
+        """Of all the matching parts at once, unless the fact is a recursion, and of each alone."""
         found: dict[Term, tuple[Term, Match]] = {}
 
-        def look(part: Term, slope: int) -> None:
-            # The goal rises with its right side. It is the stronger if a part moves against its slope.
-            if head(part) == head(old) and (statement.op is Op.EQ or slope == (1 if side else -1)):  # noqa: B023
-                site.search.spend(0.01)
-                values = match(old, part, variables, {})  # noqa: B023
-                for each in islice(_completed(site, fact, values, goal), 1) if values is not None else ():
-                    if (value := attempt(substitute, new, each)) is not None:  # noqa: B023
-                        found[part] = (_tidy(value), each)  # noqa: B023
+        def look(part: Term) -> None:
+            if head(part) == head(old):
+                self.site.search.spend(0.01)
+                values = match(old, part, frozenset(self.fact.rule.variables), {})
+                for each in (
+                    () if values is None else islice(_completed(self.site, self.fact, values, self.goal), 1)
+                ):
+                    if (value := attempt(substitute, new, each)) is not None:
+                        found[part] = (_tidy(value), each)
 
-        _mapped(site, goal, 1, look, wanted)
+        self._changed(look)
         choices = [{part: found[part]} for part in islice(found, _MOST_INSTANCES)]
-        recursive = any(head(each) == head(old) for each in subterms(new))
-        for chosen in [found] * (len(found) > 1 and not recursive) + choices:
-            yield from filter(None, [attempt(_replacing, site, goal, fact, chosen, wanted, side)])
+        if len(found) > 1 and all(head(each) != head(old) for each in subterms(new)):
+            choices.insert(0, found)
+        yield from filter(None, (attempt(self._of, chosen) for chosen in choices))
+
+    def _of(self, chosen: dict[Term, tuple[Term, Match]]) -> Reduction:
+        site, goal, values = self.site, self.goal, {part: value for part, (value, _) in chosen.items()}
+        rest = self._changed(values.get)
+        if self.slope is not None:
+            return _by_links(site, goal, rest, Term.__le__)
+        if any(not part.free <= goal.free for part in chosen) or substitute(goal, values) != rest:
+            return _by_links(site, goal, rest, equal)
+
+        def rewrite(proof: Theorem) -> Theorem:
+            equations = [
+                _as(site, equal(x, values[x]), site.instance(self.fact, at)) for x, (_, at) in chosen.items()
+            ]
+            theorem = backwards(logic.rewrite(goal, equations), proof)
+            return site.remark(theorem, "Use {}.", equations[0].conclusion)
+
+        return Reduction((rest,), rewrite)
+
+
+def _by_links(site: Site, goal: Term, rest: Term, relation: Callable[[Term, Term], Term]) -> Reduction:
+    """Each side of the goal is linked to that of the rest, by a descent to the place of the fact."""
+    (left, right), (low, high) = goal.args, rest.args
+    links = [relation(a, b) for a, b in ((left, low), (high, right)) if a != b]
+
+    def chain(proof: Theorem, *proofs: Theorem) -> Theorem:
+        if is_comparison(goal):
+            return site.linearly(goal, proof, *proofs)
+        to_rest = [each if sides(each)[0] == left else logic.symmetry(each) for each in proofs]
+        return backwards(logic.rewrite(goal, [*map(itself, goal.args), *to_rest]), proof)
+
+    return Reduction((rest, *links), chain)
 
 
 def _is_defined_as_a_whole(side: Term) -> bool:
@@ -178,45 +222,6 @@ def _tidy(term: Term) -> Term:
     indices = (part.args[1] for part in subterms(term) if part.op is Op.APPLY and part.args[1].op is Op.ADD)
     shorter = {each: shape(each) for each in indices if shape(each).size < each.size - 1}
     return substitute(term, shorter)
-
-
-def _replacing(
-    site: Site,
-    goal: Term,
-    fact: Fact,
-    chosen: dict[Term, tuple[Term, Match]],
-    wanted: frozenset[Term],
-    side: int,
-) -> Reduction:
-    exact = fact.statement.op is Op.EQ
-
-    def change(part: Term, slope: int) -> Term | None:
-        return chosen[part][0] if part in chosen and (exact or slope == (1 if side else -1)) else None
-
-    rest = _mapped(site, goal, 1, change, wanted)
-    if exact and all(part.free <= goal.free for part in chosen):
-
-        def rewrite(proof: Theorem) -> Theorem:
-            equations = [
-                _as(site, equal(part, value), site.instance(fact, at)) for part, (value, at) in chosen.items()
-            ]
-            theorem = backwards(logic.rewrite(goal, equations), proof)
-            return site.remark(theorem, "Use {}.", equations[0].conclusion)
-
-        if substitute(goal, {part: value for part, (value, _) in chosen.items()}) == rest:
-            return Reduction((rest,), rewrite)
-    (left, right), (low, high) = goal.args, rest.args
-    relation = equal if exact else Term.__le__
-    links = [relation(a, b) for a, b in ((left, low), (high, right)) if a != b]
-
-    def chain(proof: Theorem, *proofs: Theorem) -> Theorem:
-        if not exact:
-            return site.linearly(goal, proof, *proofs)
-        to_rest = [each if sides(each)[0] == left else logic.symmetry(each) for each in proofs]
-        kept = [logic.rewrite(each, []) for each in goal.args]
-        return backwards(logic.rewrite(goal, [*kept, *to_rest]), proof)
-
-    return Reduction((rest, *links), chain)
 
 
 def _as(site: Site, wanted: Term, equation: Theorem) -> Theorem:

@@ -12,18 +12,19 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.leap.agreement import follows, same
 from chalkcheck.prove.leap.citing import citations, distance
 from chalkcheck.prove.leap.index import subjects, symbols
-from chalkcheck.prove.leap.lemmas import descents
+from chalkcheck.prove.leap.lemmas import descents, other_forms
 from chalkcheck.prove.leap.reduction import Reduction, upward
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import gap, is_comparison
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.theory import Exhausted, Search, attempt
-from chalkcheck.terms import INFINITE, Op, Term, conjuncts
+from chalkcheck.terms import INFINITE, INTEGER, Op, Term, conjuncts
 
 BY_FACTS = -1  # a depth at which nothing is tried but algebra and the facts
 _MOST_CITATIONS = 5  # one after another
 _WIDTH = 3  # of the ways to use a fact, so many are followed
 _SMALL = 30
+_DEEPEST_BY_FACTS = 2
 _RELATIONS = (Op.EQ, Op.LE, Op.LT)
 
 
@@ -70,6 +71,7 @@ class Leap:
         return self._known.get((site, goal)) or Leap(site, goal, self._known)
 
     def _way(self, reduction: Reduction, site: Site | None = None) -> Way:
+        site = (site or self.site).assuming(reduction.given)
         return Way(reduction, [self._leap(part, site) for part in reduction.parts])
 
     @cached_property
@@ -97,7 +99,7 @@ class Leap:
     def descents(self) -> list[Way]:
         self.site.search.spend(0.05 + 0.002 * self.goal.size)
         opening = [] if self.opening is None else [self.opening]
-        if not self._is_relation and self.goal.op not in (Op.IFF, Op.IMPLIES):
+        if not self._is_relation and self.goal.op not in (Op.IFF, Op.IMPLIES, Op.NE):
             return opening
         return [*map(self._way, descents(self.site, self.goal)), *opening]
 
@@ -106,7 +108,14 @@ class Leap:
         if not self._is_relation or any(way.reduction.exact for way in self.descents):
             return []
         found = citations(self.site, self.goal)[:_WIDTH]
-        return [replace(self._way(each.reduction), cited=True) for each in found]
+        return [replace(self._way(each), cited=True) for each in found]
+
+    @cached_property
+    def _detours(self) -> list[Way]:
+        if not self._is_relation or any(way.reduction.exact for way in self.descents):
+            return []
+        self.site.search.spend(0.05 + 0.004 * self.goal.size)
+        return list(map(self._way, other_forms(self.site, self.goal)))
 
     @property
     def is_all_there_is(self) -> bool:
@@ -114,6 +123,14 @@ class Leap:
         near = {each.theorem for each in self.site.bearing_on(self.goal)}
         every = all(each.is_range or each.theorem in near for each in self.site.index.facts)
         return every and not any(way.reduction.exact for way in self.descents)
+
+    @property
+    def seems(self) -> bool | None:
+        """Whether it holds in the models, or None if they cannot tell."""
+        if self.opening is None:
+            return self.site.glance.at(self.goal)
+        seen = [part.seems for part in self.opening.parts]
+        return False if False in seen else None if None in seen else True
 
     @property
     def _is_relation(self) -> bool:
@@ -144,12 +161,15 @@ class Leap:
                 yield from [(way, 0)] * (distance(rest) < far)
             elif citing and (distance(rest) < far or glance.at(rest)):
                 yield way, citing - 1
-            elif citing > 1 and place == 0:  # It is no nearer, but the next fact may be.
+            elif citing > 1 and place < 2:  # It is no nearer, but the next fact may be.
                 yield way, citing - 2 + (distance(rest) == far)
 
     def _ways(self, citing: int) -> Iterator[tuple[Way, int]]:
-        yield from ((way, citing) for way in self.descents if not way.broken)
+        for way in (each for each in self.descents if not each.broken):
+            yield way, citing if way.reduction.telling or way.reduction.exact else min(citing, 1)
         yield from (each for each in self._cited(citing) if not each[0].broken)
+        if citing:
+            yield from ((way, citing) for way in self._detours if not way.broken)
 
     def promise(self, citing: int) -> Promise:
         """How likely a search is to succeed, here or at the leaps."""
@@ -176,33 +196,39 @@ class Leap:
         seen = self.site.glance.at(self.goal) if self.site.search.prune else None
         if seen:
             return Promise.GOOD
-        told = [each for each in self.site.bearing_on(self.goal) if each.is_informative]
-        if seen is False and not (told and self.goal.free):
-            return Promise.NONE
-        spoken_of = frozenset[Term]().union(*(each.symbols for each in told))
-        lone = (
-            subjects(symbols(self.goal.args[0]) ^ symbols(self.goal.args[1])) if self._is_relation else set()
-        )
+        covered = subjects(self._lone) <= self._spoken_of
         if seen is None:
-            return Promise.SOME if lone <= spoken_of or self.goal.op is not Op.EQ else Promise.NONE
-        return Promise.SOME if lone <= spoken_of and self._is_elementary else Promise.NONE
+            return Promise.SOME if covered or self.goal.op is not Op.EQ else Promise.NONE
+        helped = self._spoken_of & self.goal.free or (self.goal.free and not self.site.glance.is_faithful)
+        return Promise.SOME if covered and helped and self._is_elementary else Promise.NONE
+
+    @cached_property
+    def _spoken_of(self) -> frozenset[Term]:
+        """The symbols of the facts that the models need not meet."""
+        told = (each for each in self.site.bearing_on(self.goal) if each.is_informative)
+        return frozenset[Term]().union(*(symbols(each.theorem.conclusion) for each in told))
+
+    @property
+    def _lone(self) -> frozenset[Term]:
+        """The symbols that stand on one side only."""
+        return symbols(self.goal.args[0]) ^ symbols(self.goal.args[1]) if self._is_relation else frozenset()
 
     @property
     def _is_elementary(self) -> bool:
         """Is it a small relation, which z3 may get from the facts in ways that no citation finds?"""
         return self.goal.size <= _SMALL and not any(way.reduction.telling for way in self.descents)
 
-    @property
-    def is_hopeless(self) -> bool:
-        """It fails in a model of all that bears on it, or says that what takes both signs is not zero."""
-        if self.opening is not None:
-            return any(part.is_hopeless for part in self.opening.parts)
-        goal, glance, facts = self.goal, self.site.glance, self.site.bearing_on(self.goal)
-        if not self.site.search.prune or any(each.is_informative for each in facts):
-            return False
-        if goal.op is Op.NE and is_comparison(goal) and subjects(goal.free) and not facts:
-            return glance.at(gap(goal) > 0) is False and glance.at(gap(goal) < 0) is False
-        return glance.at(goal) is False
+    def is_worth(self, depth: int, citing: int) -> bool:
+        """If it fails in a model, only facts can save it, and those that can are soon found."""
+        if way := next((way for way in self.descents if way.reduction.exact), None):
+            return all(part.is_worth(depth, citing) for part in way.parts)
+        glance = self.site.glance
+        if not (self.site.search.prune and glance.is_faithful and self.goal.free) or self.goal.op is Op.NE:
+            return True
+        if glance.at(self.goal) is not False or self.promise(citing) is Promise.GOOD:
+            return True
+        unexplained = any(x.sort != INTEGER for x in self._lone - self._spoken_of)
+        return bool(self._spoken_of) and not unexplained and depth < _DEEPEST_BY_FACTS
 
     def by_facts(self, work: float) -> Theorem | None:
         """A proof with no search. Ever more facts are cited in a row, until what is left looks true."""
@@ -236,21 +262,22 @@ class Leap:
             yield self._along(way, depth, citing, needed=needed)
             if not way.broken and (self.goal.op is not Op.IMPLIES or way is self.opening):
                 return
-        search, lag = self.site.search, 0
+        search, seen, lag = self.site.search, self.site.glance.at(self.goal), 0
         ways = [(way.promise(more), way, more) for way, more in self._ways(citing) if not way.reduction.exact]
-        for promise, way, more in sorted(ways, key=lambda each: -each[0])[:2]:
-            if promise is Promise.GOOD or (promise and not lag and self._own_promise is not Promise.GOOD):
-                share = allowance(search, depth) * (1 if promise is Promise.GOOD else 0.4)
-                yield search.within(share, partial(self._along, way, depth, more))
-                lag = lag or (promise is Promise.GOOD and not way.broken)
-        if self._own_promise is Promise.GOOD:
+        if seen is False:  # Then parts that all look true do so by luck, unless a fact was used.
+            ways.sort(key=lambda each: not each[1].cited and all(part.seems for part in each[1].parts))
+        for _, way, more in [each for each in ways if each[0] is Promise.GOOD][:2]:
             if depth >= lag:
-                yield self.site.context(self.goal, light=True).find(self.goal, depth - lag)
-            lag += 1
-        elif self._own_promise and (depth == 0 or self.site.glance.at(self.goal) is None):
-            needed = True
-        if needed and depth >= lag:
-            yield self.site.find(self.goal, depth - lag)
+                along = partial(self._along, way, depth - lag, more)
+                yield search.within(allowance(search, depth), along) if needed or seen else along()
+                lag = lag or not way.broken
+        if seen is not False and (needed or self._own_promise) and depth >= lag:
+            yield self.site.context(self.goal, light=True).find(self.goal, depth - lag)
+        for _, way, more in [] if lag or seen else [each for each in ways if each[0] is Promise.SOME][:2]:
+            yield search.within(0.4 * allowance(search, depth), partial(self._along, way, depth, more))
+        lag += seen is not False  # What may hold as it stands is tried with more facts only a little later.
+        if depth >= lag and (needed or (self._own_promise is Promise.SOME and depth == lag)):
+            yield self.site.context(self.goal).find(self.goal, depth - lag)
 
     def _along(self, way: Way, depth: int, citing: int, *, needed: bool = False) -> Theorem | None:
         proofs: list[Theorem] = []

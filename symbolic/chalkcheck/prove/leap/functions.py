@@ -159,3 +159,11 @@ def thresholds(site: Site, goal: Term) -> Iterator[Reduction]:
         yield by_laws(site, goal, [relation(x, y)])
     else:
         yield by_laws(site, goal, [relation(gap(first), gap(second))], telling=False)
+
+
+def one_sign(site: Site, goal: Term) -> Iterator[Reduction]:
+    """a ≠ b, if a < b or a > b."""
+    require(is_comparison(goal))
+    left, right = goal.args
+    for part in (each for each in (right < left, left < right) if site.glance.at(each)):
+        yield by_laws(site, goal, [part], telling=False)

@@ -10,15 +10,28 @@ from functools import cached_property, lru_cache
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.matching import Rule, is_arithmetical
-from chalkcheck.prove.polynomials import atoms, is_counting, is_transparent, opaque_atoms
-from chalkcheck.prove.shapes import is_algebraic
-from chalkcheck.terms import LIMITING, MOMENTS, REAL, RELATIONS, Op, Term, fits, in_order
+from chalkcheck.prove.polynomials import atoms, is_comparison, is_counting, is_transparent, opaque_atoms
+from chalkcheck.prove.shapes import is_algebraic, shape
+from chalkcheck.terms import (
+    LIMITING,
+    MOMENTS,
+    REAL,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Op,
+    Term,
+    fits,
+    in_order,
+    subterms,
+)
 from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
 _FINITENESS = (Op.CONVERGES, Op.INTEGRABLE)
 _ANALYTIC = LIMITING | MOMENTS | {Op.DERIVATIVE, Op.INVERSE, Op.DETERMINANT}
 _LONGEST_CHAIN = 3
+_SMALL = 8
 
 
 def head(term: Term) -> Hashable:
@@ -49,11 +62,30 @@ def subjects(names: Iterable[Term]) -> frozenset[Term]:
     return frozenset(each for each in names if each.random or not fits(each.sort, REAL))
 
 
+@lru_cache(maxsize=2000)
+def _parts(goal: Term) -> tuple[frozenset[Term], frozenset[Hashable]]:
+    """The shapes of its parts, and the heads of all of them, even beneath a binder."""
+    heads, waiting = set[Hashable](), [goal]
+    while waiting:
+        heads.add(head(part := waiting.pop()))
+        waiting += part.args
+    found = (each for each in subterms(goal) if not is_algebraic(each))
+    return frozenset(map(shape, found)), frozenset(heads)
+
+
 def namesakes(variables: Iterable[Term], among: Iterable[Term]) -> dict[Term, Term]:
     """For the variables of a law, the symbols of the same names: "for all η" and then "take η = …"."""
     named = {each.name: each for each in in_order(among)}
     pairs = ((x, named.get(x.name.rstrip("?"))) for x in variables)
     return {x: y for x, y in pairs if y is not None and fits(y.sort, x.sort)}
+
+
+def is_definition(statement: Term) -> bool:
+    """Does it give a variable a value?"""
+    if statement.op is not Op.EQ:
+        return False
+    left, right = statement.args
+    return left.op is Op.VARIABLE and left not in right.free and fits(right.sort, left.sort)
 
 
 @lru_cache(maxsize=20_000)
@@ -87,20 +119,49 @@ class Fact:
     def is_plain(self) -> bool:
         """Is it about plain numbers, and easily met by chance?"""
         whole = self.theorem.conclusion
-        return not subjects(whole.free) and not opaque_atoms(whole) and whole.op is not Op.EQ
+        return (
+            not subjects(whole.free)
+            and not opaque_atoms(whole)
+            and (whole.op is not Op.EQ or is_definition(whole))
+        )
+
+    @property
+    def is_ground(self) -> bool:
+        """Is it a comparison of numbers that are not random, with no variable and no condition?"""
+        plain = not self.rule.variables and self.rule.condition == TRUE and not self.statement.random
+        return plain and is_comparison(self.statement)
 
     @property
     def is_informative(self) -> bool:
         """Does it say more than where plain numbers lie, or that something is finite or not zero?"""
         return not self.is_plain and _leads_on(self)
 
-    @cached_property
-    def is_light(self) -> bool:
-        """Does it at most bound one thing, or give it a property? Such a fact seldom slows a search."""
-        if not self.is_informative or self.is_structural:
+    def is_light_for(self, goal: Term) -> bool:
+        """Does it at most bound one thing that the goal speaks of, or give it a property?"""
+        if self.is_structural and self.statement.op not in _FINITENESS:
             return True
-        things = {part for part in landmarks(self.statement) if subjects(symbols(part))}
-        return self.statement.op is not Op.EQ and len(things) < 2
+        if self.is_plain and is_definition(self.statement):
+            return True
+        things = [part for part in landmarks(self.statement) if part.args or subjects(part.free)]
+        if self.statement.op in _FINITENESS:
+            things = [part for part in landmarks(self.statement.args[0]) if part.args or part.random]
+        sign = self.statement.op in (Op.GT, Op.GE, Op.NE) and self.statement.args[1] == ZERO
+        if self.is_informative and not sign and (self.statement.op is Op.EQ or len(set(things)) > 1):
+            return False
+        parts, heads = _parts(goal)
+        general = set(self.rule.variables)
+        return all(
+            shape(each) in parts or ((each.size <= _SMALL or each.free & general) and head(each) in heads)
+            for each in things
+        )
+
+    @property
+    def signed(self) -> frozenset[Term]:
+        """The symbols to which it may give a sign. A recursion gives none, and a definition just one."""
+        if self.statement.op is not Op.EQ:
+            return self.symbols
+        left, right = map(symbols, self.statement.args)
+        return frozenset() if left & right & subjects(self.symbols) else left & self.symbols
 
     @cached_property
     def is_structural(self) -> bool:
@@ -109,8 +170,14 @@ class Fact:
     @cached_property
     def triggers(self) -> list[frozenset[Term]]:
         """Sets of symbols, any of which makes the fact worth a look."""
-        if self.statement.op in (*_FINITENESS, Op.NE):
+        if self.statement.op in _FINITENESS:
             return [subjects(self.symbols) or self.symbols]
+        if self.statement.op is Op.NE:
+            divisor = self.statement.args[0]
+            parts = (
+                symbols(each) & self.symbols for each in (divisor.args if divisor.op is Op.MUL else [divisor])
+            )
+            return [subjects(each) or each for each in parts if each]
         if self.is_structural or not subjects(self.symbols):
             return [frozenset({each}) for each in subjects(self.symbols) or self.symbols] or [frozenset()]
         own = (symbols(part) & self.symbols for part in landmarks(self.statement))
@@ -179,9 +246,14 @@ class Index:
         return frozenset(sizes).union(*(each.symbols for each in self.facts if each.is_range))
 
 
-@lru_cache(maxsize=5000)
 def supposed(hypothesis: Term) -> tuple[Fact, ...]:
     """What a hypothesis says. The steps of one text share most of theirs."""
+    return _supposed(hypothesis, id(hypothesis))
+
+
+@lru_cache(maxsize=5000)
+def _supposed(hypothesis: Term, _: int) -> tuple[Fact, ...]:
+    """The identity is part of the cache's key, as the names of a law's variables are of use."""
     return Index.of([logic.assume(hypothesis)]).facts
 
 
@@ -207,7 +279,7 @@ def _without_loose_ends(
             strange = fact.symbols - own - ranged
             if analytic and fact.statement.op is not Op.EQ:
                 strange = subjects(strange)
-            if (fact.is_structural and _leads_on(fact)) or _defines(fact, own):
+            if (fact.is_structural and _leads_on(fact)) or _defines(fact, own) or fact.statement.op is Op.NE:
                 return False
             return any(uses[each] <= _leads_on(fact) for each in strange)  # noqa: B023
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.prove.leap import arithmetic, binders, functions
-from chalkcheck.prove.leap.reduction import Lemma, Reduction
+from chalkcheck.prove.leap import arithmetic, detours, functions, linear, ranges
+from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import is_comparison
-from chalkcheck.prove.theory import attempt
 from chalkcheck.terms import RELATIONS, Op, Term
 
 # The first of these that applies is the only way on.
@@ -24,38 +23,54 @@ MONOTONE: tuple[tuple[Op, Lemma], ...] = (
     (Op.MAX, functions.greater_or_lesser),
     (Op.MIN, functions.greater_or_lesser),
     (Op.INDICATOR, functions.events),
-    (Op.PRODUCT, binders.factors),
-    (Op.MAXIMUM, binders.extremes),
-    (Op.MINIMUM, binders.extremes),
+    (Op.PRODUCT, ranges.factors),
+    (Op.MAXIMUM, ranges.extremes),
+    (Op.MINIMUM, ranges.extremes),
 )
 
 # The same, but for equations too: in these the variable has a range, which plain congruence would forget.
 RANGED: tuple[tuple[Op, Lemma], ...] = (
     (Op.IF, functions.cases),
-    (Op.PRODUCT, binders.equal_terms),
-    (Op.MAXIMUM, binders.equal_terms),
-    (Op.MINIMUM, binders.equal_terms),
-    (Op.SUPREMUM, binders.suprema),
-    (Op.INFIMUM, binders.suprema),
+    (Op.PRODUCT, ranges.equal_terms),
+    (Op.MAXIMUM, ranges.equal_terms),
+    (Op.MINIMUM, ranges.equal_terms),
+    (Op.SUPREMUM, ranges.suprema),
+    (Op.INFIMUM, ranges.suprema),
 )
 
 # For any comparison of numbers.
 LINEAR: tuple[Lemma, ...] = (
     arithmetic.term_by_term,
-    binders.finite_sums,
-    binders.series,
-    binders.integrands,
-    binders.pointwise,
+    linear.finite_sums,
+    linear.series,
+    linear.integrands,
+    linear.pointwise,
     arithmetic.factor_by_factor,
 )
 
+# Not to smaller goals, but to other forms of one.
+DETOURS: tuple[Lemma, ...] = (
+    detours.conditioning,
+    detours.tower,
+    detours.abstraction,
+    detours.vanishing_factor,
+    detours.linearity,
+)
+
+
+def other_forms(site: Site, goal: Term) -> list[Reduction]:
+    return [each for lemma in DETOURS for each in _by(lemma, site, goal)] if is_comparison(goal) else []
+
 
 def _by(lemma: Lemma, site: Site, goal: Term) -> list[Reduction]:
-    return attempt(lambda: list(lemma(site, goal))) or []
+    return tried(lemma(site, goal))
 
 
 def descents(site: Site, goal: Term) -> Iterator[Reduction]:
     """The ways from a goal to relations between its parts, the likeliest first."""
+    if goal.op is Op.NE:
+        yield from _by(functions.one_sign, site, goal)
+        return
     if goal.op in (Op.IFF, Op.IMPLIES):
         yield from _by(functions.thresholds, site, goal)
     if is_comparison(goal):
@@ -68,5 +83,7 @@ def descents(site: Site, goal: Term) -> Iterator[Reduction]:
         yield from found
         if found and goal.args[0].op not in (Op.ABS, Op.POW, Op.INTEGRAL, Op.SUPREMUM, Op.INFIMUM):
             return
-    if goal.op in RELATIONS or goal.op is Op.IFF:
+    if goal.op is Op.EQ and not is_comparison(goal) and (found := _by(ranges.equal_terms, site, goal)):
+        yield from found
+    elif goal.op in RELATIONS or goal.op is Op.IFF:
         yield from _by(functions.congruence, site, goal)

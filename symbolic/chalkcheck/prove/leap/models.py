@@ -7,14 +7,27 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, cast
 
 from flint import arb_mat
 
-from chalkcheck.terms import BASE_LAW, INTEGER, PROPOSITION, TRIVIAL, Array, Function, Op, Sort, Term
+from chalkcheck.terms import (
+    BASE_LAW,
+    INTEGER,
+    MOMENTS,
+    PROPOSITION,
+    REAL,
+    SIGMA_ALGEBRA,
+    TRIVIAL,
+    Array,
+    Function,
+    Op,
+    Sort,
+    Term,
+)
 
 OUTCOMES = 4
 _TOLERANCE = 1e-7
@@ -31,13 +44,18 @@ def _whole_part(x: float) -> int:
     return math.floor(x)
 
 
-def _order(a: Any, b: Any) -> int:
+_SIGNS = {Op.EQ: (0,), Op.NE: (-1, 1), Op.LT: (-1,), Op.LE: (-1, 0), Op.GT: (1,), Op.GE: (0, 1)}
+
+
+def _order(a: Any, b: Any, noise: float) -> int:
     """−1, 0 or 1. Arrays are only equal or not."""
     if isinstance(a, arb_mat):
-        return int(any(_order(float(x), float(y)) for x, y in zip(a.entries(), b.entries(), strict=True)))
-    if not isinstance(a, int | float):
+        return int(
+            any(_order(float(x), float(y), noise) for x, y in zip(a.entries(), b.entries(), strict=True))
+        )
+    if not math.isfinite(a - b):
         raise Unsure
-    return 0 if math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE**2 * 1e4) else 1 if a > b else -1
+    return 0 if math.isclose(a, b, rel_tol=_TOLERANCE, abs_tol=noise) else 1 if a > b else -1
 
 
 def _product(a: arb_mat, b: arb_mat) -> Any:
@@ -63,18 +81,11 @@ _FUNCTIONS: dict[Op, Callable[..., Any]] = {
     Op.INDICATOR: int,
     Op.FLOOR: _whole_part,
     Op.PI: lambda: math.pi,
-    Op.ADD: lambda *terms: reduce(operator.add, terms),
     Op.MUL: lambda *factors: math.prod(factors),
     Op.CEILING: lambda x: -_whole_part(-x),
     Op.FACTORIAL: lambda n: math.gamma(n + 1),
     Op.BINOMIAL: lambda n, k: math.comb(n, k),
     Op.WHOLE: lambda x: x == _whole_part(x),
-    Op.EQ: lambda a, b: _order(a, b) == 0,
-    Op.NE: lambda a, b: _order(a, b) != 0,
-    Op.LT: lambda a, b: _order(a, b) < 0,
-    Op.LE: lambda a, b: _order(a, b) <= 0,
-    Op.GT: lambda a, b: _order(a, b) > 0,
-    Op.GE: lambda a, b: _order(a, b) >= 0,
     Op.SCALE: lambda c, array: array * c,
     Op.MATMUL: _product,
     Op.INNER: lambda u, v: _product(u.transpose(), v),
@@ -102,12 +113,15 @@ class Model:
     """Some plain numbers have been given values. The rest, and every function, follow from the seed."""
 
     seed: int
-    positive: frozenset[Term]  # the symbols that get values between 0 and 1 only
+    positive: frozenset[Term]  # the symbols that get positive values only, and below 1 if they vary
     values: dict[Term, float] = field(default_factory=dict)
+    definitions: dict[Term, Term] = field(default_factory=dict)
     steps: int = 0
+    _largest: float = 0  # of the numbers that were added, which sets the size of the rounding errors
 
     def holds(self, proposition: Term) -> list[bool] | None:
         """Its truth at each outcome, or None if that cannot be told."""
+        self._largest = 1
         try:
             if not proposition.random:
                 return [self._value(proposition, (), 0)] * OUTCOMES
@@ -126,15 +140,25 @@ class Model:
         match term:
             case Term(Op.NUMBER):
                 return int(term.value) if term.sort == INTEGER else float(term.value)
+            case Term(Op.ADD, terms):
+                numbers = list(map(at, terms))
+                self._largest = max([self._largest, *(abs(x) for x in numbers if isinstance(x, float))])
+                return reduce(operator.add, numbers)
+            case Term(op, (left, right)) if op in _SIGNS:
+                return _order(at(left), at(right), self._largest * _TOLERANCE / 100) in _SIGNS[op]
+            case Term(Op.VARIABLE) if term in self.definitions:
+                return self._value(self.definitions[term], (), outcome)
             case Term(Op.BOUND):
                 return bound[-1 - cast(int, term.data)]
             case Term(Op.VARIABLE):
-                phase = hash((hash(term), self.seed, outcome * term.random)) % 1009
+                # A random variable tells all outcomes apart, or only some, so that it leaves others unknown.
+                seen = (outcome, outcome % 2, outcome // 2)[hash((hash(term), self.seed)) % 3] * term.random
+                phase = hash((hash(term), self.seed, seen)) % 1009
                 return self.values[term] if term in self.values else self._made_up(term, term.sort, phase)
             case Term(Op.LAMBDA, (body,)):
                 return lambda x: self._value(body, (*bound, x), outcome)
             case Term(Op.APPLY, (f, point)):
-                return at(f)(sum(self._digest(at(point), point.sort)))
+                return at(f)(self._number(point, bound, outcome))
             case Term(Op.AND | Op.OR, cases):
                 return (all if term.op is Op.AND else any)(map(at, cases))
             case Term(Op.IMPLIES, (condition, conclusion)):
@@ -142,17 +166,18 @@ class Model:
             case Term(Op.IF, (test, then, otherwise)):
                 return at(then if at(test) else otherwise)
             case Term(op, (low, high, f)) if op in _JOINS and at(high) - at(low) < _MOST_TERMS:
-                terms = list(map(at(f), range(at(low), at(high) + 1)))
-                empty = not terms and op in (Op.SUM, Op.PRODUCT) and not isinstance(term.sort, Array)
-                return int(op is Op.PRODUCT) if empty else reduce(_JOINS[op], terms)
-            case Term(Op.EXPECTATION, (body, law, given)):
-                return self._mean(lambda there: self._value(body, bound, there), law, given, outcome)
-            case Term(Op.VARIANCE | Op.COVARIANCE, (*values, law, given)):
-                x, y = (
-                    [self._value(each, bound, i) for i in range(OUTCOMES)] for each in (values[0], values[-1])
-                )
-                means = [self._mean(each.__getitem__, law, given, outcome) for each in (x, y)]
-                return self._mean(lambda i: (x[i] - means[0]) * (y[i] - means[1]), law, given, outcome)
+                members = list(map(at(f), range(at(low), at(high) + 1)))
+                empty = not members and op in (Op.SUM, Op.PRODUCT) and not isinstance(term.sort, Array)
+                return int(op is Op.PRODUCT) if empty else reduce(_JOINS[op], members)
+            case Term(op, (*values, law, given)) if op in MOMENTS:
+                weights = self._weights(law, given, bound, outcome)
+                x, *y = ([self._value(each, bound, i) for i in weights] for each in values)
+                if op is not Op.EXPECTATION:
+                    x, y = (
+                        [value - _mean(each, weights) for value in each] for each in (x, y[0] if y else x)
+                    )
+                    x = list(map(operator.mul, x, y))
+                return _mean(x, weights)
             case Term(Op.NORM, (array,)) if term.data == "F" or at(array).ncols() == 1:
                 return _NORMS[term.data]([abs(float(each)) for each in at(array).entries()])
             case Term(Op.ENTRY, (array, *indices)):
@@ -164,15 +189,37 @@ class Model:
                 return self._array(term.sort, lambda i, j: term.op is Op.IDENTITY and i == j)
         raise Unsure
 
-    def _mean(self, x: Callable[[int], Any], law: Term, given: Term, outcome: int) -> Any:
-        """Every σ-algebra but the trivial one tells the odd outcomes from the even."""
+    def _weights(self, law: Term, given: Term, bound: tuple[Any, ...], outcome: int) -> dict[int, float]:
+        """The outcomes that the σ-algebra cannot tell from this one, each with its weight under the law."""
+
+        def seen(algebra: Term, i: int) -> Any:
+            if algebra.op is Op.GENERATED:
+                return [
+                    seen(x, i) if x.sort == SIGMA_ALGEBRA else self._number(x, bound, i) for x in algebra.args
+                ]
+            if algebra.op not in (Op.TRIVIAL, Op.VARIABLE, Op.APPLY):
+                raise Unsure
+            return 0 if algebra == TRIVIAL else i % 2
+
+        cell = [i for i in range(OUTCOMES) if seen(given, i) == seen(given, outcome)]
         if law.op is Op.TILT:
+            return {i: self._value(law.args[0], bound, i) for i in cell}
+        if law.args:
             raise Unsure
-        cell = range(OUTCOMES) if given == TRIVIAL else range(outcome % 2, OUTCOMES, 2)
-        weights = {i: 1 if law == BASE_LAW else 1 + hash((hash(law), i)) % 7 for i in cell}
-        return reduce(
-            operator.add, (x(i) * (weight / sum(weights.values())) for i, weight in weights.items())
-        )
+        return {i: 1 if law == BASE_LAW else 1 + hash((hash(law), i)) % 7 for i in cell}
+
+    def _number(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:
+        """A number that stands for the term, as the argument of an unknown function."""
+        if term.op is Op.LAMBDA:
+            assert isinstance(term.sort, Function)
+            points = (self._made_up(term, term.sort.argument, phase) for phase in (1, 4))
+            return sum(self._number(term.args[0], (*bound, x), outcome) for x in points)
+        value = self._value(term, bound, outcome)
+        while callable(value):
+            value = value(0.3)
+        if isinstance(value, arb_mat):
+            return sum(float(each) * (1 + place / 3) for place, each in enumerate(value.entries()))
+        return value
 
     def _array(self, sort: Sort, entry: Callable[[int, int], float]) -> arb_mat:
         assert isinstance(sort, Array)
@@ -193,20 +240,12 @@ class Model:
             return wave > 0
         if sort == INTEGER:
             return round(3.4 + 1.4 * wave)
-        return 0.5 + 0.45 * wave if symbol in self.positive else 2 * wave
-
-    def _digest(self, value: Any, sort: Sort) -> Iterator[float]:
-        """Numbers that stand for an array or a function, as the argument of an unknown function."""
-        if isinstance(sort, Array):
-            yield from (float(each) * (1 + place / 3) for place, each in enumerate(value.entries()))
-        elif isinstance(sort, Function) and not _is_compound(sort.argument):
-            for x in (1, 2) if sort.argument == INTEGER else (0.3, 0.7):
-                yield from (x * each for each in self._digest(value(x), sort.result))
-        elif isinstance(sort, Function):
-            raise Unsure
-        else:
-            yield value
+        if symbol not in self.positive:
+            return 2 * wave
+        plain = symbol.sort == REAL and not symbol.random
+        return math.exp(1.5 * wave - 0.3) if plain else 0.5 + 0.45 * wave
 
 
-def _is_compound(sort: Sort) -> bool:
-    return isinstance(sort, Array | Function)
+def _mean(values: list[Any], weights: dict[int, float]) -> Any:
+    total = sum(weights.values())
+    return reduce(operator.add, (x * (w / total) for x, w in zip(values, weights.values(), strict=True)))

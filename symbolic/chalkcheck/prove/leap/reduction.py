@@ -7,8 +7,8 @@ from typing import TypeAlias
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.site import Site
-from chalkcheck.prove.theory import require
-from chalkcheck.terms import Op, Term
+from chalkcheck.prove.theory import attempt, require
+from chalkcheck.terms import TRUE, Op, Term
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,18 @@ class Reduction:
     justify: Callable[..., Theorem]  # the goal, from proofs of the parts
     exact: bool = False  # the parts say all that the goal does
     telling: bool = True  # an author would know the parts for what the step needs
+    given: Term = TRUE  # what the proofs of the parts may suppose
 
 
 # It gets a goal whose relation is =, ≤ or <, and may raise Stuck.
 Lemma: TypeAlias = Callable[[Site, Term], Iterable[Reduction]]
+
+
+def tried(reductions: Iterable[Reduction]) -> list[Reduction]:
+    """Those that come before the lemma gets stuck."""
+    found: list[Reduction] = []
+    attempt(found.extend, reductions)
+    return found
 
 
 def upward(goal: Term) -> Term:

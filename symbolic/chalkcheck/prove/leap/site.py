@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import product
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.prove.context import Context
+from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.inference import given
 from chalkcheck.prove.leap.glance import Glance
 from chalkcheck.prove.leap.index import Fact, Index, supposed
 from chalkcheck.prove.matching import Match, match
 from chalkcheck.prove.polynomials import is_counting
-from chalkcheck.prove.theory import Search, Stuck, attempt
-from chalkcheck.terms import TRUE, Op, Term, conjuncts, unbind
+from chalkcheck.prove.theory import Search, Stuck, attempt, require
+from chalkcheck.terms import BASE_LAW, TRUE, ZERO, Op, Term, conjuncts, unbind, unequal
 
 
 class Site:
@@ -52,6 +53,8 @@ class Site:
         return Index([*self._outer.facts, *(fact for each in self._local for fact in supposed(each))])
 
     def assuming(self, condition: Term) -> Site:
+        if condition == TRUE:
+            return self
         if condition not in self._within:
             local = (*self._local, *conjuncts(condition))
             self._within[condition] = Site(self._base, self._outer, local, learnt=self._learnt)
@@ -69,17 +72,22 @@ class Site:
 
     @cached_property
     def glance(self) -> Glance:
-        """Models of the facts about plain numbers. What the other facts speak of is taken to be positive."""
+        """Models of the facts about plain numbers. What other facts may give a sign is positive."""
         if self._parent is not None:
             return self._parent.glance.assuming(*self._local[len(self._parent._local) :])
         facts = self._outer.facts
-        positive = frozenset[Term]().union(*(each.symbols for each in facts if each.is_informative))
+        positive = frozenset[Term]().union(*(each.signed for each in facts if each.is_informative))
         plain = dict.fromkeys(each.theorem.conclusion for each in facts if each.is_plain)
         return Glance.blank(self.search, positive).assuming(*plain, *self._local)
 
     def opened(self, function: Term, *avoid: Term) -> tuple[Term, Term]:
         """A variable of which nothing is known, and the value of a lambda there."""
-        return unbind(function, [*self._outer.variables, *self._base.taken, *self._local, *avoid])
+        return unbind(function, [*self.variables, *avoid])
+
+    @cached_property
+    def variables(self) -> frozenset[Term]:
+        """Those that are not arbitrary."""
+        return self._outer.variables.union(self._base.taken, *(each.free for each in self._local))
 
     def bearing_on(self, *goals: Term) -> list[Fact]:
         if goals not in self._bearing:
@@ -89,28 +97,49 @@ class Site:
     def context(self, goal: Term, *, light: bool = False) -> Context:
         """Where to look for a proof of this goal. If `light`, it gets only bounds and definedness."""
         facts = [] if self._learnt else self.bearing_on(goal, *(x for x in self._local if not is_counting(x)))
-        wanted = (each for each in facts if each in self._outer.facts and (each.is_light or not light))
-        theorems = tuple(dict.fromkeys(each.theorem for each in wanted))
+        facts = [each for each in facts if each in self._outer.facts and not self._is_idle(each.statement)]
+        lightest = [each for each in facts if each.is_light_for(goal)] if light else facts
+        chosen = (each.theorem if len(lightest) == len(facts) else each.rule.source for each in lightest)
+        theorems = tuple(dict.fromkeys(chosen))
         context = self._base.once(theorems, lambda: self._base.knowing(*theorems))
         return context.assuming(*self._local)
+
+    def _is_idle(self, statement: Term) -> bool:
+        """Some conditions of definedness are costly to learn and tell nothing, as that 2ˣ has a value."""
+        match statement:
+            case Term(Op.INTEGRABLE | Op.GE, (Term(Op.INDICATOR), other)):
+                return other in (BASE_LAW, ZERO)
+            case Term(Op.OR, (Term(Op.GT) as positive, _, Term(Op.AND, (Term(Op.WHOLE), _)))):
+                return bool(self.glance.at(positive))
+        return False
 
     def recall(self, goal: Term) -> Theorem | None:
         """The goal is a fact, or an instance of one whose conditions are obvious."""
         if goal in self._asked:
             return None
+        if goal.op is Op.NE and goal.args[1] == ZERO and (positive := self.recall(goal.args[0] > 0)):
+            return self.linearly(goal, positive)
         self._asked.add(goal)
         try:
-            for fact in self.index.under(goal.op):
-                rule = fact.rule
-                if rule.conclusion.op is goal.op and fact.symbols <= goal.free:
-                    values = match(rule.conclusion, goal, frozenset(rule.variables), {})
-                    if values is not None and len(values) == len(rule.variables):
-                        theorem = attempt(self.instance, fact, values)
-                        if theorem is not None and theorem.conclusion == goal:
-                            return theorem
-            return None
+            facts = (each for each in self.index.under(goal.op) if each.statement.op is goal.op)
+            return next(filter(None, (attempt(self._recall, each, goal) for each in facts)), None)
         finally:
             self._asked.remove(goal)
+
+    def _recall(self, fact: Fact, goal: Term) -> Theorem | None:
+        patterns, variables = [fact.statement], frozenset(fact.rule.variables)
+        match fact.statement:
+            case Term(Op.NE, (Term(Op.MUL, factors), zero)) if zero == ZERO:
+                patterns += [unequal(each, 0) for each in factors]
+        for pattern in (each for each in patterns if each.free - variables <= goal.free):
+            if (values := match(pattern, goal, variables, {})) is not None:
+                conditions = sorted(conjuncts(fact.rule.condition), key=lambda each: -len(each.free))
+                for condition, here in product(conditions, reversed(self._local)):
+                    values = match(condition, here, variables, values) or values
+                require(len(values) == len(variables))
+                theorem = self.instance(fact, values)
+                return theorem if theorem.conclusion == goal else self.linearly(goal, theorem)
+        return None
 
     def instance(self, fact: Fact, values: Match) -> Theorem:
         """What the fact says at these values, with its conditions proved."""
@@ -127,7 +156,8 @@ class Site:
         return given(law, *known, *others)
 
     def find(self, goal: Term, depth: int = 0) -> Theorem | None:
-        return self.recall(goal) or self.context(goal).find(goal, depth)
+        contexts = (self.context(goal, light=light) for light in (True, False)[depth > 0 :])
+        return self.recall(goal) or first(context.find(goal, depth) for context in contexts)
 
     def prove(self, goal: Term, depth: int = 0) -> Theorem:
         theorem = self.find(goal, depth)

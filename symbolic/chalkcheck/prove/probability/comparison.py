@@ -256,11 +256,6 @@ def _on_average(context: Context, goal: Term, depth: int) -> Theorem | None:
     return first(attempt(_gather, context, goal, given, depth) for given in _algebras(goal)[:2])
 
 
-def obviously_pointwise(context: Context, goal: Term, _: int) -> Theorem | None:
-    require(goal.op is not Op.EQ)
-    return context.once(("pointwise", goal), lambda: attempt(_on_average, context, goal, 0))
-
-
 def pointwise(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Write the gap as one mean, and prove the sign of the integrand, or of its mean given more."""
     require(_algebras(goal))

@@ -35,7 +35,7 @@ _COMPLEMENT = {Op.LE: Op.GT, Op.LT: Op.GE, Op.NE: Op.EQ}
 
 
 @law(PROPOSITION, PROPOSITION)
-def _intersection(a: Term, b: Term) -> Theorem:
+def intersection(a: Term, b: Term) -> Theorem:
     return follows(equal(indicator(a & b), indicator(a) * indicator(b)))
 
 
@@ -82,7 +82,7 @@ def _simpler(event: Term) -> Term:
 def _expand(context: Context, atom: Term) -> Theorem | None:
     (event,) = atom.args
     if event.op is Op.AND and len(event.args) == 2:
-        return _intersection(*event.args)
+        return intersection(*event.args)
     simpler = _simpler(event)
     if simpler == event and event.op is not Op.NOT:
         return None

@@ -27,7 +27,6 @@ THEORY = Theory(
     },
     comparisons=[comparison.complements],
     guesses=[guesses.guesses],
-    shortcuts=[comparison.obviously_pointwise],
     tactics=[
         comparison.choose_densities,
         unions.by_certainty,

@@ -14,7 +14,6 @@ from chalkcheck.prove.polynomials import (
     collect,
     gap,
     is_comparison,
-    is_inequality,
     is_linear,
     is_strict,
     like,
@@ -142,20 +141,6 @@ def _with_multipliers(context: Context, goal: Term, depth: int) -> Theorem | Non
             if proof := attempt(_termwise, context, like(goal, excess), depth):
                 return context.linearly(goal, proof, *constraints)
     return None
-
-
-def side_by_side(context: Context, goal: Term, _: int) -> Theorem | None:
-    """Σf ≤ Σg or Σf = Σg, where that is known of f and g."""
-    left, right = goal.args
-    require(context.rules and left.op is right.op is Op.SUM and left.args[:2] == right.args[:2])
-    require(is_comparison(goal))
-    law = laws.same_terms(Op.SUM) if goal.op is Op.EQ else laws.monotone_sum
-    return context.granted(law(*left.args, right.args[2]))
-
-
-def obviously_termwise(context: Context, goal: Term, _: int) -> Theorem | None:
-    require(context.rules and is_inequality(goal))
-    return context.once(("termwise", goal), lambda: attempt(_termwise, context, goal, 0))
 
 
 def termwise(context: Context, goal: Term, depth: int) -> Theorem | None:

@@ -11,7 +11,6 @@ THEORY = Theory(
     lemmas=dict.fromkeys((Op.SUM, Op.PRODUCT), comparison.sign_lemmas),
     untangle=[normal.untangle],
     guesses=[comparison.guesses],
-    shortcuts=[comparison.obviously_termwise, comparison.bound_extremes],
-    as_written=dict.fromkeys((Op.EQ, Op.LE), comparison.side_by_side),
+    shortcuts=[comparison.bound_extremes],
     tactics=[comparison.extremes, comparison.termwise],
 )

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 
 from chalkcheck.kernel import logic
+from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import determinants, inversion, multiply_out
 from chalkcheck.kernel.words import Word, combination, shape, spell
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import instantiate, parts, rewritten, sides, then
+from chalkcheck.prove.inference import given, instantiate, parts, rewritten, sides, then
 from chalkcheck.prove.normal import after, tidy
 from chalkcheck.prove.polynomials import canonical, constant
 from chalkcheck.prove.sums.laws import by_induction, total
 from chalkcheck.prove.theory import Stuck, attempt, require
-from chalkcheck.terms import Array, Op, Term, build, equal, fresh, substitute, subterms, unequal
+from chalkcheck.terms import Array, Op, Term, all_of, build, equal, fresh, substitute, subterms, unequal
 
 _LINEAR = (Op.TRANSPOSE, Op.ENTRY, Op.TRACE)
 
@@ -169,6 +170,31 @@ def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
     return by_induction(low, high, claim, facts=facts)
 
 
+def same_arrays(low: Term, high: Term, f: Term, g: Term) -> Theorem:
+    """Equal terms give equal sums of arrays. By induction."""
+
+    def claim(n: Term) -> Term:
+        return equal(total(low, n, f), total(low, n, g))
+
+    def facts(n: Term) -> list[Theorem]:
+        before = n.args[0] if n.op is Op.ADD else n - 1
+        cases = [[n < low], [low <= n, claim(before), equal(f(n), g(n))]]
+        known = []
+        for which, case in enumerate(cases):
+            laws = (parts(recursion(side))[which] for side in claim(n).args)
+            left, right = (logic.modus_ponens(law, logic.assume(case[0])) for law in laws)
+            if which:
+                same = identity(n - 1, before)
+                ours, theirs = (logic.rewrite(sides(x)[1].args[0], [same]) for x in (left, right))
+                rest = reduce(logic.transitivity, [ours, logic.assume(case[1]), logic.symmetry(theirs)])
+                law = logic.congruence(sides(left)[1], sides(right)[1])
+                left = logic.transitivity(left, given(law, rest, logic.assume(case[2])))
+            known.append(logic.discharge(all_of(case), logic.transitivity(left, logic.symmetry(right))))
+        return known
+
+    return by_induction(low, high, claim, lambda k: equal(f(k), g(k)), facts)
+
+
 def _in_place(at: Callable[[Term], Term], equation: Theorem) -> Theorem:
     """From a = b infer at(a) = at(b), leaving any other a as it is."""
     left, right = sides(equation)
@@ -217,8 +243,8 @@ def determinant(context: Context, atom: Term) -> Theorem | None:
             return parts(determinants(left, right))[0]
         case Term(Op.TRANSPOSE, (inner,)):
             return parts(determinants(inner, inner))[1]
-        case Term(Op.IDENTITY) as identity:
-            return parts(determinants(identity, identity))[2]
+        case Term(Op.IDENTITY) as unit:
+            return parts(determinants(unit, unit))[2]
         case Term(Op.INVERSE, (inner,)) as inverse:
             product = parts(context.granted(parts(inversion(inner, inverse))[0]))[0]
             law = rewritten(determinants(inner, inverse), product)

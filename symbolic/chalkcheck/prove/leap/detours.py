@@ -1,0 +1,189 @@
+"""Other forms of a goal, which are no smaller but may be plainer. No author would call them its leaps."""
+
+from collections.abc import Iterator
+
+from chalkcheck.kernel import logic
+from chalkcheck.kernel import probability as axioms
+from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.prove.inference import backwards, cut, instantiate, parts, rewritten, sides
+from chalkcheck.prove.leap.agreement import follows, itself
+from chalkcheck.prove.leap.index import head, landmarks
+from chalkcheck.prove.leap.reduction import Reduction, by_laws
+from chalkcheck.prove.leap.site import Site
+from chalkcheck.prove.polynomials import (
+    atoms,
+    canonical,
+    collect,
+    factors,
+    gap,
+    is_elementary,
+    is_transparent,
+    nested_atoms,
+    product_of,
+)
+from chalkcheck.prove.probability.events import intersection
+from chalkcheck.prove.probability.knowledge import is_mean
+from chalkcheck.prove.probability.laws import replaced
+from chalkcheck.prove.shapes import shape
+from chalkcheck.prove.theory import require
+from chalkcheck.terms import (
+    ONE,
+    REAL,
+    TRIVIAL,
+    Op,
+    Term,
+    add,
+    all_of,
+    bind,
+    equal,
+    expectation,
+    fits,
+    fresh,
+    indicator,
+    substitute,
+    subterms,
+    unequal,
+)
+
+
+def _through(goal: Term, values: dict[Term, Term]) -> Reduction:
+    """The goal with other terms in the place of some atoms, and that these are equal."""
+    require(values)
+    kept = [itself(atom) for atom in _unknowns(goal) if atom not in values]
+    rest = _with(goal, values)
+
+    def justify(proof: Theorem, *equations: Theorem) -> Theorem:
+        return backwards(logic.rewrite(goal, [*kept, *equations]), proof)
+
+    return Reduction((rest, *(equal(*each) for each in values.items())), justify, telling=False)
+
+
+def _with(goal: Term, values: dict[Term, Term]) -> Term:
+    return substitute(goal, {atom: values.get(atom, atom) for atom in _unknowns(goal)})
+
+
+def _unknowns(term: Term) -> list[Term]:
+    """The sums, means, norms, values of unknown functions and the like, even inside elementary functions."""
+    return [atom for atom in nested_atoms(term) if atom.args and not is_elementary(atom)]
+
+
+def linearity(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Take sums, integrals and means apart, if a fact speaks of such a part, as Σp = 1 does."""
+    facts = [each for each in site.bearing_on(goal) if each.is_informative and not each.is_structural]
+    heads = {head(part) for each in facts for part in landmarks(each.statement)}
+    wholes = (atom for atom in _unknowns(goal) if atom.op in heads and fits(atom.sort, REAL))
+    values = {atom: _apart(site, atom) for atom in wholes if atom.op in (Op.SUM, Op.INTEGRAL, Op.EXPECTATION)}
+    yield _through(goal, {atom: value for atom, value in values.items() if shape(value) != shape(atom)})
+
+
+def _apart(site: Site, atom: Term) -> Term:
+    if atom.op is Op.EXPECTATION:
+        body, law, given = atom.args
+        found = collect(body, lambda each: each.random) if given == TRIVIAL else {body: ONE}
+        return add(c if part == ONE else c * atom.with_args(part, law, given) for part, c in found.items())
+    low, high, f = atom.args
+    k, body = site.opened(f, atom)
+    found = collect(body, lambda each: k in each.free)
+    return add(
+        c * canonical(high - low + 1)
+        if part == ONE and atom.op is Op.SUM
+        else c * atom.with_args(low, high, bind(k, part))
+        for part, c in found.items()
+    )
+
+
+def conditioning(site: Site, goal: Term) -> Iterator[Reduction]:
+    """ℙ(A | B) is ℙ(A ∩ B) / ℙ(B), and likewise for a mean given an event."""
+    tilted = [atom for atom in _unknowns(goal) if atom.op is Op.EXPECTATION and atom.args[1].op is Op.TILT]
+    tilted = [atom for atom in tilted if atom.args[1].args[0].op is Op.INDICATOR and atom.args[2] == TRIVIAL]
+    require(tilted)
+    values = {atom: _quotient(atom) for atom in tilted}
+    divisors = (part.args[1] for part in subterms(goal, within=is_transparent) if part.op is Op.DIV)
+    nonzero = [unequal(each, 0) for each in divisors if not values.keys().isdisjoint(atoms(each))]
+
+    def justify(proof: Theorem) -> Theorem:
+        equations = [_by_bayes(site.surely, x) if x in tilted else itself(x) for x in _unknowns(goal)]
+        for each in nonzero:
+            proof = cut(rewritten(site.prove(each), *equations), proof)
+        return backwards(logic.rewrite(goal, equations), proof)
+
+    given = all_of(_with(each, values) for each in nonzero)
+    yield Reduction((_with(goal, values),), justify, telling=False, given=given)
+
+
+def _quotient(mean: Term) -> Term:
+    x, (weight,) = mean.args[0], mean.args[1].args
+    joint = indicator(weight.args[0] & x.args[0]) if x.op is Op.INDICATOR else weight * x
+    return expectation(joint) / expectation(weight)
+
+
+def _by_bayes(site: Site, mean: Term) -> Theorem:
+    x, (weight,) = mean.args[0], mean.args[1].args
+    equation = site.granted(parts(site.granted(axioms.bayes(x, weight, TRIVIAL)))[1])
+    if x.op is not Op.INDICATOR:
+        return equation
+    top, bottom = sides(equation)[1].args
+    same = logic.symmetry(intersection(weight.args[0], x.args[0]))
+    return logic.transitivity(equation, logic.rewrite(top / bottom, [replaced(top, same), itself(bottom)]))
+
+
+def tower(site: Site, goal: Term) -> Iterator[Reduction]:
+    """𝔼[𝔼[x | 𝒢] | ℋ] is 𝔼[x | ℋ]."""
+    twice = [atom for atom in _unknowns(goal) if is_mean(atom) and is_mean(atom.args[0])]
+    require(twice)
+    laws = [parts(axioms.tower(x.args[0].args[0], x.args[0].args[2], x.args[2]))[1] for x in twice]
+    kept = [itself(atom) for atom in _unknowns(goal) if atom not in twice]
+    values = {x: x.with_args(x.args[0].args[0], *x.args[1:]) for x in twice}
+
+    def justify(proof: Theorem) -> Theorem:
+        return backwards(logic.rewrite(goal, [*kept, *map(site.surely.granted, laws)]), proof)
+
+    yield Reduction((_with(goal, values),), justify, telling=False)
+
+
+def vanishing_factor(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Clear the fractions of an equation, and keep the one factor of its gap that looks to be zero."""
+    require(goal.op is Op.EQ and site.glance.at(goal))
+    written = {shape(atom): atom for atom in atoms(goal) if shape(atom).op is atom.op}
+    powers = factors(shape(gap(goal)))[1]
+    require(sum(any(atom.args for atom in atoms(base)) for base, _ in powers) > 1)
+    require(all(atom in written for base, _ in powers for atom in atoms(base)))
+    for base in (base for base, power in powers if power > 0):
+        terms = collect(base, lambda _: True)
+        left, right = (
+            add(product_of(s * c.value, [(x, 1)]) for x, c in terms.items() if s * c.value > 0)
+            for s in (1, -1)
+        )
+        part = substitute(equal(left, right), written)
+        if site.glance.at(part):
+            yield by_laws(site, goal, [part], telling=False)
+
+
+def abstraction(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Take each sum, mean or the like for a plain number. The facts about those alone are kept."""
+    ours = _unknowns(goal)
+    require(any(atom.op is not Op.APPLY or atom.size > 12 for atom in ours) and not goal.random)
+    known = [each.statement for each in site.bearing_on(goal) if each.is_ground and not each.is_plain]
+    shapes = {shape(atom) for atom in ours}
+    known = [each for each in known if all(shape(atom) in shapes for atom in _unknowns(each))]
+    require(all(fits(atom.sort, REAL) for atom in ours) and atoms(goal) != (ours[0],))
+    names: dict[Term, Term] = {}
+    for atom in ours:
+        names.setdefault(shape(atom), fresh("z", [goal, *site.variables, *names.values()], atom.sort))
+    first = {names[shape(atom)]: atom for atom in reversed(ours)}
+
+    def abstracted(term: Term) -> Term:
+        return substitute(term, {atom: names[shape(atom)] for atom in _unknowns(term)})
+
+    bounds = [z >= 0 for z, atom in first.items() if site.glance.at(atom >= 0)]
+    conditions = list(dict.fromkeys([*map(abstracted, known), *bounds]))
+    plain = abstracted(goal)
+
+    def justify(proof: Theorem) -> Theorem:
+        used = [each for each in conditions if each in proof.hypotheses]
+        law = instantiate(logic.discharge(all_of(used), proof), first)
+        stated = {abstracted(each): each for each in known}
+        premises = (site.prove(stated[x] if x in stated else substitute(x, first)) for x in used)
+        return follows(site, goal, law, *premises)
+
+    yield Reduction((plain,), justify, telling=False, given=all_of(conditions))
