@@ -35,6 +35,7 @@ def test_layout(one, other):
         (r"x^{i_j}", r"x^i_j"),
         (r"\hat{x} y", r"\hat{x y}"),
         ("0.5", "05"),
+        (r"X \xrightarrow[n]{d} Y", r"X \xrightarrow[n]{p} Y"),
         (r"a = b \text{ (for $a > 0$)}", r"a = b \text{ (for $a > 1$)}"),
         (r"a = b \text{ (a.s.)}", "a = b"),
         (r"\begin{vmatrix} a \end{vmatrix}", r"\begin{pmatrix} a \end{pmatrix}"),
@@ -47,7 +48,7 @@ def test_not_layout(one, other):
 def test_any_text_is_cut_and_every_name_and_digit_is_in_some_piece():
     rng = random.Random(0)
     parts = r"{ } { } ( ) ^ _ = \le , & \\ $ \frac + ."
-    parts += r" \text \mathrm \rm \hat \not \overset \left \begin{cases} \end{cases}"
+    parts += r" \text \mathrm \rm \hat \not \xrightarrow [ \overset \left \begin{cases} \end{cases}"
     for _ in range(1000):
         text = " ".join(rng.choices([*parts.split(), *"xy7"], k=rng.randrange(12)))
         kept = {symbol for piece in pieces_of(text) for symbol in piece.symbols}

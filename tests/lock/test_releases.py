@@ -23,7 +23,8 @@ One can show that
 Hence
 \[ 3 u - 1 \le v^2. \]
 \[ 1 + 1 = 3 \]
-Each is positive: \[ H_0 : 4 + 5 > 0 \]
+Each is positive: \[ H_0 : 4 + 5 > 0 \] Assume \[ Z_n \xrightarrow{a.s.} 0 \]
+Also \[ \oops{p} = 1 + \underbrace{q + r}_{s} = \oops{t} \]
 """
 SCRIPT = """from chalkcheck import Proof, symbols
 x = symbols("x")
@@ -151,4 +152,4 @@ def test_what_another_release_read_otherwise_fails_only_with_an_edit_that_bears_
     project.write({"part.tex": notes.replace("One can", "Let $v$ be odd. One can")})
     assert set(project.failures()) == {9, 11}
     project.write({"part.tex": notes.replace("be convex", "be given")})
-    assert project.failures() == [14]
+    assert project.failures() == [15]

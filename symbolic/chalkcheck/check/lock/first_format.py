@@ -13,10 +13,11 @@ from chalkcheck.steps import ESTABLISHED, Verdict
 
 # Of a sign such as \overset{(a)}{\le}, it kept only the first command.
 _TRUNCATED_SIGN = re.compile(
-    r"(?<= )(\\(overset|underset|stackrel|not|mathrel|mathbin|textcolor|color|ensuremath|boldsymbol)"
-    r"|\{)(?= )"
+    r"(?<= )(\\(overset|underset|stackrel|xrightarrow|not|mathrel|mathbin|textcolor|color"
+    r"|ensuremath|boldsymbol)|\{)(?= )"
 )
 _SOME_SIGN = r"\overset{?}{=}"
+_EXACT = ("=", "<", ">", r"\le", r"\ge", r"\ne")
 _ENDS = frozenset(",;:.{}") | CONNECTIVES | {"", r"\forall"}
 
 
@@ -52,14 +53,15 @@ def is_still_in(old: Piece, new: Piece) -> bool:
     if is_script(old.formula.document):
         return False
     if _SOME_SIGN in old.text and before.verdict in ESTABLISHED and new.steps:
-        if _signs(before.claim) != _signs(new.steps[0].claim):
+        was, now = _signs(before.claim), _signs(new.steps[0].claim)
+        if was and now and was != now:
             return False
     texts = (new.formula.text, new.formula.typed)
     return any(_stands_in(old, text, new.goes_on) for text in texts) or _is_spelled_in(old, new)
 
 
 def _signs(claim: str) -> list[Symbols]:
-    return [piece.sign.symbols for piece in pieces_of(claim)]
+    return [piece.sign.symbols for piece in pieces_of(claim) if piece.sign.text in _EXACT]
 
 
 def _stands_in(old: Piece, text: str, goes_on: bool) -> bool:
@@ -103,15 +105,24 @@ def _is_a_word(symbol: str) -> bool:
 
 
 def _is_spelled_in(old: Piece, new: Piece) -> bool:
-    """A link was unread if it had a macro that was not known. Then only its other symbols can be compared."""
-    if old.formula.steps[0].verdict is not Verdict.UNREAD:
-        return False
+    """Are its symbols there in order? No more can be asked of a link that has a macro that was not known.
+
+    Nor of one that was cut out in the middle of a group, as happened at the end of an \\underbrace.
+    """
     present = symbols_of(new.formula.text)
     unknown = {each for each in old.symbols if each[0] == "\\" and not _is_known(each)} - set(present)
+    is_torn = _is_torn(old.formula.steps[0].written)
+    if not is_torn and not (unknown and old.formula.steps[0].verdict is Verdict.UNREAD):
+        return False
     sign = () if _SOME_SIGN in old.text else old.sign.symbols
     wanted = (*old.left.symbols * (not new.goes_on), *sign, *old.right.symbols)
     rest = iter(present)
-    return bool(unknown) and all(each in rest for each in wanted if each not in unknown and each not in "{}")
+    return all(each in rest for each in wanted if each not in unknown and each not in "{}")
+
+
+def _is_torn(text: str) -> bool:
+    depths = [0, *accumulate((each == "{") - (each == "}") for each in re.sub(r"\\.", "", text))]
+    return min(depths) < 0 or depths[-1] > 0
 
 
 def _is_known(command: str) -> bool:

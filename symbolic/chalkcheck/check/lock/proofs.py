@@ -97,7 +97,9 @@ class Proofs:
 
     @cached_property
     def _old_text(self) -> "_Edits":
-        pieces = (*self._changes.gone, *self._changes.harmful.values())
+        """Under the first format a changed formula fails alone, as so many proofs may be lost anyway."""
+        changed = (each for each in self._changes.harmful.values() if not each.formula.is_of_the_first_format)
+        pieces = (*self._changes.gone, *changed)
         return _Edits(self._locked.entries, pieces, self._unmatched(self._locked, self._present.lock))
 
     @cached_property

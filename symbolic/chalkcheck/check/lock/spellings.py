@@ -48,7 +48,7 @@ MIRRORED = {"=": "=", r"\ne": r"\ne", r"\approx": r"\approx", r"\equiv": r"\equi
 RELATIONS = frozenset(MIRRORED) | _commands(
     "sim simeq cong doteq asymp propto lesssim gtrsim ll gg prec succ in notin ni subset subseteq subsetneq "
     "supset supseteq supsetneq to gets mapsto perp nmid nleq ngeq downarrow uparrow nearrow searrow "
-    "xrightarrow rightsquigarrow leadsto models"
+    "rightsquigarrow leadsto models"
 )
 CONNECTIVES = _commands("implies impliedby iff")
 OPERATIONS = frozenset("+-/*") | _commands("cdot times pm mp cup cap setminus wedge vee circ otimes oplus")

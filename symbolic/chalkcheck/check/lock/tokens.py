@@ -120,6 +120,8 @@ class _Scanner:
             self.at += self.ahead() == "."
         elif text in spellings.TEXTS or text in spellings.UPRIGHT:
             self.words(token)
+        elif text == r"\xrightarrow":
+            self.arrow(token)
         elif text in _STACKS:
             self.stack(token)
         elif text.startswith((r"\begin{", r"\end{")):
@@ -233,6 +235,18 @@ class _Scanner:
         elif plain and not _REFERENCE.search(plain):
             sign = rf"\overset{{{plain}}}{{{sign}}}"
         self.done.append(Token(sign, command.start, self.typed[self.at - 1].end))
+
+    def arrow(self, command: Token) -> None:
+        """What stands above and below it is part of the sign."""
+        start = self.at
+        while self.ahead() and self.typed[start].text == "[" and self.typed[self.at - 1].text != "]":
+            self.argument()
+        self.argument()
+        end = self.typed[self.at - 1].end
+        note = "".join(
+            each.text for each in self.typed[start : self.at] if each.text not in _MARKUP | {"{", "}"}
+        )
+        self.done.append(Token(rf"\overset{{{note}}}{{\to}}", command.start, end))
 
     def environment(self, token: Token) -> None:
         side, name = token.text.rstrip("*}").split("{", 1)
