@@ -9,7 +9,7 @@ Let $\eta > 0$, and let $f$ be convex. With probability $1 - \delta$,
 \[ \mathrm{Reg}_n(f) \le \sqrt{2 n \log K} + \frac{1}{\eta}. \]
 \end{theorem}
 """
-INDEX = "The index is defined as\n\\[ U_a := \\hat\\mu_a + \\sqrt{\\frac{2 \\ln t}{N_a}}. \\]\n"
+INDEX = "The index is this.\n\\[ U_a := \\hat\\mu_a + \\sqrt{\\frac{2 \\ln t}{N_a}}. \\]\n"
 UNREAD = "So\n\\[ \\oops{u} \\le \\sum_{i=1}^n \\oops{w_i} + \\sqrt{2 v}, \\quad v > 3. \\]\n"
 CHAIN = r"""One can show that
 \begin{align*}

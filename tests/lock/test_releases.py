@@ -54,7 +54,17 @@ def locked(project, request):
 def test_unchanged_notes_pass_and_so_do_harmless_edits(locked):
     assert locked.failures() == []
     assert [step["locked"]["verdict"] for step in locked.steps].count("refuted") == 1
-    locked.edit("part.tex", "Hence", "It follows that", r"3 u \le", r"u \cdot 3 \leq", "x", "z")
+    locked.edit(
+        "part.tex",
+        "Hence",
+        "It follows that",
+        r"3 u \le",
+        r"u \cdot 3 \leq",
+        "$x",
+        "$z",
+        "{x^2} = x",
+        "{z^2} = z",
+    )
     assert locked.failures() == []
 
 
@@ -124,6 +134,14 @@ def test_under_the_first_format_a_proof_that_only_chalkcheck_has_lost_is_a_note(
     assert "cannot show whether the notes changed" in project.out
 
 
+def test_a_link_that_the_first_format_cut_short_inside_a_brace_is_recognised(project):
+    assert "r}_{s}" in RELEASED
+    project.write(COURSE | {"chalkcheck.lock": RELEASED.replace("r}_{s}", "r")})
+    assert project.failures("main.tex") == []
+    project.edit("part.tex", "q + r", "q - r")
+    assert project.failures("main.tex") == [14]
+
+
 def read_otherwise(entry):
     """As a release would that proved more, and expanded a macro and worded a hypothesis otherwise."""
     if entry.get("verdict") in ("open", "unread", "conditional"):
@@ -146,7 +164,7 @@ def test_what_another_release_read_otherwise_fails_only_with_an_edit_that_bears_
         "$x > 0$",
         "$0 < x$",
         r"\section{R",
-        "\n\nLet $t > 0$.\n\\section{R",
+        "\n\nLet $k > 0$.\n\\section{R",
     )
     assert project.failures() == []
     project.write({"part.tex": notes.replace("One can", "Let $v$ be odd. One can")})

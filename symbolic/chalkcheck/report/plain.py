@@ -72,7 +72,7 @@ def details(diagnostic: Diagnostic, *, explain: bool = False) -> Iterator[tuple[
         yield ("regression", diagnostic.regression) if diagnostic.regression else ("note", diagnostic.remark)
     if change:
         yield from listed("locked as", underlined(change.old, harmless))
-        yield from listed("now", underlined(change.new, harmless) if change.new.text else ["(gone)"])
+        yield from listed("now", underlined(change.new, harmless) if change.new.text else ["(nothing)"])
     elif diagnostic.regression and before:
         yield "locked as", before.claim
     if diagnostic.regression and before:
