@@ -26,8 +26,9 @@ from chalkcheck.terms import (
     summation,
 )
 from chalkcheck.terms import term as terms
-from kernel.composition.models import ExtendedModel, random_model
+from kernel.composition.models import ExtendedModel
 from kernel.composition.moves import LEFT_OUT, MOVES
+from kernel.composition.spaces import random_model
 from kernel.composition.walks import Tally, Unsound, walk
 from kernel.symbols import converges, derivative, k, limit, supremum, x
 

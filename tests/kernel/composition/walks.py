@@ -7,8 +7,9 @@ from random import Random
 from chalkcheck.kernel.assertions import conclusion_of, hypotheses_of
 from chalkcheck.kernel.theorem import Refusal
 from chalkcheck.terms import SortError, all_of, in_order
-from kernel.composition.models import ExtendedModel, random_model
+from kernel.composition.models import ExtendedModel
 from kernel.composition.moves import MOVES, Moves
+from kernel.composition.spaces import random_model
 
 STEPS, MODELS, LARGEST = 40, 4, 120
 # The rules that compose others, or that substitute, come up more often.
