@@ -120,7 +120,7 @@ class Leap:
     @property
     def is_all_there_is(self) -> bool:
         """Does a search get the goal as it stands, and every fact?"""
-        near = {each.theorem for each in self.site.bearing_on(self.goal)}
+        near = {x.theorem for x in self.site.bearing_on(self.goal) if not self.site.is_idle(x.statement)}
         every = all(each.is_range or each.theorem in near for each in self.site.index.facts)
         return every and not any(way.reduction.exact for way in self.descents)
 

@@ -97,14 +97,14 @@ class Site:
     def context(self, goal: Term, *, light: bool = False) -> Context:
         """Where to look for a proof of this goal. If `light`, it gets only bounds and definedness."""
         facts = [] if self._learnt else self.bearing_on(goal, *(x for x in self._local if not is_counting(x)))
-        facts = [each for each in facts if each in self._outer.facts and not self._is_idle(each.statement)]
+        facts = [each for each in facts if each in self._outer.facts and not self.is_idle(each.statement)]
         lightest = [each for each in facts if each.is_light_for(goal)] if light else facts
         chosen = (each.theorem if len(lightest) == len(facts) else each.rule.source for each in lightest)
         theorems = tuple(dict.fromkeys(chosen))
         context = self._base.once(theorems, lambda: self._base.knowing(*theorems))
         return context.assuming(*self._local)
 
-    def _is_idle(self, statement: Term) -> bool:
+    def is_idle(self, statement: Term) -> bool:
         """Some conditions of definedness are costly to learn and tell nothing, as that 2ˣ has a value."""
         match statement:
             case Term(Op.INTEGRABLE | Op.GE, (Term(Op.INDICATOR), other)):
