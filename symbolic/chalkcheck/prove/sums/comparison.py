@@ -14,6 +14,7 @@ from chalkcheck.prove.polynomials import (
     collect,
     gap,
     is_comparison,
+    is_inequality,
     is_linear,
     is_strict,
     like,
@@ -141,6 +142,12 @@ def _with_multipliers(context: Context, goal: Term, depth: int) -> Theorem | Non
             if proof := attempt(_termwise, context, like(goal, excess), depth):
                 return context.linearly(goal, proof, *constraints)
     return None
+
+
+def obviously_termwise(context: Context, goal: Term, _: int) -> Theorem | None:
+    """The laws may settle the terms by logic alone, which no citation of one relation does."""
+    require(context.rules and is_inequality(goal))
+    return context.once(("termwise", goal), lambda: attempt(_termwise, context, goal, 0))
 
 
 def termwise(context: Context, goal: Term, depth: int) -> Theorem | None:

@@ -11,6 +11,6 @@ THEORY = Theory(
     lemmas=dict.fromkeys((Op.SUM, Op.PRODUCT), comparison.sign_lemmas),
     untangle=[normal.untangle],
     guesses=[comparison.guesses],
-    shortcuts=[comparison.bound_extremes],
+    shortcuts=[comparison.obviously_termwise, comparison.bound_extremes],
     tactics=[comparison.extremes, comparison.termwise],
 )
