@@ -45,7 +45,7 @@ def proof_alone(step: Step) -> Proof | None:
 def proof_from_the_text(step: Step) -> Proof | None:
     """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
     for view in views(step):
-        for simpler, offered in substitutions(view.claim, view.statements):
+        for simpler, offered in substitutions(view.claim, [*dict.fromkeys(view.statements + view.laws)]):
             if (proof := _by_way_of(simpler, view, offered)) and (proof := _accounted(step, proof, offered)):
                 return proof
     for view in views(step):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from chalkcheck.check.notes.views import Offered
-from chalkcheck.terms import RELATIONS, Op, SortError, Term, substitute, subterms
+from chalkcheck.terms import RELATIONS, Op, SortError, Term, bind, substitute, subterms, unbind
 
 _MOST_SINGLE = 4
 _ARITHMETIC = (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.NUMBER, Op.SCALE, Op.ZERO)
@@ -28,6 +28,8 @@ def substitutions(claim: Term, offered: Sequence[Offered]) -> Iterator[tuple[Ter
 def _with(claim: Term, fact: Term) -> Term | None:
     """The claim with a value put for a thing that it names, or with a bound put for its whole side."""
     with suppress(SortError):
+        if fact.op is Op.FORALL:
+            return _beneath_binders(claim, fact)
         if fact.op is Op.EQ:
             for thing, value in (fact.args, fact.args[::-1]):
                 is_named = thing.op not in _ARITHMETIC and (thing is fact.args[0] or thing.size < value.size)
@@ -42,3 +44,16 @@ def _with(claim: Term, fact: Term) -> Term | None:
                         *(theirs[other] if each is ours[same] else each for each in claim.args)
                     )
     return None
+
+
+def _beneath_binders(claim: Term, law: Term) -> Term | None:
+    """A rule for each wₜ₊₁(i) gives wₜ₊₁ a value, which reaches into a sum over i."""
+    while law.op is Op.FORALL:
+        _, law = unbind(law.args[0], ())
+    if law.op is not Op.EQ:
+        return None
+    thing, value = law.args
+    while thing.op is Op.APPLY and thing.args[1].op is Op.VARIABLE and thing.args[1] not in claim.free:
+        thing, value = thing.args[0], bind(thing.args[1], value)
+    changed = claim if thing is law.args[0] or thing in subterms(value) else substitute(claim, {thing: value})
+    return changed if changed != claim else None

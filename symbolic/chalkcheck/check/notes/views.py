@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from chalkcheck.check.notes.edits import outline
-from chalkcheck.read.scope.symbols import letters_of, subjects_of, variables
+from chalkcheck.read.scope.symbols import head, letters_of, subjects_of, variables
 from chalkcheck.steps import Offer, Step
 from chalkcheck.terms import INTEGER, RELATIONS, Function, Op, SortError, Term, build, subterms
 from chalkcheck.terms.opaque import spine, template_of
@@ -78,6 +78,8 @@ def restates(statement: Term, claim: Term) -> bool:
 def bearing(facts: Iterable[Term], *terms: Term) -> tuple[Term, ...]:
     """The facts about these terms, and the plain ones that a chain of shared numbers ties to them."""
     facts, own = tuple(facts), letters_of(*terms)
+    rules = (each for each in facts if each.op is Op.EQ and each.args[0].op is Op.APPLY)
+    own |= letters_of(*(each for each in rules if letters_of(head(each.args[0])) <= own))  # xₜ₊₁ = xₜ − ηgₜ
 
     def speaks_of_them(fact: Term) -> bool:
         things = letters_of(

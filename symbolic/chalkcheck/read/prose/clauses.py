@@ -139,7 +139,7 @@ class Sentence:
     formulas: tuple[Formula, ...]
     words: str  # with ⟦n⟧ for the formulas
     marks: Mapping[Mark, str] = field(default_factory=dict)  # each with the words that show it
-    references: tuple[str, ...] = ()  # labels, and names such as "lemma 2"
+    references: tuple[str, ...] = ()  # labels, names such as "lemma 2", and words such as "smooth"
     opens_paragraph: bool = False
     title: Title | None = None
     base_of_log: str = ""  # "2", "10" or "e", if it says what \log means

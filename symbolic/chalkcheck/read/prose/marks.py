@@ -81,11 +81,13 @@ NOTATIONS = {
     Mark.FOREIGN_HERE: re.compile(r"\\p?mod\b|[({]\s*mod\b"),
 }
 FOREIGN_TOPIC = phrase(r"groups|rings|group theory|congruences?|cardinals|ordinals")
+WORD = "the word "  # with its first letters, the label of a formula that explains it
 BASES = {"2": "base[- ](is )?(2|two)|binary", "10": "base[- ](is )?(10|ten)", "e": "base[- ](is )?e|natural"}
 
 _NUMBERED = phrase(
     r"(?P<word>theorem|lemma|proposition|corollary|claim|fact|definition|assumption) (?P<number>[\d.]*\d)"
 )
+_PROPERTY = phrase(r"\S+(ness|ity|ence)|\S*(lipschitz|smooth|convex|concave)")
 _TITLE = re.compile(
     r"(\S+'s (?=[a-z]+ :))?(?P<word>[a-z]+)( (?P<number>[\d.]*\d))?(?P<of> (of|sketch)\b[^:.$]*)?"
     r"(?P<note> [(\[] [^)\]]* [)\]])?(?P<stop> [.:?]|$)?"
@@ -113,6 +115,11 @@ def foreign_topic(title: Words) -> str:
 def references_of(words: Words, start: int = 0) -> tuple[str, ...]:
     labels = (label for each in words.tokens if isinstance(each, Ref) for label in each.labels)
     return (*labels, *(match[0] for match in _NUMBERED.finditer(words.text, words.offsets[start])))
+
+
+def properties_cited(words: Words) -> tuple[str, ...]:
+    """ "By smoothness" cites the formula that explains "smooth"."""
+    return tuple(WORD + match[0].rpartition("-")[2][:6] for match in _PROPERTY.finditer(words.text))
 
 
 def title_of(words: Words) -> tuple[Title | None, int]:

@@ -3,12 +3,21 @@
 import re
 from collections.abc import Container
 
-from chalkcheck.read.formula import Kind, Link
+from chalkcheck.read.formula import Kind, Link, indices
 from chalkcheck.read.prose.clauses import Act
 from chalkcheck.read.scope.context import Context
-from chalkcheck.read.scope.symbols import arguments, head, is_literal, is_range, letter, letters_of, variables
+from chalkcheck.read.scope.symbols import (
+    arguments,
+    arity,
+    head,
+    is_literal,
+    is_range,
+    letter,
+    letters_of,
+    variables,
+)
 from chalkcheck.steps import Role
-from chalkcheck.terms import Op, Term
+from chalkcheck.terms import MOMENTS, Op, Term
 from chalkcheck.terms.opaque import template_of
 
 _NAMED = re.compile(r"\\(text|(operatorname|mathrm)\{\w+\}\s*[(\[_])")  # as KL(p, q) is, and ∇f is not
@@ -43,6 +52,9 @@ def names(link: Link) -> bool:
     """Does it give a symbol a value? "f(x) = 0" may speak of one x."""
     if link.defines is None or link.claim is None:
         return False
+    symbol, value = link.defines
+    if value.op in MOMENTS and indices(value) and not arity(symbol.sort):
+        return False  # E[Xᵢ] = μ is said of every i
     for side, other in (link.claim.args, link.claim.args[::-1]):
         if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:
             return other.free.issuperset(arguments(side))

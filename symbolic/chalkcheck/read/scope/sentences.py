@@ -15,6 +15,7 @@ from chalkcheck.read.prose.clauses import (
     Weight,
 )
 from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
@@ -54,7 +55,15 @@ class SentenceReader:
             made = self.clause(clause, [lasting.copy() if clause.act.is_condition else lasting])
             if clause.act is Act.CLAIM and isinstance(clause.content, Formula):
                 self.conditions.append(made)
+        self.name_the_terms()
         self.record.seen.update(*(each.letters for each in self.sentence.formulas))
+
+    def name_the_terms(self) -> None:
+        """What explains a word is cited by that word."""
+        explained = [each for each in self.facts if each.standing is Standing.TERMED]
+        for label in self.sentence.references if explained else ():
+            if label.startswith(WORD):
+                self.around.speaker.ledger.label(label, explained)
 
     def give_up(self, why: str) -> None:
         """Its displays and its last formula are unread, and whatever it may have assumed is in doubt."""

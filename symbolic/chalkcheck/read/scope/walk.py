@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from chalkcheck.read.formula import Scope, SymbolTable, Unread, read_assumption
 from chalkcheck.read.prose.clauses import Act, Mark, Sentence, Title, Weight
+from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.scope.context import NEARBY, Context
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import ITEM, Doubt, Fact, Frame, Standing
@@ -369,7 +370,7 @@ class Walk:
                 context.leave_the_reals(marks[mark], since)
         if Mark.RECALLS in marks:
             speaker = self.speaker(sentence.place, Standing.ASSUMED)
-            for fact in self.ledger.cited(sentence.references):
+            for fact in self.ledger.cited(each for each in sentence.references if not each.startswith(WORD)):
                 if fact.standing is not Standing.CONCLUDED and not fact.defines:
                     conditions = [
                         each.term
