@@ -7,7 +7,7 @@ from functools import lru_cache
 from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.scope.ledger import Reach
 from chalkcheck.read.scope.symbols import Letter, letters_of
-from chalkcheck.terms import INTEGER, RELATIONS, Op, Term
+from chalkcheck.terms import INTEGER, RELATIONS, Op, Term, subterms
 
 Feature = tuple[int, float]  # a letter or a part of a formula, whatever its indices, and how telling it is
 
@@ -88,7 +88,11 @@ def _differing(claim: Term) -> frozenset[Feature]:
     if claim.op not in RELATIONS:
         return frozenset(_features(claim))
     left, right = map(_features, claim.args)
-    return frozenset((left - right) + (right - left))
+    entries = [
+        {each for each in subterms(side) if each.op is Op.APPLY and each.closed} for side in claim.args
+    ]
+    shifted = (next(reversed(_features(each))) for each in entries[0] ^ entries[1])  # xₜ₊₁ against xₜ
+    return frozenset((left - right) + (right - left)).union(shifted)
 
 
 @lru_cache(maxsize=8192)
