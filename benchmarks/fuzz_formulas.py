@@ -32,7 +32,11 @@ from formula.random_terms import DECLARATIONS, DECLARED, Terms, outline
 TESTS = Path(__file__).parents[1] / "tests"
 SLOW = 2.0  # seconds of processor time for one input
 TOKEN = re.compile(r"\\(?:begin|end|text|math[a-z]+)\{[^{}]*\}|\\[A-Za-z]+ ?|\\.|.", re.DOTALL)
+ENGLISH = (
+    "Let,if,then,where,such that,for all,for some,otherwise,is,and,or,with probability,by induction,Proof."
+)
 VOCABULARY = [
+    *(f" {words} " for words in ENGLISH.split(",") for _ in range(8)),
     *"{}()[]|_^&',.;:!$%=<>+-/*0129xyXETdeIP ",
     *("\\\\", "é", "²", "\0", r"\begin{aligned}", r"\end{aligned}", r"\begin{cases}", r"\end{cases}"),
     *(rf"\text{{ {words} }}" for words in (*spellings.PHRASES, "is convex", "are independent", "is", "by")),
