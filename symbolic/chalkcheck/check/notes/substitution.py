@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from chalkcheck.check.notes.views import Offered
-from chalkcheck.terms import RELATIONS, Op, SortError, Term, bind, substitute, subterms, unbind
+from chalkcheck.prove.matching import match
+from chalkcheck.read.scope.symbols import head
+from chalkcheck.terms import INTEGER, RELATIONS, Op, SortError, Term, bind, substitute, subterms, unbind
 
 _MOST_SINGLE = 4
 _ARITHMETIC = (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.NUMBER, Op.SCALE, Op.ZERO)
@@ -29,7 +31,7 @@ def _with(claim: Term, fact: Term) -> Term | None:
     """The claim with a value put for a thing that it names, or with a bound put for its whole side."""
     with suppress(SortError):
         if fact.op is Op.FORALL:
-            return _beneath_binders(claim, fact)
+            return _at_any_arguments(claim, fact)
         if fact.op is Op.EQ:
             for thing, value in (fact.args, fact.args[::-1]):
                 is_named = thing.op not in _ARITHMETIC and (thing is fact.args[0] or thing.size < value.size)
@@ -46,14 +48,26 @@ def _with(claim: Term, fact: Term) -> Term | None:
     return None
 
 
-def _beneath_binders(claim: Term, law: Term) -> Term | None:
-    """A rule for each wₜ₊₁(i) gives wₜ₊₁ a value, which reaches into a sum over i."""
+def _at_any_arguments(claim: Term, law: Term) -> Term | None:
+    """A rule for f(x) or wₜ₊₁(i) is put in wherever it fits, beneath a sum too. The claim's own t stays."""
+    general = set[Term]()
     while law.op is Op.FORALL:
-        _, law = unbind(law.args[0], ())
-    if law.op is not Op.EQ:
+        variable, law = unbind(law.args[0])
+        general.add(variable)
+    if law.op is not Op.EQ or law.args[0].op is not Op.APPLY:
         return None
     thing, value = law.args
-    while thing.op is Op.APPLY and thing.args[1].op is Op.VARIABLE and thing.args[1] not in claim.free:
-        thing, value = thing.args[0], bind(thing.args[1], value)
-    changed = claim if thing is law.args[0] or thing in subterms(value) else substitute(claim, {thing: value})
-    return changed if changed != claim else None
+    unknowns = frozenset(each for each in general if each not in claim.free or each.sort != INTEGER)
+
+    def rewritten(term: Term) -> Term:
+        if head(thing) not in term.free:
+            return term
+        if term.op is Op.LAMBDA:
+            bound, body = unbind(term, [claim, value])
+            return bind(bound, rewritten(body))
+        found = match(thing, term, unknowns, {}) if term.op is Op.APPLY else None
+        if found is not None and substitute(thing, found) == term:
+            return substitute(value, found)
+        return term.with_args(*map(rewritten, term.args)) if term.args else term
+
+    return changed if (changed := rewritten(claim)) != claim else None

@@ -25,6 +25,7 @@ from chalkcheck.terms import (
     SortError,
     Term,
     all_of,
+    conjuncts,
     equal,
     forall,
     iff,
@@ -40,6 +41,7 @@ from chalkcheck.terms import (
 def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context) -> Offer | None:
     with suppress(SortError):
         said, parameters = equation_of(fact.term, fact.value) if fact.value is not None else (fact.term, [])
+        said = said.args[1] if said.op is Op.IMPLIES and _counts_rounds(*said.args) else said
         missing = [each for each in fact.given if not context.holds(each)]
         local = [(x.term, x.value) for x in missing if x.value is not None and _is_private(x, claim, context)]
         conditions = [each.term for each in missing if _is_a_condition(each, said)]
@@ -92,8 +94,12 @@ def _is_a_condition(hypothesis: Fact, said: Term) -> bool:
     """The setting of an earlier section is not for each step to show again, nor the range of a round."""
     if hypothesis.defines or (hypothesis.frame.block is None and hypothesis.is_background):
         return False
-    counts = is_range(hypothesis.term) and hypothesis.term.op is not Op.EQ
-    return not (counts and any(side in indices(said) for side in hypothesis.term.args))
+    return not _counts_rounds(hypothesis.term, said)
+
+
+def _counts_rounds(condition: Term, said: Term) -> bool:
+    sides = (side for each in conjuncts(condition) for side in each.args)
+    return is_range(condition) and condition.op is not Op.EQ and any(side in indices(said) for side in sides)
 
 
 def _dummies(said: Term, claim: Term) -> set[Term]:
