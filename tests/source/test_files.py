@@ -56,7 +56,7 @@ def test_nothing_outside_the_project_is_read(read, tmp_path):
     (tmp_path / "course").mkdir()
     (tmp_path / "course/link.tex").symlink_to(tmp_path / "private.tex")
     notes = read(rf"\input{{../private}}\input{{{tmp_path}/private}}\input{{link}}$x$")
-    assert (notes.texts, len(notes.warnings)) == (["x"], 3)
+    assert (notes.texts, ["outside the project" in text for _, text in notes.warnings]) == (["x"], [True] * 3)
 
 
 def test_a_sibling_folder_is_read_within_one_repository(read):

@@ -92,10 +92,15 @@ def _doubtful_letter(step: Step, other: Term) -> str | None:
 
 
 def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
-    """f(x + y) = f(x) + f(y) is not to be proved by taking f for a number."""
+    """f(x + y) = f(x) + f(y) is not to be proved by taking f for a number.
+
+    What is proved of any function or sequence holds of a product or a power too.
+    """
+    assert step.claim is not None
     for other in step.reading.alternatives:
+        more_general = any(isinstance(each.sort, Function) for each in other.free - step.claim.free)
         with suppress(SortError):
-            if _doubtful_letter(step, other) and trial(step.unfold(other), relevant(step)).counterexample:
+            if more_general and trial(step.unfold(other), relevant(step)).counterexample:
                 return _ambiguous(step, other)
     if step.reading.rivals and not step.complete:
         provided = (*outcome.provided, *(proviso for proviso, _ in step.reading.rivals))

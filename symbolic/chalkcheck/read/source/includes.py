@@ -165,7 +165,8 @@ class Loader(Definitions):
         return False
 
     def _missing(self, name: str, token: Token) -> None:
-        inside = any(self.project.holds(each / name) for each in (*self.folders, token.source.path.parent))
+        folders, names = (*self.folders, token.source.path.parent), (name, f"{name}.tex")
+        inside = any(all(self.project.holds(folder / each) for each in names) for folder in folders)
         trouble = "was not found" if inside else "lies outside the project's folder and was not read"
         if not self.body:
             self.project.warn(token.place, f"the included file '{name}' {trouble}")

@@ -69,6 +69,7 @@ class Habits:
     called_elsewhere: frozenset[Head] = frozenset()  # the functions of the course's other sections
     sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
+    iterated: set[str] = field(default_factory=set)  # those with a rule such as xᵏ⁺¹ = xᵏ − g
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum
     integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
     paired: dict[str, bool] = field(default_factory=dict)  # whether a letter first comes second under a ∑
@@ -81,7 +82,17 @@ class Habits:
     def observe(self, *formulas: Atoms) -> Self:
         for atoms in formulas:
             self._row(atoms, False, dotted=any(atom.sign == r"\dots" for atom in walk(atoms)))
+            self._rule(atoms)
         return self
+
+    def _rule(self, atoms: Atoms) -> None:
+        """It would be one for powers, as qᵏ⁺¹ = q qᵏ is, if the letter stood in it bare."""
+        first, *rest = [atom for atom in atoms if atom.sign != "&"] or [None]
+        if first and first.kind == "letter" and rest and rest[0].sign in ("=", ":="):
+            others = {written(each.sup) for each in walk(tuple(rest)) if each.text == first.text}
+            step = re.fullmatch(r"([ktn]) \+ 1", written(first.sup))
+            if step and others == {step[1]}:
+                self.iterated.add(first.text)
 
     def _row(self, atoms: Atoms, arithmetic: bool, dotted: bool) -> None:
         for position, atom in enumerate(atoms):

@@ -1,5 +1,6 @@
 """A letter with its subscripts, primes and arguments."""
 
+import re
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
@@ -14,6 +15,8 @@ from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 _NUMBER_SETS = {rf"\mathbb{{{letter}}}" for letter in "RNZ"}
+_ROUND = re.compile(r"[01]|[kstn]|[kstnT] [-+] 1")
+_PARAMETERS = {r"\beta", r"\theta", r"\mu", r"\Sigma", r"\Theta"}  # β⁰ is the true value, and not 1
 _ITERATION_COUNTERS = {"t", "k", "i", "j"}
 
 
@@ -86,6 +89,10 @@ def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
         simple = all(each.kind in ("letter", "number") or each.sign in "+-," for each in inside)
         if simple and len(inside) <= 3 and (parser.grammar.notes or len(inside) == 1):
             return parser.grammar.choose(f"the superscript '{written(exponent)}'", True)
+    if parser.grammar.notes and atom.text in parser.grammar.document.iterated:
+        return _ROUND.fullmatch(written(exponent)) is not None
+    if parser.grammar.notes and written(exponent) == "0":
+        return parser.grammar.choose(f"the superscript on '{atom.text}'", atom.text in _PARAMETERS)
     counter = exponent[0].text in _ITERATION_COUNTERS and not has(exponent, {"/"})
     if counter and atom.sub and parser.grammar.notes and len(exponent) in (1, 3):
         return parser.grammar.choose(f"the superscript on '{atom.text}'", False)
