@@ -87,8 +87,11 @@ def _in_a_complete_context(step: Step) -> Outcome:
 def _doubtful_letter(step: Step, other: Term) -> str | None:
     """The letter that is a function in one of the two readings only."""
     assert step.claim is not None
-    functions = (each.name for each in step.claim.free ^ other.free if isinstance(each.sort, Function))
-    return min(functions, default=None)
+    return min(_functions(step.claim) ^ _functions(other), default=None)
+
+
+def _functions(term: Term) -> set[str]:
+    return {each.name for each in term.free if isinstance(each.sort, Function) and template_of(each) is None}
 
 
 def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
@@ -98,9 +101,11 @@ def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
     """
     assert step.claim is not None
     for other in step.reading.alternatives:
-        more_general = any(isinstance(each.sort, Function) for each in other.free - step.claim.free)
         with suppress(SortError):
-            if more_general and trial(step.unfold(other), relevant(step)).counterexample:
+            if (
+                _functions(other) - _functions(step.claim)
+                and trial(step.unfold(other), relevant(step)).counterexample
+            ):
                 return _ambiguous(step, other)
     if step.reading.rivals and not step.complete:
         provided = (*outcome.provided, *(proviso for proviso, _ in step.reading.rivals))
