@@ -62,7 +62,9 @@ DOMAINS: dict[Op, Callable[..., Term]] = {
     Op.ZETA: lambda x: x > 1,
     **dict.fromkeys((Op.MAXIMUM, Op.MINIMUM), lambda low, high, _: low <= high),
     Op.DERIVATIVE: lambda f, point: build(Op.DIFFERENTIABLE, f, point),
-    Op.TILT: lambda w: all_of([surely(w >= 0), build(Op.INTEGRABLE, w, BASE_LAW), expectation(w) > 0]),
+    Op.TILT: lambda w: all_of(
+        [surely(w >= 0), build(Op.INTEGRABLE, w, BASE_LAW), expectation(w).spelled("probability") > 0]
+    ),
     Op.INVERSE: lambda matrix: build(Op.INVERTIBLE, matrix),
 }
 
