@@ -87,12 +87,12 @@ class Habits:
 
     def _rule(self, atoms: Atoms) -> None:
         """It would be one for powers, as qᵏ⁺¹ = q qᵏ is, if the letter stood in it bare."""
-        first, *rest = [atom for atom in atoms if atom.sign != "&"] or [None]
-        if first and first.kind == "letter" and rest and rest[0].sign in ("=", ":="):
-            others = {written(each.sup) for each in walk(tuple(rest)) if each.text == first.text}
-            step = re.fullmatch(r"([ktn]) \+ 1", written(first.sup))
+        row = tuple(atom for atom in atoms if atom.sign != "&")
+        if len(row) > 2 and row[0].kind == "letter" and row[1].sign in ("=", ":="):
+            others = {written(each.sup) for each in walk(row[2:]) if each.text == row[0].text}
+            step = re.fullmatch(r"([ktn]) \+ 1", written(row[0].sup))
             if step and others == {step[1]}:
-                self.iterated.add(first.text)
+                self.iterated.add(row[0].text)
 
     def _row(self, atoms: Atoms, arithmetic: bool, dotted: bool) -> None:
         for position, atom in enumerate(atoms):
