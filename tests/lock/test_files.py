@@ -58,6 +58,14 @@ def test_markdown_that_is_no_longer_read(project, old, new, fails):
     assert bool(project.failures()) == fails
 
 
+def test_a_formula_of_a_notebook_that_is_no_longer_read(project):
+    lines = ["$$1+1=2$$\n", "\n", "$$\n", "\\oops{u} \\le\n", "\\nu + 4\n", "$$"]
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": lines}]
+    project.lock({"a.ipynb": json.dumps({"cells": cells, "nbformat": 4}, indent=1)})
+    project.edit("a.ipynb", '"$$\\n"', '"\\n"', '"$$"', '""')
+    assert project.failures() == [10]
+
+
 def test_a_file_that_is_gone_is_unlocked_only_with_its_folder_or_its_successor(project):
     def files_after(name, text, path):
         project.write({LOCK_FILE: lock})

@@ -101,5 +101,6 @@ def _lost(reason: str, name: str, snapshot: Snapshot, pieces: Sequence[Piece]) -
 def _line_of(text: str, file: str) -> int:
     """The first at which it begins, whatever the spaces; or 0."""
     source = text_of(file) or ""
-    found = re.search(r"[\s&]*".join(map(re.escape, "".join(text.split())[:200])), source)
+    gap = r'(?:\\n",\s*"|[\s&\\])*+'  # A notebook has its escapes, and quotes each line.
+    found = re.search(gap.join(map(re.escape, re.sub(r"[\s\\&]", "", text)[:200])), source)
     return source.count("\n", 0, found.start()) + 1 if found else 0

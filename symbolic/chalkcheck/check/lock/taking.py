@@ -19,6 +19,7 @@ from chalkcheck.steps import Place
 if TYPE_CHECKING:
     from chalkcheck.read.notes import Notes
 
+_JSON_SPELLING = re.compile(r'\\([\\"])|\\[nrt]|","')  # an escape, or the seam between two lines
 _INTRODUCES = re.compile(
     r"(?i)\b(let|fix|for|given|suppose|assume|consider|denotes?|define|write|where|if|take|set|with)\b"
 )
@@ -39,7 +40,7 @@ def snapshot_of(notes: "Notes", document: str, preambles: Sequence[str]) -> tupl
         spans[file := taker.name_of(part.place.file)].append(part.place)
         if part.reason not in (tree.Reason.COMMENT, tree.Reason.DEFINITION):
             unprinted[file] += re.sub(r"(?<!\\)%.*", "", part.text).split()
-    rest = {file: _without(spans[file], text_of(file) or "") for file in sorted(body)}
+    rest = {file: _without(spans[file], file) for file in sorted(body)}
     code = {file: "".join(words) for file, words in unprinted.items()}
     homes = {key: taker.positions[math] for key, math in taker.homes.items()}
     return Snapshot(document, edition, tuple(taker.entries), rest, code), homes
@@ -184,12 +185,14 @@ class _Taker:
         return tuple(lines)
 
 
-def _without(spans: Sequence[Place], text: str) -> str:
-    """The text with a mark in place of each span, and with no spaces."""
+def _without(spans: Sequence[Place], file: str) -> str:
+    """Its text with a mark in place of each span, and with no spaces."""
+    text = text_of(file) or ""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     kept, position = [], 0
     for span in sorted(spans, key=_start):
         if 0 < span.line <= span.end_line < len(starts):
             kept.append(text[position : max(position, starts[span.line - 1] + span.column - 1)])
             position = max(position, starts[span.end_line - 1] + span.end_column - 1)
-    return "".join("¶".join([*kept, text[position:]]).split())
+    rest = "".join("¶".join([*kept, text[position:]]).split())
+    return _JSON_SPELLING.sub(r"\1", rest) if file.lower().endswith(".ipynb") else rest
