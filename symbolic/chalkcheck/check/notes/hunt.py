@@ -131,9 +131,7 @@ class Hunt:
         ):
             return None
         self.proofs -= 1
-        proof = find_proof(edited, grounds) or (
-            self.step.complete and find_proof(edited, grounds, 10 * EFFORT)
-        )
+        proof = find_proof(edited, grounds) or find_proof(edited, grounds, 10 * EFFORT)
         if not proof:
             return None
         facts = tuple(dict.fromkeys((*grounds.facts, *proof.provided)))

@@ -38,6 +38,7 @@ _BOUNDING = (
     r"\S*(convex|concave|smooth|lipschitz|differentiable|creasing|monoton\w*|definite)",
     r"continuously|twice|strongly|strictly|sufficiently|enough|(bound|small|large|optim)\w*",
     r"(minimi|maximi|iterate|step|updated|initial)\w*|upper|lower|size|rate|objective|loss\w*",
+    r"adapted|predictable",
     r"\S*sub-?(gaussian|exponential)|\w+martingale|integrable|greater|less|(sub)?sets?",
 )
 _EMPTY = (

@@ -21,7 +21,7 @@ WORDINGS = {
     "identically distributed": r"identically distributed",
     "uncorrelated": r"uncorrelated",
     "independent": r"(mutually |jointly )?independent",
-    "random": r"random( variables?)?|r\.v\.s?",
+    "random": r"random( variables?)?|r\.v(\.?s|\.)?",
     "constant": r"constants?|deterministic|non-?random|fixed",
     "event": r"events?",
     "disjoint": r"disjoint|mutually exclusive",
