@@ -77,10 +77,9 @@ class _Parser:
         run, main = self.run, self.main
         paused = bool(self.words.at(phrases.PAUSE, self.position - 1))
         more = replace(run, start=end, filled=False)
-        picks = self.words.are(phrases.SELECTS, max(0, self.position - 9), self.position)
         instance = any(each.gives_a_number for each in self.words.formulas(end, end + 1))
         match opener:
-            case Link.WITH | Link.SUCH_THAT | Act.WHERE if picks:
+            case Link.WITH | Link.SUCH_THAT | Act.WHERE if self.follows_a_selection():
                 return Run(Act.QUOTE, end)
             case Act.CHOOSE | Act.ASSUME if instance and run.act is Act.CASE and not (run.filled or paused):
                 return more  # "if we take a = 1"
@@ -113,6 +112,9 @@ class _Parser:
             case Link.BY if main.act is Act.DEFINE or (main.act is Act.LET and end > self.position + 1):
                 return Run(Act.DEFINE, end, weak=main.weak)
         return Run(Act.CLAIM, end)
+
+    def follows_a_selection(self) -> bool:
+        return self.words.are(phrases.SELECTS, max(0, self.position - 9), self.position)
 
     def subject_of_a_verb(self) -> Run | None:
         """The hypothesis that "satisfies" is the verb of. In "if A, the iterates satisfy B" it is of none."""

@@ -76,7 +76,7 @@ class Drafter:
             return fact.chain is not chain and (fact.is_asserted or not self.context.holds(fact))
 
         def about(letters: frozenset[Letter]) -> Iterator[tuple[Fact, Reach]]:
-            _, reached = self.context.bearing(letters)
+            reached = self.context.bearing(letters)[1] if self.lingering else frozenset()
             found = self.ledger.about(
                 sorted(self.context.bearing_definitions(letters)), self.context, self.proving
             )

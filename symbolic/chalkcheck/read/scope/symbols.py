@@ -20,6 +20,7 @@ from chalkcheck.terms import (
     subterms,
     unfold,
 )
+from chalkcheck.terms.opaque import spine
 
 
 @lru_cache(maxsize=4096)
@@ -61,13 +62,11 @@ def is_literal(term: Term | None) -> bool:
 
 def head(term: Term) -> Term:
     """The f of f(x), the x of x_t."""
-    while term.op is Op.APPLY:
-        term = term.args[0]
-    return term
+    return spine(term)[0]
 
 
 def arguments(term: Term) -> list[Term]:
-    return [*arguments(term.args[0]), term.args[1]] if term.op is Op.APPLY else []
+    return [each.args[1] for each in spine(term)[1]]
 
 
 def arity(sort: Sort) -> int:
