@@ -225,6 +225,7 @@ FUNCTIONS = {
 CALCULUS = {
     "differentiate a sequence": lambda: calculus.differentiate(bind(k, k), m),
     "differentiate a random function": lambda: calculus.differentiate(bind(x, x * X), y),
+    "differentiate in a random variable": lambda: calculus.differentiate(bind(X, X * expectation(X)), y),
     "continuity at a random point": lambda: calculus.continuity(LINE, X),
     "continuity at infinity": lambda: calculus.differentiable_is_continuous(LINE, INFINITY),
     "agreement with a random function": lambda: calculus.locality(LINE, bind(x, x * X), y),
