@@ -59,6 +59,7 @@ class Offer:
     sources: tuple[Sequent, ...] = ()  # the steps that say it. It is void unless all are among the premises
     near: bool = True  # it was said in this section, or is cited
     stated: bool = False  # it is a definition or a hypothesis
+    on_trust: bool = True  # else it is of use only if its sources are established, as a proof's lines are
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Reading:
     declared: tuple[Term, ...] = ()  # those of the assumptions that come from comments
     guessed: tuple[Term, ...] = ()  # symbols taken with no evidence as integers, or as constant under an E
     foreign: bool = False  # the text works in another arithmetic too, as of complex numbers or residues
+    theorems: tuple[str, ...] = ()  # the usual names of those that the author cites here
+    dependent: bool = False  # the text has denied or disclaimed independence
     hedge: str = ""  # why a counterexample would not show a mistake
     loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
     restates: Term | None = None  # the formula before it, if the text offers it as another form of that

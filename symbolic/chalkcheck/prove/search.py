@@ -107,6 +107,11 @@ class Prover:
         quick.search.remarks = self.search.remarks
         return quick.establish(claim, deepest=2)
 
+    @property
+    def is_weary(self) -> bool:
+        """Might it find more with more work? With little, it trusts a rough model and gives up early."""
+        return self.search.work < _AMPLE
+
     def ensure(self, effort: float) -> None:
         """See that at least so much work is left."""
         self.search.work = max(self.search.work, WORK * effort)
@@ -216,16 +221,18 @@ class Prover:
             return theorem
         known = self.definedness(claim, deepest)
         proof = None if known is None else self.where_defined(claim, induction, deepest)
-        return None if known is None or proof is None else self.conclude(claim, proof, known)
-
-    def conclude(self, claim: Term, proof: Theorem, definedness: Sequence[Theorem]) -> Theorem:
-        """The claim is defined and holds, from what `where_defined` and `definedness` prove."""
-        claim = in_real_terms(claim)
-        known = [*definedness, *map(actually, definedness), _freed(proof, definedness)]
-        theorem = almost_surely(logic.regroup(all_of([defined(claim), claim]), *known))
-        offered = [premise.sequent for premise in self._premises]
+        if known is None or proof is None:
+            return None
+        theorem, offered = concluded(claim, proof, known), [premise.sequent for premise in self._premises]
         assert logic.establishes(theorem, Sequent(self._assumptions, claim), offered)
         return theorem
+
+
+def concluded(claim: Term, proof: Theorem, definedness: Sequence[Theorem]) -> Theorem:
+    """The claim is defined and holds, from what `where_defined` and `definedness` prove."""
+    claim = in_real_terms(claim)
+    known = [*definedness, *map(actually, definedness), _freed(proof, definedness)]
+    return almost_surely(logic.regroup(all_of([defined(claim), claim]), *known))
 
 
 def obligations(claim: Term) -> list[Term]:

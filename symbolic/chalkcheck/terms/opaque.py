@@ -41,6 +41,11 @@ def is_arbitrary(symbol: Term) -> bool:
     return bool(_ARBITRARY.search(template_of(symbol) or ""))
 
 
+def is_member(term: Term) -> bool:
+    """Is it the k-th member of a set, or a point of a domain of integration?"""
+    return term.op is Op.APPLY and bool(re.search(r"_\{\[#\d+\]\}$", template_of(spine(term)[0]) or ""))
+
+
 def obscure(term: Term) -> bool:
     """Does the term hold notation that has a meaning, which the checker does not know?"""
     return any(template_of(symbol) is not None and not is_arbitrary(symbol) for symbol in term.free)

@@ -1,14 +1,15 @@
 """The attempts to prove a step, from the least that will do to all that the text offers.
 
-Each attempt has its own share of work, so more context only adds attempts, and costs no proof.
+Each attempt has its own small share of work, so more context only adds attempts, and costs no proof. If all
+fail, the likeliest of each kind gets much more.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof, is_contradictory
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, Search, find_proof, is_contradictory
 from chalkcheck.check.notes.substitution import substitutions
 from chalkcheck.check.notes.trials import FEW, second_look, trial
 from chalkcheck.check.notes.views import (
@@ -24,61 +25,90 @@ from chalkcheck.check.notes.views import (
     written_out,
 )
 from chalkcheck.prove.samples import is_numerical
-from chalkcheck.prove.search import Prover
+from chalkcheck.prove.search import DEEPEST, Prover
+from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Offer, Premise, Step
-from chalkcheck.terms import LIMITING, Op, SortError, Term, all_of, conjuncts, in_order, subterms
+from chalkcheck.terms import INTEGER, Op, SortError, Term, all_of, conjuncts, in_order, subterms
 
 _BEST = 3  # offers, which are tried before all of them are
+_SURE, _LIKELY = 12 * EFFORT, 4 * EFFORT  # the further work if the claim held wherever it was tried, or may
 
 
-def proof_alone(step: Step) -> Proof | None:
-    """A proof from what is assumed, and perhaps some plain ranges."""
-    for view in views(step):
-        for assumed in _slices(view):
-            if (proof := _from_assumptions(view.claim, assumed)) and (proof := _accounted(step, proof, ())):
+@dataclass(frozen=True)
+class Attempt:
+    view: View
+    search: Search
+    offered: Sequence[Offered] = ()
+    further: float = 0  # the work that it deserves if the first share does not suffice
+
+
+class Attempts:
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.unfinished: list[Attempt] = []
+
+    def alone(self) -> Proof | None:
+        """A proof from what is assumed, and perhaps some plain ranges."""
+        return self.first(
+            each for view in self.views() for assumed in _slices(view) for each in _ranged(view, assumed)
+        )
+
+    def by_restating(self) -> Proof | None:
+        """The text says that the step is another form of the formula before it."""
+        step, source, view = self.step, restated(self.step), written_out(self.step)
+        if source is None or step.reading.restates is None or source.free.isdisjoint(view.claim.free):
+            return None
+        if (offered := next((each for each in view.statements if each.term == source), None)) is None:
+            if any(each.statement == step.reading.restates for each in step.reading.offers):
+                return None  # it has an alarm
+            offered = Offered(source, step.reading.restates, Offer(step.reading.restates))
+        return self.first(each for each in _offering(view, [offered]) if each.further is _SURE)
+
+    def from_the_text(self) -> Proof | None:
+        """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
+        for view in self.views():
+            for simpler, offered in substitutions(view.claim, [*dict.fromkeys(view.statements + view.laws)]):
+                if (proof := _by_way_of(simpler, view, offered)) and (
+                    proof := _accounted(self.step, view, proof, offered)
+                ):
+                    return proof
+        return self.first(
+            each
+            for view in self.views()
+            for offered in _selections(view)
+            for each in _offering(view, offered)
+        )
+
+    def with_more_work(self) -> Proof | None:
+        for attempt in self.unfinished:
+            attempt.search.deepest = DEEPEST
+            if proof := self.run(attempt, attempt.further):
                 return proof
-    if step.reading.declared:
-        return _without_comments(step, proof_alone)
-    return None
-
-
-def proof_from_the_text(step: Step) -> Proof | None:
-    """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
-    for view in views(step):
-        for simpler, offered in substitutions(view.claim, [*dict.fromkeys(view.statements + view.laws)]):
-            if (proof := _by_way_of(simpler, view, offered)) and (proof := _accounted(step, proof, offered)):
-                return proof
-    for view in views(step):
-        for offered in _selections(view):
-            if (proof := _from_offers(view, offered)) and (proof := _accounted(step, proof, offered)):
-                return proof
-    if step.reading.declared:
-        return _without_comments(step, proof_from_the_text)
-    return None
-
-
-def proof_by_restating(step: Step) -> Proof | None:
-    """The text says that the step is another form of the formula before it, which is worth more work."""
-    source, claim = restated(step), step.sequent.claim
-    if source is None or step.reading.restates is None or source.free.isdisjoint(claim.free):
         return None
-    said = (each for each in written_out(step).statements if each.term == source)
-    if (offered := next(said, None)) is None:
-        if any(each.statement == step.reading.restates for each in step.reading.offers):
-            return None  # it has an alarm
-        offered = Offered(source, step.reading.restates, Offer(step.reading.restates))
-    assumed = tuple(filter(is_sampled, relevant(step)))
-    grounds = Grounds(assumed, said=(source,)).granting(ranges.evident(all_of([claim, source]), assumed))
-    found = trial(claim, grounds.facts)
-    proof = find_proof(claim, grounds, 3 * EFFORT) if found.tested and not found.counterexample else None
-    return proof and _accounted(step, proof, [offered])
 
+    def views(self) -> Iterator[View]:
+        """A true assumption must not cost a proof, however hard it makes the search."""
+        step = self.step
+        yield from views(step)
+        if step.reading.declared:
+            rest = tuple(each for each in step.assumptions if each not in step.reading.declared)
+            yield from views(replace(step, assumptions=rest))
 
-def _without_comments(step: Step, attempt: Callable[[Step], Proof | None]) -> Proof | None:
-    """A true assumption must not cost a proof, however hard it makes the search."""
-    assumptions = tuple(each for each in step.assumptions if each not in step.reading.declared)
-    proof = attempt(replace(step, assumptions=assumptions, reading=replace(step.reading, declared=())))
-    return proof and _accounted(step, proof, ())
+    def first(self, attempts: Iterator[Attempt]) -> Proof | None:
+        failed = []
+        for attempt in attempts:
+            if proof := self.run(attempt, 2 * EFFORT if attempt.further is _SURE else EFFORT):
+                return proof
+            failed += [attempt] if attempt.further and attempt.search.is_unfinished else []
+        self.unfinished += [max(failed, key=lambda each: each.further)] if failed else []
+        return None
+
+    def run(self, attempt: Attempt, effort: float) -> Proof | None:
+        search = attempt.search
+        proof = search.run(effort)
+        if proof and not attempt.offered:
+            proof = _weakened(search.claim, replace(search.grounds, granted=()), proof)
+        return proof and _accounted(self.step, attempt.view, proof, attempt.offered)
 
 
 def _slices(view: View) -> list[tuple[Term, ...]]:
@@ -90,32 +120,22 @@ def _slices(view: View) -> list[tuple[Term, ...]]:
     )
 
 
-def _from_assumptions(claim: Term, assumed: tuple[Term, ...], *, blindly: bool = True) -> Proof | None:
-    """A proof with the fewest ranges under which the claim holds at the points tried."""
-    grounds = Grounds(assumed)
+def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
+    """With the fewest ranges under which the claim holds at the points tried, and then with all."""
+    claim, grounds = view.claim, Grounds(assumed)
     rungs = ranges.ladder(claim, assumed)
     for plain in rungs:
-        wider = grounds.granting(plain)
-        found = trial(claim, wider.facts)
-        if found.counterexample is not None:
+        found = trial(claim, (*assumed, *plain))
+        if found.counterexample:
             continue
-        if found.tested:
-            proof = find_proof(claim, wider)
-            if proof is None and second_look(claim, wider.facts).counterexample:
-                continue
-            if proof is None and plain != rungs[-1] and _has_a_domain(claim):
-                proof = find_proof(claim, grounds.granting(rungs[-1]), 2 * EFFORT)
-        elif not blindly:
-            return None
-        else:
-            proof = find_proof(claim, wider.granting(ranges.evident(claim, assumed)), EFFORT, deepest=2)
-        return proof and _weakened(claim, grounds, proof)
-    return None
-
-
-def _has_a_domain(claim: Term) -> bool:
-    """Points outside it are no counterexamples, but a proof may need the ranges that keep within it."""
-    return any(part.op in (*LIMITING, Op.LN, Op.GAMMA) for part in subterms(claim))
+        if not found.tested:
+            plain = (*plain, *ranges.evident(claim, assumed))
+        yield Attempt(view, Search(claim, grounds.granting(plain), DEEPEST if found.tested else 2))
+        if not second_look(claim, (*assumed, *plain)).counterexample:
+            widest = grounds.granting([*plain, *ranges.positive(claim, assumed)])
+            further = _SURE if found.tested else _LIKELY * is_covered(claim, assumed)
+            yield Attempt(view, Search(claim, widest), further=further)
+            return
 
 
 def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
@@ -136,11 +156,13 @@ def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
 def _by_way_of(simpler: Term, view: View, offered: Sequence[Offered]) -> Proof | None:
     """A proof of the simpler claim, if it holds at the points tried, and of the view's claim from that."""
     assumed = tuple(filter(is_sampled, bearing(view.assumed, simpler)))
-    if (first := _from_assumptions(simpler, assumed, blindly=False)) is None:
+    searches = (each.search for each in _ranged(replace(view, claim=simpler), assumed))
+    tested = (each for each in searches if trial(simpler, each.grounds.facts).tested)
+    if (first := next(filter(None, (each.run(2 * EFFORT) for each in tested)), None)) is None:
         return None
+    first = _weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
-    second = find_proof(view.claim, Grounds(assumed, first.provided, said), 2 * EFFORT, deepest=1)
-    if second is None:
+    if (second := Search(view.claim, Grounds(assumed, first.provided, said), 1).run(3 * EFFORT)) is None:
         return None
     provided = dict.fromkeys(each for each in (*second.provided, *first.provided) if each != simpler)
     return Proof(tuple(provided), (*first.outline, *second.outline), only_definedness=False)
@@ -157,44 +179,61 @@ def _selections(view: View) -> Iterator[list[Offered]]:
             yield offered
 
 
-def _from_offers(view: View, offered: Sequence[Offered]) -> Proof | None:
+def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     claim, said = view.claim, tuple(each.term for each in offered)
     assumed = bearing(view.assumed, claim, *said)
     if not is_covered(claim, (*assumed, *said)):
-        return None
+        return
     conditions = (part for each in said if each.op is Op.IMPLIES for part in conjuncts(each.args[0]))
     plain = (*ranges.evident(all_of([claim, *said]), assumed), *filter(ranges.is_customary, conditions))
     grounds = Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
     )
-    if all(map(is_numerical, (claim, *said))):
-        found = trial(claim, tuple(filter(is_sampled, grounds.facts)))
-        if found.counterexample:
-            return None
-        if found.tested >= FEW:
-            return find_proof(claim, grounds, 2 * EFFORT, deepest=2)
-    return find_proof(claim, grounds, EFFORT, deepest=0 if claim.size > 40 else 1)
+    found = trial(claim, tuple(filter(is_sampled, grounds.facts)))
+    if found.counterexample and all(map(is_sampled, grounds.facts)):
+        return
+    search = Search(claim, grounds, 2 if found.tested >= FEW else 1)
+    yield Attempt(
+        view, search, offered, _SURE if found.tested >= FEW and not found.counterexample else _LIKELY
+    )
+    for count in _unrolled(claim, grounds.facts):
+        yield Attempt(view, Search(claim, grounds.granting([count >= 0]), 2, count), offered, _SURE)
 
 
-def _accounted(step: Step, proof: Proof, offered: Sequence[Offered]) -> Proof | None:
+def _unrolled(claim: Term, facts: Sequence[Term]) -> list[Term]:
+    """The index of the claim's term of a sequence that a law gives by recursion, if it is a letter."""
+    laws = (each for each in facts if each.op is Op.FORALL)
+    entries = ({part for part in occurrences(law) if part.op is Op.APPLY and not part.closed} for law in laws)
+    recursive = {
+        a.args[0] for each in entries for a in each for b in each if a != b and a.args[0] == b.args[0]
+    }
+    ours = (part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive)
+    return in_order({each for each in ours if each.op is Op.VARIABLE and each.sort == INTEGER})[:1]
+
+
+def _accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) -> Proof | None:
     """The proof without the provisos that the context implies or that earlier steps establish.
 
     There is none if the provisos contradict the context, or if mere ranges leave nothing to prove.
     """
     assert step.claim is not None
     used = {each.term: each for each in offered if each.term in proof.provided}
-    others = [each for each in proof.provided if each not in used]
+    others = [view.restored(each) for each in proof.provided if each not in used]
     with suppress(SortError):
         assumed = bearing(step.sequent.assumptions, step.sequent.claim, *map(step.unfold, proof.provided))
         prover = Prover(assumed, effort=EFFORT)
         others = [each for each in others if not prover.follows(step.unfold(each), (), 1)]
         plain = tuple(map(step.unfold, others))
-        if proof.provided and is_contradictory((*assumed, *plain, *map(step.unfold, used))):
+        if proof.provided and is_contradictory(
+            (*assumed, *plain, *(step.unfold(x.listed) for x in used.values()))
+        ):
             return None
         if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
             return None
         sources = {each for offer in used.values() for each in offer.offer.sources}
         listed = [each for each in used.values() if not _is_established(step, each, plain)]
+        if any(not each.offer.on_trust for each in listed):
+            return None
         keys = (each.key for each in step.premises if each.sequent in sources)
         return replace(
             proof, provided=(*(each.listed for each in listed), *others), uses=(*proof.uses, *keys)
@@ -210,4 +249,4 @@ def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bo
         for each in offered.offer.sources
     ]
     prover = Prover((*step.sequent.assumptions, *plain), premises, EFFORT)
-    return bool(premises) and prover.find(statement, deepest=1) is not None
+    return bool(premises or not offered.offer.on_trust) and prover.find(statement, deepest=1) is not None

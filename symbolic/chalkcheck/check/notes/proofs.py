@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.trials import second_look
 from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
@@ -14,9 +13,10 @@ from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, provisos
 from chalkcheck.prove.samples import is_numerical
-from chalkcheck.prove.search import DEEPEST, Prover
+from chalkcheck.prove.search import DEEPEST, Prover, concluded
+from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.search import find_witness
-from chalkcheck.steps import Outcome, Verdict
+from chalkcheck.steps import Outcome, Premise, Verdict
 from chalkcheck.terms import FALSE, INTEGER, REAL, RELATIONS, TRUE, Op, Sort, SortError, Term, fresh, subterms
 from chalkcheck.terms.printing import latex
 
@@ -31,6 +31,7 @@ class Grounds:
     assumed: tuple[Term, ...] = ()  # the text assumes these
     granted: tuple[Term, ...] = ()  # it does not, so those that are used must be listed
     said: tuple[Term, ...] = ()  # nor these, but it has asserted them
+    theorems: tuple[Premise, ...] = ()  # of the library
 
     @property
     def facts(self) -> tuple[Term, ...]:
@@ -60,34 +61,68 @@ class Proof:
         return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
 
 
-def find_proof(
-    claim: Term, grounds: Grounds, effort: float | None = None, deepest: int = DEEPEST
-) -> Proof | None:
-    """With no effort given, the search goes on for longer if the claim holds at many points."""
-    prover = Prover(grounds.facts, effort=effort or EFFORT)
-    proof = prover.where_defined(claim, deepest=deepest)
-    if proof is None and effort is None and not second_look(claim, grounds.facts).counterexample:
-        prover.allow((5 if claim.op is not Op.EQ and is_numerical(claim) else 2) * EFFORT)
-        proof = prover.where_defined(claim, deepest=deepest)
-    if proof is None:
-        return None
-    said = [each for each in grounds.said if _is_used(each, proof)]
-    plain = [each for each in grounds.granted if _is_used(each, proof)]
-    needed = _provisos(claim, (*grounds.assumed, *said, *plain))
-    if any(part.op is Op.OR for part in subterms(*needed)) or any(each.op is Op.FORALL for each in needed):
-        plain = list(dict.fromkeys((*plain, *ranges.evident(claim, grounds.assumed))))  # they read better
+class Search:
+    """The search for a proof from some grounds. Given more work, it goes on from where it stopped."""
+
+    def __init__(
+        self, claim: Term, grounds: Grounds, deepest: int = DEEPEST, induction: Term | None = None
+    ) -> None:
+        self.claim, self.grounds, self.deepest, self.induction = claim, grounds, deepest, induction
+        self.prover = Prover(grounds.facts, grounds.theorems, effort=0)
+        self.effort = 0.0
+        self.is_unfinished = True
+
+    def run(self, effort: float) -> Proof | None:
+        self.effort += effort
+        self.prover.allow(effort)
+        theorem = self.prover.where_defined(self.claim, self.induction, self.deepest)
+        self.is_unfinished = theorem is None and (self.prover.is_weary or self.deepest < DEEPEST)
+        return None if theorem is None else self._with_provisos(theorem)
+
+    def _with_provisos(self, proof: Theorem) -> Proof | None:
+        claim, grounds = self.claim, self.grounds
+        said = [each for each in grounds.said if _is_used(each, proof)]
+        plain = [each for each in grounds.granted if _is_used(each, proof)]
         needed = _provisos(claim, (*grounds.assumed, *said, *plain))
-    facts = (*grounds.assumed, *said, *plain, *needed)
-    wider = Prover(facts, effort=EFFORT)
-    definedness = wider.definedness(claim, each=2 * EACH) if all(each.free for each in needed) else None
-    if definedness is None:
-        return None
-    theorem = wider.conclude(claim, proof, definedness)
-    require(establishes(theorem, Sequent(facts, claim)), "another step was proved")
-    assumed, plain = ([each for each in some if _is_used(each, theorem)] for some in (grounds.assumed, plain))
-    if not _is_consistent(claim, (*assumed, *plain, *needed), said, deepest):
-        return None
-    return Proof((*said, *plain, *needed), outline(prover.search, theorem), not (said or plain))
+        if any(part.op in (Op.OR, Op.FORALL) for part in subterms(*needed)):  # Ranges read better.
+            plain = list(dict.fromkeys((*plain, *ranges.evident(claim, grounds.assumed))))
+            needed = _provisos(claim, (*grounds.assumed, *said, *plain))
+        facts = (*grounds.assumed, *said, *plain, *needed)
+        wider = Prover(facts, effort=EFFORT)
+        definedness = wider.definedness(claim, each=2 * EACH) if all(each.free for each in needed) else None
+        if definedness is None:
+            return None
+        theorem = concluded(claim, proof, definedness)
+        cited = {each.key: each.sequent for each in grounds.theorems if each.sequent in theorem.citations}
+        require(establishes(theorem, Sequent(facts, claim), cited.values()), "another step was proved")
+        assumed, plain = ([x for x in some if _is_used(x, theorem)] for some in (grounds.assumed, plain))
+        if not self._is_consistent((*assumed, *plain, *needed), said):
+            return None
+        lines = outline(self.prover.search, theorem)
+        return Proof((*said, *plain, *needed), lines, not (said or plain), tuple(cited))
+
+    def _is_consistent(self, facts: Sequence[Term], said: Sequence[Term]) -> bool:
+        """Contradictory grounds would prove anything, so they need a witness.
+
+        An earlier formula about sums, means or functions may have none that is simple enough to find. It will
+        do if the search that proved the claim cannot also prove it with an arbitrary term added.
+        """
+        claim, elementary = self.claim, (*facts, *filter(is_numerical, said))
+        if elementary and not is_satisfiable(elementary):
+            return False
+        if len(elementary) == len(facts) + len(said) or find_witness((*facts, *said)):
+            return True
+        absurd = FALSE
+        with suppress(SortError):
+            if claim.op in RELATIONS and claim.op is not Op.NE:
+                left, right = claim.args
+                absurd = claim.with_args(left, right + fresh("z", [claim, *facts, *said], _wide(right.sort)))
+        prover = Prover((*facts, *said), effort=self.effort + EFFORT)
+        return prover.where_defined(absurd, deepest=min(self.deepest, 2)) is None
+
+
+def find_proof(claim: Term, grounds: Grounds, effort: float = 3 * EFFORT) -> Proof | None:
+    return Search(claim, grounds).run(effort)
 
 
 @lru_cache(maxsize=64)
@@ -97,25 +132,6 @@ def _provisos(claim: Term, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
 
 def _is_used(fact: Term, theorem: Theorem) -> bool:
     return not theorem.hypotheses.isdisjoint(hypotheses_of(Sequent((fact,), TRUE)))
-
-
-def _is_consistent(claim: Term, facts: Sequence[Term], said: Sequence[Term], deepest: int) -> bool:
-    """Contradictory grounds would prove anything, so they need a witness.
-
-    An earlier formula about sums, means or functions may have none that is simple enough to find. It will do
-    if the search that proved the claim cannot also prove it with an arbitrary term added.
-    """
-    elementary = (*facts, *filter(is_numerical, said))
-    if elementary and not find_witness(elementary):
-        return False
-    if len(elementary) == len(facts) + len(said):
-        return True
-    absurd = FALSE
-    with suppress(SortError):
-        if claim.op in RELATIONS and claim.op is not Op.NE:
-            left, right = claim.args
-            absurd = claim.with_args(left, right + fresh("z", [claim, *facts, *said], _wide(right.sort)))
-    return Prover((*facts, *said), effort=2 * EFFORT).where_defined(absurd, deepest=min(deepest, 2)) is None
 
 
 def _wide(sort: Sort) -> Sort:

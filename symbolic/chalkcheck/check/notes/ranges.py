@@ -1,32 +1,39 @@
 """The plain ranges that authors leave out: positive, in (0, 1), and at least 1 for an integer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from chalkcheck.check.notes.trials import trial
+from chalkcheck.prove.polynomials import root_in
+from chalkcheck.read.formula import occurrences
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     REAL,
     RELATIONS,
+    Function,
     Op,
     SortError,
     Term,
     between,
     build,
     fits,
+    forall,
     fresh,
+    in_order,
     number,
     rational,
     substitute,
     subterms,
 )
-from chalkcheck.terms.opaque import obscure, spine, template_of
+from chalkcheck.terms.opaque import is_arbitrary, obscure, spine, template_of
 
 _COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the text says so
 _FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
 _RATES = _FRACTIONS | {"r", *(f"\\{name}" for name in ("alpha", "beta", "eta", "theta", "lambda"))}
 _POSITIVE = _FRACTIONS | {"t", *(f"\\{name}" for name in ("eta", "sigma", "lambda", "alpha", "beta", "tau"))}
+_WEIGHT = re.compile(r"(\\mathord\{)?([pqw]|P(?= ?[(_])|\\(pi|eta))(?![A-Za-z])")
 
 
 def _quantities(claim: Term) -> list[Term]:
@@ -50,9 +57,13 @@ def _is_count(quantity: Term) -> bool:
 
 
 def _bounds(quantity: Term, assumed: Sequence[Term]) -> list[Term]:
-    """The hypotheses that compare it with a number."""
-    relations = (fact for fact in assumed if fact.op in RELATIONS and quantity in fact.args)
-    return [fact for fact in relations if any(rational(side) is not None for side in fact.args)]
+    """The hypotheses that compare it with a number, be it as one of several cases, or that give its law."""
+    cases = (case for fact in assumed for case in (fact.args if fact.op is Op.OR else [fact]))
+    laws = [
+        fact for fact in assumed if r"\sim" in (template_of(spine(fact)[0]) or "") and quantity in fact.free
+    ]
+    relations = (fact for fact in cases if fact.op in RELATIONS and quantity in fact.args)
+    return [*laws, *(fact for fact in relations if any(rational(side) is not None for side in fact.args))]
 
 
 def _may_be_positive(quantity: Term, assumed: Sequence[Term]) -> bool:
@@ -67,12 +78,41 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
     With `evident`, only those whose letter or whose place in the claim shows that they are meant to be.
     """
     in_domains = set(_in_domains(claim))
-    return tuple(
+    single = (
         each >= 1 if _is_count(each) else each > 0
         for each in _quantities(claim)
         if _may_be_positive(each, assumed)
         and not (evident and not (_is_count(each) or each in in_domains or _name(each) in _POSITIVE))
     )
+    return (*single, *_positive_terms(claim, assumed, in_domains))
+
+
+def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term]) -> Iterator[Term]:
+    """The same of the terms pᵢ or Wₜ that a sum runs through, if their letter or place shows it."""
+    terms = (
+        each for each in occurrences(claim) if each.op is Op.APPLY and not each.closed and each.sort == REAL
+    )
+    evident = (each for each in terms if each in in_domains or _WEIGHT.match(_name(each)))
+    bounded = {
+        spine(side)[0]
+        for fact in assumed
+        for part in occurrences(fact)
+        if is_plain_range(part)
+        for side in part.args
+    }
+    for symbol in in_order({spine(each)[0] for each in evident} - bounded):
+        value, points = symbol, list[Term]()
+        while isinstance(value.sort, Function):
+            points.append(
+                fresh(
+                    "ijkxyz"[len(points) % 3 + 3 * (value.sort.argument != INTEGER)],
+                    points,
+                    value.sort.argument,
+                )
+            )
+            value = value(points[-1])
+        if symbol.op is Op.VARIABLE and not is_arbitrary(symbol):
+            yield forall(points, value > 0)
 
 
 def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
@@ -102,7 +142,20 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
         for each in widest
         if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
     )
-    return list(dict.fromkeys([(), positive(claim, assumed), tuple(rates)]))
+    plain = positive(claim, assumed)
+    return list(dict.fromkeys([(), plain, (*plain, *_lengths(claim)), tuple(rates)]))
+
+
+def _lengths(claim: Term) -> Iterator[Term]:
+    """A sum up to m − 2 does not end before it starts."""
+    for low, high, _ in (part.args for part in subterms(claim) if part.op in (Op.SUM, Op.PRODUCT)):
+        if (
+            high.op is Op.ADD
+            and not low.free
+            and len(high.free) == 1
+            and (count := root_in(high - low + 1, *high.free)) is not None
+        ):
+            yield next(iter(high.free)) >= count
 
 
 def _is_a_complement(term: Term) -> bool:
@@ -196,8 +249,11 @@ def known_already(claim: Term) -> tuple[Term, ...]:
 
 def _in_domains(claim: Term) -> Iterator[Term]:
     """The factors of denominators, and of what stands under a root or a logarithm."""
-    pending = [part.args[1] for part in subterms(claim) if part.op is Op.DIV]
-    pending += [part.args[0] for part in subterms(claim) if part.op is Op.LN or part.spelling == "root"]
+    parts = list(occurrences(claim))
+    pending = [part.args[1] for part in parts if part.op is Op.DIV]
+    pending += [
+        part.args[0] for part in parts if part.op in (Op.LN, Op.LOG, Op.GAMMA) or part.spelling == "root"
+    ]
     for part in pending:
         yield part
         pending += part.args if part.op in (Op.MUL, Op.DIV) else ()

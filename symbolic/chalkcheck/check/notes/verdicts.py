@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import proof_alone, proof_by_restating, proof_from_the_text
+from chalkcheck.check.notes.attempts import Attempts
 from chalkcheck.check.notes.hunt import Correction, Hunt
 from chalkcheck.check.notes.presumptions import presumptions
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory
@@ -44,10 +44,11 @@ def judge_notes(step: Step) -> Outcome:
     if step.complete and not any(map(opaque, (step.sequent.claim, *step.sequent.assumptions))):
         return _in_a_complete_context(step)
     step = replace(step, complete=False)
-    proof = proof_alone(step) or proof_by_restating(step)
+    attempts = Attempts(step)
+    proof = attempts.alone() or attempts.by_restating()
     if proof is None and _may_have_a_slip(step) and (correction := correction_in_restating(step)):
         return _excuse(step, correction.facts) or _suspect(step, correction)
-    proof = proof or proof_from_the_text(step)
+    proof = proof or attempts.from_the_text() or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))
     outcome = _unproved(step)

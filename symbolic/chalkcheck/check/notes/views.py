@@ -3,13 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 from chalkcheck.check.notes.edits import outline
 from chalkcheck.read.scope.symbols import head, letters_of, subjects_of, variables
 from chalkcheck.steps import Offer, Step
-from chalkcheck.terms import INTEGER, RELATIONS, Function, Op, SortError, Term, build, subterms
+from chalkcheck.terms import (
+    BASE_LAW,
+    INTEGER,
+    LAW,
+    RELATIONS,
+    Function,
+    Op,
+    SortError,
+    Term,
+    build,
+    substitute,
+    subterms,
+    unfold,
+)
 from chalkcheck.terms.opaque import spine, template_of
 
 _MIRRORED = {Op.GE: Op.LE, Op.GT: Op.LT}
@@ -30,15 +43,19 @@ class View:
     assumed: tuple[Term, ...]
     statements: tuple[Offered, ...]
     laws: tuple[Offered, ...]  # each offer in its most general form
+    law: Term = BASE_LAW  # what ℙ stands for
+
+    def restored(self, proviso: Term) -> Term:
+        return substitute(proviso, {BASE_LAW: self.law})
 
 
 def views(step: Step) -> Iterator[View]:
     """What holds whatever the defined symbols stand for holds of their values, and is quicker to prove."""
     assert step.claim is not None
-    folded = _view(step, lambda term: term)
-    yield folded
-    if (unfolded := written_out(step)) != folded:
-        yield unfolded
+    first = [each for each in step.definitions if each[0] in step.claim.free]
+    some = (_view(step, partial(unfold, definitions=each)) for each in ((), first))
+    every = dict.fromkeys([*some, written_out(step)])
+    return map(_under_one_law, every)
 
 
 @lru_cache(maxsize=8)
@@ -56,10 +73,32 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
             if not restates(statement.term, claim):
                 statements.append(statement)
                 laws.append(statement if offer.law is None else Offered(write(offer.law), offer.law, offer))
-            elif len(offer.sources) > 1:  # The claim sums up a chain, and may rest on its links.
-                links = (Offer(each.claim, sources=(each,)) for each in offer.sources)
+            else:  # The claim sums up a chain and may rest on its links, or it repeats one link.
+                trusted = offer.on_trust and len(offer.sources) > 1
+                links = (Offer(each.claim, sources=(each,), on_trust=trusted) for each in offer.sources)
                 statements += (Offered(each.statement, each.statement, each) for each in links)
     return View(claim, tuple(map(write, step.assumptions)), tuple(statements), tuple(laws))
+
+
+def _under_one_law(view: View) -> View:
+    """A step whose means are all under ℚ holds if it does with ℙ for ℚ, and with nothing else known of ℙ."""
+    laws = _laws_in(view.claim)
+    if len(laws) != 1 or (law := laws.pop()).op in (Op.BASE_LAW, Op.TILT) or not law.closed:
+        return view
+
+    def moved(term: Term) -> Term:
+        return substitute(term, {law: BASE_LAW})
+
+    def kept(offered: Sequence[Offered]) -> tuple[Offered, ...]:
+        return tuple(replace(each, term=moved(each.term)) for each in offered if _laws_in(each.term) <= {law})
+
+    assumed = tuple(moved(each) for each in view.assumed if _laws_in(each) <= {law})
+    return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws), law)
+
+
+def _laws_in(term: Term) -> set[Term]:
+    own = {term} if term.sort == LAW else {BASE_LAW} if term.op is Op.INDEPENDENT else set()
+    return own.union(*map(_laws_in, term.args))
 
 
 def gist(relation: Term) -> object:

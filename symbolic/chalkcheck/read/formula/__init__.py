@@ -13,11 +13,15 @@ from chalkcheck.read.formula.chains import Chain, Formula, Kind, Link, read_form
 from chalkcheck.read.formula.conventions import (
     as_claim,
     connected,
+    counted,
     counting_from_one,
     generalised,
+    index_ranges,
     indices,
     laws,
     nestings,
+    occurrences,
+    tacit,
     whole_values,
 )
 from chalkcheck.read.formula.glossary import Symbol
@@ -38,12 +42,16 @@ __all__ = [
     "Usage",
     "as_claim",
     "connected",
+    "counted",
     "counting_from_one",
     "generalised",
+    "index_ranges",
     "indices",
     "laws",
     "nestings",
+    "occurrences",
     "read_assumption",
     "read_formula",
+    "tacit",
     "whole_values",
 ]

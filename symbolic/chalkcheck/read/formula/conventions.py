@@ -1,11 +1,15 @@
 """What a statement may mean beyond its letter: laws for every index, whole values, nested σ-algebras."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 
+from chalkcheck.kernel.definedness import DOMAINS
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     ONE,
+    OVER_A_RANGE,
+    PROPOSITION,
     REAL,
     RELATIONS,
     SIGMA_ALGEBRA,
@@ -23,10 +27,11 @@ from chalkcheck.terms import (
     in_order,
     subterms,
     surely,
+    unbind,
     variable,
     whole,
 )
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.opaque import is_member, spine, template_of, uninterpreted
 from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
@@ -100,7 +105,55 @@ def _law(fact: Term, general: frozenset[Term], ranges: Sequence[Term]) -> Term:
         if index.free & bound
     ]
     limits = [each for each in ranges if each.free & bound]
-    return forall(in_order(bound), implies(all_of([*limits, *entries]), fact))
+    return forall(in_order(bound), implies(all_of([*limits, *entries] or [counted(bound, fact)]), fact))
+
+
+def counted(general: Iterable[Term], fact: Term) -> Term:
+    """A rule such as ηₜ = 1/√t, which computes with its index, is not meant for t ≤ 0."""
+    outside = set(subterms(fact, within=lambda each: each.op not in (Op.APPLY, Op.ENTRY)))
+    needs = (DOMAINS[x.op](*x.args) for x in outside if x.op in (Op.DIV, Op.LN, Op.POW))
+    doubtful = {x for each in needs for x in subterms(each, within=lambda each: each.op is not Op.APPLY)}
+    return all_of(
+        each >= 1
+        for each in in_order(general)
+        if each.sort == INTEGER and each in doubtful and each in indices(fact)
+    )
+
+
+def index_ranges(claim: Term) -> tuple[Term, ...]:
+    """In Σⱼ 1{j = i} pⱼ / pᵢ, the i is meant to be one of the values of j."""
+    found = []
+    for whole_sum in (each for each in subterms(claim) if each.op in OVER_A_RANGE):
+        low, high, f = whole_sum.args
+        j, body = unbind(f, [claim])
+        ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == j}
+        alike = {each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ours}
+        alike |= {
+            side for each in subterms(body) if each.op is Op.EQ and j in each.args for side in each.args
+        }
+        letters = (each for each in in_order(alike & claim.free) if each.sort == INTEGER and not each.random)
+        found += [between(low, each, high) for each in letters if each not in low.free | high.free]
+    return tuple(dict.fromkeys(found))
+
+
+def tacit(claim: Term) -> tuple[Term, ...]:
+    """What notation says by itself: a domain has some measure, and the members of a set belong to it."""
+    found = [
+        each.args[1] > 0 for each in subterms(claim) if each.op is Op.INTEGRAL and each.spelling == "members"
+    ]
+    for whole_sum in (
+        each for each in subterms(claim) if each.op in OVER_A_RANGE and each.spelling == "members"
+    ):
+        low, high, f = whole_sum.args
+        k, body = unbind(f, [claim])
+        found.append(high >= 0)
+        for member in (each for each in subterms(body) if is_member(each) and each.args[1] == k):
+            if not spine(member)[1][1:] and (
+                named := re.fullmatch(r"\((.*)\)_\{.*", template_of(spine(member)[0]) or "")
+            ):
+                inside = uninterpreted(rf"#1 \in {named[1]}", PROPOSITION, member)
+                found.append(forall(k, implies(between(low, k, high), inside)))
+    return tuple(dict.fromkeys(found))
 
 
 def laws(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:

@@ -108,7 +108,7 @@ def _contexts(
         else:
             constants = set()
             randomness.infer_in_query(assumptions, claims, facts)
-        context = Context(RULES, scope, facts, inference.found, tree.every(tree.Moment, own))
+        context = Context(RULES, scope, facts, inference.found, own)
         yield context, stated, frozenset(constants)
 
 

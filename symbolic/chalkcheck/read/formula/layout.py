@@ -251,7 +251,7 @@ class _Cutter:
             self.coming.connective = CONNECTIVES[word]
         elif word in CLAUSE_WORDS:
             self.clause(atom, owner)
-        elif word in _HEDGES and (word != "'as'" or _is_mathematics(self.ahead())):
+        elif word in _HEDGES and (word != "'as'" or has(self.ahead(), {r"\to", r"\uparrow", r"\downarrow"})):
             owner.hedges.append(written((atom, *self.gather(atom))))
         elif word == "'or'":
             for draft in filter(None, (self.on_row or self.main, self.coming)):

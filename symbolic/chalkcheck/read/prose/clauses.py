@@ -60,6 +60,7 @@ class Description:
     rest: Unknown | None = None  # the words that name no known property
     attributive: bool = False  # as in "a random variable X", which holds even if the clause claims nothing
     adjectives: tuple[str, ...] = ()  # those words of the rest that narrow something down
+    terms: tuple[tuple[str, str], ...] = ()  # the words that the text may define, each with its parameter
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ class Mark(Enum):
     DISOWNS_THE_NEXT = auto()  # to the end of the paragraph
     REFUTING = auto()  # a proof by contradiction begins
     CONTRADICTS = auto()  # and here it ends
+    DEPENDENCE = auto()  # it denies or disclaims that some variables are independent
     FOREIGN = auto()  # the text leaves the real numbers
     FOREIGN_NEARBY = auto()
     FOREIGN_HERE = auto()
@@ -140,6 +142,7 @@ class Sentence:
     words: str  # with ⟦n⟧ for the formulas
     marks: Mapping[Mark, str] = field(default_factory=dict)  # each with the words that show it
     references: tuple[str, ...] = ()  # labels, names such as "lemma 2", and words such as "smooth"
+    theorems: tuple[str, ...] = ()  # those that it appeals to by their usual names
     opens_paragraph: bool = False
     title: Title | None = None
     base_of_log: str = ""  # "2", "10" or "e", if it says what \log means

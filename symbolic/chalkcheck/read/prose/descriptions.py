@@ -1,6 +1,7 @@
 """Noun phrases: what "a centred random variable X" and "X and Y are independent" say of their symbols."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from chalkcheck.read.formula.syntax.properties import WORDINGS
@@ -72,6 +73,7 @@ HEDGE = phrase(r"\w+ly|pairwise|piecewise|almost|quasi|more|less|very")  # of th
 # After a property, these give it a sense of its own: "a convex set", "convex on S", "independent given Z".
 LIMIT = phrase(r"(sub)?sets?|hull|combination|part|increments|on|over|in|by|from|at")
 LIMIT_LATER = phrase(r"given|conditional\w*|conditioned|about|around|except|under")
+TERM = phrase(r"(\$ (- )?(?=-|\w+ly ))?(-?\w+ly )?[-a-z]{3,}( with (?!mean)([a-z]+ ){0,2}\$)?")
 SUPPORT = phrase(
     r"(uniform|uniformly distributed|distributed uniformly|supported|values) (on|over|in)(?= \$)"
 )
@@ -121,7 +123,22 @@ def describe(
         else None,
         attributive,
         tuple(words.spelled[at] for at in range(start, end) if found.weight and _narrows(words, at, end)),
+        () if _is_negated(words, start, end) else tuple(_terms(words, start, end)),
     )
+
+
+def _terms(words: Words, position: int, end: int) -> Iterator[tuple[str, str]]:
+    while position < end and not words.at(PREPOSITION, position):
+        stop = words.at(DISCLAIMER, position, end) or words.at(NOUN, position, end)
+        if not stop and (stop := words.at(TERM, position, end)) and not words.at(FILLER, position):
+            word = re.sub(r"[^a-z]", "", re.sub(r" with .*", "", " ".join(words.spelled[position:stop])))
+            if (words.look_up(WEIGHTS, position, stop) or (None, 0)) != (Weight.NOTHING, stop):
+                yield word, "".join(each.bare for each in words.formulas(position, stop)[:1])
+        position = stop or position + 1
+
+
+def _is_negated(words: Words, start: int, end: int) -> bool:
+    return bool(NEGATION.search(DISCLAIMER.sub("", " ".join(words.spelled[start:end]))))
 
 
 def _narrows(words: Words, position: int, end: int) -> bool:
@@ -153,7 +170,7 @@ def weight_of(words: Words, start: int, end: int) -> Weight:
 
 def _parse(words: Words, position: int, end: int) -> _Findings:
     found = _Findings()
-    if NEGATION.search(DISCLAIMER.sub("", " ".join(words.spelled[position:end]))):
+    if _is_negated(words, position, end):
         return _Findings(weight=Weight.INEQUALITY)
     hedged = False
     while position < end:

@@ -34,6 +34,7 @@ def parse(words: Words) -> Sentence:
         " ".join(f"⟦{next(numbers)}⟧" if each == "$" else each for each in words.spelled),
         marks.marks_of(words),
         (*marks.references_of(words, start), *marks.properties_cited(words)),
+        marks.theorems_cited(words),
         words.opens_paragraph,
         title,
         marks.base_of_log(words),

@@ -64,6 +64,7 @@ MARKS = {
     ),
     Mark.REFUTING: phrase(r"(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"),
     Mark.CONTRADICTS: phrase(r"contradict\w*"),
+    Mark.DEPENDENCE: phrase(r"(not|\w+n't|no|without)( \S+){0,3} independen\w+|dependent|correlated"),
     Mark.FOREIGN: phrase(
         r"complex[- ](number|valued|plane|conjugate|variable|analysis|exponential|vector|matri)\w*",
         r"imaginary (unit|part)|boolean (algebra|ring)|modular arithmetic|(finite|galois) fields?",
@@ -80,6 +81,28 @@ NOTATIONS = {
     ),
     Mark.FOREIGN_HERE: re.compile(r"\\p?mod\b|[({]\s*mod\b"),
 }
+# Each name is part of the titles of its theorems in the library.
+THEOREMS = {
+    "Markov": r"markov\S*(?! (chain|property|process|decision|kernel))",
+    "Chebyshev": r"t?ch?eby[sc]\S+",
+    "Chernoff": r"\S*chernoff\S*",
+    "union bound": r"union[- ]bound\w*|boole\S*|(sub-?)additivity",
+    "Jensen": r"jensen\S*|convexity|concavity",
+    "Cauchy": r"cauchy\S*|\S*schwart?z\S*",
+    "Hölder": r"h(ö|oe?|\S+o)lder\S*",
+    "Young": r"young\S*",
+    "AM–GM": r"am\W{0,3}gm|arithmetic\W+(mean\W+)?geometric",
+    "triangle": r"triangle|triangular inequality",
+    "total": r"total (probability|expectation|variance)|tower|iterated expectations?",
+    "Bayes": r"bayes'?s? (rule|theorem|formula)",
+    "Hoeffding": r"\S*hoeffding\S*",
+    "Azuma": r"\S*azuma\S*",
+    "Bernstein": r"bernstein\S*",
+    "maximal": r"maximal inequality|massart\S*",
+    "independent": r"independen(ce|t)|i\.?i\.?d\.?",
+    "disjoint": r"disjoint\w*|additivity",
+}
+_THEOREMS = {name: phrase(words) for name, words in THEOREMS.items()}
 FOREIGN_TOPIC = phrase(r"groups|rings|group theory|congruences?|cardinals|ordinals")
 WORD = "the word "  # with its first letters, the label of a formula that explains it
 BASES = {"2": "base[- ](is )?(2|two)|binary", "10": "base[- ](is )?(10|ten)", "e": "base[- ](is )?e|natural"}
@@ -115,6 +138,10 @@ def foreign_topic(title: Words) -> str:
 def references_of(words: Words, start: int = 0) -> tuple[str, ...]:
     labels = (label for each in words.tokens if isinstance(each, Ref) for label in each.labels)
     return (*labels, *(match[0] for match in _NUMBERED.finditer(words.text, words.offsets[start])))
+
+
+def theorems_cited(words: Words) -> tuple[str, ...]:
+    return tuple(name for name, pattern in _THEOREMS.items() if pattern.search(words.text))
 
 
 def properties_cited(words: Words) -> tuple[str, ...]:

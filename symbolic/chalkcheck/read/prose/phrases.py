@@ -46,7 +46,7 @@ OPENERS = Table[Act | Link](
         r"(defined|denoted)( \w+ly)? (as|by|to be|via|through)": Act.DEFINE,
         r"defined(?= in terms| for| :| \$)|abbreviate|(by )?convention|stands for": Act.DEFINE,
         r"update( rule| step|s)?|recursively|repeat|iterates(?= \$)": Link.RULE,
-        r"(we )?(let|letting|fix|fixing)": Act.LET,
+        r"(we )?(let|letting|fix|fixing|consider(?= any| an arbitrary| another))": Act.LET,
         r"(we )?(\w+ )?(assume|suppose|require)|assumes|assuming|supposing|requiring": Act.ASSUME,
         r"under the (assumption|hypothesis|condition)s?(?= that| \$)": Act.ASSUME,
         r"(we )?(put|take|choose|pick|consider|substitute|insert)|plug(ging)?( in)?": Act.CHOOSE,
@@ -90,7 +90,10 @@ OR = phrase(r"(, )?or( if| when| that| else)?(?= \$)")
 GOVERNS = phrase(
     r"of|on|in|to|at|by|than|over|from|between"
 )  # in "the mean of X is positive", X is no subject
-COPULA = phrase(r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )")
+COPULA = phrase(
+    r"(is|are) (called|said to be)(?= [^.]* (if|iff|when)( |$))",
+    r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )",
+)
 VERB_OF_PLACE = phrase(r"takes? values|lies?")
 NO_PREDICATE = phrase(r"equal|given|defined|called|said|known|used|then|also called|what|as|that|\$(?! -)")
 QUALIFIER = phrase(r"with|having")  # after "a random variable X"

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
-from chalkcheck.read.formula import as_claim, generalised, laws, nestings, whole_values
+from chalkcheck.read.formula import as_claim, generalised, index_ranges, laws, nestings, tacit, whole_values
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Fact, Frame, Standing
 from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
-from chalkcheck.read.scope.offers import as_laws, offer_of
+from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
 from chalkcheck.read.scope.symbols import Letter, bound_letters, capture, in_terms_of, letters_of, variables
 from chalkcheck.steps import Offer, Premise, Role, Step
-from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, subterms, unfold
+from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, all_of, subterms, unfold
 
 LARGEST_UNFOLDED = 5_000  # parts
 
@@ -29,28 +29,39 @@ class Drafter:
     lingering: Sequence[Fact]  # the conditions of the sentences before, which may still be meant
     offered: dict[str, list[Fact]]  # filled with what each step, by its key, may use
 
-    def complete(self, step: Step, references: Sequence[str], reasons: Sequence[Term], chain: object) -> Step:
+    def complete(
+        self,
+        step: Step,
+        references: Sequence[str],
+        reasons: Sequence[Term],
+        chain: object,
+        stones: Sequence[Fact],
+    ) -> Step:
         """`reasons` are the formulas beside it. The other links of its own chain are no premises."""
         assert step.claim is not None
         context, own = self.context, letters_of(step.claim, *step.assumptions)
-        chosen = self._choose(step.claim, references, chain)
+        chosen = list(
+            (dict.fromkeys(stones, Reach.CITED) | dict(self._choose(step.claim, references, chain))).items()
+        )
         self.offered[step.key] = [fact for fact, _ in chosen]
         offers = [Offer(each) for each in reasons]
-        offers += filter(None, (offer_of(fact, reach, step.claim, context) for fact, reach in chosen))
+        offers += filter(
+            None, (offer_of(*each, step.claim, context, each[0] not in stones) for each in chosen)
+        )
         facts, _ = context.bearing(own | letters_of(*(each.statement for each in offers)))
         definitions = _ordered(facts, step.claim)
         claim = _captured(as_claim(step.claim), definitions)
         hypotheses = [in_terms_of(claim, fact.term) for fact in facts if not fact.defines]
-        assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *step.assumptions)
+        assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *step.assumptions, *tacit(claim))
         in_prose = (
             in_terms_of(claim, fact.term)
             for fact in facts
             if not fact.defines and fact.standing is not Standing.DECLARED
         )
-        undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions}
+        undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions, *tacit(claim)}
         single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
         lawlike = [each for each in hypotheses if each not in single]
-        nested, general = nestings(claim, hypotheses), laws(lawlike, claim)
+        nested, general = (*nestings(claim, hypotheses), *index_ranges(claim)), laws(lawlike, claim)
         offers += (*map(Offer, (*nested, *general)), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
@@ -70,6 +81,28 @@ class Drafter:
             ),
         )
         return _with_guesses(_unfoldable(self._with_doubts(step, claim)), context)
+
+    def with_its_proof(self, step: Step, said: Sequence[Fact], choices: Sequence[tuple[Term, Term]]) -> Step:
+        """A theorem may use what its proof establishes, and its hypotheses at the values that the proof takes."""
+        assert step.claim is not None
+        lines = [(each, Reach.NEAR) for each in said if each.steps]
+        chosen = [fact for fact, _ in ranked(step.claim, (), lambda _: lines)]
+        free = {each.name for each in variables(all_of([step.claim, *step.assumptions]))}
+        choices = [each for each in choices if each[0].name not in free]
+        found = (offer_of(each, Reach.NEAR, step.claim, self.context, on_trust=False) for each in chosen)
+        offers = [
+            *filter(None, found),
+            *(Offer(each, on_trust=False) for each in step.assumptions if each.op is Op.FORALL),
+        ]
+        offers = [at_the_choices(each, choices) for each in offers]
+        offers = [each for each in offers if each.statement not in step.assumptions]
+        self.offered[step.key] = [*chosen, *self.offered[step.key]]
+        premises = (Premise(each.key, each.sequent) for fact in chosen for each in fact.steps)
+        return replace(
+            step,
+            premises=tuple(dict.fromkeys((*step.premises, *premises))),
+            reading=replace(step.reading, offers=(*offers, *step.reading.offers)),
+        )
 
     def _choose(self, claim: Term, references: Sequence[str], chain: object) -> list[tuple[Fact, Reach]]:
         def is_usable(fact: Fact) -> bool:
@@ -98,6 +131,7 @@ class Drafter:
             hedge = f"the text speaks of '{context.arithmetic}', so it may not be about real numbers"
         reading = replace(
             step.reading,
+            dependent=context.dependent,
             foreign=bool(context.arithmetic),
             hedge=step.reading.hedge or hedge,
             loose=step.reading.loose

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chalkcheck.read.formula import Link, Scope, Unread, read_assumption
-from chalkcheck.read.prose.clauses import Description, Unknown
+from chalkcheck.read.prose.clauses import Description, Unknown, Weight
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.ledger import Ledger
@@ -140,11 +140,39 @@ class Speaker:
             for each in description.properties:
                 if not self.say(f"{opening} {each.words}"):
                     self.doubt(Unknown(f"{opening} {each.words}", letters, each.weight), passing=passing)
+        understood = [self.apply(word, description, parameter) for word, parameter in description.terms]
         if names & _FIXING and "random" not in names:
             for context in self.contexts:
                 context.constants |= letters
         if description.rest is not None:
-            self.doubt(description.rest, passing=passing)
+            weight = min(
+                description.rest.weight,
+                Weight.INEQUALITY if understood and all(understood) else Weight.EQUATION,
+            )
+            self.doubt(replace(description.rest, weight=weight), passing=passing)
+
+    def pairs(self, description: Description, parameter: str) -> list[Term]:
+        """A relation between each subject and the parameter, which has a quantifier for X₁, …, Xₙ."""
+        with suppress(Unread):
+            texts = (rf"{each.subject or each.bare} \ne {parameter or 0}" for each in description.subjects)
+            return [fact for text in texts for fact in read_assumption(text, self.scope).facts]
+        return []
+
+    def apply(self, word: str, description: Description, parameter: str) -> bool:
+        """Say of the subjects what the text has defined the word to mean."""
+        if (explanation := self.ledger.explained.get(word)) is None:
+            return False
+        for each in description.subjects if explanation.is_of_random_variables else ():
+            self.declare(f"${each.subject or each.bare}$ is random")
+        for pair in self.pairs(description, parameter):
+            with suppress(SortError):
+                statement = explanation.said_of(pair)
+                asserted = self.standing in (Standing.ASSERTED, Standing.CONCLUDED)
+                if asserted or not explanation.is_whole(statement, pair):
+                    replace(self, standing=self.standing if asserted else Standing.ASSERTED).vouch(statement)
+                else:
+                    self.assume(statement)
+        return True
 
     def bound(self, claim: Term) -> None:
         """A range for a letter ends a value that was chosen for it."""

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import ITEM, Fact, Frame, Standing
 from chalkcheck.read.scope.symbols import Letter, is_literal, letter
+from chalkcheck.read.scope.terminology import Explanation
 from chalkcheck.read.source.tree import Kind
 
 MOST_PER_LETTER = 120  # of the latest facts, among which a step looks; definitions are kept apart
@@ -24,6 +25,7 @@ class Ledger:
         self._definitions: defaultdict[Letter, list[Fact]] = defaultdict(list)
         self._labelled: defaultdict[str, list[Fact]] = defaultdict(list)
         self._ended: set[Fact] = set()
+        self.explained: dict[str, Explanation] = {}  # by the word
 
     def enter(self, fact: Fact) -> None:
         for each in fact.subjects:

@@ -79,6 +79,8 @@ class Links:
         if self.makes_steps or self.formula.displayed or (chains and self.setting.clause.adjoins):
             self.record.formula = self.parsed
         self.record.skip = None if self.made and self.skip else self.record.skip
+        if self.made:
+            self.record.cited, self.record.stones = [], ()
 
     @property
     def skip(self) -> Comment | None:
@@ -244,7 +246,11 @@ class Links:
         if None in reasons or Mark.APPEALS in remark.marks:
             step = replace(step, reading=replace(step.reading, loose=True))
         said = [each for each in reasons if each is not None]
-        return setting.drafter.complete(step, [*remark.references, *setting.references], said, run)
+        cited = (remark, *self.record.cited)
+        theorems = dict.fromkeys([*(name for each in cited for name in each.theorems), *reading.theorems])
+        step = replace(step, reading=replace(step.reading, theorems=tuple(theorems)))
+        references = [*(label for each in cited for label in each.references), *setting.references]
+        return setting.drafter.complete(step, references, said, run, self.record.stones)
 
     def claim(self, link: Link, chain: Chain) -> tuple[Term | None, tuple[Term, ...]]:
         """What the link asserts, and its other readings."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
-from chalkcheck.read.formula import indices
+from chalkcheck.read.formula import counted, indices
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.ledger import Reach
@@ -16,6 +17,7 @@ from chalkcheck.read.scope.symbols import (
     letters_of,
     variables,
 )
+from chalkcheck.read.source.tree import Kind
 from chalkcheck.steps import Offer
 from chalkcheck.terms import (
     PROPOSITION,
@@ -38,7 +40,7 @@ from chalkcheck.terms import (
 )
 
 
-def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context) -> Offer | None:
+def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context, on_trust: bool) -> Offer | None:
     with suppress(SortError):
         said, parameters = equation_of(fact.term, fact.value) if fact.value is not None else (fact.term, [])
         said = said.args[1] if said.op is Op.IMPLIES and _counts_rounds(*said.args) else said
@@ -55,8 +57,18 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context) -> Offer |
         if len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:  # a rule for xₜ is meant for xₛ too
             statement = substitute(statement, {theirs[0]: ours[0]})
         sources = tuple(each.sequent for each in fact.steps)
-        return Offer(statement, law, sources, near=reach is not Reach.FAR, stated=not fact.is_asserted)
+        return Offer(statement, law, sources, reach is not Reach.FAR, not fact.is_asserted, on_trust)
     return None
+
+
+def at_the_choices(offer: Offer, choices: Sequence[tuple[Term, Term]]) -> Offer:
+    """The offer with the values that are chosen for its free letters, or for those that it quantifies."""
+    statement = offer.statement
+    with suppress(SortError):
+        while statement.op is Op.FORALL and (x := unbind(statement.args[0])[0]) in dict(choices):
+            statement = statement.args[0](x)
+        return replace(offer, statement=unfold(statement, choices))
+    return offer
 
 
 def as_laws(hypotheses: Sequence[Term], claim: Term) -> Iterator[Offer]:
@@ -72,7 +84,7 @@ def _for_all(names: set[str], statement: Term) -> Term | None:
         each for each in variables(statement) if each.name in names and not isinstance(each.sort, Function)
     ]
     with suppress(SortError):
-        return forall(in_order(general), statement) if general else None
+        return forall(in_order(general), implies(counted(general, statement), statement)) if general else None
     return None
 
 
@@ -123,8 +135,8 @@ def _dummies(said: Term, claim: Term) -> set[Term]:
 
 
 def _introduced(fact: Fact) -> set[str]:
-    """A theorem holds for all values of the symbols that it introduces."""
-    block = fact.frame.block
-    if fact.standing not in (Standing.CONCLUDED, Standing.TERMED) or block is None or block.open:
+    """A theorem, or a line of a finished proof, holds for all values of the symbols that it introduces."""
+    block = fact.frame.block if fact.is_asserted else None
+    if block is None or block.open or (fact.standing is Standing.ASSERTED and block.kind is not Kind.PROOF):
         return set()
     return {each.name for each, meaning in fact.meanings.items() if meaning.introduced >= block.start}

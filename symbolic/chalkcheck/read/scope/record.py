@@ -1,10 +1,14 @@
 """What has been read so far, whatever its scope: the steps, and the chain that the next formula may go on."""
 
 from collections import Counter, deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from chalkcheck.read.formula import Formula, Kind, Link, Scope, read_formula
+from chalkcheck.read.prose.clauses import Sentence
+from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.steps import Place, Role, Step
 from chalkcheck.terms import RELATIONS, Op, SortError, Term, build
@@ -54,6 +58,8 @@ class Record:
     run: Stretch = field(default_factory=Stretch)
     premises: deque[Term | None] = field(default_factory=lambda: deque(maxlen=50))  # of the latest chains
     skip: Comment | None = None
+    cited: list[Sentence] = field(default_factory=list)  # by comments, for the next formula
+    stones: tuple[Fact, ...] = ()  # the same of stepping stones
     _on_line: Counter[tuple[str, int]] = field(default_factory=Counter)
     _read: tuple[Scope | None, dict[tuple[str, str], Formula]] = (None, {})
 
@@ -70,6 +76,11 @@ class Record:
     def key(self, place: Place) -> str:
         self._on_line[place.file, place.line] += 1
         return f"{place.file}:{place.line}:{self._on_line[place.file, place.line]}"
+
+    def revise(self, keys: set[str], change: Callable[[Step], Step]) -> None:
+        found = (at for at in reversed(range(len(self.steps))) if self.steps[at].key in keys)
+        for at in islice(found, len(keys)):
+            self.steps[at] = change(self.steps[at])
 
     def interrupt(self) -> None:
         """No chain runs on over a title."""

@@ -23,6 +23,7 @@ from chalkcheck.read.scope.hypotheses import Speaker
 from chalkcheck.read.scope.links import Links, Setting
 from chalkcheck.read.scope.record import Record
 from chalkcheck.read.scope.symbols import head
+from chalkcheck.read.scope.terminology import Explanation
 from chalkcheck.steps import Origin, Reading, Role, Step
 from chalkcheck.terms import Function, Op, Term
 
@@ -34,6 +35,7 @@ class Surroundings:
     claims_are: Act  # in a definition or a list of assumptions, something else than a claim
     theorem: str | None  # the label, perhaps empty, of the theorem that the sentence states
     disowned: str  # the words, here or nearby, that say that it may be false
+    theorems: tuple[str, ...]  # the names that it cites, or that the sentence after it does in looking back
 
 
 class SentenceReader:
@@ -59,11 +61,19 @@ class SentenceReader:
         self.record.seen.update(*(each.letters for each in self.sentence.formulas))
 
     def name_the_terms(self) -> None:
-        """What explains a word is cited by that word."""
+        """What explains a word is cited by that word, and holds of whatever the word is said of."""
+        speaker = self.around.speaker
         explained = [each for each in self.facts if each.standing is Standing.TERMED]
         for label in self.sentence.references if explained else ():
             if label.startswith(WORD):
-                self.around.speaker.ledger.label(label, explained)
+                speaker.ledger.label(label, explained)
+        clauses = (each for each in self.sentence.walk() if self.act(each) in (Act.TERM, Act.DEFINE))
+        described = [each.content for each in clauses if isinstance(each.content, Description)]
+        for each in [each for each in described if not each.attributive][:1] if explained else ():
+            for word, parameter in each.terms[-1:]:
+                for pair in replace(speaker, contexts=[self.local]).pairs(each, parameter)[:1]:
+                    if pair.op is Op.NE:
+                        speaker.ledger.explained[word] = Explanation.of(pair.args[0], pair.args[1], explained)
 
     def give_up(self, why: str) -> None:
         """Its displays and its last formula are unread, and whatever it may have assumed is in doubt."""
@@ -171,6 +181,7 @@ class SentenceReader:
         reading = Reading(
             hedge=hedge or ("it ends an argument by cases" if speaker.conditions and closed else ""),
             loose=Mark.APPEALS in self.sentence.marks,
+            theorems=self.around.theorems,
         )
         drafter = replace(self.around.drafter, context=speaker.context)
         references, theorem = self.sentence.references, self.around.theorem

@@ -4,23 +4,31 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import product
+from typing import NamedTuple, cast
 
+from chalkcheck.read.formula.meaning.context import UNNAMED_SIZE
 from chalkcheck.terms import (
     INTEGER,
+    ONE,
     REAL,
     RELATIONS,
+    Array,
     Function,
     Op,
     Sort,
     SortError,
     Term,
     bind,
+    build,
     rational,
     subterms,
+    unbind,
     unfold,
+    variable,
 )
 from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.sorts import dimensions
 
 
 @lru_cache(maxsize=4096)
@@ -89,16 +97,34 @@ def same_letter(first: Term, second: Term) -> bool:
 
 
 def in_terms_of(claim: Term, term: Term) -> Term:
-    """The term may have been read before the text said that n is an integer, or that X is random."""
-    changes = {
-        old: new
-        for old in variables(term)
-        for new in variables(claim)
-        if old != new and same_letter(old, new)
-    }
+    """The term may have been read before the text said that n is an integer, X random, or x in ℝᵈ."""
     with suppress(SortError):
-        return recast(term, changes)
+        ours, theirs = _sizes(claim), _sizes(term)
+        if len(ours) == len(theirs) == 1 and ours != theirs and UNNAMED_SIZE in ours | theirs:
+            term = _resized(term, *theirs, *ours)
+        pairs = product(variables(term), variables(claim))
+        return recast(term, {old: new for old, new in pairs if old != new and same_letter(old, new)})
     return term
+
+
+@lru_cache(maxsize=4096)
+def _sizes(term: Term) -> frozenset[Term]:
+    return frozenset(dimensions(term.sort)).union(*map(_sizes, term.args)) - {ONE}
+
+
+def _resized(term: Term, old: Term, new: Term) -> Term:
+    def changed(sort: Sort) -> Sort:
+        if isinstance(sort, Array):
+            return Array(*(new if each == old else each for each in (sort.rows, sort.columns)))
+        return Function(changed(sort.argument), changed(sort.result)) if isinstance(sort, Function) else sort
+
+    if term.op is Op.LAMBDA:
+        return bind(*(_resized(each, old, new) for each in unbind(term))).spelled(term.spelling)
+    if term.op is Op.VARIABLE:
+        return variable(term.name, changed(term.sort), random=term.random)
+    if isinstance(term.data, Array):
+        return build(term.op, data=cast(Array, changed(term.data)))
+    return term.with_args(*(_resized(each, old, new) for each in term.args))
 
 
 def capture(term: Term, symbol: Term, value: Term) -> Term:

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from chalkcheck.read.formula import Scope, SymbolTable, Unread, read_assumption
 from chalkcheck.read.prose.clauses import Act, Mark, Sentence, Title, Weight
+from chalkcheck.read.prose.formulas import Formula
+from chalkcheck.read.prose.grammar import parse, parse_remark
 from chalkcheck.read.prose.marks import WORD
+from chalkcheck.read.prose.words import Words
 from chalkcheck.read.scope.context import NEARBY, Context
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import ITEM, Doubt, Fact, Frame, Standing
@@ -16,8 +19,8 @@ from chalkcheck.read.scope.record import Record
 from chalkcheck.read.scope.sentences import SentenceReader, Surroundings
 from chalkcheck.read.scope.symbols import is_literal, is_range
 from chalkcheck.read.source.files import refusal
-from chalkcheck.read.source.tree import Comment, Document, Kind, Tombstone
-from chalkcheck.steps import Place
+from chalkcheck.read.source.tree import Comment, Document, Kind, Math, Tombstone
+from chalkcheck.steps import Place, Role
 from chalkcheck.terms import Op, exp, number
 
 OUR_FAULT = "chalkcheck failed while reading it"
@@ -40,6 +43,7 @@ class Part:
     lingering: list[Fact] = field(default_factory=list)  # in a proof, the conditions of some of the claims
     awaits_proof: bool = False  # the next title is "Proof"
     proved: bool = False
+    theorem: "Part | None" = None  # the one that this is the proof of
     end: int = 0  # its last clause
 
 
@@ -55,6 +59,7 @@ class Walk:
         self.clause = self.paragraph = self.section = 0
         self.lingering: list[Fact] = []  # the conditions of the sentence before
         self.listing = Act.CLAIM  # what a colon hands on to the items of a list
+        self.said: list[Fact] = []  # by the latest sentence
         self.warning = ""  # the words that have called this paragraph's formulas into question
         for index, event in enumerate(self.events):
             self.take(event, index)
@@ -82,11 +87,8 @@ class Walk:
     def take(self, event: Event, index: int) -> None:
         match event:
             case Sentence():
-                following = self.events[index + 1 : index + 2]
-                looks_back = (
-                    each.marks.get(Mark.DISOWNS_THE_LAST) for each in following if isinstance(each, Sentence)
-                )
-                self.sentence(event, next(looks_back, None) or "")
+                following = next(iter(self.events[index + 1 : index + 2]), None)
+                self.sentence(event, following if isinstance(following, Sentence) else None)
             case Opening(title=None):
                 self.open_section(event, index)
             case Opening(title=Title() as title):
@@ -183,7 +185,7 @@ class Walk:
             context.assume(fact)
         for fact in (each for each in theorem.said if each.is_asserted and not each.steps):
             context.doubt(_doubt("it may lean on what the theorem claims", fact, Weight.INEQUALITY))
-        theorem.proved = True
+        theorem.proved, proof.theorem = True, theorem
 
     def close(self) -> None:
         part = self.parts.pop()
@@ -204,6 +206,15 @@ class Walk:
             return
         self.record.interrupt()
         self.lingering = []
+        if part.theorem is not None:
+            drafter = Drafter(part.theorem.context, self.ledger, (), (), self.offered)
+            claims = {step.key for fact in part.theorem.said for step in fact.steps}
+            choices = [
+                (each.term, each.value)
+                for each in made
+                if each.value is not None and each.clause > part.theorem.end
+            ]
+            self.record.revise(claims, lambda step: drafter.with_its_proof(step, part.said, choices))
         assert part.opening.title is not None
         if frame.kind is not Kind.PROOF:
             for name in filter(None, (part.opening.label, part.opening.title.name)):
@@ -259,6 +270,12 @@ class Walk:
         ]
         if comment.verb == "skip":
             self.record.skip = comment
+        elif comment.verb == "by":
+            self.record.cited += (
+                self.reason(each.strip(), comment.place) for each in comment.text.split(",")
+            )
+        elif comment.verb == "via":
+            self.stepping_stone(comment)
         elif comment.verb == "strict":
             for context in contexts:
                 context.strict = True
@@ -270,7 +287,28 @@ class Walk:
             self.clause += 1
             replace(self.speaker(comment.place, Standing.DECLARED), contexts=contexts).say(comment.text)
 
-    def sentence(self, sentence: Sentence, disowned_after: str) -> None:
+    def reason(self, words: str, place: Place) -> Sentence:
+        remark = parse_remark(words, place)
+        remark = replace(remark, references=(words, *remark.references))
+        if not (remark.theorems or self.ledger.cited(remark.references)):
+            raise refusal(
+                place, f"'{words}' is neither a theorem of the library nor the label of an earlier formula"
+            )
+        return remark
+
+    def stepping_stone(self, comment: Comment) -> None:
+        """It is checked like a display of its own, and the next formula may use it if it holds."""
+        record, place = self.record, comment.place
+        before = len(record.steps), record.formula, record.run, record.stones
+        display = Formula((Math(comment.text, place, True, lambda _: place),))
+        self.sentence(parse(Words(place, False, ["so", display])))
+        count, record.formula, record.run, stones = before
+        if not record.steps[count:] or any(each.role is Role.UNREAD for each in record.steps[count:]):
+            why = next((each.remark for each in record.steps[count:] if each.remark), "it states no relation")
+            raise refusal(place, f"this stepping stone cannot be read: {why}")
+        record.stones = (*stones, *self.said)
+
+    def sentence(self, sentence: Sentence, following: Sentence | None = None) -> None:
         if sentence.opens_paragraph and sentence.title is None and self.has_ended(sentence):
             self.close()
         self.clause += bool(sentence.formulas)
@@ -283,12 +321,15 @@ class Walk:
         drafter = Drafter(
             part.context, self.ledger, part.proving, (*part.lingering, *self.lingering), self.offered
         )
+        disowned_after = following.marks.get(Mark.DISOWNS_THE_LAST, "") if following else ""
+        looks_back = following and not any(each.displayed for each in following.formulas)
         around = Surroundings(
             self.speaker(sentence.place, Standing.ASSUMED),
             drafter,
             part.claims_are,
             block.opening.label if block and states else None,
             sentence.marks.get(Mark.DISOWNS) or disowned_after or self.warning,
+            (*sentence.theorems, *(following.theorems if following and looks_back else ())),
         )
         reader = SentenceReader(self.record, sentence, around)
         try:
@@ -297,6 +338,7 @@ class Walk:
             reader.give_up(f"{OUR_FAULT} ({type(error).__name__}: {error}).")
         self.record.steps += sorted(reader.steps, key=lambda step: step.place.line)
         self.contexts[sentence] = reader.local.copy()
+        self.said = reader.facts
         part.said += reader.facts if block is not None else ()
         part.conditions += reader.conditions if block is not None else ()
         self.linger([fact for each in reader.conditions[-1:] for fact in each])
@@ -361,6 +403,7 @@ class Walk:
         if Mark.INDUCTS in marks and context.induction is None:
             context.induction = self.clause
         context.refuting |= Mark.REFUTING in marks
+        context.dependent |= Mark.DEPENDENCE in marks
         for mark, since in (
             (Mark.FOREIGN_HERE, self.clause - NEARBY),
             (Mark.FOREIGN_NEARBY, self.clause),

@@ -6,8 +6,8 @@ from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.arithmetic import applied
 from chalkcheck.terms.printing.logic import ranging
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
-from chalkcheck.terms.sorts import INTEGER, Function
-from chalkcheck.terms.term import Term, substitute, subterms, variable
+from chalkcheck.terms.sorts import Function
+from chalkcheck.terms.term import Term
 
 _SIGNS = {
     Op.SUM: r"\sum",
@@ -33,28 +33,12 @@ def _unstated(end: Term) -> bool:
     return (template_of(end) or "").endswith((r"_{\min}", r"_{\max}"))
 
 
-def _members(page: Page, high: Term, index: Term, body: Term) -> tuple[str, Term, Term] | None:
-    """For an operator that runs through the members of a set: x ∈ S, x, and the body in terms of x."""
-    members = [
-        each
-        for each in subterms(body)
-        if each.op is Op.APPLY and each.args[1] == index and template_of(spine(each)[0])
-    ]
-    member = variable(index.name + " ", members[0].sort if members else INTEGER)
-    body = substitute(body, dict.fromkeys(members[:1], member))
-    if index in body.free:
-        return None
-    shown = variable(index.name, member.sort)
-    return rf"{index.name} \in {page.text(high)[1:-1]}", shown, substitute(body, {member: shown})
-
-
 def _over_a_range(page: Page, term: Term) -> Print:
     low, high, function = term.args
     inner, index, body = page.enter(function)
     sign, name = _SIGNS[term.op], inner.text(index)
-    through = term.spelling == "members" and low == ONE and template_of(spine(high)[0])
-    if through and (found := _members(page, high, index, body)):
-        return _operator(inner, f"{sign}_{{{found[0]}}}", *found[1:])
+    if low == ONE and term.spelling == "members":
+        return _operator(inner, rf"{sign}_{{{name} \in {page.text(high)[1:-1]}}}", index, body)
     if _unstated(low):
         limits = name if _unstated(high) else rf"{name} \le {page.raised(high)}"
         if term.op is Op.SUM and _unstated(high) and body.op is Op.IF and body.args[2] == ZERO:
@@ -88,6 +72,10 @@ def _integral(page: Page, term: Term) -> Print:
     inner, bound, body = page.enter(function)
     sign = rf"\int_{script(page.raised(low))}^{script(page.raised(high))}"
     differential = r"\mathrm{d}" if "d" in inner.taken else "d"
+    if term.spelling == "members":
+        sign, _, measure = page.text(high).rpartition(r" \, d")
+        point = f"{measure}({inner.text(bound)})" if measure else inner.text(bound)
+        return Print(rf"{sign} {inner.text(body, Level.OPEN)} \, {differential}{point}", Level.OPEN)
     return Print(rf"{sign} {inner.text(body, Level.OPEN)} \, {differential}{inner.text(bound)}", Level.OPEN)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from chalkcheck.terms.notation import ONE, rational
-from chalkcheck.terms.opaque import spine, template_of
+from chalkcheck.terms.opaque import is_member, spine, template_of
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, is_tall, script
 from chalkcheck.terms.sorts import INTEGER, PROPOSITION, Array, Function
@@ -39,6 +39,8 @@ def _name(name: str) -> Print:
 def applied(page: Page, term: Term, primes: int = 0) -> Print:
     """A symbol with its subscripts and arguments."""
     head, applications = spine(term)
+    if is_member(term) and term.args[1].op is Op.VARIABLE:  # The index has the member's name.
+        return page.print(term.args[1])
     if (template := template_of(head)) is not None:
         return _notation(page, template, term, [each.args[1] for each in applications])
     text, level = _name(head.name) if head.op is Op.VARIABLE else Print(page.text(head, Level.ATOM))

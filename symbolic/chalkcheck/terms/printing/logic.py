@@ -1,11 +1,11 @@
 """Printing relations, connectives and quantifiers."""
 
-from chalkcheck.terms.notation import TRUE, ZERO, all_of, conjuncts
+from chalkcheck.terms.notation import ONE, TRUE, ZERO, all_of, conjuncts
 from chalkcheck.terms.opaque import ADMISSIBLE, opaque, spine, template_of
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
 from chalkcheck.terms.sorts import INTEGER, REAL, Array, Sort
-from chalkcheck.terms.term import Term, build
+from chalkcheck.terms.term import Term, build, subterms
 
 SIGNS = {
     Op.EQ: "=",
@@ -108,6 +108,12 @@ def ranging(page: Page, bound: Term, condition: Term) -> tuple[str, Term]:
             return page.text(first), all_of(parts[1:])
         if template == ADMISSIBLE:
             return name, all_of(parts[1:])
+    ends = (each for each in subterms(condition) if each.op in (Op.LE, Op.LT) and each.args[0] == bound)
+    for size in (page.text(each.args[1]) for each in ends if template_of(spine(each.args[1])[0])):
+        if size.startswith(r"\int"):
+            return name, TRUE
+        if counted and size.startswith("|") and first == (bound >= ONE):
+            return rf"{name} \in {size[1:-1]}", all_of(parts[2:])
     below = {Op.LE} if counted else _RISING
     low, high = _limit_of(bound, first, 1, below), _limit_of(bound, second, 0, below)
     if low is not None and high is not None:

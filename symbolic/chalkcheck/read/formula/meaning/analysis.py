@@ -14,7 +14,7 @@ from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.meaning.names import derivative
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.atoms import Atom, made
+from chalkcheck.read.formula.tex.atoms import made
 from chalkcheck.read.formula.tex.fonts import is_bold
 from chalkcheck.terms import (
     INFINITE,
@@ -175,13 +175,8 @@ def _over_members(
     name, *rest = names
     if not members.source or isinstance(members, tree.Tuple | tree.Universe):
         raise Vague("cannot read a sum over a continuum")
-    position = variable(name + " ", INTEGER)
-    sort = INTEGER if is_counter(name, None, node.body) else context.sort(Key(name))
-    stand_in = variable(name, sort)
-    inside = replace(context.binding(stand_in), members=context.members | {name})
+    inside, stand_in, position, member = logic.member_of(context, members, name, node.body)
     condition, body = all_of(inside.terms(tests)), _discrete(inside, node, rest, inner)
-    braces = Atom("bracket", "( )", 0, 0, (members.source,))
-    member = context.notation((braces,), sort, last=position)
     condition, body = (substitute(each, {stand_in: member}) for each in (condition, body))
     result = _operator(node.name, position, ONE, cardinality(context, members), condition, body)
     return result.with_args(*result.args[:-1], result.args[-1].spelled(name)).spelled("members")
@@ -242,14 +237,26 @@ def _integral(context: Context, node: tree.Integral) -> Term:
     name = function.bound[0]
     if not context.scope.notes or not _mentions(function.body, [name]):
         raise Vague("cannot tell what an integral runs over")
+    # Any σ-finite measure is the image of Lebesgue's on an interval, under a map of which nothing is known.
     x = variable(name, REAL if context.sort(Key(name)) == INTEGER else context.sort(Key(name)))
-    integrand = bind(x, replace(context.binding(x), members=context.members | {name}).term(function.body))
-    region = node.ends[0].source if node.ends else ()
-    measure = (*node.measure.source, made("(#0)")) if node.measure else (made("#0"),)
-    atoms = made(r"\int", region), made(r"#(1) \, d"), *measure
+    integrand = replace(context.binding(x), members=context.members | {name}).term(function.body)
+    if integrand.random or isinstance(integrand.sort, Array):
+        raise Vague("cannot read the integral of an array, or of a random function")
+    ends = (each.source for each in node.ends)
+    sign = replace(made(r"\int", next(ends, ())), sup=next(ends, ()))
+    atoms = sign, made(r"\, d"), *(node.measure.source if node.measure else ())
     point = () if node.ends or node.measure else (context.term(tree.Symbol(name)),)  # of an antiderivative
-    sort = integrand.args[0].sort
-    return context.notation(atoms, sort if isinstance(sort, Array) else REAL, "", integrand, *point)
+    place = variable(name + " ")
+    size, member = (
+        context.notation(atoms, sort, "", *point, last=last) for sort, last in ((REAL, None), (x.sort, place))
+    )
+    return build(
+        Op.INTEGRAL,
+        0,
+        size,
+        bind(place, substitute(integrand, {x: member})).spelled(name),
+        spelling="members",
+    )
 
 
 def _approaching(context: Context, node: tree.Approach) -> tuple[Term, Term, int]:

@@ -64,12 +64,19 @@ class Context:
     scope: Scope
     facts: Facts
     shapes: Mapping[int, Shape]  # of the nodes, by their identity
-    moments: Sequence[tree.Moment] = ()  # all those of the statements
+    statements: Sequence[Node] = ()
     record: Record = field(default_factory=Record)
     bound: Mapping[str, Term] = field(default_factory=dict)
     members: frozenset[str] = frozenset()  # the bound letters that range over a set of unknown things
     continuous: bool = False  # between two limits, an i, j, k, m or n takes every real value
     averaging: bool = False  # it is under an E, P or Var
+
+    @property
+    def counted(self) -> list[Node]:
+        """The sets that the statements sum over, or take the size of."""
+        sums = (each.condition for each in tree.every(tree.Large, self.statements) if each.name == "sum")
+        sizes = (each.operand for each in tree.every(tree.Absolute, self.statements))
+        return [*(each.right for each in tree.every(tree.Relation, sums)), *sizes]
 
     def term(self, node: Node) -> Term:
         try:

@@ -10,10 +10,11 @@ from chalkcheck.read.formula.evidence.declarations import declare, is_cube
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
+from chalkcheck.read.formula.meaning.arithmetic import cardinality
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
-from chalkcheck.read.formula.tex.atoms import CURLY, made
+from chalkcheck.read.formula.tex.atoms import CURLY, Atom, made
 from chalkcheck.read.formula.tex.spellings import LOEWNER
 from chalkcheck.terms import (
     INFINITE,
@@ -32,6 +33,7 @@ from chalkcheck.terms import (
     all_of,
     any_of,
     between,
+    bind,
     build,
     equal,
     exists,
@@ -41,6 +43,7 @@ from chalkcheck.terms import (
     fresh,
     iff,
     implies,
+    substitute,
     surely,
     variable,
     whole,
@@ -225,6 +228,12 @@ def enter(context: Context, node: tree.Large | tree.Quantified) -> tuple[Context
 def quantified(context: Context, node: tree.Large | tree.Quantified) -> Term:
     """∀ and ∃, and the intersection and union of events."""
     universal = node.name == "intersection" if isinstance(node, tree.Large) else node.universal
+    if (
+        context.averaging
+        and context.scope.notes
+        and (event := _over_members(context, node, universal)) is not None
+    ):
+        return event
     inside, variables = enter(context, node)
     test, result = inside.term(node.condition) if node.condition else TRUE, inside.term(node.body)
 
@@ -241,6 +250,31 @@ def quantified(context: Context, node: tree.Large | tree.Quantified) -> Term:
     if universal:
         return TRUE if result == TRUE else forall(variables, implies(test, result))
     return for_some(variables, all_of([test, result]))
+
+
+def member_of(context: Context, members: Node, name: str, body: Node) -> tuple[Context, Term, Term, Term]:
+    """To count through a set: the context in which the name is bound, its variable, an index, that member."""
+    sort = INTEGER if is_counter(name, None, body) else context.sort(Key(name))
+    stand_in, position = variable(name, sort), variable(name + " ", INTEGER)
+    member = context.notation((Atom("bracket", "( )", 0, 0, (members.source,)),), sort, last=position)
+    return replace(context.binding(stand_in), members=context.members | {name}), stand_in, position, member
+
+
+def _over_members(context: Context, node: tree.Large | tree.Quantified, universal: bool) -> Term | None:
+    """An event about the members of a set that the statement sums over, and so counts."""
+    match node.condition:
+        case tree.Relation(tree.Symbol(name), members, r"\in") if (
+            members in context.counted and (name,) == node.bound
+        ):
+            if integer_range(context, members) is None:
+                inside, stand_in, k, member = member_of(context, members, name, node.body)
+                event, among = (
+                    substitute(inside.term(node.body), {stand_in: member}),
+                    between(1, k, cardinality(context, members)),
+                )
+                body = implies(among, event) if universal else all_of([among, event])
+                return build(Op.FORALL if universal else Op.EXISTS, bind(k, body).spelled(name))
+    return None
 
 
 def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:

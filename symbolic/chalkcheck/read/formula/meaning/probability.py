@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.evidence.declarations import is_distribution
 from chalkcheck.read.formula.evidence.facts import Shape
-from chalkcheck.read.formula.evidence.randomness import beneath, is_evident
+from chalkcheck.read.formula.evidence.randomness import beneath, is_evident, moments
 from chalkcheck.read.formula.meaning import dots, logic
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
@@ -148,7 +148,12 @@ def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
 
 def _random_names(context: Context, subscript: Node | None) -> set[str]:
     """The random variables under any of the expectations that have this subscript."""
-    alike = (each for moment in context.moments if moment.subscript == subscript for each in beneath(moment))
+    alike = (
+        each
+        for moment in moments(context.statements)
+        if moment.subscript == subscript
+        for each in beneath(moment)
+    )
     return {each.name for each in alike if context.facts.random.get(each.key)}
 
 

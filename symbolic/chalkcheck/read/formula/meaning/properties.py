@@ -40,6 +40,7 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
+from chalkcheck.terms.opaque import uninterpreted
 
 
 def _integer(x: Term) -> Term:
@@ -199,7 +200,8 @@ def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) 
         function, key = context.term(subject), Key("")
     elif isinstance(subject, tree.Symbol) and _is_bare_call(subject):
         key, subscripts = subject.key._replace(arguments=1), context.terms(subject.subscripts)
-        sort = context.sort(slot(key, 0)) if slot(key, 0) in context.facts.shapes else REAL
+        shape = context.facts.shapes.get(slot(key, 0)) or context.scope.usage.facts.shapes.get(slot(key, 0))
+        sort = context.sort(slot(key, 0), shape) if shape else REAL
         point = fresh("x", subscripts, sort)
         function = bind(point, names.apply(context, key, [*subscripts, point]))
     elif name == "function":
@@ -228,18 +230,31 @@ def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) 
     if name in _ORDERS:
         return everywhere([x, y], build(_ORDERS[name], function(x), function(y)), x < y)
     distance = build(Op.NORM, x - y, data="2") if isinstance(x.sort, Array) else abs(x - y)
+
+    def tangent(order: Op) -> Term:
+        """Wherever notes write ∇f(x), the property compares f with that plane, or with a paraboloid on it."""
+        if not (isinstance(x.sort, Array) and context.scope.notes and key.name):
+            return TRUE
+        plane = function(x) + build(
+            Op.INNER, uninterpreted(r"\nabla #1(#2)", x.sort, function(x).args[0], x), y - x
+        )
+        curved = plane + values[0] / 2 * build(Op.NORM, y - x, data="2") ** 2 if values else plane
+        return everywhere([x, y], build(order, function(y), curved))
+
     if name in ("convex", "concave", "strongly convex"):
         weight = fresh(r"\theta", [function, *values])
         chord = weight * function(x) + (1 - weight) * function(y)
         chord = chord - values[0] / 2 * weight * (1 - weight) * distance**2 if values else chord
         between = function(weight * x + (1 - weight) * y)
         bound = between >= chord if name == "concave" else between <= chord
-        return everywhere([x, y, weight], bound, logic.within(weight, ZERO, ONE))
+        chords = everywhere([x, y, weight], bound, logic.within(weight, ZERO, ONE))
+        return all_of([chords, tangent(Op.LE if name == "concave" else Op.GE)])
     if name == "lipschitz":
         return everywhere([x, y], abs(function(x) - function(y)) <= values[0] * distance)
     if name == "smooth" or (isinstance(x.sort, Array) and name in OF_FUNCTIONS):
         words = r"#1 \text{ is } #2\text{-smooth}" if values else rf"#1 \text{{ is {name}}}"
-        return context.opaque(words, PROPOSITION, function(x).args[0] if key.name else function, *values)
+        said = context.opaque(words, PROPOSITION, function(x).args[0] if key.name else function, *values)
+        return all_of([said, tangent(Op.LE) if values else TRUE])
     if name not in OF_FUNCTIONS:
         raise Unread(f"cannot read '{name}' of a function")
     derivatives = [function, *(bind(x, names.derivative(x, function(x), x, n)) for n in (1, 2))]

@@ -83,7 +83,7 @@ class _Scanner:
                 raise Unread(f"a '{closer}' is missing")
             if text in spellings.THIN_SPACES:
                 spaced += 1 if self.take().text == r"\," else 2
-                if spaced > _WIDEST_SPACE and not self.depth and atoms and atoms[-1].sign != r"\quad":
+                if spaced > _WIDEST_SPACE and closer != "}" and atoms and atoms[-1].sign != r"\quad":
                     atoms.append(self.atom("sign", r"\quad", self.last))
             elif text in ("^", "_", "'") or (text == r"\prime" and atoms and atoms[-1].kind == "letter"):
                 self.attach(atoms)
