@@ -1,7 +1,8 @@
 """The linker, which is trusted. A worker proves a step *from* its premises; here they are held to account.
 
-A premise counts only if it is a step of this run, with the very sequent that the worker was given. Steps are
-taken after their premises, so those on a circle of proofs, which are never reached, count for nothing.
+A premise counts only if it is a step of this run or a theorem of the library, with the very sequent that the
+worker was given. Steps are taken after their premises, so those on a circle of proofs, which are never
+reached, count for nothing.
 A premise holds for all values of its variables, so hypotheses and definitions go in the sequent instead.
 """
 
@@ -11,6 +12,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from chalkcheck.files import relative
+from chalkcheck.library.index import entry_at
 from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Outcome, Result, Role, Step, Verdict
 from chalkcheck.terms.printing import latex
 
@@ -39,6 +41,10 @@ def _discharge(result: Result, linked: Mapping[str, Result]) -> Outcome:
     unproved: list[Result] = []
     for key in outcome.uses:
         given = {premise.sequent for premise in step.premises if premise.key == key}
+        if theorem := entry_at(key):
+            if given != {theorem.sequent}:
+                return Outcome(Verdict.OPEN, "Its proof uses a premise that is not as the library states it.")
+            continue
         source = linked.get(key)
         if source is None or source.step.claim is None or given != {source.step.sequent}:
             return Outcome(Verdict.OPEN, "Its proof uses a premise that is not a step of this run.")

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from sympy import Basic, Symbol
 
+from chalkcheck.kernel.sequent import Lemma
 from chalkcheck.script.assumptions import variable_of
 from chalkcheck.script.convert import Formula, unfolded, value_for
 from chalkcheck.script.document import Block, Mention
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Universal, operand
 from chalkcheck.script.names import shown
-from chalkcheck.steps import Premise, Step
+from chalkcheck.steps import Origin, Place, Premise, Role, Step
 from chalkcheck.terms import Function, Term, fits, free_variables, in_order
 from chalkcheck.terms.printing import latex
 
@@ -43,7 +44,7 @@ class Record:
     """A step, where it stands, and the steps that it may use."""
 
     step: Step
-    statement: Basic
+    statement: Basic | None  # None for a theorem of the library, which has only its terms
     symbols: tuple[Symbol, ...]
     scopes: tuple[Scope, ...]
     beneath: tuple[Record, ...]
@@ -72,6 +73,11 @@ class Fact:
     @property
     def statement(self) -> Basic:
         """As it was written, before any `at`."""
+        if self.record.statement is None:
+            raise UsageError(
+                f"{self.record.step.label!r} comes from the library, which keeps no SymPy formulas: "
+                "write out the formula that you need, and give the theorem to `using`"
+            )
         return self.record.statement
 
     @property
@@ -113,7 +119,7 @@ class Fact:
         return fact
 
     def _quantified(self) -> list[Symbol]:
-        symbols, statement = [], self.statement
+        symbols, statement = [], self.record.statement
         while isinstance(statement, Universal):
             symbols.append(statement.args[0])
             statement = statement.args[-1]
@@ -143,7 +149,17 @@ class Fact:
         return rf"$\displaystyle {latex(claim)}$"
 
     def __repr__(self) -> str:
-        return f"<{self.record.step.key}: {self.statement}>" if self._record else "<an unfinished result>"
+        if self._record is None:
+            return "<an unfinished result>"
+        step, statement = self._record.step, self._record.statement
+        return f"<{step.key}: {step.label if statement is None else statement}>"
+
+
+def proved_elsewhere(key: str, title: str, sequent: Lemma) -> Fact:
+    """A theorem of the library. The linker sees to it that the library has this sequent under this key."""
+    place = Place("", 0, "")
+    step = Step(key, place, Origin.SCRIPT, Role.CLAIM, sequent.claim, sequent.assumptions, label=title)
+    return Fact(Record(step, None, (), (Scope(title, open=False),), (), named=True))
 
 
 def _value_for(x: Term, value: object) -> Formula:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -46,6 +46,12 @@ def load_script(path: Path | str) -> Script:
     return replace(script, files=tuple(sorted(files - {path})))
 
 
+def names_in(path: Path) -> Mapping[str, object]:
+    """What a script that loads defines at its top level."""
+    path = path.resolve()
+    return vars(Importer(path.parent).run(path).contents)
+
+
 def script_of(proofs: Sequence[Proof]) -> Script:
     """The script that these proofs make up."""
     every = list(proofs)
@@ -74,6 +80,9 @@ def _located(error: BaseException, script: Path, own: Collection[Path]) -> Input
     if isinstance(error, SyntaxError) and error.filename:
         lines.append((error.filename, error.lineno))
         message = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, ImportError) and error.path:
+        advice = ": `chalkcheck library` lists its theorems" if error.name == "chalkcheck.library" else ""
+        message = message.replace(f" ({error.path})", advice)  # Where it is installed is no part of a report.
     elif isinstance(error, SystemExit):
         message = "the script exits before its end"
     elif "truth value of Relational" in message:

@@ -281,6 +281,10 @@ class Proof(Verbs):
         """
         if not label and not text:
             raise UsageError("say which formula of the notes is meant, with label= or text=")
+        if result.record.statement is None:
+            raise UsageError(
+                "`matches` takes a result of a script: state one that uses the library's theorem"
+            )
         file = str(Path(self.file).parent / notes)
         ours = tuple((name, unfolded(formula(value))) for name, value in (symbols or {}).items())
         self.references.append(Reference(result.record.step.key, here(), file, label, text, ours))

@@ -58,14 +58,14 @@ def _grounds(course: Course, theorem: Theorem, references: References) -> str:
     if theorem.source:
         return rf"\emph{{Cited:}} {tex(theorem.source)}"
     cited, used = course.outcome(key).rests_on, set(_used(course, key, references, set()))
-    results = ", ".join(references.theorem(each) for each in references.theorems if each in used - set(cited))
+    results = ", ".join(references.theorem(each) for each in references.results if each in used - set(cited))
     citations = (rf"\emph{{cited:}} {references.source(each)}" for each in cited)
     return "; ".join(filter(None, [results, *citations])) or "--"
 
 
 def _used(course: Course, key: str, references: References, seen: set[str]) -> Iterator[str]:
     for used in course.outcome(key).uses:
-        if used in references.theorems:
+        if used in references.results:
             yield used
         elif used not in seen and course.step(used).role is Role.CLAIM:
             seen.add(used)

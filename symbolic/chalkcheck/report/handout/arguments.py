@@ -86,7 +86,7 @@ class Arguments:
             return self.warning(claim.key)
         because = tex(claim.because) or self._induction(claim)
         grounds = [key for key in self.references.grounds(claim) if key not in above]
-        used = self.references.listed([x for x in grounds if not because or x in self.references.theorems])
+        used = self.references.listed([x for x in grounds if not because or x in self.references.results])
         if not because:
             return f"by {used}" if used else self._by_definition(claim.key)
         if used and because.startswith(("applied ", "at ", "for ", "with ")):

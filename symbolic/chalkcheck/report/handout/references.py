@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
+from chalkcheck.library import index
 from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.text import enumerated, tex
 from chalkcheck.script.document import Claim, Theorem
@@ -33,6 +34,8 @@ class References:
     def __init__(self, course: Course, present: Collection[Theorem], prefix: str = "") -> None:
         self.course, self.prefix = course, prefix
         self.theorems = {theorem.conclusion.key: theorem for theorem in course.theorems()}
+        self.library = {entry.key: entry.title for entry in index.theorems().values()}
+        self.results = [*self.theorems, *self.library]  # the keys of all that has a name
         self.slugs = slugs(self.theorems.values())
         self.present = {theorem.conclusion.key for theorem in present}
         self.wanted: set[int] = set()
@@ -68,20 +71,22 @@ class References:
         return names
 
     def theorem(self, key: str) -> str:
+        if key in self.library:
+            return f"``{tex(self.library[key])}''"
         theorem = self.theorems[key]
         if key in self.present:
             return rf"{theorem.kind.capitalize()}~\ref{{{self.theorem_label(key)}}}"
         return f"``{tex(theorem.name)}''"
 
     def mention(self, key: str, name: str) -> str:
-        if key in self.theorems:
+        if key in self.results:
             return self.theorem(key)
         return self.equation(key) if key in self.rows else f"``{tex(name)}''"
 
     def grounds(self, claim: Claim) -> list[str]:
         """The results and displays that a step uses, directly or through steps that the page leaves out."""
         used = list(dict.fromkeys((*(each.key for each in claim.cites), *self._beneath(claim.key, set()))))
-        implied = {key for each in used if each not in self.theorems for key in self._displays_beneath(each)}
+        implied = {key for each in used if each not in self.results for key in self._displays_beneath(each)}
         return [key for key in used if key not in implied]
 
     def _displays_beneath(self, key: str) -> set[str]:
@@ -89,13 +94,13 @@ class References:
         reached = [key]
         for each in reached:
             reached += [
-                x for x in self.course.outcome(each).uses if x not in reached and x not in self.theorems
+                x for x in self.course.outcome(each).uses if x not in reached and x not in self.results
             ]
         return set(reached[1:])
 
     def _beneath(self, key: str, seen: set[str]) -> Iterator[str]:
         for used in self.course.outcome(key).uses:
-            if used in self.theorems or used in self.rows:
+            if used in self.results or used in self.rows:
                 yield used
             elif used not in seen and self.course.step(used).role is Role.CLAIM:
                 seen.add(used)
@@ -107,6 +112,7 @@ class References:
         for key, theorem in self.theorems.items():
             if key in keys:
                 kinds.setdefault(theorem.kind if key in self.present else key, []).append(key)
+        kinds |= {key: [key] for key in self.library if key in keys}
         names = [
             self.theorem(same[0])
             if len(same) == 1
@@ -114,7 +120,7 @@ class References:
             + enumerated([rf"\ref{{{self.theorem_label(key)}}}" for key in same])
             for kind, same in kinds.items()
         ]
-        return enumerated(names + self.equations(key for key in keys if key not in self.theorems))
+        return enumerated(names + self.equations(key for key in keys if key not in self.results))
 
     def source(self, key: str) -> str:
         """A cited result or formula, with where it is from."""
