@@ -56,7 +56,8 @@ sample = (
     ForAll((t, 1, n), independent),
     ForAll((t, 1, n), Between(low, X[t], high) & Eq(E(X[t]), mu)),
 )
-error = Abs(Sum(X[t], (t, 1, n)) / n - mu)
+excess = Sum(X[t], (t, 1, n)) / n - mu
+error = Abs(excess)
 mean_tail = 2 * exp(-2 * n * eps**2 / (high - low) ** 2)
 
 with proof.corollary("The mean of a sample") as sample_mean:
@@ -69,6 +70,24 @@ with proof.corollary("The mean of a sample") as sample_mean:
         proof.chain(P(error >= eps))
         .eq(P(Abs(total.lhs) >= n * eps), using=total)
         .le(mean_tail, using=hoeffding_inequality.at(constant))
+    )
+
+with proof.corollary("The upper tail of the mean") as sample_mean_upper:
+    proof.assume(*sample)
+    proof.state(P(excess >= eps) <= mean_tail / 2)
+    (
+        proof.chain(P(excess >= eps))
+        .eq(P(total.lhs >= n * eps), using=total)
+        .le(mean_tail / 2, using=hoeffding_inequality.at(constant))
+    )
+
+with proof.corollary("The lower tail of the mean") as sample_mean_lower:
+    proof.assume(*sample)
+    proof.state(P(excess <= -eps) <= mean_tail / 2)
+    (
+        proof.chain(P(excess <= -eps))
+        .eq(P(total.lhs <= -n * eps), using=total)
+        .le(mean_tail / 2, using=hoeffding_inequality.at(constant))
     )
 
 with proof.corollary("A confidence interval for the mean") as sample_mean_confidence:

@@ -1,11 +1,13 @@
 """The calculus behind Hoeffding's own proof: a chord, and a law on two points."""
 
-from sympy import Rational, exp, log
+from sympy import Rational, Sum, exp, log
 from taylor import taylor_bound
 
-from chalkcheck import Between, Eq, Ge, Proof, symbols
+from chalkcheck import Between, Eq, ForAll, Ge, Gt, Proof, integers, sequences, symbols
 
 A, B, h, p, q, s, u, v, x, y = symbols("A B h p q s u v x y")
+i, n = integers("i n")
+w, z = sequences("w z")
 
 proof = Proof("Chords and two-point laws")
 proof.text(
@@ -64,3 +66,39 @@ with proof.lemma("The chord at the origin") as centred_chord:
         .le(exponent.lhs, using=two_point.at({p: weight, u: A, v: B}))
         .eq(exponent.value, "the linear term cancels", using=exponent)
     )
+
+with proof.corollary("Hoeffding's lemma for finitely many weights") as finite_weights:
+    points = (i, 1, n)
+    proof.assume(ForAll(points, (w[i] >= 0) & Between(A, z[i], B)), Eq(Sum(w[i], points), 1))
+    proof.example({n: 1, w: 1, z: 0, A: 0, B: 1})
+    mean, moment = Sum(w[i] * z[i], points), Sum(w[i] * exp(s * z[i]), points)
+    bound = s * mean + s**2 * (B - A) ** 2 / 8
+    proof.state(log(moment) <= bound)
+
+    inside = proof.claim(Between(A, mean, B), "the weights add up to 1", using=[])
+    with proof.fix(*points):
+        tangent = proof.routine(w[i] * exp(x) * (1 + s * z[i] - x) <= w[i] * exp(s * z[i]), using=[])
+    linear = proof.routine(Eq(Sum(tangent.lhs, points), exp(x) * (1 + s * mean - x)), using=[])
+    above = proof.routine(linear.rhs <= moment, using=[linear, tangent])
+    positive = proof.routine(Gt(moment, 0), using=above.at({x: s * mean}))
+    with proof.assuming(Eq(A, B)):
+        with proof.fix(*points):
+            same = proof.routine(Eq(w[i] * exp(s * z[i]), w[i] * exp(s * A)), using=[])
+        constant = proof.chain(moment).eq(Sum(same.rhs, points), using=same).eq(exp(s * A), using=[])
+        trivial = proof.claim(log(moment) <= bound, using=[constant, inside])
+    with proof.assuming(A < B):
+        with proof.fix(*points):
+            below = proof.routine(
+                w[i] * exp(s * z[i]) <= w[i] * chord_bound.rhs.subs(y, z[i]), using=chord_bound.at(y=z[i])
+            )
+        averaged = (
+            proof.chain(moment)
+            .le(Sum(below.rhs, points), using=below)
+            .eq(chord_bound.rhs.subs(y, mean), "the chord is linear", using=[])
+        )
+        general = (
+            proof.chain(log(moment))
+            .le(log(averaged.rhs), using=[positive, averaged])
+            .le(bound, using=[inside, two_point.at({p: left.subs(y, mean), u: A, v: B})])
+        )
+    proof.qed(using=[inside, positive, trivial, general])

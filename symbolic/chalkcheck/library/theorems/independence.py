@@ -1,0 +1,63 @@
+"""Moments of sums and products of independent terms."""
+
+from sympy import Product, Sum, exp
+
+from chalkcheck import (
+    E,
+    Eq,
+    ForAll,
+    Independent,
+    Integrable,
+    Proof,
+    Var,
+    history,
+    integers,
+    random_variables,
+    sequences,
+    symbols,
+)
+
+k, n, t = integers("k n t")
+lam, mu, v = symbols("lambda mu v")
+sigma = symbols("sigma")
+X = sequences("X", random=True)
+Y, Z = random_variables("Y Z")
+
+proof = Proof("Independent terms")
+proof.example({n: 1, X: 0, Y: 0, Z: 0, mu: 0, sigma: 0, lam: 1})
+terms = (t, 1, n)
+independent = ForAll(terms, Independent(X[t], history(X[k], (k, 1, t - 1))))
+total = Sum(X[t], terms)
+
+with proof.theorem("The mean of a product of two independent variables") as mean_of_product_two:
+    proof.assume(Independent(Y, Z), Integrable(Y), Integrable(Z))
+    proof.state(Eq(E(Y * Z), E(Y) * E(Z)))
+
+with proof.theorem("The variance of a sum of two independent variables") as variance_of_sum_two:
+    proof.assume(Independent(Y, Z), Integrable(Y**2), Integrable(Z**2))
+    proof.state(Eq(Var(Y + Z), Var(Y) + Var(Z)))
+
+with proof.theorem("Linearity of expectation") as mean_of_sum:
+    proof.assume(ForAll(terms, Integrable(X[t])))
+    proof.state(Eq(E(total), Sum(E(X[t]), terms)))
+
+with proof.theorem("The mean of a product of independent variables") as mean_of_product:
+    proof.assume(independent, ForAll(terms, Integrable(X[t])))
+    proof.state(Eq(E(Product(X[t], terms)), Product(E(X[t]), terms)))
+
+with proof.theorem("The moment generating function of a sum of independent variables") as mgf_of_sum:
+    proof.assume(independent, ForAll(terms, Integrable(exp(lam * X[t]))))
+    proof.state(Eq(E(exp(lam * total)), Product(E(exp(lam * X[t])), terms)))
+
+with proof.theorem("The variance of a sum of independent variables") as variance_of_sum:
+    proof.assume(independent, ForAll(terms, Integrable(X[t] ** 2)))
+    proof.state(Eq(Var(total), Sum(Var(X[t]), terms)))
+
+with proof.theorem("The expectation of a sample mean") as mean_of_sample_mean:
+    proof.assume(n >= 1, ForAll(terms, Eq(E(X[t]), mu)))
+    proof.state(Eq(E(total / n), mu))
+
+with proof.theorem("The variance of a sample mean of independent variables") as variance_of_sample_mean:
+    proof.assume(n >= 1, independent, ForAll(terms, Eq(Var(X[t]), sigma**2)))
+    proof.state(Eq(Var(total / n), sigma**2 / n))
+    proof.qed(using=variance_of_sum)
