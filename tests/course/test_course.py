@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+from chalkcheck.check.digests import exact_digest
+from chalkcheck.check.indexing import THEOREMS, candidates, objections
+from chalkcheck.library.index import INDEX, text_of, theorems
 from chalkcheck.steps import Role, Verdict
 
 ROOT = Path(__file__).parents[2]
@@ -38,3 +41,19 @@ def test_the_map_of_the_course_names_every_script_and_no_other(course):
     page = (ROOT / "docs" / "course.md").read_text("utf-8")
     scripts = {Path(result.step.place.file).name for result in course.results}
     assert set(re.findall(r"`(\w+\.py)`", page)) == scripts
+
+
+def test_the_index_of_the_library_is_what_the_scripts_give():
+    """If this fails, run `python -m chalkcheck.check.indexing`."""
+    offered = [each.entry for each in candidates()]
+    assert INDEX.read_text("utf-8") == text_of(offered)
+    assert list(map(exact_digest, theorems().values())) == list(map(exact_digest, offered))
+
+
+def test_what_the_library_takes_from_the_course_is_proved_with_no_citation(course):
+    results = {result.step.key: result for result in course.results}
+    borrowed = [each for each in candidates() if not each.entry.source.startswith(THEOREMS)]
+    assert [str(error) for each in borrowed for error in objections(each, results)] == []
+    assert [each.entry for each in borrowed] == [
+        entry for entry in theorems().values() if not entry.source.startswith(THEOREMS)
+    ]

@@ -4,6 +4,7 @@ import pytest
 
 from chalkcheck.check.linker import link
 from chalkcheck.kernel.sequent import Lemma, Sequent
+from chalkcheck.library.index import theorems
 from chalkcheck.steps import Origin, Outcome, Place, Premise, Result, Role, Step, Verdict
 from chalkcheck.terms import variable
 
@@ -99,3 +100,26 @@ def test_notes_are_conditional_on_an_unproved_formula_and_rest_on_a_cited_one():
 @pytest.mark.parametrize("alarm", [Verdict.REFUTED, Verdict.SUSPECT])
 def test_a_formula_with_an_alarm_is_no_proviso(alarm):
     assert verdicts(result("a", verdict=alarm), result("b", "a", origin=Origin.NOTES))[1] == "open"
+
+
+def citing(key, sequent, origin):
+    step = Step(
+        "a", Place("course", 1, ""), origin, Role.CLAIM, claim_of("a"), premises=(Premise(key, sequent),)
+    )
+    (found,) = link([Result(step, Outcome(Verdict.PROVED, "", uses=(key,)))])
+    return found.outcome
+
+
+@pytest.mark.parametrize("origin", [Origin.SCRIPT, Origin.NOTES])
+def test_a_theorem_of_the_library_counts_only_as_the_index_has_it(origin):
+    markov = theorems()["markov"]
+    outcome = citing(markov.key, markov.sequent, origin)
+    assert (outcome.verdict, outcome.provided, outcome.rests_on) == (Verdict.PROVED, (), ())
+    forgeries = [
+        (markov.key, Lemma(markov.sequent.assumptions[1:], markov.sequent.claim)),
+        (markov.key, Sequent(markov.sequent.assumptions, markov.sequent.claim)),
+        (markov.key, theorems()["chebyshev"].sequent),
+        ("library::riemann", markov.sequent),
+        ("markov", markov.sequent),
+    ]
+    assert [citing(*each, origin).verdict for each in forgeries] == [Verdict.OPEN] * len(forgeries)

@@ -20,7 +20,7 @@ from chalkcheck import (
     symbols,
 )
 
-i, k, n = integers("i k n")
+i, n = integers("i n")
 u, v, y, z, c, g, theta = symbols("u v y z c g theta")
 p, x = sequences("p x")
 f, h = functions("f h")
@@ -46,7 +46,7 @@ with proof.theorem("Jensen's inequality for an exponential, with finitely many w
 with proof.theorem("Jensen's inequality for a logarithm, with finitely many weights") as jensen_log_sum:
     proof.assume(*weights, ForAll((i, 1, n), x[i] > 0))
     proof.state(Sum(p[i] * log(x[i]), (i, 1, n)) <= log(mean))
-    below = proof.claim(
+    proof.claim(
         exp(Sum(p[i] * log(x[i]), (i, 1, n))) <= mean, using=jensen_exp_sum.at(x=Lambda(i, log(x[i])))
     )
 
@@ -65,7 +65,7 @@ with proof.theorem("Jensen's inequality for the mean of a square") as jensen_squ
 with proof.theorem("Jensen's inequality for the mean of a square root") as jensen_sqrt:
     proof.assume(X >= 0, Integrable(X))
     proof.state(E(sqrt(X)) <= sqrt(E(X)))
-    squared = proof.claim(E(sqrt(X)) ** 2 <= E(X), using=jensen_square.at(X=sqrt(X)))
+    proof.claim(E(sqrt(X)) ** 2 <= E(X), using=jensen_square.at(X=sqrt(X)))
 
 convex = ForAll(
     [u, v, theta],

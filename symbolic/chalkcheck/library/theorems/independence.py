@@ -18,8 +18,7 @@ from chalkcheck import (
 )
 
 k, n, t = integers("k n t")
-lam, mu, v = symbols("lambda mu v")
-sigma = symbols("sigma")
+lam, mu, sigma = symbols("lambda mu sigma")
 X = sequences("X", random=True)
 Y, Z = random_variables("Y Z")
 

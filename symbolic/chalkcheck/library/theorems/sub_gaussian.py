@@ -6,15 +6,14 @@ from sympy import Abs, Product, Sum, exp, log
 from tails import chernoff, dominated
 from unions import union_bound_maximum
 
-from chalkcheck import E, ForAll, Integrable, Maximum, P, Proof, integers, random_variables, sqrt, symbols
+from chalkcheck import E, ForAll, Integrable, Maximum, P, Proof, random_variables, sqrt, symbols
 
-lam, s, mu, M, L = symbols("lambda s mu M L")
+lam, s, M = symbols("lambda s M")
 sigma, eps = symbols("sigma varepsilon", positive=True)
-j = integers("j")
 Y = random_variables("Y")
 
 proof = Proof("Sub-Gaussian variables")
-proof.example({n: 1, X: 0, Y: 0, mu: 0, sigma: 1})
+proof.example({n: 1, X: 0, Y: 0, sigma: 1})
 
 
 def sub_gaussian(value):
@@ -88,8 +87,10 @@ with proof.theorem("The sub-Gaussian maximal inequality for the tail") as sub_ga
     proof.state(P(largest >= eps) <= n * tail)
     with proof.fix(*terms):
         each = proof.claim(P(X[t] >= eps) <= tail, using=sub_gaussian_tail.at(Y=X[t]))
-    proof.chain(P(largest >= eps)).le(Sum(each.lhs, terms), using=union_bound_maximum.at(t=eps)).le(
-        n * tail, using=each
+    (
+        proof.chain(P(largest >= eps))
+        .le(Sum(each.lhs, terms), using=union_bound_maximum.at(t=eps))
+        .le(n * tail, using=each)
     )
 
 with proof.lemma("A sub-Gaussian variable has a mean") as integrable:

@@ -66,8 +66,10 @@ with proof.lemma("At most one of disjoint events occurs") as counting:
 with proof.theorem("Additivity of probability for disjoint events") as additivity:
     proof.assume(n >= 0, disjoint)
     proof.state(Eq(P(Exists((i, 1, n), A[i])), Sum(P(A[i]), (i, 1, n))))
-    proof.chain(P(Exists((i, 1, n), A[i]))).eq(E(counting.rhs), using=counting).eq(
-        Sum(P(A[i]), (i, 1, n)), using=[]
+    (
+        proof.chain(P(Exists((i, 1, n), A[i])))
+        .eq(E(counting.rhs), using=counting)
+        .eq(Sum(P(A[i]), (i, 1, n)), using=[])
     )
 
 largest = Maximum(X[i], (i, 1, n))

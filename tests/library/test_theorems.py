@@ -1,0 +1,21 @@
+"""The library's own scripts. Those that it takes from the course are in course/test_course.py."""
+
+from chalkcheck.check.indexing import ROOT, THEOREMS, candidates, objections
+from chalkcheck.check.run import check_paths
+from chalkcheck.check.settings import Settings
+from chalkcheck.library.index import theorems
+from chalkcheck.steps import Role, Verdict
+
+
+def test_the_kernel_proves_every_step_and_so_every_entry():
+    run = check_paths([ROOT / THEOREMS], Settings(timeout=300))
+    assert run.account.errors == ()
+    unproved = [
+        (result.step.place, result.outcome.reason)
+        for result in run.results
+        if result.step.role is not Role.HYPOTHESIS and result.outcome.verdict is not Verdict.PROVED
+    ]
+    assert unproved == []
+    own, results = candidates(course={}), {result.step.key: result for result in run.results}
+    assert [str(error) for each in own for error in objections(each, results)] == []
+    assert [each.entry for each in own] == [x for x in theorems().values() if x.source.startswith(THEOREMS)]
