@@ -10,6 +10,7 @@ from chalkcheck.check.findings import Progress, outcome_from
 from chalkcheck.check.linker import link
 from chalkcheck.check.settings import Settings
 from chalkcheck.check.workers import Interrupted, Workers, cores
+from chalkcheck.library.index import entry_at
 from chalkcheck.steps import ALARMS, Origin, Outcome, Place, Result, Role, Step, Verdict
 
 JUDGE = "chalkcheck.check.judge:judge"
@@ -76,7 +77,10 @@ class Judges:
             return _as_stated(step)
         outcome = self._by_step[step].result()
         keys = {str(position): premise.key for position, premise in enumerate(step.premises)}
-        return replace(outcome, uses=tuple(dict.fromkeys(keys.get(use, "") for use in outcome.uses)))
+        return replace(
+            outcome,
+            uses=tuple(dict.fromkeys(keys.get(use, use if entry_at(use) else "") for use in outcome.uses)),
+        )
 
     def _judge(self, step: Step, digest: str) -> Outcome:
         if kept := self._cache.get(digest):

@@ -42,7 +42,7 @@ def _discharge(result: Result, linked: Mapping[str, Result]) -> Outcome:
     for key in outcome.uses:
         given = {premise.sequent for premise in step.premises if premise.key == key}
         if theorem := entry_at(key):
-            if given != {theorem.sequent}:
+            if not given <= {theorem.sequent} or not (given or step.origin is Origin.NOTES):
                 return Outcome(Verdict.OPEN, "Its proof uses a premise that is not as the library states it.")
             continue
         source = linked.get(key)

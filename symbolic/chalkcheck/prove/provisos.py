@@ -19,7 +19,7 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.theory import Exhausted, attempt
-from chalkcheck.terms import INFINITE, RELATIONS, Op, Term, add, all_of, build, conjuncts, iff
+from chalkcheck.terms import INFINITE, RELATIONS, Op, Term, add, all_of, build, conjuncts, iff, surely
 
 _DEPTH = 3
 EACH = 0.015  # the effort that each obligation gets at least, so that a hard one does not starve the rest
@@ -29,7 +29,7 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
     """The parts of the claim's definedness that could not be proved. None of them follows from the others."""
     obligations = attempt(defined, in_real_terms(claim))
     missing: list[Term] = []
-    for part in conjuncts(obligations) if obligations is not None else ():
+    for part in _one_by_one(obligations) if obligations is not None else ():
         prover.ensure(EACH)
         if not prover.follows(part, missing, _depth_for(prover, part, missing)):
             prover.ensure(EACH / 3)
@@ -41,6 +41,16 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
         if prover.follows(part, earlier + later, 0):
             missing.remove(part)
     return () if _is_about_infinity(claim) and any(map(speaks_of_finiteness, missing)) else tuple(missing)
+
+
+def _one_by_one(obligation: Term) -> list[Term]:
+    if obligation.op is Op.SURELY:
+        return [surely(each) for each in _one_by_one(obligation.args[0])]
+    return (
+        [x for each in obligation.args for x in _one_by_one(each)]
+        if obligation.op is Op.AND
+        else [obligation]
+    )
 
 
 def _is_about_infinity(claim: Term) -> bool:

@@ -24,6 +24,9 @@ from chalkcheck.check.notes.views import (
     views,
     written_out,
 )
+from chalkcheck.library.instances import Instance, instances
+from chalkcheck.prove.needs import needs
+from chalkcheck.prove.polynomials import is_inequality
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.read.formula import occurrences
@@ -79,6 +82,32 @@ class Attempts:
             for each in _offering(view, offered)
         )
 
+    def by_theorems(self) -> Proof | None:
+        """A proof with a theorem of the library, which the author names or which fits the claim."""
+        view, reading = list(views(self.step))[-1], self.step.reading
+        assumed = bearing(view.assumed, view.claim)
+        offered = useful(view.claim, view.assumed, view.statements)[:_BEST]
+        said = tuple(each.term for each in offered)
+        leaps = needs(view.claim, Prover(assumed, effort=0))
+
+        def attempt(instance: Instance) -> Attempt:
+            conditions = (
+                each for each in instance.conditions if each.free <= view.claim.free and each not in assumed
+            )
+            granted = [
+                x
+                for x in conditions
+                if ranges.is_customary(x)
+                or (instance.is_named and ranges.is_qualitative(x, reading.dependent))
+            ]
+            granted += ranges.evident(view.claim, assumed)
+            grounds = Grounds(assumed, (), said, (instance.premise,)).granting(granted)
+            return Attempt(view, Search(view.claim, grounds, 2), offered, _SURE if instance.is_named else 0)
+
+        return self.first(
+            map(attempt, instances(view.claim, leaps, (*assumed, *said), reading.theorems)[:_BEST])
+        )
+
     def with_more_work(self) -> Proof | None:
         for attempt in self.unfinished:
             attempt.search.deepest = DEEPEST
@@ -106,7 +135,7 @@ class Attempts:
     def run(self, attempt: Attempt, effort: float) -> Proof | None:
         search = attempt.search
         proof = search.run(effort)
-        if proof and not attempt.offered:
+        if proof and not (attempt.offered or search.grounds.theorems):
             proof = _weakened(search.claim, replace(search.grounds, granted=()), proof)
         return proof and _accounted(self.step, attempt.view, proof, attempt.offered)
 
@@ -228,6 +257,8 @@ def _accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered])
             (*assumed, *plain, *(step.unfold(x.listed) for x in used.values()))
         ):
             return None
+        if _is_denied(step, plain):
+            return None
         if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
             return None
         sources = {each for offer in used.values() for each in offer.offer.sources}
@@ -239,6 +270,16 @@ def _accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered])
             proof, provided=(*(each.listed for each in listed), *others), uses=(*proof.uses, *keys)
         )
     return None
+
+
+def _is_denied(step: Step, granted: tuple[Term, ...]) -> bool:
+    """An author who has just said that A ≤ 0 has not left out that A > 0."""
+    symbols = {x for each in granted for x in each.free}
+    said = (
+        each.term for each in written_out(step).statements if each.offer.near and each.term.free <= symbols
+    )
+    bounds = (each for each in said if is_inequality(each) and not all(side.free for side in each.args))
+    return any(is_contradictory((*granted, each)) for each in bounds)
 
 
 def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bool:

@@ -10,6 +10,7 @@ from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
+from chalkcheck.library.index import entry_at
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, provisos
 from chalkcheck.prove.samples import is_numerical
@@ -17,11 +18,12 @@ from chalkcheck.prove.search import DEEPEST, Prover, concluded
 from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
-from chalkcheck.terms import FALSE, INTEGER, REAL, RELATIONS, TRUE, Op, Sort, SortError, Term, fresh, subterms
+from chalkcheck.terms import FALSE, INTEGER, REAL, RELATIONS, TRUE, Op, Sort, SortError, Term, all_of, fresh
 from chalkcheck.terms.printing import latex
 
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
 EFFORT = 0.02
+_PLAIN = 10  # parts, of a proviso that is read at a glance
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,13 @@ class Search:
         said = [each for each in grounds.said if _is_used(each, proof)]
         plain = [each for each in grounds.granted if _is_used(each, proof)]
         needed = _provisos(claim, (*grounds.assumed, *said, *plain))
-        if any(part.op in (Op.OR, Op.FORALL) for part in subterms(*needed)):  # Ranges read better.
-            plain = list(dict.fromkeys((*plain, *ranges.evident(claim, grounds.assumed))))
-            needed = _provisos(claim, (*grounds.assumed, *said, *plain))
+        if any(each.size > _PLAIN or each.op is Op.OR for each in needed):  # Ranges may read better.
+            wider = list(dict.fromkeys((*plain, *ranges.evident(claim, grounds.assumed))))
+            fewer = _provisos(claim, (*grounds.assumed, *said, *wider))
+            plain, needed = (wider, fewer) if all_of(fewer).size < all_of(needed).size else (plain, needed)
         facts = (*grounds.assumed, *said, *plain, *needed)
-        wider = Prover(facts, effort=EFFORT)
-        definedness = wider.definedness(claim, each=2 * EACH) if all(each.free for each in needed) else None
+        prover = Prover(facts, effort=EFFORT)
+        definedness = prover.definedness(claim, each=2 * EACH) if all(each.free for each in needed) else None
         if definedness is None:
             return None
         theorem = concluded(claim, proof, definedness)
@@ -98,7 +101,8 @@ class Search:
         assumed, plain = ([x for x in some if _is_used(x, theorem)] for some in (grounds.assumed, plain))
         if not self._is_consistent((*assumed, *plain, *needed), said):
             return None
-        lines = outline(self.prover.search, theorem)
+        titles = (f"From the library: {entry.title}." for key in cited if (entry := entry_at(key)))
+        lines = (*titles, *outline(self.prover.search, theorem))
         return Proof((*said, *plain, *needed), lines, not (said or plain), tuple(cited))
 
     def _is_consistent(self, facts: Sequence[Term], said: Sequence[Term]) -> bool:

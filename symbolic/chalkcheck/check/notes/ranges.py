@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from chalkcheck.check.notes.trials import trial
+from chalkcheck.check.notes.trials import is_convexity, trial
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
 from chalkcheck.terms import (
@@ -171,6 +171,15 @@ def is_customary(condition: Term) -> bool:
     if rational(high) is not None:
         return rational(high) == 1 and low.op is Op.VARIABLE and low.name in _RATES
     return rational(low) == 0 or (rational(low) == 1 and _is_count(high))
+
+
+def is_qualitative(condition: Term, dependent: bool) -> bool:
+    """May an author leave it to the name of a theorem, as that X is integrable or f convex?"""
+    if is_convexity(condition):
+        return True
+    while condition.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
+        condition = condition.args[-1]
+    return condition.op is Op.INTEGRABLE or (condition.op is Op.INDEPENDENT and not dependent)
 
 
 def trivialise(claim: Term, assumed: Sequence[Term], granted: Sequence[Term]) -> bool:

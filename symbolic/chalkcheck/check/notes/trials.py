@@ -7,6 +7,7 @@ from functools import lru_cache
 from chalkcheck.kernel.evaluation import certify
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.prove.samples import is_numerical
+from chalkcheck.prove.shapes import shape
 from chalkcheck.read.scope.symbols import arity
 from chalkcheck.refute.search import Search, find_counterexample
 from chalkcheck.terms import (
@@ -108,7 +109,7 @@ def _parabola(fact: Term) -> tuple[dict[Term, Term], Term] | None:
     value, slope, curvature = (variable(f.name + mark) for mark in ("(0)", "'(0)", "''"))
     for op in (Op.GE, Op.LE):
         convex = inside <= chord if op is Op.GE else inside >= chord
-        if fact == forall([x, y, weight], implies(between(0, weight, 1), convex)):
+        if shape(fact) == shape(forall([x, y, weight], implies(between(0, weight, 1), convex))):
             return {f: bind(x, value + slope * x + curvature * x**2 / 2)}, build(op, curvature, 0)
     return None
 

@@ -48,7 +48,7 @@ def judge_notes(step: Step) -> Outcome:
     proof = attempts.alone() or attempts.by_restating()
     if proof is None and _may_have_a_slip(step) and (correction := correction_in_restating(step)):
         return _excuse(step, correction.facts) or _suspect(step, correction)
-    proof = proof or attempts.from_the_text() or attempts.with_more_work()
+    proof = proof or attempts.from_the_text() or attempts.by_theorems() or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))
     outcome = _unproved(step)

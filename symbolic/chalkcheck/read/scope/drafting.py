@@ -83,7 +83,7 @@ class Drafter:
         return _with_guesses(_unfoldable(self._with_doubts(step, claim)), context)
 
     def with_its_proof(self, step: Step, said: Sequence[Fact], choices: Sequence[tuple[Term, Term]]) -> Step:
-        """A theorem may use what its proof establishes, and its hypotheses at the values that the proof takes."""
+        """A theorem may use what its proof establishes, and its hypotheses at the values chosen there."""
         assert step.claim is not None
         lines = [(each, Reach.NEAR) for each in said if each.steps]
         chosen = [fact for fact, _ in ranked(step.claim, (), lambda _: lines)]

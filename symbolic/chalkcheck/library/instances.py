@@ -1,0 +1,152 @@
+"""The instances of the library's theorems that speak of the parts of a claim."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+from chalkcheck.library.fitting import Fitter, Values
+from chalkcheck.library.index import Entry, theorems
+from chalkcheck.prove.polynomials import is_comparison, is_elementary, nested_atoms
+from chalkcheck.prove.shapes import dummy, shape
+from chalkcheck.prove.theory import attempt
+from chalkcheck.steps import Premise
+from chalkcheck.terms import (
+    INTEGER,
+    Op,
+    Term,
+    conjuncts,
+    free_variables,
+    in_order,
+    substitute,
+    subterms,
+    variable,
+)
+
+_MOST_FITS = 4  # of each conclusion of a theorem
+_LARGEST = 400  # parts of a claim
+
+
+@dataclass(frozen=True)
+class Instance:
+    entry: Entry
+    premise: Premise
+    conditions: tuple[Term, ...]
+    conclusion: Term
+    is_named: bool  # the author cites it
+    strangers: int  # how many of the sums, means and the like in its conclusion the claim lacks
+
+
+def instances(
+    claim: Term, leaps: Sequence[Term], facts: Sequence[Term], names: Sequence[str]
+) -> list[Instance]:
+    """The likeliest first. A theorem that is not named must speak of nothing but parts of the claim."""
+    if claim.size > _LARGEST:
+        return []
+    parts = [each for each in subterms(claim, *leaps) if each.args][::-1]
+    shapes, found = set(map(shape, parts)), dict[Term, Instance]()
+    for entry in theorems().values():
+        is_named = any(name.lower() in entry.title.lower() for name in names)
+        marks, conditions, conclusions = _marked(entry)
+        for conclusion in conclusions:
+            for values in islice(_fits(conditions, conclusion, parts, facts, is_named), _MOST_FITS):
+                said = [attempt(substitute, each, values) for each in (conclusion, *conditions)]
+                statement, *asked = (
+                    (each for each in said if each is not None) if None not in said else [claim]
+                )
+                strangers = sum(shape(each) not in shapes for each in _things(statement))
+                if None not in said and (is_named or not strangers):
+                    general = tuple(
+                        in_order(
+                            {x for each in values.values() for x in each.free}
+                            - claim.free
+                            - {*free_variables(*facts)}
+                        )
+                    )
+                    premise = Premise(
+                        entry.key, entry.sequent, tuple((marks[x], values[x]) for x in values), general
+                    )
+                    found.setdefault(
+                        shape(statement),
+                        Instance(entry, premise, tuple(asked), statement, is_named, strangers),
+                    )
+    return sorted(
+        found.values(), key=lambda each: (each.strangers, not each.is_named, -len(_things(each.conclusion)))
+    )
+
+
+@cache
+def _marked(entry: Entry) -> tuple[dict[Term, Term], list[Term], list[Term]]:
+    """Its conditions and conclusions, in variables that no claim has, and for each of those its own."""
+    own = free_variables(entry.sequent.claim, *entry.sequent.assumptions)
+    marks = {x: variable(f"{x.name}?", x.sort, random=x.random) for x in own}
+    conditions, conclusions = (
+        [part for each in terms for part in conjuncts(substitute(each, marks))]
+        for terms in (entry.sequent.assumptions, [entry.sequent.claim])
+    )
+    return {new: old for old, new in marks.items()}, conditions, conclusions
+
+
+def _things(statement: Term) -> list[Term]:
+    """Its sums, means and values of functions, the largest first."""
+    return in_order(each for each in nested_atoms(statement) if each.args and not is_elementary(each))[::-1]
+
+
+def _fits(
+    conditions: list[Term], conclusion: Term, parts: Sequence[Term], facts: Sequence[Term], is_named: bool
+) -> Iterator[Values]:
+    """One side must be in the claim. The other symbols come from the claim too, or else from the facts."""
+    fitter = Fitter(frozenset(free_variables(conclusion, *conditions)))
+    things = _things(conclusion) or (fitter.rigid_parts(conclusion) if is_named else [])
+    said = [leaf for each in facts for leaf in _leaves(each)]
+    inside = Fitter(fitter.unknowns, frozenset({_INDEX}))
+
+    def completed(found: Values, clues: Sequence[Term]) -> Iterator[Values]:
+        if len(found) == len(fitter.unknowns):
+            yield found
+        elif clues:
+            clue, *rest = clues
+            known = (clue.free & fitter.unknowns) <= found.keys()
+            if clue.sort == conclusion.sort:
+                at = [_INDEX, *(x for each in found.values() for x in each.free if x.sort == INTEGER)]
+                fits = (
+                    more
+                    for leaf in said
+                    for k in at
+                    for more in inside.fit(clue, substitute(leaf, {_INDEX: k}), found)
+                )
+                fits = (
+                    each
+                    for each in fits
+                    if not clue.free.isdisjoint(x for x in found if x.random or x.sort != INTEGER)
+                )
+            else:
+                fits = fitter.fit_among(clue, parts, found)
+            for more in () if known else islice(fits, 2):
+                yield from completed(more, rest)
+            yield from completed(found, rest)
+
+    clues = [
+        *things,
+        *(leaf for each in conditions for leaf in _leaves(each)),
+        *fitter.rigid_parts(conclusion),
+    ]
+    for first in things[:2]:
+        for found in islice(fitter.fit_among(first, parts, {}), _MOST_FITS):
+            yield from islice(completed(found, clues), 1)
+
+
+_INDEX = variable("#k", INTEGER)
+
+
+def _leaves(fact: Term) -> Iterator[Term]:
+    """The comparisons that it asserts, with one name for the index that it may quantify."""
+    match fact:
+        case Term(Op.FORALL, (f,)) if dummy(f, _INDEX.name) == _INDEX:
+            yield from _leaves(f(_INDEX))
+        case Term(Op.IMPLIES, (_, conclusion)):
+            yield from _leaves(conclusion)
+        case Term(Op.AND, parts):
+            yield from (leaf for each in parts for leaf in _leaves(each))
+        case _ if is_comparison(fact):
+            yield fact
