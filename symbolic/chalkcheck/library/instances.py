@@ -55,7 +55,7 @@ def instances(
                     (each for each in said if each is not None) if None not in said else [claim]
                 )
                 strangers = sum(shape(each) not in shapes for each in _things(statement))
-                if None not in said and (is_named or not strangers):
+                if None not in said and (is_named or not strangers) and not _is_trivial(statement):
                     general = tuple(
                         in_order(
                             {x for each in values.values() for x in each.free}
@@ -73,6 +73,11 @@ def instances(
     return sorted(
         found.values(), key=lambda each: (each.strangers, not each.is_named, -len(_things(each.conclusion)))
     )
+
+
+def _is_trivial(statement: Term) -> bool:
+    """As 𝔼[X · 1] = 𝔼[X] 𝔼[1] is."""
+    return any(each.op is Op.EXPECTATION and not each.args[0].free for each in _things(statement))
 
 
 @cache
@@ -109,7 +114,7 @@ def _fits(
             known = (clue.free & fitter.unknowns) <= found.keys()
             if clue.sort == conclusion.sort:
                 at = [_INDEX, *(x for each in found.values() for x in each.free if x.sort == INTEGER)]
-                fits = (
+                fits: Iterator[dict[Term, Term]] = (
                     more
                     for leaf in said
                     for k in at

@@ -91,7 +91,8 @@ class Terms:
         if isinstance(sort, Function):
             return self.function(sort, depth, random)
         makers = {REAL: self.real, INTEGER: self.integer, PROPOSITION: self.proposition}
-        return (makers | {SIGMA_ALGEBRA: self.algebra, LAW: self.law})[sort](depth, random)
+        makers |= {SIGMA_ALGEBRA: self.algebra, LAW: self.law}
+        return self.pick(INFINITY, -INFINITY) if sort == INFINITE else makers[sort](depth, random)
 
     def function(self, sort, depth, random=True, over_random=False):
         x = self.pick(*(each for each in VARIABLES[sort.argument, over_random] if each.random == over_random))

@@ -4,6 +4,7 @@ Each attempt has its own small share of work, so more context only adds attempts
 fail, the likeliest of each kind gets much more.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -25,6 +26,8 @@ from chalkcheck.check.notes.views import (
     written_out,
 )
 from chalkcheck.library.instances import Instance, instances
+from chalkcheck.prove.leap.citing import distance
+from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.needs import needs
 from chalkcheck.prove.polynomials import is_inequality
 from chalkcheck.prove.samples import is_numerical
@@ -186,7 +189,11 @@ def _by_way_of(simpler: Term, view: View, offered: Sequence[Offered]) -> Proof |
     """A proof of the simpler claim, if it holds at the points tried, and of the view's claim from that."""
     assumed = tuple(filter(is_sampled, bearing(view.assumed, simpler)))
     searches = (each.search for each in _ranged(replace(view, claim=simpler), assumed))
-    tested = (each for each in searches if trial(simpler, each.grounds.facts).tested)
+    tested = (
+        each
+        for each in searches
+        if distance(upward(simpler)) == 0 or trial(simpler, each.grounds.facts).tested
+    )
     if (first := next(filter(None, (each.run(2 * EFFORT) for each in tested)), None)) is None:
         return None
     first = _weakened(simpler, Grounds(assumed), first)
@@ -225,19 +232,22 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     yield Attempt(
         view, search, offered, _SURE if found.tested >= FEW and not found.counterexample else _LIKELY
     )
-    for count in _unrolled(claim, grounds.facts):
-        yield Attempt(view, Search(claim, grounds.granting([count >= 0]), 2, count), offered, _SURE)
+    for count, rule in _recursions(claim, grounds.facts)[:2]:
+        alone = replace(
+            grounds, said=tuple(each for each in said if each == rule or each.op is not Op.FORALL)
+        )
+        yield Attempt(view, Search(claim, alone.granting([count >= 0]), 2, count), offered, _SURE)
 
 
-def _unrolled(claim: Term, facts: Sequence[Term]) -> list[Term]:
-    """The index of the claim's term of a sequence that a law gives by recursion, if it is a letter."""
-    laws = (each for each in facts if each.op is Op.FORALL)
-    entries = ({part for part in occurrences(law) if part.op is Op.APPLY and not part.closed} for law in laws)
-    recursive = {
-        a.args[0] for each in entries for a in each for b in each if a != b and a.args[0] == b.args[0]
-    }
-    ours = (part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive)
-    return in_order({each for each in ours if each.op is Op.VARIABLE and each.sort == INTEGER})[:1]
+def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
+    """Each letter that is an index in the claim, with a law that gives that sequence by recursion."""
+    found = []
+    for law in (each for each in facts if each.op is Op.FORALL):
+        entries = {part for part in occurrences(law) if part.op is Op.APPLY and not part.closed}
+        recursive = {x for x, count in Counter(each.args[0] for each in entries).items() if count > 1}
+        ours = {part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive}
+        found += [(x, law) for x in in_order(ours) if x.op is Op.VARIABLE and x.sort == INTEGER]
+    return found
 
 
 def _accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) -> Proof | None:

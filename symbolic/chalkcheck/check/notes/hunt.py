@@ -13,7 +13,7 @@ from itertools import islice
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof
-from chalkcheck.check.notes.trials import is_convexity, second_look, solved, trial
+from chalkcheck.check.notes.trials import convexity, second_look, solved, trial
 from chalkcheck.check.notes.views import gist, is_sampled, mentions, results
 from chalkcheck.kernel.evaluation import Counterexample, World, holds
 from chalkcheck.prove.samples import is_numerical
@@ -112,7 +112,7 @@ class Hunt:
             return False  # an event that cannot happen meets any bound
         if against_a_number and edit.slip is Slip.EXPONENT:  # any square is at least 0
             return False
-        return not self.step.reading.loose or self.is_deduction or any(map(is_convexity, self.base.facts))
+        return not self.step.reading.loose or self.is_deduction or any(map(convexity, self.base.facts))
 
     @property
     def is_deduction(self) -> bool:

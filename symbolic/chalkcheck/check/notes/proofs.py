@@ -1,11 +1,12 @@
 """A proof of a step from what the notes assume, and from as little else as will do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chalkcheck.check.notes import ranges
+from chalkcheck.check.notes.trials import convexity
 from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
@@ -18,7 +19,20 @@ from chalkcheck.prove.search import DEEPEST, Prover, concluded
 from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
-from chalkcheck.terms import FALSE, INTEGER, REAL, RELATIONS, TRUE, Op, Sort, SortError, Term, all_of, fresh
+from chalkcheck.terms import (
+    FALSE,
+    INFINITE,
+    INTEGER,
+    REAL,
+    RELATIONS,
+    TRUE,
+    Op,
+    Sort,
+    SortError,
+    Term,
+    all_of,
+    fresh,
+)
 from chalkcheck.terms.printing import latex
 
 # Most proofs in notes take a tenth of this, and nearly all the time goes on attempts that fail.
@@ -51,7 +65,7 @@ class Proof:
     uses: tuple[str, ...] = ()
 
     def outcome(self, also: Sequence[str] = ()) -> Outcome:
-        provided = (*map(latex, self.provided), *also)
+        provided = (*dict.fromkeys(map(_in_words, self.provided)), *also)
         proved = Outcome(Verdict.PROVED, "The kernel accepted a proof.", uses=self.uses, outline=self.outline)
         if not provided:
             return proved
@@ -61,6 +75,12 @@ class Proof:
             else "It holds under conditions that the text does not assume here."
         )
         return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
+
+
+def _in_words(proviso: Term) -> str:
+    if shape := convexity(proviso):
+        return rf"{latex(*proviso.free)} \text{{ is {shape}}}"
+    return latex(proviso)
 
 
 class Search:
@@ -116,13 +136,22 @@ class Search:
             return False
         if len(elementary) == len(facts) + len(said) or find_witness((*facts, *said)):
             return True
-        absurd = FALSE
-        with suppress(SortError):
-            if claim.op in RELATIONS and claim.op is not Op.NE:
-                left, right = claim.args
-                absurd = claim.with_args(left, right + fresh("z", [claim, *facts, *said], _wide(right.sort)))
-        prover = Prover((*facts, *said), effort=self.effort + EFFORT)
-        return prover.where_defined(absurd, deepest=min(self.deepest, 2)) is None
+        prover = Prover((*facts, *said), effort=0)
+        for absurd in _absurdities(claim, (*facts, *said)):
+            prover.ensure(self.effort)
+            if prover.where_defined(absurd, deepest=min(self.deepest, 2)):
+                return False
+        return True
+
+
+def _absurdities(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """What grounds would prove that leave nothing to the claim: that anything may be added to it."""
+    if claim.op not in RELATIONS or claim.op is Op.NE or claim.args[1].sort == INFINITE:
+        yield FALSE
+        return
+    left, right = claim.args
+    with suppress(SortError):
+        yield claim.with_args(left, right + fresh("z", [claim, *facts], _wide(right.sort)))
 
 
 def find_proof(claim: Term, grounds: Grounds, effort: float = 3 * EFFORT) -> Proof | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from chalkcheck.check.notes.trials import is_convexity, trial
+from chalkcheck.check.notes.trials import convexity, trial
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
 from chalkcheck.terms import (
@@ -143,7 +143,7 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
         if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
     )
     plain = positive(claim, assumed)
-    return list(dict.fromkeys([(), plain, (*plain, *_lengths(claim)), tuple(rates)]))
+    return list(dict.fromkeys([(), evident(claim, assumed), plain, (*plain, *_lengths(claim)), tuple(rates)]))
 
 
 def _lengths(claim: Term) -> Iterator[Term]:
@@ -175,7 +175,7 @@ def is_customary(condition: Term) -> bool:
 
 def is_qualitative(condition: Term, dependent: bool) -> bool:
     """May an author leave it to the name of a theorem, as that X is integrable or f convex?"""
-    if is_convexity(condition):
+    if convexity(condition):
         return True
     while condition.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
         condition = condition.args[-1]

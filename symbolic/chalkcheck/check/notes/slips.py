@@ -7,7 +7,7 @@ from dataclasses import replace
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.hunt import Correction, Hunt
 from chalkcheck.check.notes.proofs import Grounds, is_contradictory
-from chalkcheck.check.notes.trials import is_convexity, second_look, trial
+from chalkcheck.check.notes.trials import convexity, second_look, trial
 from chalkcheck.check.notes.views import gist, is_sampled, mentions, relevant, restated, useful, written_out
 from chalkcheck.steps import Step
 from chalkcheck.terms import REAL, Op, Term, all_of
@@ -18,9 +18,9 @@ def find_correction(step: Step) -> Correction | None:
     claim = step.sequent.claim
     said = (*relevant(step), *mentions(step))
     if claim.op is not Op.EQ and (
-        convexity := [each for each in said if is_convexity(each) and each.free <= claim.free]
+        convex := [each for each in said if convexity(each) and each.free <= claim.free]
     ):
-        facts = (*filter(is_sampled, relevant(step)), *convexity)
+        facts = (*filter(is_sampled, relevant(step)), *convex)
         return Hunt(step, Grounds(facts)).correction() if _fails_in_plain_ranges(claim, facts) else None
     assumed = None if ranges.is_plain_range(claim) else _evaluable(step)
     if assumed is None or not _fails_in_plain_ranges(claim, assumed):

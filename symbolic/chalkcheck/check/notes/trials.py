@@ -94,9 +94,10 @@ def _deviation(fact: Term) -> dict[Term, Term] | None:
     return None
 
 
-def is_convexity(fact: Term) -> bool:
-    """Does it say that a real function is convex, or that it is concave?"""
-    return _parabola(fact) is not None
+def convexity(fact: Term) -> str:
+    """ "convex" or "concave", if it says that of a real function."""
+    found = _parabola(fact)
+    return "" if found is None else "convex" if found[1].op is Op.GE else "concave"
 
 
 @lru_cache(maxsize=512)
