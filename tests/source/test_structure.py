@@ -53,6 +53,10 @@ def shape(node):
             r"\documentclass{beamer}\frame{\frametitle{T}\begin{block}{Lemma 1} A\end{block}}",
             "h9[T](theorem[Lemma 1](<A>))",
         ),
+        (r"A \eq{x &= y^2} \eql{k}{x \le y} B", "<A $$x&=y^2$$ $$x\\ley$$ B>"),
+        (r"\beq x = \frac12 \eeq A \begin{mine} x = y^2 \end{mine}", "<$$x=\\frac12$$ A $$x=y^2$$>"),
+        (r"\texttt{x = y^2} \code{n_1 = 2} \wrap{so $x = y^2$}", "<x = y^2 n_1 = 2 so $x=y^2$>"),
+        (r"$a$ = $b$ < $c$, and $d$ - $e$", "<$a=b<c$, and $d$ - $e$>"),
         ("A\\vspace{1em} % check: assume x > 0\n\n\\verb|$| \\url{a%b} \\$5", "<A %assume x > 0%><$5>"),
     ],
 )

@@ -50,7 +50,7 @@ def pinned(blank: Pin, findings: Sequence[Finding], snapshot: Snapshot) -> Pin:
 
 
 def _spot(finding: Finding, findings: Sequence[Finding], snapshot: Snapshot) -> tuple[int, int]:
-    formulas = sum(isinstance(entry, Formula) for entry in snapshot.entries[: finding.entry])
+    formulas = sum(isinstance(x, Formula) and not x.nested for x in snapshot.entries[: finding.entry])
     return formulas, [each for each in findings if each.entry == finding.entry].index(finding)
 
 

@@ -81,6 +81,7 @@ class Formula(_Placed):
     steps: tuple[Record, ...] = ()
     # The rest is known only of the present notes.
     held: bool = True  # else it is a mere mention in the prose, which the lock does not keep
+    nested: bool = False  # it stands in a remark within the formula before it
     introduced: bool = False  # by words such as "let"
     lines: tuple[tuple[int, int], ...] = ()  # offsets of the text, each with its line
 

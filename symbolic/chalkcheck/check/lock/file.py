@@ -37,7 +37,7 @@ _FIELDS: dict[str, type] = {
     **dict.fromkeys(("provided", "cited", "hypotheses", "names", "preambles", "missing"), list),
     **dict.fromkeys(("pin", "edition", "files"), dict),
 }
-_UNKEPT = ("file", "steps", "held", "introduced", "lines", "spots")
+_UNKEPT = ("file", "steps", "held", "nested", "introduced", "lines", "spots")
 
 
 def read_lock() -> Lock | None:

@@ -33,7 +33,7 @@ class Present:
         counts = Counter[str]()
         for document, snapshot in self.snapshots.items():
             for position, entry in enumerate(snapshot.entries):
-                if isinstance(entry, Formula):
+                if isinstance(entry, Formula) and not entry.nested:
                     own = steps.get((document, position))
                     entry = replace(entry, steps=tuple(own)) if own else entry
                     self._positions[entry] = counts[document]

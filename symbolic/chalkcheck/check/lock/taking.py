@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from chalkcheck.check.lock.editions import digest, edition_of, text_of
 from chalkcheck.check.lock.entries import Boundary, Entry, Formula, Part, Prose, Snapshot, Statement
 from chalkcheck.check.lock.pieces import is_relational
-from chalkcheck.check.lock.tokens import is_name, symbols_of
+from chalkcheck.check.lock.tokens import is_name, remarks_in, symbols_of
 from chalkcheck.files import relative
 from chalkcheck.read.source import tree
 from chalkcheck.steps import Place
@@ -172,6 +172,9 @@ class _Taker:
             )
         )
         self.positions[math] = len(self.entries) - 1
+        for remark in (each for each in remarks_in(math.text) if held and is_relational(each.text)):
+            text, lines = squeezed(remark.text), ((0, math.locate(remark.start).line),)
+            self.add(Formula(file, self.document, text, text, nested=True, lines=lines))
 
     def lines_of(self, math: tree.Math) -> tuple[tuple[int, int], ...]:
         """Where each line begins in the squeezed text."""

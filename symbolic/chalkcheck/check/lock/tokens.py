@@ -55,6 +55,13 @@ def symbols_of(formula: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+def remarks_in(formula: str) -> list[Token]:
+    """The formulas in those of its reasons, tags and the like that have no tokens."""
+    kept = {each.start for each in tokens_of(formula)} if "$" in formula else set()
+    inner = (Token(each[1], *each.span()) for each in re.finditer(r"(?<!\\)\$([^$]+)\$", formula))
+    return [each for each in inner if kept.isdisjoint(range(each.start, each.end))]
+
+
 @lru_cache(maxsize=2**12)
 def is_name(symbol: str) -> bool:
     """A letter, with its fonts and accents."""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from chalkcheck.read.source.environments import DISPLAYS
@@ -44,6 +45,7 @@ _UNPRINTED |= dict.fromkeys(["bibliographystyle", "pagestyle", "thispagestyle", 
 _UNPRINTED |= dict.fromkeys(["scalebox", "raisebox", "hypertarget", "hyperlink", "captionof", "cline"], 1)
 _UNPRINTED |= dict.fromkeys(["setlength", "addtolength", "rule", "resizebox", "multicolumn", "multirow"], 2)
 _UNPRINTED |= {"addcontentsline": 3}
+_SIGNS = frozenset("=<>≤≥")
 _OVERLAY = re.compile(r"<[-+.,\d()|@: a-z]*>")
 _TOMBSTONES = frozenset(
     {"\\qed", "\\qedsymbol", "\\QED", "∎", "□", "■", "\\square", "\\blacksquare", "\\Box"}
@@ -59,6 +61,10 @@ _PRINTED |= {f"\\{name}": "" for name in ("emph", "textbf", "textit", "textsc", 
 
 def has_formula(tokens: Sequence[Token]) -> bool:
     return any(token.text in CLOSERS or token.text in (COMMENT, "\\ensuremath") for token in tokens)
+
+
+def is_known(command: str) -> bool:
+    return command in _PRINTED or command[1:] in _UNPRINTED or command in ("\\ensuremath", COMMENT)
 
 
 class InlineReader:
@@ -136,8 +142,7 @@ class InlineReader:
             self.project.warn(token.place, f"{text} closes a formula that was never opened")
         elif text == "\\ensuremath":
             if inside := self.argument():
-                self.project.formulas += runs(self.tokens[inside.start : inside.stop])
-                self.add(_math(self.tokens[inside.start : inside.stop], token, self.tokens[inside.stop]))
+                self.enclosed(inside, token)
         elif _REFERENCE.fullmatch(text):
             self.options()
             labels = tuple(label.strip() for label in self.name().split(","))
@@ -158,6 +163,14 @@ class InlineReader:
             self.overlay()
             self.say(" ", token)
 
+    def enclosed(self, inside: range, opening: Token) -> None:
+        """A formula that has no delimiters of its own."""
+        tokens, self.at = self.tokens[inside.start : inside.stop], inside.stop + 1
+        self.project.formulas += runs(tokens)
+        self.add(
+            _math(tokens, opening._replace(end=self.tokens[inside.start - 1].end), self.tokens[inside.stop])
+        )
+
     def accent(self, mark: str) -> None:
         self.at += self.text_at(self.at) in ("{", " ")
         if (word := self.text_at(self.at)).isalpha():
@@ -172,6 +185,10 @@ class InlineReader:
     def add(self, inline: Inline) -> None:
         self.end_text()
         self.inlines.append(inline)
+        match self.inlines[-3:]:
+            case [Math(displayed=False) as left, Text() as sign, Math(displayed=False) as right]:
+                if sign.text.strip() in _SIGNS and left.closed and left.place.file == right.place.file:
+                    self.inlines[-3:] = [_joined(left, sign, right)]
 
     def end_text(self) -> None:
         if self.words:
@@ -273,6 +290,20 @@ def _math(
     locate = _locator(texts, inside or [opening])
     typed = opening.source.text[start:end]
     return Math("".join(texts), span(opening, closing), displayed, locate, typed, environment, closed=closed)
+
+
+def _joined(left: Math, sign: Text, right: Math) -> Math:
+    """$a$ = $b$ is one formula."""
+    parts: tuple[Math | Text, ...] = (left, sign, right)
+    starts = [0, len(left.text), len(left.text) + len(sign.text)]
+
+    def locate(offset: int) -> Place:
+        at = bisect_right(starts, offset) - 1
+        return parts[at].locate(offset - starts[at])
+
+    place = replace(left.place, end_line=right.place.end_line, end_column=right.place.end_column)
+    text, typed = left.text + sign.text + right.text, f"{left.typed}${sign.text}${right.typed}"
+    return Math(text, place, False, locate, typed, closed=right.closed)
 
 
 def _locator(texts: Sequence[str], tokens: Sequence[Token]) -> Callable[[int], Place]:

@@ -174,7 +174,7 @@ class _Reader(MarkupReader):
         elif (child := _CHILD.search(part.info)) or is_code(part.info, self.chunks):
             self.leave(part.start, last, Reason.CODE)
             self.say(rf"\par\input{{{child[1] or child[2]}}}\par" if child else r"\par", start, end)
-            if part.kind == "code" and self.text.startswith("$$", start):
+            if part.kind == "code" and self.text.startswith(("$$", "\\begin{", "\\["), start):
                 self.warn(
                     start, "this formula is indented so far that it is shown as code, so it is not read"
                 )

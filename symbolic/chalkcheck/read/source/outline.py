@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from chalkcheck.read.source.bare import Bare
 from chalkcheck.read.source.environments import kind_of
 from chalkcheck.read.source.files import Project
-from chalkcheck.read.source.inlines import CLOSERS, InlineReader
-from chalkcheck.read.source.tokens import Token, span
+from chalkcheck.read.source.inlines import CLOSERS, InlineReader, is_known
+from chalkcheck.read.source.tokens import DISPLAY, Token, span
 from chalkcheck.read.source.tree import Block, Inline, Item, Math, Node, Paragraph, Section, Text
 from chalkcheck.steps import Place
 
@@ -60,6 +61,7 @@ class _Outline(InlineReader):
         self.in_title = 0  # how many titles are being read
         self.ends = self.paired()
         self.closings = set(self.ends.values())
+        self.bare = Bare(tokens, CLOSERS, self.partners | self.ends)
 
     @property
     def innermost(self) -> Item | Block | Section | None:
@@ -114,6 +116,8 @@ class _Outline(InlineReader):
             return False
         elif text == "\\par":
             self.end_paragraph()
+        elif self.is_unknown(text) and (inside := self.bare.opened_at(self.at - 1)):
+            self.enclosed(inside, token.saying(DISPLAY))
         elif text.startswith("\\begin{"):
             self.begin(token, text[7:-1])
         elif text.startswith("\\end{") and self.at - 1 in self.closings:
@@ -137,6 +141,10 @@ class _Outline(InlineReader):
         else:
             return False
         return True
+
+    def is_unknown(self, text: str) -> bool:
+        name = text.removeprefix("\\begin{").rstrip("*}")
+        return not (is_known(text) or name in self.titles or kind_of(name) or _APART.fullmatch(name))
 
     def title(self, part: range) -> tuple[Inline, ...]:
         self.end_paragraph()
