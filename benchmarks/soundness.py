@@ -20,17 +20,17 @@ from kernel.composition.walks import Tally, Unsound, walk
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=1800, help="how long to go on, by the clock")
+    parser.add_argument("--seconds", type=float, default=1800, help="how much processor time to spend")
     parser.add_argument("--seed", type=int, default=1000, help="that of the first walk")
     args = parser.parse_args()
-    tally, false, end = Tally(), 0, time.monotonic() + args.seconds
+    tally, false = Tally(), 0
     for seed in count(args.seed):
         try:
             walk(seed, tally, Solver())
         except Unsound as error:
             print(error, end="\n\n", flush=True)
             false += 1
-        if time.monotonic() > end:
+        if time.process_time() > args.seconds:
             break
     for name in MOVES:
         print(f"{name:40} {tally.made[name]:8,} made {tally.confirmed[name]:8,} confirmed")
