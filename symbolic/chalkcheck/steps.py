@@ -19,6 +19,24 @@ class Place:
     end_column: int = 0  # of the first character after the span
 
 
+@dataclass(frozen=True)
+class Fix:
+    """An edit that would likely mend a slip."""
+
+    place: Place  # the span to replace, which lies within one line
+    text: str
+
+
+@dataclass(frozen=True)
+class Alarm:
+    """What a rule of form has found in a formula."""
+
+    rule: str
+    message: str  # with mathematics between $ signs
+    place: Place  # the part that is wrong
+    fix: Fix | None = None
+
+
 class Role(StrEnum):
     CLAIM = auto()
     DISPROOF = auto()  # a script says that the claim is false
@@ -74,6 +92,9 @@ class Reading:
     theorems: tuple[str, ...] = ()  # the usual names of those that the author cites here
     dependent: bool = False  # the text has denied or disclaimed independence
     hedge: str = ""  # why a counterexample would not show a mistake
+    disowned: bool = False  # the hedge is that the text calls it into question
+    doubted: tuple[str, ...] = ()  # if the hedge is only that a hypothesis may be missing, the letters in it
+    ignored: tuple[str, ...] = ()  # the rules that a comment or the settings turn off here
     loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
     restates: Term | None = None  # the formula before it, if the text offers it as another form of that
     markdown: bool = False  # comments are spelled as in Markdown
@@ -101,6 +122,7 @@ class Step:
     example: tuple[tuple[Term, Term], ...] = ()  # the author's values: of a witness, or of a counterexample
     written: str = ""  # in notes, the link as the author typed it; the lock recognises it by this too
     reading: Reading = Reading()
+    alarm: Alarm | None = None  # it stands unless the step is established
 
     def unfold(self, term: Term) -> Term:
         return unfold(term, self.definitions)
@@ -139,6 +161,7 @@ class Verdict(StrEnum):
 
 ESTABLISHED = (Verdict.PROVED, Verdict.CONDITIONAL)
 ALARMS = (Verdict.REFUTED, Verdict.SUSPECT)
+COUNTEREXAMPLE = "counterexample"  # the rule behind every `refuted`
 
 
 @dataclass(frozen=True)
@@ -167,6 +190,7 @@ class Outcome:
     outline: tuple[str, ...] = ()  # the proof in a few lines of prose, with mathematics between $ signs
     needs: tuple[str, ...] = ()  # the leaps of an undecided step that were not closed, in LaTeX
     interrupted: bool = False  # the clock or a crash ended the search, so another run may do better
+    rule: str | None = None  # the name of the rule behind an alarm
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class _Memory:
 
     def __init__(self, settings: Settings) -> None:
         self._cache = Cache(settings)
-        self._circumstances = (os.getcwd(), settings.preamble)
+        self._circumstances = (os.getcwd(), settings.preamble, settings.ignore)
         self._began = time.time() - _CLOCK_TICK
 
     def recall(self, source: str) -> Account | None:

@@ -1,13 +1,14 @@
 """From results, which hold terms, to findings, which hold text."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming
 from chalkcheck.check.findings import Finding, Ground
 from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
-from chalkcheck.steps import Result, Role, Step
+from chalkcheck.steps import Place, Result, Role, Step
 from chalkcheck.terms import Op, Term, unbind
 from chalkcheck.terms.printing import latex
 
@@ -34,10 +35,12 @@ class Describer:
             step.reading.guessed,
             step.reading.foreign,
         )
+        alarm = step.alarm if step.alarm and step.alarm.rule == outcome.rule else None
+        place = self._placed(alarm.place if alarm else step.place)
         return Finding(
-            file=self._relative(step.place.file) if step.place.file else "",
-            line=step.place.line,
-            source=step.place.source,
+            file=place.file,
+            line=place.line,
+            source=place.source,
             document=self._document,
             origin=step.origin,
             role=step.role,
@@ -52,7 +55,12 @@ class Describer:
             meaning=meaning_of(step),
             pin=pin,
             entry=self._entries.get(step.key),
+            flaw=place if alarm else None,
+            fix=replace(alarm.fix, place=self._placed(alarm.fix.place)) if alarm and alarm.fix else None,
         )
+
+    def _placed(self, place: Place) -> Place:
+        return replace(place, file=self._relative(place.file) if place.file else "")
 
     def _claim(self, step: Step) -> str:
         if step.claim is None:

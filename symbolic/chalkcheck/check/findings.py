@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from chalkcheck.check.lock.entries import Pin, Snapshot, pin_from, snapshot_from
 from chalkcheck.messages import Message
-from chalkcheck.steps import Example, Origin, Outcome, Role, Verdict
+from chalkcheck.steps import Example, Fix, Origin, Outcome, Place, Role, Verdict
 
 Progress: TypeAlias = Callable[[int, int], None]  # hears how many steps are judged, and of how many so far
 
@@ -42,6 +42,12 @@ class Finding:
     meaning: str = ""  # a digest of the claim with the definitions and assumptions on its symbols
     pin: Pin | None = None
     entry: int | None = None  # in notes, the position of its formula in the snapshot of its document
+    flaw: Place | None = None  # the part that an alarm points to, if it points to one
+    fix: Fix | None = None
+
+    @property
+    def rule(self) -> str | None:
+        return self.outcome.rule
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,8 @@ def _finding_from(data: Mapping[str, Any]) -> Finding:
         outcome=outcome_from(data["outcome"]),
         rests_on=tuple(Ground(**each) for each in data["rests_on"]),
         pin=data["pin"] and pin_from(data["pin"]),
+        flaw=data["flaw"] and Place(**data["flaw"]),
+        fix=data["fix"] and Fix(Place(**data["fix"]["place"]), data["fix"]["text"]),
     )
     return Finding(**fields)
 

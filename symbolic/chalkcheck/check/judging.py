@@ -65,7 +65,7 @@ class Judges:
         """The final results of steps whose premises are all among them."""
         while True:
             self.submit(steps)
-            results = [Result(step, self._outcome(step)) for step in steps]
+            results = [Result(step, _with_its_alarm(step, self._outcome(step))) for step in steps]
             alarms = {result.step.key for result in results if result.outcome.verdict in ALARMS}
             wary = [_without(alarms, result) for result in results]
             if wary == list(steps):
@@ -101,7 +101,17 @@ class Judges:
 def _anonymous(step: Step) -> Step:
     """The step without a trace of where it stands, so that its outcome holds wherever it is moved."""
     premises = tuple(replace(premise, key=str(position)) for position, premise in enumerate(step.premises))
-    return replace(step, key="", place=Place("", 0, ""), label="", remark="", written="", premises=premises)
+    nowhere = Place("", 0, "")
+    return replace(
+        step, key="", place=nowhere, label="", remark="", written="", premises=premises, alarm=None
+    )
+
+
+def _with_its_alarm(step: Step, outcome: Outcome) -> Outcome:
+    """An alarm of form stands, unless the step is seen to be true or false as it is written."""
+    if step.alarm is None or outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
+        return outcome
+    return Outcome(Verdict.SUSPECT, step.alarm.message, rule=step.alarm.rule)
 
 
 def _without(alarms: set[str], result: Result) -> Step:

@@ -41,6 +41,8 @@ class Reader:
     def __init__(self, settings: Settings) -> None:
         self._preambles = tuple(map(Path, settings.preamble))
         self._notes: dict[str, Notes] = {}
+        self._ignore = settings.ignore
+        self._steps_of = cache(self._lint)
         self._snapshot_of = cache(self._take_snapshot)
 
     def read(self, source: str) -> Intake:
@@ -61,12 +63,17 @@ class Reader:
             included=_names(*notes.included),
             snapshots=(snapshot,),
         )
-        return Intake(account, tuple(notes.steps), entries=entries)
+        return Intake(account, tuple(self._steps_of(source)), entries=entries)
+
+    def _lint(self, source: str) -> list[Step]:
+        from chalkcheck.rules.linting import linted
+
+        return linted(self.notes_in(source), self._ignore)
 
     def _take_snapshot(self, source: str) -> tuple[Snapshot, dict[str, int]]:
         from chalkcheck.check.lock.taking import snapshot_of
 
-        return snapshot_of(self.notes_in(source), source, _names(*self._preambles))
+        return snapshot_of(self.notes_in(source), source, _names(*self._preambles), self._steps_of(source))
 
     def notes_in(self, source: str) -> "Notes":
         from chalkcheck.read.notes import read_notes

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from chalkcheck.messages import InputError
+from chalkcheck.rules.catalogue import require_known
 
 SETTINGS_FILES = ("chalkcheck.toml", "pyproject.toml")
 LONGEST_TIMEOUT = 86_400
@@ -18,6 +19,7 @@ class Settings:
     paths: tuple[str, ...] = ()  # what to check when the command names nothing
     exclude: tuple[str, ...] = ()  # patterns for what to leave out of a folder
     preamble: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()  # the rules that are turned off
     strict: bool = False
     cache: bool = True
     jobs: int = 0  # 0 for every core
@@ -28,6 +30,8 @@ class Settings:
         for key, (wanted, accepts) in _KEYS.items():
             if not accepts(getattr(self, key)):
                 raise InputError(f"{key} must be {wanted}")
+        if self.ignore:
+            require_known(self.ignore)
 
 
 def _is_strings(value: Any) -> bool:
@@ -36,6 +40,7 @@ def _is_strings(value: Any) -> bool:
 
 _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(("paths", "exclude", "preamble"), ('a list of strings, such as ["notes"]', _is_strings)),
+    "ignore": ('a list of rules, such as ["stray-symbol"]', _is_strings),
     **dict.fromkeys(("strict", "cache"), ("true or false", lambda value: type(value) is bool)),
     "jobs": ("a whole number, 0 or more", lambda value: type(value) is int and value >= 0),
     "timeout": (

@@ -15,7 +15,7 @@ from chalkcheck.prove.theory import attempt
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import Search, find_counterexample, find_witness
-from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Step, Verdict
+from chalkcheck.steps import COUNTEREXAMPLE, ESTABLISHED, Origin, Outcome, Step, Verdict
 from chalkcheck.terms import FALSE, INTEGER, LAW, Op, Term, all_of, in_order, substitute, subterms, variable
 from chalkcheck.terms.printing import latex
 
@@ -189,7 +189,13 @@ def _refuted(step: Step, found: Search, effort: float) -> Outcome:
             suggestion = f"It holds if you also assume ${latex(extra)}$."
             break
     example = describe(found.counterexample)
-    return Outcome(Verdict.REFUTED, "The step is false.", counterexample=example, suggestion=suggestion)
+    return Outcome(
+        Verdict.REFUTED,
+        "The step is false.",
+        counterexample=example,
+        suggestion=suggestion,
+        rule=COUNTEREXAMPLE,
+    )
 
 
 def disprove(step: Step) -> Outcome:
@@ -201,6 +207,8 @@ def disprove(step: Step) -> Outcome:
         )
     if settle(step).verdict is Verdict.PROVED:
         return Outcome(
-            Verdict.REFUTED, "The claim was said to be false, but the kernel accepted a proof of it."
+            Verdict.REFUTED,
+            "The claim was said to be false, but the kernel accepted a proof of it.",
+            rule=COUNTEREXAMPLE,
         )
     return Outcome(Verdict.OPEN, "The claim was said to be false, but no counterexample could be certified.")

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.steps import Example
+from chalkcheck.steps import Example, Fix
 
 VERSION = 1
 
@@ -33,6 +33,8 @@ def _step(diagnostic: Diagnostic) -> dict[str, object]:
         "reason": outcome.reason,
         "counterexample": outcome.counterexample and _example(outcome.counterexample),
         "suggestion": outcome.suggestion,
+        "rule": outcome.rule,
+        "fix": finding.fix and _fix(finding.fix),
         "source": finding.source,
         "label": finding.label,
         "role": finding.role,
@@ -46,6 +48,11 @@ def _step(diagnostic: Diagnostic) -> dict[str, object]:
         "locked": before and {"verdict": before.verdict, "claim": before.claim, "provided": before.provided},
         "change": diagnostic.change,
     }
+
+
+def _fix(fix: Fix) -> dict[str, object]:
+    place = fix.place
+    return {"line": place.line, "column": place.column, "end_column": place.end_column, "text": fix.text}
 
 
 def _example(example: Example) -> dict[str, object]:

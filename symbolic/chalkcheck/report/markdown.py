@@ -38,6 +38,8 @@ def _paragraphs(claim: str, assumptions: Sequence[str], outcome: Outcome) -> Ite
         yield from _counterexample(outcome.counterexample)
     if outcome.suggestion:
         yield f"Suggestion: {_prose(suggestion(outcome))}"
+    if outcome.rule:
+        yield f"Rule: `{outcome.rule}`."
     if outcome.outline:
         yield "\n".join(f"1. {_prose(line)}" for line in outcome.outline)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from chalkcheck.check.findings import Ground
 from chalkcheck.check.review import Diagnostic, Review
 from chalkcheck.report.marks import underlined
-from chalkcheck.steps import Example, Outcome, Role, Verdict
+from chalkcheck.steps import Example, Fix, Outcome, Role, Verdict
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -79,11 +79,22 @@ def details(diagnostic: Diagnostic, *, explain: bool = False) -> Iterator[tuple[
         yield from listed("then provided", before.provided)
     if diagnostic.can_be_accepted:
         yield "if it is meant", acceptance(diagnostic)
-    if not (change and finding.role in (Role.MENTION, Role.UNREAD)):
+    if not (finding.flaw or (change and finding.role in (Role.MENTION, Role.UNREAD))):
         yield from reading(finding.claim, finding.assumptions, finding.outcome)
-    yield from listed("where", finding.definitions)
+        yield from listed("where", finding.definitions)
     yield from listed("rests on", map(ground, finding.rests_on))
     yield from evidence(finding.outcome, explain=explain)
+    if finding.fix:
+        yield "fix", _edit(finding.fix)
+    if finding.rule:
+        yield "rule", finding.rule
+
+
+def _edit(fix: Fix) -> str:
+    place = fix.place
+    typed = place.source[place.column - 1 : place.end_column - 1].strip()
+    edit = f"replace `{typed}` with `{fix.text.strip()}`" if fix.text.strip() else f"delete `{typed}`"
+    return f"{edit} at line {place.line}, column {place.column}"
 
 
 def acceptance(diagnostic: Diagnostic) -> str:

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
-from chalkcheck.check.findings import Ground
+from chalkcheck.check.findings import Finding, Ground
+from chalkcheck.check.lock.marking import Marked
 from chalkcheck.check.review import Diagnostic, Review, is_unproved_in_a_script
+from chalkcheck.report.marks import underlined
 from chalkcheck.report.plain import (
     consequences,
     details,
@@ -48,15 +50,25 @@ def describe(diagnostic: Diagnostic, *, explain: bool = False, colour: bool = Fa
     finding, verdict = diagnostic.finding, diagnostic.finding.outcome.verdict
     shade = _RED if diagnostic.fails else _GREEN if verdict is Verdict.PROVED else _YELLOW
     place = _painted(harmless(f"{finding.file}:{finding.line}:"), _BOLD, colour)
-    source = finding.source.strip()
-    if len(source) > _LONGEST_SOURCE:
-        source = source[:_LONGEST_SOURCE] + " ..."
+    source, *carets = _excerpt(finding)
     lines = [
         f"{place} {_painted(verdict, shade, colour)}: {harmless(finding.outcome.reason)}",
-        f"  {finding.line} | {harmless(source)}",
+        f"  {finding.line} | {source}",
+        *(f"  {' ' * len(str(finding.line))} | {_painted(row, shade, colour)}" for row in carets),
         *_table(details(diagnostic, explain=explain)),
     ]
     return "\n".join(lines)
+
+
+def _excerpt(finding: Finding) -> Iterator[str]:
+    """The line of the source, and carets beneath the part that an alarm points to."""
+    source, flaw = finding.source.strip(), finding.flaw
+    if flaw and flaw.column:
+        indent = len(finding.source) - len(finding.source.lstrip())
+        end = flaw.end_column - 1 - indent if flaw.end_line == flaw.line else len(source)
+        yield from underlined(Marked(source, ((flaw.column - 1 - indent, end),)), harmless)
+    else:
+        yield harmless(source[:_LONGEST_SOURCE] + " ..." * (len(source) > _LONGEST_SOURCE))
 
 
 def describe_claim(claim: str, assumptions: Sequence[str], outcome: Outcome, *, explain: bool = False) -> str:
@@ -84,7 +96,8 @@ def _fate(diagnostic: Diagnostic, refused: Collection[tuple[str, int]]) -> str:
         return f"still fails as {verdict}: {finding.claim}"
     if diagnostic.regression and ((finding.file, finding.line) in refused or not diagnostic.can_be_accepted):
         return f"still fails: {diagnostic.regression}"
-    if finding.role in (Role.MENTION, Role.UNREAD) and not (diagnostic.change and diagnostic.change.new.text):
+    is_no_step = finding.role in (Role.MENTION, Role.UNREAD) and not finding.rule
+    if is_no_step and not (diagnostic.change and diagnostic.change.new.text):
         return f"accepted: {diagnostic.regression or finding.claim}"
     return f"accepted as {verdict}: {finding.pin.formula if finding.pin else finding.claim}"
 

@@ -41,7 +41,7 @@ def answers_to(
     trials: dict[Question, Step] = {}
     for question in questions:
         math, position = formulas[question.spot.formula], question.spot.step
-        step = None if position is None else steps[math][position]
+        step = None if position is None or not steps[math] else steps[math][position]
         if not isinstance(question, AreEqual):
             yield question, step is not None and has_lost_a_fact(question, step, math, notes.document, steps)
         elif (trial := _equation(question, notes.scope_at(math), step)) is None:

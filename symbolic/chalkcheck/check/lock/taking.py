@@ -14,7 +14,7 @@ from chalkcheck.check.lock.pieces import is_relational
 from chalkcheck.check.lock.tokens import is_name, symbols_of
 from chalkcheck.files import relative
 from chalkcheck.read.source import tree
-from chalkcheck.steps import Place
+from chalkcheck.steps import Place, Step
 
 if TYPE_CHECKING:
     from chalkcheck.read.notes import Notes
@@ -25,9 +25,11 @@ _INTRODUCES = re.compile(
 )
 
 
-def snapshot_of(notes: "Notes", document: str, preambles: Sequence[str]) -> tuple[Snapshot, dict[str, int]]:
+def snapshot_of(
+    notes: "Notes", document: str, preambles: Sequence[str], steps: Sequence[Step] = ()
+) -> tuple[Snapshot, dict[str, int]]:
     """The snapshot, and for the key of each step the position of its formula among the entries."""
-    taker = _Taker(notes, document)
+    taker = _Taker(notes, document, steps)
     taker.nodes(notes.document.children)
     body = {document, *map(relative, notes.included)}
     missing = (each.name for each in notes.document.missing)
@@ -46,13 +48,13 @@ def snapshot_of(notes: "Notes", document: str, preambles: Sequence[str]) -> tupl
     return Snapshot(document, edition, tuple(taker.entries), rest, code), homes
 
 
-def homes_of_steps(notes: "Notes") -> dict[str, tree.Math]:
-    """For the key of each step, the formula that it stands in."""
+def homes_of_steps(notes: "Notes", steps: Sequence[Step] = ()) -> dict[str, tree.Math]:
+    """For the key of each step, the formula that it stands in. The steps are the reader's, unless given."""
     by_file = defaultdict(list)
     for math in sorted(tree.formulas(*notes.document.children), key=lambda math: _start(math.place)):
         by_file[math.place.file].append(math)
     homes = {}
-    for step in notes.steps:
+    for step in steps or notes.steps:
         maths = by_file[step.place.file]
         at = bisect_right(maths, _start(step.place), key=lambda math: _start(math.place))
         if at and step.place.line <= maths[at - 1].place.end_line:
@@ -69,9 +71,9 @@ def _start(place: Place) -> tuple[int, int]:
 
 
 class _Taker:
-    def __init__(self, notes: "Notes", document: str) -> None:
+    def __init__(self, notes: "Notes", document: str, steps: Sequence[Step]) -> None:
         self.document, self.name_of = document, cache(relative)
-        self.homes = homes_of_steps(notes)
+        self.homes = homes_of_steps(notes, steps)
         self.with_steps = set(self.homes.values())
         self.statements = {math: each for each in notes.statements for math in each.formulas}
         self.supposed = {math for each in notes.statements for math in each.supposed}

@@ -228,4 +228,5 @@ def _suspect(step: Step, correction: Correction) -> Outcome:
         counterexample=describe(found),
         suggestion=latex(correction.edit.claim),
         uses=correction.uses,
+        rule="one-edit",
     )

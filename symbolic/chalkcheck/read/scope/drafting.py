@@ -123,7 +123,8 @@ class Drafter:
         context = self.context
         own = context.bearing_definitions(letters_of(claim))
         _, reached = context.bearing(own)
-        grave = (each for each in context.doubts if each.weight is Weight.EQUATION and each.bears_on(own))
+        grave = [each for each in context.doubts if each.weight is Weight.EQUATION and each.bears_on(own)]
+        doubted = sorted({name for each in grave for name in each.subjects})
         hedge = next((each.reason for each in grave), "")
         if context.refuting and claim.op is not Op.EQ:
             hedge = "it stands in a proof by contradiction"
@@ -134,6 +135,7 @@ class Drafter:
             dependent=context.dependent,
             foreign=bool(context.arithmetic),
             hedge=step.reading.hedge or hedge,
+            doubted=() if step.reading.hedge or context.arithmetic or context.refuting else tuple(doubted),
             loose=step.reading.loose
             or context.refuting
             or any(each.bears_on(reached) for each in context.doubts),

@@ -180,6 +180,7 @@ class SentenceReader:
         hedge = f"the text around it says '{self.around.disowned}'" if self.around.disowned else ""
         reading = Reading(
             hedge=hedge or ("it ends an argument by cases" if speaker.conditions and closed else ""),
+            disowned=bool(hedge),
             loose=Mark.APPEALS in self.sentence.marks,
             theorems=self.around.theorems,
         )

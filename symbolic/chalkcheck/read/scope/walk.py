@@ -53,6 +53,7 @@ class Walk:
         self.record, self.ledger, self.table = Record(), Ledger(), self.observe()
         self.parts = [Part(Frame(), Opening(-1), Context(Scope(usage=self.table.usage(0), notes=True)))]
         self.statements: list[Part] = []
+        self.proofs: list[Part] = []  # those whose theorem is certain
         self.contexts: dict[Sentence, Context] = {}  # as each left it
         self.offered: dict[str, list[Fact]] = {}
         self.named: dict[str, Part] = {}  # by label or name; the latest theorem is also under ""
@@ -186,6 +187,7 @@ class Walk:
         for fact in (each for each in theorem.said if each.is_asserted and not each.steps):
             context.doubt(_doubt("it may lean on what the theorem claims", fact, Weight.INEQUALITY))
         theorem.proved, proof.theorem = True, theorem
+        self.proofs.append(proof)
 
     def close(self) -> None:
         part = self.parts.pop()
@@ -279,7 +281,7 @@ class Walk:
         elif comment.verb == "strict":
             for context in contexts:
                 context.strict = True
-        else:
+        elif comment.verb == "assume":
             try:
                 read_assumption(comment.text, contexts[0].scope)
             except Unread as cause:

@@ -17,7 +17,7 @@ COMMENT, END_OF_COMMENT = "\\check:", "\\:check"
 DISPLAY, INLINE, END_OF_FORMULA = "\\display:", "\\inline:", "\\:formula"
 UNCLOSED = "\\:unclosed"  # ends such a formula if the author did not
 UNDECIDED = "\\undecided"  # stands for what depends on a test that could not be made
-VERBS = ("assume", "strict", "skip", "by", "via")
+VERBS = ("assume", "strict", "skip", "by", "via", "ignore")
 
 
 class Token(NamedTuple):
