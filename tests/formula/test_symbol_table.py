@@ -1,15 +1,16 @@
 """A section's own use of a letter comes first, and the rest of the course fills in what it leaves unsaid."""
 
-from chalkcheck.read.formula import Scope, SymbolTable, read_assumption, read_formula
+from chalkcheck.read.formula import Scope, SymbolTable, Usage, read_assumption, read_formula
 from chalkcheck.steps import Place
 
 
 def course(*sections):
     """The scope of each section. A formula's line is ten times its section, plus its position there."""
-    table = SymbolTable()
+    usages = [Usage() for _ in sections]
     for section, formulas in enumerate(sections):
         for position, text in enumerate(formulas):
-            table.observe(text, Place("notes.tex", 10 * section + position, text), section)
+            usages[section].observe(text, Place("notes.tex", 10 * section + position, text))
+    table = SymbolTable(usages)
     return [Scope(table.usage(section), notes=True) for section in range(len(sections))]
 
 
@@ -59,8 +60,9 @@ def test_a_declaration_has_its_place():
 
 
 def test_what_the_prose_declared_serves_later_sections():
-    table = SymbolTable()
-    table.observe("A B = B A", Place("notes.tex", 9, ""), 1)
+    later = Usage()
+    later.observe("A B = B A", Place("notes.tex", 9, ""))
+    table = SymbolTable([Usage(), later])
     first = read_assumption(r"A, B \text{ are matrices}", Scope(notes=True), Place("notes.tex", 2, "")).scope
     table.declare(first.stated, 0)
     assert described(Scope(table.usage(1), notes=True), "A") == ("matrix", "declared", 2)

@@ -76,24 +76,20 @@ class Usage:
 
 
 class SymbolTable:
-    """How a whole course uses each letter. Show it every formula, and then ask for each section's usage.
+    """How a whole course uses each letter. It fills in what the usage of each section leaves open.
 
     Authors reuse letters. So a section borrows only what it leaves unsaid, and only what widens a symbol:
     that it is an array, random or a function, and never that it is a constant or an integer.
     """
 
-    def __init__(self) -> None:
-        self._sections: defaultdict[int, Usage] = defaultdict(Usage)
+    def __init__(self, sections: Iterable[Usage]) -> None:
+        self._sections = dict(enumerate(sections))
         self._filled: dict[int, Usage] = {}
-
-    def observe(self, text: str, place: Place, section: int) -> None:
-        self._sections[section].observe(text, place)
-        self._filled.clear()
-        for outdated in ("_witnesses", "_habits"):
-            vars(self).pop(outdated, None)
+        self.declared: list[tuple[Facts, int]] = []
 
     def declare(self, stated: Facts, section: int) -> None:
         """Record what a section declares in prose, its scope's `stated`, for the sections still to come."""
+        self.declared.append((stated, section))
         lender = Usage()
         lender.facts = stated
         _testify(lender, section, self._witnesses)
@@ -128,6 +124,7 @@ class SymbolTable:
         own, usage = self._sections.get(section, Usage()), Usage()
         usage.own, usage.statements, usage.facts = own, own.statements, own.facts.copy()
         (called, expectation), facts = self._habits, usage.facts
+        called = frozenset(head for head in called if head[0] in own.habits.paired)
         usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation)
         nodes = [node for formula, _ in own.statements for node in formula]
         keys = [key for key in keys_in(nodes) if not facts.whole.get(key)]

@@ -1,7 +1,7 @@
 """The document tree as a flat list of what happens in it, with its sentences parsed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from chalkcheck.read.prose import grammar, marks, words
@@ -31,6 +31,33 @@ class Closing:
 
 
 Event = Opening | Closing | Sentence | Comment | Tombstone
+
+
+@dataclass(frozen=True)
+class Portion:
+    """A section, or what stands before the first section of a chapter. It is what an edit has read again."""
+
+    heading: tree.Section | None  # without its children
+    nodes: tuple[tree.Node, ...]
+    closes: int  # how many sections and chapters end with it
+
+    def events(self) -> list[Event]:
+        """Its heading has no `Closing`."""
+        opening = list(_container(self.heading))[:-1] if self.heading else []
+        return [*opening, *events(self.nodes)]
+
+
+def portions(
+    nodes: tuple[tree.Node, ...], heading: tree.Section | None = None, closes: int = 0
+) -> Iterator[Portion]:
+    sections: list[tree.Section] = []
+    while nodes and isinstance(last := nodes[-1], tree.Section) and last.level <= 1:
+        nodes, sections = nodes[:-1], [last, *sections]
+    yield Portion(heading, nodes, 0 if sections else closes)
+    for each in sections:
+        line = replace(each.place, end_line=each.place.line, end_column=each.place.column)
+        bare = replace(each, children=(), place=line)
+        yield from portions(each.children, bare, 1 + closes * (each is sections[-1]))
 
 
 def events(nodes: Sequence[tree.Node]) -> Iterator[Event]:

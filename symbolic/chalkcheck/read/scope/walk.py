@@ -1,9 +1,9 @@
 """Follow the sections, theorems and proofs of a document, which say how long each hypothesis lasts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from chalkcheck.read.formula import Scope, SymbolTable, Unread, read_assumption
+from chalkcheck.read.formula import Scope, SymbolTable, Unread, Usage, read_assumption
 from chalkcheck.read.prose.clauses import Act, Mark, Sentence, Title, Weight
 from chalkcheck.read.prose.formulas import Formula
 from chalkcheck.read.prose.grammar import parse, parse_remark
@@ -14,8 +14,8 @@ from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import ITEM, Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
 from chalkcheck.read.scope.ledger import Ledger
-from chalkcheck.read.scope.outline import Closing, Event, Opening, events
-from chalkcheck.read.scope.record import Record
+from chalkcheck.read.scope.outline import Closing, Event, Opening, Portion, portions
+from chalkcheck.read.scope.record import Record, Stretch
 from chalkcheck.read.scope.sentences import SentenceReader, Surroundings
 from chalkcheck.read.scope.symbols import is_literal, is_range
 from chalkcheck.read.source.files import refusal
@@ -26,6 +26,24 @@ from chalkcheck.terms import Op, exp, number
 OUR_FAULT = "chalkcheck failed while reading it"
 
 _STATEMENTS = (Kind.THEOREM, Kind.DEFINITION, Kind.ASSUMPTION)
+_ROUND = 1000  # a section's clauses are numbered from a multiple of this, whatever is added above it
+
+
+@dataclass(eq=False)
+class Survey:
+    """A portion with its sentences parsed, and how it uses its letters. No other portion bears on that."""
+
+    portion: Portion
+    events: list[Event]
+    usage: Usage
+
+    @staticmethod
+    def of(portion: Portion) -> "Survey":
+        survey = Survey(portion, portion.events(), Usage())
+        for event in survey.events:
+            for formula in event.formulas if isinstance(event, Sentence) else ():
+                survey.usage.observe(formula.text, formula.place)
+        return survey
 
 
 @dataclass(eq=False)
@@ -49,23 +67,22 @@ class Part:
 
 class Walk:
     def __init__(self, document: Document) -> None:
-        self.events = list(events(document.children))
-        self.record, self.ledger, self.table = Record(), Ledger(), self.observe()
+        surveys = [self.survey(each) for each in portions(document.children)]
+        self.events = [event for each in surveys for event in each.events]
+        self.record, self.ledger, self.table = Record(), Ledger(), SymbolTable(x.usage for x in surveys)
         self.parts = [Part(Frame(), Opening(-1), Context(Scope(usage=self.table.usage(0), notes=True)))]
         self.statements: list[Part] = []
         self.proofs: list[Part] = []  # those whose theorem is certain
         self.contexts: dict[Sentence, Context] = {}  # as each left it
         self.offered: dict[str, list[Fact]] = {}
         self.named: dict[str, Part] = {}  # by label or name; the latest theorem is also under ""
-        self.clause = self.paragraph = self.section = 0
+        self.clause = self.paragraph = 0
         self.lingering: list[Fact] = []  # the conditions of the sentence before
         self.listing = Act.CLAIM  # what a colon hands on to the items of a list
         self.said: list[Fact] = []  # by the latest sentence
         self.warning = ""  # the words that have called this paragraph's formulas into question
-        for index, event in enumerate(self.events):
-            self.take(event, index)
-        while len(self.parts) > 1:
-            self.close()
+        for self.section, survey in enumerate(surveys):
+            self.follow(survey)
 
     @property
     def part(self) -> Part:
@@ -75,25 +92,29 @@ class Walk:
     def block(self) -> Part | None:
         return next((each for each in reversed(self.parts) if each.frame.kind is not None), None)
 
-    def observe(self) -> SymbolTable:
-        """How the letters are used. A section goes by the position of its opening."""
-        table, section = SymbolTable(), 0
-        for index, event in enumerate(self.events, 1):
-            if isinstance(event, Opening) and event.level <= 1:
-                section = index
-            for formula in event.formulas if isinstance(event, Sentence) else ():
-                table.observe(formula.text, formula.place, section)
-        return table
+    def survey(self, portion: Portion) -> Survey:
+        return Survey.of(portion)
 
-    def take(self, event: Event, index: int) -> None:
+    def follow(self, survey: Survey) -> None:
+        for index, event in enumerate(survey.events, 1):
+            self.take(event, survey.events[index : index + 13])
+        while self.part.frame.run_in:
+            self.close()
+        for _ in range(survey.portion.closes):
+            self.close()
+            self.clause = self.paragraph = (self.clause // _ROUND + 2) * _ROUND
+        self.record.interrupt()
+        self.record.seen, self.record.run, self.said = set(), Stretch(), []
+
+    def take(self, event: Event, ahead: Sequence[Event]) -> None:
         match event:
             case Sentence():
-                following = next(iter(self.events[index + 1 : index + 2]), None)
+                following = next(iter(ahead), None)
                 self.sentence(event, following if isinstance(following, Sentence) else None)
             case Opening(title=None):
-                self.open_section(event, index)
+                self.open_section(event)
             case Opening(title=Title() as title):
-                self.open_block(event, title, index)
+                self.open_block(event, title, ahead)
             case Closing():
                 while any(each.opening is event.opening for each in self.parts):
                     self.close()
@@ -114,7 +135,7 @@ class Walk:
         self.paragraph = self.clause + 1
         return self.part
 
-    def open_section(self, opening: Opening, index: int) -> None:
+    def open_section(self, opening: Opening) -> None:
         if opening.level == ITEM:
             claims_are = self.listing if self.listing is not Act.CLAIM else self.part.claims_are
             self.push(opening, self.part.context.copy()).claims_are = claims_are
@@ -123,14 +144,13 @@ class Walk:
             self.close()
         context = self.part.context.copy()
         if opening.level <= 1:
-            self.section = index + 1
             context.scope = replace(context.scope, usage=self.table.usage(self.section))
             self.record.seen = set()
         if opening.topic:
             context.leave_the_reals(opening.topic)
         self.push(opening, context)
 
-    def open_block(self, opening: Opening, title: Title, index: int) -> None:
+    def open_block(self, opening: Opening, title: Title, ahead: Sequence[Event]) -> None:
         if opening.run_in and self.part.frame.kind is title.kind and not self.part.frame.run_in:
             return  # the block repeats its own title
         goes_on = opening.run_in and title.kind is self.part.frame.kind is Kind.PROOF and not title.elsewhere
@@ -147,11 +167,7 @@ class Walk:
         part.claims_are = {Kind.DEFINITION: Act.DEFINE, Kind.ASSUMPTION: Act.ASSUME}.get(
             title.kind, Act.CLAIM
         )
-        titles = (
-            each
-            for each in self.events[index + 1 : index + 14]
-            if isinstance(each, Opening) and (each.title or each.level != ITEM)
-        )
+        titles = (each for each in ahead if isinstance(each, Opening) and (each.title or each.level != ITEM))
         following = next(titles, None)
         part.awaits_proof = bool(following and following.title and following.title.kind is Kind.PROOF)
         if title.kind in _STATEMENTS:
@@ -195,7 +211,7 @@ class Walk:
         frame.open, part.end = False, self.clause
         made = [each for each in inner.facts if each.clause >= frame.start]
         if frame.kind is Kind.ASSUMPTION or (frame.kind is None and part.claims_are is Act.ASSUME):
-            self.part.context = inner
+            self.part.context = inner.copy()
         elif frame.kind is Kind.DEFINITION and not part.opening.lends:
             for fact in (each for each in made if each.defines and each.standing is not Standing.SUPPOSED):
                 outer.scope = outer.scope.declare(fact.term, place=fact.place)
