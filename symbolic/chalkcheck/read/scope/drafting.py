@@ -9,6 +9,7 @@ from chalkcheck.read.formula import as_claim, generalised, index_ranges, laws, n
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Fact, Frame, Standing
+from chalkcheck.read.scope.features import Feature
 from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
 from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
@@ -86,7 +87,7 @@ class Drafter:
         """A theorem may use what its proof establishes, and its hypotheses at the values chosen there."""
         assert step.claim is not None
         lines = [(each, Reach.NEAR) for each in said if each.steps]
-        chosen = [fact for fact, _ in ranked(step.claim, (), lambda _: lines)]
+        chosen = [fact for fact, _ in ranked(step.claim, (), lambda *_: lines)]
         free = {each.name for each in variables(all_of([step.claim, *step.assumptions]))}
         choices = [each for each in choices if each[0].name not in free]
         found = (offer_of(each, Reach.NEAR, step.claim, self.context, on_trust=False) for each in chosen)
@@ -108,10 +109,10 @@ class Drafter:
         def is_usable(fact: Fact) -> bool:
             return fact.chain is not chain and (fact.is_asserted or not self.context.holds(fact))
 
-        def about(letters: frozenset[Letter]) -> Iterator[tuple[Fact, Reach]]:
+        def about(letters: frozenset[Letter], features: frozenset[Feature]) -> Iterator[tuple[Fact, Reach]]:
             reached = self.context.bearing(letters)[1] if self.lingering else frozenset()
             found = self.ledger.about(
-                sorted(self.context.bearing_definitions(letters)), self.context, self.proving
+                sorted(self.context.bearing_definitions(letters)), features, self.context, self.proving
             )
             lingering = ((each, Reach.NEAR) for each in self.lingering if each.subjects & reached)
             return ((fact, reach) for fact, reach in (*found, *lingering) if is_usable(fact))

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from chalkcheck.read.prose.clauses import Weight
+from chalkcheck.read.scope.features import Feature, features_of
 from chalkcheck.read.scope.symbols import Letter, is_literal, letters_of, stem, subjects_of
 from chalkcheck.read.source.tree import Kind
 from chalkcheck.steps import Place, Step
@@ -37,6 +38,11 @@ class Frame:
     def block(self) -> Frame | None:
         """The innermost block that it lies in."""
         return next((each for each in self.outwards() if each.kind is not None), None)
+
+    @cached_property
+    def section(self) -> Frame:
+        """The innermost section or chapter that it lies in, or else the whole document."""
+        return next(each for each in self.outwards() if each.kind is None and each.level <= 1)
 
 
 class Standing(Enum):
@@ -89,6 +95,10 @@ class Fact:
     @cached_property
     def letters(self) -> frozenset[Letter]:
         return letters_of(*self.terms)
+
+    @cached_property
+    def features(self) -> frozenset[Feature]:
+        return frozenset().union(*map(features_of, self.terms))
 
     @cached_property
     def subjects(self) -> frozenset[Letter]:
