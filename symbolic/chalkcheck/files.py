@@ -1,8 +1,46 @@
-"""Writing files, and naming them to the user."""
+"""Reading and writing files, and naming them to the user."""
 
+import io
 import os
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+
+_buffers: ContextVar[Mapping[str, bytes] | None] = ContextVar("buffers", default=None)
+
+
+@contextmanager
+def as_typed(texts: Mapping[Path, str]) -> Iterator[None]:
+    """Meanwhile this thread reads an editor's texts in place of their files."""
+    typed = {os.path.realpath(path): text.encode(errors="replace") for path, text in texts.items()}
+    token = _buffers.set(typed)
+    try:
+        yield
+    finally:
+        _buffers.reset(token)
+
+
+def buffer_of(path: str | Path) -> bytes | None:
+    buffers = _buffers.get()
+    return buffers.get(os.path.realpath(path)) if buffers else None
+
+
+def is_file(path: str | Path) -> bool:
+    return os.path.isfile(path) or buffer_of(path) is not None
+
+
+def size_of(path: str | Path) -> int:
+    return os.stat(path).st_size if (typed := buffer_of(path)) is None else len(typed)
+
+
+def opened(path: str | Path) -> io.BufferedReader | io.BytesIO:
+    return open(path, "rb") if (typed := buffer_of(path)) is None else io.BytesIO(typed)
+
+
+def read_text(path: str | Path) -> str:
+    with io.TextIOWrapper(opened(path), "utf-8-sig", "replace") as file:
+        return file.read()
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -161,9 +161,17 @@ class Formula:
         return bool(runs_on or re.search(r"(?<![_^])([-+]|\\times|\\cdot)\s*$", self.text[-20:]))
 
 
-def of_text(text: str, place: Place) -> Formula:
+def of_text(text: str, place: Place, *, displayed: bool = False) -> Formula:
     """A piece of a formula that stands at that place."""
-    return Formula((Math(text, place, False, lambda _: place),))
+    return Formula((Math(text, place, displayed, _AllAt(place)),))
+
+
+@dataclass(frozen=True)
+class _AllAt:
+    place: Place
+
+    def __call__(self, offset: int) -> Place:
+        return self.place
 
 
 def _is_name(atoms: Atoms) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from chalkcheck.read.formula import Scope, SymbolTable, Unread, Usage, read_assumption
 from chalkcheck.read.prose.clauses import Act, Mark, Sentence, Title, Weight
-from chalkcheck.read.prose.formulas import Formula
+from chalkcheck.read.prose.formulas import of_text
 from chalkcheck.read.prose.grammar import parse, parse_remark
 from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.prose.words import Words
@@ -19,7 +19,7 @@ from chalkcheck.read.scope.record import Record, Stretch
 from chalkcheck.read.scope.sentences import SentenceReader, Surroundings
 from chalkcheck.read.scope.symbols import is_literal, is_range
 from chalkcheck.read.source.files import refusal
-from chalkcheck.read.source.tree import Comment, Document, Kind, Math, Tombstone
+from chalkcheck.read.source.tree import Comment, Document, Kind, Tombstone
 from chalkcheck.steps import Place, Role
 from chalkcheck.terms import Op, exp, number
 
@@ -318,7 +318,7 @@ class Walk:
         """It is checked like a display of its own, and the next formula may use it if it holds."""
         record, place = self.record, comment.place
         before = len(record.steps), record.formula, record.run, record.stones
-        display = Formula((Math(comment.text, place, True, lambda _: place),))
+        display = of_text(comment.text, place, displayed=True)
         self.sentence(parse(Words(place, False, ["so", display])))
         count, record.formula, record.run, stones = before
         if not record.steps[count:] or any(each.role is Role.UNREAD for each in record.steps[count:]):

@@ -41,6 +41,7 @@ def read_document(path: Path, preambles: Sequence[Path] = (), root: Path | None 
     )
     return Document(
         children,
+        {str(page.path): (page.whole or page).text for page in project.pages},
         tuple(dict.fromkeys(project.warnings)),
         tuple(project.files),
         tuple(project.included),

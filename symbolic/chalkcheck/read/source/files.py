@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from pathlib import Path
 
+from chalkcheck.files import is_file, read_text, size_of
 from chalkcheck.messages import InputError, Message
 from chalkcheck.read.source.tree import Missing, Reason
 from chalkcheck.steps import Place
@@ -66,15 +67,15 @@ class Project:
             if path.exists() and not path.is_file():
                 raise InputError("not a regular file", str(path))
             if path.suffix.lower() != ".ipynb":
-                self.count(path.stat().st_size, path)
-            elif path.stat().st_size > MOST_NOTEBOOK_BYTES:
+                self.count(size_of(path), path)
+            elif size_of(path) > MOST_NOTEBOOK_BYTES:
                 limit = f"{MOST_NOTEBOOK_BYTES // 10**6} MB"
                 raise InputError(
                     f"the notebook is larger than the limit of {limit}; clear its outputs", str(path)
                 )
             if self._reads > MOST_INCLUDES:
                 raise InputError(f"the document passes the limit of {MOST_INCLUDES} includes", str(path))
-            text = path.read_text(encoding="utf-8-sig", errors="replace")
+            text = read_text(path)
         except OSError as error:
             raise InputError(f"{error.strerror}", str(path)) from error
         if "\0" in text:
@@ -106,7 +107,7 @@ class Project:
                 path = Path(os.path.normpath(folder / name))
                 if self.holds(path):
                     self.files[path] = None
-                    if os.path.isfile(path):
+                    if is_file(path):
                         return path
         return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
@@ -135,6 +135,7 @@ class Missing:
 @dataclass(frozen=True)
 class Document:
     children: tuple[Node, ...]
+    texts: Mapping[str, str] = field(repr=False)  # of the files that the tree was made from
     warnings: tuple[Message, ...] = ()
     files: tuple[Path, ...] = ()  # all that were read, or looked for
     included: tuple[Path, ...] = ()  # those whose text is in the tree
