@@ -17,7 +17,7 @@ from contextlib import closing
 from functools import reduce
 from pathlib import Path
 
-from chalkcheck.check.workers import Interrupted, Workers
+from chalkcheck.check.pool import Interrupted, Workers
 from chalkcheck.read.query import query_step
 from chalkcheck.terms import INTEGER, REAL, RELATIONS, Op, rational, unbind
 

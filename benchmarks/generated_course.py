@@ -116,7 +116,7 @@ Compare this with Theorem~\ref{thm:shift<n>}, where the shift remains. Finally,
 \[ \half{<2*j> <x> + <2*k>} - <k> = <j> <x> + <k> - <k> = <j> <x> = <j+1> <x> - <x>. \]
 """,
     r"""\section{Sums over rounds}
-The analysis of an online method ends with a sum over the rounds. Let $T \ge 1$ be an integer, and suppose that
+The analysis of an online method ends with a sum over rounds. Let $T \ge 1$ be an integer, and suppose that
 $0 \le <y>_t \le <j>$ for every round $t$. We think of $<y>_t$ as the loss, and of $T$ as the horizon.
 
 \begin{lemma}\label{lem:sum<n>}

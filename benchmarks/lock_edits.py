@@ -24,11 +24,11 @@ from typing import NamedTuple
 
 from planted_slips import slipped
 
-from chalkcheck.check.accounts import account_of
 from chalkcheck.check.lock.entries import Lock
 from chalkcheck.check.lock.updating import updated
-from chalkcheck.check.review import Review, review
+from chalkcheck.check.review import Review
 from chalkcheck.check.settings import Settings
+from chalkcheck.check.workspace import Workspace
 from chalkcheck.read.source import tree
 from chalkcheck.read.source.document import read_document
 from chalkcheck.report.plain import tally
@@ -80,7 +80,8 @@ class Notes:
 
     def __init__(self, file: str, settings: Settings) -> None:
         self.file, self.settings, self.text = file, settings, Path(file).read_text("utf-8")
-        first = review(account_of([file], settings), Lock())
+        with Workspace(settings) as workspace:
+            _, first = workspace.check([file], Lock())
         self.lock, self.findings = updated(first.comparison), [each.finding for each in first.diagnostics]
         document = read_document(Path(file), list(map(Path, settings.preamble)), Path.cwd())
         starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
@@ -193,7 +194,8 @@ def made(edit: Edit) -> Iterator[str]:
 
 def reviewed(edit: Edit, notes: Notes) -> Review:
     with made(edit) as file:
-        return review(account_of([file], notes.settings), notes.lock, notes.settings)
+        with Workspace(notes.settings) as workspace:
+            return workspace.check([file], notes.lock)[1]
 
 
 def try_edits(name: str, edits: Sequence[Edit], course: dict[str, Notes], status: int) -> int:

@@ -16,7 +16,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from chalkcheck.check.workers import Interrupted, Workers
+from chalkcheck.check.pool import Interrupted, Workers
 from chalkcheck.prove.search import Prover
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.refute.stress.harness import stress_sequent

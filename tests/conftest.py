@@ -4,9 +4,9 @@ from unittest.mock import patch
 
 import pytest
 
-from chalkcheck.check.run import check_paths
 from chalkcheck.check.settings import Settings
 from chalkcheck.check.stress import run_experiments
+from chalkcheck.check.workspace import check_paths
 from chalkcheck.refute.stress.harness import stress_sequent
 
 PROOFS = Path(__file__).parents[1] / "proofs"

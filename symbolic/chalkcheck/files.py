@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -26,6 +26,10 @@ def buffer_of(path: str | Path) -> bytes | None:
     return buffers.get(os.path.realpath(path)) if buffers else None
 
 
+def has_buffers() -> bool:
+    return bool(_buffers.get())
+
+
 def is_file(path: str | Path) -> bool:
     return os.path.isfile(path) or buffer_of(path) is not None
 
@@ -41,6 +45,16 @@ def opened(path: str | Path) -> io.BufferedReader | io.BytesIO:
 def read_text(path: str | Path) -> str:
     with io.TextIOWrapper(opened(path), "utf-8-sig", "replace") as file:
         return file.read()
+
+
+def stamps(files: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """The time and the size of each that exists."""
+    found = {}
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)
+            found[file] = (status.st_mtime_ns, status.st_size)
+    return found
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Account
-from chalkcheck.check.judging import Judges
 from chalkcheck.check.review import Review, review
+from chalkcheck.check.scheduler import Scheduler
 from chalkcheck.check.settings import Settings
 from chalkcheck.report.markdown import markdown_report
 from chalkcheck.report.text import text_report
@@ -34,7 +34,7 @@ def verify(proof: Proof) -> Verification:
     """Check the steps of a proof so far, and those of the proofs whose results it uses."""
     script = script_of([proof])
     steps = [step for each in (*script.imports, script) for step in each.steps]
-    with closing(Judges(Settings(), None)) as judges:
-        results = judges.results(steps)
+    with closing(Scheduler(Settings())) as scheduler:
+        results = scheduler.results(steps)
     describer = Describer("", {step.key: step for step in steps})
     return Verification(review(Account(findings=tuple(map(describer.finding, results))), None))

@@ -1,8 +1,8 @@
 """The library's own scripts. Those that it takes from the course are in course/test_course.py."""
 
 from chalkcheck.check.indexing import ROOT, THEOREMS, candidates, objections
-from chalkcheck.check.run import check_paths
 from chalkcheck.check.settings import Settings
+from chalkcheck.check.workspace import check_paths
 from chalkcheck.library.index import theorems
 from chalkcheck.steps import Role, Verdict
 

@@ -17,7 +17,7 @@ class InProcess:
     def __init__(self, *_):
         self.warm_up = self.close = lambda *_: None
 
-    def call(self, step, seconds):
+    def call(self, step, *_):
         if (digest := exact_digest(step)) not in self.outcomes:
             self.outcomes[digest] = judge(step)
         return self.outcomes[digest]
@@ -73,5 +73,5 @@ class Project:
 @pytest.fixture
 def project(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("chalkcheck.check.judging.Workers", InProcess)
+    monkeypatch.setattr("chalkcheck.check.scheduler.Workers", InProcess)
     return Project(capsys)

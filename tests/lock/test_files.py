@@ -148,8 +148,8 @@ def test_a_second_check_of_an_excused_edit_reads_nothing(project):
     project.edit("a.tex", "2 m", "m + m")
     code = (
         "import sys, time; from chalkcheck.cli import run; time.sleep(0.05); status = run(['check', '.']); "
-        "print(status, sorted(sys.modules.keys() & {'chalkcheck.read.notes', 'chalkcheck.check.judging'}))"
+        "print(status, sorted(sys.modules.keys() & {'chalkcheck.read.notes', 'chalkcheck.check.scheduler'}))"
     )
     outputs = [subprocess.check_output([sys.executable, "-c", code], text=True) for _ in range(2)]
-    assert outputs[0].endswith("0 ['chalkcheck.check.judging', 'chalkcheck.read.notes']\n")
+    assert outputs[0].endswith("0 ['chalkcheck.check.scheduler', 'chalkcheck.read.notes']\n")
     assert outputs[1].endswith("0 []\n")

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from chalkcheck.check import workers as module
-from chalkcheck.check.workers import Interrupted, Workers
+from chalkcheck.check.pool import Interrupted, Workers
 
 PID = "__import__('os').getpid()"
 PATIENCE = 120
@@ -146,7 +146,7 @@ def test_a_busy_worker_dies_with_a_parent_that_is_killed(tmp_path, work, seconds
     task = f"import os; open('pid', 'w').write(str(os.getpid()))\n{work}"
     script = tmp_path / "unguarded.py"
     script.write_text(
-        f"from chalkcheck.check.workers import Workers\nWorkers('builtins:exec').call({task!r}, {seconds})"
+        f"from chalkcheck.check.pool import Workers\nWorkers('builtins:exec').call({task!r}, {seconds})"
     )
     with subprocess.Popen([sys.executable, script], cwd=tmp_path) as parent:
         wait_until(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())

@@ -109,6 +109,6 @@ def test_workers_find_what_one_process_does_and_a_step_that_they_lose_is_inconcl
     assert stress("bounds.py", "--jobs", "1") == 0
     alone = capsys.readouterr().out
     assert (stress("bounds.py", "--jobs", "2"), capsys.readouterr().out) == (0, alone)
-    monkeypatch.setattr("chalkcheck.check.workers._START", "raise SystemExit(9)")
+    monkeypatch.setattr("chalkcheck.check.pool._START", "raise SystemExit(9)")
     assert stress("bounds.py", "--jobs", "2") == 3
     assert "died (status 9)" in capsys.readouterr().out

@@ -1,7 +1,7 @@
 """What earlier runs found, kept in the user's cache folder.
 
-It is not kept in the project, so that a cloned course cannot bring verdicts with it. Entries are JSON, each
-in a file of its own that is written atomically and sealed with a checksum: whatever is amiss is a miss.
+It is not kept in the project, so that a cloned course cannot bring verdicts with it. Each entry is
+a file of its own that is written atomically and sealed with a checksum: whatever is amiss is a miss.
 """
 
 import json
@@ -9,11 +9,12 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -33,30 +34,39 @@ class Cache:
         self._folder = Path(home, f"checker-{checker_version()}").absolute()
 
     def get(self, key: str) -> Any:
-        if not self._reads:
-            return None
-        try:
-            seal, _, text = self._path(key).read_text(encoding="utf-8").partition("\n")
-            return json.loads(text) if seal == self._seal(key, text) else None
-        except (OSError, ValueError):
-            return None
+        return next(map(json.loads, self.get_parts(key)), None)
 
     def put(self, key: str, value: object) -> None:
-        """Dataclasses are kept as dictionaries. A cache that cannot be written costs only time."""
+        """Dataclasses are kept as dictionaries."""
+        if self._writes:
+            self.put_parts(key, [json.dumps(value, default=vars, separators=(",", ":")).encode()])
+
+    def get_parts(self, key: str) -> list[bytes]:
+        with suppress(OSError):
+            if self._reads:
+                with open(self._path(key), "rb") as file:
+                    seal, sizes = file.readline(), file.readline()
+                    if seal == self._seal(key, sizes, body := file.read()):
+                        ends = accumulate(map(int, sizes.split()), initial=0)
+                        return [body[start:end] for start, end in pairwise(ends)]
+        return []
+
+    def put_parts(self, key: str, parts: Sequence[bytes]) -> None:
+        """A cache that cannot be written costs only time."""
         if not self._writes:
             return
-        text = json.dumps(value, default=vars, separators=(",", ":"))
+        sizes, body = b" ".join(b"%d" % len(part) for part in parts) + b"\n", b"".join(parts)
         with suppress(OSError):
             if not self._folder.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
                 self._sweep()
-            write_atomically(self._path(key), f"{self._seal(key, text)}\n{text}")
+            write_atomically(Path(self._path(key)), self._seal(key, sizes, body) + sizes + body)
 
-    def _path(self, key: str) -> Path:
-        return self._folder / _digest([key])
+    def _path(self, key: str) -> str:
+        return os.path.join(self._folder, _digest([key]))
 
-    def _seal(self, key: str, text: str) -> str:
-        return _digest([self._folder.name, key, text])
+    def _seal(self, key: str, sizes: bytes, body: bytes) -> bytes:
+        return _digest([self._folder.name, key, repr(sizes), sha256(body).hexdigest()]).encode() + b"\n"
 
     def _sweep(self) -> None:
         for folder in self._folder.parent.glob("checker-" + "[0-9a-f]" * 32):

@@ -55,6 +55,7 @@ class Describer:
             meaning=meaning_of(step),
             pin=pin,
             entry=self._entries.get(step.key),
+            span=replace(self._placed(step.place), source=""),
             flaw=place if alarm else None,
             fix=replace(alarm.fix, place=self._placed(alarm.fix.place)) if alarm and alarm.fix else None,
         )

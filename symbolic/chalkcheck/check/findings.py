@@ -42,6 +42,7 @@ class Finding:
     meaning: str = ""  # a digest of the claim with the definitions and assumptions on its symbols
     pin: Pin | None = None
     entry: int | None = None  # in notes, the position of its formula in the snapshot of its document
+    span: Place | None = None  # of the step, without the text of its line
     flaw: Place | None = None  # the part that an alarm points to, if it points to one
     fix: Fix | None = None
 
@@ -105,6 +106,7 @@ def _finding_from(data: Mapping[str, Any]) -> Finding:
         outcome=outcome_from(data["outcome"]),
         rests_on=tuple(Ground(**each) for each in data["rests_on"]),
         pin=data["pin"] and pin_from(data["pin"]),
+        span=data["span"] and Place(**data["span"]),
         flaw=data["flaw"] and Place(**data["flaw"]),
         fix=data["fix"] and Fix(Place(**data["fix"]["place"]), data["fix"]["text"]),
     )

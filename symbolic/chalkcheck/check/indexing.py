@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from chalkcheck.check.judging import Judges
+from chalkcheck.check.scheduler import Scheduler
 from chalkcheck.check.settings import Settings
 from chalkcheck.files import write_atomically
 from chalkcheck.kernel.sequent import Lemma
@@ -120,8 +120,8 @@ def _refusal(step: Step, text: str) -> InputError:
 
 def judged(offered: Sequence[Candidate], settings: Settings) -> dict[str, Result]:
     steps = {step.key: step for candidate in offered for step in candidate.steps}
-    with closing(Judges(settings, None)) as judges:
-        return {result.step.key: result for result in judges.results(list(steps.values()))}
+    with closing(Scheduler(settings)) as scheduler:
+        return {result.step.key: result for result in scheduler.results(list(steps.values()))}
 
 
 def write_index(offered: Sequence[Candidate], settings: Settings, path: Path = INDEX) -> None:

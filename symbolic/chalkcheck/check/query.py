@@ -8,9 +8,9 @@ from functools import cache
 
 from chalkcheck.check.describing import Describer
 from chalkcheck.check.findings import Finding
-from chalkcheck.check.judging import JUDGE, outcome_of
+from chalkcheck.check.pool import Workers
+from chalkcheck.check.scheduler import JUDGE, outcome_of
 from chalkcheck.check.settings import Settings
-from chalkcheck.check.workers import Workers
 from chalkcheck.steps import Result
 
 

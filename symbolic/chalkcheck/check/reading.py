@@ -1,25 +1,29 @@
 """From a source, be it a script or notes, to the steps that it answers for."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import chdir, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import chdir
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from chalkcheck.check.audience import Audience
 from chalkcheck.check.findings import Account
 from chalkcheck.check.lock.editions import edition_of
 from chalkcheck.check.lock.entries import Pin, Snapshot
 from chalkcheck.check.purity import is_pure
 from chalkcheck.check.references import obligations
-from chalkcheck.check.settings import Settings
+from chalkcheck.check.settings import LONGEST_TIMEOUT, Settings
+from chalkcheck.check.shelves import Shelves
 from chalkcheck.check.sources import is_fragment, is_script, main_documents_around, root_of
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError, Message
 from chalkcheck.steps import Step
 
 if TYPE_CHECKING:
+    from chalkcheck.check.pool import Workers
     from chalkcheck.read.notes import Notes
+    from chalkcheck.read.source.tree import Document
     from chalkcheck.script.load import Script
 
 
@@ -38,16 +42,31 @@ class Intake:
 
 
 class Reader:
-    def __init__(self, settings: Settings) -> None:
-        self._preambles = tuple(map(Path, settings.preamble))
-        self._notes: dict[str, Notes] = {}
-        self._ignore = settings.ignore
-        self._steps_of = cache(self._lint)
-        self._snapshot_of = cache(self._take_snapshot)
+    """It reads each document once. Scripts that are run `apart` can neither harm this process nor linger."""
+
+    def __init__(self, settings: Settings, shelves: Shelves | None = None, *, apart: bool = False) -> None:
+        self._settings, self._preambles = settings, tuple(map(Path, settings.preamble))
+        self._shelves, self._apart = shelves or Shelves(settings, lasting=False), apart
+        self._runner: Workers | None = None
+        self._documents: dict[tuple[str, tuple[str, ...]], Document] = {}
+        self._notes: dict[tuple[str, tuple[str, ...]], Notes] = {}
+        self._steps: dict[str, list[Step]] = {}
+        self._snapshots: dict[str, tuple[Snapshot, dict[str, int]]] = {}
+        self.audience = Audience()
+        self.heard: Callable[[str, Sequence[Step]], None] = lambda *_: (
+            None
+        )  # of steps as soon as they are read
+
+    def close(self) -> None:
+        if self._runner:
+            self._runner.close()
+            self._runner = None
 
     def read(self, source: str) -> Intake:
         try:
-            return self._read_script(source) if is_script(source) else self._read_notes(source)
+            if not is_script(source):
+                return self._read_notes(source)
+            return self._run_apart(source) if self._apart else self._read_script(source)
         except InputError as error:
             message = replace(error.message, file=relative(error.message.file or source))
         except Exception as error:  # A fault of ours in one file must not cost the results of the others.
@@ -65,30 +84,70 @@ class Reader:
         )
         return Intake(account, tuple(self._steps_of(source)), entries=entries)
 
-    def _lint(self, source: str) -> list[Step]:
+    def _steps_of(self, source: str) -> list[Step]:
         from chalkcheck.rules.linting import linted
 
-        return linted(self.notes_in(source), self._ignore)
+        if source not in self._steps:
+            self._steps[source] = linted(self.notes_in(source), self._settings.ignore)
+        return self._steps[source]
 
-    def _take_snapshot(self, source: str) -> tuple[Snapshot, dict[str, int]]:
+    def _snapshot_of(self, source: str) -> tuple[Snapshot, dict[str, int]]:
         from chalkcheck.check.lock.taking import snapshot_of
 
-        return snapshot_of(self.notes_in(source), source, _names(*self._preambles), self._steps_of(source))
+        if source not in self._snapshots:
+            notes, preambles = self.notes_in(source), _names(*self._preambles)
+            self._snapshots[source] = snapshot_of(notes, source, preambles, self._steps_of(source))
+        return self._snapshots[source]
 
-    def notes_in(self, source: str) -> "Notes":
-        from chalkcheck.read.notes import read_notes
+    def _tree_of(self, source: str, preambles: tuple[str, ...]) -> "Document":
+        from chalkcheck.read.source.document import read_document
 
-        if source not in self._notes:
-            self._notes[source] = read_notes(Path(source), self._preambles, root_of(source))
-        return self._notes[source]
+        if (key := (source, preambles)) not in self._documents:
+            self._documents[key] = read_document(Path(source), list(map(Path, preambles)), root_of(source))
+        return self._documents[key]
 
-    def document_of(self, notes: str) -> str:
-        """A part of a document is read with the whole, which has its macros."""
-        for document in main_documents_around(notes):
-            with suppress(InputError):
-                if notes in _names(*self.notes_in(document).included):
+    def notes_in(self, source: str, preambles: Sequence[str] | None = None) -> "Notes":
+        from chalkcheck.check.portions.walk import notes_of
+        from chalkcheck.read.notes import Notes
+        from chalkcheck.read.scope.walk import Walk
+
+        key = source, _names(*(self._preambles if preambles is None else preambles))
+        if key not in self._notes:
+            document = self._tree_of(*key)
+            if self._shelves.are_of_use:
+                shelf = self._shelves.take(source)
+                self._notes[key] = notes_of(document, shelf, partial(self.heard, source))
+                self._shelves.keep(source, shelf)
+            else:
+                self._notes[key] = Notes(document, Walk(document))
+            self.audience.read(self._notes[key])
+        return self._notes[key]
+
+    def document_of(self, notes: str, formerly: str = "") -> str:
+        """A part of a document is read with the whole, which has its macros.
+
+        It stays with the one that it was `formerly` part of, even while that cannot be read.
+        """
+        for document in sorted(main_documents_around(notes), key=lambda each: each != formerly):
+            try:
+                if notes in _names(*self._tree_of(document, _names(*self._preambles)).included):
+                    return document
+            except InputError:
+                if document == formerly:
                     return document
         return notes
+
+    def _run_apart(self, source: str) -> Intake:
+        from chalkcheck.check.pool import Interrupted, Workers
+
+        self._runner = self._runner or Workers(f"{__name__}:intake_of", programs=True)
+        try:
+            intake = self._runner.call((source, self._settings), LONGEST_TIMEOUT, self.audience.is_stale)
+        except Interrupted as cause:
+            self.audience.attend()
+            raise InputError(f"it could not be run. {cause}", source) from None
+        assert isinstance(intake, Intake)
+        return intake
 
     def _read_script(self, source: str) -> Intake:
         from chalkcheck.script.load import load_script
@@ -121,7 +180,18 @@ class Reader:
             snapshots=(Snapshot(source, edition_of(_names(*files), _names(*files))),),
             repeatable=repeatable,
         )
-        return Intake(account, tuple(steps), _borrowed(steps, known), pins, script)
+        return Intake(account, tuple(steps), premises_of(steps, known), pins, script)
+
+
+def intake_of(request: tuple[str, Settings]) -> Intake:
+    """What a worker does with a script. SymPy's objects stay with it."""
+    source, settings = request
+    return replace(_reader_for(settings).read(source), script=None)
+
+
+@cache
+def _reader_for(settings: Settings) -> Reader:
+    return Reader(settings)
 
 
 def _names(*paths: str | Path) -> tuple[str, ...]:
@@ -140,7 +210,8 @@ def _imported(used: Sequence["Script"], script: "Script", source: str) -> tuple[
     return _names(*(document.file for each in used for document in each.documents), *beside)
 
 
-def _borrowed(steps: Sequence[Step], known: Mapping[str, Step]) -> tuple[Step, ...]:
+def premises_of(steps: Sequence[Step], known: Mapping[str, Step]) -> tuple[Step, ...]:
+    """The other steps that these may rest on, however indirectly."""
     reached, keys = list(steps), {step.key for step in steps}
     for step in reached:
         for premise in step.premises:

@@ -11,6 +11,7 @@ from chalkcheck.check.lock.editions import text_of
 from chalkcheck.check.lock.entries import Lock, Record
 from chalkcheck.check.lock.marking import Change
 from chalkcheck.check.lock.present import Present
+from chalkcheck.check.lock.questions import Answers
 from chalkcheck.check.settings import Settings
 from chalkcheck.check.sources import is_script
 from chalkcheck.messages import Message
@@ -73,10 +74,12 @@ class Review:
         return 2 if self.errors else int(self.warnings_fail or any(each.fails for each in self.diagnostics))
 
 
-def review(account: Account, lock: Lock | None, settings: Settings | None = None) -> Review:
-    """With a lock, this may ask the workers whether an edited formula says what it did."""
+def review(
+    account: Account, lock: Lock | None, settings: Settings | None = None, answers: Answers = lambda *_: ()
+) -> Review:
+    """With a lock, a workspace's `answers` tell whether an edited formula says what it did."""
     settings = settings or Settings()
-    comparison = None if lock is None else Comparison(lock, Present(account), settings)
+    comparison = None if lock is None else Comparison(lock, Present(account), settings, answers)
     if comparison:
         diagnostics = _in_order(list(_of_steps(comparison)), list(_of_other_formulas(comparison)))
     else:

@@ -10,7 +10,7 @@ from pathlib import Path
 from chalkcheck.check.findings import Account
 from chalkcheck.check.purity import imported_packages, parsed
 from chalkcheck.check.settings import Settings
-from chalkcheck.files import relative
+from chalkcheck.files import is_file, opened, relative
 from chalkcheck.messages import InputError
 
 NOTES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
@@ -56,7 +56,7 @@ def find_sources(paths: Sequence[str | Path], settings: Settings) -> list[str]:
 def _expand(path: Path, settings: Settings) -> Iterator[Path]:
     if path.is_dir():
         yield from _walk(path, settings.exclude)
-    elif not path.is_file():
+    elif not is_file(path):
         raise InputError("not a regular file" if path.exists() else "no such file or folder", str(path))
     elif is_script(path.name) or path.suffix.lower() in NOTES + _ONLY_IF_NAMED:
         yield path
@@ -73,6 +73,13 @@ def _walk(folder: Path, exclude: Sequence[str]) -> Iterator[Path]:
             yield from _walk(path, exclude)
         elif path.is_file() and _is_ours(path):
             yield path
+
+
+def would_be_found(file: str, settings: Settings) -> bool:
+    """Would a check of its project's folder take it in? It need not have been saved."""
+    path = Path(file)
+    excluded = any(_is_excluded(each, settings.exclude) for each in (path, *path.parents[:-1]))
+    return not excluded and is_file(path) and _is_ours(path)
 
 
 def _is_ours(file: Path) -> bool:
@@ -93,7 +100,7 @@ def _is_installed_software(folder: Path) -> bool:
 def _is_main_document(path: Path) -> bool:
     if path.suffix.lower() != ".tex":
         return False
-    with path.open("rb") as file:
+    with opened(path) as file:
         return bool(_MAIN_DOCUMENT.search(file.read(20_000)))
 
 

@@ -10,9 +10,9 @@ from difflib import get_close_matches
 from inspect import getdoc
 from pathlib import Path
 
+from chalkcheck.check.pool import Interrupted, Workers, cores
 from chalkcheck.check.settings import LONGEST_TIMEOUT, load_settings
 from chalkcheck.check.sources import find_sources, is_script
-from chalkcheck.check.workers import Interrupted, Workers, cores
 from chalkcheck.files import relative
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.messages import InputError

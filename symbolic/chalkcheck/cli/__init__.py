@@ -14,7 +14,7 @@ from chalkcheck.cli.streams import OutputError
 from chalkcheck.cli.terminal import complain, message_of, prepare_process
 from chalkcheck.messages import InputError, Message
 
-COMMANDS = ("check", "claim", "context", "handout", "library", "stress", "lock", "watch")
+COMMANDS = ("check", "claim", "context", "handout", "library", "stress", "lock", "watch", "server")
 
 
 class _Parser(argparse.ArgumentParser):

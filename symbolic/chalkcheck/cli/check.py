@@ -2,15 +2,17 @@
 
 import argparse
 import os
-from dataclasses import replace
+from collections.abc import Callable
 
-from chalkcheck.check.accounts import account_of
+from chalkcheck.check.audience import Audience
 from chalkcheck.check.findings import Account
-from chalkcheck.check.lock.file import locks_elsewhere, read_lock, with_main_documents
-from chalkcheck.check.review import Review, review
+from chalkcheck.check.lock.file import read_lock
+from chalkcheck.check.review import Review
+from chalkcheck.check.workspace import Workspace
 from chalkcheck.cli.options import add_checking_options, settings_from
 from chalkcheck.cli.terminal import complain, progress_bar, wants_colour
 from chalkcheck.messages import InputError
+from chalkcheck.report.concise import concise_report
 from chalkcheck.report.github import github_report, job_summary
 from chalkcheck.report.json import json_report
 from chalkcheck.report.text import text_report
@@ -20,7 +22,12 @@ from chalkcheck.steps import Verdict
 def configure(parser: argparse.ArgumentParser) -> None:
     add_checking_options(parser)
     add = parser.add_argument
-    add("--format", choices=("text", "json", "github", "html"), default="text", help="default: text")
+    add(
+        "--format",
+        choices=("text", "concise", "json", "github", "html"),
+        default="text",
+        help="default: text",
+    )
     add("--strict", action="store_true", help="fail on warnings too")
     about = "list the steps with these verdicts too, as in open,unread; or all"
     add("--show", type=_verdicts, default=(), metavar="VERDICTS", help=about)
@@ -28,20 +35,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return check(arguments)[1].status
+    with Workspace(settings_from(arguments)) as workspace:
+        return check(arguments, workspace)[1].status
 
 
-def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
-    settings, lock = settings_from(arguments), read_lock()
+def check(
+    arguments: argparse.Namespace, workspace: Workspace, is_stale: Callable[[], bool] = bool
+) -> tuple[Account, Review]:
+    lock = read_lock()
     with progress_bar() as progress:
-        account = account_of(with_main_documents(arguments.paths or settings.paths, lock), settings, progress)
-    if lock is None:
-        account = replace(account, warnings=(*account.warnings, *locks_elsewhere(account.sources)))
-    reviewed = review(account, lock, settings)
+        workspace.begin(Audience(progress, is_stale))
+        account, reviewed = workspace.check(arguments.paths, lock)
     if arguments.format == "json":
         print(json_report(reviewed))
     elif arguments.format == "github":
         _tell_github(reviewed)
+    elif arguments.format == "concise":
+        print(*concise_report(reviewed, arguments.show), sep="", end="")
     elif arguments.format == "html":
         from chalkcheck.report.html import html_report
 

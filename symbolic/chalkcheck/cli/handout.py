@@ -19,7 +19,7 @@ from chalkcheck.messages import InputError, Message
 from chalkcheck.report.plain import causes, counted, harmless
 
 if TYPE_CHECKING:
-    from chalkcheck.check.run import Run
+    from chalkcheck.check.checker import Run
     from chalkcheck.report.handout import Course, Edition
 
 _WIDTHS = (15, 100)
@@ -58,9 +58,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from chalkcheck.check.run import check_paths
+    from chalkcheck.check.audience import Audience
     from chalkcheck.check.sources import find_sources, is_script
     from chalkcheck.check.stress import run_experiments
+    from chalkcheck.check.workspace import check_paths
     from chalkcheck.report.handout import Course, Edition
     from chalkcheck.report.handout.contents import contents_of
     from chalkcheck.report.handout.macros import macros_of
@@ -82,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
         width=arguments.width,
     )
     with progress_bar() as progress:
-        checked = contents.arranged(check_paths(scripts, settings, progress))
+        checked = contents.arranged(check_paths(scripts, settings, Audience(progress)))
     for error in checked.account.errors:
         complain(error)
     if checked.account.errors:

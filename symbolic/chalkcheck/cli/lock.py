@@ -4,15 +4,13 @@ The entries of other files are kept.
 """
 
 import argparse
-from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.check.accounts import account_of
+from chalkcheck.check.audience import Audience
 from chalkcheck.check.lock.entries import Lock
 from chalkcheck.check.lock.file import LOCK_FILE, read_lock, with_main_documents, write_lock
-from chalkcheck.check.lock.regressions import Regression
-from chalkcheck.check.lock.updating import updated
-from chalkcheck.check.review import review
+from chalkcheck.check.lock.updating import all_but, updated
+from chalkcheck.check.workspace import Workspace
 from chalkcheck.cli.options import add_checking_options, settings_from
 from chalkcheck.cli.terminal import complain, progress_bar
 from chalkcheck.files import relative
@@ -35,27 +33,20 @@ def run(arguments: argparse.Namespace) -> int:
     if lock and files and not settings.preamble:  # The command that the report names has none.
         editions = (lock.editions[name] for name in map(relative, paths) if name in lock.editions)
         settings = replace(settings, preamble=next((each.preambles for each in editions), ()))
-    with progress_bar() as progress:
-        account = account_of(paths, settings, progress)
-    # The lock is read again, as another command may have locked other files meanwhile.
-    reviewed = review(account, read_lock() or Lock(), settings)
+    with Workspace(settings) as workspace, progress_bar() as progress:
+        workspace.begin(Audience(progress))
+        account = workspace.account(paths)
+        # The lock is read again, as another command may have locked other files meanwhile.
+        reviewed = workspace.review(account, read_lock() or Lock())
     for error in reviewed.errors:
         complain(error)
     if reviewed.errors:
         return 2
     assert reviewed.comparison is not None
-    refused = _refused(reviewed.comparison.regressions, arguments.accept)
+    refused = all_but(reviewed.comparison.regressions, arguments.accept)
     write_lock(updated(reviewed.comparison, paths, refused))
     print(lock_report(reviewed, LOCK_FILE, {(each.file, each.line) for each in refused}))
     return 0
-
-
-def _refused(regressions: Sequence[Regression], accepted: Sequence[tuple[str, int]]) -> list[Regression]:
-    places = {(each.file, each.line) for each in regressions}
-    for place in accepted:
-        if place not in places:
-            raise InputError("there is no regression to accept here; `chalkcheck check` lists them", *place)
-    return [each for each in regressions if accepted and (each.file, each.line) not in accepted]
 
 
 def _place(text: str) -> tuple[str, int]:

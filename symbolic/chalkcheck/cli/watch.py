@@ -1,25 +1,20 @@
 """Check again whenever a file changes, until Ctrl-C."""
 
 import argparse
-import os
-import signal
 import sys
 import time
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from chalkcheck.check.audience import Stale
 from chalkcheck.check.lock.file import LOCK_FILE
 from chalkcheck.check.settings import SETTINGS_FILES
 from chalkcheck.check.sources import find_sources
+from chalkcheck.check.workspace import Workspace
 from chalkcheck.cli.check import check, configure
 from chalkcheck.cli.options import settings_from
-from chalkcheck.cli.streams import OutputError
-from chalkcheck.cli.terminal import complain, message_of, prepare_process
+from chalkcheck.cli.terminal import complain, message_of
+from chalkcheck.files import stamps
 from chalkcheck.messages import InputError
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
 
 __all__ = ["configure", "run"]
 
@@ -28,58 +23,42 @@ _PAUSE = 0.25  # seconds between looks
 
 def run(arguments: argparse.Namespace) -> int:
     # Bad usage ends the command; later trouble does not.
-    find_sources(arguments.paths, settings_from(arguments))
+    find_sources(arguments.paths, settings := settings_from(arguments))
     files: set[str] = {LOCK_FILE, *SETTINGS_FILES}
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), Workspace(settings, lasting=True) as workspace:
         while True:
-            seen = _stamps(files | _sources(arguments))
-            if sys.stdout.isatty():
-                print("\x1b[H\x1b[2J", end="", flush=True)
-            began = time.time_ns()
-            files.update(_check_afresh(arguments))
-            print(f"Checked at {time.strftime('%X')}. Watching for changes; Ctrl-C ends it.", flush=True)
-            # A file that came to light in this check is as it was read, unless it was saved since.
-            seen = {
-                file: stamp for file, stamp in _stamps(files).items() if not began < stamp[0] < time.time_ns()
-            } | seen
-            while _stamps(files | _sources(arguments)) == seen:
-                time.sleep(_PAUSE)
+            with suppress(Stale):
+                _check_and_wait(arguments, workspace, files)
             time.sleep(_PAUSE)  # Let the editor finish saving.
     return 0
 
 
-def _check_afresh(arguments: argparse.Namespace) -> tuple[str, ...]:
-    """The files that were read. It takes a new process, as Python never imports a module twice."""
-    from multiprocessing import get_context
+def _check_and_wait(arguments: argparse.Namespace, workspace: Workspace, files: set[str]) -> None:
+    """The files that come to light are added to those that are watched."""
+    seen, began = stamps(files | _sources(arguments)), time.time_ns()
+    looked = time.monotonic()
 
-    context = get_context("spawn")
-    incoming, outgoing = context.Pipe(duplex=False)
-    process = context.Process(target=_check_and_tell, args=(arguments, outgoing))
-    process.start()
-    outgoing.close()
+    def is_stale() -> bool:
+        nonlocal looked
+        if time.monotonic() < looked + _PAUSE:
+            return False
+        if stamps(seen) != seen:
+            return True
+        looked = time.monotonic()
+        return False
+
+    if sys.stdout.isatty():
+        print("\x1b[H\x1b[2J", end="", flush=True)
     try:
-        if isinstance(answer := incoming.recv(), OutputError):
-            raise answer
-        return tuple(answer)
-    except EOFError:
-        return ()
-    except KeyboardInterrupt:
-        process.terminate()
-        raise
-    finally:
-        process.join()
-
-
-def _check_and_tell(arguments: argparse.Namespace, outgoing: "Connection") -> None:
-    prepare_process()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The watcher hears Ctrl-C too, and passes it on.
-    with suppress(KeyboardInterrupt):
-        try:
-            outgoing.send(check(arguments)[0].files)
-        except (InputError, OSError) as error:
-            complain(message_of(error))
-        except OutputError as error:
-            outgoing.send(error)
+        workspace.configure(settings_from(arguments))
+        files.update(check(arguments, workspace, is_stale)[0].files)
+    except (InputError, OSError) as error:
+        complain(message_of(error))
+    print(f"Checked at {time.strftime('%X')}. Watching for changes; Ctrl-C ends it.", flush=True)
+    # A file that came to light in this check is as it was read, unless it was saved since.
+    seen = {file: at for file, at in stamps(files).items() if not began < at[0] < time.time_ns()} | seen
+    while stamps(files | _sources(arguments)) == seen:
+        time.sleep(_PAUSE)
 
 
 def _sources(arguments: argparse.Namespace) -> set[str]:
@@ -87,12 +66,3 @@ def _sources(arguments: argparse.Namespace) -> set[str]:
         return set(find_sources(arguments.paths, settings_from(arguments)))
     except InputError:
         return set()
-
-
-def _stamps(files: Iterable[str]) -> dict[str, tuple[int, int]]:
-    stamps = {}
-    for file in files:
-        with suppress(OSError):
-            status = os.stat(file)
-            stamps[file] = (status.st_mtime_ns, status.st_size)
-    return stamps

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, chdir, nullcontext
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,12 @@ from typing import Any
 import pytest
 from filelock import FileLock
 
-from chalkcheck.check.accounts import account_of
 from chalkcheck.check.findings import Account
-from chalkcheck.check.lock.file import locks_elsewhere, read_lock, with_main_documents
-from chalkcheck.check.reading import Reader
-from chalkcheck.check.review import Review, review
+from chalkcheck.check.lock.file import read_lock
+from chalkcheck.check.review import Review
 from chalkcheck.check.settings import load_settings
 from chalkcheck.check.sources import find_sources, is_script
+from chalkcheck.check.workspace import Workspace
 from chalkcheck.messages import InputError, Message
 from chalkcheck.report.plain import causes, harmless, is_news
 from chalkcheck.report.text import describe
@@ -38,11 +36,17 @@ class Course:
         self._folder = config.invocation_params.dir  # Other tests may change the working folder.
 
     @cached_property
+    def _workspace(self) -> Workspace:
+        """What is read to name the tests is not read again to check them."""
+        with chdir(self._folder):
+            return Workspace(load_settings())
+
+    @cached_property
     def _sources(self) -> dict[Path, str]:
         named = [Path(argument.partition("::")[0]) for argument in self._config.args]
         with chdir(self._folder):
             try:
-                settings = load_settings()
+                settings = self._workspace.settings
                 unasked = self._config.args_source is pytest.Config.ArgsSource.INVOCATION_DIR
                 sources = find_sources((unasked and settings.paths) or named, settings)
             except InputError as error:
@@ -56,13 +60,11 @@ class Course:
     def checked(self) -> tuple[Account, Review]:
         with chdir(self._folder), self._turn():
             try:
-                settings, lock = load_settings(), read_lock()
-                account = account_of(with_main_documents(list(self._sources.values()), lock), settings)
+                return self._workspace.check(list(self._sources.values()), read_lock())
             except InputError as error:
                 return Account(errors=(error.message,)), Review(())
-            if lock is None:
-                account = replace(account, warnings=(*account.warnings, *locks_elsewhere(account.sources)))
-            return account, review(account, lock, settings)
+            finally:
+                self._workspace.close()  # Its workers would only wait while the other tests run.
 
     @cached_property
     def warnings(self) -> dict[str, list[Message]]:
@@ -78,9 +80,8 @@ class Course:
     def _readers(self) -> dict[str, list[str]]:
         readers: dict[str, list[str]] = {}
         with chdir(self._folder):
-            reader = Reader(load_settings())
             for source in self._sources.values():
-                for file in reader.read(source).account.files:
+                for file in self._workspace.reader.read(source).account.files:
                     readers.setdefault(file, []).append(source)
         return readers
 
@@ -92,7 +93,7 @@ class Course:
 
     def theorems(self, source: str) -> list[str]:
         with chdir(self._folder):
-            intake = Reader(load_settings()).read(source)
+            intake = self._workspace.reader.read(source)
         labels = dict.fromkeys(step.label or _OUTSIDE_THEOREMS for step in intake.steps)
         return ["script"] if intake.account.errors else list(labels)
 

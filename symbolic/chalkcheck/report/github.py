@@ -42,10 +42,10 @@ def job_summary(review: Review, taken: int = 0) -> bytes:
         *(harmless(f"warning: {warning}") for warning in review.warnings),
         *map(harmless, consequences(review.diagnostics)),
     ]
-    block, remark = _code("\n\n".join(entries)), ""
+    block, remark = fenced("\n\n".join(entries)), ""
     if len(_encoded(block)) > room:
         lines = _first_lines(entries, room)
-        block = _code("\n".join(lines))
+        block = fenced("\n".join(lines))
         remark = f"There is room for the first lines of {len(lines)} of {len(entries)}. The log has them all."
     paragraphs = ["### chalkcheck", summary(review), remark, block]
     return _encoded("".join(f"\n{each}\n" for each in paragraphs if each))
@@ -58,7 +58,7 @@ def _first_lines(entries: Sequence[str], room: int) -> list[str]:
     return [line for line, size in zip(lines, sizes, strict=True) if size <= room]
 
 
-def _code(text: str) -> str:
+def fenced(text: str) -> str:
     """No run of backticks in the text is long enough to end the block."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return text and f"{fence}text\n{text}\n{fence}"

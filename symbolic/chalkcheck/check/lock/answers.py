@@ -1,12 +1,9 @@
 """Old text and new are both read by the present reader, and the workers judge whether they are equal."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from difflib import SequenceMatcher
-from pathlib import Path
 
-from chalkcheck.check.judging import Judges
 from chalkcheck.check.lock.editions import Difference
 from chalkcheck.check.lock.entries import Edition
 from chalkcheck.check.lock.lost_facts import has_lost_a_fact
@@ -14,10 +11,9 @@ from chalkcheck.check.lock.pieces import Symbols
 from chalkcheck.check.lock.questions import AreEqual, Question
 from chalkcheck.check.lock.taking import homes_of_steps
 from chalkcheck.check.lock.tokens import is_name, latex_of
-from chalkcheck.check.settings import Settings
-from chalkcheck.check.sources import root_of
+from chalkcheck.check.scheduler import Scheduler
 from chalkcheck.read.formula import Link, Scope, read_formula
-from chalkcheck.read.notes import read_notes
+from chalkcheck.read.notes import Notes
 from chalkcheck.read.source import tree
 from chalkcheck.steps import Origin, Place, Reading, Role, Step, Verdict
 from chalkcheck.terms import Op, SortError, Term, equal
@@ -26,11 +22,9 @@ _MOST_PROBES = 20
 
 
 def answers_to(
-    questions: Sequence[Question], edition: Edition, settings: Settings
+    questions: Sequence[Question], edition: Edition, notes: Notes, scheduler: Scheduler
 ) -> Iterator[tuple[Question, bool]]:
     """The questions are about one document. One that the clock cuts short gets no answer."""
-    document = questions[0].spot.document
-    notes = read_notes(Path(document), tuple(map(Path, edition.preambles)), root_of(document))
     if not all(map(Difference(edition, edition).is_as_it_was, edition.files)):
         return  # It has been saved since it was checked.
     formulas, homes = list(tree.formulas(*notes.document.children)), homes_of_steps(notes)
@@ -51,8 +45,7 @@ def answers_to(
         else:
             trials[question] = replace(trial, key=str(len(trials)))
     if trials:
-        with closing(Judges(settings, None)) as judges:
-            results = judges.results(list(trials.values()))
+        results = scheduler.results(list(trials.values()))
         for question, result in zip(trials, results, strict=True):
             if not result.outcome.interrupted:
                 yield question, result.outcome.verdict is Verdict.PROVED

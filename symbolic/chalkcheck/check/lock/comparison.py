@@ -9,7 +9,7 @@ from chalkcheck.check.lock.entries import Formula, Lock
 from chalkcheck.check.lock.pinning import broken_pins
 from chalkcheck.check.lock.present import Present
 from chalkcheck.check.lock.proofs import Proofs
-from chalkcheck.check.lock.questions import Examiner
+from chalkcheck.check.lock.questions import Answers, Examiner
 from chalkcheck.check.lock.regressions import of_step
 from chalkcheck.check.lock.remains import lost_includes, unread_formulas
 from chalkcheck.check.lock.statements import lost_hypotheses
@@ -18,10 +18,10 @@ from chalkcheck.steps import ALARMS, ESTABLISHED, Origin
 
 
 class Comparison:
-    def __init__(self, lock: Lock, present: Present, settings: Settings) -> None:
+    def __init__(self, lock: Lock, present: Present, settings: Settings, answers: Answers) -> None:
         self.present = present
         self.locked, self.others = _divided(lock, present)
-        locked, examiner = self.locked, Examiner(present.lock.editions, settings)
+        locked, examiner = self.locked, Examiner(present.lock.editions, settings, answers)
         between = cache(lambda name: Difference(lock.editions.get(name), present.lock.editions.get(name)))
 
         def difference(old: Formula) -> Difference:

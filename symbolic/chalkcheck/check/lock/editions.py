@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 
 from chalkcheck.check.cache import code_version
 from chalkcheck.check.lock.entries import Edition
+from chalkcheck.files import read_text
 
 _DEFINES = re.compile(
     r"\\([a-z]*command|[egx]?def|let|[a-z]*environment|if[a-z]*|[a-z]+(true|false)|usepackage)(?![A-Za-z])"
@@ -21,7 +21,7 @@ def digest(*texts: str) -> str:
 
 def text_of(file: str) -> str | None:
     try:
-        return Path(file).read_text(encoding="utf-8-sig", errors="replace")
+        return read_text(file)
     except OSError:
         return None
 

@@ -1,6 +1,6 @@
 """What the text alone cannot settle. The answers are kept, so that a re-check need not read the notes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -40,15 +40,16 @@ class HasLostAFact:
 
 
 Question: TypeAlias = AreEqual | HasLostAFact
+Answers: TypeAlias = Callable[[Sequence[Question], Edition], Iterable[tuple[Question, bool]]]
 
 
 class Examiner:
-    def __init__(self, editions: Mapping[str, Edition], settings: Settings) -> None:
-        self._editions, self._settings = editions, settings
+    def __init__(self, editions: Mapping[str, Edition], settings: Settings, answers: Answers) -> None:
+        self._editions, self._settings, self._answers = editions, settings, answers
 
     def knowing(self, document: str, edition: Edition) -> "Examiner":
         """One that can also answer for notes that only a script has read."""
-        return Examiner({**self._editions, document: edition}, self._settings)
+        return Examiner({**self._editions, document: edition}, self._settings, self._answers)
 
     def affirmed(self, questions: Iterable[Question]) -> set[Question]:
         """Those to which the answer is yes."""
@@ -59,9 +60,7 @@ class Examiner:
         answers: dict[Question, bool | None] = {each: cache.get(key) for each, key in keys.items()}
         unknown = (each for each, answer in answers.items() if answer is None)
         for document, asked in grouped(unknown, lambda each: each.spot.document).items():
-            from chalkcheck.check.lock.answers import answers_to
-
-            for question, answer in answers_to(asked, self._editions[str(document)], self._settings):
+            for question, answer in self._answers(asked, self._editions[str(document)]):
                 answers[question] = answer
                 cache.put(keys[question], answer)
         return {each for each, answer in answers.items() if answer}

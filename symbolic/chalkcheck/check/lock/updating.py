@@ -11,6 +11,7 @@ from chalkcheck.check.lock.comparison import Comparison
 from chalkcheck.check.lock.entries import Edition, Entry, Formula, Lock, Record
 from chalkcheck.check.lock.pieces import Piece
 from chalkcheck.check.lock.regressions import Regression
+from chalkcheck.messages import InputError
 from chalkcheck.steps import ALARMS, ESTABLISHED, Verdict
 
 
@@ -23,6 +24,15 @@ def updated(comparison: Comparison, paths: Sequence[str] = (), refused: Collecti
         editions[document] = _unsettled(present.editions[document], comparison.locked.editions.get(document))
     documents = {entry.document for entry in entries}
     return Lock(entries, {document: each for document, each in editions.items() if document in documents})
+
+
+def all_but(regressions: Sequence[Regression], accepted: Sequence[tuple[str, int]]) -> list[Regression]:
+    """Those to refuse, if the regressions at some lines are accepted. With no line, all are accepted."""
+    places = {(each.file, each.line) for each in regressions}
+    for place in accepted:
+        if place not in places:
+            raise InputError("there is no regression to accept here; `chalkcheck check` lists them", *place)
+    return [each for each in regressions if accepted and (each.file, each.line) not in accepted]
 
 
 def _unsettled(present: Edition, locked: Edition | None) -> Edition:

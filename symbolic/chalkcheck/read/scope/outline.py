@@ -50,14 +50,38 @@ class Portion:
 def portions(
     nodes: tuple[tree.Node, ...], heading: tree.Section | None = None, closes: int = 0
 ) -> Iterator[Portion]:
-    sections: list[tree.Section] = []
-    while nodes and isinstance(last := nodes[-1], tree.Section) and last.level <= 1:
-        nodes, sections = nodes[:-1], [last, *sections]
-    yield Portion(heading, nodes, 0 if sections else closes)
+    sections = _last_sections(nodes)
+    yield Portion(heading, nodes[: len(nodes) - len(sections)], 0 if sections else closes)
     for each in sections:
         line = replace(each.place, end_line=each.place.line, end_column=each.place.column)
         bare = replace(each, children=(), place=line)
         yield from portions(each.children, bare, 1 + closes * (each is sections[-1]))
+
+
+def reassembled(nodes: tuple[tree.Node, ...], twins: Iterator[Portion]) -> tuple[tree.Node, ...]:
+    """The tree with the contents of other portions in place of its own."""
+    return _with_sections(next(twins), nodes, twins)
+
+
+def _with_sections(
+    first: Portion, nodes: tuple[tree.Node, ...], twins: Iterator[Portion]
+) -> tuple[tree.Node, ...]:
+    children = first.nodes
+    for section in _last_sections(nodes):
+        twin = next(twins)
+        assert twin.heading is not None
+        inner = _with_sections(twin, section.children, twins)
+        children += (replace(twin.heading, children=inner, place=section.place),)
+    return children
+
+
+def _last_sections(nodes: tuple[tree.Node, ...]) -> list[tree.Section]:
+    sections = []
+    for node in reversed(nodes):
+        if not (isinstance(node, tree.Section) and node.level <= 1):
+            break
+        sections.append(node)
+    return sections[::-1]
 
 
 def events(nodes: Sequence[tree.Node]) -> Iterator[Event]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from chalkcheck.check.run import Run
+from chalkcheck.check.checker import Run
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError
 from chalkcheck.script.load import Script

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from chalkcheck.check.run import Run
+from chalkcheck.check.checker import Run
 from chalkcheck.messages import InputError
 from chalkcheck.refute.stress.findings import Experiment
 from chalkcheck.script.document import Block, Document, Local, Theorem

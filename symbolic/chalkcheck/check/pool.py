@@ -6,13 +6,14 @@ so they work from a notebook or from a script with no `__main__` guard.
 Their limits count processor time, so that a busy machine makes a call slower and changes nothing else.
 """
 
+import math
 import os
 import pickle
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -53,10 +54,12 @@ def cores() -> int:
 class Workers:
     """Calls the function named "module:function" in other processes, one for each thread that is calling.
 
-    The module is installed, or lies in one of the `folders`.
+    The module is installed, or lies in one of the `folders`. If the function runs the user's own `programs`,
+    they may print and sleep, and none is tried twice.
     """
 
-    def __init__(self, function_name: str, folders: Sequence[Path] = ()) -> None:
+    def __init__(self, function_name: str, folders: Sequence[Path] = (), *, programs: bool = False) -> None:
+        self._programs = programs
         self._arguments = [function_name, *map(str, (Path(__file__).parents[2], *folders))]
         self._guard = threading.Lock()
         self._all: set[_Worker] = set()
@@ -69,16 +72,19 @@ class Workers:
             while len(self._all) < count:
                 self._idle.append(self._start())
 
-    def call(self, argument: object, seconds: float) -> object:
-        """The function's value, if it takes no more than so many seconds of processor time."""
+    def call(self, argument: object, seconds: float, is_dropped: Callable[[], bool] = bool) -> object:
+        """The function's value, if it takes no more than so many seconds of processor time.
+
+        `is_dropped` is asked from time to time whether the value is no longer wanted.
+        """
         try:
             request = pickle.dumps((argument, seconds))
         except RecursionError:
             raise Interrupted("It is nested too deeply to be checked.") from None
-        for _ in range(TRIES - 1):
+        for _ in range(0 if self._programs else TRIES - 1):
             with suppress(_Lost):
-                return self._try(request, seconds)
-        return self._try(request, seconds)
+                return self._try(request, seconds, is_dropped)
+        return self._try(request, seconds, is_dropped)
 
     def close(self) -> None:
         """End every worker now. Calls that are under way are interrupted."""
@@ -89,10 +95,10 @@ class Workers:
             while self._idle:
                 self._idle.pop().dismiss()
 
-    def _try(self, request: bytes, seconds: float) -> object:
+    def _try(self, request: bytes, seconds: float, is_dropped: Callable[[], bool]) -> object:
         worker, fit = self._take(), False
         try:
-            value, failure, spent = worker.ask(request, seconds)
+            value, failure, spent = worker.ask(request, seconds, is_dropped)
             fit = worker.size < RETIRING_SIZE
         finally:
             self._release(worker, fit)
@@ -105,7 +111,7 @@ class Workers:
     def _start(self) -> "_Worker":
         if self._closed:
             raise Interrupted("The run was stopped.")
-        worker = _Worker(self._arguments)
+        worker = _Worker(self._arguments, self._programs)
         self._all.add(worker)
         return worker
 
@@ -128,13 +134,14 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, arguments: Sequence[str]) -> None:
+    def __init__(self, arguments: Sequence[str], programs: bool) -> None:
+        self._patience = math.inf if programs else PATIENCE
         # -P keeps the working folder, where a course may have its own random.py, off the import path.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=None if programs else subprocess.DEVNULL,
             env=os.environ | _ENVIRONMENT,
         )
         self._pid, self._ready = self._process.pid, False
@@ -152,12 +159,12 @@ class _Worker:
         except psutil.Error:
             return 0
 
-    def ask(self, request: bytes, seconds: float) -> Any:
+    def ask(self, request: bytes, seconds: float, is_dropped: Callable[[], bool]) -> Any:
         if not self._ready:  # It tells its own number, as the process that we started may be a launcher.
-            self._pid, self._ready = self._reply(_STARTING), True
+            self._pid, self._ready = self._reply(_STARTING, bool), True
         # In a thread, since a long request to a worker that is stopped would never be written.
         threading.Thread(target=self._send, args=(request,), daemon=True).start()
-        return self._reply(seconds)
+        return self._reply(seconds, is_dropped)
 
     def kill(self) -> None:
         self._process.kill()
@@ -169,7 +176,7 @@ class _Worker:
         with suppress(OSError):
             self._process.stdin.close()
 
-    def _reply(self, seconds: float) -> Any:
+    def _reply(self, seconds: float, is_dropped: Callable[[], bool]) -> Any:
         """Stillness is counted in looks, so none passes while the whole run is suspended."""
         began, _ = self._activity()
         latest, stillness = began, 0.0
@@ -178,6 +185,8 @@ class _Worker:
                 if (reply := self._replies.get(timeout=_PAUSE)) is None:
                     raise _cause_of_death(self._process.wait(), seconds)
                 return pickle.loads(reply)
+            if is_dropped():
+                raise Interrupted("A newer edit made it stale.")
             used, runnable = self._activity()
             stillness = 0 if used > latest else stillness + _PAUSE / (_QUEUEING if runnable else 1)
             latest = used
@@ -185,7 +194,7 @@ class _Worker:
                 raise _out_of_time(seconds)
             if self.size > MEMORY_LIMIT:
                 raise Interrupted(f"The search outgrew {MEMORY_LIMIT // MEGABYTE} MB of memory.")
-            if stillness > PATIENCE:
+            if stillness > self._patience:
                 raise _Lost(f"The process that was checking it stood still for {PATIENCE:g} s.")
 
     def _activity(self) -> tuple[float, bool]:

@@ -1,0 +1,55 @@
+"""The reader's objects as bytes. What belongs to the tree or to another section is written as a reference.
+
+Only the reader's own classes of data are ever made from such bytes, so a cache cannot run a program.
+"""
+
+import io
+import pickle
+from collections.abc import Callable, Mapping
+from typing import Any
+
+_PACKAGES = tuple(f"chalkcheck.{x}." for x in ("read", "terms", "steps", "kernel.sequent", "check.portions"))
+_OTHERS = {
+    *("builtins.list", "builtins.set", "fractions.Fraction", "chalkcheck.terms.term._intern"),
+    *("collections.Counter", "collections.defaultdict", "collections.deque"),
+}
+_WITH_FILES = "chalkcheck.read.source."  # Apart from the tree, its classes open files.
+
+
+class Packer(pickle.Pickler):
+    """Values that are packed one after another may share their parts."""
+
+    def __init__(self, references: Mapping[int, str | int]) -> None:
+        self._packed, self._reference = io.BytesIO(), references.get
+        super().__init__(self._packed, pickle.HIGHEST_PROTOCOL)
+
+    def pack(self, *values: object) -> bytes:
+        """All that has been packed so far."""
+        for value in values:
+            self.dump(value)
+        return self._packed.getvalue()
+
+    def persistent_id(self, value: object) -> str | int | None:
+        return self._reference(id(value))
+
+
+class Unpacker(pickle.Unpickler):
+    def __init__(self, packed: bytes, referent: Callable[[Any], object]) -> None:
+        self._referent = referent
+        super().__init__(io.BytesIO(packed))
+
+    def persistent_load(self, reference: object) -> object:
+        return self._referent(reference)
+
+    def find_class(self, module: str, name: str) -> Any:
+        full = f"{module}.{name}"
+        if full in _OTHERS:
+            return super().find_class(module, name)
+        ours = full.startswith(_PACKAGES) and "." not in name
+        if ours and (not full.startswith(_WITH_FILES) or module == f"{_WITH_FILES}tree"):
+            found = super().find_class(module, name)
+            if getattr(found, "__module__", "") == module and (
+                isinstance(found, type) or not callable(found)
+            ):
+                return found
+        raise pickle.UnpicklingError(f"{full} is no part of a reading")
