@@ -18,7 +18,7 @@ from chalkcheck.read.scope.roles import names, role_of, updates
 from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
-from chalkcheck.steps import Origin, Reading, Role, Step
+from chalkcheck.steps import Origin, Place, Reading, Role, Step
 from chalkcheck.terms import PROPOSITION, Op, Term, all_of, number
 from chalkcheck.terms.opaque import uninterpreted
 
@@ -208,6 +208,15 @@ class Links:
     def written(self, link: Link) -> str:
         return " ".join(f"{link.sides[0]} {self.sign(link)} {link.sides[1]}".split())
 
+    def place(self, link: Link) -> Place:
+        """From its sign to the end of its right side."""
+        sign, right = self.formula.locate(link.offset), link.sides[1].strip()
+        at = self.formula.text.find(right, link.offset) if right else -1
+        last = self.formula.locate(at + len(right) - 1) if at >= 0 else sign
+        if last.file != sign.file or (last.end_line, last.end_column) < (sign.end_line, sign.end_column):
+            return sign
+        return replace(sign, end_line=last.end_line, end_column=last.end_column)
+
     def labels(self, link: Link) -> list[str]:
         """Its own, and that of the whole formula if it has but one."""
         found = [part.label for part in self.formula.parts if part.label] or self.all_labels
@@ -218,7 +227,7 @@ class Links:
         return _LABEL.findall(self.formula.text)
 
     def step(self, link: Link, chain: Chain, role: Role, reading: Reading, run: Stretch) -> Step:
-        place, setting = self.formula.locate(link.offset), self.setting
+        place, setting = self.place(link), self.setting
         claim, alternatives = self.claim(link, chain)
         step = Step(
             self.record.key(place),
