@@ -193,9 +193,8 @@ def made(edit: Edit) -> Iterator[str]:
 
 
 def reviewed(edit: Edit, notes: Notes) -> Review:
-    with made(edit) as file:
-        with Workspace(notes.settings) as workspace:
-            return workspace.check([file], notes.lock)[1]
+    with made(edit) as file, Workspace(notes.settings) as workspace:
+        return workspace.check([file], notes.lock)[1]
 
 
 def try_edits(name: str, edits: Sequence[Edit], course: dict[str, Notes], status: int) -> int:

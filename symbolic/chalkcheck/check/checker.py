@@ -40,7 +40,6 @@ class Checker:
         """Read a source and set its steps going. The account has no findings yet."""
         intake = self._intakes[source] = self.reader.read(source)
         watched = self._watched(intake.steps)
-        self._announce(source, [result_of(step, _NOT_YET) for step in watched if step.alarm])
         self._hasten(source, watched)
         steps = {step.key: step for step in (*intake.borrowed, *intake.steps)}
         for step in (*premises_of(watched, steps), *steps.values()):
@@ -77,13 +76,18 @@ class Checker:
         self._hasten(source, [x for x in steps if x.place.line in lines.get(self._name_of(x.place.file), ())])
 
     def _hasten(self, source: str, steps: Sequence[Step]) -> None:
-        for step in steps:
-            self._scheduler.submit(step).add_done_callback(partial(self._arrived, source, step))
+        """The alarms that are known, those of form among them, are told at once, and others as they come."""
+        futures = [(step, self._scheduler.submit(step)) for step in steps]
+        waiting = [(step, future) for step, future in futures if not future.done()]
+        self._announce(source, [result_of(step, x.result() if x.done() else _NOT_YET) for step, x in futures])
+        for step, future in waiting:
+            future.add_done_callback(partial(self._arrived, source, step))
 
     def _arrived(self, source: str, step: Step, judged: Future[Outcome]) -> None:
         if not judged.cancelled() and judged.result().verdict in ALARMS:
             self._announce(source, [result_of(step, judged.result())])
 
-    def _announce(self, source: str, alarms: Sequence[Result]) -> None:
+    def _announce(self, source: str, results: Sequence[Result]) -> None:
+        alarms = [result for result in results if result.outcome.verdict in ALARMS]
         if alarms and not self._audience.is_stale():
             self._audience.found(list(map(Describer(source, {}).finding, alarms)))
