@@ -6,7 +6,7 @@ from chalkcheck.steps import Origin, Outcome, Role, Step
 
 def judge(step: Step) -> Outcome:
     if step.origin is Origin.NOTES:
-        from chalkcheck.check.notes import judge_notes
+        from chalkcheck.check.notes.verdicts import judge_notes
 
         return judge_notes(step)
     return disprove(step) if step.role is Role.DISPROOF else settle(step)

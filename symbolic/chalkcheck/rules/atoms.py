@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, split, walk
+from chalkcheck.read.formula.tex.atoms import CURLY, Atom, Atoms, find, has, made, split, walk
 from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
 
 SUMS = (r"\sum", r"\prod")
@@ -47,6 +47,11 @@ def terms_of(row: Atoms) -> list[Atoms]:
     return [row[start:end] for start, end in zip([0, *cuts], [*cuts, len(row)], strict=True)]
 
 
+def signed_terms(row: Atoms) -> list[Atoms]:
+    """Its terms, with a plus before the first if that has no sign."""
+    return [term if unsigned(term) != term else (made("+"), *term) for term in terms_of(row)]
+
+
 def unsigned(term: Atoms) -> Atoms:
     return term[1:] if term and term[0].sign in ("+", "-") else term
 
@@ -87,17 +92,24 @@ def binders_in(row: Atoms) -> Iterator[Binder]:
             yield Binder(sign, variables, rest[: find(rest, RELATIONS | {","})])
 
 
-def occurrences(row: Atoms, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Atom, frozenset[str]]]:
-    """Each letter, with the letters that may be bound where it stands. A binder reaches to the row's end."""
-    for atom in row:
-        if atom.kind == "letter":
-            yield atom, bound
-        binds = atom.kind in ("sign", "operator") or atom.text in (r"\Sigma", r"\Pi", r"\mathbb{E}", "E")
-        if binds:
-            bound |= letters_in(variables_of(atom) or atom.sub)
-        ranged = atom.kind == "bracket" and (atom.text.startswith(r"\{") or find(atom.sub, RELATIONS))
-        for part in (*atom.parts, atom.sub, atom.sup):
-            yield from occurrences(part, bound | atom.letters if ranged else bound)
+def occurrences(row: Atoms, outer: frozenset[str] = frozenset()) -> Iterator[tuple[Atom, frozenset[str]]]:
+    """Each letter, with the letters that may be bound there. A binder reaches to the next term that is a sum."""
+    bound = outer
+    for term in terms_of(row):
+        bound = outer if any(atom.sign in SUMS for atom in unsigned(term)[:1]) else bound
+        for atom in term:
+            if atom.kind == "letter":
+                yield atom, bound
+            if atom.kind in ("sign", "operator") or atom.text in (r"\Sigma", r"\Pi", r"\mathbb{E}", "E"):
+                bound |= letters_in(variables_of(atom) or atom.sub)
+            for part in (*atom.parts, atom.sub, atom.sup):
+                yield from occurrences(part, bound | atom.letters if _is_a_family(atom) else bound)
+
+
+def _is_a_family(atom: Atom) -> bool:
+    """{x : x > 0}, or (xᵢ) with a range beneath it."""
+    builds = atom.is_bracket(CURLY) and has(atom.inside, {":", r"\mid"})
+    return builds or (atom.kind == "bracket" and has(atom.sub, RELATIONS))
 
 
 def free_in(row: Atoms) -> list[Atom]:

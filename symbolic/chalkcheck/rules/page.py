@@ -29,6 +29,10 @@ class Flaw:
     replacement: str | None = None
     letters: frozenset[str] | None = None  # a hypothesis on one of these might excuse it; None of a misprint
 
+    @property
+    def is_a_misprint(self) -> bool:
+        return self.letters is None
+
 
 @dataclass(frozen=True, eq=False)
 class Passage:
@@ -83,6 +87,9 @@ class Passage:
         return quoted(self.typed(*atoms))
 
 
+Passages = tuple[Passage, ...]
+
+
 class Page:
     def __init__(self, notes: Notes) -> None:
         self.passages: list[Passage] = []
@@ -91,14 +98,26 @@ class Page:
             for formula in sentence.formulas:
                 self.passages.append(Passage(formula, sentence, context.scope, len(self.passages), self))
                 self._of_sentence[sentence].append(self.passages[-1])
-        self.proofs = [
-            (self.among(*proof.theorem.sentences), self.among(*proof.sentences))
-            for proof in notes.walk.proofs
-            if proof.theorem is not None
-        ]
+        self.proofs: dict[Passage, tuple[Passages, Passages]] = {}  # the statement and the proof of each
+        for part in notes.walk.proofs:
+            assert part.theorem is not None
+            statement, proof = self.among(*part.theorem.sentences), self.among(*part.sentences)
+            self.proofs |= dict.fromkeys(proof, (statement, proof))
 
-    def among(self, *sentences: Sentence) -> list[Passage]:
-        return [passage for sentence in sentences for passage in self._of_sentence[sentence]]
+    def among(self, *sentences: Sentence) -> Passages:
+        return tuple(passage for sentence in sentences for passage in self._of_sentence[sentence])
+
+    def about(self, side: Atoms) -> list[Passage]:
+        """The formulas that have a chain with this first side."""
+        return self._by_first_side.get(side, [])
+
+    @cached_property
+    def _by_first_side(self) -> dict[Atoms, list[Passage]]:
+        found = defaultdict(list)
+        for passage in self.passages:
+            for side in {chain.sides[0] for chain in passage.chains if chain.signs}:
+                found[side].append(passage)
+        return found
 
     @cached_property
     def uses(self) -> dict[str, list[tuple[Passage, Atom]]]:
@@ -113,5 +132,7 @@ class Page:
 
 def quoted(latex: str) -> str:
     """Mathematics for a message."""
-    words = " ".join(latex.replace("&", " ").replace("\\\\", " ").split()).removesuffix("\\")
+    words = (
+        " ".join(latex.replace("&", " ").replace("\\\\", " ").split()).removesuffix("\\").removeprefix("+ ")
+    )
     return f"${words}$" if len(words) <= _LONGEST_QUOTED and "$" not in words else "this part"

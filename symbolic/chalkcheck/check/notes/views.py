@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from chalkcheck.check.notes.edits import outline
 from chalkcheck.read.scope.symbols import head, letters_of, subjects_of, variables
 from chalkcheck.steps import Offer, Step
 from chalkcheck.terms import (
@@ -99,6 +98,14 @@ def _under_one_law(view: View) -> View:
 def _laws_in(term: Term) -> set[Term]:
     own = {term} if term.sort == LAW else {BASE_LAW} if term.op is Op.INDEPENDENT else set()
     return own.union(*map(_laws_in, term.args))
+
+
+def outline(term: Term) -> object:
+    """What is left of a term when the order and the bracketing of its sums and products are forgotten."""
+    if term.op not in (Op.ADD, Op.MUL):
+        return (term.op, term.data, *map(outline, term.args))
+    parts = [each for part in term.args for each in (part.args if part.op is term.op else (part,))]
+    return (term.op, *sorted((outline(part) for part in parts), key=repr))
 
 
 def gist(relation: Term) -> object:

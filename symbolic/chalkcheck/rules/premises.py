@@ -1,70 +1,30 @@
-"""Strong evidence of a slip: the step fails under what the text says, and one small edit mends it."""
+"""The facts under which a step is seen to fail."""
 
 import re
 from collections import Counter
 from dataclasses import replace
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.hunt import Correction, Hunt
 from chalkcheck.check.notes.proofs import Grounds, is_contradictory
-from chalkcheck.check.notes.trials import convexity, second_look, trial
-from chalkcheck.check.notes.views import gist, is_sampled, mentions, relevant, restated, useful, written_out
+from chalkcheck.check.notes.trials import second_look, trial
+from chalkcheck.check.notes.views import gist, is_sampled, relevant
+from chalkcheck.rules.corrections import Correction
+from chalkcheck.rules.hunt import Hunt
 from chalkcheck.steps import Step
-from chalkcheck.terms import REAL, Op, Term, all_of
+from chalkcheck.terms import REAL, Op, Term
 from chalkcheck.terms.opaque import spine, template_of
 
 
-def find_correction(step: Step) -> Correction | None:
-    claim = step.sequent.claim
-    said = (*relevant(step), *mentions(step))
-    if claim.op is not Op.EQ and (
-        convex := [each for each in said if convexity(each) and each.free <= claim.free]
-    ):
-        facts = (*filter(is_sampled, relevant(step)), *convex)
-        return Hunt(step, Grounds(facts)).correction() if _fails_in_plain_ranges(claim, facts) else None
-    assumed = None if ranges.is_plain_range(claim) else _evaluable(step)
-    if assumed is None or not _fails_in_plain_ranges(claim, assumed):
-        return None
-    if correction := Hunt(step, Grounds(assumed)).correction():
-        return correction
-    if (said := _equations_nearby(step, assumed)) and _fails_in_plain_ranges(claim, (*assumed, *said)):
-        correction = Hunt(step, Grounds((*assumed, *said))).correction()
-    return correction or _against(step, assumed, *_unchained(step))
-
-
-def correction_in_restating(step: Step) -> Correction | None:
-    """A slip in putting the last formula in another form."""
-    source = restated(step)
-    if source is None or ranges.is_plain_range(step.sequent.claim) or (assumed := _evaluable(step)) is None:
-        return None
-    keys = tuple(each.key for each in step.premises if each.sequent.claim == source)
-    claim = step.sequent.claim
-    backwards = (*assumed, claim, *ranges.fractional(all_of([claim, source]), assumed))
-    if not keys and not second_look(source, backwards).counterexample:
-        return None  # the source is a goal, for which the step is enough
-    return _against(step, assumed, source, keys)
-
-
-def _against(
+def against(
     step: Step, assumed: tuple[Term, ...], source: Term | None, uses: tuple[str, ...]
 ) -> Correction | None:
-    if source is None or not _fails_in_plain_ranges(step.sequent.claim, (*assumed, source)):
+    if source is None or not fails_in_plain_ranges(step.sequent.claim, (*assumed, source)):
         return None
     correction = Hunt(step, Grounds((*assumed, source)), source).correction()
     return correction and replace(correction, uses=uses)
 
 
-def _equations_nearby(step: Step, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
-    """The namings that the text does not assume here, but for values such as n = 3, which change often."""
-    claim = step.sequent.claim
-    said = [
-        each for each in written_out(step).statements if each.term in mentions(step) and each.term.op is Op.EQ
-    ]
-    said = useful(claim, assumed, [each for each in said if all(side.free for side in each.term.args)])
-    return tuple(each.term for each in said) if claim.op is Op.EQ else ()
-
-
-def _evaluable(step: Step) -> tuple[Term, ...] | None:
+def evaluable(step: Step) -> tuple[Term, ...] | None:
     """Assumptions under which the step is seen to fail: all of them, or all but those that cannot save it.
 
     Convexity and its like make no equation true.
@@ -106,7 +66,7 @@ def _may_equate(fact: Term) -> bool:
     return fact.op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.DIFFERENTIABLE, Op.CONTINUOUS, Op.COARSER)
 
 
-def _fails_in_plain_ranges(claim: Term, assumed: tuple[Term, ...]) -> bool:
+def fails_in_plain_ranges(claim: Term, assumed: tuple[Term, ...]) -> bool:
     """A step that fails only where σ = 0 or p > 1 has no slip in it."""
     for plain in (ranges.positive(claim, assumed), ranges.fractional(claim, assumed)):
         facts = (*assumed, *plain)
@@ -123,16 +83,3 @@ def _fails(claim: Term, facts: tuple[Term, ...]) -> bool:
         fewer = tuple(each for each in facts if not (each.random and ranges.is_plain_range(each)))
         return claim.op is Op.EQ and trial(claim, fewer).counterexample is not None
     return found.counterexample is not None
-
-
-def _unchained(step: Step) -> tuple[Term | None, tuple[str, ...]]:
-    """What an earlier chain of equations gives for the step's left side, and the keys of its links."""
-    claim = step.sequent.claim
-    chains = (each for each in written_out(step).statements if each.offer.sources and each.offer.near)
-    ends = [
-        each for each in chains if each.term.op is claim.op is Op.EQ and each.term.args[0] == claim.args[0]
-    ]
-    if not ends:
-        return None, ()
-    longest = max(ends, key=lambda each: len(each.offer.sources))
-    return longest.term, tuple(each.key for each in step.premises if each.sequent in longest.offer.sources)

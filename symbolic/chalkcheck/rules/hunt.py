@@ -6,18 +6,19 @@ evidence that an edit gives, the more is asked of the context.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.edits import Edit, Slip, edits, outline
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof
 from chalkcheck.check.notes.trials import convexity, second_look, solved, trial
-from chalkcheck.check.notes.views import gist, is_sampled, mentions, results
-from chalkcheck.kernel.evaluation import Counterexample, World, holds
+from chalkcheck.check.notes.views import gist, is_sampled, mentions, outline, results
+from chalkcheck.kernel.evaluation import World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.scope.symbols import variables
+from chalkcheck.rules.corrections import Correction
+from chalkcheck.rules.edits import Edit, edits
+from chalkcheck.rules.slips import Slip
 from chalkcheck.steps import Step
 from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, subterms
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
@@ -32,14 +33,6 @@ _BY_CASES = (
     Op.CEILING,
 )  # an equation with these may hold on a range
 MOST_EDITS, MOST_TRIALS, MOST_PROOFS = 400, 14, 3
-
-
-@dataclass(frozen=True)
-class Correction:
-    edit: Edit
-    facts: tuple[Term, ...]  # under which the step fails as it is written
-    failure: Counterexample | None  # there is none if the step has been refuted already
-    uses: tuple[str, ...] = ()  # the earlier formulas among them
 
 
 class Hunt:
@@ -136,7 +129,8 @@ class Hunt:
             return None
         facts = tuple(dict.fromkeys((*grounds.facts, *proof.provided)))
         failure = None if self.step.complete else second_look(self.claim, facts).counterexample
-        return Correction(edit, facts, failure) if failure or self.step.complete else None
+        message = f"It fails as written, and holds once one {edit.slip} is changed."
+        return Correction(message, edit.claim, facts, failure) if failure or self.step.complete else None
 
     def grounds(self, identity: bool) -> Grounds:
         """The grounds with plain ranges, if the step fails within those too."""

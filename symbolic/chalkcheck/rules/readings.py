@@ -3,7 +3,13 @@
 from contextlib import suppress
 from fractions import Fraction
 
+from chalkcheck.check.notes import ranges
+from chalkcheck.check.notes.proofs import is_contradictory
+from chalkcheck.check.notes.trials import trial
 from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
+from chalkcheck.read.formula import counting_from_one
+from chalkcheck.rules.corrections import Correction
+from chalkcheck.steps import Outcome, Step, Verdict
 from chalkcheck.terms import (
     INFINITE,
     INTEGER,
@@ -11,15 +17,57 @@ from chalkcheck.terms import (
     ONE,
     REAL,
     RELATIONS,
+    Function,
     Op,
+    SortError,
     Term,
+    all_of,
     build,
     exp,
     rational,
     subterms,
 )
+from chalkcheck.terms.opaque import template_of
+from chalkcheck.terms.printing import latex
 
 _IMAGINARY = ("i", r"\mathrm{i}", r"\imath")
+
+
+def another_reading(step: Step, finding: Correction) -> Outcome | None:
+    """What to say if the step may hold after all, as the author meant it."""
+
+    def fails(claim: Term, facts: tuple[Term, ...]) -> bool:
+        if finding.fails:
+            return finding.fails(claim)
+        plain = () if step.complete else ranges.fractional(claim, facts)
+        return all(trial(claim, each, 0.4).counterexample for each in {facts, (*facts, *plain)})
+
+    assert step.claim is not None
+    claim, facts = step.sequent.claim, finding.facts
+    if not step.complete and may_be_rounded(claim):
+        return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
+    if why := convention(claim) or (not step.complete and other_letters(step.claim)):
+        return Outcome(Verdict.OPEN, f"It fails as it was read, but {why}.")
+    for other in step.reading.alternatives:
+        with suppress(SortError):
+            if not fails(step.unfold(other), facts):
+                return ambiguous(step, other)
+    with suppress(SortError):
+        customs = tuple(map(step.unfold, (*step.reading.presumable, *step.reading.laws)))
+        if customs and not is_contradictory((*facts, *customs)) and not fails(claim, (*facts, *customs)):
+            return Outcome(
+                Verdict.OPEN, f"It fails as it was read, but may hold if ${latex(all_of(customs))}$."
+            )
+    from_one = counting_from_one(claim), tuple(map(counting_from_one, facts))
+    if from_one != (claim, facts) and not fails(*from_one):
+        return Outcome(Verdict.OPEN, "It fails if 0 is a natural number, but may hold otherwise.")
+    one_sided = from_the_right(claim, any(side.sort == INFINITE for side in claim.args))
+    if one_sided != claim and not fails(one_sided, facts):
+        return Outcome(Verdict.OPEN, "It fails for a limit from both sides, but may hold from the right.")
+    for base in (2, 10) if any(map(has_bare_log, (claim, *facts))) else ():
+        if not fails(in_base(claim, base), tuple(in_base(fact, base) for fact in facts)):
+            return Outcome(Verdict.OPEN, f"It fails for the natural logarithm, but may hold in base {base}.")
+    return None
 
 
 def has_bare_log(term: Term) -> bool:
@@ -148,3 +196,30 @@ def _value(term: Term) -> Fraction:
 
 def _effect(term: Term, decimal: Term, unit: Fraction) -> Fraction:
     return abs(_value(_moved(term, decimal, unit)) - _value(term))
+
+
+def ambiguous(step: Step, other: Term) -> Outcome:
+    name = _doubtful_letter(step, other)
+    if name is None:
+        reason = f"It may also be read as ${latex(other)}$, and the two readings disagree."
+        return Outcome(Verdict.OPEN, reason, suggestion="Add brackets to say which is meant.")
+    choices = (rf"assume {name} \text{{ is a function}}", rf"assume {name} \in \mathbb{{R}}")
+    return Outcome(
+        Verdict.OPEN,
+        f"${name}(\\ldots)$ may be a product or the value of a function, and the two readings disagree.",
+        suggestion=" or ".join(comment(step, choice) for choice in choices),
+    )
+
+
+def comment(step: Step, text: str) -> str:
+    return f"<!-- check: {text} -->" if step.reading.markdown else f"% check: {text}"
+
+
+def _doubtful_letter(step: Step, other: Term) -> str | None:
+    """The letter that is a function in one of the two readings only."""
+    assert step.claim is not None
+    return min(functions(step.claim) ^ functions(other), default=None)
+
+
+def functions(term: Term) -> set[str]:
+    return {each.name for each in term.free if isinstance(each.sort, Function) and template_of(each) is None}

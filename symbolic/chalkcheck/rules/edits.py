@@ -1,18 +1,20 @@
-"""The small edits that undo the slips people make: of a sign, factor, exponent, index, symbol or relation."""
+"""The small edits of a claim that undo the slips people make."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from fractions import Fraction
+from functools import lru_cache
 from math import isqrt
 
 from chalkcheck.read.formula.tex.fonts import bare_letter
+from chalkcheck.rules.slips import Slip
 from chalkcheck.terms import (
     INTEGER,
     ONE,
     OVER_A_RANGE,
     REAL,
+    RELATIONS,
     ZERO,
     Array,
     Op,
@@ -25,23 +27,19 @@ from chalkcheck.terms import (
     number,
     rational,
     sqrt,
+    subterms,
 )
 from chalkcheck.terms.opaque import template_of
-
-
-class Slip(StrEnum):
-    SIGN = auto()
-    INDEX = auto()
-    FACTOR = auto()
-    EXPONENT = auto()
-    RELATION = auto()
-    SYMBOL = auto()
 
 
 @dataclass(frozen=True)
 class Edit:
     slip: Slip
     claim: Term  # as corrected
+    old: Term  # the part that is changed
+    new: Term
+    around: tuple[Term, ...]  # the parts that it lies in, from the claim inwards
+    side: int  # 0 if it is in the claim's left side
 
 
 @dataclass(frozen=True)
@@ -54,12 +52,19 @@ class _Site:
     rebuild: Callable[[Term], Term]  # the claim with another term in its place
     is_exponent: bool  # but for a sign
     bound: tuple[Term, ...]  # the integer variables that are bound here, and that the summand uses
+    around: tuple[Term, ...] = ()
+    side: int = 0
 
     @property
     def is_index(self) -> bool:
         if self.parent.op in (*OVER_A_RANGE, Op.SERIES, Op.BINOMIAL, Op.FACTORIAL):
             return self.term.sort == INTEGER
         return self.parent.op in (Op.APPLY, Op.ENTRY) and self.position > 0 and self.term.sort == INTEGER
+
+    @property
+    def is_factor(self) -> bool:
+        small = self.term.size <= 4 and fits(self.term.sort, REAL)
+        return small and self.parent.op in (Op.MUL, Op.SCALE, Op.DIV)
 
     @property
     def is_summand(self) -> bool:
@@ -69,32 +74,45 @@ class _Site:
         return self.parent.op not in (Op.MUL, Op.SCALE, Op.MATMUL, Op.NEG, Op.DIV, Op.TRANSPOSE)
 
 
-def edits(claim: Term) -> Iterator[Edit]:
-    """Each claim that is one small edit away, once. Later parts come first, as the slip is likelier there."""
-    sites = list(_sites(claim, lambda whole: whole, ()))
+def edits(claim: Term, *, bold: bool = False, known: Sequence[Term] = ()) -> Iterator[Edit]:
+    """Each claim that is one small edit away, once. Later parts come first, as the slip is likelier there.
+
+    The `bold` ones are many, and bring in parts of the claim or of what is `known`.
+    """
+    whole = _Site(claim, claim, 0, lambda whole: whole, False, ())
+    sites = list(_sites(whole))
+    parts = list(subterms(claim, *known))
     symbols = [site.term for site in sites if site.term.op is Op.VARIABLE and template_of(site.term) is None]
     makers: list[tuple[Slip, Callable[[_Site], Iterator[Term]]]] = [
         (Slip.SIGN, _signs),
         (Slip.INDEX, lambda site: _indices(site, symbols)),
-        (Slip.FACTOR, _numbers),
+        (Slip.NUMBER, _numbers),
+        (Slip.NUMBER, _multiples),
         (Slip.FACTOR, lambda site: _factors(site, symbols)),
         (Slip.EXPONENT, _exponents),
         (Slip.RELATION, _relations),
         (Slip.SYMBOL, lambda site: _symbols(site, symbols)),
     ]
+    if bold:
+        makers += [
+            (Slip.BRACKET, _brackets),
+            (Slip.TRANSPOSE, _transposes),
+            (Slip.FACTOR, lambda site: _lost_factors(site, parts)),
+            (Slip.TERM, lambda site: _terms(site, parts)),
+            (Slip.SYMBOL, lambda site: _other_symbols(site, parts)),
+        ]
     makers.sort(key=lambda maker: maker[0] is not Slip.RELATION or claim.op is Op.EQ)
     seen, idle = {claim}, _idle_parts(claim)
     for slip, make in makers:
-        for site in [_Site(claim, claim, 0, lambda whole: whole, False, ())] * (
-            slip is Slip.RELATION
-        ) + sites:
+        for site in [whole] * (slip is Slip.RELATION) + sites:
             with suppress(SortError):
-                for edited in map(site.rebuild, make(site)):
-                    if edited not in seen and _idle_parts(edited) <= idle:
+                for new in make(site):
+                    if (edited := site.rebuild(new)) not in seen and _idle_parts(edited) <= idle:
                         seen.add(edited)
-                        yield Edit(slip, edited)
+                        yield Edit(slip, edited, site.term, new, site.around, site.side)
 
 
+@lru_cache(maxsize=4096)
 def _idle_parts(term: Term) -> int:
     """How often it has x⁰, ln 1 or 1 − 1, which nobody meant to write."""
     match term:
@@ -107,19 +125,19 @@ def _idle_parts(term: Term) -> int:
     return own + sum(map(_idle_parts, term.args))
 
 
-def _sites(
-    term: Term, rebuild: Callable[[Term], Term], bound: tuple[Term, ...], above: bool = False
-) -> Iterator[_Site]:
+def _sites(outer: _Site) -> Iterator[_Site]:
+    term, bound, above = outer.term, outer.bound, outer.is_exponent
     if term.op is Op.LAMBDA:
         bound = tuple(dict.fromkeys(_bound_integers(term.args[0])))
     for position, part in reversed(list(enumerate(term.args))):
 
         def put(new: Term, position: int = position) -> Term:
-            return rebuild(_with_part(term, position, new))
+            return outer.rebuild(_with_part(term, position, new))
 
         raised = term.op is Op.EXP or (term.op is Op.POW and position == 1) or (term.op is Op.NEG and above)
-        yield _Site(part, term, position, put, raised, bound)
-        yield from _sites(part, put, bound, raised)
+        side = outer.side if outer.around else position
+        yield (site := _Site(part, term, position, put, raised, bound, (*outer.around, term), side))
+        yield from _sites(site)
 
 
 def _bound_integers(term: Term) -> Iterator[Term]:
@@ -186,13 +204,19 @@ def _numbers(site: _Site) -> Iterator[Term]:
         yield from (number(each) for each in _nearby(term.value) if each or site.parent.op is Op.ADD)
 
 
-def _factors(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
+def _multiples(site: _Site) -> Iterator[Term]:
     term = site.term
-    if site.parent.op in (Op.MUL, Op.SCALE, Op.DIV) and term.size <= 4 and fits(term.sort, REAL):
+    if site.is_factor and not term.free and term.closed:
         yield number(1)
     if site.is_summand and term.op is not Op.NUMBER:
         sign, size = (_negated, term.args[0]) if term.op is Op.NEG else (lambda same: same, term)
         yield from (sign(2 * size), sign(number(1) / 2 * size))
+
+
+def _factors(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
+    term = site.term
+    if site.is_factor:
+        yield number(1)
     if site.parent.op is Op.EQ and site.is_summand:
         scalars = [each for each in symbols if fits(each.sort, REAL) and not each.random]
         yield from (each * term for each in scalars if each not in term.free)
@@ -238,9 +262,52 @@ def _symbols(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
         yield from (each for each in strangers if symbols.count(each) > 1)
 
 
-def outline(term: Term) -> object:
-    """What is left of a term when the order and the bracketing of its sums and products are forgotten."""
-    if term.op not in (Op.ADD, Op.MUL):
-        return (term.op, term.data, *map(outline, term.args))
-    parts = [each for part in term.args for each in (part.args if part.op is term.op else (part,))]
-    return (term.op, *sorted((outline(part) for part in parts), key=repr))
+def _brackets(site: _Site) -> Iterator[Term]:
+    """a(b + c) for ab + c, and the other way round."""
+    match site.term:
+        case Term(Op.ADD, (*before, Term(Op.MUL, (*factors, last)), following)):
+            yield add([*before, multiply([*factors, last + following])])
+        case Term(Op.MUL, (*factors, Term(Op.ADD, (first, *rest)))):
+            yield add([multiply([*factors, first]), *rest])
+
+
+def _transposes(site: _Site) -> Iterator[Term]:
+    term = site.term
+    if term.op is Op.TRANSPOSE:
+        yield term.args[0]
+    elif isinstance(term.sort, Array) and term.op is Op.VARIABLE and site.parent.op is not Op.TRANSPOSE:
+        yield build(Op.TRANSPOSE, term)
+
+
+def _lost_factors(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
+    """A factor that stands elsewhere, or a quotient the other way up."""
+    term = site.term
+    if term.op is Op.DIV:
+        yield term.args[1] if term.args[0] == ONE else term.args[1] / term.args[0]
+    if site.is_summand and site.parent.op in (Op.ADD, *RELATIONS):
+        products = (each for each in parts if each.op in (Op.MUL, Op.SCALE, Op.DIV, Op.MATMUL))
+        for factor in dict.fromkeys(x for each in products for x in each.args if x.free and x.size <= 5):
+            with suppress(SortError):
+                yield term * factor
+                yield term / factor
+
+
+def _terms(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
+    """One term fewer, or one more that stands in another sum."""
+    term = site.term
+    if term.op is Op.ADD:
+        yield from (add([*term.args[:at], *term.args[at + 1 :]]) for at in range(len(term.args)))
+    if site.is_summand and site.parent.op is not Op.ADD and not site.is_exponent:
+        others = (
+            (x for each in parts if each.op is Op.ADD for x in each.args) if len(site.around) == 1 else ()
+        )
+        for other in dict.fromkeys([ONE, -ONE, *others]):
+            with suppress(SortError):
+                yield add([*(term.args if term.op is Op.ADD else [term]), other])
+
+
+def _other_symbols(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
+    term = site.term
+    if term.op is Op.VARIABLE and template_of(term) is None:
+        others = (each for each in parts if each.op is Op.VARIABLE and template_of(each) is None)
+        yield from (each for each in others if fits(each.sort, term.sort) or fits(term.sort, each.sort))

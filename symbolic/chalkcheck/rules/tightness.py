@@ -1,0 +1,189 @@
+"""The ways in which a step may be meant: each takes some of the text's facts to hold with equality."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from chalkcheck.check.notes import ranges
+from chalkcheck.check.notes.views import restated, written_out
+from chalkcheck.prove.matching import match
+from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import variables
+from chalkcheck.rules.corrections import Correction
+from chalkcheck.rules.models import ARITHMETIC, Sample, Values, samples, solutions
+from chalkcheck.steps import Step
+from chalkcheck.terms import (
+    INTEGER,
+    REAL,
+    ZERO,
+    Op,
+    SortError,
+    Term,
+    equal,
+    fits,
+    substitute,
+    subterms,
+    unbind,
+)
+from chalkcheck.terms.printing import latex
+
+COMPARISONS = (Op.EQ, Op.LE, Op.LT, Op.GE, Op.GT)
+_BY_CASES = (Op.MIN, Op.MAX, Op.ABS, Op.INDICATOR, Op.IF, Op.SIGN)
+_FEWEST_SAMPLES, _MOST_FACTS, _LARGEST = 4, 14, 250
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    claim: Term  # with or without the definitions written out
+    facts: tuple[Term, ...]
+    given: Values
+    conditions: tuple[Term, ...]
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        found = samples(self.given, self.conditions, self.claim)
+        return found if len(found) >= _FEWEST_SAMPLES else []
+
+    def always(self, claim: Term, truth: bool = True) -> bool:
+        """Has it that truth in enough samples, and the other in none?"""
+        count = 0
+        for at, found in enumerate(each.truth(claim) for each in self.samples):
+            if found is (not truth) or (found is None and at > count + 1):
+                return False
+            count += found is not None
+        return count >= _FEWEST_SAMPLES
+
+    def is_tight(self, claim: Term) -> bool:
+        return self.always(equal(*claim.args))
+
+    def failures(self) -> float:
+        """The share of the samples in which the claim fails."""
+        return sum(each.truth(self.claim) is False for each in self.samples) / len(self.samples)
+
+    def holds_for_either_sign(self, claim: Term) -> bool:
+        """|x| = x is no correction of |x| = −x."""
+        if not any(part.op in _BY_CASES or part.spelling == "root" for part in occurrences(claim)):
+            return True
+        signed = any(part.op in _BY_CASES for part in occurrences(claim))
+        more = (Sample(seed, frozenset(), given=self.given, signed=signed) for seed in range(100, 118))
+        admissible = (each for each in more if all(each.truth(x) is not False for x in self.conditions))
+        return all(each.truth(claim) is not False for each in admissible)
+
+    def fails(self, other: Term) -> bool:
+        """Does another reading of the claim fail too?"""
+        return any(each.truth(other) is False for each in self.samples)
+
+    def correction(self, message: str, claim: Term | None, *parts: Term) -> Correction:
+        """The `parts` are those that are at fault."""
+        given = " and ".join(f"${latex(each)}$" for each in self.facts[:2])
+        reason = f"{message} This takes {given} from the text." if given else message
+        letters = frozenset(each.name for part in parts for each in variables(part))
+        return Correction(reason, claim, letters=letters, fails=self.fails)
+
+    @cached_property
+    def strangers(self) -> set[Term]:
+        """The symbols that only one side depends on."""
+        left, right = (self._reached(side, 4) for side in self.claim.args)
+        return {each for each in left ^ right if each.sort != INTEGER}
+
+    def _reached(self, term: Term, depth: int) -> set[Term]:
+        if term in self.given and depth:
+            return self._reached(self.given[term], depth - 1)
+        return (
+            {term} if term.op is Op.VARIABLE else set().union(*(self._reached(x, depth) for x in term.args))
+        )
+
+
+@lru_cache(maxsize=2)
+def failing(step: Step) -> list[Setting]:
+    """Those in which the step fails with much the same symbols on both sides. None, if it is tight in one."""
+    likely = [each for each in settings(step) if len(each.strangers) <= 2 and each.samples]
+    if any(each.is_tight(each.claim) for each in likely):
+        return []
+    return [each for each in likely if each.failures()]
+
+
+@lru_cache(maxsize=2)
+def settings(step: Step) -> list[Setting]:
+    """With no fact, with each alone, with all the equations, and with those and each bound."""
+    assert step.claim is not None
+    claim, view = step.claim, written_out(step)
+    if claim.op not in COMPARISONS or view.claim.size > _LARGEST or not claim.free:
+        return []
+    conditions = tuple(each for each in view.assumed if each.op in COMPARISONS[1:] and is_plain(*each.args))
+    found = [Setting(each, (), {}, conditions) for each in dict.fromkeys((claim, view.claim))]
+    source = restated(step)
+    said = (
+        *[source] * (source is not None),
+        *view.assumed,
+        *(x.term for x in (*view.statements, *view.laws)),
+    )
+    facts = [x for each in said if each is not None for x in _instances(each, view.claim)]
+    facts = [each for each in dict.fromkeys(facts) if each.op is Op.EQ or not _is_a_sign(each)][:_MOST_FACTS]
+    equations = [each for each in facts if each.op is Op.EQ]
+    choices = [[each] for each in facts] + [equations] + [[x, *equations] for x in facts if x.op is not Op.EQ]
+    for chosen in choices:
+        used, given = _solved(chosen, view.claim)
+        if given and all(given != each.given for each in found):
+            found.append(Setting(view.claim, used, given, conditions))
+    return found
+
+
+def is_plain(*terms: Term) -> bool:
+    """Are they arithmetic on letters that stand for fixed numbers?"""
+    parts = (each for term in terms for each in occurrences(term))
+    return all(
+        each.op in (*ARITHMETIC, Op.VARIABLE) and not each.random and fits(each.sort, REAL) for each in parts
+    )
+
+
+def _is_a_sign(fact: Term) -> bool:
+    """No step is tight because η > 0 is."""
+    return any(side == ZERO for side in fact.args) or (ranges.is_plain_range(fact) and is_plain(*fact.args))
+
+
+def _instances(fact: Term, claim: Term) -> Iterator[Term]:
+    """The relation that it states, or those of a law that speak of a part of the claim."""
+    general = set[Term]()
+    while fact.op in (Op.FORALL, Op.IMPLIES):
+        variable, fact = unbind(fact.args[0], [claim]) if fact.op is Op.FORALL else (None, fact.args[1])
+        general.update([] if variable is None else [variable])
+    if fact.op not in COMPARISONS:
+        return
+    if not general:
+        yield fact
+    patterns = [each for each in subterms(*fact.args) if general <= each.free and each.op not in ARITHMETIC]
+    for pattern in [each for each in patterns if general and each.args][:2]:
+        for part in (each for each in subterms(claim) if each.op is pattern.op):
+            with suppress(SortError):
+                found = match(pattern, part, frozenset(general), {})
+                if found is not None and substitute(pattern, found) == part:
+                    yield substitute(fact, found)
+
+
+def _solved(facts: Sequence[Term], claim: Term) -> tuple[tuple[Term, ...], dict[Term, Term]]:
+    """Each fact gives the value of one thing, which the claim or an earlier value has, and no value its own."""
+    used, given = list[Term](), dict[Term, Term]()
+    left, right = (set(subterms(side)) for side in claim.args)
+    for fact in (*facts, *facts):
+        present = {*left, *right, *subterms(*given.values())}
+        options = [] if fact in used else [each for each in solutions(fact) if each[0] in present]
+        options.sort(
+            key=lambda each: (
+                each[0] in left and each[0] in right,
+                each[0] not in fact.args,
+                each[0].op is Op.VARIABLE,
+            )
+        )
+        for thing, value in options:
+            if thing not in given and thing.sort != INTEGER and not _leads_to(thing, value, given):
+                used, given[thing] = [*used, fact], value
+                break
+    return tuple(used), given
+
+
+def _leads_to(thing: Term, term: Term, given: Values) -> bool:
+    return any(
+        each == thing or (each in given and _leads_to(thing, given[each], given)) for each in subterms(term)
+    )
