@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cached_property
 
 from chalkcheck.kernel.sequent import Lemma, Sequent, as_meant
+from chalkcheck.notions.registry import notions_in
+from chalkcheck.notions.unfolding import Unfolding, unfolding
 from chalkcheck.terms import Term, unfold
 
 
@@ -101,17 +104,35 @@ class Step:
     example: tuple[tuple[Term, Term], ...] = ()  # the author's values: of a witness, or of a counterexample
     written: str = ""  # in notes, the link as the author typed it; the lock recognises it by this too
     reading: Reading = Reading()
+    unusual: frozenset[str] = frozenset()  # the conventions of its notions that are not to be followed
+
+    @cached_property
+    def notions(self) -> Unfolding | None:
+        """What writes out its notions, if it has any."""
+        assert self.claim is not None
+        if not notions_in(self.claim, *self.assumptions, *(value for _, value in self.definitions)):
+            return None
+        claim, *assumed = (unfold(each, self.definitions) for each in (self.claim, *self.assumptions))
+        return unfolding(claim, tuple(assumed), self.unusual)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "notions"}
 
     def unfold(self, term: Term) -> Term:
-        return unfold(term, self.definitions)
+        term = unfold(term, self.definitions)
+        return notions(term) if self.claim is not None and (notions := self.notions) else term
+
+    @property
+    def written_out(self) -> tuple[Term, ...]:
+        """Its assumptions, with its definitions and notions written out."""
+        return self.notions.assumptions if self.notions else tuple(map(self.unfold, self.assumptions))
 
     @property
     def sequent(self) -> Sequent:
-        """What the step asserts, with its definitions written out."""
+        """What the step asserts, with its definitions and notions written out."""
         assert self.claim is not None
         kind = Lemma if self.origin is Origin.SCRIPT and self.role is Role.CLAIM else Sequent
-        assumptions = tuple(as_meant(self.unfold(each)) for each in self.assumptions)
-        return kind(assumptions, as_meant(self.unfold(self.claim), claimed=True))
+        return kind(tuple(map(as_meant, self.written_out)), as_meant(self.unfold(self.claim), claimed=True))
 
 
 @dataclass(frozen=True)

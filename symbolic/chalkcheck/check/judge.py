@@ -1,10 +1,15 @@
 """What a worker does with a step."""
 
+from chalkcheck.check.notional import with_notions
 from chalkcheck.check.settle import disprove, settle
 from chalkcheck.steps import Origin, Outcome, Role, Step
 
 
 def judge(step: Step) -> Outcome:
+    return with_notions(step, step.notions, _as_it_stands) if step.notions else _as_it_stands(step)
+
+
+def _as_it_stands(step: Step) -> Outcome:
     if step.origin is Origin.NOTES:
         from chalkcheck.check.notes import judge_notes
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
@@ -12,14 +11,14 @@ from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.theory import attempt
+from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
-from chalkcheck.refute.search import Search, find_counterexample, find_witness
+from chalkcheck.refute.search import Search, find_counterexample
 from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Step, Verdict
 from chalkcheck.terms import FALSE, INTEGER, LAW, Op, Term, all_of, in_order, substitute, subterms, variable
 from chalkcheck.terms.printing import latex
 
-Values = tuple[tuple[Term, Term], ...]
 _IN_THIS_READING = "It holds in a reading that the text does not state."
 _FIRST_TURN = 0.15  # the share of the work that a proof gets before the long search for a counterexample
 
@@ -139,7 +138,7 @@ def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[
     require(
         establishes(theorem, Sequent(assumptions, step.sequent.claim), offered), "another step was proved"
     )
-    if not _satisfiable(assumptions, step.example):
+    if not is_satisfiable(assumptions, step.example):
         what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
         if _contradictory(assumptions):
             return Outcome(Verdict.OPEN, f"{what} contradict each other.")
@@ -165,12 +164,6 @@ def _densities(theorem: Theorem) -> tuple[str, ...]:
     return tuple(rf"{latex(law)} \ll \mathbb{{P}}" for law in others) if others != laws else ()
 
 
-@lru_cache(maxsize=256)
-def _satisfiable(assumptions: tuple[Term, ...], example: Values) -> bool:
-    """Contradictory assumptions would prove anything, so a proof counts only with values that meet them."""
-    return not assumptions or find_witness(assumptions, hint=example)
-
-
 def _contradictory(assumptions: tuple[Term, ...]) -> bool:
     return Prover(assumptions, effort=0.05).find(FALSE, deepest=1) is not None
 
@@ -183,7 +176,7 @@ def _refuted(step: Step, found: Search, effort: float) -> Outcome:
         rescuing_assumptions(sequent, found.counterexample)[:3] if step.origin is not Origin.NOTES else ()
     ):
         assumptions = (*sequent.assumptions, extra)
-        if Prover(assumptions, effort=0.05 * effort).establish(sequent.claim) and _satisfiable(
+        if Prover(assumptions, effort=0.05 * effort).establish(sequent.claim) and is_satisfiable(
             assumptions, ()
         ):
             suggestion = f"It holds if you also assume ${latex(extra)}$."

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 
+from chalkcheck.notions.unfolding import BY_DEFINITION
 from chalkcheck.prove.search import Prover
 from chalkcheck.refute.search import find_witness
 from chalkcheck.terms import (
@@ -26,8 +27,10 @@ from chalkcheck.terms import (
     free_variables,
     number,
     substitute,
+    unbind,
     variable,
 )
+from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
 _EFFORT = 0.04
@@ -35,18 +38,48 @@ _SIMPLEST: dict[Sort, Term] = {PROPOSITION: TRUE, LAW: BASE_LAW, SIGMA_ALGEBRA: 
 
 
 @lru_cache(maxsize=256)
-def is_satisfiable(facts: tuple[Term, ...]) -> bool:
+def is_satisfiable(facts: tuple[Term, ...], hint: tuple[tuple[Term, Term], ...] = ()) -> bool:
     """Evaluation seldom shows that a supremum or an integral is finite, but at simple values a proof can."""
-    return find_witness(facts) or any(
-        Prover((), effort=_EFFORT).establish(case, deepest=2) for case in _simple_cases(facts)
-    )
+    facts = tuple(each for each in facts if each.spelling != BY_DEFINITION)
+    if not facts or find_witness(facts, hint=hint):
+        return True
+    if (simpler := _by_a_formula(facts)) is not None:
+        return is_satisfiable(simpler)
+    of_sizes = tuple(each for each in facts if each.free and each.free <= _sizes(facts))
+    cases = _simple_cases([each for each in facts if each not in of_sizes], _sizes(facts))
+    proofs = (Prover(of_sizes, effort=_EFFORT).establish(case, deepest=2) for case in cases)
+    return (not of_sizes or find_witness(of_sizes)) and any(proofs)
 
 
-def _simple_cases(facts: Sequence[Term]) -> Iterator[Term]:
+def _by_a_formula(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
+    """If one fact only gives a function by a formula, the others with that formula for it."""
+    for fact in facts:
+        body, bound = fact, list[Term]()
+        while body.op in (Op.FORALL, Op.IMPLIES):
+            x, body = unbind(body.args[0], [*facts, *bound]) if body.op is Op.FORALL else (None, body.args[1])
+            bound += [] if x is None else [x]
+        if body.op is Op.EQ and bound:
+            f, applications = spine(body.args[0])
+            if (
+                f.op is Op.VARIABLE
+                and f not in body.args[1].free
+                and [x.args[1] for x in applications] == bound
+            ):
+                with suppress(SortError):
+                    formula = reduce(lambda value, x: bind(x, value), reversed(bound), body.args[1])
+                    return tuple(substitute(each, {f: formula}) for each in facts if each != fact)
+    return None
+
+
+def _sizes(facts: Sequence[Term]) -> set[Term]:
+    return {
+        size for each in free_variables(*facts) for length in dimensions(each.sort) for size in length.free
+    }
+
+
+def _simple_cases(facts: Sequence[Term], sizes: set[Term]) -> Iterator[Term]:
     """The facts with simple functions, and with numbers that are all 1, or rise or fall with their names."""
-    symbols = free_variables(*facts)
-    sizes = {size for each in symbols for length in dimensions(each.sort) for size in length.free}
-    symbols = [each for each in symbols if each not in sizes]
+    symbols = [each for each in free_variables(*facts) if each not in sizes]
     rising = range(1, len(symbols) + 1)
     for numbers, level in (([1] * len(symbols), 1), (rising, 1), (rising[::-1], 1), (rising, 0)):
         with suppress(SortError):

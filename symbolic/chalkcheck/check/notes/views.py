@@ -60,7 +60,7 @@ def views(step: Step) -> Iterator[View]:
 
 @lru_cache(maxsize=8)
 def written_out(step: Step) -> View:
-    return _view(step, step.unfold)
+    return replace(_view(step, step.unfold), assumed=step.written_out)
 
 
 def _view(step: Step, write: Callable[[Term], Term]) -> View:

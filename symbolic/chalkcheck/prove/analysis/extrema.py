@@ -100,6 +100,8 @@ def _likely_bounds(context: Context, atom: Term) -> Iterator[Term]:
                 if is_comparison(fact) and x in part.free
             )
             known += [(part, root) for part, root in roots if root is not None and x not in root.free]
+        sizes = ((part.args[0], bound) for part, bound in known if part.op is Op.ABS)
+        known += [(part, bound if atom.op is Op.SUPREMUM else -bound) for part, bound in sizes]
         yield from (
             each
             for each in [substitute(body, dict(known)), substitute(body, dict(known[::-1]))]

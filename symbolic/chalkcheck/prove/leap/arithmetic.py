@@ -77,8 +77,8 @@ def shared_factors(site: Site, goal: Term) -> Iterator[Reduction]:
                 terms = rests
                 taken.append((factor, sign))
     sizes = {abs(each.coefficient) for each in terms}
-    require(taken or (len(sizes) == 1 and sizes != {1}))
-    if len(sizes) == 1:
+    require(taken or (len(sizes) == 1 and sizes.isdisjoint({0, 1})))
+    if len(sizes) == 1 and 0 not in sizes:
         terms = [Summand(each.coefficient / max(sizes), each.above, each.below) for each in terms]
     smaller = goal.with_args(total(terms[:count]), total(terms[count:]))
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from itertools import pairwise
 
+from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.read.formula import layout, limits
 from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.drafts import Draft, parse_clause
@@ -184,7 +185,8 @@ class _ChainReader:
     def statement(self, position: int, left: Node | Unread, right: Node | Unread) -> Node | Unread:
         """The link as a proposition, in which ≈ counts as =."""
         sign = self.draft.signs[position]
-        if sign.text in (r"\approx", r"\sim") and not sign.sub:
+        is_numerical = isinstance(left, Node) and not left.free
+        if (sign.text == r"\approx" or (sign.text == r"\sim" and is_numerical)) and not sign.sub:
             sign = replace(sign, text="=") if _kind(sign.text, right) is Kind.APPROXIMATE else sign
         return self.draft.link(sign, left, right, self.grammar)
 
@@ -216,6 +218,8 @@ class _ChainReader:
                 return replace(link, unread=str(error)), None
             reading = others[0]  # only one reading makes sense
         claim = reading.terms[-1]
+        if is_a_rate(claim):
+            return replace(link, kind=Kind.APPROXIMATE, claim=claim), reading
         alternatives = tuple(dict.fromkeys(each.terms[-1] for each in others if each.terms[-1] != claim))
         if signs := sum(BOTH_SIGNS in each for each in self.doubts[position : position + 2]):
             if len(alternatives) != 1:

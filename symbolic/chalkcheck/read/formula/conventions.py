@@ -1,6 +1,5 @@
 """What a statement may mean beyond its letter: laws for every index, whole values, nested σ-algebras."""
 
-import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from chalkcheck.kernel.definedness import DOMAINS
@@ -9,7 +8,6 @@ from chalkcheck.terms import (
     MOMENTS,
     ONE,
     OVER_A_RANGE,
-    PROPOSITION,
     REAL,
     RELATIONS,
     SIGMA_ALGEBRA,
@@ -31,7 +29,7 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
-from chalkcheck.terms.opaque import is_member, spine, template_of, uninterpreted
+from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
@@ -137,23 +135,12 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
 
 
 def tacit(claim: Term) -> tuple[Term, ...]:
-    """What notation says by itself: a domain has some measure, and the members of a set belong to it."""
+    """What notation says by itself: a domain has some measure, and a set some size."""
     found = [
         each.args[1] > 0 for each in subterms(claim) if each.op is Op.INTEGRAL and each.spelling == "members"
     ]
-    for whole_sum in (
-        each for each in subterms(claim) if each.op in OVER_A_RANGE and each.spelling == "members"
-    ):
-        low, high, f = whole_sum.args
-        k, body = unbind(f, [claim])
-        found.append(high >= 0)
-        for member in (each for each in subterms(body) if is_member(each) and each.args[1] == k):
-            if not spine(member)[1][1:] and (
-                named := re.fullmatch(r"\((.*)\)_\{.*", template_of(spine(member)[0]) or "")
-            ):
-                inside = uninterpreted(rf"#1 \in {named[1]}", PROPOSITION, member)
-                found.append(forall(k, implies(between(low, k, high), inside)))
-    return tuple(dict.fromkeys(found))
+    counted = (each for each in subterms(claim) if each.op in OVER_A_RANGE and each.spelling == "members")
+    return tuple(dict.fromkeys([*found, *(each.args[1] >= 0 for each in counted)]))
 
 
 def laws(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:

@@ -100,7 +100,8 @@ def _contexts(
         inference = Inference(facts.shapes, habit, capitals)
         inference.run(nodes)
         _count(nodes, facts, declared, usual)
-        facts.sizes |= _identities(nodes, facts)
+        facts.sizes |= _identities(nodes, facts) | _written_sizes(nodes)
+        facts.random |= dict.fromkeys(randomness.listed_as_variables(nodes), True)
         if scope.notes:
             if habit is usual.shapes:
                 facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
@@ -119,8 +120,20 @@ def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ..
     return {Key(f"I {each.subscripts[0]}"): each.subscripts for each in named}
 
 
+def _written_sizes(nodes: Sequence[Node]) -> dict[Key, tuple[Node, ...]]:
+    """So may those of a matrix that is written out."""
+    grids = ((len(each.items) // each.width, each.width) for each in tree.every(tree.Grid, nodes))
+    rows = (each.operand for each in tree.every(tree.Transpose, nodes))
+    lengths = {
+        *(x for each in grids for x in each),
+        *(len(x.items) for x in rows if isinstance(x, tree.Tuple)),
+    }
+    return {Key(str(each)): (tree.Number(str(each)),) for each in sorted(lengths)}
+
+
 def _count(nodes: Sequence[Node], facts: Facts, declared: Facts, usual: Facts) -> None:
     """A symbol is an integer if it stands where one must. A usual letter for one may stand so elsewhere."""
+    facts.whole |= {each.variable.key: False for each in tree.every(tree.Gradient, nodes) if each.variable}
     for symbol in (each for node in nodes for each in counting.counted(node)):
         facts.whole.setdefault(symbol.key, True)
     for key in (key for key in keys_in(nodes) if key in usual.whole):

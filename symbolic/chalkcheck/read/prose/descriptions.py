@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from chalkcheck.notions.notion import Kind
+from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.syntax.properties import WORDINGS
 from chalkcheck.read.prose.clauses import Description, Property, Unknown, Weight
 from chalkcheck.read.prose.formulas import Form, Formula
@@ -17,8 +19,6 @@ PROPERTIES = Table({words: name for name, words in WORDINGS.items() if name not 
 # Words that imply some of those properties, and may say more.
 IMPLYING = Table(
     {
-        r"standard (normal|gaussian)s?(?! vector| random vector)": ("random", "mean $0$", "variance $1$"),
-        r"rademacher": ("random", "mean $0$", "variance $1$", "in $[-1, 1]$"),
         r"(mean|expectation|expected value) (zero|0)": ("mean $0$",),
         r"(mean|expectation|expected value) (one|1)": ("mean $1$",),
         r"variance (one|1)|unit[- ]variance": ("variance $1$",),
@@ -83,7 +83,7 @@ _INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
 _EVERYWHERE = re.compile(r"\\mathbb\s*\{?R\}?(\^\S+)?")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
-_WITH_A_VALUE = {"mean", "variance", "at least", "at most", "above", "below", "in"}
+_WITH_A_VALUE = {"mean", "variance", "at least", "at most", "above", "below", "in", *WORDED}
 _POSSESSED = {"centred", "integrable", "square integrable"}
 
 
@@ -183,6 +183,11 @@ def _parse(words: Words, position: int, end: int) -> _Findings:
 
 def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings) -> int:
     """Take in the property that starts there, if one does, and say where it ends."""
+    if (known := words.look_up(PROPERTIES, position, end)) and known[0] in WORDED and not hedged:
+        if not words.have(LIMIT_LATER, known[1], end):
+            found.properties.append(Property(known[0], words.quoted(position, known[1]), Weight.EQUATION))
+            found.properties += [Property("random", "random")] * (Kind.RANDOM in WORDED[known[0]][0].takes)
+            return known[1]
     if (support := words.at(SUPPORT, position, end)) and _INTERVAL.match(words.formulas(support)[0].bare):
         found.properties.append(Property("in", f"in {words.quoted(support, support + 1)}"))
         found.properties += [Property("random", "random")] * (words.spelled[position] != "values")
@@ -195,6 +200,8 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
     if not (known := words.look_up(PROPERTIES, position, end)):
         return 0
     name, stop = known
+    if name in WORDED:
+        return 0
     if found.having and name not in _WITH_A_VALUE | _POSSESSED:  # "with density function f"
         return 0
     if name == "in":  # but not "linear in x" or "convex on [0, 1]"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula import Link, Scope, Unread, read_assumption
 from chalkcheck.read.prose.clauses import Description, Unknown, Weight
 from chalkcheck.read.scope.context import Context
@@ -135,9 +136,10 @@ class Speaker:
         letters = frozenset().union(*(each.heads for each in description.subjects))
         names = {each.name for each in description.properties}
         passing = self.standing is Standing.ASSERTED
-        together = " ".join(each.words for each in description.properties)
-        if len(names) < 2 or not self.say(f"{opening} {together}"):
-            for each in description.properties:
+        overruled = any(word in self.ledger.explained for word, _ in description.terms)
+        properties = [each for each in description.properties if not (overruled and each.name in WORDED)]
+        if len(names) < 2 or not self.say(f"{opening} {' '.join(each.words for each in properties)}"):
+            for each in properties:
                 if not self.say(f"{opening} {each.words}"):
                     self.doubt(Unknown(f"{opening} {each.words}", letters, each.weight), passing=passing)
         understood = [self.apply(word, description, parameter) for word, parameter in description.terms]

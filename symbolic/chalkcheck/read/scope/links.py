@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected
 from chalkcheck.read.prose import formulas
 from chalkcheck.read.prose.clauses import Act, Clause, Mark, Unknown, Weight
@@ -317,7 +318,9 @@ def _recalls(claim: Term) -> bool:
 
 
 def _approximation(link: Link, written: str) -> Term:
-    """ "1/e ≈ 0.37" says that the digits are right. No other approximation says anything exact."""
+    """ "1/e ≈ 0.37" says that the digits are right. Rates aside, no other says anything exact."""
+    if link.claim is not None and is_a_rate(link.claim):
+        return link.claim
     if link.claim is not None and link.claim.op is Op.EQ and not link.claim.free:
         left, right = link.claim.args
         if right.op is Op.NUMBER and "." in right.spelling:

@@ -78,6 +78,8 @@ def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> P
         filling = fillings[position] if position < len(fillings) else None
         scripted = template[hole.end() : hole.end() + 1] in ("^", "_")
         level = Level.QUANTIFIER if not hole[2] else Level.ATOM if scripted else Level.FACTOR
+        if filling is not None and filling.op is Op.GENERATED:
+            return page.listed(filling.args)
         return r"\cdot " if filling is None else page.text(filling, level)
 
     text = re.sub(r"#(\d+)|#\((\d+)\)", fill, template)

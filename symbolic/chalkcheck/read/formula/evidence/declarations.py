@@ -1,5 +1,8 @@
 """What an assumption says of a symbol's kind, as in x ∈ ℝᵈ or "X is a random variable"."""
 
+from chalkcheck.notions.defined.sets import SETS
+from chalkcheck.notions.notion import Kind, Notion
+from chalkcheck.notions.registry import WORDED, spelled
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
@@ -38,6 +41,8 @@ def subjects(node: Node) -> list[tree.Symbol]:
 def is_distribution(node: Node) -> bool:
     """X ∼ N(0, 1), x ∼ D and x ∼ {0, 1}ⁿ name a law, where aₙ ∼ 1/n compares growth."""
     match node:
+        case tree.Distribution(_, name) | tree.Symbol(name) if spelled(name) and name != "exp":
+            return True
         case tree.Distribution(_, name) if name.isalpha() and len(name) > 1:
             return name not in OPERATOR_NAMES
         case tree.Distribution(_, name) | tree.Symbol(name):
@@ -121,12 +126,27 @@ def _belongs(key: Key, members: Node, facts: Facts) -> None:
             facts.shapes[key] = Shape.SCALAR
 
 
+def _is_a(key: Key, notion: Notion, parameters: Nodes, facts: Facts) -> None:
+    if {Kind.PROCESS, Kind.ENTRIES}.intersection(notion.takes):
+        facts.functions.setdefault((key.name, True), False)
+    if notion is SETS:
+        facts.shapes[key] = Shape.SET
+    elif notion.takes[0] is Kind.RANDOM:
+        facts.random[key] = True
+    elif notion.takes[0] is Kind.PROCESS:
+        facts.random[key._replace(subscripts=key.subscripts or 1)] = True
+        algebras = (x for each in parameters for x in each.free[:1])
+        facts.shapes.update((Key(each.name, 1), Shape.ALGEBRA) for each in algebras)
+
+
 def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> None:
     key = symbol.key
     if name in OF_FUNCTIONS or (name in MONOTONE and not symbol.subscripts):
         facts.functions[symbol.head] = True
         return
     _mention(symbol, facts)
+    if name in WORDED:
+        _is_a(key, WORDED[name][0], parameters, facts)
     if name == "filtration":
         key = key._replace(subscripts=1)
     if name in _SHAPES and (name != "orthogonal" or is_capital(symbol.name)):

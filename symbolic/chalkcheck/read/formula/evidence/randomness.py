@@ -6,6 +6,7 @@ false steps. So whatever looks random is, and every expectation is given somethi
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from chalkcheck.notions.notion import Kind
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
@@ -47,10 +48,21 @@ def beneath(moment: tree.Moment) -> list[tree.Symbol]:
     return tree.free((*moment.operands, moment.given))
 
 
+def listed_as_variables(nodes: Sequence[Node]) -> list[Key]:
+    """The X and Y of H(X | Y)."""
+    calls = (each for each in tree.every(tree.Call, nodes) if Kind.VARIABLES in each.notion.takes)
+    items = (item for each in calls for listing in each.items for item in listing.children)
+    return [
+        x.key
+        for item in items
+        for x in item.free[: 1 if isinstance(item, tree.Symbol | tree.Power) else None]
+    ]
+
+
 def _outside(node: Node) -> Iterator[tree.Symbol]:
     if isinstance(node, tree.Symbol):
         yield node
-    for child in () if isinstance(node, tree.Moment) else node.children:
+    for child in () if isinstance(node, tree.Moment | tree.Call) else node.children:
         yield from _outside(child)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
+from chalkcheck.notions.notion import Kind
 from chalkcheck.read.formula.evidence.facts import Shape, keys_in, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
@@ -111,6 +112,14 @@ class Inference:
                 return self.visit(top, wanted)
             case tree.Power(base, exponent):
                 return self._power(base, exponent, wanted)
+            case tree.Transpose(tree.Tuple() as row):
+                self.visit(row, ROW)
+                return VECTOR
+            case tree.Grid(entries, width):
+                blocks = [shape for each in entries if (shape := self.visit(each)) in ARRAYS]
+                return (
+                    MATRIX if MATRIX in blocks or 1 < width < len(entries) else ROW if width > 1 else VECTOR
+                )
             case tree.Transpose(operand):
                 inner = self.visit(operand, _TRANSPOSED.get(wanted or SCALAR) if wanted in ARRAYS else ARRAY)
                 return _TRANSPOSED.get(inner) if inner else None
@@ -144,6 +153,12 @@ class Inference:
                 _capital(operand) or which.source[0].text in _OF_FUNCTIONS
             ):
                 self.visit(operand)  # ‖X‖ₚ may be the norm of a random number
+            case tree.Norm(operand, _, Node() as parameter):
+                self.visit(operand, VECTOR)
+                self.visit(parameter, MATRIX if _capital(parameter) else SCALAR)
+            case tree.Call(items, notion):
+                for item, kind in zip(items, notion.takes, strict=True):
+                    self.visit(item, MATRIX if kind is Kind.MATRIX else None)
             case tree.Norm(operand, "F") | tree.Elementary(operand, "tr" | "det"):
                 self.visit(operand, MATRIX)
             case tree.Norm(operand):
@@ -202,13 +217,13 @@ class Inference:
         return self.visit(node.body, wanted if like_its_terms else SCALAR)
 
     def _gradient(self, node: tree.Gradient, wanted: Shape | None) -> Shape | None:
-        self.visit(node.call, SCALAR)
-        points = node.call.arguments
-        if len(points) == 1 and self.known(points[0]) is None and (self.guessing or wanted in ARRAYS):
-            self.visit(points[0], VECTOR)
-        if any(self.known(point) in ARRAYS for point in points):
-            return VECTOR if node.order == 1 else MATRIX
-        return None
+        self.visit(node.operand, SCALAR)
+        points = node.operand.arguments if isinstance(node.operand, tree.Symbol) else ()
+        if (point := points[0] if len(points) == 1 else node.variable) is None:
+            return None
+        if self.visit(point) is None and (self.guessing or wanted in ARRAYS):
+            self.visit(point, self._array(point) if point is node.variable else VECTOR)
+        return MATRIX if node.order == 2 and self.known(point) is VECTOR else self.known(point)
 
     def _moment(self, node: tree.Moment, wanted: Shape | None) -> Shape | None:
         for each in tree.listed(node.given):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from chalkcheck.notions.defined.minimiser import extreme_point
 from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.read.formula.evidence.counting import is_counter, limits_by_custom
 from chalkcheck.read.formula.evidence.facts import Shape
@@ -58,6 +59,13 @@ def _large(context: Context, node: tree.Large) -> Term:
         if context.shapes.get(id(node)) is not Shape.EVENT:
             raise Vague("cannot read a union of sets that are not events")
         return logic.quantified(context, node)
+    if node.name in ("argmin", "argmax") and len(node.bound) == 1:
+        inside, (x,) = logic.enter(context, node)
+        test = TRUE if node.condition is None else inside.term(node.condition)
+        if node.condition is None and context.scope.notes:
+            test = uninterpreted(ADMISSIBLE, PROPOSITION, x)
+        if x in (value := inside.scalar(node.body)).free and not value.random:
+            return extreme_point(node.name[3:], bind(x, test), bind(x, value))
     if node.name not in _OVER_A_RANGE:
         raise Vague(f"the meaning of '{node.name}' is not known")
     if node.name in ("sum", "prod") or all(_counts(context, name, node) for name in node.bound):

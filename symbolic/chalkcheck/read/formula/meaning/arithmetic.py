@@ -3,9 +3,12 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
+from chalkcheck.notions.defined import sets
+from chalkcheck.notions.defined.norms import norm
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
@@ -256,7 +259,20 @@ def _is_set(context: Context, node: Node) -> bool:
     return isinstance(node, tree.Set | tree.Difference)
 
 
+def named_set(context: Context, members: Node) -> Term | None:
+    """The symbol, if the set is one, such as A or Sₜ."""
+    is_named = (
+        isinstance(members, tree.Symbol)
+        and members.name not in context.bound
+        and "mathbb" not in members.name
+    )
+    symbol = context.term(members) if is_named else None
+    return symbol if symbol is not None and symbol.sort == REAL else None
+
+
 def cardinality(context: Context, members: Node) -> Term:
+    if (symbol := named_set(context, members)) is not None:
+        return sets.size(symbol)
     return context.notation((Atom("bracket", BARS, 0, 0, (members.source,)),), INTEGER)
 
 
@@ -265,6 +281,9 @@ def _norm(context: Context, node: tree.Norm) -> Term:
         raise Vague("cannot read the norm of a measure")
     operand = context.term(node.operand)
     if isinstance(node.which, tree.Notation):
+        with suppress(SortError, Unread):
+            if node.parameter:
+                return norm(operand, context.term(node.parameter))
         return context.notation((made(r"\|", node.which.source),), REAL, r"\|#1", operand)
     if not isinstance(operand.sort, Array):
         if operand.random or not context.scope.notes:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
+from chalkcheck.notions.registry import notion_of
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
@@ -31,7 +32,7 @@ from chalkcheck.terms import (
     fits,
     variable,
 )
-from chalkcheck.terms.opaque import uninterpreted
+from chalkcheck.terms.opaque import spine, uninterpreted
 from chalkcheck.terms.sorts import dimensions
 
 Rules = dict[type[Node], Callable[["Context", Any], Term]]  # each takes the nodes of its own type
@@ -143,9 +144,15 @@ class Context:
         return self.sort(Key(str(id(node))), self.shapes.get(id(node), Shape.SCALAR))
 
     def opaque(self, template: str, sort: Sort, *arguments: Term) -> Term:
-        if not self.scope.notes:
-            raise Unread(f"the meaning of '{re.sub(r'#[(]?[0-9]+[)]?', '…', template)[:50]}' is not known")
-        return uninterpreted(template, sort, *arguments)
+        return self._known(
+            uninterpreted(template, sort, *arguments), re.sub(r"#[(]?[0-9]+[)]?", "…", template)
+        )
+
+    def _known(self, term: Term, typed: str) -> Term:
+        """A lone claim may have no unknown notation."""
+        if not (self.scope.notes or notion_of(spine(term)[0])):
+            raise Unread(f"the meaning of '{typed[:50]}' is not known")
+        return term
 
     def notation(
         self, atoms: Atoms, sort: Sort, before: str = "", *arguments: Term, last: Term | None = None
@@ -154,8 +161,6 @@ class Context:
 
         `before` may have holes for `arguments`. The argument `last` comes last, and is set as a subscript.
         """
-        if not self.scope.notes:
-            raise Unread(f"the meaning of '{written(atoms)[:50]}' is not known")
         holes, indexed = list(arguments), list[str]()
 
         def punch(atom: Atom) -> Atom:
@@ -188,4 +193,4 @@ class Context:
         chancy = sort == PROPOSITION and (worded or not before)
         unseen = self.averaging and bool(indexed) and sort not in (LAW, SIGMA_ALGEBRA)  # xᵢ may be random
         random = hidden or chancy or unseen or (worded and "probability" in template)
-        return uninterpreted(template, sort, *holes, random=random)
+        return self._known(uninterpreted(template, sort, *holes, random=random), written(atoms))

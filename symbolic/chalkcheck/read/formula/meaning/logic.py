@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from chalkcheck.notions.defined import sets
 from chalkcheck.read.formula.conventions import FIRST_NATURAL, connected
 from chalkcheck.read.formula.evidence.counting import is_counter
 from chalkcheck.read.formula.evidence.declarations import declare, is_cube
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
-from chalkcheck.read.formula.meaning.arithmetic import cardinality
+from chalkcheck.read.formula.meaning.arithmetic import cardinality, named_set
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
@@ -94,6 +95,12 @@ def relation(context: Context, node: tree.Relation) -> Term:
         return context.notation(atoms, PROPOSITION, "#1 ", *context.terms((left, right)))
     if sign == r"\in":
         return each(context, left, lambda x: member(context, x, right))
+    if (
+        sign == r"\ne"
+        and right == tree.Sign(r"\emptyset")
+        and (symbol := named_set(context, left)) is not None
+    ):
+        return sets.inhabited(symbol)
     if sign == r"\notin":
         return each(context, left, lambda x: ~member(context, x, right))
     if sign in (r"\subseteq", r"\supseteq"):
@@ -200,6 +207,8 @@ def member(context: Context, x: Term, members: Node) -> Term:
         case tree.Symbol() if x.sort == PROPOSITION:
             context.facts.shapes[members.key] = Shape.ALGEBRA
             return build(Op.MEASURABLE, x, context.term(members))
+    if (symbol := named_set(context, members)) is not None:
+        return sets.belongs(x, symbol)
     if not members.source:
         raise Vague("cannot read this set")
     return context.notation(members.source, PROPOSITION, r"#1 \in ", x)
@@ -256,7 +265,10 @@ def member_of(context: Context, members: Node, name: str, body: Node) -> tuple[C
     """To count through a set: the context in which the name is bound, its variable, an index, that member."""
     sort = INTEGER if is_counter(name, None, body) else context.sort(Key(name))
     stand_in, position = variable(name, sort), variable(name + " ", INTEGER)
-    member = context.notation((Atom("bracket", "( )", 0, 0, (members.source,)),), sort, last=position)
+    if (symbol := named_set(context, members)) is not None:
+        member = sets.member(symbol, position, sort)
+    else:
+        member = context.notation((Atom("bracket", "( )", 0, 0, (members.source,)),), sort, last=position)
     return replace(context.binding(stand_in), members=context.members | {name}), stand_in, position, member
 
 

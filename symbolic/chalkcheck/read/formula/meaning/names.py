@@ -24,7 +24,6 @@ from chalkcheck.terms import (
     Array,
     Function,
     Op,
-    Sort,
     Term,
     bind,
     build,
@@ -33,7 +32,6 @@ from chalkcheck.terms import (
     fresh,
     variable,
 )
-from chalkcheck.terms.opaque import spine, uninterpreted
 
 _ARRAYS = (Shape.VECTOR, Shape.MATRIX)
 
@@ -181,23 +179,6 @@ def derivative(x: Term, body: Term, point: Term, order: int) -> Term:
     return build(Op.DERIVATIVE, bind(x, body), point)
 
 
-def _gradient(context: Context, node: tree.Gradient) -> Term:
-    """∇f(x) is an unknown function of f and x. But ∇ₓ f(Ax) may mean the gradient of the composition."""
-    value, (first, *further) = context.term(node.call), node.call.arguments
-    if value.op is not Op.APPLY or ("_" in node.sign and not further and not isinstance(first, tree.Symbol)):
-        raise Vague("cannot tell what the gradient is taken of")
-    if not context.scope.notes:
-        raise Unread(f"the meaning of '{node.sign}' is not known")
-    applications = spine(value)[1][-1 - len(further) :]
-    points = [each.args[1] for each in applications]
-    arrays = [each.sort for each in points if isinstance(each.sort, Array)]
-    sort: Sort = arrays[-1] if arrays else context.expected(node)
-    if node.order == 2 and arrays:
-        sort = Array(arrays[-1].rows, arrays[-1].rows)
-    holes = ", ".join(f"#{position + 2}" for position in range(len(points)))
-    return uninterpreted(f"{node.sign} #1({holes})", sort, applications[0].args[0], *points)
-
-
 def _named(context: Context, node: tree.Named) -> Term:
     if len(node.items) > limits.MOST_HOLES:
         raise Unread(f"a function has more than {limits.MOST_HOLES} arguments")
@@ -212,12 +193,11 @@ def _unknown(context: Context, node: Node) -> Term:
     raise Vague(f"the meaning of '{written(node.source)[:50] or type(node).__name__.lower()}' is not known")
 
 
-_NO_TERMS = (tree.Family, tree.Tuple, tree.Universe, tree.Distribution, tree.Listing, tree.Range)
+_NO_TERMS = (tree.Family, tree.Universe, tree.Distribution, tree.Listing, tree.Range)
 RULES: Rules = {
     **dict.fromkeys(_NO_TERMS, _unknown),
     tree.Symbol: _symbol,
     tree.Prime: _prime,
-    tree.Gradient: _gradient,
     tree.Named: _named,
     tree.Notation: _notation,
 }

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.read.formula.evidence.declarations import is_distribution
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.evidence.randomness import beneath, is_evident, moments
 from chalkcheck.read.formula.meaning import dots, logic
@@ -17,11 +16,9 @@ from chalkcheck.terms import (
     BASE_LAW,
     INFINITY,
     LAW,
-    ONE,
     PROPOSITION,
     SIGMA_ALGEBRA,
     TRIVIAL,
-    ZERO,
     Array,
     Function,
     Op,
@@ -29,13 +26,9 @@ from chalkcheck.terms import (
     Term,
     all_of,
     build,
-    equal,
-    expectation,
     indicator,
-    probability,
     substitute,
     variable,
-    whole,
 )
 from chalkcheck.terms.opaque import opaque, spine, template_of, uninterpreted
 
@@ -222,42 +215,8 @@ def _law(context: Context, subscript: Node, values: Sequence[Term]) -> Term:
     return _unknown_law(context, subscript)
 
 
-def _relation(context: Context, node: tree.Relation) -> Term:
-    """X ∼ law gives the support, mean and variance of the common laws. The rest stays opaque."""
-    subject, law = node.left, node.right
-    if node.sign != r"\sim" or node.subscript or not is_distribution(law):
-        return logic.relation(context, node)
-    name = bare_letter(law.name.replace(r"\mathrm", "")).lower() if isinstance(law, tree.Distribution) else ""
-
-    def facts(x: Term) -> Term:
-        parameters = context.terms(law.children) if name and not isinstance(x.sort, Array) else []
-        plain = not any(each.random for each in parameters) and law.source[-1].text != r"\{ \}"
-        known = _facts_of(name, x, parameters) if plain and parameters else []
-        return all_of([*known, context.notation(law.source, PROPOSITION, r"#1 \sim ", x)])
-
-    return logic.each(context, subject, facts)
-
-
-def _facts_of(law: str, x: Term, parameters: Sequence[Term]) -> list[Term]:
-    """What all authors agree on. They differ over N(μ, σ), and over the parameter of an exponential law."""
-    mean, variance = expectation(x), build(Op.VARIANCE, x, BASE_LAW, TRIVIAL)
-    match law, parameters:
-        case "bern" | "ber" | "bernoulli", [p]:
-            return [equal(x, ZERO) | equal(x, ONE), equal(probability(equal(x, ONE)), p)]
-        case "bin" | "binom" | "binomial", [n, p]:
-            return [whole(x), x >= 0, x <= n, equal(mean, n * p), equal(variance, n * p * (1 - p))]
-        case "poi" | "pois" | "poisson", [rate]:
-            return [whole(x), x >= 0, equal(mean, rate), equal(variance, rate)]
-        case "n" | "normal", [centre, square]:
-            return [equal(mean, centre), *[equal(variance, square)] * (square.op is Op.POW or square == ONE)]
-        case "u" | "unif" | "uniform", [low, high]:
-            return [low <= x, x <= high, equal(mean, (low + high) / 2)]
-    return [x >= 0] if law in ("exp", "exponential") else []
-
-
 RULES: Rules = {
     tree.Moment: _moment,
     tree.Indicator: lambda context, node: indicator(_event(context, node.operand)),
     tree.Generated: lambda context, node: generated(dots.listed(context, node.items)),
-    tree.Relation: _relation,
 }

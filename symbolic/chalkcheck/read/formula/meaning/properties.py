@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from itertools import combinations
 
+from chalkcheck.notions.defined.gradient import gradient
+from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.conventions import FIRST_NATURAL
 from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, items_of, subjects
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning import dots, logic, names
+from chalkcheck.read.formula.meaning import dots, logic, names, notions
 from chalkcheck.read.formula.meaning.context import Context, Rules
 from chalkcheck.read.formula.meaning.probability import generated
 from chalkcheck.read.formula.syntax import tree
@@ -40,7 +42,6 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
-from chalkcheck.terms.opaque import uninterpreted
 
 
 def _integer(x: Term) -> Term:
@@ -107,6 +108,8 @@ _ORDERS = (
 
 def _property(context: Context, node: tree.Property) -> Term:
     name, subject, parameters = node.name, node.subject, node.parameters
+    if name in WORDED:
+        return notions.said_of(context, node)
     bare = (each for each in subjects(subject) if not each.arguments)
     if name in OF_FUNCTIONS or any(context.facts.functions.get(each.head) for each in bare):
         return all_of(_of_function(context, name, each, parameters) for each in items_of(subject))
@@ -233,11 +236,10 @@ def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) 
 
     def tangent(order: Op) -> Term:
         """Wherever notes write ∇f(x), the property compares f with that plane, or with a paraboloid on it."""
-        if not (isinstance(x.sort, Array) and context.scope.notes and key.name):
+        is_wanted = context.scope.notes or tree.every(tree.Gradient, context.statements) or name == "smooth"
+        if not (isinstance(x.sort, Array) and is_wanted and key.name):
             return TRUE
-        plane = function(x) + build(
-            Op.INNER, uninterpreted(r"\nabla #1(#2)", x.sort, function(x).args[0], x), y - x
-        )
+        plane = function(x) + build(Op.INNER, gradient(function(x).args[0], x), y - x)
         curved = plane + values[0] / 2 * build(Op.NORM, y - x, data="2") ** 2 if values else plane
         return everywhere([x, y], build(order, function(y), curved))
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import symbols, tree
 from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
-from chalkcheck.read.formula.syntax.parser import Parser, notation
+from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
 from chalkcheck.read.formula.syntax.ranges import approach, conjunction, names, ranges
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, has, split, walk, written
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 
 _LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
@@ -310,16 +311,39 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
 
 
 def _gradient(parser: Parser, sign: Atom) -> Node:
-    """∇f(x), with the scripts after the bracket applying to the whole."""
-    start = parser.position - 1
+    """∇f(x) or ∇ₓ of an expression. The scripts after the bracket of a call apply to the whole."""
+    start, order = parser.position - 1, 1 + bool(sign.sup)
     function, bracket = parser.next, parser.ahead(1)
-    if function.kind in ("letter", "word") and bracket.is_bracket(ROUND) and written(sign.sup) in ("", "2"):
+    by = parser.parse(sign.sub) if len(sign.sub) == 1 and sign.sub[0].kind == "letter" else None
+    is_plain = (
+        sign.sign == r"\nabla" and written(sign.sup) in ("", "2") and (not sign.sub or (by and by.letter))
+    )
+    variable = by if isinstance(by, tree.Symbol) else None
+    if (
+        function.kind in ("letter", "word")
+        and bracket.is_bracket(ROUND)
+        and not (sign.sub and is_capital(function.text) and has(bracket.inside, {"+", "-"}))
+    ):
         name, sub, primes, exponent = split_name(function)
         if not primes and not exponent and not has(bracket.inside, {r"\mid", r"\dots"}):
             parser.position += 2
-            subscripts = parser.listed(sub) if sub else ()
-            call = tree.Symbol(name, subscripts, parser.listed(bracket.inside, (",", ";")))
-            return parser.scripts(tree.Gradient(written([sign]), call, 1 + bool(sign.sup)), bracket)
+            call = tree.Symbol(
+                name, parser.listed(sub) if sub else (), parser.listed(bracket.inside, (",", ";"))
+            )
+            source = (sign, function, unscripted(bracket))
+            whole = tree.Gradient(call, variable, order, source=source) if is_plain else notation(source)
+            return parser.scripts(whole, bracket)
+    is_plain = is_plain and variable and parser.next.sign not in TIMES
     parser.position += parser.next.sign in TIMES  # a divergence or a curl
-    parser.factor()
-    return notation(parser.since(start))
+    factors = [parser.factor()]
+    if not (is_plain and variable):
+        return notation(parser.since(start))
+    end = _summand_end(parser.atoms, parser.position - 1)
+    is_open = not isinstance(factors[0], tree.Elementary | tree.Moment | tree.Notation | tree.Brackets)
+    while parser.starts_operand(parser.next) and _mentions(
+        parser.atoms[parser.position : end], frozenset({variable.name})
+    ):
+        if not parser.grammar.choose("the reach of '∇'", is_open, settled=is_open):
+            break
+        factors.append(parser.factor())
+    return tree.Gradient(product_of(factors), variable, order, source=parser.since(start))

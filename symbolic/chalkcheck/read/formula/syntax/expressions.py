@@ -1,11 +1,13 @@
 """Sums, products and what they are made of."""
 
+from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, functions, moments, symbols, tree
+from chalkcheck.read.formula.syntax import binders, functions, moments, notions, symbols, tree
 from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
 from chalkcheck.read.formula.syntax.habits import is_plain_argument
 from chalkcheck.read.formula.syntax.parser import (
@@ -32,8 +34,11 @@ from chalkcheck.read.formula.tex.atoms import (
     find,
     has,
     key,
+    split,
+    walk,
     written,
 )
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.spellings import TIMES, UNKNOWN_OPERATIONS
 
 _NORMS = dict.fromkeys(["", "2", r"\operatorname{op}"], "2") | dict.fromkeys(["F", r"\mathrm{F}"], "F")
@@ -153,7 +158,7 @@ class _Expression(Parser):
         return result.typed_as(self.since(start))
 
     def primary(self) -> Node:
-        for reader in (binders.read, moments.read, functions.read):
+        for reader in (binders.read, notions.read, moments.read, functions.read):
             if (found := reader(self)) is not None:
                 return found
         atom = self.take()
@@ -181,12 +186,42 @@ class _Expression(Parser):
             case "accent":
                 return self.scripts(tree.Accent(self.parse(atom.inside), atom.text), atom)
             case "matrix":
-                return notation((atom,))
+                return self.scripts(self.matrix(unscripted(atom)), atom)
             case "sign" if atom.text in (r"\infty", r"\emptyset", r"\dots") and not atom.scripted:
                 return tree.Sign(atom.text)
             case "sign" if atom.text == r"\#":
                 return notation((atom, self.take()))
         raise unexpected(atom)
+
+    def matrix(self, atom: Atom) -> Node:
+        """An empty cell is 0. With dots, a matrix is not taken apart."""
+        rows = [split(row, {"&"}) for row in atom.parts]
+        width = max(map(len, rows), default=0)
+        cells = [trimmed(cell) for row in rows for cell in (*row, *[()] * (width - len(row)))]
+        if (
+            not cells
+            or atom.text in ("Vmatrix", "Bmatrix")
+            or has(tuple(walk([atom])), {r"\dots", r"\ddots", "*"})
+        ):
+            return notation((atom,))
+        try:
+            grid = tree.Grid(
+                tuple(self.parse(x) if x else tree.Number("0") for x in cells), width, source=(atom,)
+            )
+        except Unread:
+            return notation((atom,))
+        return tree.Elementary(grid, "det") if atom.text == "vmatrix" else grid
+
+    def parameter(self, atoms: Atoms) -> Node | None:
+        """The p of ‖x‖ₚ or of a norm in Lᵖ, or the A of ‖x‖_A."""
+        atoms = atoms[0].sup if len(atoms) == 1 and atoms[0].text == "L" and atoms[0].sup else atoms
+        letters = {letter for each in atoms for letter in each.letters}
+        is_plain = letters <= set("pqr") or all(
+            is_capital(x.text) and "L" not in x.text and "cal" not in x.text for x in atoms[:1]
+        )
+        with suppress(Unread):
+            return self.parse(atoms) if is_plain and not has(atoms, {"*", r"\infty"}) else None
+        return None
 
     def group(self, atom: Atom) -> Node:
         """Braces do not show, so they must not be all that holds a sum together."""
@@ -202,7 +237,9 @@ class _Expression(Parser):
     def bracket(self, atom: Atom) -> Node:
         inside = atom.inside
         if atom.text == DOUBLE_BARS:
-            norm = tree.Norm(self.parse(inside), _NORMS.get(written(atom.sub)) or notation(atom.sub))
+            which, source = _NORMS.get(written(atom.sub)), (replace(atom, sup=()),)
+            parameter = None if which else self.parameter(atom.sub)
+            norm = tree.Norm(self.parse(inside), which or notation(atom.sub), parameter, source=source)
             return self.raised(norm, atom.sup)
         if atom.text == BARS:
             return self.scripts(tree.Absolute(self.parse(inside)), atom)

@@ -1,5 +1,6 @@
 """Named functions, and how far an argument without brackets reaches."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
@@ -24,6 +25,9 @@ def read(parser: Parser) -> Node | None:
     if atom.kind == "letter" and parser.ahead(1).is_bracket(ROUND) and grammar.is_free(atom.text):
         if atom.text in _ORDERS and not atom.sup and _is_order(parser):
             parser.position += 2
+            with suppress(Unread):
+                name = "O" if atom.text.endswith("{O}") and "tilde" not in atom.text else atom.text
+                return tree.Order(name, None if atom.sub else parser.parse(parser.ahead(-1).inside))
             return tree.Order(atom.text)
         if atom.text in _SPECIAL and not atom.scripted:
             parser.take()

@@ -77,6 +77,7 @@ class Habits:
     primes_transpose: bool = False  # it has X′X, as econometrics does
     pi_varies: bool = False  # it has (1 − π), so π is a probability
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
+    entropic: bool = False  # it has H(X | Y) or I(X; Y)
     expectation: bool = False  # a plain E is followed by a square bracket
 
     def observe(self, *formulas: Atoms) -> Self:
@@ -113,6 +114,7 @@ class Habits:
     def _custom(self, atoms: Atoms, position: int) -> None:
         atom, following = atoms[position], atoms[position + 1 : position + 2]
         called = bool(following) and following[0].is_bracket(ROUND)
+        self.entropic |= called and atom.text in ("H", "I") and has(following[0].inside, {r"\mid", ";"})
         if is_capital(atom.text) and atom.sup and not called:
             mark = written(atom.sup)
             twice = mark == r"\prime" and bool(following) and following[0].text == atom.text

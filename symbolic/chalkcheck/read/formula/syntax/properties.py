@@ -3,6 +3,7 @@
 import re
 from itertools import groupby, pairwise
 
+from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
@@ -11,7 +12,7 @@ from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atoms, written
 
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
-WORDINGS = {
+WORDINGS = {wording: wording for wording in WORDED} | {
     "sigma-algebra": r"(sub ?-? ?)?(sigma|σ) ?-? ?(algebra|field)s?",
     "filtration": r"filtration",
     "adapted": r"adapted to( the filtration)? \$|\$ ?-? ?adapted",

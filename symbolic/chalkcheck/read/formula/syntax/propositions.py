@@ -1,7 +1,7 @@
 """Relations, connectives and quantifiers. As brackets are paired, a statement is cut at its loosest sign."""
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import expressions, properties, tree
+from chalkcheck.read.formula.syntax import expressions, notions, properties, tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.parser import notation
 from chalkcheck.read.formula.syntax.ranges import (
@@ -162,7 +162,9 @@ def _term(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
         return expressions.expression(atoms, grammar)
     plain = (each for each in split(atoms[1].inside, {","}) if not has(each, {r"\mid", r"\cdot"}))
     parameters = tuple(parse(each, grammar) for each in plain)
-    return tree.Distribution(parameters, atoms[0].text, source=notation(atoms).source)
+    return tree.Distribution(
+        parameters, notions.plain_name(atoms[0]) or atoms[0].text, source=notation(atoms).source
+    )
 
 
 def side(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
+from chalkcheck.notions.notion import Notion
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.tex.atoms import Atoms
 
@@ -134,6 +135,7 @@ class Sign(Node):
 
 class Order(Node):
     text: str  # the O of O(n), or the digits of 3.14…
+    operand: Node | None = None
 
 
 class Sum(Several): ...
@@ -179,6 +181,7 @@ class Absolute(Unary): ...
 
 class Norm(Unary):
     which: str | Notation  # "2", "1", "inf" or "F", or else the subscript
+    parameter: Node | None = None  # that subscript, if it can be read
 
 
 class Inner(Binary): ...
@@ -215,6 +218,14 @@ class Cases(Node):
 
 class Named(Several):
     template: str  # an unknown operation, with holes for the items
+
+
+class Call(Several):
+    notion: Notion
+
+
+class Grid(Several):
+    width: int  # of a matrix that is written out, row by row
 
 
 class Notation(Several):
@@ -297,9 +308,8 @@ class Prime(Unary):
     order: int
 
 
-class Gradient(Node):
-    sign: str
-    call: Symbol
+class Gradient(Unary):
+    variable: Symbol | None
     order: int
 
 

@@ -1,0 +1,134 @@
+"""The verdict on a step that has notions. It must not hinge on a convention that the text did not state."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.notions.notion import Criterion
+from chalkcheck.notions.unfolding import Unfolding
+from chalkcheck.prove.samples import is_numerical
+from chalkcheck.prove.search import Prover
+from chalkcheck.refute.describe import describe
+from chalkcheck.refute.search import find_counterexample
+from chalkcheck.steps import ALARMS, ESTABLISHED, Example, Origin, Outcome, Step, Verdict
+from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, conjuncts, substitute
+from chalkcheck.terms.opaque import opaque
+from chalkcheck.terms.printing import latex
+
+Judge = Callable[[Step], Outcome]
+
+_BY_CONVENTION = "It holds in a reading that the text does not state."
+
+
+def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
+    outcome = _in_one_reading(step, judge)
+    if outcome.verdict not in (*ESTABLISHED, *ALARMS):
+        return outcome
+    provisos = list(notions.known.presumed) if step.origin is Origin.QUERY else []
+    for convention in list(notions.known.conventions):
+        other = replace(step, unusual=frozenset({convention}))
+        if outcome.verdict in ESTABLISHED:
+            rival = _in_one_reading(other, judge)
+            is_moot = rival.verdict in ESTABLISHED and set(rival.provided) <= set(outcome.provided)
+            provisos += [convention] * (not is_moot)
+        elif _in_one_reading(other, judge).verdict not in ALARMS:
+            return Outcome(
+                Verdict.OPEN, f"It fails if ${convention}$, but may hold under another convention."
+            )
+    return _provided(outcome, *provisos)
+
+
+def _provided(outcome: Outcome, *provisos: str) -> Outcome:
+    if outcome.verdict not in ESTABLISHED or not any(provisos):
+        return outcome
+    reason = _BY_CONVENTION if outcome.verdict is Verdict.PROVED else outcome.reason
+    return replace(
+        outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=(*outcome.provided, *provisos)
+    )
+
+
+def _in_one_reading(step: Step, judge: Judge) -> Outcome:
+    """A counterexample that gives a symbol an arbitrary meaning is none."""
+    sequent = step.sequent
+    if (outcome := _by_criteria(step, judge)) is not None:
+        return outcome
+    outcome = judge(step)
+    if step.origin is not Origin.QUERY or outcome.verdict in ESTABLISHED:
+        return outcome
+    if not any(map(opaque, (sequent.claim, *sequent.assumptions))):
+        return outcome
+    undecided = Outcome(Verdict.OPEN, "No proof was found, and no counterexample.", needs=outcome.needs)
+    return _in_a_special_case(step) or (outcome if outcome.verdict is Verdict.OPEN else undecided)
+
+
+def _criteria(step: Step) -> list[Criterion]:
+    assert step.notions is not None
+    found: list[Criterion] = []
+    for notion in step.notions.notions:
+        with suppress(SortError):
+            if notion.criteria and (arguments := notion.arguments(step.sequent.claim)):
+                for each in notion.criteria(step.notions.known, *arguments):
+                    found.append(each)  # Those before one that does not apply still count.
+    return found
+
+
+def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
+    if not (criteria := _criteria(step)):
+        return None
+    for each in (each for each in criteria if each.holds or step.origin is Origin.QUERY):
+        growing = not each.holds and step.sequent.claim.free - each.claim.free
+        if growing and not all(_holds_in_the_end(x, growing) for x in step.sequent.assumptions):
+            continue
+        hedged = replace(step.reading, hedge="it is a rate", alternatives=(), rivals=(), presumable=())
+        if (outcome := judge(replace(step, claim=each.claim, reading=hedged))).verdict not in ESTABLISHED:
+            continue
+        if each.holds:
+            return _provided(outcome, *[each.proviso] * bool(each.proviso))
+        if outcome.verdict is Verdict.PROVED and growing:
+            path = Example(tuple((latex(x), r"\infty") for x in growing))
+            return Outcome(
+                Verdict.REFUTED, f"The step is false, since ${latex(each.claim)}$.", counterexample=path
+            )
+    return Outcome(Verdict.OPEN, "No bound or limit was found that shows this rate.")
+
+
+def _holds_in_the_end(assumption: Term, growing: frozenset[Term]) -> bool:
+    """It is a lower bound on the variable that grows."""
+    if assumption.op not in (Op.LT, Op.LE, Op.GT, Op.GE):
+        return False
+    small, large = assumption.args if assumption.op in (Op.LT, Op.LE) else assumption.args[::-1]
+    return large in growing and not small.free
+
+
+def _in_a_special_case(step: Step) -> Outcome | None:
+    assert step.notions is not None
+    described: list[tuple[str, str]] = []
+    with suppress(SortError):
+        for notion in step.notions.notions:
+            sequent, notions = step.sequent, step.notions
+            if notions and notion.case and (uses := notion.uses(sequent.claim, *sequent.assumptions)):
+                case = notion.case(notions.known, uses)
+                claim, *assumed = (
+                    substitute(each, case.values)
+                    for each in (sequent.claim, *map(notions, notions.known.assumptions))
+                )
+                claim, *assumed = (substitute(each, case.values) for each in (claim, *assumed))
+                step = replace(step, claim=claim, assumptions=(*assumed, *case.conditions), definitions=())
+                described += case.described
+        sequent = _without_theorems(step.sequent)
+        if not any(map(opaque, (sequent.claim, *sequent.assumptions))):
+            if counterexample := find_counterexample(sequent).counterexample:
+                example = describe(counterexample)
+                example = replace(example, values=(*described, *example.values))
+                return Outcome(Verdict.REFUTED, "The step is false.", counterexample=example)
+    return None
+
+
+def _without_theorems(sequent: Sequent) -> Sequent:
+    """An assumption about all vectors cannot be evaluated, but in a special case it may be proved."""
+    facts = [each for each in conjuncts(all_of(sequent.assumptions)) if each != TRUE]
+    plain = [each for each in facts if is_numerical(each)]
+    laws = (each for each in facts if each.op in (Op.FORALL, Op.EXISTS))
+    proved = [each for each in laws if Prover(plain, effort=0.2).establish(each)]
+    return Sequent(tuple(each for each in facts if each not in proved), sequent.claim)

@@ -1,0 +1,1 @@
+"""One file a notion, or a family of them."""

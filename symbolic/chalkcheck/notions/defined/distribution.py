@@ -1,0 +1,113 @@
+"""X ∼ L: the mean of any function of X is its sum or integral against the density of L."""
+
+from collections.abc import Callable, Iterator
+
+from chalkcheck.notions.defined import laws
+from chalkcheck.notions.law import Drawn, Law
+from chalkcheck.notions.notion import Kind, Known, Notion, expect
+from chalkcheck.terms import (
+    BASE_LAW,
+    INTEGER,
+    ONE,
+    PROPOSITION,
+    REAL,
+    TRIVIAL,
+    TRUE,
+    ZERO,
+    Function,
+    Op,
+    Term,
+    all_of,
+    build,
+    conjuncts,
+    equal,
+    expectation,
+    fits,
+    probability,
+    substitute,
+    subterms,
+    unbind,
+    variable,
+)
+
+_PHI = variable(r"\Phi", Function(REAL, REAL))
+
+
+def _with_its_moments(known: Known, x: Term, named: Term) -> Term:
+    """They let a proof go on where X is one of several random variables."""
+    expect(x.random and fits(x.sort, REAL))
+    law = laws.law_of(known, named)
+    moments = [equal(expectation(x), law.mean), equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), law.variance)]
+    masses = [equal(probability(equal(x, value)), mass) for value, mass in law.points[:1]]
+    finite = [] if law.points else [build(Op.INTEGRABLE, each, BASE_LAW) for each in (x, x**2)]
+    return all_of([law.domain, law.holds(x), *finite, *masses, *moments, FOLLOWS(x, named)])
+
+
+def _laws_of(known: Known, x: Term) -> Iterator[tuple[Term, Law]]:
+    """Each law that is assumed of the term, with the condition on its index."""
+    for fact in conjuncts(all_of(known.assumptions)):
+        if fact.op is Op.FORALL and x.op is Op.APPLY and x.args[1].sort == INTEGER and not x.args[1].random:
+            index, body = unbind(fact.args[0], [x])
+            fact = substitute(body, {index: x.args[1]}) if index.sort == INTEGER else fact
+        condition, said = fact.args if fact.op is Op.IMPLIES else (TRUE, fact)
+        for arguments in map(FOLLOWS.arguments, conjuncts(said)):
+            if arguments and arguments[0] == x and not condition.random:
+                yield condition, laws.law_of(known, arguments[1])
+
+
+def _moment(known: Known, term: Term) -> Term | None:
+    if term.op is Op.APPLY and term.args[0] == _PHI and laws.normal.uses(*known.assumptions):
+        is_usual = known.by_convention(r"\Phi \text{ is the standard normal distribution function}")
+        return laws.normal_distribution(term.args[1]) if is_usual else None
+    if term.op not in (Op.EXPECTATION, Op.VARIANCE) or term.args[1:] != (BASE_LAW, TRIVIAL):
+        return None
+    g = term.args[0]
+    expect(fits(g.sort, REAL))
+    literally = any(
+        each.op in (Op.INTEGRAL, Op.SERIES, Op.SUM) and not each.random for each in known.claim.args
+    )
+    for x in (each for each in subterms(g) if each.random):
+        for condition, law in _laws_of(known, x):
+            drawn = Drawn(x, law)
+            value = drawn.mean(g, literally) if term.op is Op.EXPECTATION else drawn.variance(g)
+            return value if condition == TRUE else build(Op.IF, condition, value, term)
+    return None
+
+
+def _is(law: Notion, *fixed: Term) -> Callable[..., Term]:
+    def say(x: Term, *parameters: Term) -> Term:
+        expect(
+            fits(x.sort, REAL) and len(fixed) + len(parameters) == len(law.takes), f"this is no {law.name}"
+        )
+        return FOLLOWS(x, law(*fixed, *parameters))
+
+    return say
+
+
+_LAW = r"( distribution| law| density| distributed)?( random variables?| r\.v\.?)?"
+_GIVEN = rf"{_LAW}( with)?( parameters?| success probability| probability)? \$"
+
+FOLLOWS = Notion(
+    "distribution",
+    "The mean of a function of X alone is its sum or integral against the density. Among other random "
+    "variables, X keeps its range, mean and variance. Beside a normal law, Φ is its distribution function.",
+    (r"P(Z > 1) = 1 - \Phi(1)", r"Z \text{ is standard normal}"),
+    printed=r"#1 \sim #2",
+    sort=PROPOSITION,
+    takes=(Kind.RANDOM, Kind.LAW),
+    wordings={
+        rf"standard (normal|gaussian)s?{_LAW}(?! vector| random vector)": _is(laws.normal, ZERO, ONE),
+        rf"rademacher{_LAW}(?! vector| random vector| complexit| averag)": _is(laws.rademacher),
+        rf"(uniform(ly)?{_LAW}|distributed uniformly)( (on|over|in)( the interval)?)? \$": _is(laws.uniform),
+        rf"(normal|gaussian){_LAW} \$": _is(laws.normal),
+        rf"bernoulli{_GIVEN}": _is(laws.bernoulli),
+        rf"binomial{_GIVEN}": _is(laws.binomial),
+        rf"geometric{_GIVEN}": _is(laws.geometric),
+        rf"poisson({_GIVEN}|{_LAW} with (mean|rate) \$)": _is(laws.poisson),
+        rf"exponential(ly)?({_GIVEN}|{_LAW} with rate( parameter)? \$)": _is(laws.exponential),
+        rf"gamma{_GIVEN}": _is(laws.gamma),
+    },
+    meaning=_with_its_moments,
+    around=_moment,
+)
+NOTIONS = (FOLLOWS,)

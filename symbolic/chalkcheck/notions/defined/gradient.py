@@ -1,0 +1,271 @@
+"""Gradients, by the chain rule from the outside in. That of an unknown function stays a symbol."""
+
+from collections.abc import Callable, Iterator
+
+from chalkcheck.notions.notion import Case, Known, Notion, expect
+from chalkcheck.terms import (
+    INTEGER,
+    ONE,
+    PROPOSITION,
+    REAL,
+    REAL_FUNCTIONS,
+    TRUE,
+    ZERO,
+    Array,
+    Function,
+    Op,
+    Sort,
+    SortError,
+    Term,
+    add,
+    bind,
+    build,
+    cos,
+    fits,
+    forall,
+    fresh,
+    ln,
+    multiply,
+    rational,
+    sin,
+    subterms,
+    summation,
+    unbind,
+)
+from chalkcheck.terms.opaque import opaque, uninterpreted
+from chalkcheck.terms.printing import latex
+
+_SLOPES: dict[Op, Callable[[Term], Term]] = {
+    Op.EXP: lambda u: build(Op.EXP, u),
+    Op.LN: lambda u: 1 / u,
+    Op.SIN: cos,
+    Op.COS: lambda u: -sin(u),
+}
+
+
+def gradient(f: Term, point: Term) -> Term:
+    """That of a function which is named, or of a lambda."""
+    expect(isinstance(f.sort, Function) and fits(f.sort.result, REAL), "only a number has a gradient")
+    sort: Sort = REAL if point.sort == INTEGER else point.sort
+    return uninterpreted(r"\nabla_{#0} #(1)" if f.op is Op.LAMBDA else r"\nabla #1(#2)", sort, f, point)
+
+
+def hessian(f: Term, point: Term) -> Term:
+    expect(isinstance(f.sort, Function) and fits(f.sort.result, REAL), "only a number has a Hessian")
+    sort = Array(point.sort.rows, point.sort.rows) if isinstance(point.sort, Array) else REAL
+    return uninterpreted(r"\nabla^2 #1(#2)", sort, f, point)
+
+
+def _transposed(array: Term) -> Term:
+    if not isinstance(array.sort, Array):
+        return array
+    return array.args[0] if array.op is Op.TRANSPOSE else build(Op.TRANSPOSE, array)
+
+
+def _times(*factors: Term) -> Term:
+    result = factors[0]
+    for each in factors[1:]:
+        result = each if result == ONE else result if each == ONE else result * each
+    return result
+
+
+def _paired(left: Term, right: Term) -> Term:
+    """The sum of the products of their entries."""
+    product = _transposed(left) * right
+    return build(Op.TRACE, product) if isinstance(product.sort, Array) else product
+
+
+class _Pullback:
+    """`of(u, w)` is the gradient by x of ⟨w, u⟩, with w held fixed."""
+
+    def __init__(self, x: Term) -> None:
+        self.x = x
+        self.zero = build(Op.ZERO, data=x.sort) if isinstance(x.sort, Array) else ZERO
+
+    def of(self, u: Term, w: Term) -> Term:
+        if u == self.x:
+            return w
+        parts = [each for each in self.parts(u, w) if each != self.zero] if self.x in u.free else []
+        return add(parts) if parts else self.zero
+
+    def parts(self, u: Term, w: Term) -> Iterator[Term]:
+        of = self.of
+        match u:
+            case Term(Op.ADD, terms):
+                yield from (of(each, w) for each in terms)
+            case Term(Op.NEG, (a,)):
+                yield of(a, -w)
+            case Term(Op.MUL, factors):
+                for at, each in enumerate(factors):
+                    yield of(each, _times(w, multiply(factors[:at] + factors[at + 1 :])))
+            case Term(Op.DIV, (a, b)):
+                yield from (of(a, w / b), of(b, -_times(w, a) / b**2))
+            case Term(Op.POW, (Term(Op.NORM, (a,)) as size, n)) if rational(n) == 2 and _is_euclidean(size):
+                yield of(a, _times(2 * w, a))
+            case Term(Op.POW, (a, n)):
+                yield from (
+                    of(a, _times(w, n, a if rational(n) == 2 else a ** (n - 1))),
+                    of(n, _times(w, u, ln(a))),
+                )
+            case Term(op, (a,)) if op in _SLOPES:
+                yield of(a, _times(w, _SLOPES[op](a)))
+            case Term(op, (a,)) if op in REAL_FUNCTIONS:
+                z = fresh("z", [u])
+                yield of(a, _times(w, build(Op.DERIVATIVE, bind(z, u.with_args(z)), a)))
+            case Term(Op.SUM, (low, high, f)) if self.x not in low.free | high.free:
+                i, body = unbind(f, [w, self.x, u])
+                yield summation(i, low, high, of(body, w)).spelled(u.spelling)
+            case Term(Op.SCALE, (c, a)):
+                yield from (of(a, _times(c, w)), of(c, _paired(a, w)))
+            case Term(Op.MATMUL, (a, b)):
+                yield from (of(a, _times(w, _transposed(b))), of(b, _times(_transposed(a), w)))
+            case Term(Op.TRANSPOSE, (a,)):
+                yield of(a, _transposed(w))
+            case Term(Op.INNER, (a, b)):
+                yield from (of(a, _times(w, b)), of(b, _times(w, a)))
+            case Term(Op.NORM, (a,)) if _is_euclidean(u):
+                yield of(a, w / u * a)
+            case Term(Op.TRACE, (a,)) if isinstance(a.sort, Array):
+                yield of(a, _times(w, build(Op.IDENTITY, data=a.sort)))
+            case Term(Op.INVERSE):
+                yield of(u.args[0], -(_transposed(u) * w * _transposed(u)))
+            case Term(Op.DETERMINANT, (a,)):
+                yield of(a, _times(w, u) * _transposed(build(Op.INVERSE, a)))
+            case Term(Op.APPLY, (f, a)) if self.x not in f.free and fits(u.sort, REAL) and a.sort != INTEGER:
+                yield of(a, _times(w, gradient(f, a)))
+            case _:
+                expect(fits(u.sort, REAL) and u.op is not Op.ENTRY)
+                yield _times(w, gradient(bind(self.x, u), self.x))
+
+
+def _is_euclidean(size: Term) -> bool:
+    sort = size.args[0].sort
+    return size.data == "F" or (size.data == "2" and isinstance(sort, Array) and sort.columns == ONE)
+
+
+def _worked_out(known: Known, f: Term, point: Term) -> Term | None:
+    if f.op is not Op.LAMBDA:
+        if not any(
+            f.free & each.free for each in known.assumptions if GRADIENT.uses(each) or _is_smoothness(each)
+        ):
+            known.presume(rf"{latex(f)} \text{{ is differentiable}}")
+        return None
+    x, body = unbind(f, [point, known.claim, *known.assumptions])
+    worked = bind(x, _Pullback(x).of(body, ONE))(point)
+    for each in (each for each in GRADIENT.uses(worked) if each.args[0].args[1].op is not Op.LAMBDA):
+        _worked_out(known, *(GRADIENT.arguments(each) or ()))
+    return worked
+
+
+def _is_smoothness(fact: Term) -> bool:
+    return any(DIFFERENTIABLE.has(each) or SMOOTH.has(each) for each in fact.free)
+
+
+def _second(known: Known, f: Term, point: Term) -> Term:
+    """The matrix H for which the gradient of ⟨v, ∇f⟩ is Hv."""
+    expect(f.op is Op.LAMBDA and isinstance(point.sort, Array) and point.sort.columns == ONE)
+    x, body = unbind(f, [point, known.claim])
+    v = fresh("v", [f, x, point], x.sort)
+    slope = _Pullback(x).of(body, ONE)
+    expect(not GRADIENT.uses(slope))
+    return bind(x, _matrix_of(_Pullback(x).of(slope, v), v))(point)
+
+
+def _matrix_of(image: Term, v: Term) -> Term:
+    """The matrix of a linear function of v."""
+    assert isinstance(v.sort, Array) and isinstance(image.sort, Array)
+    match image:
+        case _ if image == v or image.op is Op.ZERO:
+            return build(Op.IDENTITY if image == v else Op.ZERO, data=Array(image.sort.rows, v.sort.rows))
+        case Term(Op.ADD | Op.NEG, parts):
+            return image.with_args(*(_matrix_of(each, v) for each in parts))
+        case Term(Op.SCALE | Op.MATMUL, (left, right)) if v not in left.free:
+            return left * _matrix_of(right, v)
+        case Term(Op.SCALE, (factor, direction)) if v not in direction.free:
+            return direction * _transposed(_Pullback(v).of(factor, ONE))
+        case Term(Op.SUM, (low, high, f)):
+            i, body = unbind(f, [v])
+            return summation(i, low, high, _matrix_of(body, v))
+    raise SortError("it is not plainly linear")
+
+
+def _for_a_paraboloid(known: Known, uses: list[Term]) -> Case:
+    values = {}
+    for f in (each.args[0].args[1] for each in uses):
+        expect(f.op is Op.VARIABLE and isinstance(f.sort, Function))
+        assert isinstance(f.sort, Function)
+        x = fresh("x", [f], f.sort.argument)
+        values[f] = bind(x, (build(Op.NORM, x, data="2") if isinstance(x.sort, Array) else x) ** 2 / 2)
+    described = (
+        (latex(f(x := fresh("x", [f], value.sort.argument))), latex(value(x)))
+        for f, value in values.items()
+        if isinstance(value.sort, Function)
+    )
+    return Case(values, described=tuple(described))
+
+
+def _is_differentiable(known: Known, f: Term) -> Term:
+    """A function is, if the chain rule gives it a gradient that is defined everywhere."""
+    expect(f.op is Op.LAMBDA)
+    x, body = unbind(f)
+    slope = _Pullback(x).of(body, ONE)
+    expect(
+        not opaque(slope) and all(each.op in _POLYNOMIAL or x not in each.free for each in subterms(slope))
+    )
+    return TRUE
+
+
+def _has_a_lipschitz_gradient(known: Known, f: Term, constant: Term) -> Term:
+    expect(isinstance(f.sort, Function) and isinstance(f.sort.argument, Array) and f.op is not Op.LAMBDA)
+    assert isinstance(f.sort, Function)
+    x, y = (fresh(name, [f, constant], f.sort.argument) for name in "xy")
+    change, distance = (build(Op.NORM, each, data="2") for each in (gradient(f, x) - gradient(f, y), x - y))
+    expect(known.by_convention(r"\text{a smooth function has a Lipschitz gradient}"))
+    return forall([x, y], change <= constant * distance)
+
+
+_POLYNOMIAL = (Op.VARIABLE, Op.ADD, Op.NEG, Op.MUL, Op.SCALE, Op.MATMUL, Op.TRANSPOSE, Op.INNER)
+_SIZES = r"A \in \mathbb{R}^{n \times d}", r"x \in \mathbb{R}^d", r"b \in \mathbb{R}^n"
+
+GRADIENT = Notion(
+    "gradient",
+    "Of an expression in numbers, vectors and matrices, by any of them.",
+    (r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)", *_SIZES),
+    symbols=r"\\nabla_\{#0\} #\(1\)|\\nabla #1\(#2\)",
+    meaning=_worked_out,
+    case=_for_a_paraboloid,
+)
+HESSIAN = Notion(
+    "Hessian",
+    "Of a function of a vector that is given by a formula.",
+    (r"\nabla_x^2 \|Ax - b\|^2 = 2 A^\top A", *_SIZES),
+    printed=r"\nabla^2 #1(#2)",
+    meaning=_second,
+)
+DIFFERENTIABLE = Notion(
+    "differentiable function of a vector",
+    "It has a gradient. If it is convex too, it lies above its tangent planes.",
+    (
+        r"f(x) - f(y) \le \langle \nabla f(x), x - y \rangle",
+        r"f : \mathbb{R}^d \to \mathbb{R}",
+        r"x, y \in \mathbb{R}^d",
+        r"f \text{ is convex and differentiable}",
+    ),
+    printed=r"#1 \text{ is differentiable}",
+    sort=PROPOSITION,
+    meaning=_is_differentiable,
+)
+SMOOTH = Notion(
+    "smooth function",
+    "It lies below its tangent paraboloids, and by convention its gradient is L-Lipschitz.",
+    (
+        r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|",
+        r"f : \mathbb{R}^d \to \mathbb{R}",
+        r"x, y \in \mathbb{R}^d",
+        r"f \text{ is } L\text{-smooth}",
+    ),
+    printed=r"#1 \text{ is } #2\text{-smooth}",
+    sort=PROPOSITION,
+    meaning=_has_a_lipschitz_gradient,
+)
+NOTIONS = (GRADIENT, HESSIAN, DIFFERENTIABLE, SMOOTH)

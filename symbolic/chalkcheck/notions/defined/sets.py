@@ -1,0 +1,109 @@
+"""Sets that have a name. A sum over one counts through its members, from the first to the |A|-th."""
+
+from collections.abc import Iterator
+
+from chalkcheck.notions.notion import Case, Known, Notion, expect
+from chalkcheck.terms import (
+    INTEGER,
+    PROPOSITION,
+    REAL,
+    Function,
+    Op,
+    Sort,
+    Term,
+    all_of,
+    between,
+    bind,
+    equal,
+    exists,
+    fits,
+    forall,
+    fresh,
+    implies,
+    in_order,
+    variable,
+    whole,
+)
+from chalkcheck.terms.opaque import spine, template_of, uninterpreted
+from chalkcheck.terms.printing import latex
+
+_SIZE, _MEMBER, _BELONGS = "|#(1)|", "(#(1))_{[#2]}", r"#1 \in #(2)"
+
+
+def size(members: Term) -> Term:
+    return uninterpreted(_SIZE, INTEGER, members)
+
+
+def member(members: Term, position: Term, sort: Sort) -> Term:
+    return uninterpreted(_MEMBER, sort, members, position)
+
+
+def belongs(x: Term, members: Term) -> Term:
+    return uninterpreted(_BELONGS, PROPOSITION, x, members)
+
+
+def inhabited(members: Term) -> Term:
+    x = fresh("x", [members])
+    return exists(x, belongs(x, members)) & (size(members) >= 1)
+
+
+def _counted(term: Term) -> Iterator[tuple[Term, Sort]]:
+    """Each set whose members are counted through, with their sort."""
+    if term.op is Op.APPLY and template_of(term.args[0]) == _MEMBER and term.closed:
+        assert isinstance(term.sort, Function)
+        yield term.args[1], term.sort.result
+    for each in term.args:
+        yield from _counted(each) if any(map(SETS.has, each.free)) else ()
+
+
+def _membership(known: Known, uses: list[Term]) -> Iterator[Term]:
+    """Sums run over the members, all of them."""
+    for members, sort in dict.fromkeys(_counted(all_of([known.claim, *known.assumptions]))):
+        if (size(members) >= 0) not in known.assumptions:
+            known.presume(rf"{latex(members)} \text{{ is finite}}")
+        k = fresh("k", [members], INTEGER)
+        yield size(members) >= 0
+        yield forall(k, implies(between(1, k, size(members)), belongs(member(members, k, sort), members)))
+
+
+def _for_small_sets(known: Known, uses: list[Term]) -> Case:
+    """Each set is {1, …, n}, for an n of its own if members are counted, and otherwise for 2."""
+    step = all_of([known.claim, *known.assumptions])
+    names = in_order(
+        {spine(each)[1][-1 if each.sort == PROPOSITION else 0].args[1] for each in uses}
+        | {x for x, _ in _counted(step)}
+    )
+    is_counted = any(_counted(step)) or any(template_of(each) == _SIZE for each in known.claim.free)
+    a, k, count = variable("A"), variable("k", INTEGER), variable(r"\mathrm{size}", Function(REAL, INTEGER))
+    values = {}
+    for symbol in in_order(each for each in step.free if SETS.has(each)):
+        assert isinstance(symbol.sort, Function)
+        template, x = template_of(symbol), variable("x", symbol.sort.argument)
+        expect(fits(x.sort, REAL))
+        if template == _SIZE:
+            values[symbol] = bind(a, count(a) if is_counted else 2)
+        elif template == _MEMBER:
+            values[symbol] = bind(a, bind(k, k))
+        else:
+            inside = whole(x) & between(1, x, count(a)) if is_counted else equal(x, 1) | equal(x, 2)
+            values[symbol] = bind(x, bind(a, inside))
+    sizes = {count(each): variable(f"|{latex(each)}|", INTEGER) for each in names if is_counted}
+    described = ((latex(x), rf"\{{1, \dots, |{latex(x)}|\}}" if is_counted else r"\{1, 2\}") for x in names)
+    return Case(values | sizes, tuple(each >= 0 for each in sizes.values()), tuple(described))
+
+
+SETS = Notion(
+    "set",
+    "Membership, size, and sums, products, unions and extrema over it. One that is summed over is finite.",
+    (r"\sum_{a \in A} x_a \le |A| \max_{a \in A} x_a", r"A \text{ is a finite set}", r"A \ne \emptyset"),
+    symbols=r"\|#\(1\)\||\(#\(1\)\)_\{\[#2\]\}|#1 \\in #\(2\)",
+    wordings={
+        r"finite( and)? non-?empty set|non-?empty(,| and)? finite set": lambda a: (
+            (size(a) >= 0) & inhabited(a)
+        ),
+        r"finite set": lambda a: size(a) >= 0,
+    },
+    facts=_membership,
+    case=_for_small_sets,
+)
+NOTIONS = (SETS,)

@@ -1,0 +1,34 @@
+"""All the notions. Each file of `defined/` names its own in `NOTIONS`."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+from chalkcheck.notions import defined
+from chalkcheck.notions.notion import Notion
+from chalkcheck.terms import Term
+from chalkcheck.terms.opaque import template_of
+
+NOTIONS: tuple[Notion, ...] = tuple(
+    notion
+    for module in iter_modules(defined.__path__)
+    for notion in import_module(f"{defined.__name__}.{module.name}").NOTIONS
+)
+WORDED: dict[str, tuple[Notion, Callable[..., Term]]] = {
+    wording: (notion, say) for notion in NOTIONS for wording, say in notion.wordings.items()
+}
+
+
+def spelled(name: str) -> list[Notion]:
+    return [each for each in NOTIONS if name in each.spellings]
+
+
+@lru_cache(maxsize=4096)
+def notion_of(symbol: Term) -> Notion | None:
+    return next((each for each in NOTIONS if each.has(symbol)), None) if template_of(symbol) else None
+
+
+def notions_in(*terms: Term) -> list[Notion]:
+    found = {notion_of(symbol) for term in terms for symbol in term.free}
+    return [each for each in NOTIONS if each in found] if found - {None} else []

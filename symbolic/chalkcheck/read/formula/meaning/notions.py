@@ -1,0 +1,203 @@
+"""From the tree to the symbols of notions. What each means is said in its own file."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import wraps
+from typing import TypeVar
+
+from chalkcheck.notions.defined import laws, rates
+from chalkcheck.notions.defined.distribution import FOLLOWS
+from chalkcheck.notions.defined.gradient import gradient, hessian
+from chalkcheck.notions.defined.matrices import matrix
+from chalkcheck.notions.notion import Kind, expect
+from chalkcheck.notions.registry import WORDED, spelled
+from chalkcheck.read.formula.evidence.declarations import is_distribution, items_of
+from chalkcheck.read.formula.evidence.facts import Shape
+from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.meaning import dots, logic
+from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import DOTS, Node
+from chalkcheck.read.formula.tex.atoms import CURLY
+from chalkcheck.terms import (
+    INTEGER,
+    ONE,
+    PROPOSITION,
+    REAL,
+    Array,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    bind,
+    build,
+    fits,
+    variable,
+)
+
+Sort = TypeVar("Sort", bound=Node)
+_ORDERS = {"O": rates.AT_MOST, r"\Omega": rates.AT_MOST, r"\Theta": rates.AS_LARGE, "o": rates.SMALLER}
+_COMPARED = {r"\lesssim": "O", r"\gtrsim": r"\Omega", r"\asymp": r"\Theta"}
+
+
+def _or_vague(rule: Callable[[Context, Sort], Term]) -> Callable[[Context, Sort], Term]:
+    """What does not fit a notion may be some other notation."""
+
+    @wraps(rule)
+    def lenient(context: Context, node: Sort) -> Term:
+        try:
+            return rule(context, node)
+        except SortError as error:
+            raise Vague(str(error)) from None
+
+    return lenient
+
+
+def _argument(context: Context, kind: Kind, node: Node) -> Term:
+    if kind is Kind.VARIABLES:
+        parts = dots.listed(context, tree.listed(node))
+        expect(all(isinstance(each, Term) and each.random for each in parts), "cannot list its variables")
+        return build(Op.GENERATED, *(each for each in parts if isinstance(each, Term)))
+    return _law(context, node) if isinstance(node, tree.Distribution) else context.term(node)
+
+
+def _call(context: Context, node: tree.Call) -> Term:
+    return node.notion(*map(_argument, [context] * len(node.items), node.notion.takes, node.items))
+
+
+def _law(context: Context, node: Node) -> Term:
+    """N(0, 1), Unif[a, b] or Unif{1, …, n}."""
+    named = spelled(node.name) if isinstance(node, tree.Distribution | tree.Symbol) else []
+    law = next((each for each in named if each in laws.LAWS), None)
+    if law is None:
+        raise SortError("the law is not known")
+    items = node.children
+    if len(items) == 1 and isinstance(items[0], tree.Tuple | tree.Set):
+        items, is_a_set = items[0].items, isinstance(items[0], tree.Set)
+    else:
+        is_a_set = bool(node.source) and node.source[-1].is_bracket(CURLY)
+    if law is laws.uniform and is_a_set:
+        if DOTS not in items and context.terms(items) in ([-ONE, ONE], [ONE, -ONE]):
+            return laws.rademacher()
+        low, high = logic.integer_range(context, tree.Set(items)) or (None, None)
+        if low is None or high is None:
+            raise SortError("the set is no range of integers")
+        return laws.discrete_uniform(low, high)
+    parameters = context.terms(items)
+    expect(
+        len(parameters) == len(law.takes) and all(fits(each.sort, REAL) for each in parameters),
+        "the law has other parameters",
+    )
+    return law(*parameters)
+
+
+def _rate(context: Context, node: tree.Relation) -> Term | None:
+    """f = O(g), f = h + o(g), f ≲ g or f ∼ g."""
+    left, right, sign = node.left, node.right, node.sign
+    if sign == r"\sim":
+        return rates.EQUIVALENT(context.scalar(left), context.scalar(right))
+    *rest, order = right.items if isinstance(right, tree.Sum) else (right,)
+    if sign in _COMPARED:
+        name, f, g = _COMPARED[sign], context.scalar(left), context.scalar(right)
+    elif (
+        isinstance(order, tree.Order)
+        and order.operand
+        and sign in ("=", r"\le", r"\in")
+        and order.text in _ORDERS
+    ):
+        name, f, g = order.text, context.scalar(left), context.scalar(order.operand)
+        for each in rest:
+            f -= context.scalar(each)
+        if sign == r"\le" and name != "O":
+            return None
+    else:
+        return None
+    return _ORDERS[name](*((g, f) if name == r"\Omega" else (f, g)))
+
+
+def _relation(context: Context, node: tree.Relation) -> Term:
+    if node.subscript or node.sign != r"\sim" or not is_distribution(node.right):
+        rate = None if node.subscript else _rate(context, node)
+        return logic.relation(context, node) if rate is None else rate
+
+    def follows(x: Term) -> Term:
+        with suppress(SortError, Vague):
+            expect(fits(x.sort, REAL))
+            return FOLLOWS(x, _law(context, node.right))
+        return context.notation(node.right.source, PROPOSITION, r"#1 \sim ", x)
+
+    return logic.each(context, node.left, follows)
+
+
+def said_of(context: Context, node: tree.Property) -> Term:
+    """A property in words that a notion defines."""
+    notion, say = WORDED[node.name]
+    kind = notion.takes[0] if notion.takes else None
+
+    def sequence(symbol: Node, kind: Kind | None) -> Term:
+        symbol = (symbol.operand if isinstance(symbol, tree.Family) else symbol).core
+        if not isinstance(symbol, tree.Symbol) or symbol.arguments:
+            raise Unread(f"cannot tell what is said to be a {notion.name}")
+        index = variable("i " if kind is Kind.ENTRIES else "t ", INTEGER)
+        indices = symbol.subscripts if kind is Kind.ENTRIES else symbol.subscripts[:-1]
+        entry = tree.Symbol(symbol.name, (*indices, tree.Symbol(index.name)))
+        return bind(index, context.binding(index).term(entry))
+
+    def values(parameter: Node) -> Sequence[Term]:
+        if kind is Kind.PROCESS:
+            return [sequence(parameter, kind)]
+        if kind is Kind.ENTRIES:
+            return [each for each in logic.integer_range(context, parameter) or () if each is not None]
+        return context.terms(tree.members(parameter))
+
+    given = [value for parameter in node.parameters for value in values(parameter)]
+    if kind in (Kind.PROCESS, Kind.ENTRIES):
+        return all_of(say(sequence(each, kind), *given) for each in items_of(node.subject))
+    return logic.each(context, node.subject, lambda x: say(x, *given))
+
+
+def _grid(context: Context, node: tree.Grid) -> Term:
+    entries = context.terms(node.items)
+    return matrix([entries[at : at + node.width] for at in range(0, len(entries), node.width)])
+
+
+def _tuple(context: Context, node: tree.Tuple) -> Term:
+    """(a, b, c) is a vector where one is wanted."""
+    shape = context.shapes.get(id(node))
+    expect(shape in (Shape.VECTOR, Shape.ROW) and DOTS not in node.items, "cannot read a list as a number")
+    entries = list(map(context.scalar, node.items))
+    return matrix([entries] if shape is Shape.ROW else [[each] for each in entries])
+
+
+def _gradient(context: Context, node: tree.Gradient) -> Term:
+    """∇f(a) is taken by the one argument of f. But ∇ₓ f(Ax) may mean the gradient of the composition."""
+    operator, operand, by = hessian if node.order == 2 else gradient, node.operand, node.variable
+    is_call = isinstance(operand, tree.Symbol) and len(operand.arguments) == 1
+    if (
+        isinstance(operand, tree.Symbol)
+        and is_call
+        and not any(by in each.free for each in operand.subscripts)
+    ):
+        expect(
+            by is None or isinstance(operand.arguments[0], tree.Symbol),
+            "cannot tell what the gradient is taken of",
+        )
+        value = context.scalar(operand)
+        expect(value.op is Op.APPLY, "cannot tell what the gradient is taken of")
+        return operator(*value.args)
+    if by is None:
+        raise Vague("cannot tell by which variable the gradient is taken")
+    point = context.term(by)
+    x = variable(by.name, point.sort if isinstance(point.sort, Array) else REAL)
+    body = context.binding(x).scalar(operand)
+    expect(x in body.free, f"cannot tell how the gradient's operand depends on '{x.name}'")
+    return operator(bind(x, body), point)
+
+
+RULES: Rules = {
+    tree.Relation: _relation,
+    tree.Call: _or_vague(_call),
+    tree.Grid: _or_vague(_grid),
+    tree.Tuple: _or_vague(_tuple),
+    tree.Gradient: _or_vague(_gradient),
+}
