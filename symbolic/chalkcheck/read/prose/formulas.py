@@ -71,6 +71,14 @@ class Formula:
         )
 
     @cached_property
+    def atoms(self) -> Atoms:
+        """Those of its whole text, or none if it cannot be scanned."""
+        try:
+            return scan(self.text)
+        except Unread:
+            return ()
+
+    @cached_property
     def _atoms(self) -> Atoms:
         try:
             return tuple(atom for atom in scan(self.bare) if atom.kind != "label" and atom.sign != "&")
