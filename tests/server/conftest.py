@@ -13,7 +13,9 @@ SERVER = [sys.executable, "-m", "chalkcheck", "server"]
 PATIENCE = 120  # seconds; it only keeps a failing test from hanging
 
 
-@pytest_lsp.fixture(config=ClientServerConfig([*SERVER, "--run-scripts"]), scope="module", loop_scope="module")
+@pytest_lsp.fixture(
+    config=ClientServerConfig([*SERVER, "--run-scripts"]), scope="module", loop_scope="module"
+)
 async def client(lsp_client: LanguageClient):
     await lsp_client.initialize_session(types.InitializeParams(client_capabilities("visual-studio-code")))
     yield
@@ -89,7 +91,9 @@ class Editor:
         return types.Position(before.count("\n"), len(before.rpartition("\n")[2].encode("utf-16-le")) // 2)
 
     async def hover(self, name, text):
-        found = await self.client.text_document_hover_async(types.HoverParams(self.document(name), self.at(name, text)))
+        found = await self.client.text_document_hover_async(
+            types.HoverParams(self.document(name), self.at(name, text))
+        )
         return found.contents.value if found else ""
 
     async def fixes(self, name, text):

@@ -71,9 +71,10 @@ class Checker:
 
     def _hear(self, source: str, steps: Sequence[Step]) -> None:
         """These have just been read, and the rest of the notes has not."""
-        self._audience.attend()
         lines = self._audience.watched
         self._hasten(source, [x for x in steps if x.place.line in lines.get(self._name_of(x.place.file), ())])
+        for step in () if lines else steps:
+            self._scheduler.submit(step)
 
     def _hasten(self, source: str, steps: Sequence[Step]) -> None:
         """The alarms that are known, those of form among them, are told at once, and others as they come."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
-from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming
+from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming, kept_with_the_step
 from chalkcheck.check.findings import Finding, Ground
 from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
@@ -14,27 +14,17 @@ from chalkcheck.terms.printing import latex
 
 
 class Describer:
-    """Describes the steps of one document. These share most of their context, so it is printed once."""
+    """Describes the steps of one document."""
 
     def __init__(
         self, document: str, steps: Mapping[str, Step], entries: Mapping[str, int] | None = None
     ) -> None:
         self._document, self._steps, self._entries = document, steps, entries or {}
-        self._printed: dict[int, tuple[Term, str]] = {}
         self._relative = cache(relative)
 
     def finding(self, result: Result, pin: Pin | None = None) -> Finding:
         step, outcome = result.step, result.outcome
-        definitions = definitions_behind(step, *step.assumptions)
-        claim = step.claim if step.claim is not None else _squeezed(step)
-        context = (
-            step.role,
-            claim,
-            step.assumptions,
-            definitions,
-            step.reading.guessed,
-            step.reading.foreign,
-        )
+        claim, assumptions, definitions, context, meaning = wording_of(step)
         alarm = step.alarm if step.alarm and step.alarm.rule == outcome.rule else None
         place = self._placed(alarm.place if alarm else step.place)
         return Finding(
@@ -46,13 +36,13 @@ class Describer:
             role=step.role,
             label=step.label,
             written=" ".join(step.written.split()),
-            claim=self._claim(step),
-            assumptions=tuple(map(self._latex, step.assumptions)),
-            definitions=tuple(self._definition(*each) for each in definitions),
+            claim=claim,
+            assumptions=assumptions,
+            definitions=definitions,
             outcome=outcome,
             rests_on=tuple(self._ground(self._steps[key]) for key in outcome.rests_on),
-            context=digest_up_to_renaming(context),
-            meaning=meaning_of(step),
+            context=context,
+            meaning=meaning,
             pin=pin,
             entry=self._entries.get(step.key),
             span=replace(self._placed(step.place), source=""),
@@ -63,25 +53,47 @@ class Describer:
     def _placed(self, place: Place) -> Place:
         return replace(place, file=self._relative(place.file) if place.file else "")
 
-    def _claim(self, step: Step) -> str:
-        if step.claim is None:
-            return " ".join((step.written or step.place.source).split())
-        claim = self._latex(step.claim)
-        return rf"\neg \left( {claim} \right)" if step.role is Role.DISPROOF else claim
-
-    def _definition(self, symbol: Term, value: Term) -> str:
-        while value.op is Op.LAMBDA:
-            argument, value = unbind(value, [symbol])
-            symbol = symbol(argument)
-        return f"{latex(symbol)} := {self._latex(value)}"
-
     def _ground(self, step: Step) -> Ground:
-        return Ground(self._relative(step.place.file), step.place.line, step.label, self._claim(step))
+        return Ground(self._relative(step.place.file), step.place.line, step.label, _claim(step))
 
-    def _latex(self, term: Term) -> str:
-        if id(term) not in self._printed:  # Equal terms may be spelled differently.
-            self._printed[id(term)] = (term, latex(term))
-        return self._printed[id(term)][1]
+
+@kept_with_the_step
+def wording_of(step: Step) -> tuple[str, tuple[str, ...], tuple[str, ...], str, str]:
+    """Its claim, assumptions and definitions in LaTeX, and the digests of its context and its meaning."""
+    definitions, reading = definitions_behind(step, *step.assumptions), step.reading
+    claim = step.claim if step.claim is not None else _squeezed(step)
+    context = (step.role, claim, step.assumptions, definitions, reading.guessed, reading.foreign)
+    return (
+        _claim(step),
+        tuple(map(_latex, step.assumptions)),
+        tuple(_definition(*each) for each in definitions),
+        digest_up_to_renaming(context),
+        meaning_of(step),
+    )
+
+
+def _claim(step: Step) -> str:
+    if step.claim is None:
+        return " ".join((step.written or step.place.source).split())
+    claim = _latex(step.claim)
+    return rf"\neg \left( {claim} \right)" if step.role is Role.DISPROOF else claim
+
+
+def _definition(symbol: Term, value: Term) -> str:
+    while value.op is Op.LAMBDA:
+        argument, value = unbind(value, [symbol])
+        symbol = symbol(argument)
+    return f"{latex(symbol)} := {_latex(value)}"
+
+
+def _latex(term: Term) -> str:
+    return _printed(term, id(term))
+
+
+@lru_cache(maxsize=1024)
+def _printed(term: Term, identity: int) -> str:
+    """Steps share most of their context, so it is printed once. Equal terms may be spelled differently."""
+    return latex(term)
 
 
 def _squeezed(step: Step) -> str:

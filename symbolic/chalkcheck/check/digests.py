@@ -1,11 +1,42 @@
 """Short names for terms and steps that are the same in every process and on every machine."""
 
-from dataclasses import fields
+from collections.abc import Callable
+from dataclasses import fields, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, wraps
 from hashlib import sha256
+from typing import TypeVar, cast
 
+from chalkcheck.steps import Place, Step
 from chalkcheck.terms import Op, Term
+
+T = TypeVar("T")
+
+
+def kept_with_the_step(function: Callable[[Step], T]) -> Callable[[Step], T]:
+    """As a cached property is: the value is pickled with the step, and no changed copy has it."""
+
+    @wraps(function)
+    def kept(step: Step) -> T:
+        if function.__name__ not in vars(step):
+            vars(step)[function.__name__] = function(step)
+        return cast(T, vars(step)[function.__name__])
+
+    return kept
+
+
+def anonymous(step: Step) -> Step:
+    """The step without a trace of where it stands, so that its outcome holds wherever it is moved."""
+    premises = tuple(replace(premise, key=str(position)) for position, premise in enumerate(step.premises))
+    nowhere = Place("", 0, "")
+    return replace(
+        step, key="", place=nowhere, label="", remark="", written="", premises=premises, alarm=None
+    )
+
+
+@kept_with_the_step
+def anonymous_digest(step: Step) -> str:
+    return exact_digest(anonymous(step))
 
 
 def exact_digest(value: object) -> str:

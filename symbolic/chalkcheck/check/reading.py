@@ -1,7 +1,7 @@
 """From a source, be it a script or notes, to the steps that it answers for."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -22,6 +22,7 @@ from chalkcheck.steps import Step
 
 if TYPE_CHECKING:
     from chalkcheck.check.pool import Workers
+    from chalkcheck.check.portions.flaws import KnownFlaws
     from chalkcheck.read.notes import Notes
     from chalkcheck.read.source.tree import Document
     from chalkcheck.script.load import Script
@@ -50,6 +51,7 @@ class Reader:
         self._runner: Workers | None = None
         self._documents: dict[tuple[str, tuple[str, ...]], Document] = {}
         self._notes: dict[tuple[str, tuple[str, ...]], Notes] = {}
+        self._flaws: dict[tuple[str, tuple[str, ...]], KnownFlaws] = {}
         self._steps: dict[str, list[Step]] = {}
         self._snapshots: dict[str, tuple[Snapshot, dict[str, int]]] = {}
         self.audience = Audience()
@@ -88,7 +90,8 @@ class Reader:
         from chalkcheck.rules.linting import linted
 
         if source not in self._steps:
-            self._steps[source] = linted(self.notes_in(source), self._settings.ignore)
+            notes, flaws = self.notes_in(source), self._flaws.get((source, _names(*self._preambles)))
+            self._steps[source] = linted(notes, self._settings.ignore, flaws.all if flaws else None)
         return self._steps[source]
 
     def _snapshot_of(self, source: str) -> tuple[Snapshot, dict[str, int]]:
@@ -107,6 +110,7 @@ class Reader:
         return self._documents[key]
 
     def notes_in(self, source: str, preambles: Sequence[str] | None = None) -> "Notes":
+        from chalkcheck.check.portions.flaws import KnownFlaws
         from chalkcheck.check.portions.walk import notes_of
         from chalkcheck.read.notes import Notes
         from chalkcheck.read.scope.walk import Walk
@@ -116,12 +120,20 @@ class Reader:
             document = self._tree_of(*key)
             if self._shelves.are_of_use:
                 shelf = self._shelves.take(source)
-                self._notes[key] = notes_of(document, shelf, partial(self.heard, source))
+                flaws = self._flaws[key] = KnownFlaws()
+                self._notes[key] = notes_of(document, shelf, flaws, partial(self._hear, source, flaws))
                 self._shelves.keep(source, shelf)
             else:
                 self._notes[key] = Notes(document, Walk(document))
             self.audience.read(self._notes[key])
         return self._notes[key]
+
+    def _hear(self, source: str, flaws: "KnownFlaws", section: "Notes | None") -> None:
+        from chalkcheck.rules.linting import linted
+
+        self.audience.attend()
+        with suppress(InputError):  # It is raised again when all has been read.
+            self.heard(source, linted(section, self._settings.ignore, flaws.so_far) if section else ())
 
     def document_of(self, notes: str, formerly: str = "") -> str:
         """A part of a document is read with the whole, which has its macros.

@@ -9,13 +9,13 @@ from itertools import islice
 
 from chalkcheck.check.audience import Audience
 from chalkcheck.check.cache import Cache
-from chalkcheck.check.digests import exact_digest
+from chalkcheck.check.digests import anonymous, anonymous_digest
 from chalkcheck.check.findings import outcome_from
 from chalkcheck.check.linker import link
 from chalkcheck.check.pool import Interrupted, Workers, cores
 from chalkcheck.check.settings import Settings
 from chalkcheck.library.index import entry_at
-from chalkcheck.steps import ALARMS, Origin, Outcome, Place, Result, Role, Step, Verdict
+from chalkcheck.steps import ALARMS, Origin, Outcome, Result, Role, Step, Verdict
 
 JUDGE = "chalkcheck.check.judge:judge"
 
@@ -80,7 +80,7 @@ class Scheduler:
     def submit(self, step: Step) -> Future[Outcome]:
         """Its outcome if its premises are true."""
         if id(step) not in self._by_step:
-            future = self._future(_anonymous(step)) if needs_judging(step) else _known(_as_stated(step))
+            future = self._future(step) if needs_judging(step) else _known(_as_stated(step))
             self._by_step[id(step)] = step, future
         return self._by_step[id(step)][1]
 
@@ -105,7 +105,7 @@ class Scheduler:
             waiting = wait(waiting, _PAUSE).not_done
 
     def _future(self, step: Step) -> Future[Outcome]:
-        digest = exact_digest(step)
+        digest = anonymous_digest(step)
         with self._guard:
             future = self._outcomes.pop(digest, None)
             if future is None and (kept := self._cache.get(digest)):
@@ -121,7 +121,7 @@ class Scheduler:
                     self._outcomes.pop(digest, None)
                 return dropped
 
-        outcome = outcome_of(step, self._workers, self._seconds, is_dropped)
+        outcome = outcome_of(anonymous(step), self._workers, self._seconds, is_dropped)
         if not outcome.interrupted:
             self._cache.put(digest, outcome)
         return outcome
@@ -140,15 +140,6 @@ def result_of(step: Step, outcome: Outcome) -> Result:
         uses = (keys.get(use, use if entry_at(use) else "") for use in outcome.uses)
         outcome = replace(outcome, uses=tuple(dict.fromkeys(uses)))
     return Result(step, _with_its_alarm(step, outcome))
-
-
-def _anonymous(step: Step) -> Step:
-    """The step without a trace of where it stands, so that its outcome holds wherever it is moved."""
-    premises = tuple(replace(premise, key=str(position)) for position, premise in enumerate(step.premises))
-    nowhere = Place("", 0, "")
-    return replace(
-        step, key="", place=nowhere, label="", remark="", written="", premises=premises, alarm=None
-    )
 
 
 def _with_its_alarm(step: Step, outcome: Outcome) -> Outcome:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -23,10 +23,12 @@ def alarms_of_form(notes: Notes, ignore: Collection[str] = ()) -> list[Alarm]:
     return [step.alarm for step in linted(notes, ignore) if step.alarm]
 
 
-def linted(notes: Notes, ignore: Collection[str] = ()) -> list[Step]:
+def linted(
+    notes: Notes, ignore: Collection[str] = (), find: Callable[[Passage], Flaws] | None = None
+) -> list[Step]:
     """The steps of the notes, with their alarms of form and with the rules that are turned off for them.
 
-    A formula that has an alarm and no step is given one.
+    A formula that has an alarm and no step is given one. `find` may know the flaws of a formula already.
     """
     page = Page(notes)
     homes, comments = _steps_by_passage(page, notes.steps), _comments_by_passage(page, notes)
@@ -35,7 +37,7 @@ def linted(notes: Notes, ignore: Collection[str] = ()) -> list[Step]:
     waiting: set[str] = set()
     latest = ""
     for passage in page.passages:
-        steps, flaws = homes[passage], flaws_in(passage)
+        steps, flaws = homes[passage], (find or flaws_in)(passage)
         waiting.update(*map(_rules_named, comments[passage]))
         ignored = tuple(sorted({*ignore, *waiting}))
         if steps or passage.formula.displayed or any(rule in waiting for rule, _ in flaws):

@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from chalkcheck.read.formula import Scope, Unread, layout
+from chalkcheck.read.formula import Scope, layout
 from chalkcheck.read.formula.drafts import Draft
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk
-from chalkcheck.read.formula.tex.scanner import scan
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.prose.clauses import Sentence
 from chalkcheck.read.prose.formulas import Formula
@@ -48,12 +47,9 @@ class Passage:
     def text(self) -> str:
         return self.formula.text
 
-    @cached_property
+    @property
     def atoms(self) -> Atoms:
-        try:
-            return scan(self.text)
-        except Unread:
-            return ()
+        return self.formula.atoms
 
     @cached_property
     def chains(self) -> list[Draft]:

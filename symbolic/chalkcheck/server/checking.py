@@ -1,5 +1,6 @@
 """Running the workspace for an editor, in the one thread that may change the working folder."""
 
+import gc
 import os
 import time
 from collections import defaultdict
@@ -26,6 +27,8 @@ from chalkcheck.messages import InputError, Message
 from chalkcheck.read.notes import Notes
 from chalkcheck.server.marks import Mark, of_finding, of_message, of_step
 from chalkcheck.steps import ALARMS
+
+MOST_GARBAGE = 300_000  # objects
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,8 @@ class Checks:
             if self._latest and not is_script(document := self._latest[1]):
                 self._workspace.warm_up()
                 self._workspace.reader.notes_in(document)
+        if gc.get_count()[0] > MOST_GARBAGE:  # Now is a better time for that than the middle of a check.
+            gc.collect()
 
     def accept(self, request: Request, line: int) -> None:
         """As `chalkcheck lock --accept` does, with the verdicts that the editor shows."""
@@ -131,9 +136,9 @@ class Checks:
         alarms = {step.written for step in steps if step.verdict in ALARMS}
 
         def found(findings: Sequence[Finding]) -> None:
-            ignored = self._workspace.settings.ignore
-            wanted = (each for each in findings if each.file == file and each.rule not in ignored)
-            self._listener.found(request, [of_finding(each, alarms) for each in wanted])
+            self._listener.found(
+                request, [of_finding(each, alarms) for each in findings if each.file == file]
+            )
 
         read = partial(self._listener.read, request)
         watched = {} if is_script(file) else {file: request.edited}

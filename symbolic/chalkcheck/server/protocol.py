@@ -13,6 +13,7 @@ from chalkcheck.check.audience import Stale
 from chalkcheck.check.sources import is_script
 from chalkcheck.messages import InputError
 from chalkcheck.report.plain import harmless
+from chalkcheck.server.checking import MOST_GARBAGE
 from chalkcheck.server.desk import Desk
 from chalkcheck.server.fixes import ACCEPT, fixes
 from chalkcheck.server.hover import hover
@@ -54,6 +55,7 @@ def serve(*, run_scripts: bool) -> int:
     """Until the editor says "exit" or goes away. The result is the exit status that the protocol asks for."""
     server.run_scripts = run_scripts
     gc.freeze()
+    gc.set_threshold(5 * MOST_GARBAGE, 1, 1)
     server.start_io(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     return int(not server.was_shut_down)
 

@@ -11,6 +11,7 @@ from typing import Any
 _PACKAGES = tuple(f"chalkcheck.{x}." for x in ("read", "terms", "steps", "kernel.sequent", "check.portions"))
 _OTHERS = {
     *("builtins.list", "builtins.set", "fractions.Fraction", "chalkcheck.terms.term._intern"),
+    "chalkcheck.rules.page.Flaw",
     *("collections.Counter", "collections.defaultdict", "collections.deque"),
 }
 _WITH_FILES = "chalkcheck.read.source."  # Apart from the tree, its classes open files.

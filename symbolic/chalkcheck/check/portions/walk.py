@@ -4,22 +4,27 @@ import pickle
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from chalkcheck.check.describing import wording_of
+from chalkcheck.check.digests import anonymous_digest
 from chalkcheck.check.portions.fingerprints import Names, fingerprint, inlines_of
+from chalkcheck.check.portions.flaws import KnownFlaws
 from chalkcheck.check.portions.packing import Packer, Unpacker
 from chalkcheck.check.shelves import Shelf
 from chalkcheck.read.notes import Notes
+from chalkcheck.read.prose.clauses import Sentence
 from chalkcheck.read.scope.facts import Frame
 from chalkcheck.read.scope.ledger import Entries, Inquiry, Ledger
 from chalkcheck.read.scope.outline import Opening, Portion, reassembled
 from chalkcheck.read.scope.walk import Part, Survey, Walk
 from chalkcheck.read.source.tree import Document
-from chalkcheck.steps import Step
 
-Heard = Callable[[Sequence[Step]], None]
+Heard = Callable[[Notes | None], None]
 
 # A section adds to these. The rest of a walk's state is small, and is handed on whole from one to the next.
 _GROWING = ("statements", "proofs", "contexts", "offered", "named")
@@ -71,18 +76,23 @@ class _Outlook:
 
 @dataclass
 class _Memory:
+    document: Document
     shelf: Shelf
+    flaws: KnownFlaws
     heard: Heard
-    lines: dict[str, list[str]]  # of each file
     names: Names = field(default_factory=Names)
     keys: dict[Survey, str] = field(default_factory=dict)
     state: str = ""  # a digest of what the next portion is handed
     resumed: list[Part] = field(default_factory=list)  # the theorems that this portion proves
 
+    @cached_property
+    def lines(self) -> dict[str, list[str]]:
+        return {file: text.split("\n") for file, text in self.document.texts.items()}
 
-def notes_of(document: Document, shelf: Shelf, heard: Heard) -> Notes:
-    """`heard` is called after each portion, with its steps if it was read afresh. It may raise."""
-    memory = _Memory(shelf, heard, {file: text.split("\n") for file, text in document.texts.items()})
+
+def notes_of(document: Document, shelf: Shelf, flaws: KnownFlaws, heard: Heard) -> Notes:
+    """`heard` is given each portion that is read afresh, and None for the others. It may raise."""
+    memory = _Memory(document, shelf, flaws, heard)
     walk = _RememberingWalk(document, memory)
     children = reassembled(document.children, (survey.portion for survey in memory.keys))
     return Notes(replace(document, children=children), walk)
@@ -97,7 +107,7 @@ class _RememberingWalk(Walk):
     def survey(self, portion: Portion) -> Survey:
         """One that is still in memory brings its own part of the tree, which is the same but for identity."""
         memory, shelf = self.memory, self.memory.shelf
-        memory.heard(())
+        memory.heard(None)
         key = fingerprint(portion, memory.lines)
         while key in memory.keys.values():  # A file may be included twice.
             key += "'"
@@ -112,7 +122,7 @@ class _RememberingWalk(Walk):
         return shelf.surveys[key]
 
     def follow(self, survey: Survey) -> None:
-        memory, count = self.memory, len(self.record.steps)
+        memory = self.memory
         memory.names.learn(f"usage {self.section}", self.table.usage(self.section))
         if not self.section:
             memory.state = memory.names.digest(self._state())
@@ -120,9 +130,7 @@ class _RememberingWalk(Walk):
         self.ledger.inquiry, self.ledger.entries = Inquiry(), Entries()
         if kept := self._recall(survey):
             self._replay(*kept)
-        else:
-            self._read(survey)
-        memory.heard(() if kept else self.record.steps[count:])
+        memory.heard(None if kept else self._read(survey))
 
     def resume(self, proof: Part, theorem: Part, *, certain: bool) -> None:
         self.memory.resumed.append(theorem)
@@ -130,7 +138,13 @@ class _RememberingWalk(Walk):
 
     def _stores(self) -> list[Any]:
         own = [getattr(self, name) for name in _GROWING]
-        return [*own, self.record.steps, self.table.declared, self.record._on_line]
+        return [
+            *own,
+            self.record.steps,
+            self.table.declared,
+            self.memory.flaws.by_formula,
+            self.record._on_line,
+        ]
 
     def _state(self) -> list[dict[str, Any]]:
         own = ({k: v for k, v in vars(x).items() if k not in _NOT_HANDED_ON} for x in (self, self.record))
@@ -173,12 +187,16 @@ class _RememberingWalk(Walk):
             frame.open = False
         self.memory.state = effects.digest
 
-    def _read(self, survey: Survey) -> None:
+    def _read(self, survey: Survey) -> Notes:
         memory, names = self.memory, self.memory.names
         before, known = [store.copy() for store in self._stores()], len(names.things)
         outlook = replace(self._outlook(survey), ledger=self.ledger.copy(), lines=before[-1])
         theorems, memory.resumed = set(self.named.values()), []
+        counts = len(self.contexts), len(self.record.steps)
         super().follow(survey)
+        memory.flaws.learn(alone := self._alone(survey, *counts))
+        for step in alone.steps:  # These stay with the step, and so are packed with it.
+            anonymous_digest(step), wording_of(step)
         additions = list(map(_added, before, self._stores()))
         conditions = Conditions(self.ledger.inquiry, list(additions[-1]))
         conditions.digest = outlook.digest(conditions, names)
@@ -193,6 +211,15 @@ class _RememberingWalk(Walk):
                     conditions, (Effects(self.ledger.entries, additions, state, memory.state), named)
                 )
             self._shelve(survey, reading.pack())
+        return alone
+
+    def _alone(self, survey: Survey, sentences: int, steps: int) -> Notes:
+        """As if the notes had nothing before this portion, which has just been read."""
+        walk = copy(self)
+        walk.events, walk.proofs = survey.events, []
+        walk.contexts = dict(islice(self.contexts.items(), sentences, None))
+        walk.record = replace(self.record, steps=self.record.steps[steps:])
+        return Notes(self.memory.document, walk)
 
     def _shelve(self, survey: Survey, reading: bytes) -> None:
         shelf, key = self.memory.shelf, self.memory.keys[survey]
@@ -205,7 +232,8 @@ class _RememberingWalk(Walk):
 
 
 def _parts_of(survey: Survey) -> list[object]:
-    return [*survey.events, *inlines_of(survey.portion)]
+    formulas = (each for event in survey.events if isinstance(event, Sentence) for each in event.formulas)
+    return [*survey.events, *formulas, *inlines_of(survey.portion)]
 
 
 def _positions(things: Sequence[object]) -> dict[int, str | int]:
