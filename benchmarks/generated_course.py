@@ -144,6 +144,15 @@ In the same way,
 \[ <j> T + <k> \le <j> T + <k> T = <j+k> T. \]
 """,
 )
+SCRIPT = """from chalkcheck import Proof, symbols
+
+x, y = symbols("x y")
+proof = Proof("Lecture <n>")
+with proof.lemma("A product is at most a sum of squares"):
+    proof.state(x**2 + <j*j> * y**2 >= <2*j> * x * y)
+    proof.chain(x**2 + <j*j> * y**2).eq((x - <j> * y) ** 2 + <2*j> * x * y).ge(<2*j> * x * y)
+    proof.qed()
+"""
 
 
 def passage(template: str, number: int, chance: random.Random) -> str:
@@ -162,6 +171,11 @@ def course(lectures: int, seed: int = 0) -> dict[str, str]:
         passages = (passage(each, number, chance) for each in PASSAGES)
         files[f"{name}.tex"] = "\n".join([rf"\chapter{{Lecture {number}}}", *passages])
     return files
+
+
+def scripts(count: int, seed: int = 0) -> dict[str, str]:
+    chance = random.Random(seed)
+    return {f"proofs/lecture_{number}.py": passage(SCRIPT, number, chance) for number in range(1, count + 1)}
 
 
 def write(files: dict[str, str], folder: Path) -> None:

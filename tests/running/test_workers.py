@@ -8,7 +8,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from chalkcheck.check import workers as module
+from chalkcheck.check import pool as module
 from chalkcheck.check.pool import Interrupted, Workers
 
 PID = "__import__('os').getpid()"

@@ -10,7 +10,7 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
 SERVER = [sys.executable, "-m", "chalkcheck", "server"]
-PATIENCE = 120  # seconds; it only keeps a failing test from hanging
+PATIENCE = 25  # seconds; it only keeps a failing test from hanging
 
 
 @pytest_lsp.fixture(

@@ -1,0 +1,143 @@
+"""What a workspace keeps from one check to the next never changes a result."""
+
+import pickle
+import random
+import re
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import generated_course
+import pytest
+
+from chalkcheck.check.audience import Audience, Stale
+from chalkcheck.check.digests import exact_digest
+from chalkcheck.check.pool import Interrupted
+from chalkcheck.check.portions.packing import Unpacker
+from chalkcheck.check.reading import Reader
+from chalkcheck.check.settings import Settings
+from chalkcheck.check.workspace import Workspace
+from chalkcheck.files import as_typed
+from chalkcheck.steps import Outcome, Verdict
+
+# Sections that bear on one another in every way that the reader knows.
+SECTIONS = [
+    r"\section{A} Throughout, assume that $c > 0$.",
+    r"\section{B} Let $g(u) = u^2 + 1$. Then \[ g(2) = 5. \label{eq:five} \]",
+    r"\section{C} By \eqref{eq:five}, \[ 2 g(2) = 10 c^0 \le c + 11. \]",
+    r"\section{D} \begin{lemma}\label{lem:d} Let $x > 1$. Then \[ \log x \le x^2. \] \end{lemma}",
+    r"\section{E} \begin{proof}[Proof of \ref{lem:d}] \[ \log x \le x - 1 \le x^2. \] \end{proof}",
+    r"\section{F} Let $v \in \mathbb{R}^d$ and let $Y$ be a random variable. \[ \|v\|^2 \ge 0 \]",
+    r"\section{G} Now \[ v^\top v + \mathbb{E}[Y^2] \ge \mathbb{E}[Y]^2 + h(c - 1) \]",
+    r"\chapter{H} Suppose that $y \ge 2$ is large. \[ h(y) \le \log y + 3 \]",
+    r"\section{I} We say that $Z$ is \emph{tame} if $|Z| \le 4$. Write $s = y + 2$.",
+    r"\section{J} Let $W$ be tame. \[ W^2 + s \le 16 + h(y) + \log y \] \[ \sum_{i=1}^n a_i = = 1 \]",
+    "\\section{K}\n% check: ignore dangling-sign\n% check: via y \\ge 1\n\\[ y^2 + \\ge 1 \\]",
+    r"\section{L} Here $\log$ is to base 2. Theorem. If $z > 2$ then $\log z > 1$. Proof. $\log 2 = 1 = 2 - 1$.",
+    r"\section{M} \input{twice} Then $s_* + s_* + s_* = 3 a_* \ge y$. \input{twice}",
+]
+FILES = {"main.tex": "\n\n".join(SECTIONS), "twice.tex": r"\section{N} \[ \mathbb{E}[Y^2] \le 6 \]"}
+
+
+def edited(text, chance):
+    lines, spot = text.split("\n"), chance.choice(list(re.finditer(r"\d|\b[cghvxyY]\b", text)))
+    at, other = chance.randrange(len(lines)), chance.choice(SECTIONS)
+    return chance.choice(
+        [
+            text[: spot.start()] + chance.choice("cghvxyY237") + text[spot.end() :],
+            text[: spot.start()]
+            + chance.choice(["0 + ", "(", "\n", "$", r"\mathbf "])
+            + text[spot.start() :],
+            "\n".join([*lines[:at], *lines[at + 1 :]]),
+            "\n".join([*lines[:at], chance.choice([other, other.partition("}")[2]]), *lines[at:]]),
+        ]
+    )
+
+
+class Pretence:
+    """In place of the workers: each step has an outcome of its own, which may be an alarm or use premises."""
+
+    def __init__(self, *_):
+        self.warm_up = self.close = lambda *_: None
+
+    def call(self, step, *_):
+        digest = exact_digest(step)
+        verdict = random.Random(digest).choice([Verdict.PROVED, Verdict.OPEN, Verdict.SUSPECT])
+        return Outcome(verdict, digest, uses=tuple(each.key for each in step.premises[:1]))
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("chalkcheck.check.scheduler.Workers", Pretence)
+    return tmp_path
+
+
+def described(account):
+    entries = [vars(entry) for snapshot in account.snapshots for entry in snapshot.entries]
+    return account.findings, account.warnings, account.errors, entries
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_check_after_any_edits_equals_a_cold_one(folder, seed):
+    chance, files = random.Random(seed), dict(FILES)
+    with Workspace(Settings(jobs=1), lasting=True) as lasting:
+        for _ in range(10):
+            generated_course.write(files, folder)
+            with Workspace(Settings(jobs=1, cache=False)) as cold:
+                expected = cold.account(["main.tex"])
+            with Workspace(Settings(jobs=1)) as from_the_cache:
+                assert described(from_the_cache.run(["main.tex"]).account) == described(expected)
+            patience = iter(range(chance.randrange(40), -1, -1))
+            lasting.begin(Audience(is_stale=lambda patience=patience: not next(patience, 0)))
+            with as_typed({Path("main.tex"): edited(files["main.tex"], chance)}), suppress(Stale):
+                lasting.account(["main.tex"])
+            lasting.begin()
+            assert described(lasting.run(["main.tex"]).account) == described(expected)
+            files["main.tex"] = edited((FILES if expected.errors else files)["main.tex"], chance)
+
+
+def test_only_the_edited_section_is_read_again(folder):
+    def lines_read():
+        reader, steps = Reader(Settings()), []
+        reader.heard = lambda _, new: steps.extend(new)
+        assert len(reader.read("main.tex").steps) == 80
+        return [(step.place.file, step.place.line) for step in steps]
+
+    files = generated_course.course(2)
+    generated_course.write(files, folder)
+    assert len(lines_read()) == 80
+    assert lines_read() == []
+    text = files["lectures/01.tex"]
+    Path("lectures/01.tex").write_text(text.replace("&= ", "&= 0 + ", 1))
+    end = text[: text.index(r"\section{Choosing")].count("\n")
+    assert {(file, line < end) for file, line in lines_read()} == {("lectures/01.tex", True)}
+
+
+def test_a_newer_edit_drops_the_steps_that_are_waiting_and_the_one_under_way(folder, monkeypatch):
+    began, judged = threading.Event(), []
+
+    def call(self, step, seconds, is_dropped):
+        judged.append(repr(step.claim))
+        while "7" in judged[-1] and not is_dropped():
+            began.set()
+        if "7" in judged[-1]:
+            raise Interrupted("dropped")
+        return Outcome(Verdict.PROVED, "")
+
+    monkeypatch.setattr(Pretence, "call", call)
+    Path("a.tex").write_text(r"\[ 1 = 7 \] \[ 1 = 8 \]")
+    with Workspace(Settings(jobs=1, cache=False), lasting=True) as workspace:
+        workspace.begin(Audience(is_stale=began.is_set))
+        with pytest.raises(Stale):
+            workspace.account(["a.tex"])
+        Path("a.tex").write_text(r"\[ 1 = 9 \]")
+        workspace.begin()
+        assert [each.outcome.verdict for each in workspace.account(["a.tex"]).findings] == ["proved"]
+    assert judged == ["eq(1, 7)", "eq(1, 9)"]
+
+
+@pytest.mark.parametrize("value", [print, Path("a"), Reader, random.Random])
+def test_a_cache_can_make_nothing_but_the_data_of_a_reading(value):
+    with pytest.raises(pickle.UnpicklingError, match="no part of a reading"):
+        Unpacker(pickle.dumps(value), str).load()
