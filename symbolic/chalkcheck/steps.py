@@ -100,6 +100,7 @@ class Reading:
     ignored: tuple[str, ...] = ()  # the rules that a comment or the settings turn off here
     loose: bool = False  # hypotheses such as "f is convex" were left out: they may explain an inequality
     restates: Term | None = None  # the formula before it, if the text offers it as another form of that
+    following: Term | None = None  # the next link of its chain
     markdown: bool = False  # comments are spelled as in Markdown
     rivals: tuple[tuple[str, Term], ...] = ()  # a proviso, and the claim as it is read without that
     presumable: tuple[Term, ...] = ()  # what custom may add: that n is whole, that σ-algebras are nested

@@ -8,7 +8,7 @@ from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming
 from chalkcheck.check.findings import Finding, Ground
 from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
-from chalkcheck.steps import Place, Result, Role, Step
+from chalkcheck.steps import Fix, Place, Result, Role, Step
 from chalkcheck.terms import Op, Term, unbind
 from chalkcheck.terms.printing import latex
 
@@ -23,7 +23,7 @@ class Describer:
         self._printed: dict[int, tuple[Term, str]] = {}
         self._relative = cache(relative)
 
-    def finding(self, result: Result, pin: Pin | None = None) -> Finding:
+    def finding(self, result: Result, pin: Pin | None = None, fix: Fix | None = None) -> Finding:
         step, outcome = result.step, result.outcome
         definitions = definitions_behind(step, *step.assumptions)
         claim = step.claim if step.claim is not None else _squeezed(step)
@@ -36,7 +36,8 @@ class Describer:
             step.reading.foreign,
         )
         alarm = step.alarm if step.alarm and step.alarm.rule == outcome.rule else None
-        place = self._placed(alarm.place if alarm else step.place)
+        fix = alarm.fix if alarm else fix
+        place = self._placed(alarm.place if alarm and step.role is Role.MENTION else step.place)
         return Finding(
             file=place.file,
             line=place.line,
@@ -55,8 +56,8 @@ class Describer:
             meaning=meaning_of(step),
             pin=pin,
             entry=self._entries.get(step.key),
-            flaw=place if alarm else None,
-            fix=replace(alarm.fix, place=self._placed(alarm.fix.place)) if alarm and alarm.fix else None,
+            flaw=self._placed(alarm.place) if alarm else None,
+            fix=fix and replace(fix, place=self._placed(fix.place)),
         )
 
     def _placed(self, place: Place) -> Place:

@@ -16,7 +16,7 @@ from chalkcheck.check.settings import Settings
 from chalkcheck.check.sources import is_fragment, is_script, main_documents_around, root_of
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError, Message
-from chalkcheck.steps import Step
+from chalkcheck.steps import Fix, Result, Step
 
 if TYPE_CHECKING:
     from chalkcheck.read.notes import Notes
@@ -69,6 +69,13 @@ class Reader:
         from chalkcheck.rules.linting import linted
 
         return linted(self.notes_in(source), self._ignore)
+
+    def fix(self, source: str, result: Result) -> Fix | None:
+        if not result.outcome.rule or is_script(source):
+            return None
+        from chalkcheck.rules.linting import fix_for
+
+        return fix_for(self.notes_in(source), result)
 
     def _take_snapshot(self, source: str) -> tuple[Snapshot, dict[str, int]]:
         from chalkcheck.check.lock.taking import snapshot_of

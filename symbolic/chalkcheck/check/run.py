@@ -57,6 +57,9 @@ class Checker:
         steps = (*intake.borrowed, *intake.steps)
         results = self._judges.results(steps)[len(intake.borrowed) :]
         describer = Describer(source, {step.key: step for step in steps}, intake.entries)
-        findings = tuple(describer.finding(result, intake.pins.get(result.step.key)) for result in results)
+        findings = tuple(
+            describer.finding(each, intake.pins.get(each.step.key), self._reader.fix(source, each))
+            for each in results
+        )
         scripts = (intake.script,) if intake.script else ()
         return Run(scripts, tuple(results), replace(intake.account, findings=findings))

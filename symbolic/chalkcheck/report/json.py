@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.steps import Example, Fix
+from chalkcheck.steps import Example, Place
 
 VERSION = 1
 
@@ -34,7 +34,8 @@ def _step(diagnostic: Diagnostic) -> dict[str, object]:
         "counterexample": outcome.counterexample and _example(outcome.counterexample),
         "suggestion": outcome.suggestion,
         "rule": outcome.rule,
-        "fix": finding.fix and _fix(finding.fix),
+        "flaw": finding.flaw and _span(finding.flaw),
+        "fix": finding.fix and {**_span(finding.fix.place), "text": finding.fix.text},
         "source": finding.source,
         "label": finding.label,
         "role": finding.role,
@@ -50,9 +51,8 @@ def _step(diagnostic: Diagnostic) -> dict[str, object]:
     }
 
 
-def _fix(fix: Fix) -> dict[str, object]:
-    place = fix.place
-    return {"line": place.line, "column": place.column, "end_column": place.end_column, "text": fix.text}
+def _span(place: Place) -> dict[str, object]:
+    return {name: getattr(place, name) for name in ("file", "line", "column", "end_line", "end_column")}
 
 
 def _example(example: Example) -> dict[str, object]:

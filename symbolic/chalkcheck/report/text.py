@@ -50,11 +50,11 @@ def describe(diagnostic: Diagnostic, *, explain: bool = False, colour: bool = Fa
     finding, verdict = diagnostic.finding, diagnostic.finding.outcome.verdict
     shade = _RED if diagnostic.fails else _GREEN if verdict is Verdict.PROVED else _YELLOW
     place = _painted(harmless(f"{finding.file}:{finding.line}:"), _BOLD, colour)
-    source, *carets = _excerpt(finding)
+    line, (source, *carets) = (finding.flaw or finding).line, _excerpt(finding)
     lines = [
         f"{place} {_painted(verdict, shade, colour)}: {harmless(finding.outcome.reason)}",
-        f"  {finding.line} | {source}",
-        *(f"  {' ' * len(str(finding.line))} | {_painted(row, shade, colour)}" for row in carets),
+        f"  {line} | {source}",
+        *(f"  {' ' * len(str(line))} | {_painted(row, shade, colour)}" for row in carets),
         *_table(details(diagnostic, explain=explain)),
     ]
     return "\n".join(lines)
@@ -62,9 +62,10 @@ def describe(diagnostic: Diagnostic, *, explain: bool = False, colour: bool = Fa
 
 def _excerpt(finding: Finding) -> Iterator[str]:
     """The line of the source, and carets beneath the part that an alarm points to."""
-    source, flaw = finding.source.strip(), finding.flaw
+    flaw = finding.flaw
+    source = (flaw or finding).source.strip()
     if flaw and flaw.column:
-        indent = len(finding.source) - len(finding.source.lstrip())
+        indent = len(flaw.source) - len(flaw.source.lstrip())
         end = flaw.end_column - 1 - indent if flaw.end_line == flaw.line else len(source)
         yield from underlined(Marked(source, ((flaw.column - 1 - indent, end),)), harmless)
     else:

@@ -93,7 +93,7 @@ def binders_in(row: Atoms) -> Iterator[Binder]:
 
 
 def occurrences(row: Atoms, outer: frozenset[str] = frozenset()) -> Iterator[tuple[Atom, frozenset[str]]]:
-    """Each letter, with the letters that may be bound there. A binder reaches to the next term that is a sum."""
+    """Each letter, with those that may be bound there. A binder reaches to the next term that is a sum."""
     bound = outer
     for term in terms_of(row):
         bound = outer if any(atom.sign in SUMS for atom in unsigned(term)[:1]) else bound

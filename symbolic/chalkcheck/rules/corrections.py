@@ -16,4 +16,6 @@ class Correction:
     uses: tuple[str, ...] = ()  # the keys of the earlier formulas among the facts
     letters: frozenset[str] | None = None  # a hypothesis on one of these might excuse it; None if any might
     is_a_misprint: bool = False  # no context could excuse it
-    fails: Callable[[Term], bool] | None = None  # tries another reading, if the kernel did not try this one
+    fails: Callable[[Term, tuple[Term, ...]], bool] | None = (
+        None  # tries another reading, if the kernel did not try this one
+    )

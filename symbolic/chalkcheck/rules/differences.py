@@ -8,7 +8,6 @@ from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
 from chalkcheck.rules.atoms import extent
 from chalkcheck.rules.slips import Slip
 
-ABSURD = (Slip.SIGN, Slip.NUMBER, Slip.EXPONENT)  # no ordinary hypothesis makes these changes
 _LONGEST = 200  # atoms in a row that is compared
 _SIGNS = ("+", "-")
 
@@ -40,7 +39,7 @@ class Difference:
 
     @property
     def undoing(self) -> str | None:
-        """What to put in the span, to have the old row again. A script may need braces, so only a digit will do."""
+        """What to put in the span to have the old row again, if it is one character and needs no braces."""
         both = (*self.old, *self.new)
         plain = (
             self.old

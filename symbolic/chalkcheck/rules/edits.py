@@ -62,9 +62,13 @@ class _Site:
         return self.parent.op in (Op.APPLY, Op.ENTRY) and self.position > 0 and self.term.sort == INTEGER
 
     @property
+    def is_a_degree(self) -> bool:
+        return self.is_exponent and self.parent.spelling == "root"
+
+    @property
     def is_factor(self) -> bool:
         small = self.term.size <= 4 and fits(self.term.sort, REAL)
-        return small and self.parent.op in (Op.MUL, Op.SCALE, Op.DIV)
+        return small and not _may_be_an_operator(self.term) and self.parent.op in (Op.MUL, Op.SCALE, Op.DIV)
 
     @property
     def is_summand(self) -> bool:
@@ -97,6 +101,7 @@ def edits(claim: Term, *, bold: bool = False, known: Sequence[Term] = ()) -> Ite
         makers += [
             (Slip.BRACKET, _brackets),
             (Slip.TRANSPOSE, _transposes),
+            (Slip.OPERATION, _operations),
             (Slip.FACTOR, lambda site: _lost_factors(site, parts)),
             (Slip.TERM, lambda site: _terms(site, parts)),
             (Slip.SYMBOL, lambda site: _other_symbols(site, parts)),
@@ -117,7 +122,7 @@ def _idle_parts(term: Term) -> int:
     """How often it has x⁰, ln 1 or 1 − 1, which nobody meant to write."""
     match term:
         case Term(Op.POW | Op.EXP, (*_, exponent)):
-            own = exponent == ZERO
+            own = exponent == ZERO or (term.op is Op.POW and term.args[0] == ONE)
         case Term(Op.ADD, (first, Term(Op.NEG, (second,)))):
             own = first == second
         case _:
@@ -162,6 +167,11 @@ def _with_part(term: Term, position: int, new: Term) -> Term:
     return term.with_args(*parts)
 
 
+def _may_be_an_operator(term: Term) -> bool:
+    """𝒯V is no product, and may well be V."""
+    return any(each.name.startswith((r"\mathcal", r"\mathscr", r"\mathsf")) for each in term.free)
+
+
 def _negated(term: Term) -> Term:
     if term.op in (Op.MUL, Op.SCALE, Op.DIV) and term.args[0].op is Op.NEG:
         return term.with_args(term.args[0].args[0], *term.args[1:])
@@ -169,7 +179,7 @@ def _negated(term: Term) -> Term:
 
 
 def _signs(site: _Site) -> Iterator[Term]:
-    if site.is_summand or site.term.op is Op.NEG:
+    if (site.is_summand or site.term.op is Op.NEG) and not site.is_a_degree:
         yield _negated(site.term)
 
 
@@ -195,7 +205,8 @@ def _indices(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
 def _nearby(value: Fraction) -> list[Fraction]:
     scaled = [value * factor for by in (2, 3, 4, 10) for factor in (Fraction(1, by), by)]
     found = [value - 1, value + 1, *scaled, value - 2, value + 2, value**2, Fraction(isqrt(int(abs(value))))]
-    return [each for each in (*found, *map(Fraction, range(1, 9))) if each >= 0 and each.denominator == 1]
+    found += map(Fraction, range(1, 9) if value < 20 else ())
+    return [each for each in found if each >= 0 and each.denominator == 1]
 
 
 def _numbers(site: _Site) -> Iterator[Term]:
@@ -218,13 +229,17 @@ def _factors(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
     if site.is_factor:
         yield number(1)
     if site.parent.op is Op.EQ and site.is_summand:
-        scalars = [each for each in symbols if fits(each.sort, REAL) and not each.random]
+        scalars = [
+            each
+            for each in symbols
+            if fits(each.sort, REAL) and not (each.random or _may_be_an_operator(each))
+        ]
         yield from (each * term for each in scalars if each not in term.free)
 
 
 def _exponents(site: _Site) -> Iterator[Term]:
     term = site.term
-    if site.is_exponent and site.parent.spelling != "root":
+    if site.is_exponent and not site.is_a_degree:
         yield from (_shifted(term, by) for by in (1, -1))
         if term.op is Op.NUMBER and term.value.denominator == 1:
             yield from (number(each) for each in (2 * term.value, term.value / 2, 2, 3) if each == int(each))
@@ -235,6 +250,8 @@ def _exponents(site: _Site) -> Iterator[Term]:
         yield from () if base else (term**2, sqrt(term))
 
 
+_PAIRS = ((Op.ADD, Op.MUL), (Op.SUM, Op.PRODUCT), (Op.MIN, Op.MAX), (Op.MINIMUM, Op.MAXIMUM), (Op.AND, Op.OR))
+_CONFUSED = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _FLIPPED = {Op.LT: Op.GT, Op.GT: Op.LT, Op.LE: Op.GE, Op.GE: Op.LE}
 
 
@@ -271,6 +288,13 @@ def _brackets(site: _Site) -> Iterator[Term]:
             yield add([multiply([*factors, first]), *rest])
 
 
+def _operations(site: _Site) -> Iterator[Term]:
+    """A product for a sum, or a least for a greatest."""
+    term = site.term
+    if term.op in _CONFUSED and (term.op not in (Op.ADD, Op.MUL) or len(term.args) == 2):
+        yield build(_CONFUSED[term.op], *term.args)
+
+
 def _transposes(site: _Site) -> Iterator[Term]:
     term = site.term
     if term.op is Op.TRANSPOSE:
@@ -286,7 +310,9 @@ def _lost_factors(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
         yield term.args[1] if term.args[0] == ONE else term.args[1] / term.args[0]
     if site.is_summand and site.parent.op in (Op.ADD, *RELATIONS):
         products = (each for each in parts if each.op in (Op.MUL, Op.SCALE, Op.DIV, Op.MATMUL))
-        for factor in dict.fromkeys(x for each in products for x in each.args if x.free and x.size <= 5):
+        for factor in dict.fromkeys(
+            x for each in products for x in each.args if x.free and x.size <= 5 and not _may_be_an_operator(x)
+        ):
             with suppress(SortError):
                 yield term * factor
                 yield term / factor

@@ -6,11 +6,13 @@ evidence that an edit gives, the more is asked of the context.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof
+from chalkcheck.check.notes.attempts import Attempts
+from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof
 from chalkcheck.check.notes.trials import convexity, second_look, solved, trial
 from chalkcheck.check.notes.views import gist, is_sampled, mentions, outline, results
 from chalkcheck.kernel.evaluation import World, holds
@@ -125,12 +127,17 @@ class Hunt:
             return None
         self.proofs -= 1
         proof = find_proof(edited, grounds) or find_proof(edited, grounds, 10 * EFFORT)
+        proof = proof or self.by_the_library(edit)
         if not proof:
             return None
         facts = tuple(dict.fromkeys((*grounds.facts, *proof.provided)))
         failure = None if self.step.complete else second_look(self.claim, facts).counterexample
         message = f"It fails as written, and holds once one {edit.slip} is changed."
         return Correction(message, edit.claim, facts, failure) if failure or self.step.complete else None
+
+    def by_the_library(self, edit: Edit) -> Proof | None:
+        """With the theorem that the author names, or with one that fits."""
+        return None if self.step.complete else Attempts(replace(self.step, claim=edit.claim)).by_theorems()
 
     def grounds(self, identity: bool) -> Grounds:
         """The grounds with plain ranges, if the step fails within those too."""

@@ -43,7 +43,7 @@ def _suspect(rule: str, correction: Correction, step: Step) -> Outcome:
     return Outcome(
         Verdict.SUSPECT,
         correction.message,
-        counterexample=found and describe(found),
+        counterexample=describe(found) if found else None,
         suggestion=None if correction.claim is None else latex(correction.claim),
         uses=correction.uses,
         rule=rule,

@@ -12,8 +12,10 @@ from chalkcheck.read.source.tree import Comment
 from chalkcheck.rules.acceptance import objection
 from chalkcheck.rules.catalogue import require_known, rules
 from chalkcheck.rules.fixes import fix_of, place_of
+from chalkcheck.rules.mending import rewriting
 from chalkcheck.rules.page import Flaw, Page, Passage
-from chalkcheck.steps import Alarm, Origin, Place, Reading, Role, Step
+from chalkcheck.steps import Alarm, Fix, Origin, Place, Reading, Result, Role, Step
+from chalkcheck.terms.printing import latex
 
 Flaws = list[tuple[str, Flaw]]  # each with the name of its rule
 
@@ -49,6 +51,16 @@ def linted(notes: Notes, ignore: Collection[str] = ()) -> list[Step]:
             mentions[latest] += (step for step in own if step.alarm)
     kept = (changed.get(step.key) or _ignoring(tuple(sorted(ignore)), step) for step in notes.steps)
     return [*mentions[""], *(each for step in kept for each in (step, *mentions[step.key]))]
+
+
+def fix_for(notes: Notes, result: Result) -> Fix | None:
+    """The edit of the source that would make a step into the correction that its alarm suggests."""
+    step, suggestion = result.step, result.outcome.suggestion
+    if not (result.outcome.rule and suggestion and step.claim is not None):
+        return None
+    (passage,) = _not_over_at(Page(notes), [step.place])
+    found = passage and rewriting(passage, latex(step.claim), suggestion)
+    return fix_of(passage.formula, *found[0], found[1]) if passage and found else None
 
 
 def flaws_in(passage: Passage) -> Flaws:

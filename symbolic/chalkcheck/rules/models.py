@@ -1,7 +1,7 @@
 """Made-up values for all that is unknown, chosen so that some facts hold with equality.
 
-A step that uses a bound is tight where the bound is. So an edit is tried in floating point, in microseconds, and
-on notation that the kernel cannot evaluate.
+A step that uses a bound is tight where the bound is. So an edit is tried in floating point, in microseconds,
+and on notation that the kernel cannot evaluate.
 """
 
 import math
@@ -31,7 +31,7 @@ from chalkcheck.terms import (
 
 ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SCALE, Op.POW, Op.EXP, Op.LN, Op.NUMBER, Op.PI)
 _FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
-_GAUSS = ((0.0, 8 / 9), (-math.sqrt(0.6), 5 / 9), (math.sqrt(0.6), 5 / 9))  # exact up to degree 5
+_GAUSS = ((0.0, 8 / 9), (-math.sqrt(0.6), 5 / 9), (math.sqrt(0.6), 5 / 9))  # exact to degree 5
 _STENCIL, _STEP = ((-2, 1), (-1, -8), (1, 8), (2, -1)), 1e-3
 _MOST_STEPS = 20_000  # for one formula
 
@@ -42,7 +42,7 @@ Values = Mapping[Term, Term]  # things, each with the term that gives its value
 class Sample(Model):
     """Its numbers are below 1, near 1 or large, by its seed. They are positive unless it is `signed`.
 
-    An improper integral, a series, a supremum or a limit gets a stand-in that obeys the same rules of algebra.
+    An improper integral, a series, a supremum or a limit gets a stand-in that obeys the same algebra.
     """
 
     given: Values = field(default_factory=dict)

@@ -98,11 +98,13 @@ class Page:
             for formula in sentence.formulas:
                 self.passages.append(Passage(formula, sentence, context.scope, len(self.passages), self))
                 self._of_sentence[sentence].append(self.passages[-1])
-        self.proofs: dict[Passage, tuple[Passages, Passages]] = {}  # the statement and the proof of each
+        self.proofs: dict[
+            Passage, tuple[Passages, Passages]
+        ] = {}  # for each formula of a theorem, its statement and its proof
         for part in notes.walk.proofs:
             assert part.theorem is not None
             statement, proof = self.among(*part.theorem.sentences), self.among(*part.sentences)
-            self.proofs |= dict.fromkeys(proof, (statement, proof))
+            self.proofs |= dict.fromkeys(statement, (statement, proof))
 
     def among(self, *sentences: Sentence) -> Passages:
         return tuple(passage for sentence in sentences for passage in self._of_sentence[sentence])

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from chalkcheck.read.formula import read_formula
 from chalkcheck.read.formula.tex.atoms import Atoms, written
-from chalkcheck.rules.atoms import is_garbled
-from chalkcheck.rules.differences import ABSURD, Difference, sole_difference
+from chalkcheck.rules.atoms import extent, is_garbled
+from chalkcheck.rules.differences import Difference, sole_difference
 from chalkcheck.rules.models import samples
 from chalkcheck.rules.page import Passage
+from chalkcheck.rules.slips import ABSURD
 
 _WEAK = {"<": r"\le", ">": r"\ge", ":=": "="}
 
@@ -18,6 +19,10 @@ class Conclusion:
     left: Atoms
     sign: str
     right: Atoms
+
+    @property
+    def line(self) -> int:
+        return self.home.formula.locate(extent(self.right)[0]).line
 
     def gives(self, other: "Conclusion") -> bool:
         """May the other follow from it? It does unless it is seen not to, for some made-up values."""

@@ -7,7 +7,7 @@ from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.proofs import is_contradictory
 from chalkcheck.check.notes.trials import trial
 from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
-from chalkcheck.read.formula import counting_from_one
+from chalkcheck.read.formula import counting_from_one, index_ranges
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.steps import Outcome, Step, Verdict
 from chalkcheck.terms import (
@@ -38,7 +38,7 @@ def another_reading(step: Step, finding: Correction) -> Outcome | None:
 
     def fails(claim: Term, facts: tuple[Term, ...]) -> bool:
         if finding.fails:
-            return finding.fails(claim)
+            return finding.fails(claim, facts)
         plain = () if step.complete else ranges.fractional(claim, facts)
         return all(trial(claim, each, 0.4).counterexample for each in {facts, (*facts, *plain)})
 
@@ -53,7 +53,9 @@ def another_reading(step: Step, finding: Correction) -> Outcome | None:
             if not fails(step.unfold(other), facts):
                 return ambiguous(step, other)
     with suppress(SortError):
-        customs = tuple(map(step.unfold, (*step.reading.presumable, *step.reading.laws)))
+        customs = tuple(
+            map(step.unfold, (*step.reading.presumable, *step.reading.laws, *index_ranges(step.claim)))
+        )
         if customs and not is_contradictory((*facts, *customs)) and not fails(claim, (*facts, *customs)):
             return Outcome(
                 Verdict.OPEN, f"It fails as it was read, but may hold if ${latex(all_of(customs))}$."

@@ -12,5 +12,9 @@ class Slip(StrEnum):
     TERM = auto()
     BRACKET = auto()
     TRANSPOSE = auto()
+    OPERATION = auto()
     RELATION = auto()
     SYMBOL = auto()
+
+
+ABSURD = (Slip.SIGN, Slip.NUMBER, Slip.EXPONENT)  # no ordinary hypothesis makes these changes

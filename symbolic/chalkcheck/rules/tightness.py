@@ -1,9 +1,9 @@
 """The ways in which a step may be meant: each takes some of the text's facts to hold with equality."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.views import restated, written_out
@@ -35,10 +35,21 @@ _FEWEST_SAMPLES, _MOST_FACTS, _LARGEST = 4, 14, 250
 
 @dataclass(frozen=True, eq=False)
 class Setting:
-    claim: Term  # with or without the definitions written out
+    written: Term  # the claim, in the author's symbols
+    write: Callable[[Term], Term]  # it writes out the definitions, or leaves them
     facts: tuple[Term, ...]
     given: Values
     conditions: tuple[Term, ...]
+
+    @cached_property
+    def claim(self) -> Term:
+        return self.write(self.written)
+
+    @cached_property
+    def slackened(self) -> "Setting":
+        """The same, with some room between the sides of each bound."""
+        facts = [_with_room(each) for each in self.facts]
+        return self if facts == list(self.facts) else replace(self, given=_solved(facts, self.claim)[1])
 
     @cached_property
     def samples(self) -> list[Sample]:
@@ -70,9 +81,10 @@ class Setting:
         admissible = (each for each in more if all(each.truth(x) is not False for x in self.conditions))
         return all(each.truth(claim) is not False for each in admissible)
 
-    def fails(self, other: Term) -> bool:
-        """Does another reading of the claim fail too?"""
-        return any(each.truth(other) is False for each in self.samples)
+    def fails(self, other: Term, facts: tuple[Term, ...]) -> bool:
+        """Does another reading of the claim fail too, or the same with more facts?"""
+        admissible = (each for each in self.samples if all(each.truth(x) is not False for x in facts))
+        return any(each.truth(other) is False for each in admissible)
 
     def correction(self, message: str, claim: Term | None, *parts: Term) -> Correction:
         """The `parts` are those that are at fault."""
@@ -108,11 +120,13 @@ def failing(step: Step) -> list[Setting]:
 def settings(step: Step) -> list[Setting]:
     """With no fact, with each alone, with all the equations, and with those and each bound."""
     assert step.claim is not None
-    claim, view = step.claim, written_out(step)
-    if claim.op not in COMPARISONS or view.claim.size > _LARGEST or not claim.free:
+    claim, view, write = step.claim, written_out(step), cache(step.unfold)
+    if not {claim.op, view.claim.op} <= {*COMPARISONS} or view.claim.size > _LARGEST or not claim.free:
         return []
     conditions = tuple(each for each in view.assumed if each.op in COMPARISONS[1:] and is_plain(*each.args))
-    found = [Setting(each, (), {}, conditions) for each in dict.fromkeys((claim, view.claim))]
+    found = [
+        Setting(claim, each, (), {}, conditions) for each in (_as_it_is, write)[: 1 + (claim != view.claim)]
+    ]
     source = restated(step)
     said = (
         *[source] * (source is not None),
@@ -126,8 +140,20 @@ def settings(step: Step) -> list[Setting]:
     for chosen in choices:
         used, given = _solved(chosen, view.claim)
         if given and all(given != each.given for each in found):
-            found.append(Setting(view.claim, used, given, conditions))
+            found.append(Setting(claim, write, used, given, conditions))
     return found
+
+
+def _as_it_is(term: Term) -> Term:
+    return term
+
+
+def _with_room(fact: Term) -> Term:
+    if fact.op is Op.EQ:
+        return fact
+    low, high = fact.args if fact.op in (Op.LE, Op.LT) else fact.args[::-1]
+    sides = (low, high + abs(high) / 8) if low.op not in ARITHMETIC else (low - abs(low) / 8, high)
+    return fact.with_args(*(sides if fact.op in (Op.LE, Op.LT) else sides[::-1]))
 
 
 def is_plain(*terms: Term) -> bool:
@@ -163,7 +189,7 @@ def _instances(fact: Term, claim: Term) -> Iterator[Term]:
 
 
 def _solved(facts: Sequence[Term], claim: Term) -> tuple[tuple[Term, ...], dict[Term, Term]]:
-    """Each fact gives the value of one thing, which the claim or an earlier value has, and no value its own."""
+    """Each fact gives a value to one thing that the claim or an earlier value has, with no circle."""
     used, given = list[Term](), dict[Term, Term]()
     left, right = (set(subterms(side)) for side in claim.args)
     for fact in (*facts, *facts):
@@ -177,10 +203,15 @@ def _solved(facts: Sequence[Term], claim: Term) -> tuple[tuple[Term, ...], dict[
             )
         )
         for thing, value in options:
-            if thing not in given and thing.sort != INTEGER and not _leads_to(thing, value, given):
+            if thing not in given and _may_be_chosen(thing) and not _leads_to(thing, value, given):
                 used, given[thing] = [*used, fact], value
                 break
     return tuple(used), given
+
+
+def _may_be_chosen(thing: Term) -> bool:
+    """A c may be another constant each time."""
+    return thing.sort != INTEGER and not (thing.op is Op.VARIABLE and thing.name in ("c", "C"))
 
 
 def _leads_to(thing: Term, term: Term, given: Values) -> bool:

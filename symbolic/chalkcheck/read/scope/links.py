@@ -111,6 +111,8 @@ class Links:
                 guessed = runs_on and position == 0 and not self.setting.clause.adjoins
                 stacked = index > 0 and not chain.aside and "\\\\" in self.formula.text
                 reading = self.reading(link, chain, act, guessed=guessed, stacked=stacked)
+                later = chain.links[position + 1 : position + 2]
+                reading = replace(reading, following=later[0].claim if later else None)
                 self.made.append(step := self.step(link, chain, role, reading, run))
                 role = Role.REPEAT if step.role is Role.REPEAT else role
             facts = self.take_in(link, chain, role, act, speaker, step, run)

@@ -4,8 +4,9 @@ r"""A term is carried from one line to the next with a sign, a number or an expo
 \[ \mathrm{KL}(p \| q) + 2 \lambda \|w\|^2 = H(p, q) - H(p) + 4 \lambda \|w\|^2 \]
 ```
 
-The rest of the step need not be understood. But the term must have a symbol that none of the other changed terms
-has, or they might make up for it. In an inequality a term may grow, so only a changed sign counts there.
+The rest of the step need not be understood. But the term must have a symbol that none of the other changed
+terms has, or they might make up for it. In an inequality a term may grow, so only a changed sign counts
+there.
 """
 
 from collections.abc import Iterator
@@ -13,9 +14,9 @@ from itertools import product
 
 from chalkcheck.read.formula.tex.atoms import Atoms, walk, written
 from chalkcheck.rules.atoms import is_garbled, letters_in, signed_terms
-from chalkcheck.rules.differences import ABSURD, sole_difference
+from chalkcheck.rules.differences import sole_difference
 from chalkcheck.rules.page import Flaw, Passage, quoted
-from chalkcheck.rules.slips import Slip
+from chalkcheck.rules.slips import ABSURD, Slip
 
 RANK = 2
 

@@ -12,10 +12,10 @@ The two must have the same left side, and a right side of some length. A weaker 
 from collections.abc import Iterator
 
 from chalkcheck.read.formula.tex.atoms import walk
+from chalkcheck.rules.differences import Difference
 from chalkcheck.rules.page import Flaw, Passage
 from chalkcheck.rules.quotations import Conclusion, conclusions, misquotation
 from chalkcheck.rules.slips import Slip
-from chalkcheck.rules.differences import Difference
 
 RANK = 4
 _SHORTEST, _FARTHEST = 6, 150  # atoms, and formulas
@@ -32,7 +32,7 @@ def check(passage: Passage) -> Iterator[Flaw]:
             change = misquotation(original, recalled) if near else None
             if change and not _may_be_an_example(change, recalled) and not original.gives(recalled):
                 message = (
-                    f"It repeats the formula of line {original.home.formula.place.line} but for one "
+                    f"It repeats the formula of line {original.line} but for one "
                     f"{change.slip}: that has {original.home.quoted(*original.right)}."
                 )
                 yield Flaw(change.span, message, change.undoing, frozenset())

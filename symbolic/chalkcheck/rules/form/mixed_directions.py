@@ -32,8 +32,8 @@ def check(passage: Passage) -> Iterator[Flaw]:
         fewer, more = sorted((upward, downward), key=lambda some: (len(some), -some[0].start))
         if len(fewer) == 1:
             message = (
-                f"The chain has both ${more[0].text}$ and ${fewer[0].text}$, so it does not compare its ends. "
-                "One of them may be the wrong way round."
+                f"The chain has both ${more[0].text}$ and ${fewer[0].text}$, so it does not compare "
+                "its ends. One of them may be the wrong way round."
             )
             is_plain = len(more) > 1 and not fewer[0].note
             yield Flaw(extent(fewer), message, _TURNED[fewer[0].text] + " " if is_plain else None)

@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from chalkcheck.read.formula.tex.atoms import Atoms, walk, written
-from chalkcheck.rules.atoms import is_garbled, rows_in, signed_terms
-from chalkcheck.rules.differences import ABSURD, sole_difference
+from chalkcheck.rules.atoms import is_garbled, signed_terms
+from chalkcheck.rules.differences import sole_difference
 from chalkcheck.rules.page import Flaw, Passage, quoted
-from chalkcheck.rules.slips import Slip
+from chalkcheck.rules.slips import ABSURD, Slip
 
 RANK = 1
 _SMALLEST, _MOST = 3, 40  # atoms in a part, and parts that are compared

@@ -22,8 +22,8 @@ def check(passage: Passage) -> Iterator[Flaw]:
                 first, second = _difference(bracket.inside)
                 if first and first == second and letters_in(first) and _has_a_rival(first, passage):
                     message = (
-                        f"{passage.quoted(*bracket.inside)} is 0, but the rest of the formula has a difference "
-                        "of two such terms. One of these may have lost a mark or an index."
+                        f"{passage.quoted(*bracket.inside)} is 0, but the rest of the formula has a "
+                        "difference of two such terms. One of these may have lost a mark or an index."
                     )
                     yield Flaw(extent(bracket.inside), message)
 

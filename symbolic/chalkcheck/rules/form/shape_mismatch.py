@@ -35,7 +35,10 @@ def check(passage: Passage) -> Iterator[Flaw]:
         left, right = _size(first, passage), _size(second, passage)
         if not (left and right) or left.columns == right.rows or "1" in (left.columns, right.rows):
             continue
-        message = f"{passage.quoted(first)} is {left} and {passage.quoted(second)} is {right}, so they cannot be multiplied."
+        message = (
+            f"{passage.quoted(first)} is {left} and {passage.quoted(second)} is {right}, "
+            "so they cannot be multiplied."
+        )
         turned = [first] * (left.rows == right.rows) + [second] * (left.columns == right.columns)
         if len(turned) == 1 and not turned[0].sup:
             meant = passage.typed(*turned) + r"^\top "

@@ -16,7 +16,7 @@ from chalkcheck.read.formula.tex.atoms import Atom, Atoms, split, walk, written
 from chalkcheck.rules.atoms import SUMS, are_adjacent, extent, free_in, lone_letter
 from chalkcheck.rules.page import Flaw, Passage
 
-_KNOWN = 3  # occurrences
+_KNOWN = 2  # occurrences
 _STARS = ("*", r"\star", r"\ast")
 
 

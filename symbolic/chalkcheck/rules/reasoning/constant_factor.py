@@ -14,7 +14,7 @@ from chalkcheck.read.formula import occurrences
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.tightness import failing
 from chalkcheck.steps import Step
-from chalkcheck.terms import LIMITING, Op, equal, number
+from chalkcheck.terms import LIMITING, equal, number
 from chalkcheck.terms.printing import latex
 
 RANK = 4
@@ -38,5 +38,5 @@ def check(step: Step) -> Correction | None:
                 message = (
                     f"For all the values tried, the left side is ${latex(number(ratio))}$ times the right."
                 )
-                return setting.correction(message, meant, *((left, right) if claim.op is Op.EQ else (claim,)))
+                return setting.correction(message, None, claim)
     return None

@@ -4,8 +4,8 @@ r"""A step is false, and all of its context is known. This is the one rule whose
 \[ \int_0^1 t^2 \, dt = \frac{1}{2} \]
 ```
 
-The context is known if the step has no free symbols, or stands after `% check: strict`. The kernel certifies the
-counterexample. In a script the rule cannot be turned off.
+The context is known if the step has no free symbols, or stands after `% check: strict`. The kernel certifies
+the counterexample. In a script the rule cannot be turned off.
 """
 
 from chalkcheck.check.notes.proofs import Grounds

@@ -5,8 +5,8 @@ r"""A step fails under what the text says, and one small edit makes it provable.
 ```
 
 The edit is of a sign, number, factor, exponent, index, symbol or relation. The step must also fail where its
-symbols are positive or in (0, 1). An edit that makes the sides identical, or copies an earlier formula, does not
-count. An edited inequality must be tight.
+symbols are positive or in (0, 1). An edit that makes the sides identical, or copies an earlier formula, does
+not count. An edited inequality must be tight.
 """
 
 from chalkcheck.check.notes import ranges

@@ -4,8 +4,8 @@ r"""A strict inequality stands between two forms of the same thing.
 \[ \lambda f(x) + (1 - \lambda) f(x) < f(x) \]
 ```
 
-No context can make that true, so it gets an alarm in a proof by contradiction too. There `f(x) < f(x)`, with the
-very same sides, is the contradiction, and gets none.
+No context can make that true, so it gets an alarm in a proof by contradiction too. There `f(x) < f(x)`, with
+the very same sides, is the contradiction, and gets none.
 """
 
 from chalkcheck.check.notes.proofs import Grounds, find_proof

@@ -19,7 +19,7 @@ from chalkcheck.steps import Step
 from chalkcheck.terms import REAL, SortError, equal
 from chalkcheck.terms.printing import latex
 
-RANK = 3
+RANK = 2
 _SLIPS = (Slip.NUMBER, Slip.FACTOR, Slip.EXPONENT)
 _MOST_EDITS = 120
 
@@ -27,7 +27,7 @@ _MOST_EDITS = 120
 def check(step: Step) -> Correction | None:
     assert step.claim is not None
     parts = list(occurrences(step.claim))
-    for setting in (each for each in failing(step) if not each.facts and each.claim != step.claim):
+    for setting in (each for each in failing(step) if not each.facts and each.claim != each.written):
         for at, (symbol, value) in enumerate(step.definitions):
             if symbol.sort != REAL or parts.count(symbol) < 2 or not (value.free and is_plain(value)):
                 continue

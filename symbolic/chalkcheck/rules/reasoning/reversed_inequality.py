@@ -1,0 +1,49 @@
+r"""An inequality fails, and the other way round it follows from the text or from a theorem of the library.
+
+```latex
+Suppose that $\|g\| \le G$ and $\eta > 0$. Then
+\[ D^2 + \eta^2 \|g\|^2 \ge D^2 + \eta^2 G^2. \]
+```
+
+A step that is just an earlier formula turned round gets no alarm: together they may be meant to give an
+equation.
+"""
+
+from dataclasses import replace
+
+from chalkcheck.check.notes.attempts import Attempts
+from chalkcheck.check.notes.views import gist, written_out
+from chalkcheck.rules.corrections import Correction
+from chalkcheck.rules.tightness import Setting, settings
+from chalkcheck.steps import Step
+from chalkcheck.terms import Op, build
+
+RANK = 7
+_TURNED = {Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GE, Op.GT: Op.LE}
+
+
+def check(step: Step) -> Correction | None:
+    claim = step.claim
+    if claim is None or claim.op not in _TURNED or not all(side.free for side in claim.args):
+        return None
+    turned = replace(step, claim=(meant := build(_TURNED[claim.op], *claim.args)))
+    setting = next(filter(_looks_reversed, settings(step)), None)
+    view = written_out(step)
+    said = [gist(each) for each in (*view.assumed, *(each.term for each in view.statements))]
+    if setting is None or gist(turned.sequent.claim) in said:
+        return None
+    attempts = Attempts(turned)
+    if not (proof := attempts.alone() or attempts.from_the_text() or attempts.by_theorems()):
+        return None
+    correction = setting.slackened.correction("It fails, and the other way round it is proved.", meant, claim)
+    return replace(
+        correction, uses=tuple(key for key in proof.uses if any(x.key == key for x in step.premises))
+    )
+
+
+def _looks_reversed(setting: Setting) -> bool:
+    """It fails wherever it is tried, once the bounds that it may use are no longer tight."""
+    claim, slack = setting.claim, setting.slackened
+    if claim.op not in _TURNED or len(setting.strangers) > 1 or not slack.samples:
+        return False
+    return slack.failures() >= 0.5 and slack.always(build(_TURNED[claim.op], *claim.args))
