@@ -96,10 +96,16 @@ class Editor:
         )
         return found.contents.value if found else ""
 
-    async def fixes(self, name, text):
+    async def fix(self, name, text, title):
+        """It may be offered only some time after the diagnostic."""
         span = types.Range(self.at(name, text), self.at(name, text))
         params = types.CodeActionParams(self.document(name), span, types.CodeActionContext([]))
-        return {action.title: action for action in await self.client.text_document_code_action_async(params)}
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                for action in await self.client.text_document_code_action_async(params):
+                    if action.title.startswith(title):
+                        return action
+                await asyncio.sleep(0.1)
 
     async def apply(self, name, action):
         if command := action.command:

@@ -49,8 +49,7 @@ async def test_a_slip_in_the_unsaved_text_is_underlined_and_mended(course):
     assert slip.range.start.line == 3
     assert course.within(name, slip.range)[1].strip() in "= x^2 - 2 x + 1"
     assert "ounterexample: x = " in slip.message
-    (mend,) = (each for each in (await course.fixes(name, "- 2 x")).values() if each.is_preferred)
-    await course.apply(name, mend)
+    await course.apply(name, await course.fix(name, "- 2 x", "Change"))
     await course.shows(name)
     assert course.texts[name] == ONE
 
@@ -72,8 +71,7 @@ async def test_hover_shows_the_step_and_the_symbol(course):
     assert "v: vector, as declared (line 2)" in await course.hover(name, r"v\|")
     assert r"needs:          f(x) \le y" in await course.hover(name, r"\le y")
     assert await course.hover(name, "Also") == ""
-    (assume,) = (await course.fixes(name, r"\le y")).values()
-    await course.apply(name, assume)
+    await course.apply(name, await course.fix(name, r"\le y", "Add % check: assume"))
     assert "% check: assume f(x) \\le y\n\\[ f(x)" in course.texts[name]
     await course.shows(name)
     assert "**proved**" in await course.hover(name, r"\le y + 1")
@@ -86,7 +84,7 @@ async def test_columns_are_counted_in_utf_16_and_lines_as_the_protocol_ends_them
     assert editor.within("new.md", second.range)[1] == "+"
     assert "**refuted" in await editor.hover("new.md", "5$$")
     await editor.apply(
-        "new.md", (await editor.fixes("new.md", "+ = b"))["Add <!-- check: ignore dangling-sign -->"]
+        "new.md", await editor.fix("new.md", "+ = b", "Add <!-- check: ignore dangling-sign -->")
     )
     await editor.shows("new.md", "counterexample")
 
@@ -108,7 +106,7 @@ async def test_every_prefix_of_a_formula_is_survived_and_an_error_loses_nothing(
         editor.type("a.tex", "@", character + "@")
         if typed[: count + 1] == "% check: assume":
             _, error = await editor.shows("a.tex", "counterexample", None)
-            assert (error.range.start.line, error.message[:35]) == (2, "'check: assume' needs an assumption")
+            assert (error.range.start.line, error.message[:30]) == (2, "this assumption cannot be read")
         elif count % 8 == 0:
             await editor.hover("a.tex", "@")
     await editor.shows("a.tex", "counterexample")
@@ -116,14 +114,14 @@ async def test_every_prefix_of_a_formula_is_survived_and_an_error_loses_nothing(
 
 
 async def test_one_change_is_accepted_into_the_lock_once_it_is_saved(editor, monkeypatch):
-    editor.write("a.tex", "Let $a \\le b + 1$.\n\nLet $c \\le u + 2$.\n")
+    editor.write("a.tex", "Let $a \\le b + 1$.\n\nLet $c \\le u + 2$.\n\n\\[ 1 = 1 \\]")
     monkeypatch.chdir(editor.folder)
     assert run(["lock", "a.tex"]) == 0
     editor.open("a.tex")
     editor.type("a.tex", "+ 1", "+ 3")
     editor.type("a.tex", "+ 2", "+ 4")
     await editor.shows("a.tex", "regression", "regression")
-    (accept,) = (await editor.fixes("a.tex", "+ 4")).values()
+    accept = await editor.fix("a.tex", "+ 4", "Accept")
     await editor.apply("a.tex", accept)
     assert "save the notes first" in editor.client.messages.pop().message
     editor.save("a.tex")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from chalkcheck.check.audience import Audience
 from chalkcheck.check.describing import Describer
-from chalkcheck.check.findings import Account
+from chalkcheck.check.findings import Account, Finding
 from chalkcheck.check.lock.entries import Edition
 from chalkcheck.check.lock.questions import Question
 from chalkcheck.check.reading import Intake, Reader, premises_of
@@ -51,12 +51,16 @@ class Checker:
         steps = (*intake.borrowed, *intake.steps)
         known, watched = {step.key: step for step in steps}, self._watched(intake.steps)
         describer = Describer(source, known, intake.entries)
+
+        def described(result: Result) -> Finding:
+            return describer.finding(result, intake.pins.get(result.step.key), self.reader.fix(source, result))
+
         if 0 < len(watched) < len(steps):
             first = self._scheduler.results((*watched, *premises_of(watched, known)))[: len(watched)]
-            self._audience.found(list(map(describer.finding, first)))
+            self._audience.found(list(map(described, first)))
         results = self._scheduler.results(steps)[len(intake.borrowed) :]
         self._audience.attend()
-        findings = tuple(describer.finding(result, intake.pins.get(result.step.key)) for result in results)
+        findings = tuple(map(described, results))
         scripts = (intake.script,) if intake.script else ()
         return Run(scripts, tuple(results), replace(intake.account, findings=findings))
 

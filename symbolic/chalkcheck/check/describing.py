@@ -8,7 +8,7 @@ from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming, k
 from chalkcheck.check.findings import Finding, Ground
 from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
-from chalkcheck.steps import Place, Result, Role, Step
+from chalkcheck.steps import Fix, Place, Result, Role, Step
 from chalkcheck.terms import Op, Term, unbind
 from chalkcheck.terms.printing import latex
 
@@ -22,11 +22,12 @@ class Describer:
         self._document, self._steps, self._entries = document, steps, entries or {}
         self._relative = cache(relative)
 
-    def finding(self, result: Result, pin: Pin | None = None) -> Finding:
+    def finding(self, result: Result, pin: Pin | None = None, fix: Fix | None = None) -> Finding:
         step, outcome = result.step, result.outcome
         claim, assumptions, definitions, context, meaning = wording_of(step)
         alarm = step.alarm if step.alarm and step.alarm.rule == outcome.rule else None
-        place = self._placed(alarm.place if alarm else step.place)
+        fix = alarm.fix if alarm else fix
+        place = self._placed(alarm.place if alarm and step.role is Role.MENTION else step.place)
         return Finding(
             file=place.file,
             line=place.line,
@@ -46,8 +47,8 @@ class Describer:
             pin=pin,
             entry=self._entries.get(step.key),
             span=replace(self._placed(step.place), source=""),
-            flaw=place if alarm else None,
-            fix=replace(alarm.fix, place=self._placed(alarm.fix.place)) if alarm and alarm.fix else None,
+            flaw=self._placed(alarm.place) if alarm else None,
+            fix=fix and replace(fix, place=self._placed(fix.place)),
         )
 
     def _placed(self, place: Place) -> Place:

@@ -18,7 +18,7 @@ from chalkcheck.check.shelves import Shelves
 from chalkcheck.check.sources import is_fragment, is_script, main_documents_around, root_of
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError, Message
-from chalkcheck.steps import Step
+from chalkcheck.steps import Fix, Result, Step
 
 if TYPE_CHECKING:
     from chalkcheck.check.pool import Workers
@@ -93,6 +93,13 @@ class Reader:
             notes, flaws = self.notes_in(source), self._flaws.get((source, _names(*self._preambles)))
             self._steps[source] = linted(notes, self._settings.ignore, flaws.all if flaws else None)
         return self._steps[source]
+
+    def fix(self, source: str, result: Result) -> Fix | None:
+        if not result.outcome.rule or is_script(source):
+            return None
+        from chalkcheck.rules.linting import fix_for
+
+        return fix_for(self.notes_in(source), result)
 
     def _snapshot_of(self, source: str) -> tuple[Snapshot, dict[str, int]]:
         from chalkcheck.check.lock.taking import snapshot_of

@@ -2,21 +2,25 @@
 
 from collections.abc import Collection, Iterator
 
+from chalkcheck.check.findings import Finding
 from chalkcheck.check.review import Diagnostic, Review
 from chalkcheck.report.plain import evidence, harmless, is_news
-from chalkcheck.steps import ALARMS, Verdict
+from chalkcheck.steps import ALARMS, Place, Verdict
 
 
 def concise_report(review: Review, show: Collection[Verdict] = ()) -> Iterator[str]:
     """Each line with its end. There is none if nothing needs attention."""
     for each in review.diagnostics:
-        finding, place = each.finding, each.finding.flaw or each.finding.span
-        if is_news(each) or finding.outcome.verdict in show:
-            yield _line(
-                finding.file, finding.line, place.column if place else 0, rule_of(each), message_of(each)
-            )
+        if is_news(each) or each.finding.outcome.verdict in show:
+            place = place_of(each.finding)
+            yield _line(place.file, place.line, place.column, rule_of(each), message_of(each))
     for rule, messages in (("warning", review.warnings), ("error", review.errors)):
         yield from (_line(each.file, each.line, 0, rule, each.text) for each in messages if each.file)
+
+
+def place_of(finding: Finding) -> Place:
+    """The part that is wrong if a rule names one, or else the step, or else its line."""
+    return finding.flaw or finding.span or Place(finding.file, finding.line, "")
 
 
 def rule_of(diagnostic: Diagnostic) -> str:

@@ -39,6 +39,8 @@ class Desk:
         self._wanted: dict[Path, Collection[int]] = {}  # the most urgent last, each with its edited lines
         self._edition = 0  # it goes up whenever the check under way is to be dropped
         self._idle, self._busy = asyncio.Event(), asyncio.Event()
+        self._idle.set()
+        self._woken = self._loop.time()
         self._tasks = [self._loop.create_task(each) for each in (self._work(), self._watch())]
 
     def close(self) -> None:
@@ -73,8 +75,10 @@ class Desk:
 
     async def lookup(self, file: Path) -> Lookup | None:
         """Once the check under way has ended, unless that takes long."""
+        since = self._woken if file in self._lookups else self._loop.time()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._idle.wait(), _PATIENCE * (file not in self._lookups))
+            async with asyncio.timeout_at(since + _PATIENCE):
+                await self._idle.wait()
         return self._lookups.get(file)
 
     async def accept(self, file: Path, line: int) -> None:
@@ -96,6 +100,7 @@ class Desk:
 
     def _wake(self) -> None:
         self._edition += 1
+        self._woken = self._loop.time()
         self._idle.clear()
         self._busy.set()
 

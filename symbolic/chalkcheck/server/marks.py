@@ -9,7 +9,7 @@ from lsprotocol.types import DiagnosticSeverity as Severity
 from chalkcheck.check.findings import Finding
 from chalkcheck.check.review import Diagnostic
 from chalkcheck.messages import Message
-from chalkcheck.report.concise import message_of, rule_of
+from chalkcheck.report.concise import message_of, place_of, rule_of
 from chalkcheck.report.plain import is_news
 from chalkcheck.steps import ALARMS, Place, Verdict
 
@@ -66,8 +66,7 @@ def of_step(diagnostic: Diagnostic) -> Mark:
     if diagnostic.held or is_news(diagnostic):
         failure = Severity.Warning if finding.outcome.verdict is Verdict.SUSPECT else Severity.Error
         severity = failure if diagnostic.fails else Severity.Information
-    place = finding.flaw or finding.span or Place(finding.file, finding.line, "")
-    return Mark(*ends_of(place), severity, diagnostic)
+    return Mark(*ends_of(place_of(finding)), severity, diagnostic)
 
 
 def of_finding(finding: Finding, locked_alarms: Container[str]) -> Mark:
