@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [--jobs N] [--only PART...] [--course FOLDER [PATH...]]
 
-The course is a generated one of 1,000 steps under one main.tex, with ten scripts, or else a copy of the folder.
-It is checked against a lock. Processor time is that of the command or the server, with all its workers.
+The course is a generated one of 1,000 steps under one main.tex, with ten scripts, or else a copy of
+the folder. It is checked against a lock. Processor time is that of the command or server with its workers.
 """
 
 import argparse

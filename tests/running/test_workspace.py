@@ -33,7 +33,7 @@ SECTIONS = [
     r"\section{I} We say that $Z$ is \emph{tame} if $|Z| \le 4$. Write $s = y + 2$.",
     r"\section{J} Let $W$ be tame. \[ W^2 + s \le 16 + h(y) + \log y \] \[ \sum_{i=1}^n a_i = = 1 \]",
     "\\section{K}\n% check: ignore dangling-sign\n% check: via y \\ge 1\n\\[ y^2 + \\ge 1 \\]",
-    r"\section{L} Here $\log$ is to base 2. Theorem. If $z > 2$ then $\log z > 1$. Proof. $\log 2 = 1 = 2 - 1$.",
+    r"\section{L} Logs are to base 2. Theorem. If $z > 2$ then $\log z > 1$. Proof. $\log 2 = 1 = 2 - 1$.",
     r"\section{M} \input{twice} Then $s_* + s_* + s_* = 3 a_* \ge y$. \input{twice}",
 ]
 FILES = {"main.tex": "\n\n".join(SECTIONS), "twice.tex": r"\section{N} \[ \mathbb{E}[Y^2] \le 6 \]"}

@@ -1,5 +1,6 @@
 """One server serves all these tests, each of which has a folder of its own."""
 
+import ast
 import asyncio
 import sys
 from pathlib import Path
@@ -108,8 +109,9 @@ class Editor:
                 await asyncio.sleep(0.1)
 
     async def apply(self, name, action):
-        if command := action.command:
-            params = types.ExecuteCommandParams(command.command, command.arguments)
+        if action.command:  # lsprotocol takes an action that has one for a bare command, named by its repr.
+            command = ast.literal_eval(action.command)
+            params = types.ExecuteCommandParams(command["command"], command["arguments"])
             await self.client.workspace_execute_command_async(params)
         else:
             (edit,) = action.edit.changes[self.uri(name)]

@@ -53,7 +53,9 @@ class Checker:
         describer = Describer(source, known, intake.entries)
 
         def described(result: Result) -> Finding:
-            return describer.finding(result, intake.pins.get(result.step.key), self.reader.fix(source, result))
+            return describer.finding(
+                result, intake.pins.get(result.step.key), self.reader.fix(source, result)
+            )
 
         if 0 < len(watched) < len(steps):
             first = self._scheduler.results((*watched, *premises_of(watched, known)))[: len(watched)]

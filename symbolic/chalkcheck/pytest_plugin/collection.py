@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, chdir, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pytest
 from filelock import FileLock
@@ -119,6 +119,8 @@ class Source(pytest.File):
 
 class Theorem(pytest.Item):
     """Or a whole file of notes."""
+
+    funcargs: ClassVar[dict[str, object]] = {}  # pytest-lsp fails on a test that lacks it
 
     def runtest(self) -> None:
         assert isinstance(self.parent, Source)
