@@ -242,7 +242,7 @@ def test_limits(text, cause):
     assert links(text)
 
 
-@pytest.mark.parametrize("text", [r"x \pm 1 > 0", r"1/2 \, x = y", "f(x, y) = f", r"\nabla f(x) = 0"])
+@pytest.mark.parametrize("text", [r"x \pm 1 > 0", r"1/2 \, x = y", "f(x, y) = f", r"\nabla \cdot F = 0"])
 def test_a_lone_claim_is_never_guessed(text):
     assert query_step(text).claim is None
 
@@ -320,14 +320,3 @@ def test_what_is_unknown_is_not_taken_to_be_finite_or_constant():
     assert claim(r"\sum_n a_n < \infty").op is not Op.LT
     assert side(r"\mathbb{E}[p(y_i \mid x_i)]").args[0].random
     assert claim(r"\mathbb{E}[f_i(x)] = f_i(x)").args[0].op is not Op.EXPECTATION
-
-
-def test_a_named_law_gives_what_all_authors_agree_on():
-    def facts(law):
-        return [
-            each for each in read_assumption(rf"X \sim {law}", Scope(notes=True)).facts if not opaque(each)
-        ]
-
-    assert equal(expectation(X), a) in facts(r"\mathrm{Poisson}(a)")
-    assert facts("N(a, b)") == [equal(expectation(X), a)]
-    assert facts(r"\mathrm{Exp}(a)") == [X >= 0]

@@ -1,11 +1,17 @@
 """What a worker does with a step."""
 
-from chalkcheck.check.notional import with_notions
+from chalkcheck.check.notional import with_notions, with_the_laws_nearby
 from chalkcheck.check.settle import disprove, settle
-from chalkcheck.steps import Origin, Outcome, Role, Step
+from chalkcheck.steps import Origin, Outcome, Role, Step, Verdict
 
 
 def judge(step: Step) -> Outcome:
+    outcome = _by_its_notions(step)
+    is_undecided = outcome.verdict in (Verdict.OPEN, Verdict.TESTED)
+    return (is_undecided and with_the_laws_nearby(step, _by_its_notions)) or outcome
+
+
+def _by_its_notions(step: Step) -> Outcome:
     return with_notions(step, step.notions, _as_it_stands) if step.notions else _as_it_stands(step)
 
 

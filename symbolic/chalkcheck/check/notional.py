@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import Criterion
+from chalkcheck.notions.registry import notions_in
 from chalkcheck.notions.unfolding import Unfolding
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
@@ -37,6 +39,17 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
                 Verdict.OPEN, f"It fails if ${convention}$, but may hold under another convention."
             )
     return _provided(outcome, *provisos)
+
+
+def with_the_laws_nearby(step: Step, judge: Judge) -> Outcome | None:
+    """That X ∼ N(0, 1) may have been said, and not assumed. Then it is a proviso."""
+    assert step.claim is not None
+    for offer in (each for each in step.reading.offers if each.near and each.on_trust):
+        if (said := FOLLOWS.arguments(offer.statement)) and said[0].free <= step.sequent.claim.free:
+            if offer.statement not in step.assumptions and notions_in(said[1]):
+                outcome = judge(replace(step, assumptions=(*step.assumptions, offer.statement)))
+                return _provided(outcome, latex(offer.statement)) if outcome.verdict in ESTABLISHED else None
+    return None
 
 
 def _provided(outcome: Outcome, *provisos: str) -> Outcome:

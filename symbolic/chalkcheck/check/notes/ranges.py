@@ -5,13 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from chalkcheck.check.notes.trials import convexity, trial
+from chalkcheck.prove.analysis.products import E, as_powers, coefficients
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
+from chalkcheck.read.formula.conventions import FIRST_NATURAL
 from chalkcheck.terms import (
+    INFINITY,
     INTEGER,
     MOMENTS,
     REAL,
     RELATIONS,
+    ZERO,
     Function,
     Op,
     SortError,
@@ -26,6 +30,7 @@ from chalkcheck.terms import (
     rational,
     substitute,
     subterms,
+    unbind,
 )
 from chalkcheck.terms.opaque import is_arbitrary, obscure, spine, template_of
 
@@ -82,9 +87,17 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         each >= 1 if _is_count(each) else each > 0
         for each in _quantities(claim)
         if _may_be_positive(each, assumed)
-        and not (evident and not (_is_count(each) or each in in_domains or _name(each) in _POSITIVE))
+        and (not evident or each in in_domains or _is_positive_by_name(each, assumed))
     )
     return (*single, *_positive_terms(claim, assumed, in_domains))
+
+
+def _is_positive_by_name(quantity: Term, assumed: Sequence[Term]) -> bool:
+    """An author who writes k ≥ 0 means to include 0."""
+    from_zero = any(
+        side is not FIRST_NATURAL and side == ZERO for x in _bounds(quantity, assumed) for side in x.args
+    )
+    return not from_zero if _is_count(quantity) else _name(quantity) in _POSITIVE
 
 
 def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term]) -> Iterator[Term]:
@@ -143,7 +156,11 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
         if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
     )
     plain = positive(claim, assumed)
-    return list(dict.fromkeys([(), evident(claim, assumed), plain, (*plain, *_lengths(claim)), tuple(rates)]))
+    return list(
+        dict.fromkeys(
+            [(), evident(claim, assumed), plain, (*plain, *_lengths(claim), *_decays(claim)), tuple(rates)]
+        )
+    )
 
 
 def _lengths(claim: Term) -> Iterator[Term]:
@@ -156,6 +173,17 @@ def _lengths(claim: Term) -> Iterator[Term]:
             and (count := root_in(high - low + 1, *high.free)) is not None
         ):
             yield next(iter(high.free)) >= count
+
+
+def _decays(claim: Term) -> Iterator[Term]:
+    """An integral or a limit of exp(cx) at ∞ has a value only if c < 0."""
+    for endless in (
+        each for each in subterms(claim) if each.op in (Op.INTEGRAL, Op.LIMIT) and each.args[1] == INFINITY
+    ):
+        x, body = unbind(endless.args[2 if endless.op is Op.INTEGRAL else 0], [claim])
+        match coefficients(as_powers(body, x)[1].get(E, ZERO), x):
+            case [_, rate] if len(rate.free) > 1:
+                yield rate < 0
 
 
 def _is_a_complement(term: Term) -> bool:

@@ -7,21 +7,26 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from chalkcheck.check.notes.edits import outline
-from chalkcheck.read.scope.symbols import head, letters_of, subjects_of, variables
+from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables
 from chalkcheck.steps import Offer, Step
 from chalkcheck.terms import (
     BASE_LAW,
     INTEGER,
     LAW,
+    LIMITING,
+    OVER_ALL_OUTCOMES,
     RELATIONS,
     Function,
     Op,
     SortError,
     Term,
     build,
+    free_variables,
     substitute,
     subterms,
     unfold,
+    variable,
 )
 from chalkcheck.terms.opaque import spine, template_of
 
@@ -55,7 +60,7 @@ def views(step: Step) -> Iterator[View]:
     first = [each for each in step.definitions if each[0] in step.claim.free]
     some = (_view(step, partial(unfold, definitions=each)) for each in ((), first))
     every = dict.fromkeys([*some, written_out(step)])
-    return map(_under_one_law, every)
+    return (_at_one_outcome(_under_one_law(each)) for each in every)
 
 
 @lru_cache(maxsize=8)
@@ -94,6 +99,27 @@ def _under_one_law(view: View) -> View:
 
     assumed = tuple(moved(each) for each in view.assumed if _laws_in(each) <= {law})
     return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws), law)
+
+
+def _at_one_outcome(view: View) -> View:
+    """The kernel has no calculus of random functions. But a claim with no mean holds outcome by outcome."""
+    limiting = (each for each in occurrences(view.claim) if each.op in LIMITING and each.random)
+    if next(limiting, None) is None or not _is_pointwise(view.claim):
+        return view
+    terms = (view.claim, *view.assumed, *(each.term for each in (*view.statements, *view.laws)))
+    fixed = {x: variable(x.name, x.sort) for x in free_variables(*terms) if x.random}
+
+    def kept(offered: Sequence[Offered]) -> tuple[Offered, ...]:
+        return tuple(
+            replace(each, term=recast(each.term, fixed)) for each in offered if _is_pointwise(each.term)
+        )
+
+    assumed = tuple(recast(each, fixed) for each in view.assumed if _is_pointwise(each))
+    return View(recast(view.claim, fixed), assumed, kept(view.statements), kept(view.laws))
+
+
+def _is_pointwise(term: Term) -> bool:
+    return not any(each.op in OVER_ALL_OUTCOMES or each.op is Op.INDEPENDENT for each in occurrences(term))
 
 
 def _laws_in(term: Term) -> set[Term]:

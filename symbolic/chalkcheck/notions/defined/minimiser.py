@@ -16,7 +16,7 @@ def extreme_point(name: str, condition: Term, f: Term) -> Term:
 
 def _optimality(known: Known, uses: list[Term]) -> Iterator[Term]:
     for point in uses if uses and known.by_convention(r"\text{the extremum is attained}") else ():
-        condition, f = EXTREME_POINT.arguments(point) or ()
+        condition, f = point.args[0].args[1], point.args[1]
         order = Op.LE if "min" in (template_of(spine(point)[0]) or "") else Op.GE
         y, value = unbind(f, [point])
         yield condition(point)

@@ -18,7 +18,7 @@ from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import gap, is_comparison
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.theory import Exhausted, Search, attempt
-from chalkcheck.terms import INFINITE, INTEGER, Op, Term, conjuncts
+from chalkcheck.terms import INFINITE, INTEGER, TRUE, Op, Term, conjuncts
 
 BY_FACTS = -1  # a depth at which nothing is tried but algebra and the facts
 _MOST_CITATIONS = 5  # one after another
@@ -86,6 +86,8 @@ class Leap:
                 return self._way(Reduction((body,), lambda proof: logic.generalize(x, proof), True))
             case Term(Op.SURELY, (statement,)):
                 return self._way(Reduction((statement,), logic.necessitate, True), site.surely)
+            case Term(Op.IMPLIES, (condition, conclusion)) if condition == TRUE:
+                return self._way(Reduction((conclusion,), lambda proof: site.linearly(goal, proof), True))
             case Term(Op.IMPLIES, (condition, conclusion)) if condition.op is not Op.EXISTS:
                 discharged = Reduction(
                     (conclusion,), lambda proof: logic.discharge(condition, proof), True, not condition.random

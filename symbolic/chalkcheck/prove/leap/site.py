@@ -152,7 +152,8 @@ class Site:
         if law.conclusion.op is not Op.IMPLIES:
             return law
         proved = {part for each in known for part in conjuncts(each.conclusion)}
-        others = [self.prove(part) for part in conjuncts(law.conclusion.args[0]) if part not in proved]
+        wanted = (part for part in conjuncts(law.conclusion.args[0]) if part not in proved)
+        others = [self.prove(part, 2 if part.op is Op.WHOLE else 0) for part in wanted]  # 2ᵏ takes induction
         return given(law, *known, *others)
 
     def find(self, goal: Term, depth: int = 0) -> Theorem | None:

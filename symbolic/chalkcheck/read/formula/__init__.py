@@ -21,6 +21,7 @@ from chalkcheck.read.formula.conventions import (
     laws,
     nestings,
     occurrences,
+    sample_means,
     tacit,
     whole_values,
 )
@@ -52,6 +53,7 @@ __all__ = [
     "occurrences",
     "read_assumption",
     "read_formula",
+    "sample_means",
     "tacit",
     "whole_values",
 ]

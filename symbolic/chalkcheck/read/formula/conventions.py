@@ -24,6 +24,7 @@ from chalkcheck.terms import (
     implies,
     in_order,
     subterms,
+    summation,
     surely,
     unbind,
     variable,
@@ -131,6 +132,20 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
         }
         letters = (each for each in in_order(alike & claim.free) if each.sort == INTEGER and not each.random)
         found += [between(low, each, high) for each in letters if each not in low.free | high.free]
+    return tuple(dict.fromkeys(found))
+
+
+def sample_means(claim: Term) -> tuple[Term, ...]:
+    """Beside a sum of the xᵢ, an x̄ that has no definition is their mean."""
+    found = []
+    for low, high, f in (each.args for each in subterms(claim) if each.op is Op.SUM and each.args[0] == ONE):
+        i, body = unbind(f, [claim])
+        for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
+            barred = (
+                x for x in claim.free if x.name == rf"\bar{{{spine(entry)[0].data}}}" and x.sort == REAL
+            )
+            mean = summation(i, low, high, entry) / high if entry.sort == REAL else None
+            found += [equal(x, mean) for x in barred if mean is not None and x.random == entry.random]
     return tuple(dict.fromkeys(found))
 
 

@@ -5,7 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
-from chalkcheck.read.formula import as_claim, generalised, index_ranges, laws, nestings, tacit, whole_values
+from chalkcheck.read.formula import (
+    as_claim,
+    generalised,
+    index_ranges,
+    laws,
+    nestings,
+    sample_means,
+    tacit,
+    whole_values,
+)
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Fact, Frame, Standing
@@ -62,7 +71,8 @@ class Drafter:
         single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
         lawlike = [each for each in hypotheses if each not in single]
         nested, general = (*nestings(claim, hypotheses), *index_ranges(claim)), laws(lawlike, claim)
-        offers += (*map(Offer, (*nested, *general)), *as_laws(lawlike, claim))
+        undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
+        offers += (*map(Offer, (*nested, *general, *undefined)), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}

@@ -15,12 +15,15 @@ from chalkcheck.read.scope.symbols import (
     is_range,
     letter,
     letters_of,
+    recast,
     variables,
 )
 from chalkcheck.read.source.tree import Kind
 from chalkcheck.steps import Offer
 from chalkcheck.terms import (
+    INTEGER,
     PROPOSITION,
+    REAL,
     RELATIONS,
     Function,
     Op,
@@ -37,6 +40,8 @@ from chalkcheck.terms import (
     subterms,
     unbind,
     unfold,
+    variable,
+    whole,
 )
 
 
@@ -52,7 +57,11 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context, on_trust: 
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim))} | _introduced(
             fact
         )
-        law = None if context.is_for_one_index(fact) else _for_all(names - fixed, statement)
+        law = (
+            None
+            if context.is_for_one_index(fact)
+            else _for_all(names - fixed, _widened(statement, claim, names - fixed))
+        )
         theirs, ours = [each for each in indices(statement) if each.name not in fixed], indices(claim)
         if len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:  # a rule for xₜ is meant for xₛ too
             statement = substitute(statement, {theirs[0]: ours[0]})
@@ -77,6 +86,20 @@ def as_laws(hypotheses: Sequence[Term], claim: Term) -> Iterator[Offer]:
         names = {symbol.name for symbol in _dummies(each, claim) if symbol not in indices(each)}
         if (law := _for_all(names, each)) is not None:
             yield Offer(each, law)
+
+
+def _widened(statement: Term, claim: Term, general: set[str]) -> Term:
+    """What is said of Φ(n) for all integers is said of all reals that are whole, as the 4ᵏ of Φ(4ᵏ) is."""
+    at_reals = {each.args[0] for each in subterms(claim) if each.op is Op.APPLY and each.args[1].sort == REAL}
+    points = (
+        each.args[1] for each in subterms(statement) if each.op is Op.APPLY and each.args[0] in at_reals
+    )
+    for n in {
+        each for each in points if each.op is Op.VARIABLE and each.sort == INTEGER and each.name in general
+    }:
+        with suppress(SortError):
+            statement = implies(whole(variable(n.name)), recast(statement, {n: variable(n.name)}))
+    return statement
 
 
 def _for_all(names: set[str], statement: Term) -> Term | None:

@@ -1,13 +1,13 @@
 """Printing the operators that bind a variable: sums, integrals, derivatives and limits."""
 
 from chalkcheck.terms.notation import ONE, TRUE, ZERO
-from chalkcheck.terms.opaque import spine, template_of
+from chalkcheck.terms.opaque import DENSE, spine, template_of
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.arithmetic import applied
 from chalkcheck.terms.printing.logic import ranging
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
 from chalkcheck.terms.sorts import Function
-from chalkcheck.terms.term import Term
+from chalkcheck.terms.term import Term, substitute, subterms, variable
 
 _SIGNS = {
     Op.SUM: r"\sum",
@@ -61,7 +61,12 @@ def _series(page: Page, term: Term) -> Print:
 def _extremum(page: Page, term: Term) -> Print:
     inner, bound, body = page.enter(term.args[1])
     sign = "\\" + term.spelling if term.spelling in ("max", "min") else _SIGNS[term.op]
-    limits, rest = ranging(inner, bound, term.args[0](bound))
+    condition = term.args[0](bound)
+    for point in (x for x in subterms(body) if x.args[1:] == (bound,) and template_of(x.args[0]) == DENSE):
+        bound = variable(bound.name, point.sort)
+        condition, body = (substitute(each, {point: bound}) for each in (condition, body))
+        break
+    limits, rest = ranging(inner, bound, condition)
     if rest != TRUE:
         limits += f" : {inner.raised(rest)}"
     return _operator(inner, f"{sign}_{{{limits}}}", bound, body)

@@ -222,7 +222,7 @@ class Inference:
         if (point := points[0] if len(points) == 1 else node.variable) is None:
             return None
         if self.visit(point) is None and (self.guessing or wanted in ARRAYS):
-            self.visit(point, self._array(point) if point is node.variable else VECTOR)
+            self.visit(point, VECTOR if len(points) == 1 else self._array(point))
         return MATRIX if node.order == 2 and self.known(point) is VECTOR else self.known(point)
 
     def _moment(self, node: tree.Moment, wanted: Shape | None) -> Shape | None:

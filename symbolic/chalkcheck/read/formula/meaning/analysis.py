@@ -26,6 +26,7 @@ from chalkcheck.terms import (
     REAL,
     TRUE,
     Array,
+    Function,
     Op,
     Term,
     all_of,
@@ -40,7 +41,7 @@ from chalkcheck.terms import (
     summation,
     variable,
 )
-from chalkcheck.terms.opaque import ADMISSIBLE, uninterpreted
+from chalkcheck.terms.opaque import ADMISSIBLE, DENSE, uninterpreted
 
 _OVER_A_RANGE = {
     "sum": Op.SUM,
@@ -201,6 +202,10 @@ def _continuous(context: Context, node: tree.Large) -> Term:
     if condition is None and context.scope.notes:  # over some set that the prose may name
         test = all_of(uninterpreted(ADMISSIBLE, PROPOSITION, each) for each in variables)
     op = Op.SUPREMUM if node.name in ("max", "sup") else Op.INFIMUM
+    averaged = (x for each in tree.every(tree.Moment, context.statements) for x in each.every(tree.Large))
+    is_chancy = any(each.random for each in value.free) and any(x.condition == condition for x in averaged)
+    if is_chancy and context.scope.notes and len(variables) == 1:
+        return _separable(context, node, op, bind(variables[0], test), bind(variables[0], value))
     result, parts = value, conjuncts(test)
     for position, each in reversed(list(enumerate(variables))):
         own = [part for part in parts if each in part.free or not position]
@@ -208,6 +213,16 @@ def _continuous(context: Context, node: tree.Large) -> Term:
         result = build(op, bind(each, all_of(own)), bind(each, result), spelling=node.name)
     _attains(context, node, variables, test & equal(value, result))
     return result
+
+
+def _separable(context: Context, node: tree.Large, op: Op, test: Term, value: Term) -> Term:
+    """A random supremum is measurable if countably many points give it, so it is taken over those."""
+    assert isinstance(test.sort, Function)
+    k = variable(node.bound[0] + " ", INTEGER)
+    point = uninterpreted(DENSE, test.sort.argument, k)
+    return build(
+        op, *(bind(k, each(point)).spelled(node.bound[0]) for each in (test, value)), spelling=node.name
+    )
 
 
 def _attains(context: Context, node: tree.Large, variables: Sequence[Term], attained: Term) -> None:
