@@ -39,13 +39,17 @@ def _over_a_range(page: Page, term: Term) -> Print:
     sign, name = _SIGNS[term.op], inner.text(index)
     if low == ONE and term.spelling == "members":
         return _operator(inner, rf"{sign}_{{{name} \in {page.text(high)[1:-1]}}}", index, body)
+    restricted = term.op is Op.SUM and body.op is Op.IF and body.args[2] == ZERO
     if _unstated(low):
         limits = name if _unstated(high) else rf"{name} \le {page.raised(high)}"
-        if term.op is Op.SUM and _unstated(high) and body.op is Op.IF and body.args[2] == ZERO:
+        if restricted and _unstated(high):
             limits, body = f"{limits} : {inner.raised(body.args[0])}", body.args[1]
         return _operator(inner, f"{sign}_{script(limits)}", index, body)
-    if term.op in (Op.MAXIMUM, Op.MINIMUM):
-        sign += rf"_{{{page.raised(low)} \le {name} \le {page.raised(high)}}}"
+    span = rf"{page.raised(low)} \le {name} \le {page.raised(high)}"
+    if restricted:
+        sign, body = f"{sign}_{{{span} : {inner.raised(body.args[0])}}}", body.args[1]
+    elif term.op in (Op.MAXIMUM, Op.MINIMUM):
+        sign += f"_{{{span}}}"
     else:
         sign += f"_{{{name}={page.raised(low)}}}^{script(page.raised(high))}"
     return _operator(inner, sign, index, body)
