@@ -51,6 +51,7 @@ class Premise:
     sequent: Sequent
     instance: tuple[tuple[Term, Term], ...] = ()
     general: tuple[Term, ...] = ()
+    name: str = ""  # of the result that a script cites, for messages
 
 
 @dataclass(frozen=True)

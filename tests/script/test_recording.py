@@ -256,7 +256,7 @@ def namesakes_in_two_steps(proof):
         (lambda proof: proof.claim(x <= 1, using=x <= 0), "`using` takes"),
         (lambda proof: proof.claim(x <= 1, induction=x), "induction needs"),
         (lambda proof: proof.claim(x <= 1).at(y=1), "no symbol y"),
-        (lambda proof: proof.claim(a[t] <= 1).at(a=1), "Lambda"),
+        (lambda proof: proof.claim(a[t] <= 1).at(a=t), "Lambda"),
         (lambda proof: proof.claim(a[t] <= 1).at(t=x), "integer"),
         (lambda proof: proof.claim(Eq(x, 1) and Eq(y, 1)), "no truth value"),
         (lambda proof: proof.example({X: [0, 1]}, [1, 1]), "add up to 1"),

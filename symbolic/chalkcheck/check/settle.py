@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from chalkcheck.check.advice import folded, with_advice
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
@@ -10,7 +11,6 @@ from chalkcheck.prove.needs import needs
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.search import Prover
-from chalkcheck.prove.theory import attempt
 from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.rescue import rescuing_assumptions
@@ -95,12 +95,12 @@ def _as_read(step: Step, effort: float) -> Outcome:
         return _established(step, prover, theorem)
     found = find_counterexample(sequent, effort=effort, hint=step.example)
     if found.counterexample is not None:
-        return _refuted(step, found, effort)
+        return with_advice(step, _refuted(step, found, effort), effort)
     prover.allow((1 - _FIRST_TURN) * effort)
     theorem = prover.establish(sequent.claim, step.induction)
     if theorem is not None:
         return _established(step, prover, theorem)
-    return _unproved(step, prover, found.tested, effort)
+    return with_advice(step, _unproved(step, prover, found.tested, effort), effort)
 
 
 def _unproved(step: Step, prover: Prover, tested: int, effort: float) -> Outcome:
@@ -117,19 +117,12 @@ def _unproved(step: Step, prover: Prover, tested: int, effort: float) -> Outcome
     )
     if not tested and _contradictory(sequent.assumptions):
         return Outcome(Verdict.OPEN, "The assumptions contradict each other.")
-    leaps = tuple(latex(_folded(step, each)) for each in needs(sequent.claim, prover))
+    leaps = tuple(latex(folded(step, each)) for each in needs(sequent.claim, prover))
     if tested:
         reason = f"No proof was found{doubt}. It holds at all {tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=tested, needs=leaps)
     reason = f"No proof was found{doubt}, and it could not be evaluated at any admissible point."
     return Outcome(Verdict.OPEN, reason, needs=leaps)
-
-
-def _folded(step: Step, term: Term) -> Term:
-    """The term with the author's names for what the step defines."""
-    names = {step.unfold(symbol): symbol for symbol, value in step.definitions if value.args and value.free}
-    named = attempt(substitute, term, {x: name for x, name in names.items() if x.op is not Op.LAMBDA})
-    return term if named is None else named
 
 
 def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[Term] = ()) -> Outcome:
@@ -142,7 +135,9 @@ def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[
         what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
         if _contradictory(assumptions):
             return Outcome(Verdict.OPEN, f"{what} contradict each other.")
-        return Outcome(Verdict.OPEN, f"{what} imply it, but no values were found that meet them all.")
+        advice = "Give such values with `proof.example`." if step.origin is Origin.SCRIPT else None
+        reason = f"{what} imply it, but no values were found that meet them all."
+        return Outcome(Verdict.OPEN, reason, suggestion=advice)
     uses = tuple(premise.key for premise in step.premises if premise.sequent in theorem.citations)
     proved = Outcome(
         Verdict.PROVED, "The kernel accepted a proof.", uses=uses, outline=outline(prover.search, theorem)

@@ -19,8 +19,8 @@ from chalkcheck.terms import (
     subterms,
 )
 
-_OPEN_ENDED = OVER_A_RANGE | {Op.SERIES, Op.INTEGRAL, Op.LIMIT, Op.SUPREMUM, Op.INFIMUM}
-_TALL = _OPEN_ENDED | MOMENTS | {Op.EXP, Op.INDICATOR}
+OPEN_ENDED = OVER_A_RANGE | {Op.SERIES, Op.INTEGRAL, Op.LIMIT, Op.SUPREMUM, Op.INFIMUM}
+_TALL = OPEN_ENDED | MOMENTS | {Op.EXP, Op.INDICATOR}
 _RANKS = {
     Op.NUMBER: 0,
     Op.PI: 1,
@@ -30,7 +30,7 @@ _RANKS = {
     Op.EXP: 6,
     Op.INDICATOR: 8,
     **dict.fromkeys(MOMENTS, 7),
-    **dict.fromkeys(_OPEN_ENDED, 9),
+    **dict.fromkeys(OPEN_ENDED, 9),
 }
 _FUNCTION_RANK = 5
 
@@ -70,7 +70,7 @@ def product(coefficient: Fraction, above: Sequence[Term], below: Sequence[Term])
         return _product(above, coefficient.numerator)
     beside = [] if any(map(_tall, below)) else [factor for factor in above if _tall(factor)]
     top = [factor for factor in above if factor not in beside]
-    if not top and coefficient.numerator == 1 and not any(factor.op in _OPEN_ENDED for factor in beside):
+    if not top and coefficient.numerator == 1 and not any(factor.op in OPEN_ENDED for factor in beside):
         top, beside = beside, []
     fraction = _product(top, coefficient.numerator) / _product(below, coefficient.denominator)
     return multiply([fraction, *sorted(beside, key=_factor_order)])
@@ -85,7 +85,7 @@ def total(summands: Sequence[Term]) -> Term:
 
     But a number stands before a sum or an exponential, and 1 before anything long: t + 1, and 1 + s(x − y).
     """
-    open_ended = any(_last_factor(each).op in _OPEN_ENDED | {Op.EXP} for each in summands)
+    open_ended = any(_last_factor(each).op in OPEN_ENDED | {Op.EXP} for each in summands)
     leading = open_ended or (ONE in summands and any(map(_length, summands)))
 
     def order(summand: Term) -> tuple[object, ...]:

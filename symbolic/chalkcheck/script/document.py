@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from chalkcheck.steps import Place
-from chalkcheck.terms import Term
+from chalkcheck.terms import Op, Term
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,15 @@ Block = (
 )
 
 
+def kin(factor: Term) -> Term:
+    """What a factor is known by, whatever its power and indices: η for η², and for ηₜ."""
+    raised = factor.op is Op.POW and factor.spelling != "root"
+    return kin(factor.args[0]) if raised or factor.op is Op.APPLY else factor
+
+
 @dataclass(frozen=True)
 class Document:
     title: str
     file: str
     blocks: tuple[Block, ...]
+    orders: tuple[tuple[Term, Term], ...] = ()  # the kin of two factors, each time they were so typed

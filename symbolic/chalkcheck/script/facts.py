@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from sympy import Basic, Symbol
@@ -15,8 +15,9 @@ from chalkcheck.script.document import Block, Mention
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Universal, operand
 from chalkcheck.script.names import shown
+from chalkcheck.script.symbols import Application
 from chalkcheck.steps import Origin, Place, Premise, Role, Step
-from chalkcheck.terms import Function, Term, fits, free_variables, in_order
+from chalkcheck.terms import INTEGER, Function, Term, bind, fits, free_variables, fresh, in_order
 from chalkcheck.terms.printing import latex
 
 if TYPE_CHECKING:
@@ -141,7 +142,8 @@ class Fact:
         introduced = {x for _, value in instance for x in value.free}
         released = {x for scope in self.record.scopes if not scope.open for x in scope.fixed}
         general = (kept | introduced) - present | (kept - introduced) & (released | set(self.general))
-        return Premise(step.key, sequent, instance, tuple(in_order(general)))
+        name = step.label if self.record.named else ""
+        return Premise(step.key, sequent, instance, tuple(in_order(general)), name)
 
     def _repr_latex_(self) -> str:
         claim = self.record.step.claim
@@ -164,7 +166,19 @@ def proved_elsewhere(key: str, title: str, sequent: Lemma) -> Fact:
 
 def _value_for(x: Term, value: object) -> Formula:
     converted = value_for(x.sort, value)
-    if not fits(converted.term.sort, x.sort):
-        hint = ": give it as Lambda(t, ...)" if isinstance(x.sort, Function) else ""
-        raise UsageError(f"{x.name} stands for a {x.sort}, which {value} is not{hint}")
-    return converted
+    if fits(converted.term.sort, x.sort):
+        return converted
+    hint = ""
+    if isinstance(x.sort, Function):
+        hint = ": give it as Lambda(t, ...)"
+        if x.sort.argument == INTEGER and fits(converted.term.sort, x.sort.result):
+            if all(each.sort != INTEGER for each in converted.term.free):
+                return replace(converted, term=bind(fresh("t", [converted.term], INTEGER), converted.term))
+            hint = f": give it as Lambda({_index_in(operand(value))}, {value})"
+    raise UsageError(f"{x.name} stands for a {x.sort}, which {value} is not{hint}")
+
+
+def _index_in(value: Basic) -> str:
+    """The index that the author seems to let run."""
+    subscripts = {index for each in value.atoms(Application) for index in each.args[1:]} & value.free_symbols
+    return min((str(each) for each in subscripts if each.is_integer), default="t")

@@ -20,13 +20,14 @@ from chalkcheck.script.document import Block, Document, Kind
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.examples import Values, Weights, example_of
 from chalkcheck.script.facts import Fact, Scope
+from chalkcheck.script.habits import typed_orders
 from chalkcheck.script.logic import And, Eq, Ge, Iff, Le, operand
 from chalkcheck.script.modules import register
 from chalkcheck.script.recorder import Recorder, Using, finished, here
 from chalkcheck.script.symbols import Application, Declared, Shape
 from chalkcheck.script.verbs import Verbs
 from chalkcheck.steps import Place, Reference, Role, Step
-from chalkcheck.terms import INTEGER, PROPOSITION, Function, conjuncts
+from chalkcheck.terms import INTEGER, PROPOSITION, Function, Term, conjuncts
 
 Parameters: TypeAlias = Symbol | tuple[Symbol, ...]
 
@@ -52,6 +53,7 @@ class Proof(Verbs):
         self._recorder = Recorder(Scope(title, owner=self))
         self._draft: _Draft | None = None
         self._names: set[str] = set()
+        self._orders: tuple[tuple[Term, Term], ...] = ()
         register(self)
 
     # Prose
@@ -315,11 +317,12 @@ class Proof(Verbs):
         """Its script has ended. A step that another script added to it now would never be checked."""
         self._recorder.end_chain()
         self._recorder.scopes[0].open = False
+        self._orders = typed_orders(self._recorder.source, self._recorder.names)
 
     @property
     def document(self) -> Document:
         self._recorder.end_chain()
-        return Document(self.title, self.file, tuple(self._recorder.scopes[0].blocks))
+        return Document(self.title, self.file, tuple(self._recorder.scopes[0].blocks), self._orders)
 
     @property
     def file(self) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import linecache
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,36 +18,30 @@ from chalkcheck.script.examples import outcome
 from chalkcheck.script.facts import Fact, Record, Scope
 from chalkcheck.script.logic import RELATIONS, And, Implies, Le, Universal, operand
 from chalkcheck.script.modules import name_of
+from chalkcheck.script.source import callers
 from chalkcheck.steps import Origin, Place, Role, Step
 from chalkcheck.terms import BASE_LAW, INTEGER, Term, conjuncts, free_variables
 
 Using = Fact | Iterable[Fact] | None
 
 
-def _callers() -> Iterator[FrameType]:
-    frame = inspect.currentframe()
-    while frame:
-        if not frame.f_globals.get("__name__", "").startswith(("chalkcheck.script.", "contextlib")):
-            yield frame
-        frame = frame.f_back
-
-
 def here() -> Place:
     """The line of the script that is being run."""
-    frame = next(_callers())
+    frame = next(callers())
     source = linecache.getline(frame.f_code.co_filename, frame.f_lineno).rstrip()
     return Place(name_of(frame.f_code.co_filename), frame.f_lineno, source)
 
 
-def running_script() -> str:
-    """The file whose top level is being run, though it may have called a helper in another."""
-    frame = next((each for each in _callers() if each.f_code.co_name == "<module>"), next(_callers()))
-    return name_of(frame.f_code.co_filename)
+def _running_script() -> FrameType:
+    """The top level that is being run, though it may have called a helper in another file."""
+    return next((each for each in callers() if each.f_code.co_name == "<module>"), next(callers()))
 
 
 class Recorder:
     def __init__(self, script: Scope) -> None:
-        self.file = running_script()
+        top = _running_script()
+        self.source, self.names = top.f_code.co_filename, top.f_globals
+        self.file = name_of(self.source)
         self.scopes = [script]
         self.records: list[Record] = []
         self.unfinished: Callable[[], object] | None = None  # ends the chain that is being written

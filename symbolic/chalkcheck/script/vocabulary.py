@@ -4,6 +4,7 @@ import sympy
 from sympy import Basic, S
 from sympy.logic.boolalg import BooleanAtom
 
+from chalkcheck.script.decided import how_to_keep
 from chalkcheck.terms import INFINITY, PI, Op, exp
 
 OPERATORS: dict[type, Op] = {
@@ -57,10 +58,7 @@ def why_not(expression: Basic) -> str:
         case sympy.Float():
             return f"{float(expression)} is a float, which is not exact: write Rational(1, 2) for 1/2 or 0.5"
         case BooleanAtom():
-            return (
-                f"a relation became {expression} before it could be checked: "
-                "write it with chalkcheck's Eq, Ne, Le, Lt, Ge or Gt, and never with == or !="
-            )
+            return how_to_keep(expression)
         case sympy.re() | sympy.im():
             return f"SymPy took {expression.args[0]} to be complex: declare symbols by chalkcheck's `symbols`"
         case sympy.Indexed() | sympy.core.function.AppliedUndef():
