@@ -1,6 +1,7 @@
 """The handout of all of proofs/."""
 
 import re
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -20,8 +21,24 @@ def latex(course, experiments):
     return handout(whole, Edition(title=contents.title))
 
 
-def test_it_compiles_with_no_overfull_line_or_undefined_reference(latex, pdflatex):
-    assert pdflatex(latex) == ()
+def with_a_check_on_page_breaks(latex):
+    """TeX stops if a statement ends on another page than it began."""
+    numbers = count()
+
+    def marked(statement):
+        start, end = (f"edge:{next(numbers)}" for _ in range(2))
+        same = rf"\ifnum\getpagerefnumber{{{start}}}=\getpagerefnumber{{{end}}}"
+        check = rf"{same}\else\errmessage{{a statement is split}}\fi"
+        return rf"{statement[1]}\label{{{start}}}{statement[3]}\label{{{end}}}{statement[4]}{check}"
+
+    statements = r"(?s)(\\begin\{(theorem|lemma|corollary|exercise)\}[^\n]*)(.*?)(\n\\end\{\2\})"
+    latex, found = re.subn(statements, marked, latex)
+    assert found > 100
+    return latex
+
+
+def test_it_compiles_with_no_overfull_line_undefined_reference_or_split_statement(latex, pdflatex):
+    assert pdflatex(with_a_check_on_page_breaks(latex)) == ()
 
 
 def test_it_is_no_draft_and_has_its_appendix(latex):

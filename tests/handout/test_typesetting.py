@@ -29,12 +29,12 @@ def with_verdict(course, source, verdict):
 
 
 def test_a_chain_is_aligned_with_its_reasons(awkward):
-    chain = r"S_n &\le \sum_{k=1}^n c && \qquad \text{\small[term by term]} \\ &= n c. &&"
+    chain = r"S_n &\le \sum_{k=1}^n c && \qquad \text{\small[term by term]} \\ &= c n. &&"
     assert chain in page(awkward)
 
 
 def test_routine_steps_are_left_out(awkward):
-    assert r"n c \ge 0" not in page(awkward)
+    assert r"c n \ge 0" not in page(awkward)
 
 
 def test_only_the_displays_that_are_referred_to_are_numbered(awkward):
@@ -65,7 +65,7 @@ def test_the_student_version_has_exercises_but_no_solutions(awkward):
     for text in (page(awkward, student=True), *fragments(awkward, Edition(student=True)).values()):
         assert "secret is" not in text
         assert "term by term" not in text
-    assert r"Show that \[ S_n \le n c." in page(awkward, student=True)
+    assert r"Show that \[ S_n \le c n." in page(awkward, student=True)
 
 
 def test_what_is_derived_before_the_statement_belongs_to_the_solution(course_of):
@@ -155,7 +155,7 @@ for name in ("First", "Second"):
 @pytest.mark.parametrize(("verdict", "mark"), [(Verdict.TESTED, "NOT PROVED"), (Verdict.REFUTED, "FALSE")])
 def test_a_draft_shows_and_marks_even_a_routine_step_that_failed(awkward, verdict, mark):
     text = handout(with_verdict(awkward, "proof.routine", verdict), Edition())
-    assert rf"n c \ge 0. \qquad \text{{\small[\textbf{{{mark}}}]}}" in text
+    assert rf"c n \ge 0. \qquad \text{{\small[\textbf{{{mark}}}]}}" in text
     assert "DRAFT: 1 step is not established" in text
     assert "was checked by chalkcheck" not in text
 

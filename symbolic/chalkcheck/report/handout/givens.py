@@ -155,7 +155,7 @@ class Givens:
         new = [each for each in long if meanings[each] not in self.numbered]
         old = [each for each in long if each not in new]
         numbers = enumerated(self.references.equations(meanings[each] for each in old))
-        short = tidied([each for each in meanings if each not in long])
+        short = tidied([each for each in meanings if each not in long], beside=long)
         clauses = [enumerated([in_words(latex(each)) for each in short])] * bool(short)
         clauses += [f"{numbers} hold{'s' * (len(old) == 1)}"] * bool(old) + [""] * bool(new)
         if not clauses:

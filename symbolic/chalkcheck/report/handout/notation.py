@@ -13,6 +13,7 @@ from math import prod
 from chalkcheck.messages import InputError
 from chalkcheck.read.formula import Scope, Unread, read_assumption, read_formula
 from chalkcheck.report.handout.course import Course, nested
+from chalkcheck.report.handout.factors import Habits
 from chalkcheck.report.handout.screening import objection, tokens_of
 from chalkcheck.script.document import Block, Derivation, Local, Notation, Prose, Theorem
 from chalkcheck.steps import Result, Role, Step
@@ -36,14 +37,11 @@ _SYMMETRIC = {Op.EQ, Op.NE, Op.IFF, Op.OR, Op.MIN, Op.MAX}
 
 
 def restyled(course: Course) -> Course:
-    """With each formula that a script `show`s in another way replaced, wherever it stands."""
+    """With factors in the author's order, and each formula that a script `show`s replaced where it stands."""
     blocks = [each for document in course.documents for each in nested(document.blocks)]
     forms = {each.formula: _read(each) for each in blocks if isinstance(each, Notation)}
-    if not forms:
-        return course
-    styles = _Styles(
-        forms, {link.key for each in blocks if isinstance(each, Derivation) for link in each.links}
-    )
+    links = {link.key for each in blocks if isinstance(each, Derivation) for link in each.links}
+    styles = _Styles(forms, links, Habits(course.documents))
     documents = tuple(
         replace(each, blocks=tuple(map(styles.block, each.blocks))) for each in course.documents
     )
@@ -149,15 +147,22 @@ def _bag(items: Iterable[Hashable]) -> Hashable:
 
 
 class _Styles:
-    def __init__(self, styles: Mapping[Term, Term], links: Collection[str]) -> None:
-        self.styles, self.links = styles, links
+    def __init__(self, styles: Mapping[Term, Term], links: Collection[str], habits: Habits) -> None:
+        self.styles, self.links, self.habits = styles, links, habits
+        self._done: dict[int, tuple[Term, Term]] = {}  # by identity, as equal terms may differ in spelling
 
     def term(self, term: Term) -> Term:
+        if id(term) not in self._done:
+            self._done[id(term)] = term, self._styled(term)
+        return self._done[id(term)][1]
+
+    def _styled(self, term: Term) -> Term:
         if term in self.styles:
             return self.styles[term]
         if term.op is Op.LAMBDA:
             bound, body = unbind(term)
             return bind(bound, self.term(body)).spelled(term.spelling)
+        term = self.habits.ordered(term) if term.op is Op.MUL else term
         return term.with_args(*map(self.term, term.args))
 
     def step(self, step: Step) -> Step:

@@ -31,6 +31,13 @@ _OURS = r"""\documentclass[11pt,a4paper]{article}
 \newtheorem{exercise}[theorem]{Exercise}
 \newtheorem{erratum}[theorem]{Erratum}"""
 
+# A statement is set in a box, which no page break can cut. One that would fill most of a page is let out.
+_IN_ONE_PIECE = r"""\newsavebox{\statementbox}
+\newcommand{\openstatement}{\par\setbox\statementbox=\vbox\bgroup}
+\newcommand{\closestatement}{\par\unskip\egroup\medskip
+  \ifdim\ht\statementbox<0.7\textheight\box\statementbox\else\unvbox\statementbox\fi}"""
+_HOOKS = r"\AddToHook{{env/{0}/before}}{{\openstatement}}\AddToHook{{env/{0}/after}}{{\closestatement}}"
+
 LINE_BREAKING = r"\emergencystretch=4em"
 
 
@@ -39,7 +46,7 @@ def preamble(theirs: str | None, body: str) -> str:
         stand_ins = (
             rf"\DeclareUnicodeCharacter{{{ord(x):04X}}}{{[U+{ord(x):04X}]}}" for x in unknown_characters(body)
         )
-        lines = [_OURS, *stand_ins]
+        lines = [_OURS, _IN_ONE_PIECE, *map(_HOOKS.format, (*Kind, "definition")), *stand_ins]
     else:
         theirs = _before_the_text(theirs)
         has_class = re.search(r"(?m)^[^%\n]*\\documentclass", theirs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from chalkcheck.report.handout.redundancy import without_implied
 from chalkcheck.report.handout.text import enumerated
 from chalkcheck.report.handout.widths import Kind, atoms
 from chalkcheck.terms import (
@@ -17,7 +18,6 @@ from chalkcheck.terms import (
     Sort,
     Term,
     build,
-    conjuncts,
     expectation,
     forall,
     implies,
@@ -43,18 +43,13 @@ def in_words(formula: str) -> str:
     return "".join([*pieces, mathematics.strip() and f"${mathematics.strip()}$"])
 
 
-def tidied(hypotheses: Sequence[Term]) -> list[Term]:
-    """The same hypotheses, with δ < 1 and δ > 0 as 0 < δ < 1, and without n > 0 beside n ≥ 1."""
-    kept = list(hypotheses)
-    parts = {part for each in kept for part in conjuncts(each)}
-    for sign in hypotheses:
-        if sign.op not in (Op.GT, Op.GE) or sign.args[1] != ZERO:
-            continue
+def tidied(hypotheses: Sequence[Term], beside: Sequence[Term] = ()) -> list[Term]:
+    """The same hypotheses, with δ < 1 and δ > 0 as 0 < δ < 1, and without those that the others imply."""
+    kept = without_implied(hypotheses, beside)
+    for sign in [each for each in kept if each.op in (Op.GT, Op.GE) and each.args[1] == ZERO]:
         x = sign.args[0]
         above = next((each for each in kept if each.op in (Op.LT, Op.LE) and each.args[0] == x), None)
-        if {x >= 1, build(Op.LE, 1, x)} & parts:
-            kept.remove(sign)
-        elif above is not None:
+        if above is not None:
             kept[kept.index(above)] = build(Op.LT if sign.op is Op.GT else Op.LE, 0, x) & above
             kept.remove(sign)
     return kept
