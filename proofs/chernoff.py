@@ -2,7 +2,7 @@
 
 from sympy import Sum, exp
 
-from chalkcheck import Eq, Gt, Lt, Proof, integers, sequences, symbols
+from chalkcheck import Eq, ForAll, Gt, Implies, Lt, P, Proof, integers, random_variables, sequences, symbols
 
 lam, eps, delta = symbols("lambda varepsilon delta", positive=True)
 t, T = integers("t T")
@@ -28,3 +28,20 @@ with proof.lemma("The best Chernoff bound") as best_bound:
 proof.text(r"To read the bound as a confidence statement, we ask at which $\varepsilon$ it equals $\delta$.")
 with proof.assuming(Lt(delta, 1)):
     radius = proof.solve(Eq(tail, delta), eps, using=[])
+
+proof.text("The two ways to state a bound say the same. From the confidence form one gets the tail back.")
+
+with proof.lemma("From confidence to tail") as back_to_tail:
+    Z = random_variables("Z")
+    edge = radius.value
+    confident = ForAll(delta, P(Z <= edge) >= 1 - delta, where=delta < 1)
+    proof.state(Implies(confident, P(Z >= eps) <= tail))
+    proof.text(r"Any $\delta$ above the tail bound has a radius below $\varepsilon$.")
+    with proof.fix(delta, where=Gt(delta, tail) & Lt(delta, 1)):
+        inside = proof.claim(Lt(edge, eps), using=[])
+        apart = proof.claim(P(Z >= eps) <= 1 - P(Z <= edge), using=inside)
+        below = proof.routine(Implies(confident, P(Z >= eps) <= delta), using=apart)
+    proof.qed(
+        r"otherwise take $\delta$ halfway between the two sides",
+        using=below.at({delta: (P(Z >= eps) + tail) / 2}),
+    )

@@ -1,12 +1,14 @@
-"""Hoeffding's lemma given a σ-algebra: by a chord, and again by conditioning on events."""
+"""Hoeffding's lemma given a σ-algebra, by a chord; and with a shift."""
 
-from sympy import exp, log
+from sympy import Max, exp, log
 from two_point import centred_chord, chord_bound
 
 from chalkcheck import (
     Between,
     E,
     Eq,
+    Gt,
+    Iff,
     Integrable,
     Le,
     Measurable,
@@ -22,6 +24,7 @@ known = sigma_algebras(r"\mathcal{G}")
 mean = E(X, given=known)
 moment = E(exp(s * (X - mean)), given=known)
 bound = exp(s**2 * (b - a) ** 2 / 8)
+shift = (Measurable(G, known), Integrable(G), Between(G + a, X, G + b))
 
 proof = Proof("The conditional form of Hoeffding's lemma")
 proof.text(
@@ -59,10 +62,49 @@ with proof.corollary("The conditional lemma in logarithms") as logarithmic_form:
 
 with proof.lemma("The conditional lemma with a shift") as shifted_lemma:
     proof.text("The interval may move with the past, as long as its length does not.")
-    proof.assume(Measurable(G, known), Integrable(G), Between(G + a, X, G + b))
+    proof.assume(*shift)
     proof.state(moment <= bound)
 
     proof.text("Centring removes the shift, so no exponential moment of $G$ is needed.")
     integrable = proof.routine(Integrable(X), using=[])
     centred = proof.claim(Eq(E(X - G, given=known), mean - G), using=integrable)
     proof.qed("applied to $X - G$", using=[integrable, centred, conditional_lemma.at({X: X - G})])
+
+proof.section("Must the shift have an exponential moment?")
+proof.text(
+    r"The logarithmic form speaks of $\mathbb{E}[e^{sX} \mid \mathcal{G}]$, "
+    "and $e^{sX}$ may not be integrable."
+)
+
+with proof.lemma("The two exponential moments") as two_moments:
+    proof.assume(Between(G + a, X, G + b))
+    proof.state(Iff(Integrable(exp(s * G)), Integrable(exp(s * X))))
+    C = proof.define("C", exp(Max(s * a, s * b, -s * a, -s * b)))
+    above = proof.claim(Between(0, exp(s * X), C * exp(s * G)), using=[])
+    below = proof.claim(Between(0, exp(s * G), C * exp(s * X)), using=[])
+    with proof.assuming(Integrable(exp(s * G))):
+        forth = proof.routine(Integrable(exp(s * X)), using=above)
+    with proof.assuming(Integrable(exp(s * X))):
+        back = proof.routine(Integrable(exp(s * G)), using=below)
+    proof.qed("each is dominated by a multiple of the other", using=[forth, back])
+
+with proof.exercise("No exponential moment is needed") as no_moment:
+    proof.text(
+        r"For a variable that is not negative, the conditional expectation exists anyway, and a measurable "
+        r"factor comes out of it. So $\ln \mathbb{E}[e^{sX} \mid \mathcal{G}]$ "
+        "is the sum of the first two terms below."
+    )
+    proof.assume(*shift)
+    rest = E(exp(s * (X - G)), given=known)
+    proof.state(s * G + log(rest) <= s * mean + s**2 * (b - a) ** 2 / 8)
+    proof.qed("applied to $X - G$", using=[integrable, centred, logarithmic_form.at({X: X - G})])
+
+with proof.corollary("The shifted lemma in logarithms") as shifted_logarithm:
+    proof.assume(*shift, Integrable(exp(s * G)))
+    proof.state(log(E(exp(s * X), given=known)) <= no_moment.rhs)
+    finite = proof.routine(Integrable(exp(s * X)), using=two_moments)
+    positive = proof.routine(Gt(rest, 0), using=[])
+    factored = proof.claim(
+        Eq(E(exp(s * X), given=known), exp(s * G) * rest), "$G$ is measurable", using=finite
+    )
+    proof.qed(using=[finite, positive, factored, no_moment])

@@ -1,13 +1,12 @@
 """Two more proofs of the conditional Hoeffding lemma, both of which reuse the unconditional argument."""
 
 from conditional_hoeffding import X, a, b, bound, known, mean, s
+from hoeffding import weighted_lemma
 from sympy import exp, log
-from taylor import taylor_bound
 
 from chalkcheck import (
     Between,
     E,
-    Eq,
     ForAll,
     Gt,
     Indicator,
@@ -38,20 +37,12 @@ with proof.lemma("Hoeffding's lemma given an event") as given_an_event:
     proof.assume(Between(a, X, b), Gt(P(A), 0))
     proof.state(E(exp(s * X), law=restricted) <= exp(s * E(X, law=restricted)) * bound)
 
-    proof.text("The proof of Hoeffding's lemma goes through word for word, with")
-    Psi = proof.define("Psi", log(E(Indicator(A) * exp(u * X))), of=u)
-    with proof.fix(u):
-        weighty = proof.routine(Gt(E(Indicator(A) * exp(u * X)), 0), using=[])
-        Q = tilted(Indicator(A) * exp(u * X))
-        variance = proof.routine(Eq(Psi(u).diff(u, 2), Var(X, law=Q)), using=[])
-        spread = proof.routine(Var(X, law=Q) <= E((X - (a + b) / 2) ** 2, law=Q), using=[])
-        narrow = proof.routine(spread.rhs <= (b - a) ** 2 / 4, using=[])
-        curvature = proof.claim(variance.lhs <= narrow.rhs, using=[variance, spread, narrow])
-    expansion = taylor_bound.at(f=Psi, c=narrow.rhs)
-    taylor = proof.routine(Psi(s) <= Psi(0) + s * Psi.prime(0) + log(bound), using=[curvature, expansion])
-    drift = proof.routine(Eq(Psi.prime(0), E(X, law=restricted)), using=[])
-    rise = proof.routine(Eq(Psi(s) - Psi(0), log(E(exp(s * X), law=restricted))), using=[])
-    proof.qed("Taylor's formula", using=[taylor, drift, rise])
+    logarithm = proof.claim(
+        log(E(exp(s * X), law=restricted)) <= s * E(X, law=restricted) + s**2 * (b - a) ** 2 / 8,
+        "with the indicator of $A$ for $W$",
+        using=weighted_lemma.at(W=Indicator(A)),
+    )
+    proof.qed(using=logarithm)
 
 with proof.lemma("The conditional lemma, by events") as by_events:
     proof.assume(Between(a, X, b))

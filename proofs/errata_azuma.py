@@ -1,10 +1,27 @@
 """Slips in the statements of the Hoeffding–Azuma inequality, with counterexamples and corrections."""
 
 from azuma import F, G, S, T, X, adapted, azuma, azuma_shifted_confidence, bounded, increment, k, shifted, t
-from chernoff import V, a, b, delta, eps, radius, tail
-from sympy import Abs, Lambda, Rational
+from chernoff import V, a, b, delta, eps, lam, radius, tail
+from sympy import Abs, Lambda, Rational, Sum, ceiling, exp, log, oo
 
-from chalkcheck import Eq, ForAll, Gt, Measurable, P, Proof, history
+from chalkcheck import (
+    Between,
+    Converges,
+    Eq,
+    Exists,
+    ForAll,
+    Gt,
+    Iff,
+    Le,
+    Lt,
+    Measurable,
+    P,
+    Proof,
+    history,
+    integers,
+)
+
+r = integers("r")
 
 proof = Proof("Errata: the Hoeffding–Azuma inequality")
 proof.text(
@@ -71,3 +88,31 @@ with proof.erratum("Two tails for the price of one") as two_tails:
 
     proof.state(P(Abs(S[T]) <= radius.value.subs(delta, delta / 2)) >= 1 - delta)
     proof.qed(r"each tail is allowed $\delta/2$", using=azuma_shifted_confidence)
+
+with proof.erratum("The event that the proof bounds") as strict_event:
+    proof.text(
+        r"Lecture A, lines 38 to 57, bounds the chance of $S_T > \varepsilon$, where the theorem has "
+        r"$S_T \ge \varepsilon$. Its first step serves for both."
+    )
+    proof.assume(T >= 1, adapted, bounded)
+    proof.example({**two_coins, eps: 1, lam: 1})
+    proof.disprove(
+        Eq(P(S[T] > eps), P(S[T] >= eps)), {**two_coins, eps: 1}, because="two heads give $S_2 = 1$"
+    )
+    grown, level = exp(lam * S[T]), exp(lam * eps)
+    proof.state(Iff(S[T] > eps, grown > level), Iff(S[T] >= eps, grown >= level))
+    proof.qed("the exponential is increasing", using=[])
+
+with proof.erratum("The regimes of the doubling trick") as regimes:
+    proof.text(r"Lecture A, line 408, lets regime $r$ begin where it ends, at $2^{r+1}$.")
+    proof.assume(T >= 3)
+    proof.disprove(
+        Exists((r, 1, T), Between(2 ** (r + 1), T, 2 ** (r + 1))), {T: 5}, because="5 is in no regime"
+    )
+    own = proof.define("rho", ceiling(log(T) / log(2)) - 1, index=T)[T]
+    proof.text(
+        "Every horizon is in a regime that begins after $2^r$, and the levels $1/r^2$ have a finite sum:"
+    )
+    proof.state(own >= 1, Lt(2**own, T), Le(T, 2 ** (own + 1)), Converges(Sum(k**-2, (k, 1, oo))))
+    between = proof.claim(Lt(own * log(2), log(T)) & Le(log(T), (own + 1) * log(2)), using=[])
+    proof.qed(using=between)

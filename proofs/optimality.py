@@ -13,11 +13,13 @@ from chalkcheck import (
     Implies,
     Indicator,
     Measurable,
+    P,
     Proof,
     events,
     filtrations,
     integers,
     sequences,
+    sigma_algebras,
     sqrt,
     symbols,
 )
@@ -25,7 +27,8 @@ from chalkcheck import (
 c = symbols("c")
 t, T = integers("t T")
 xi, Z = sequences("xi Z", random=True)
-A = events("A", indices=1)
+A, B = events("A", indices=1), events("B")
+G = sigma_algebras(r"\mathcal{G}")
 F = filtrations(r"\mathcal{F}")
 half = Rational(1, 2)
 
@@ -71,3 +74,21 @@ with proof.exercise("No forecaster does better") as optimality:
     proof.state(Implies(game, ~Eventually(R[T] <= c * rate, T)))
     coins = proof.routine(Implies(game, AlmostSurely(ForAll((t, 1, oo), coin(loss[t])))), using=fair_losses)
     proof.qed(using=[coins, khinchin.at(Z=loss), above_excess])
+
+proof.text(
+    r"The opponent need not toss any coins. Take for $\mathcal{G}$ the σ-algebra of all of them. Given their "
+    "sequence, only the forecaster's own draws are left to chance, and by Fubini's theorem it does no better "
+    "against almost every one. So some fixed sequence of losses defeats it."
+)
+
+with proof.lemma("What is almost sure is so given anything") as fubini:
+    proof.state(Implies(AlmostSurely(B), Eq(P(B, given=G), 1)))
+    with proof.assuming(B):
+        certain = proof.routine(Eq(P(B, given=G), 1), using=[])
+    proof.qed("the indicator of $B$ is then the constant 1", using=certain)
+
+with proof.corollary("A fixed sequence of losses is enough") as fixed_sequence:
+    proof.assume(c < 1, ForAll((t, 1, oo), Between(0, xi[t], 1)))
+    defeat = ~Eventually(R[T] <= c * rate, T)
+    proof.state(Implies(game, Eq(P(defeat, given=G), 1)))
+    proof.qed(using=[optimality, fubini.at({B: defeat})])

@@ -5,7 +5,9 @@ from anytime import (
     all_horizons,
     almost_sure,
     boundary,
+    by_doubling,
     c,
+    cheaper,
     common_range,
     delta,
     envelope,
@@ -53,7 +55,7 @@ expert = Between(m, loss[j, t], m + D) & Measurable(loss[j, t], F[t - 1])
 drawn = Eq(P(Eq(J[t], j), given=F[t - 1]), p[j, t])
 round_ = (Between(1, J[t], N) & Measurable(J[t], F[t]), ForAll((j, 1, N), expert & drawn))
 game = (D > 0, N >= 1, T >= 1, *(ForAll((t, 1, T), each) for each in round_))
-endless = (D > 0, N >= 2, *(ForAll((t, 1, oo), each) for each in round_))
+endless = (D > 0, N >= 1, *(ForAll((t, 1, oo), each) for each in round_))
 half = Rational(1, 2)
 proof.example(
     {
@@ -122,60 +124,73 @@ with proof.corollary("The expected regret") as expected_regret:
 
 proof.section("A forecaster that is good for ever")
 proof.text(
-    "The mean regret is what a deterministic forecaster would suffer who may mix the experts. Adaptive "
-    "exponential weights, which we come to below, keep it under the following bound against any opponent."
+    "The mean regret is what a deterministic forecaster would suffer who may mix the experts. Suppose that "
+    r"it stays below $\beta_T$ at all times. The next sections give a forecaster for whom it does."
 )
-B = proof.define("B", D * (sqrt(T * log(N)) + 2 + Rational(4, 3) * log(N)), index=T)
-good = ForAll((T, 1, oo), mean_regret[T] <= B[T])
 Q, Z = sequences("Q Z", random=True)
-b = sequences("b")
+b, beta = sequences("b beta")
+held = ForAll((T, 1, oo), mean_regret[T] <= beta[T])
+proof.example({beta: 1})
 
 with proof.lemma("What is left to chance") as left_to_chance:
-    proof.assume(*endless, good)
-    proof.state(ForAll((t, 1, oo), steady), ForAll((T, 1, oo), R[T] <= B[T] + S[T]))
+    proof.assume(*endless, held)
+    proof.state(ForAll((t, 1, oo), steady), ForAll((T, 1, oo), R[T] <= beta[T] + S[T]))
     with proof.fix(t, 1, oo):
         each = proof.routine(steady, using=one_round)
     with proof.fix(T, 1, oo):
-        split = proof.claim(R[T] <= B[T] + S[T], using=decomposition)
+        split = proof.claim(R[T] <= beta[T] + S[T], using=decomposition)
     proof.qed(using=[each, split])
 
 with proof.lemma("Carrying a bound over") as carrying_over:
-    proof.assume(ForAll((T, 1, oo), Q[T] <= B[T] + Z[T]), N >= 1)
-    proof.example({N: 1, D: 0, Q: 0, Z: 0})
-    given, wanted = Z[T] <= b[T], Q[T] <= B[T] + b[T]
+    proof.assume(ForAll((T, 1, oo), Q[T] <= beta[T] + Z[T]))
+    proof.example({Q: 0, Z: 0})
+    given, wanted = Z[T] <= b[T], Q[T] <= beta[T] + b[T]
     proof.state(
         P(ForAll((T, 1, oo), given)) <= P(ForAll((T, 1, oo), wanted)),
         Implies(Eventually(given, T), Eventually(wanted, T)),
     )
-    proof.qed(r"whenever $Z_T \le b_T$, also $Q_T \le B_T + b_T$")
+    proof.qed(r"whenever $Z_T \le b_T$, also $Q_T \le \beta_T + b_T$")
 
 with proof.exercise("The regret at all times") as all_times:
-    proof.assume(*endless, good, delta < 1)
+    proof.assume(*endless, held, delta < 1)
     r = proof.define("r", boundary, index=T)
-    always = P(ForAll((T, 1, oo), R[T] <= B[T] + r[T]))
-    proof.state(always >= 1 - delta)
+    proof.state(P(ForAll((T, 1, oo), R[T] <= beta[T] + r[T])) >= 1 - delta)
     proof.qed(using=[left_to_chance, all_horizons.at(ours), carrying_over.at(Q=R, Z=S, b=r)])
 
+with proof.exercise("The regret at all times, by doubling") as doubling_times:
+    proof.assume(*endless, held, delta < 1)
+    r = proof.define("r", cheaper, index=T)
+    proof.state(P(ForAll((T, 1, oo), R[T] <= beta[T] + r[T])) >= 1 - delta)
+    proof.qed(using=[left_to_chance, by_doubling.at(ours), carrying_over.at(Q=R, Z=S, b=r)])
+
 with proof.theorem("The regret, almost surely") as regret_almost_surely:
-    proof.assume(*endless, good)
+    proof.assume(*endless, held)
     r = proof.define("r", envelope, index=T)
-    proof.state(Eventually(R[T] <= B[T] + r[T], T))
+    proof.state(Eventually(R[T] <= beta[T] + r[T], T))
     proof.qed(using=[left_to_chance, almost_sure.at(ours), carrying_over.at(Q=R, Z=S, b=r)])
 
+proof.text("For the rates, it is enough that the mean regret stays below the following bound.")
+B = proof.define("B", D * (sqrt(T * log(N)) + 2 + Rational(4, 3) * log(N)), index=T)
+good = ForAll((T, 1, oo), mean_regret[T] <= B[T])
+
 with proof.lemma("The mean regret is of lower order") as lower_order:
-    proof.assume(D > 0, N >= 2, c > 1)
+    proof.assume(D > 0, N >= 1, c > 1)
     nearer = group(1 + c) / 2
     proof.state(
         Implies(Eventually(Q[T] <= B[T] + nearer * rate, T), Eventually(Q[T] <= c * rate, T)),
         Implies(Eventually(Q[T] <= B[T] + envelope, T), Eventually(Q[T] <= c * envelope, T)),
     )
-    first = proof.claim(Eventually(B[T] + nearer * rate <= c * rate, T), using=[])
-    second = proof.claim(Eventually(B[T] + envelope <= c * envelope, T), using=[])
+    slower = Eventually(B[T] + nearer * rate <= c * rate, T) & Eventually(B[T] + envelope <= c * envelope, T)
+    with proof.assuming(N >= 2):
+        several = proof.routine(slower, using=[])
+    with proof.assuming(Eq(N, 1)):
+        single = proof.routine(slower, using=[])
+    proof.qed(using=proof.claim(slower, r"$B_T$ is of order $\sqrt{T}$", using=[several, single]))
 
 with proof.corollary("The almost sure rate") as almost_sure_rate:
     proof.assume(*endless, good, c > 1)
     proof.state(Eventually(R[T] <= c * envelope, T))
-    proof.qed(using=[regret_almost_surely, lower_order.at(Q=R)])
+    proof.qed(using=[regret_almost_surely.at(beta=B), lower_order.at(Q=R)])
 
 with proof.exercise("The iterated-logarithm rate") as regret_rate:
     proof.text(
@@ -187,9 +202,9 @@ with proof.exercise("The iterated-logarithm rate") as regret_rate:
     both = proof.claim(
         Eventually(R[T] <= B[T] + nearer * rate, T),
         using=[
-            left_to_chance,
+            left_to_chance.at(beta=B),
             iterated_logarithm.at({**ours, c: nearer}),
-            carrying_over.at(Q=R, Z=S, b=Lambda(T, nearer * rate)),
+            carrying_over.at(Q=R, Z=S, b=Lambda(T, nearer * rate), beta=B),
         ],
     )
     proof.qed(using=[both, lower_order.at(Q=R)])

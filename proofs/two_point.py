@@ -1,13 +1,13 @@
 """The calculus behind Hoeffding's own proof: a chord, and a law on two points."""
 
-from sympy import Rational, Sum, exp, log
+from sympy import Min, Rational, Sum, exp, log
 from taylor import taylor_bound
 
 from chalkcheck import Between, Eq, ForAll, Ge, Gt, Proof, integers, sequences, symbols
 
 A, B, h, p, q, s, u, v, x, y = symbols("A B h p q s u v x y")
 i, n = integers("i n")
-w, z = sequences("w z")
+w, z = sequences("w z", random=True)
 
 proof = Proof("Chords and two-point laws")
 proof.text(
@@ -67,7 +67,7 @@ with proof.lemma("The chord at the origin") as centred_chord:
         .eq(exponent.value, "the linear term cancels", using=exponent)
     )
 
-with proof.corollary("Hoeffding's lemma for finitely many weights") as finite_weights:
+with proof.corollary("Hoeffding's lemma for random weights") as random_weights:
     points = (i, 1, n)
     proof.assume(ForAll(points, (w[i] >= 0) & Between(A, z[i], B)), Eq(Sum(w[i], points), 1))
     proof.example({n: 1, w: 1, z: 0, A: 0, B: 1})
@@ -77,10 +77,10 @@ with proof.corollary("Hoeffding's lemma for finitely many weights") as finite_we
 
     inside = proof.claim(Between(A, mean, B), "the weights add up to 1", using=[])
     with proof.fix(*points):
-        tangent = proof.routine(w[i] * exp(x) * (1 + s * z[i] - x) <= w[i] * exp(s * z[i]), using=[])
-    linear = proof.routine(Eq(Sum(tangent.lhs, points), exp(x) * (1 + s * mean - x)), using=[])
-    above = proof.routine(linear.rhs <= moment, using=[linear, tangent])
-    positive = proof.routine(Gt(moment, 0), using=above.at({x: s * mean}))
+        least = proof.routine(exp(Min(s * A, s * B)) * w[i] <= w[i] * exp(s * z[i]), using=[])
+    above = proof.routine(Sum(least.lhs, points) <= moment, using=least)
+    total = proof.routine(Eq(above.lhs, exp(Min(s * A, s * B))), using=[])
+    positive = proof.routine(Gt(moment, 0), using=[above, total])
     with proof.assuming(Eq(A, B)):
         with proof.fix(*points):
             same = proof.routine(Eq(w[i] * exp(s * z[i]), w[i] * exp(s * A)), using=[])
@@ -102,3 +102,13 @@ with proof.corollary("Hoeffding's lemma for finitely many weights") as finite_we
             .le(bound, using=[inside, two_point.at({p: left.subs(y, mean), u: A, v: B})])
         )
     proof.qed(using=[inside, positive, trivial, general])
+
+w, z = sequences("w z")
+
+with proof.corollary("Hoeffding's lemma for finitely many weights") as finite_weights:
+    proof.assume(ForAll(points, (w[i] >= 0) & Between(A, z[i], B)), Eq(Sum(w[i], points), 1))
+    proof.example({n: 1, w: 1, z: 0, A: 0, B: 1})
+    proof.state(
+        log(Sum(w[i] * exp(s * z[i]), points)) <= s * Sum(w[i] * z[i], points) + s**2 * (B - A) ** 2 / 8
+    )
+    proof.qed("numbers are constant random variables", using=random_weights.at(w=w, z=z))

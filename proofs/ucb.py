@@ -114,7 +114,9 @@ with proof.theorem("The regret of UCB") as regret_bound:
     share = Piecewise((8 * log(T) / gap[a] + 2, Gt(gap[a], 0)), (0, True))
     proof.state(regret[T] <= Sum(share, (a, 1, K)))
     with proof.fix(a, 1, K):
-        each = proof.claim(gap[a] * E(N[a](T)) <= share, r"$\Delta_a \le 1$", using=pulls_bound)
+        with proof.assuming(Gt(gap[a], 0)):
+            worse = proof.claim(gap[a] * E(N[a](T)) <= share.args[0].expr, r"$\Delta_a \le 1$", pulls_bound)
+        each = proof.routine(gap[a] * E(N[a](T)) <= share, using=worse)
     proof.chain(regret[T]).eq(decomposition.rhs, using=decomposition).le(Sum(share, (a, 1, K)), using=each)
 
 proof.section("A bound that is free of the gaps")

@@ -1,4 +1,4 @@
-"""Ville's inequality over a finite horizon, by induction."""
+"""Ville's and Doob's inequalities over a finite horizon, by induction."""
 
 from sympy import Max, exp
 
@@ -27,7 +27,7 @@ S, W = sequences("S W", random=True)
 psi = sequences("psi")
 F = filtrations(r"\mathcal{F}")
 
-proof = Proof("Ville's inequality")
+proof = Proof("The inequalities of Ville and Doob")
 proof.text(
     "Markov's inequality bounds the chance that a non-negative variable is large. "
     "For a supermartingale the same bound holds for the whole path."
@@ -62,6 +62,38 @@ with proof.theorem("Ville's inequality") as ville:
     with proof.fix(t, 0, T):
         always = proof.claim(E(U[t]) <= E(W[0]), "by induction", using=[start, decreasing], induction=t)
     proof.chain(c * P(M[T] >= c)).le(E(U[T]), r"$W_T \ge 0$", using=[]).le(E(W[0]), using=always.at({t: T}))
+
+proof.text("For a submartingale it is the last term that bounds the path, and not the first.")
+
+with proof.theorem("Doob's maximal inequality") as doob:
+    proof.assume(
+        ForAll((t, 0, T), Measurable(W[t], F[t]) & Integrable(W[t]) & (W[t] >= 0)),
+        ForAll((t, 1, T), E(W[t], given=F[t - 1]) >= W[t - 1]),
+    )
+    proof.example({T: 1, W: {0: 1, 1: [0, 2]}, F: {0: [0, 0], 1: [0, 1]}, c: 2})
+    proof.state(P(Maximum(W[k], (k, 0, T)) >= c) <= E(W[T]) / c)
+
+    proof.text("Once the process has reached $c$, measure how far it has fallen back.")
+    M = proof.define("M", Maximum(W[k], (k, 0, t)), index=t)
+    U = proof.define("U", (c - W[t]) * Indicator(M[t] >= c), index=t)
+    with proof.fix(t, 1, T):
+        record = proof.routine(Eq(M[t], Max(M[t - 1], W[t])), using=[])
+        known = proof.routine(Measurable(M[t - 1], F[t - 1]), using=[])
+        capped = proof.claim(U[t] <= (c - W[t]) * stopped, r"a new record has $W_t \ge c$", using=record)
+        decreasing = (
+            proof.chain(E(U[t]))
+            .le(E(capped.rhs), using=capped)
+            .eq(E((c - E(W[t], given=F[t - 1])) * stopped), "the tower rule", using=known)
+            .le(E(U[t - 1]), "$W$ is a submartingale", using=[])
+        )
+    start = proof.claim(E(U[0]) <= 0, r"$U_0 \le 0$", using=[])
+    with proof.fix(t, 0, T):
+        always = proof.claim(E(U[t]) <= 0, "by induction", using=[start, decreasing], induction=t)
+    (
+        proof.chain(c * P(M[T] >= c))
+        .le(E(U[T]) + E(W[T]), r"$W_T \ge 0$", using=[])
+        .le(E(W[T]), using=always.at({t: T}))
+    )
 
 with proof.corollary("Chernoff's bound for a whole path") as maximal_chernoff:
     proof.text(r"Let $\psi_t$ bound the growth of the exponential moments of a process $S$.")

@@ -44,7 +44,7 @@ FROM_THE_COURSE: Borrowings = {
         ("azuma_confidence", "azuma_confidence", "The Azuma–Hoeffding inequality as a confidence bound"),
         ("azuma_maximal", "azuma_maximal", "The Azuma–Hoeffding maximal inequality"),
     ],
-    "ville": [("ville", "ville", "Ville's inequality")],
+    "ville": [("ville", "ville", "Ville's inequality"), ("doob", "doob", "Doob's maximal inequality")],
 }
 
 
