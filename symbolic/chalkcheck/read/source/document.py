@@ -8,7 +8,7 @@ from pathlib import Path
 from chalkcheck.read.source.environments import DISPLAYS
 from chalkcheck.read.source.files import Project, Source
 from chalkcheck.read.source.includes import Loader
-from chalkcheck.read.source.markdown import MARKDOWN
+from chalkcheck.read.source.markdown import FRONT_MATTER, MARKDOWN
 from chalkcheck.read.source.outline import outline
 from chalkcheck.read.source.sites import site_files
 from chalkcheck.read.source.tokens import Token
@@ -46,7 +46,15 @@ def read_document(path: Path, preambles: Sequence[Path] = (), root: Path | None 
         tuple(project.included),
         tuple(left_alone),
         tuple(project.missing),
+        loader.title or _title_in_front_matter(source.text),
     )
+
+
+def _title_in_front_matter(text: str) -> str:
+    title = (matter := FRONT_MATTER.match(text)) and re.search(
+        r"""(?m)^title: *("[^"]*|'[^']*|\w[^#\n]*)""", matter[1]
+    )
+    return title[1].strip("\"' ") if title else ""
 
 
 def _audit(project: Project) -> None:

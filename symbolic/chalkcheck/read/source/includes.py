@@ -42,6 +42,7 @@ class Loader(Definitions):
         self.borrowing = False  # only definitions are wanted of what is being read
         # The number of warnings, and the meanings, at its \begin{document}.
         self.body: tuple[int, dict[str, Meaning]] | None = None
+        self.title = ""
         self.commands |= {
             **dict.fromkeys(["\\input", "\\include", "\\subfile"], self._include),
             **dict.fromkeys(["\\usepackage", "\\RequirePackage"], self._use),
@@ -89,6 +90,10 @@ class Loader(Definitions):
 
     def _without_preamble(self, tokens: list[Token], start: int) -> list[Token]:
         leave(tokens[:start], Reason.NOT_PRINTED, self.project)
+        titles = (at for at in range(start) if tokens[at].text == "\\title")
+        if not self.open_files and (at := next(titles, None)) is not None:
+            (stream := Stream(tokens[at + 1 : start])).optional()
+            self.title = stream.name()
         comments, inside = [], False
         for token in tokens[:start]:
             inside |= token.text == COMMENT

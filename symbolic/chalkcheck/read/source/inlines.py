@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from chalkcheck.read.source.environments import DISPLAYS
 from chalkcheck.read.source.files import Project
+from chalkcheck.read.source.looks import dressed, run_of
 from chalkcheck.read.source.tokens import (
     COMMENT,
     DISPLAY,
@@ -22,7 +23,7 @@ from chalkcheck.read.source.tokens import (
     span,
     spell,
 )
-from chalkcheck.read.source.tree import Comment, Inline, Math, Reason, Ref, Text, Tombstone
+from chalkcheck.read.source.tree import Comment, Inline, Math, Reason, Ref, Run, Text, Tombstone
 from chalkcheck.steps import Place
 
 _LONGEST_OPTION = 250  # tokens between square brackets, a group counting as one
@@ -65,10 +66,11 @@ class InlineReader:
     """Reads the tokens from `at` to `stop`, and gathers the inlines of one paragraph at a time."""
 
     def __init__(self, tokens: Sequence[Token], project: Project) -> None:
-        self.tokens, self.project = tokens, project
+        self.tokens, self.project = dressed(tokens), project
         self.at, self.stop = 0, len(tokens)
         self.inlines: list[Inline] = []
         self.words: list[tuple[str, Token]] = []  # the prose since the last of them
+        self.printed: list[Run] = []  # the same as it looks
         self.partners: dict[int, int] = {}  # where each brace is closed
         opened = []
         for index, token in enumerate(tokens):
@@ -144,8 +146,7 @@ class InlineReader:
             self.add(Ref(labels, span(token, self.tokens[self.at - 1])))
         elif _CITATION.fullmatch(text):
             self.options()
-            self.name()
-            self.say("[cite]", token)
+            self.say("[cite]", token._replace(shown=f"[{self.name() or 'citation'}]"))
         elif text[1:] in _ACCENTS:
             self.accent(_ACCENTS[text[1:]])
         else:
@@ -165,6 +166,7 @@ class InlineReader:
             self.at += 1
 
     def say(self, text: str, token: Token) -> None:
+        self.printed.append(run_of(token, text))
         spaced = self.words[-1][0] == " " if self.words else not self.inlines
         if text and not (text == " " and spaced):
             self.words.append((text, token))
@@ -176,8 +178,9 @@ class InlineReader:
     def end_text(self) -> None:
         if self.words:
             texts, tokens = zip(*self.words, strict=True)
-            self.inlines.append(Text("".join(texts), span(tokens[0], tokens[-1]), _locator(texts, tokens)))
-            self.words = []
+            place, printed = span(tokens[0], tokens[-1]), tuple(self.printed)
+            self.inlines.append(Text("".join(texts), place, _locator(texts, tokens), printed))
+        self.words, self.printed = [], []
 
     def gathered(self) -> tuple[Inline, ...]:
         """Hand over the inlines so far."""
@@ -272,7 +275,8 @@ def _math(
     displayed = opening.text in _DISPLAYS or opening.text == "$$"
     locate = _locator(texts, inside or [opening])
     typed = opening.source.text[start:end]
-    return Math("".join(texts), span(opening, closing), displayed, locate, typed, environment, closed=closed)
+    place = span(opening, closing)
+    return Math("".join(texts), place, displayed, locate, typed, environment, "", closed, opening.look)
 
 
 def _locator(texts: Sequence[str], tokens: Sequence[Token]) -> Callable[[int], Place]:

@@ -10,9 +10,10 @@ from chalkcheck.read.source.delimiters import OPENER, Delimiters
 from chalkcheck.read.source.environments import kind_of
 from chalkcheck.read.source.files import Project, Source
 from chalkcheck.read.source.layout import Part, directive, is_code, parts_of
+from chalkcheck.read.source.looks import veiled
 from chalkcheck.read.source.markup import BULLETS, MarkupReader, after
-from chalkcheck.read.source.tokens import DISPLAY, Token
-from chalkcheck.read.source.tree import Reason
+from chalkcheck.read.source.tokens import DISPLAY, NEW_ROW, Token
+from chalkcheck.read.source.tree import Look, Reason
 
 MARKDOWN = frozenset({".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb"})
 FRONT_MATTER = re.compile(r"\s*+---[^\S\n]*\n(\s*+(?:#|[\w-]+ *:)(?s:.*?))\n(?:---|\.\.\.)[^\S\n]*(?=\n|\Z)")
@@ -23,6 +24,7 @@ _OPTION = re.compile(r"(?:[^\S\n]|>)*+(?:---[^\S\n]*\n(?s:.*?)---|:[\w-]+:(?!`).
 _TITLE = re.compile(r"""\b(?:name|title) *= *(["'])(.{0,500}?)\1""")
 _LABEL = re.compile(r"""(?:#|, *|label *= *["'])([\w:-]++)(?! *=)""")
 _TITLED = re.compile(r"callout|#\w{3}-|\.(proof|rem|sol)")  # Quarto takes the heading of these for a title.
+_HIDDEN = re.compile(r"(^|\.)(notes|(content-)?hidden)(?![\w-])|\bwhen-profile\b")  # of a div
 _HEADING = re.compile(r"\s*#+ ([^\n{]*)")
 _CHILD = re.compile(r"""^\{include\}\s*(\S+)|^\{r\b.*\bchild *= *["'](.*?)["']""")
 _GAP = re.compile(r"(?<=\S)[^\S\n]*\n[^\S\n]*\n\s*+(?![-+=<>&]|\Z)")
@@ -57,7 +59,7 @@ class _Reader(MarkupReader):
         while self.open:
             self.end(self.open.pop()[1], position)
         self.say(r"\par", position)
-        return self.tokens
+        return veiled(self.tokens, self.text)
 
     def line_start(self, position: int) -> int:
         """Take in the blocks that open on this line, and say where its text begins."""
@@ -81,7 +83,11 @@ class _Reader(MarkupReader):
             self.tex(start, end)
             return end
         empty = re.fullmatch(r"[-=*_+|:\s]*|\([\w:-]+\)=\s*", text[start:end])
-        self.say(r"\par" if empty or self.in_table else "", position)
+        if empty or self.in_table:
+            self.say(r"\par", position)
+            self.emphases.clear()
+        if self.in_table:
+            self.mark(NEW_ROW, position)
         return end if empty else start
 
     def block(self, part: Part, start: int, end: int) -> int | None:
@@ -105,7 +111,13 @@ class _Reader(MarkupReader):
         if part.kind in ("list", "table"):
             self.open.append((part, "itemize" if part.kind == "list" else "tabu"))
             self.mark(f"\\begin{{{self.open[-1][1]}}}", start)
-        self.say(r"\item\relax" if part.kind == "item" else "", start)
+        if part.kind == "item":
+            number = re.search(r"(\d+[.)])\s*$", self.text[part.start : start])
+            self.tokens.append(
+                Token("\\item", self.source, start, start, True, shown=number[1] if number else "")
+            )
+            self.say(r"\relax", start)
+            self.emphases.clear()
         return None
 
     def begin(self, attributes: str, start: int, title: tuple[int, int], label: str = "") -> str:
@@ -115,7 +127,8 @@ class _Reader(MarkupReader):
         if _TITLE.search(attributes) and (named := _TITLE.search(self.text, start)):
             title = named.span(2)
         self.say(r"\par", start)
-        self.mark(f"\\begin{{{name}}}", start)
+        look = Look.HIDDEN if _HIDDEN.search(_TITLE.sub("", attributes)) else Look.PLAIN
+        self.tokens.append(Token(f"\\begin{{{name}}}", self.source, start, start, look=look))
         self.say("" if name == "block" else "[", start)
         self.braced(*title)
         if name != "block":

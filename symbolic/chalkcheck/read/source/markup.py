@@ -15,7 +15,7 @@ from chalkcheck.read.source.tokens import (
     tokenize,
     written,
 )
-from chalkcheck.read.source.tree import Reason
+from chalkcheck.read.source.tree import Look, Reason
 
 BULLETS = re.compile(r"(?:[^\S\n]|>|(?:[-+*]|\d{1,9}[.)])(?=\s)){0,200}+")
 _HIDING = {"<!--": "-->", "%%": "%%"} | {f"<{tag}": f"</{tag}>" for tag in ("pre", "code", "script", "style")}
@@ -47,6 +47,7 @@ _MARKUP = re.compile(
 _IN_MATH = re.compile(
     r"(?m)(?P<kept>\\[\\%]|%.*)|&(?:amp|lt|gt);|\\[_*]|\(\\#(?P<label>eq:[\w:/-]+)\)|^:label: *(?P<name>\S+)"
 )
+_COMPUTED = re.compile(r"r |\{\w+\} ")  # R Markdown and Quarto print the value of such code
 _LABEL = re.compile(r" +\(([\w:.-]+)\) *(?=\n|\Z)")
 
 
@@ -55,12 +56,30 @@ class MarkupReader:
         self.source, self.project, self.text, self.delimiters = source, project, source.text, delimiters
         self.tokens: list[Token] = []
         self.in_table = False
+        self.emphases: dict[str, int] = {}  # for each open one, as "**", the position of its token
 
     def say(self, latex: str, start: int, end: int = 0) -> None:
         self.tokens += written(latex, Token("", self.source, start, max(start, end)))
 
     def mark(self, text: str, start: int, end: int = 0) -> None:
         self.tokens.append(Token(text, self.source, start, max(start, end)))
+
+    def show(self, text: str, at: int, look: Look = Look.PLAIN) -> None:
+        """Print what the reader is not told, with a command that says nothing."""
+        self.tokens.append(Token("\\/", self.source, at, at, True, look=look, shown=text))
+
+    def emphasis(self, signs: str, start: int, end: int) -> None:
+        """Signs that neither open nor close an emphasis are printed."""
+        before, after = self.text[start - 1 : start].strip(), self.text[end : end + 1].strip()
+        within_a_word = "_" in signs and before.isalnum() and after.isalnum()
+        if before and not within_a_word and (first := self.emphases.pop(signs, None)) is not None:
+            look = Look(min(len(signs), Look.ITALIC | Look.BOLD))
+            self.tokens[first] = self.tokens[first]._replace(shown="")
+            self.tokens[first:] = [each._replace(look=each.look | look) for each in self.tokens[first:]]
+            return
+        if after and not within_a_word and len(signs) <= 3:
+            self.emphases[signs] = len(self.tokens)
+        self.show(signs, start)
 
     def tex(self, start: int, end: int) -> None:
         self.tokens += tokenize(self.text[start:end], self.source, start, self.project)
@@ -100,6 +119,13 @@ class MarkupReader:
         end = self.delimiters.code_end(match, limit) if kind == "code" else end
         if kind == "address" or end > match.end():
             self.leave(start, end, Reason.CODE)
+            if kind == "code" and not _COMPUTED.match(code := self.text[start:end].strip("`")):
+                if self.text.endswith("}", 0, start):  # a role, as in {doc}`words <target>`
+                    self.show(code.partition(" <")[0], start)
+                else:
+                    self.show(code, start, Look.CODE)
+        elif match[0][0] in "*_":
+            self.emphasis(match[0], start, end)
         elif kind == "footnote":
             self.say(r"\footnote", start)
             self.braced(start + 2, end - 1)
@@ -112,7 +138,7 @@ class MarkupReader:
             else:
                 self.say(f"\\{kind}{{{match[group]}}}", start, end)
         elif kind in ("cite", "par") or (match[0] == "|" and self.in_table):
-            self.say(r"\cite{}" if kind == "cite" else r"\par", start, end)
+            self.say({"cite": r"\cite{}", "par": r"\par", "plain": "&"}[kind or ""], start, end)
         elif kind == "closer" and self.delimiters.after_mathematics(start):
             self.warn(start, f"{match[0]} closes a formula that was never opened")
         elif kind in ("plain", "closer"):

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from chalkcheck.read.source.environments import kind_of
 from chalkcheck.read.source.files import Project
 from chalkcheck.read.source.inlines import CLOSERS, InlineReader
-from chalkcheck.read.source.tokens import Token, span
-from chalkcheck.read.source.tree import Block, Inline, Item, Math, Node, Paragraph, Section, Text
+from chalkcheck.read.source.looks import in_bold
+from chalkcheck.read.source.tokens import NEW_ROW, Token, span
+from chalkcheck.read.source.tree import Block, Inline, Item, Math, Node, Paragraph, Run, Section, Text
 from chalkcheck.steps import Place
 
 FRAME = 9  # the level of a slide
@@ -58,6 +59,9 @@ class _Outline(InlineReader):
         self.notes: list[range] = []  # the footnotes that wait for the end of the paragraph
         self.apart = 0  # how many tables, algorithms and footnotes are open
         self.in_title = 0  # how many titles are being read
+        self.in_note = 0
+        self.cells: list[tuple[int, int, int]] = []  # the present one of each open table
+        self.items: Counter[int] = Counter()  # how many each open environment has had, by its depth
         self.ends = self.paired()
         self.closings = set(self.ends.values())
 
@@ -98,6 +102,7 @@ class _Outline(InlineReader):
             self.at += 1
             if token.text == "&" and self.apart and not self.in_title:
                 self.end_paragraph()
+                self.next_cell(in_this_row=True)
             elif token.text[0] != "\\" or token.text in CLOSERS or not self.command(token):
                 self.inline(token)
         self.at, self.stop = outer
@@ -109,11 +114,14 @@ class _Outline(InlineReader):
             self.label(self.name())
         elif text in _NOTES and self.apart < MOST_DEPTH:
             self.options()
+            self.printed += [Run("†", token.look)] * (text == "\\footnote")
             self.notes.append(self.argument())
         elif self.in_title:
             return False
         elif text == "\\par":
             self.end_paragraph()
+        elif text == NEW_ROW:
+            self.next_cell(in_this_row=False)
         elif text.startswith("\\begin{"):
             self.begin(token, text[7:-1])
         elif text.startswith("\\end{") and self.at - 1 in self.closings:
@@ -132,11 +140,18 @@ class _Outline(InlineReader):
             self.label_formula(self.name())
         elif self.apart and (line := _LINE.fullmatch(text)):
             self.end_paragraph()
+            if text == "\\\\":
+                self.next_cell(in_this_row=False)
             self.say((line[1] or "").capitalize(), token)
             self.inline(token)
         else:
             return False
         return True
+
+    def next_cell(self, *, in_this_row: bool) -> None:
+        if self.cells:
+            table, row, column = self.cells[-1]
+            self.cells[-1] = (table, row, column + 1) if in_this_row else (table, row + 1, 0)
 
     def title(self, part: range) -> tuple[Inline, ...]:
         self.end_paragraph()
@@ -147,7 +162,7 @@ class _Outline(InlineReader):
 
     def run_in(self, title: Sequence[Inline], token: Token) -> None:
         if title:
-            self.inlines += title
+            self.inlines += map(in_bold, title)
             if not (isinstance(title[-1], Text) and title[-1].text.endswith((".", ":", "?", "!"))):
                 self.say(".", token)
             self.say(" ", token)
@@ -181,9 +196,12 @@ class _Outline(InlineReader):
         mark = self.title(self.argument("[]"))
         if isinstance(self.innermost, Item) and self.open[-1].depth == len(self.environments):
             self.close()
-        self.push(Item((), token.place), len(self.environments))
-        worded = any(re.search("[A-Za-z]{4}", getattr(each, "text", "")) for each in mark)
-        if worded or any(isinstance(each, Math) for each in mark):
+        self.items[depth := len(self.environments)] += 1
+        number = f"{self.items[depth]}." if depth and "enum" in self.environments[-1] else token.shown
+        words = [each.text for each in mark if isinstance(each, Text)]
+        runs_in = re.search("[A-Za-z]{4}", " ".join(words)) or any(isinstance(each, Math) for each in mark)
+        self.push(Item((), token.place, "" if runs_in else "".join(words) or number), depth)
+        if runs_in:
             self.run_in(mark, token)
 
     def begin(self, token: Token, name: str) -> None:
@@ -193,6 +211,7 @@ class _Outline(InlineReader):
         self.overlay()
         if bounded:
             self.environments.append(name)
+            self.items[len(self.environments)] = 0
         elif kind:
             self.project.warn(token.place, f"the environment '{name}' is never closed")
         depth = len(self.environments) if bounded else 0
@@ -216,12 +235,14 @@ class _Outline(InlineReader):
         if bounded and _APART.fullmatch(name.rstrip("*")):
             self.end_paragraph()
             self.apart += 1
+            self.cells += [(self.at, 0, 0)] * ("algorithm" not in name)
 
     def end(self, token: Token) -> None:
         name = self.environments.pop() if self.environments else ""
         if _APART.fullmatch(name.rstrip("*")):
             self.end_paragraph()
             self.apart -= 1
+            self.cells = self.cells if "algorithm" in name else self.cells[:-1]
         while any(each.depth > len(self.environments) for each in self.open):
             self.end_paragraph()
             if self.open:
@@ -246,10 +267,12 @@ class _Outline(InlineReader):
 
     def end_paragraph(self) -> None:
         if inlines := self.gathered():
-            self.append(Paragraph(inlines, _through(inlines[0].place, inlines[-1].place), self.apart > 0))
+            place = _through(inlines[0].place, inlines[-1].place)
+            cell = self.cells[-1] if self.cells else None
+            self.append(Paragraph(inlines, place, self.apart > 0, self.in_note > 0, cell))
         notes, self.notes = self.notes, []
         for note in notes:
-            self.apart += 1
+            self.apart, self.in_note = self.apart + 1, self.in_note + 1
             self.read(note)
             self.end_paragraph()
-            self.apart -= 1
+            self.apart, self.in_note = self.apart - 1, self.in_note - 1

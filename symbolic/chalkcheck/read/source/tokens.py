@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chalkcheck.read.source.environments import VERBATIM
 from chalkcheck.read.source.files import Project, Source, refusal
-from chalkcheck.read.source.tree import Reason
+from chalkcheck.read.source.tree import Look, Reason
 from chalkcheck.steps import Place
 
 # These stand around the text of a `check:` comment. No source can spell them.
@@ -16,6 +16,7 @@ COMMENT, END_OF_COMMENT = "\\check:", "\\:check"
 # These stand around a formula of Markdown, whose extent is settled before macros are expanded.
 DISPLAY, INLINE, END_OF_FORMULA = "\\display:", "\\inline:", "\\:formula"
 UNCLOSED = "\\:unclosed"  # ends such a formula if the author did not
+NEW_ROW = "\\row:"  # of a table in Markdown
 UNDECIDED = "\\undecided"  # stands for what depends on a test that could not be made
 VERBS = ("assume", "strict", "skip", "by", "via")
 
@@ -27,6 +28,8 @@ class Token(NamedTuple):
     end: int
     made: bool = False  # by a macro, whose call is its span
     primitive: bool = False  # it has its built-in meaning, whatever macro has taken its name
+    look: Look = Look.PLAIN
+    shown: str = ""  # what Markdown prints here, of which the reader is told nothing
 
     @property
     def place(self) -> Place:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import IntFlag, StrEnum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from chalkcheck.messages import Message
 from chalkcheck.steps import Place
@@ -19,6 +20,19 @@ class Kind(StrEnum):
     ASIDE = auto()  # an example or a remark: what it assumes ends with it
 
 
+class Look(IntFlag):
+    PLAIN = 0
+    ITALIC = auto()
+    BOLD = auto()
+    CODE = auto()
+    HIDDEN = auto()  # a phantom, or a note for the speaker
+
+
+class Run(NamedTuple):
+    text: str
+    look: Look = Look.PLAIN
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """A run of prose without its markup, with single spaces."""
@@ -26,6 +40,7 @@ class Text:
     text: str
     place: Place
     locate: Callable[[int], Place] = field(repr=False)  # the word or sign at an offset of `text`
+    printed: tuple[Run, ...] = field(default=(), repr=False)  # the same as it looks, with its code
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +53,7 @@ class Math:
     environment: str = ""
     label: str = ""  # one that Markdown puts outside the formula
     closed: bool = True
+    look: Look = Look.PLAIN  # of the text around it
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +86,8 @@ class Paragraph:
     inlines: tuple[Inline, ...]
     place: Place
     apart: bool = False  # a footnote, a caption, a cell or a line of an algorithm: no sentence runs into it
+    note: bool = False  # a footnote or a caption
+    cell: tuple[int, int, int] | None = None  # its table, row and column, as numbers that only grow
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +96,7 @@ class Item:
 
     children: tuple[Node, ...]
     place: Place
+    mark: str = ""  # such as "2." or "(a)", unless it is a bullet
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +159,7 @@ class Document:
     included: tuple[Path, ...] = ()  # those whose text is in the tree
     left_alone: tuple[LeftAlone, ...] = ()  # in the file itself and those included
     missing: tuple[Missing, ...] = ()
+    title: str = ""  # as LaTeX, or as front matter has it
 
 
 def formulas(*nodes: Node) -> Iterator[Math]:
