@@ -52,6 +52,7 @@ class Describer:
             meaning=meaning_of(step),
             pin=pin,
             entry=self._entries.get(step.key),
+            column=step.place.column,
         )
 
     def _claim(self, step: Step) -> str:

@@ -42,6 +42,7 @@ class Finding:
     meaning: str = ""  # a digest of the claim with the definitions and assumptions on its symbols
     pin: Pin | None = None
     entry: int | None = None  # in notes, the position of its formula in the snapshot of its document
+    column: int = 0  # in notes, of its relation sign
 
 
 @dataclass(frozen=True)

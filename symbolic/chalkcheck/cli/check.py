@@ -45,7 +45,7 @@ def check(arguments: argparse.Namespace) -> tuple[Account, Review]:
     elif arguments.format == "html":
         from chalkcheck.report.html import html_report
 
-        print(html_report(reviewed))
+        print(html_report(reviewed, account.sources, settings.preamble))
     elif reviewed.diagnostics:
         print(text_report(reviewed, arguments.show, explain=arguments.explain, colour=wants_colour()))
     for error in reviewed.errors:

@@ -1,47 +1,54 @@
-"""The report for a browser: one page, which loads nothing."""
+"""The report for a browser: the notes with each verdict in the margin, as one page that loads nothing."""
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.report.html.mathml import formula, prose
+from chalkcheck.check.review import Review
+from chalkcheck.report.html.binding import sheets_of
+from chalkcheck.report.html.mathml import compared, formula, prose
 from chalkcheck.report.html.plot import plot_of
+from chalkcheck.report.html.sheet import rows_in
 from chalkcheck.report.marks import stretches
 from chalkcheck.report.plain import acceptance, harmless, summary
 from chalkcheck.report.prose import suggestion
-from chalkcheck.steps import Verdict
 
 
-def html_report(review: Review) -> str:
+def html_report(review: Review, sources: Sequence[str], preambles: Sequence[str] = ()) -> str:
     """It is all ASCII, so no shell that redirects it can spoil its encoding."""
-    template, style, script = (
-        files(__name__).joinpath(name).read_text(encoding="utf-8")
-        for name in ("page.html", "page.css", "filters.js")
-    )
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FunctionLoader(_text_of),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters |= {"formula": formula, "prose": prose, "plot": plot_of, "harmless": harmless}
+    environment.filters |= {"formula": formula, "prose": prose, "compared": compared, "plot": plot_of}
     environment.filters |= {"suggestion": suggestion, "stretches": stretches, "acceptance": acceptance}
-    by_file: dict[str, list[tuple[int, Diagnostic]]] = {}
-    for number, diagnostic in enumerate(review.diagnostics, 1):
-        by_file.setdefault(diagnostic.finding.file, []).append((number, diagnostic))
-    counts = Counter(diagnostic.finding.outcome.verdict for diagnostic in review.diagnostics)
-    page = environment.from_string(template).render(
+    environment.filters |= {"harmless": harmless}
+    sheets, script = sheets_of(review, sources, preambles), _text_of("page.js")
+    rows = list(rows_in(sheets))
+    names = dict.fromkeys(row.file for row in rows)
+    page = environment.get_template("page.html").render(
         review=review,
         summary=summary(review),
-        counts={verdict: counts[verdict] for verdict in Verdict if counts[verdict]},
-        files=by_file,
-        urgent=[
-            (number, each) for steps in by_file.values() for number, each in steps if each.needs_attention
-        ],
-        style=Markup(style),
+        counts=Counter(each.finding.outcome.verdict for each in review.diagnostics),
+        sheets=sheets,
+        files={file: number for number, file in enumerate(names, 1)},
+        urgent=[mark for row in rows for mark in row.marks if mark.is_news],
+        warnings=list(enumerate(review.warnings, 1)),
+        pinned={number for row in rows for number, _ in row.warnings},
+        style=Markup(_text_of("page.css")),
         script=Markup(script),
         digest=b64encode(sha256(script.encode()).digest()).decode(),
     )
     return page.strip().encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _text_of(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
