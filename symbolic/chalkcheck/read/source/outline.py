@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from chalkcheck.read.source.bare import Bare
 from chalkcheck.read.source.environments import kind_of
 from chalkcheck.read.source.files import Project
-from chalkcheck.read.source.inlines import CLOSERS, InlineReader
+from chalkcheck.read.source.inlines import CLOSERS, InlineReader, is_known
 from chalkcheck.read.source.looks import in_bold
-from chalkcheck.read.source.tokens import NEW_ROW, Token, span
+from chalkcheck.read.source.tokens import DISPLAY, NEW_ROW, Token, span
 from chalkcheck.read.source.tree import Block, Inline, Item, Math, Node, Paragraph, Run, Section, Text
 from chalkcheck.steps import Place
 
@@ -64,6 +65,7 @@ class _Outline(InlineReader):
         self.items: Counter[int] = Counter()  # how many each open environment has had, by its depth
         self.ends = self.paired()
         self.closings = set(self.ends.values())
+        self.bare = Bare(tokens, CLOSERS, self.partners | self.ends)
 
     @property
     def innermost(self) -> Item | Block | Section | None:
@@ -122,6 +124,8 @@ class _Outline(InlineReader):
             self.end_paragraph()
         elif text == NEW_ROW:
             self.next_cell(in_this_row=False)
+        elif self.is_unknown(text) and (inside := self.bare.opened_at(self.at - 1)):
+            self.enclosed(inside, token.saying(DISPLAY))
         elif text.startswith("\\begin{"):
             self.begin(token, text[7:-1])
         elif text.startswith("\\end{") and self.at - 1 in self.closings:
@@ -152,6 +156,10 @@ class _Outline(InlineReader):
         if self.cells:
             table, row, column = self.cells[-1]
             self.cells[-1] = (table, row, column + 1) if in_this_row else (table, row + 1, 0)
+
+    def is_unknown(self, text: str) -> bool:
+        name = text.removeprefix("\\begin{").rstrip("*}")
+        return not (is_known(text) or name in self.titles or kind_of(name) or _APART.fullmatch(name))
 
     def title(self, part: range) -> tuple[Inline, ...]:
         self.end_paragraph()
