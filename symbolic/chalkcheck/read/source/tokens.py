@@ -18,7 +18,7 @@ DISPLAY, INLINE, END_OF_FORMULA = "\\display:", "\\inline:", "\\:formula"
 UNCLOSED = "\\:unclosed"  # ends such a formula if the author did not
 NEW_ROW = "\\row:"  # of a table in Markdown
 UNDECIDED = "\\undecided"  # stands for what depends on a test that could not be made
-VERBS = ("assume", "strict", "skip", "by", "via")
+VERBS = ("assume", "strict", "skip", "by", "via", "ignore")
 
 
 class Token(NamedTuple):
