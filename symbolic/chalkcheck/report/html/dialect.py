@@ -17,12 +17,13 @@ _SILENT, _TRANSPARENT = (
     for kind in ("silent", "transparent")
 )
 _FONTS = {f"\\{name}": f"\\{font}" for font, names in _TABLE["text"].items() for name in names.split()}
+_SYNONYMS: Mapping[str, str] = _TABLE["synonyms"]
 _REFERENCE = re.compile(r"\\(eq|[cC]|auto)?ref")
 _SIZED = re.compile(r"\\(left|right|[bB]igg?[lr]?)")
 _IN_TEXT = {sign: f"\\{sign}" for sign in "_&#%$"} | {"~": " ", "^": "ˆ", "\\\\": " ", "\\-": "", "\\/": ""}
 _IN_TEXT |= dict.fromkeys(["\\rm", "\\bf", "\\it", "\\sf", "\\tt"], "")
 _CLOSERS = {"$": "$", "\\(": "\\)"}
-_ACCENTS = frozenset("\\" + mark for mark in "\"'`^~")
+_ACCENTS = {"\\`": "\u0300", "\\'": "\u0301", "\\^": "\u0302", "\\~": "\u0303", '\\"': "\u0308"}
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,21 @@ class Dialect:
     name_of: Callable[[str], str] = str  # what a reference to a label prints
 
     def math(self, atoms: Sequence[Atom]) -> str:
-        cursor = Cursor(atoms)
-        return "".join(self._sign(atom) + self._said(atom, cursor) for atom in cursor)
+        cursor, said, before = Cursor(atoms), [], Atom("")
+        for atom in cursor:
+            text = self._said(atom, cursor)
+            said.append(self._marked(text, atom, before) if atom.start in self.signs else text)
+            before = before if atom.text == " " else atom
+        return "".join(said)
 
-    def _sign(self, atom: Atom) -> str:
-        return rf"\hspace{{{self.signs[atom.start]}.125ex}}" if atom.start in self.signs else ""
+    def _marked(self, text: str, atom: Atom, before: Atom) -> str:
+        """The mark must not come between a command and its argument."""
+        marked = rf"\hspace{{{self.signs[atom.start]}.125ex}}{text}"
+        if atom.text.isalpha():
+            return f"{{{marked}}}"
+        may_be_an_argument = before.text.startswith("\\") and not atom.is_relation
+        is_bound = may_be_an_argument or before.text in ("^", "_", "\\not") or atom.text in "^_'{"
+        return text if is_bound else marked
 
     def _said(self, atom: Atom, cursor: Cursor) -> str:
         text = atom.text
@@ -67,7 +78,7 @@ class Dialect:
             width = spelled(cursor.argument())
             return rf"\hspace{{{width}}}" if re.fullmatch(r"-?[\d.]+ *(em|pt|[cm]m|in)", width) else r"\quad "
         if text[0] == "\\":
-            return _TABLE["synonyms"].get(text[1:], text) + " "
+            return _SYNONYMS.get(text[1:], text) + " "
         return text
 
     def _environment(self, atom: Atom) -> str:
@@ -93,7 +104,7 @@ class Dialect:
             elif atom.text == "{":
                 formula = "".join(self._text(atom.inside, font))
             elif atom.text in _ACCENTS:
-                words += f"{atom.text}{{{spelled(cursor.argument())}}}"
+                words += spelled(cursor.argument()).lstrip("\\") + _ACCENTS[atom.text]
                 continue
             elif atom.text in _IN_TEXT or atom.text[0] != "\\":
                 words += _IN_TEXT.get(atom.text, atom.text)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from chalkcheck.check.findings import Finding
+from chalkcheck.check.lock.marking import Marked
 from chalkcheck.files import relative
 from chalkcheck.read.source.tree import Document, Reason
 from chalkcheck.steps import Place
@@ -13,9 +14,9 @@ _LONGEST = 600  # characters
 _PYTHON = re.compile(r"""(?:[^#"']|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')*+""")
 
 
-def of_script(line: str) -> str:
+def of_script(line: str) -> Marked:
     code = _PYTHON.match(line[:_LONGEST])
-    return code[0].strip() if code else ""
+    return Marked(code[0].strip() if code else "")
 
 
 class Excerpts:
@@ -27,11 +28,16 @@ class Excerpts:
             for line in range(place.line, place.end_line + 1):
                 self._cuts[name_of(place.file), line].append(place)
 
-    def of(self, finding: Finding, within: Place | None = None) -> str:
-        """Its line, or the part of it that lies within a formula, without comments and dead branches."""
+    def of(self, finding: Finding, within: Place | None = None) -> Marked:
+        """Its line, or the part that lies within a span, without comments and dead branches."""
         line = self._blanked(finding.file, finding.line, finding.source)
-        part = line[_columns(within, finding.line)] if within else line
-        return " ".join(part[:_LONGEST].split()) + " …" * bool(part[_LONGEST:].strip())
+        start, stop, _ = _columns(within, finding.line).indices(len(line)) if within else (0, len(line), 1)
+        first, last, _ = _columns(finding.flaw, finding.line).indices(stop) if finding.flaw else (0, 0, 1)
+        head = max(start, first - _LONGEST // 2) if stop - start > _LONGEST else start
+        tail = min(stop, head + _LONGEST)
+        text = "…" * (head > start) + line[head:tail].rstrip() + "…" * (tail < stop)
+        shift = (head > start) - head
+        return Marked(text, ((first + shift, last + shift),) if head <= first < last else ())
 
     def _blank(self, file: str, number: int, text: str) -> str:
         characters = list(text)

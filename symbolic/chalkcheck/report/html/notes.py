@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -41,21 +41,27 @@ _IN_THREE_COLUMNS = ("eqnarray", "IEEEeqnarray")
 
 def set_notes(document: Document, marks: Sequence[Mark], prefix: str) -> tuple[Markup, list[Part]]:
     """Their title and their parts. `prefix` begins each of their anchors."""
-    return _title(document.title), list(_Setter(document, marks, prefix).parts(document.children))
+    homes = homes_of(marks, _homes_in(document.children))
+    _quote(Excerpts(document), marks, homes)
+    setter = _Setter(Numbering(document.children, prefix), homes)
+    return _title(document.title), list(setter.parts(document.children))
+
+
+def _quote(excerpts: Excerpts, marks: Sequence[Mark], homes: Mapping[Home, list[Mark]]) -> None:
+    spans = {mark: home.place for home in homes if isinstance(home, Math) for mark in homes[home]}
+    for mark in marks:
+        finding = mark.diagnostic.finding
+        if mark in spans:
+            mark.source = excerpts.of(finding, spans[mark])
+        elif mark.claim == " ".join(finding.source.split()):  # Nothing but its line is known of it.
+            mark.claim = excerpts.of(finding).text
+        if finding.fix and finding.fix.place.line == finding.line:
+            mark.replaced = excerpts.of(finding, finding.fix.place).text
 
 
 class _Setter:
-    def __init__(self, document: Document, marks: Sequence[Mark], prefix: str) -> None:
-        self.numbering, self.name_of = Numbering(document.children, prefix), cache(relative)
-        self.homes = homes_of(marks, _homes_in(document.children))
-        excerpts = Excerpts(document)
-        for mark in marks:
-            finding = mark.diagnostic.finding
-            if len(finding.source) >= len(mark.claim) and mark.claim == " ".join(finding.source.split()):
-                mark.claim = excerpts.of(finding)
-        for home, its_marks in self.homes.items():
-            for mark in its_marks:
-                mark.source = excerpts.of(mark.diagnostic.finding, home.place)
+    def __init__(self, numbering: Numbering, homes: Mapping[Home, list[Mark]]) -> None:
+        self.numbering, self.homes, self.name_of = numbering, homes, cache(relative)
 
     def parts(self, nodes: Sequence[Node]) -> Iterator[Part]:
         for table, run in groupby(nodes, lambda x: isinstance(x, Paragraph) and x.cell and x.cell[0]):

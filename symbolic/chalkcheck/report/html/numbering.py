@@ -7,7 +7,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from chalkcheck.read.source.tree import Block, Inline, Item, Kind, Math, Node, Paragraph, Section, Text
+from chalkcheck.read.source.tree import (
+    Block,
+    Inline,
+    Item,
+    Kind,
+    Look,
+    Math,
+    Node,
+    Paragraph,
+    Run,
+    Section,
+    Text,
+)
 from chalkcheck.report.html.tex import Line, atoms_of, lines_of, spelled
 
 _IN_FULL = {
@@ -68,7 +80,8 @@ class Numbering:
 
     def _target_of(self, node: Block | Section) -> Target:
         if isinstance(node, Section):
-            title = "".join(each.text if isinstance(each, Text) else "…" for each in node.title)
+            runs = (run for x in node.title for run in (x.printed if isinstance(x, Text) else [Run("…")]))
+            title = "".join(run.text for run in runs if Look.HIDDEN not in run.look).strip()
             return Target(next(self._anchors), f"“{title[:80]}”")
         name = node.name.removeprefix("my")
         noun = "proof" if name.startswith("proof") else _IN_FULL.get(name, name)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from math import inf
 
+from chalkcheck.check.findings import Finding
 from chalkcheck.files import relative
 from chalkcheck.read.source.tree import Comment, Math
 from chalkcheck.report.html.sheet import Mark
@@ -18,27 +19,33 @@ _MOST_TRIED = 50  # formulas of one line
 
 
 def homes_of(marks: Iterable[Mark], candidates: Iterable[Home]) -> dict[Home, list[Mark]]:
-    by_file: dict[str, list[Home]] = defaultdict(list)
+    formulas: dict[str, list[Math]] = defaultdict(list)
+    comments: dict[tuple[str, int, int], Comment] = {}
     name_of = cache(relative)
     for each in sorted(candidates, key=lambda each: _start(each.place)):
-        by_file[name_of(each.place.file)].append(each)
+        if isinstance(each, Math):
+            formulas[name_of(each.place.file)].append(each)
+        else:
+            comments[name_of(each.place.file), *_start(each.place)] = each
     homes: dict[Home, list[Mark]] = defaultdict(list)
     for mark in marks:
-        if home := _home(mark, by_file[mark.diagnostic.finding.file]):
+        finding = mark.diagnostic.finding
+        comment = comments.get((finding.file, finding.line, finding.column))
+        if home := comment or _formula_of(finding, formulas[finding.file]):
             homes[home].append(mark)
-    return homes
+    return dict(homes)
 
 
-def _home(mark: Mark, candidates: Sequence[Home]) -> Home | None:
-    """Of a formula that is no step only the line is known, so its text must tell."""
-    finding = mark.diagnostic.finding
-    after = bisect_right(candidates, (finding.line, finding.column or inf), key=lambda x: _start(x.place))
-    near = candidates[max(after - (1 if finding.column else _MOST_TRIED), 0) : after]
-    near = [each for each in near if finding.line <= each.place.end_line]
-    if finding.column:
-        return next(iter(near), None)
-    text = "".join(finding.claim.split())
-    return next((x for x in near if isinstance(x, Math) and text in "".join(x.text.split())), None)
+def _formula_of(finding: Finding, formulas: Sequence[Math]) -> Math | None:
+    """Of a regression in a formula that is no step only the line is known, so its text must tell."""
+    after = bisect_right(formulas, (finding.line, finding.column or inf), key=lambda x: _start(x.place))
+    near = formulas[max(after - (1 if finding.column else _MOST_TRIED), 0) : after]
+    text = "" if finding.column else "".join(finding.claim.split())
+    return next((x for x in near if finding.line <= x.place.end_line and _holds(x, text)), None)
+
+
+def _holds(math: Math, text: str) -> bool:
+    return not text or text in "".join(math.text.split())
 
 
 def signs_of(marks: Sequence[Mark], math: Math, atoms: Sequence[Atom]) -> list[int]:

@@ -31,6 +31,8 @@ from chalkcheck.script.load import Script
 from chalkcheck.terms import Term, conjuncts
 from chalkcheck.terms.printing import latex, sides
 
+_LEADS = {Kind.EXERCISE: "Show that", Kind.ERRATUM: "What does hold is that"}
+
 
 def set_script(script: Script, marks: Sequence[Mark], prefix: str) -> tuple[Markup, list[Part]]:
     """Its title and its parts. `prefix` begins each of its anchors."""
@@ -80,8 +82,7 @@ class _Setter:
                 case Citation(key, source):
                     yield self.display(key, f"cited: {source}")
                 case Disproof(key, because):
-                    yield self.sentence(Markup("This is false:"))
-                    yield self.display(key, because)
+                    yield self.disproof(key, because)
                 case Derivation():
                     yield from self.derivation(block)
                 case Instance(_, remark) if remark:
@@ -102,6 +103,14 @@ class _Setter:
         if len(chain.links) > 1:
             yield self.sentence(Markup("So {}.").format(self.claim(chain.key)), chain.key)
 
+    def disproof(self, key: str, because: str) -> Passage:
+        """The word is in the formula's own row, so that no filter parts them."""
+        claim = self.steps[key].claim
+        text = Markup('<b class="false">False:</b> {}').format(
+            "" if claim is None else formula(latex(claim), True)
+        )
+        return Passage("display", [self.row(text, keys=[key], remark=because)])
+
     def local(self, local: Local) -> Division:
         variables, conditions = _listed(local.variables), _listed(local.conditions)
         words = "Suppose {1}." if not variables else "Fix {0} with {1}." if conditions else "Fix {0}."
@@ -113,7 +122,9 @@ class _Setter:
         heading = self.row(Markup("<b>{}</b> ({})").format(theorem.kind.capitalize(), prose(theorem.name)))
         conclusion = self.display(theorem.conclusion.key, theorem.source and f"cited: {theorem.source}")
         self.sections += 1
-        parts = [*self.parts(theorem.setting), *self.tacit(theorem), conclusion]
+        parts = [*self.parts(theorem.setting), *self.tacit(theorem)]
+        lead = _LEADS.get(theorem.kind, "Then" if parts else "We have")
+        parts += [self.sentence(Markup(lead)), conclusion]
         yield Division("theorem", heading, parts, f"{self.prefix}-{self.sections}", prose(theorem.name))
         proof = list(self.parts(theorem.proof))
         proof += [self.sentence(prose(because))] if (because := theorem.conclusion.because) else []

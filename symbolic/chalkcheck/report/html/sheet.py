@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
+from chalkcheck.check.lock.marking import Marked
 from chalkcheck.check.review import Diagnostic
 from chalkcheck.messages import Message
 from chalkcheck.report.html.mathml import formula
 from chalkcheck.report.plain import is_news
+from chalkcheck.steps import Role, Verdict
 
 
 @dataclass(eq=False)
@@ -20,7 +22,15 @@ class Mark:
     number: int
     diagnostic: Diagnostic
     claim: str
-    source: str = ""  # what may be shown of its line
+    source: Marked | None = None  # what may be shown of its line, with a mark on its flaw
+    replaced: str = ""  # what its fix takes out
+
+    @property
+    def word(self) -> str:
+        finding = self.diagnostic.finding
+        if finding.role is Role.DISPROOF and finding.outcome.verdict is Verdict.PROVED:
+            return "disproved"
+        return "regression" if self.diagnostic.regression else finding.outcome.verdict
 
     @property
     def is_news(self) -> bool:

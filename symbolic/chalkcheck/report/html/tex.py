@@ -17,6 +17,7 @@ _RELATION = re.compile(
     r"|triangleq|to|iff|implies|(Long)?([lL]eft)?[rR]ightarrow|overset|stackrel)"
 )
 _AWAITS = re.compile(r"[-+_^:,(\[|/]|\\(not|[bB]igg?[lrm]?|middle|right|mathrel|mathbin|cdot|times|\{)")
+_GAPS = ("\\quad", "\\qquad")
 _SWITCHES = re.compile(r"\\(over|choose|atop|rm|bf|it|cal|sf|tt|(display|text|script)style)")
 
 
@@ -120,7 +121,8 @@ def lines_of(atoms: Sequence[Atom]) -> list[Line]:
             lines[-1].labels.append(spelled(cursor.argument()))
         elif atom.text == "\\tag":
             cursor.take("*")
-            lines[-1].tag = cursor.argument()
+            tag = cursor.argument()
+            lines[-1].tag = None if "\\theequation" in spelled(tag) else tag
         elif atom.text in ("\\intertext", "\\shortintertext"):
             lines += [Line([[Atom("\\text"), Atom("{", inside=cursor.argument())]], is_text=True), Line()]
         else:
@@ -160,16 +162,17 @@ def rows_in(environment: Atom) -> list[Atom]:
 
 
 def pieces(atoms: Sequence[Atom]) -> list[list[Atom]]:
-    """Browsers break no formula, so a long one is cut before some of its relations and summands."""
+    """Browsers break no formula, so a long one is cut at its gaps and before some of its signs."""
     if any(_SWITCHES.fullmatch(each.text) for each in atoms):
         return [list(atoms)]
     found: list[list[Atom]] = [[]]
     length, fences, brackets, before = 0, 0, 0, Atom("(")
     for atom in atoms:
-        is_seam = atom.is_relation or atom.text in ("+", "-", "\\quad", "\\qquad")
         is_long = length >= _SHORTEST_LINE * (3 if brackets > 0 else 1)
-        if is_seam and is_long and not (fences or before.is_relation or _AWAITS.fullmatch(before.text)):
-            found.append([Atom("{")])
+        is_sign = atom.is_relation or atom.text in ("+", "-")
+        is_seam = is_sign and is_long and not (before.is_relation or _AWAITS.fullmatch(before.text))
+        if not fences and (is_seam or (length and before.text in _GAPS and atom.text not in (" ", *_GAPS))):
+            found.append([Atom("{")] if is_seam else [])  # A sign keeps its spacing after an empty group.
             length = 0
         found[-1].append(atom)
         length += sum(each.text != " " for each in every([atom]))
