@@ -136,4 +136,4 @@ for (const mark of marks) {
   setOpen(mark, isOpen(mark));
 }
 const contents = document.querySelector("nav details");
-contents.open = getComputedStyle(contents.parentElement).position === "sticky";
+if (contents) contents.open = getComputedStyle(contents.parentElement).position === "sticky";

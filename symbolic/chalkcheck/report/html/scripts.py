@@ -31,6 +31,7 @@ from chalkcheck.script.load import Script
 from chalkcheck.terms import Term, conjuncts
 from chalkcheck.terms.printing import latex, sides
 
+_LONGEST_INLINE = 70  # characters of LaTeX
 _LEADS = {Kind.EXERCISE: "Show that", Kind.ERRATUM: "What does hold is that"}
 
 
@@ -73,10 +74,10 @@ class _Setter:
                 case Prose(parts):
                     yield self.sentence(_joined([self.phrase(each) for each in parts]))
                 case Assumption(keys):
-                    suppositions = Markup(", ").join(map(self.claim, keys))
-                    yield self.sentence(Markup("Suppose {}.").format(suppositions), *keys)
+                    yield from self.suppositions(keys)
                 case Definition(key, remark):
-                    yield self.sentence(Markup("Let {}. {}").format(self.claim(key), prose(remark)), key)
+                    words = Markup("Let {}, {}." if remark else "Let {}.")
+                    yield self.sentence(words.format(self.claim(key), prose(remark.rstrip("."))), key)
                 case Claim(key, because):
                     yield self.display(key, because)
                 case Citation(key, source):
@@ -86,18 +87,27 @@ class _Setter:
                 case Derivation():
                     yield from self.derivation(block)
                 case Instance(_, remark) if remark:
-                    yield self.sentence(prose(remark))
+                    yield self.sentence(Markup("<em>A case to keep in mind.</em> {}").format(prose(remark)))
                 case Local():
                     yield self.local(block)
                 case Theorem():
                     yield from self.theorem(block)
+
+    def suppositions(self, keys: Sequence[str]) -> Iterator[Passage]:
+        """The short ones in a sentence, and the long ones displayed."""
+        lengths = {key: len(latex(claim)) for key in keys if (claim := self.steps[key].claim) is not None}
+        short = [key for key in lengths if lengths[key] <= _LONGEST_INLINE]
+        long = [key for key in lengths if lengths[key] > _LONGEST_INLINE]
+        words = "Suppose that" if not short else "Suppose {}, and" if long else "Suppose {}."
+        yield self.sentence(Markup(words).format(Markup(", ").join(map(self.claim, short))), *short)
+        yield from (self.display(key, "") for key in long)
 
     def derivation(self, chain: Derivation) -> Iterator[Passage]:
         rows: list[Row] = []
         for link in chain.links:
             claim = self.steps[link.key].claim
             left, right = sides(claim) if claim is not None else ("", "")
-            cells = [formula("" if rows and right else left, True), self.signed("{}" + right, link.key, True)]
+            cells = [formula("" if rows and right else left, True), self.signed("{}", right, link.key, True)]
             rows.append(self.row(*cells, keys=[link.key], remark=link.because))
         yield Passage("display", rows)
         if len(chain.links) > 1:
@@ -150,14 +160,12 @@ class _Setter:
 
     def claim(self, key: str, displayed: bool = False) -> Markup:
         claim = self.steps[key].claim
-        return Markup() if claim is None else self.signed(latex(claim), key, displayed)
+        return Markup() if claim is None else self.signed(*sides(claim), key, displayed)
 
-    def signed(self, text: str, key: str, displayed: bool) -> Markup:
-        """The first relation stands for the step."""
-        atoms, mark = atoms_of(text), self.marks.get(key)
-        sign = next((each.start for each in atoms if each.is_relation), None)
-        signs = {sign: mark.number} if mark and sign is not None else {}
-        return typeset(atoms, Dialect(signs), displayed=displayed)
+    def signed(self, left: str, right: str, key: str, displayed: bool) -> Markup:
+        """The sign that `right` begins with stands for the step."""
+        signs = {len(left) + 1: self.marks[key].number} if key in self.marks else {}
+        return typeset(atoms_of(f"{left} {right}"), Dialect(signs), displayed=displayed)
 
     def sentence(self, text: Markup, *keys: str) -> Passage:
         return Passage("prose", [self.row(text, keys=keys)])
