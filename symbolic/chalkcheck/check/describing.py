@@ -46,6 +46,7 @@ class Describer:
             meaning=meaning,
             pin=pin,
             entry=self._entries.get(step.key),
+            column=place.column,
             span=replace(self._placed(step.place), source=""),
             flaw=self._placed(alarm.place) if alarm else None,
             fix=fix and replace(fix, place=self._placed(fix.place)),

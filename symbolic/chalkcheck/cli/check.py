@@ -55,7 +55,7 @@ def check(
     elif arguments.format == "html":
         from chalkcheck.report.html import html_report
 
-        print(html_report(reviewed))
+        print(html_report(reviewed, account.sources, workspace.settings.preamble))
     elif reviewed.diagnostics:
         print(text_report(reviewed, arguments.show, explain=arguments.explain, colour=wants_colour()))
     for error in reviewed.errors:

@@ -1,13 +1,13 @@
 """Printing the operators that bind a variable: sums, integrals, derivatives and limits."""
 
 from chalkcheck.terms.notation import ONE, TRUE, ZERO
-from chalkcheck.terms.opaque import spine, template_of
+from chalkcheck.terms.opaque import DENSE, spine, template_of
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.arithmetic import applied
 from chalkcheck.terms.printing.logic import ranging
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, script
 from chalkcheck.terms.sorts import Function
-from chalkcheck.terms.term import Term
+from chalkcheck.terms.term import Term, substitute, subterms, variable
 
 _SIGNS = {
     Op.SUM: r"\sum",
@@ -39,13 +39,17 @@ def _over_a_range(page: Page, term: Term) -> Print:
     sign, name = _SIGNS[term.op], inner.text(index)
     if low == ONE and term.spelling == "members":
         return _operator(inner, rf"{sign}_{{{name} \in {page.text(high)[1:-1]}}}", index, body)
+    restricted = term.op is Op.SUM and body.op is Op.IF and body.args[2] == ZERO
     if _unstated(low):
         limits = name if _unstated(high) else rf"{name} \le {page.raised(high)}"
-        if term.op is Op.SUM and _unstated(high) and body.op is Op.IF and body.args[2] == ZERO:
+        if restricted and _unstated(high):
             limits, body = f"{limits} : {inner.raised(body.args[0])}", body.args[1]
         return _operator(inner, f"{sign}_{script(limits)}", index, body)
-    if term.op in (Op.MAXIMUM, Op.MINIMUM):
-        sign += rf"_{{{page.raised(low)} \le {name} \le {page.raised(high)}}}"
+    span = rf"{page.raised(low)} \le {name} \le {page.raised(high)}"
+    if restricted:
+        sign, body = f"{sign}_{{{span} : {inner.raised(body.args[0])}}}", body.args[1]
+    elif term.op in (Op.MAXIMUM, Op.MINIMUM):
+        sign += f"_{{{span}}}"
     else:
         sign += f"_{{{name}={page.raised(low)}}}^{script(page.raised(high))}"
     return _operator(inner, sign, index, body)
@@ -61,7 +65,12 @@ def _series(page: Page, term: Term) -> Print:
 def _extremum(page: Page, term: Term) -> Print:
     inner, bound, body = page.enter(term.args[1])
     sign = "\\" + term.spelling if term.spelling in ("max", "min") else _SIGNS[term.op]
-    limits, rest = ranging(inner, bound, term.args[0](bound))
+    condition = term.args[0](bound)
+    for point in (x for x in subterms(body) if x.args[1:] == (bound,) and template_of(x.args[0]) == DENSE):
+        bound = variable(bound.name, point.sort)
+        condition, body = (substitute(each, {point: bound}) for each in (condition, body))
+        break
+    limits, rest = ranging(inner, bound, condition)
     if rest != TRUE:
         limits += f" : {inner.raised(rest)}"
     return _operator(inner, f"{sign}_{{{limits}}}", bound, body)
