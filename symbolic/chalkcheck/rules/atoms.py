@@ -9,7 +9,7 @@ from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
 SUMS = (r"\sum", r"\prod")
 COUNTERS = frozenset([*"ijklst", r"\ell", r"\tau"])
 _EXTREMA = ("min", "max", "sup", "inf", "argmin", "argmax")
-_FAMILIES = (COUNTERS, frozenset("fgh"), frozenset("xyz"), frozenset("uvw"), frozenset("mnk"))
+_FAMILIES = (COUNTERS, frozenset("fgh"), frozenset("xyz"), frozenset("uvw"))
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 

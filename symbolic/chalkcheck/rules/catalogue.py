@@ -24,7 +24,7 @@ def names(family: Family) -> tuple[str, ...]:
 
 @cache
 def rules(family: Family) -> dict[str, ModuleType]:
-    """By name, in the order in which they are tried: those that set `RANK` come later."""
+    """By name, in the order in which they are tried: by their `RANK`, which is 0 unless they set it."""
     found = {
         name: import_module(f"{__package__}.{family}.{name.replace('-', '_')}") for name in names(family)
     }

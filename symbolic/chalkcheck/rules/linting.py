@@ -99,7 +99,7 @@ def _ignoring(ignored: tuple[str, ...], step: Step) -> Step:
 
 
 def _rules_named(comment: Comment) -> list[str]:
-    named = comment.text.replace(",", " ").split() or [""]
+    named = comment.text.replace(",", " ").split()
     require_known(named, comment.place.file, comment.place.line)
     return named
 

@@ -152,7 +152,7 @@ def _with_room(fact: Term) -> Term:
     if fact.op is Op.EQ:
         return fact
     low, high = fact.args if fact.op in (Op.LE, Op.LT) else fact.args[::-1]
-    sides = (low, high + abs(high) / 8) if low.op not in ARITHMETIC else (low - abs(low) / 8, high)
+    sides = (low, high - abs(high) / 8) if low.op not in ARITHMETIC else (low + abs(low) / 8, high)
     return fact.with_args(*(sides if fact.op in (Op.LE, Op.LT) else sides[::-1]))
 
 

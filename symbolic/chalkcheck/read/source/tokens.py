@@ -94,6 +94,8 @@ def steering(comment: str, source: Source, start: int, project: Project) -> Iter
     if opening.lower() == "check:" and verb in VERBS:
         if verb == "assume" and not rest:
             raise refusal(place, "'check: assume' needs an assumption, as in 'check: assume x > 0'")
+        if verb == "ignore" and not rest:
+            raise refusal(place, "'check: ignore' needs a rule, as in 'check: ignore stray-symbol'")
         yield Token(COMMENT, source, *span)
         yield Token(verb, source, *span)
         yield from written(rest if verb == "assume" else rest.replace("%", r"\%"), Token("", source, *span))

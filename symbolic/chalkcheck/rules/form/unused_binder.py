@@ -9,8 +9,8 @@ The other letter must be free nowhere else in the formula. A constant summand is
 
 from collections.abc import Iterator
 
-from chalkcheck.read.formula.tex.atoms import Atom, walk
-from chalkcheck.rules.atoms import are_akin, binders_in, extent, free_in, is_garbled, letters_in
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk
+from chalkcheck.rules.atoms import COUNTERS, are_akin, binders_in, extent, free_in, is_garbled, letters_in
 from chalkcheck.rules.page import Flaw, Passage
 
 
@@ -29,7 +29,7 @@ def check(passage: Passage) -> Iterator[Flaw]:
             for atom in free
             if atom.text not in outside | conditions
             and are_akin(atom.text, binder.letter)
-            and _is_plain(atom)
+            and _could_range(atom, binder.body)
         }
         if len(others) == 1:
             (other,) = others
@@ -40,5 +40,8 @@ def check(passage: Passage) -> Iterator[Flaw]:
             yield Flaw(extent(binder.variables), message, other)
 
 
-def _is_plain(atom: Atom) -> bool:
-    return not atom.scripted
+def _could_range(atom: Atom, body: Atoms) -> bool:
+    """A t that is no script of a letter is rather a constant than an index."""
+    bearers = (each for each in walk(body) if each.kind == "letter" and each.text != "e")
+    is_a_script = any(atom is script for each in bearers for script in walk((*each.sub, *each.sup)))
+    return not atom.scripted and (is_a_script or atom.text not in COUNTERS)

@@ -1,7 +1,7 @@
 r"""A formula is offered as another form of the one before it, and is so only after one small edit.
 
 ```latex
-\[ 3z - 1 \le w \]
+We have \[ z \le \frac{w + 1}{3}. \]
 Equivalently,
 \[ w \ge 3z + 1. \]
 ```

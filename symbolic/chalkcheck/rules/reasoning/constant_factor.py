@@ -1,7 +1,7 @@
 r"""One side of a step is the same multiple of the other, whatever values the symbols have.
 
 ```latex
-\[ \frac{D^2}{2} \cdot \frac{G \sqrt{T}}{D} + \frac{3 D G}{4} \sqrt{T} = D G \sqrt{T} \]
+\[ \frac{T}{3 \sqrt{T}} + \frac{\sqrt{T}}{5} + \frac{\sqrt{T}}{4} = \sqrt{T} \]
 ```
 
 An inequality gets an alarm only if the multiple is on the wrong side of 1.

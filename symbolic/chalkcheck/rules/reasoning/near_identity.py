@@ -1,17 +1,17 @@
 r"""A step fails for made-up values, and after one small edit its sides agree for all of them.
 
 ```latex
-\[ \mathrm{KL}(p \| q) - (a - b) \mathrm{KL}(p \| q) = (1 - a - b) \mathrm{KL}(p \| q) \]
+\[ \operatorname{pen}(2 (a - b) + b) = \operatorname{pen}(2a + b) \]
 ```
 
-Notation that the checker cannot evaluate gets made-up values too, and the text's equations and bounds are
-taken to hold with equality. The edit is of a sign, number, exponent, index, bracket or transpose, or of a
-plain factor or term. What a hypothesis could explain is left alone: a mean that vanishes, or one symbol put
-for another.
+Notation that the checker cannot evaluate gets made-up values too. The text's equations and bounds are taken
+to hold with equality. The edit is of a sign, number, exponent, index, bracket, transpose or operation, or of
+a plain factor, term or symbol. What a hypothesis could explain is left alone: a mean that vanishes, or a
+symmetry of an unknown function.
 """
 
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from chalkcheck.check.notes.views import gist, outline
 from chalkcheck.read.formula import occurrences
@@ -20,7 +20,7 @@ from chalkcheck.rules.edits import Edit, edits
 from chalkcheck.rules.slips import ABSURD, Slip
 from chalkcheck.rules.tightness import Setting, failing, is_plain
 from chalkcheck.steps import Step
-from chalkcheck.terms import LIMITING, MOMENTS, OVER_A_RANGE, Op, SortError, Term, equal, subterms
+from chalkcheck.terms import INTEGER, LIMITING, MOMENTS, OVER_A_RANGE, Op, SortError, Term, equal, subterms
 
 RANK = 3
 _MOST_EDITS = 500
@@ -55,6 +55,8 @@ def _mends(edit: Edit, setting: Setting) -> bool:
 def _is_a_slip(edit: Edit) -> bool:
     """Is it an edit that no ordinary hypothesis would make for the author?"""
     claim = edit.around[0] if edit.around else edit.old
+    if _may_be_an_invariance(edit):
+        return False
     match edit.slip:
         case Slip.RELATION:
             return False
@@ -70,6 +72,17 @@ def _is_a_slip(edit: Edit) -> bool:
             is_limit = edit.around[-1].op in OVER_A_RANGE
             return (is_limit or not any_one) and not any(each.op is Op.SERIES for each in occurrences(claim))
     return True
+
+
+def _may_be_an_invariance(edit: Edit) -> bool:
+    """An unknown function may be even, and an argmin does not see a factor, a square or a constant term."""
+    path = (*edit.around, edit.old)
+    for at, (outer, inner) in enumerate(pairwise(path)):
+        is_an_argument = outer.op is Op.APPLY and inner is outer.args[1] and inner.sort != INTEGER
+        if is_an_argument or outer.op in (Op.SUPREMUM, Op.INFIMUM):
+            if edit.slip not in ABSURD or not any(each.op is Op.ADD for each in edit.around[at + 1 :]):
+                return edit.slip is not Slip.INDEX
+    return False
 
 
 def _moved(edit: Edit) -> list[Term]:

@@ -1,8 +1,8 @@
 r"""An inequality fails, and the other way round it follows from the text or from a theorem of the library.
 
 ```latex
-Suppose that $\|g\| \le G$ and $\eta > 0$. Then
-\[ D^2 + \eta^2 \|g\|^2 \ge D^2 + \eta^2 G^2. \]
+Suppose that $\operatorname{pen}(w) \le B$ and $\eta > 0$. Then
+\[ D + \eta \operatorname{pen}(w) \ge D + \eta B. \]
 ```
 
 A step that is just an earlier formula turned round gets no alarm: together they may be meant to give an

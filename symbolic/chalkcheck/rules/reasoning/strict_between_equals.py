@@ -15,7 +15,7 @@ from chalkcheck.rules.tightness import settings
 from chalkcheck.steps import Step
 from chalkcheck.terms import Op, equal
 
-RANK = 1
+RANK = -1
 
 
 def check(step: Step) -> Correction | None:
