@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -54,6 +55,7 @@ server = Server()
 def serve(*, run_scripts: bool) -> int:
     """Until the editor says "exit" or goes away. The result is the exit status that the protocol asks for."""
     server.run_scripts = run_scripts
+    sys.setswitchinterval(0.001)  # An early result passes through several threads while another reads on.
     gc.freeze()
     gc.set_threshold(5 * MOST_GARBAGE, 1, 1)
     server.start_io(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
