@@ -42,6 +42,7 @@ def course(editor):
 
 async def test_a_slip_in_the_unsaved_text_is_underlined_and_mended(course):
     name = "parts/one.tex"
+    (course.folder / "parts/.#one.tex").symlink_to("as Emacs leaves it")
     course.open(name)
     await course.shows(name)
     course.type(name, "+ 2 x", "- 2 x")

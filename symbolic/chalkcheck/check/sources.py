@@ -98,7 +98,7 @@ def _is_installed_software(folder: Path) -> bool:
 
 
 def _is_main_document(path: Path) -> bool:
-    if path.suffix.lower() != ".tex":
+    if path.suffix.lower() != ".tex" or not is_file(path):  # Emacs marks a file by a link that leads nowhere.
         return False
     with opened(path) as file:
         return bool(_MAIN_DOCUMENT.search(file.read(20_000)))

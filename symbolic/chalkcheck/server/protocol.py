@@ -1,6 +1,7 @@
 """The messages of the Language Server Protocol that the server heeds."""
 
 import gc
+import logging
 import os
 import sys
 from importlib.metadata import version
@@ -55,6 +56,7 @@ server = Server()
 def serve(*, run_scripts: bool) -> int:
     """Until the editor says "exit" or goes away. The result is the exit status that the protocol asks for."""
     server.run_scripts = run_scripts
+    logging.getLogger("pygls").addHandler(logging.NullHandler())  # It tells the editor of a bad message.
     sys.setswitchinterval(0.001)  # An early result passes through several threads while another reads on.
     gc.freeze()
     gc.set_threshold(5 * MOST_GARBAGE, 1, 1)
