@@ -114,9 +114,10 @@ def evenly(items: list) -> list:
 
 
 def lines_to_edit(steps: list[dict]) -> list[tuple[Path, int]]:
-    """Those of established steps that are alone on their lines, spread over the notes."""
+    """Those of established steps that are alone on their lines and have a sum on the right, at random."""
     established = (x for x in steps if x["verdict"] in ("proved", "conditional") and x["file"][-3:] != ".py")
     alone = [each for each in established if len(SIGN.findall(each["source"])) == 1]
+    alone = [each for each in alone if " + " in SIGN.split(each["source"])[1]]
     random.Random(0).shuffle(alone)
     return [(Path(step["file"]), step["line"]) for step in alone[:REPEATS]]
 
@@ -125,6 +126,12 @@ def with_a_term(text: str, line: int, term: str) -> str:
     """At the start of the right side."""
     lines = text.split("\n")
     lines[line - 1] = SIGN.sub(lambda sign: f"{sign[0]} {term}", lines[line - 1])
+    return "\n".join(lines)
+
+
+def with_a_minus(text: str, line: int) -> str:
+    lines = text.split("\n")
+    lines[line - 1] = " - ".join(lines[line - 1].rsplit(" + ", 1))
     return "\n".join(lines)
 
 
@@ -208,10 +215,14 @@ async def latencies(steps: list[dict]) -> None:
     async with editing() as editor:
         for file, line in lines_to_edit(steps):
             text = editor.open(file)
-            for kind, term in (("a wrong term", "7 +"), ("a stray bracket", "(")):
+            slips = {
+                "a wrong sign": with_a_minus(text, line),
+                "a stray bracket": with_a_term(text, line, "("),
+            }
+            for kind, slipped in slips.items():
                 await editor.rest()
                 beside, began = unit(), editor.now()
-                editor.show(file, with_a_term(text, line, term))
+                editor.show(file, slipped)
                 await editor.rest()
                 first = next((at for at, lines in editor.heard if line in lines), editor.heard[-1][0])
                 for what, at in (("its line", first), ("the whole course", editor.heard[-1][0])):
@@ -245,11 +256,10 @@ async def memory() -> None:
 
 
 def ring_identities() -> None:
-    """Both are warm, in this process, and each is given the claim as chalkcheck read it."""
+    """Both are warm. `decide` reads the LaTeX and asks a worker, while SymPy is given the terms."""
     import sympy
     from compare import in_sympy
 
-    from chalkcheck.check.settle import settle
     from chalkcheck.read.query import query_step
 
     pairs = []
@@ -261,13 +271,13 @@ def ring_identities() -> None:
             f"(a^2 + {k} b^2)(c^2 + {k} u^2) = (a c - {k} b u)^2 + {k} (a u + b c)^2",
             f"(x + y + {j} z)^2 = x^2 + y^2 + {j * j} z^2 + 2 x y + {2 * j} x z + {2 * j} y z",
         ):
-            step, began = query_step(claim, ()), time.process_time()
+            step, began = query_step(claim, ()), time.perf_counter()
             assert sympy.simplify(in_sympy(step.claim.args[0] - step.claim.args[1])) == 0
-            between = time.process_time()
-            assert settle(step).verdict == "proved"
-            pairs.append((between - began, time.process_time() - between))
+            between = time.perf_counter()
+            assert chalkcheck.decide(claim).verdict == "proved"
+            pairs.append((between - began, time.perf_counter() - between))
     theirs, ours = (statistics.median(each) for each in zip(*pairs[5:], strict=True))
-    print(f"ring identities, CPU: median {ours / theirs:.2f}× sympy.simplify ({1000 * ours:.1f} ms)")
+    print(f"ring identities, wall: median {ours / theirs:.2f}× sympy.simplify ({1000 * ours:.1f} ms)")
 
 
 def measure_the_course(parts: list[str], paths: list[str]) -> None:
