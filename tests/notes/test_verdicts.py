@@ -94,3 +94,13 @@ def test_a_fault_in_the_reader_costs_one_sentence(tmp_path, monkeypatch):
     assert (first.role, second.role) == (Role.UNREAD, Role.CLAIM)
     assert "chalkcheck failed" in first.remark
     assert judge(second).verdict is Verdict.OPEN
+
+
+@pytest.mark.parametrize(
+    ("said", "verdicts"), [("", ["open", "open"]), (r"Let $w^2 < v$.", ["proved", "proved"])]
+)
+def test_a_stepping_stone_is_checked_and_is_of_use_only_if_it_holds(tmp_path, said, verdicts):
+    (path := tmp_path / "notes.tex").write_text(
+        f"{said}\n% check: via w^2 \\le v\n\\[ w^2 + 1 \\le v + 1 \\]"
+    )
+    assert [each.outcome.verdict for each in results(path)] == verdicts

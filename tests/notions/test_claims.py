@@ -8,6 +8,7 @@ from chalkcheck.read.query import query_step
 from chalkcheck.report.notions import table
 
 NORMAL, EXPONENTIAL = r"X \sim N(\mu, \sigma^2)", r"X \sim \mathrm{Exp}(\lambda)"
+SHEAR = r"\begin{pmatrix} 1 & a \\ 0 & 1 \end{pmatrix}"
 FINITE = r"A \text{ is a finite set}", r"A \ne \emptyset"
 VECTORS = r"A \in \mathbb{R}^{n \times n}", r"x \in \mathbb{R}^n"
 
@@ -35,11 +36,9 @@ def test_the_docs_list_the_registry():
         (r"P(X < 1) = P(X \le 1)", r"X \sim \mathrm{Bin}(3, 1/2)"),
         (r"\sum_{a \in A} x_a \ge \max_{a \in A} x_a", *FINITE),
         (r"\nabla_x x^\top A x = 2 A x", *VECTORS),
-        (
-            r"\begin{pmatrix} 1 & a \\ 0 & 1 \end{pmatrix}^{-1} = \begin{pmatrix} 1 & a \\ 0 & 1 \end{pmatrix}",
-        ),
+        (rf"{SHEAR}^{{-1}} = {SHEAR}",),
         (r"H(X, Y) = H(X) + H(Y)",),
-        (r"I(X; Y \mid Z) \le I(X; Y)",),
+        (r"H(X) \le H(X \mid Y)",),
         (r"n \log n = O(n)", r"n \ge 2"),
         (r"2n + 1 \sim n",),
     ],

@@ -10,6 +10,7 @@ from chalkcheck.read.formula.syntax import propositions, tree
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.steps import Origin, Place, Reading, Role, Step
 from chalkcheck.terms import REAL, Op, Term, conjuncts, in_order, number, subterms, variable
+from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.sorts import dimensions
 
 
@@ -62,7 +63,11 @@ def _lengths(claim: Term, declared: set[str]) -> Iterator[Term]:
     for part in subterms(claim):
         if part.op in (Op.SUM, Op.PRODUCT):
             low, high, _ = part.args
-            if high.free and not low.free and declared.isdisjoint(each.name for each in high.free):
+            if (
+                high.free
+                and not (low.free or opaque(high))
+                and declared.isdisjoint(each.name for each in high.free)
+            ):
                 yield high >= (number(low.value - 1) if low.op is Op.NUMBER else low - 1)
 
 

@@ -5,20 +5,25 @@ from itertools import combinations, product
 
 from chalkcheck.notions.notion import Case, Kind, Known, Notion, expect
 from chalkcheck.terms import (
+    PROPOSITION,
+    RELATIONS,
     ZERO,
     Op,
     Term,
     add,
     all_of,
-    any_of,
     build,
     conjuncts,
     equal,
     in_order,
+    indicator,
     ln,
     probability,
     subterms,
+    variable,
 )
+from chalkcheck.terms.opaque import opaque
+from chalkcheck.terms.printing import latex
 
 Variables = frozenset[Term]
 _MOST_SETS = 10  # of variables, between which all relations are stated
@@ -58,13 +63,14 @@ def _for_bits(known: Known, uses: list[Term]) -> Case:
         events = (all_of(map(equal, variables, bits)) for bits in product((0, 1), repeat=len(variables)))
         return -add(build(Op.IF, p > 0, p * ln(p), ZERO) for p in map(probability, events))
 
+    step = (known.claim, *known.assumptions)
+    sides = (side for each in subterms(*step) if each.op in (*RELATIONS, Op.ADD) for side in each.args)
+    have_a_base = (each for each in sides if not each.random and each != ZERO and not opaque(each))
     variables = in_order({x for each in uses for x in each.args[1].args})
-    sides = (side for each in subterms(known.claim, *known.assumptions) for side in each.args)
-    expect(
-        not any(each.op in (Op.LN, Op.LOG) or (each.op is Op.NUMBER and each != ZERO) for each in sides)
-    )  # The base would matter.
-    bits = tuple(any_of([equal(x, 0), equal(x, 1)]) for x in variables)
-    return Case({each: entropy(each.args[1].args) for each in uses}, bits)
+    expect(next(have_a_base, None) is None and all(x.op is Op.VARIABLE for x in variables))
+    bits = {x: indicator(variable(f"A_{{{x.name}}}", PROPOSITION, random=True)) for x in variables}
+    described = tuple((latex(x), latex(bit)) for x, bit in bits.items())
+    return Case({each: entropy(each.args[1].args) for each in uses} | bits, described=described)
 
 
 ENTROPY = Notion(

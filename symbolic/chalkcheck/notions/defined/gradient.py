@@ -59,6 +59,8 @@ def hessian(f: Term, point: Term) -> Term:
 def _transposed(array: Term) -> Term:
     if not isinstance(array.sort, Array):
         return array
+    if array.op is Op.MATMUL:
+        return _transposed(array.args[1]) * _transposed(array.args[0])
     return array.args[0] if array.op is Op.TRANSPOSE else build(Op.TRANSPOSE, array)
 
 

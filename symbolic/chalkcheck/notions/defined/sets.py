@@ -14,6 +14,7 @@ from chalkcheck.terms import (
     all_of,
     between,
     bind,
+    conjuncts,
     equal,
     exists,
     fits,
@@ -21,6 +22,7 @@ from chalkcheck.terms import (
     fresh,
     implies,
     in_order,
+    subterms,
     variable,
     whole,
 )
@@ -58,11 +60,12 @@ def _counted(term: Term) -> Iterator[tuple[Term, Sort]]:
 
 def _membership(known: Known, uses: list[Term]) -> Iterator[Term]:
     """Sums run over the members, all of them."""
+    for count in (each for each in uses if template_of(each.args[0]) == _SIZE):
+        if count in subterms(known.claim) and (count >= 0) not in conjuncts(all_of(known.assumptions)):
+            known.presume(rf"{latex(count.args[1])} \text{{ is finite}}")
+        yield count >= 0
     for members, sort in dict.fromkeys(_counted(all_of([known.claim, *known.assumptions]))):
-        if (size(members) >= 0) not in known.assumptions:
-            known.presume(rf"{latex(members)} \text{{ is finite}}")
         k = fresh("k", [members], INTEGER)
-        yield size(members) >= 0
         yield forall(k, implies(between(1, k, size(members)), belongs(member(members, k, sort), members)))
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple, cast
 
+from chalkcheck.read.formula import indices
 from chalkcheck.read.formula.meaning.context import UNNAMED_SIZE
 from chalkcheck.terms import (
     INTEGER,
@@ -30,6 +31,8 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
+_LINEAR = (Op.VARIABLE, Op.ADD)
+
 
 @lru_cache(maxsize=4096)
 def variables(term: Term) -> tuple[Term, ...]:
@@ -52,11 +55,17 @@ def letters_of(*terms: Term) -> frozenset[Letter]:
     return frozenset(letter(each) for term in terms for each in variables(term))
 
 
+@lru_cache(maxsize=4096)
 def subjects_of(term: Term) -> frozenset[Letter]:
-    """What is said of xₜ is not said of t."""
+    """What is said of xₜ is not said of t. But n ≤ xₜ is said of n."""
     written = variables(term)
-    indexed = any(arity(each.sort) for each in written)
-    return frozenset(letter(each) for each in written if not (indexed and each.sort == INTEGER))
+    if not any(arity(each.sort) for each in written):
+        return letters_of(term)
+    bounded = {
+        x for side in term.args for x in (side, *side.args) if term.op in RELATIONS and side.op in _LINEAR
+    }
+    counters = {each for each in written if each.sort == INTEGER} - (bounded - set(indices(term)))
+    return frozenset(letter(each) for each in written if each not in counters)
 
 
 def stem(name: str) -> str:

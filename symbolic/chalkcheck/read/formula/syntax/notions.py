@@ -12,6 +12,7 @@ from chalkcheck.read.formula.tex.atoms import CURLY, ROUND, SQUARE, Atom, Atoms,
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms import REAL
+from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 _DRESSING = re.compile(r"\\(operatorname|math[a-z]+|text[a-z]*)|[\s{}]|\^.*")
 
@@ -63,9 +64,19 @@ def _are_variables(parser: Parser, parts: list[Atoms]) -> bool:
 
 
 def _listing(parser: Parser, atoms: Atoms) -> Node:
-    """In notes, H(XY) is the joint entropy."""
-    is_run = parser.grammar.notes and all(each.kind == "letter" for each in atoms)
-    return tree.Listing(tuple(map(parser.parse, [(x,) for x in atoms] if is_run else split(atoms, {","}))))
+    """In notes, H(XY) is the joint entropy, and Xⁿ is the first n of the Xᵢ."""
+    if not parser.grammar.notes:
+        return tree.Listing(parser.listed(atoms))
+    is_run = all(each.kind == "letter" for each in atoms)
+    items = map(parser.parse, [(each,) for each in atoms] if is_run else split(atoms, {","}))
+    return tree.Listing(tuple(map(_as_a_name, items)))
+
+
+def _as_a_name(item: Node) -> Node:
+    match item:
+        case tree.Power(tree.Symbol(name, subscripts, ()), last):
+            return tree.Symbol(name + SUPERSCRIPTED, (last, *subscripts))
+    return item
 
 
 def law(parser: Parser, atoms: Atoms) -> Node:
