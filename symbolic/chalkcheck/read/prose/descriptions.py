@@ -22,7 +22,9 @@ IMPLYING = Table(
         r"(mean|expectation|expected value) (zero|0)": ("mean $0$",),
         r"(mean|expectation|expected value) (one|1)": ("mean $1$",),
         r"variance (one|1)|unit[- ]variance": ("variance $1$",),
-        r"negative binomial|(sub-?)?gaussian(?! (kernel|elimination))|bernoulli|poisson": ("random",),
+        r"negative binomial|(sub-?)?gaussian(?! (kernel|elimination))|poisson": ("random",),
+        r"bernoulli(?= (random )?variables?)": ("random", r"in $\{0, 1\}$"),
+        r"bernoulli": ("random",),
     }
 )
 

@@ -248,7 +248,8 @@ class _Parser:
             stop = self.end_of_predicate(end) if words.at(phrases.QUALIFIER, end) else end
             if stop > end:
                 self.add(describe(words, subjects, end, stop, attributive=True), end, stop)
-        first = end if words.at(phrases.VERB_OF_PLACE, end) else words.at(phrases.COPULA, end)
+        called = start > 0 and words.at(phrases.CALLS, (start if attribute is None else attribute) - 1)
+        first = end if called or words.at(phrases.VERB_OF_PLACE, end) else words.at(phrases.COPULA, end)
         governed = attribute is None and start > self.run.start and words.at(phrases.GOVERNS, start - 1)
         governed = governed or self.run.act is Act.QUOTE
         if first and not (governed or words.at(phrases.NO_PREDICATE, first) or words.at(phrases.DENIAL, end)):

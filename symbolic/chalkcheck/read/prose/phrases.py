@@ -95,6 +95,7 @@ COPULA = phrase(
     r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )",
 )
 VERB_OF_PLACE = phrase(r"takes? values|lies?")
+CALLS = phrase(r"call(?= [^.]* (if|iff|when)( |$))")  # "we call f convex if" has no verb after f
 NO_PREDICATE = phrase(r"equal|given|defined|called|said|known|used|then|also called|what|as|that|\$(?! -)")
 QUALIFIER = phrase(r"with|having")  # after "a random variable X"
 WITHIN_A_PREDICATE = phrase(r"with|taking values|given|by|conditional\w* on|at")
