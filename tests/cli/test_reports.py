@@ -4,11 +4,12 @@ from dataclasses import replace
 from chalkcheck.check.findings import Account, Finding, Ground
 from chalkcheck.check.review import review
 from chalkcheck.messages import Message
+from chalkcheck.report.concise import concise_report
 from chalkcheck.report.github import github_report
 from chalkcheck.report.json import json_report
 from chalkcheck.report.markdown import markdown
 from chalkcheck.report.text import text_report
-from chalkcheck.steps import Example, Origin, Outcome, Role, Verdict
+from chalkcheck.steps import Example, Origin, Outcome, Place, Role, Verdict
 
 EXAMPLE = Example((("x", r"-\frac{1}{2}"),), (r"\frac{1}{4}", r"\frac{1}{2}"))
 REFUTED = Finding(
@@ -34,6 +35,19 @@ OPEN = replace(REFUTED, line=20, outcome=Outcome(Verdict.OPEN, "No proof was fou
 
 def reviewed(*findings, warnings=()):
     return review(Account(("notes.tex",), findings, warnings), None)
+
+
+def test_concise_has_one_line_for_each_thing_that_needs_attention():
+    flawed = Outcome(Verdict.SUSPECT, "A sign\ndangles.", rule="dangling-sign")
+    findings = (REFUTED, replace(OPEN, outcome=flawed, flaw=Place("notes.tex", 21, "", 7, 21, 8)), OPEN)
+    report = reviewed(*findings, warnings=(Message("it is empty", "a.md"),))
+    assert list(concise_report(report)) == [
+        "notes.tex:12:1: refuted: It fails at a point. Counterexample: x = -1/2; "
+        "the left side is 1/4, and the right side 1/2\n",
+        "notes.tex:21:7: dangling-sign: A sign\\ndangles.\n",
+        "a.md:1:1: warning: it is empty\n",
+    ]
+    assert "notes.tex:20:1: open: No proof was found.\n" in concise_report(report, [Verdict.OPEN])
 
 
 def test_text_shows_what_needs_attention_and_counts_the_rest():

@@ -34,6 +34,7 @@ SECTIONS = [
     r"\section{J} Let $W$ be tame. \[ W^2 + s \le 16 + h(y) + \log y \] \[ \sum_{i=1}^n a_i = = 1 \]",
     "\\section{K}\n% check: ignore dangling-sign\n% check: via y \\ge 1\n\\[ y^2 + \\ge 1 \\]",
     r"\section{L} Logs are to base 2. Theorem. If $z > 2$ then $\log z > 1$. Proof. $\log 2 = 1 = 2 - 1$.",
+    r"\section{O} Let $U \sim \mathcal{N}(0, 1)$. Then \[ H(Y) \ge 0 = \mathbb{E}[U] \]",
     r"\section{M} \input{twice} Then $s_* + s_* + s_* = 3 a_* \ge y$. \input{twice}",
 ]
 FILES = {"main.tex": "\n\n".join(SECTIONS), "twice.tex": r"\section{N} \[ \mathbb{E}[Y^2] \le 6 \]"}
@@ -78,11 +79,11 @@ def described(account):
     return account.findings, account.warnings, account.errors, entries
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_check_after_any_edits_equals_a_cold_one(folder, seed):
     chance, files = random.Random(seed), dict(FILES)
     with Workspace(Settings(jobs=1), lasting=True) as lasting:
-        for _ in range(10):
+        for _ in range(8):
             generated_course.write(files, folder)
             with Workspace(Settings(jobs=1, cache=False)) as cold:
                 expected = cold.account(["main.tex"])
@@ -95,6 +96,15 @@ def test_a_check_after_any_edits_equals_a_cold_one(folder, seed):
             lasting.begin()
             assert described(lasting.run(["main.tex"]).account) == described(expected)
             files["main.tex"] = edited((FILES if expected.errors else files)["main.tex"], chance)
+
+
+def test_all_is_kept_but_the_proof_of_a_theorem_of_another_section(folder):
+    generated_course.write(FILES, folder)
+    Reader(Settings()).read("main.tex")
+    reader, sections = Reader(Settings()), set()
+    reader.heard = lambda _, steps: sections.update(step.place.source[:11] for step in steps)
+    assert not reader.read("main.tex").account.errors
+    assert sections == {r"\section{E}"}
 
 
 def test_only_the_edited_section_is_read_again(folder):

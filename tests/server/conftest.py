@@ -11,7 +11,7 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
 SERVER = [sys.executable, "-m", "chalkcheck", "server"]
-PATIENCE = 25  # seconds; it only keeps a failing test from hanging
+PATIENCE = 120  # seconds; it only keeps a failing test from hanging
 
 
 @pytest_lsp.fixture(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from chalkcheck.check.lock.editions import Difference
+from chalkcheck.check.lock.editions import Difference, text_of
 from chalkcheck.check.lock.entries import Edition
 from chalkcheck.check.lock.lost_facts import has_lost_a_fact
 from chalkcheck.check.lock.pieces import Symbols
@@ -25,7 +25,8 @@ def answers_to(
     questions: Sequence[Question], edition: Edition, notes: Notes, scheduler: Scheduler
 ) -> Iterator[tuple[Question, bool]]:
     """The questions are about one document. One that the clock cuts short gets no answer."""
-    if not all(map(Difference(edition, edition).is_as_it_was, edition.files)):
+    is_as_read = all((text_of(x) or "").split() == text.split() for x, text in notes.document.texts.items())
+    if not (is_as_read and all(map(Difference(edition, edition).is_as_it_was, edition.files))):
         return  # It has been saved since it was checked.
     formulas, homes = list(tree.formulas(*notes.document.children)), homes_of_steps(notes)
     steps: dict[tree.Math, list[Step]] = {math: [] for math in formulas}

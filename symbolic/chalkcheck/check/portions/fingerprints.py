@@ -1,13 +1,15 @@
 """Names for the reader's objects that depend on their contents alone, and so hold from one run to another."""
 
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cache
 from hashlib import blake2b
 
+from chalkcheck.notions.registry import NOTIONS
 from chalkcheck.read.scope.facts import Fact, Frame
 from chalkcheck.read.scope.outline import Portion
 from chalkcheck.read.source import tree
@@ -47,6 +49,8 @@ class Names:
         self.things: dict[str, object] = {}
         self.of_id: dict[int, str] = {}
         self._digests: dict[int, tuple[object, str]] = {}  # The object is held, so that its id stays its own.
+        for number, notion in enumerate(NOTIONS):
+            self.learn(f"notion {number}", notion)
 
     def learn(self, name: str, thing: object) -> None:
         self.things[name], self.of_id[id(thing)] = thing, name
@@ -81,6 +85,8 @@ class Names:
 
     def _contents(self, value: object) -> str:
         kind: type = type(value)
+        if kind is not Term and not is_dataclass(kind):
+            return os.urandom(16).hex()  # Nothing can show that it is as it was.
         return kind.__name__ + self._written([getattr(value, name) for name in _parts_of(kind)])
 
 

@@ -16,6 +16,7 @@ from chalkcheck.check.portions.fingerprints import Names, fingerprint, inlines_o
 from chalkcheck.check.portions.flaws import KnownFlaws
 from chalkcheck.check.portions.packing import Packer, Unpacker
 from chalkcheck.check.shelves import Shelf
+from chalkcheck.notions.registry import NOTIONS
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.prose.clauses import Sentence
 from chalkcheck.read.scope.facts import Frame
@@ -113,7 +114,7 @@ class _RememberingWalk(Walk):
             key += "'"
         if key not in shelf.surveys:
             try:
-                unpacker = Unpacker(shelf.packed[key][0], [portion, *inlines_of(portion)].__getitem__)
+                unpacker = Unpacker(shelf.packed[key][0], _beneath(portion).__getitem__)
                 shelf.surveys[key] = unpacker.load()
             except _UNREADABLE:
                 shelf.packed.pop(key, None)
@@ -205,7 +206,9 @@ class _RememberingWalk(Walk):
         named = dict(islice(names.things.items(), known, None))
         references: dict[int, str | int] = {id(x): name for name, x in islice(names.things.items(), known)}
         reading = Packer(references | _positions(_parts_of(survey)))
-        with suppress(RecursionError):
+        with suppress(
+            pickle.PicklingError, AttributeError, RecursionError, TypeError
+        ):  # It is read each time.
             if theorems.isdisjoint(memory.resumed):  # Else it alters another section, and is always read.
                 reading.pack(
                     conditions, (Effects(self.ledger.entries, additions, state, memory.state), named)
@@ -226,9 +229,14 @@ class _RememberingWalk(Walk):
         if key in shelf.packed:
             packed = shelf.packed[key][0]
         else:
-            packed = Packer(_positions([survey.portion, *inlines_of(survey.portion)])).pack(survey)
+            packed = Packer(_positions(_beneath(survey.portion))).pack(survey)
         shelf.changed |= shelf.packed.get(key) != (packed, reading)
         shelf.packed[key] = packed, reading
+
+
+def _beneath(portion: Portion) -> list[object]:
+    """What its survey refers to, and does not hold."""
+    return [portion, *inlines_of(portion), *NOTIONS]
 
 
 def _parts_of(survey: Survey) -> list[object]:
