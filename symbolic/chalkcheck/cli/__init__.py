@@ -4,6 +4,7 @@ Every command is imported at every start, so each imports what is slow only when
 """
 
 import argparse
+import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -40,6 +41,8 @@ def main() -> int:
     except OutputError as error:
         complain(Message(error.text))
         return error.status
+    finally:
+        gc.freeze()  # Else Python would go through all that was read once more as it exits.
 
 
 def run(words: Sequence[str]) -> int:

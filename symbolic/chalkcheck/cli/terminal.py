@@ -18,7 +18,7 @@ _PATIENCE = 1.5  # seconds for which no progress is shown
 def prepare_process() -> None:
     guard_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # End the workers, as on Ctrl-C.
-    gc.set_threshold(1_000_000, 1, 1)  # Imports and reading make many objects that last, and few cycles.
+    gc.set_threshold(2_000_000, 1, 1)  # Imports and reading make many objects that last, and few cycles.
 
 
 def complain(message: Message) -> None:
