@@ -1,9 +1,11 @@
 """What a workspace keeps from one check to the next never changes a result."""
 
+import gc
 import pickle
 import random
 import re
 import threading
+import weakref
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,13 +33,27 @@ SECTIONS = [
     r"\section{G} Now \[ v^\top v + \mathbb{E}[Y^2] \ge \mathbb{E}[Y]^2 + h(c - 1) \]",
     r"\chapter{H} Suppose that $y \ge 2$ is large. \[ h(y) \le \log y + 3 \]",
     r"\section{I} We say that $Z$ is \emph{tame} if $|Z| \le 4$. Write $s = y + 2$.",
-    r"\section{J} Let $W$ be tame. \[ W^2 + s \le 16 + h(y) + \log y \] \[ \sum_{i=1}^n a_i = = 1 \]",
+    r"\section{J} Let $W$ be tame. \[ W^2 + s + g(2) \le 16 + h(y) + \log y \] \[ \sum_{i=1}^n a_i = = 1 \]",
     "\\section{K}\n% check: ignore dangling-sign\n% check: via y \\ge 1\n\\[ y^2 + \\ge 1 \\]",
     r"\section{L} Logs are to base 2. Theorem. If $z > 2$ then $\log z > 1$. Proof. $\log 2 = 1 = 2 - 1$.",
     r"\section{O} Let $U \sim \mathcal{N}(0, 1)$. Then \[ H(Y) \ge 0 = \mathbb{E}[U] \]",
     r"\section{M} \input{twice} Then $s_* + s_* + s_* = 3 a_* \ge y$. \input{twice}",
 ]
 FILES = {"main.tex": "\n\n".join(SECTIONS), "twice.tex": r"\section{N} \[ \mathbb{E}[Y^2] \le 6 \]"}
+# Each of these changes what a later or an earlier section finds, and moves nothing.
+FROM_AFAR = [
+    ("g(2) = 5", "g(2) = 6"),
+    ("u^2 + 1", "u^2 + 3"),
+    (r"[Y^2] \ge", r"[Y^2] \le"),
+    (r"\log y + 3", r"\log y + 4"),
+    ("c > 0", "c > 1"),
+    ("x > 1", "x > 2"),
+    (r"|Z| \le 4", r"|Z| \le 3"),
+    ("s = y + 2", "s = y + 5"),
+    (r"\|v\|^2 \ge 0", r"\|v\|^2 \ge \mathbb{E}[Y^2]"),
+    ("label{eq:five}", "label{eq:four}"),
+    (r"h(y) \le", r"s h(y) \le"),
+]
 
 
 def edited(text, chance):
@@ -70,6 +86,7 @@ class Pretence:
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CHALKCHECK_CACHE", str(tmp_path / "cache"))  # No other test may find these outcomes.
     monkeypatch.setattr("chalkcheck.check.scheduler.Workers", Pretence)
     return tmp_path
 
@@ -83,7 +100,7 @@ def described(account):
 def test_a_check_after_any_edits_equals_a_cold_one(folder, seed):
     chance, files = random.Random(seed), dict(FILES)
     with Workspace(Settings(jobs=1), lasting=True) as lasting:
-        for _ in range(8):
+        for afar in [*FROM_AFAR[seed::3], *[None] * 5]:
             generated_course.write(files, folder)
             with Workspace(Settings(jobs=1, cache=False)) as cold:
                 expected = cold.account(["main.tex"])
@@ -95,7 +112,9 @@ def test_a_check_after_any_edits_equals_a_cold_one(folder, seed):
                 lasting.account(["main.tex"])
             lasting.begin()
             assert described(lasting.run(["main.tex"]).account) == described(expected)
-            files["main.tex"] = edited((FILES if expected.errors else files)["main.tex"], chance)
+            text = (FILES if expected.errors else files)["main.tex"]
+            assert afar is None or afar[0] in text
+            files["main.tex"] = text.replace(*afar) if afar else edited(text, chance)
 
 
 def test_all_is_kept_but_the_proof_of_a_theorem_of_another_section(folder):
@@ -122,6 +141,18 @@ def test_only_the_edited_section_is_read_again(folder):
     Path("lectures/01.tex").write_text(text.replace("&= ", "&= 0 + ", 1))
     end = text[: text.index(r"\section{Choosing")].count("\n")
     assert {(file, line < end) for file, line in lines_read()} == {("lectures/01.tex", True)}
+
+
+def test_nothing_of_an_earlier_reading_is_held_on_to(folder):
+    readings = []
+    audience = Audience(watched={"a.tex": [1]}, read=lambda notes: readings.append(weakref.ref(notes)))
+    with Workspace(Settings(jobs=1), lasting=True) as workspace:
+        for count in range(20):
+            workspace.begin(audience)
+            with as_typed({Path("a.tex"): rf"\[ x + {count} \ge x \]"}):
+                workspace.account(["a.tex"])
+        gc.collect()
+        assert [each() is None for each in readings[:-2]] == [True] * 18
 
 
 def test_a_newer_edit_drops_the_steps_that_are_waiting_and_the_one_under_way(folder, monkeypatch):

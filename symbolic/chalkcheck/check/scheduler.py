@@ -115,7 +115,10 @@ class Scheduler:
         return future
 
     def _judge(self, step: Step, digest: str) -> Outcome:
+        dropped = False
+
         def is_dropped() -> bool:
+            nonlocal dropped
             with self._guard:
                 if dropped := digest not in self._wanted and time.monotonic() > self._began + _GRACE:
                     self._outcomes.pop(digest, None)
@@ -124,6 +127,9 @@ class Scheduler:
         outcome = outcome_of(anonymous(step), self._workers, self._seconds, is_dropped)
         if not outcome.interrupted:
             self._cache.put(digest, outcome)
+        with self._guard:
+            if not dropped:  # A future holds on to all who waited for it, with all that they had read.
+                self._outcomes[digest] = _known(outcome)
         return outcome
 
 
