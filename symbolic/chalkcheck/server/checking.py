@@ -1,6 +1,5 @@
 """Running the workspace for an editor, in the one thread that may change the working folder."""
 
-import gc
 import os
 import time
 from collections import defaultdict
@@ -25,10 +24,9 @@ from chalkcheck.check.workspace import Workspace
 from chalkcheck.files import as_typed, read_text, relative, stamps
 from chalkcheck.messages import InputError, Message
 from chalkcheck.read.notes import Notes
+from chalkcheck.server.housekeeping import Housekeeper
 from chalkcheck.server.marks import Mark, of_finding, of_message, of_step
 from chalkcheck.steps import ALARMS
-
-MOST_GARBAGE = 300_000  # objects
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,7 @@ class Listener(Protocol):
 class Checks:
     def __init__(self, listener: Listener) -> None:
         self._listener, self._workspace = listener, Workspace(Settings(), lasting=True)
+        self._housekeeper = Housekeeper()
         self._documents: dict[Path, Path] = {}  # the one that each file was last part of
         self._latest: tuple[Review, str] | None = None
 
@@ -99,8 +98,7 @@ class Checks:
             if self._latest and not is_script(document := self._latest[1]):
                 self._workspace.warm_up()
                 self._workspace.reader.notes_in(document)
-        if gc.get_count()[0] > MOST_GARBAGE:  # Now is a better time for that than the middle of a check.
-            gc.collect()
+        self._housekeeper.tidy()
 
     def accept(self, request: Request, line: int) -> None:
         """As `chalkcheck lock --accept` does, with the verdicts that the editor shows."""

@@ -1,6 +1,5 @@
 """The messages of the Language Server Protocol that the server heeds."""
 
-import gc
 import logging
 import os
 import sys
@@ -15,7 +14,6 @@ from chalkcheck.check.audience import Stale
 from chalkcheck.check.sources import is_script
 from chalkcheck.messages import InputError
 from chalkcheck.report.plain import harmless
-from chalkcheck.server.checking import MOST_GARBAGE
 from chalkcheck.server.desk import Desk
 from chalkcheck.server.fixes import ACCEPT, fixes
 from chalkcheck.server.hover import hover
@@ -58,8 +56,6 @@ def serve(*, run_scripts: bool) -> int:
     server.run_scripts = run_scripts
     logging.getLogger("pygls").addHandler(logging.NullHandler())  # It tells the editor of a bad message.
     sys.setswitchinterval(0.001)  # An early result passes through several threads while another reads on.
-    gc.freeze()
-    gc.set_threshold(5 * MOST_GARBAGE, 1, 1)
     server.start_io(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     return int(not server.was_shut_down)
 

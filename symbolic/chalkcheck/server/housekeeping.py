@@ -1,0 +1,30 @@
+"""Keeping the server's memory level, between checks and not in the middle of one."""
+
+import gc
+import sys
+
+_MOST_GARBAGE = 300_000  # objects
+_MOST_CHECKS = 40  # after which the formulas that were only half typed are forgotten
+
+
+class Housekeeper:
+    def __init__(self) -> None:
+        self._checks = 0
+        gc.freeze()
+        gc.set_threshold(5 * _MOST_GARBAGE, 1, 1)
+
+    def tidy(self) -> None:
+        self._checks += 1
+        if self._checks >= _MOST_CHECKS:
+            self._checks = 0
+            _clear_the_memos()
+        if not self._checks or gc.get_count()[0] > _MOST_GARBAGE:
+            gc.collect()
+
+
+def _clear_the_memos() -> None:
+    """Those that have a limit are of formulas and terms, and would take hours of typing to fill."""
+    modules = [module for name, module in sys.modules.copy().items() if name.startswith("chalkcheck.")]
+    for function in (each for module in modules for each in list(vars(module).values())):
+        if hasattr(type(function), "cache_info") and function.cache_info().maxsize:
+            function.cache_clear()
