@@ -1,6 +1,9 @@
 """Running the rules of reasoning on a step that was not proved."""
 
+from contextlib import suppress
 from dataclasses import replace
+from types import ModuleType
+from typing import cast
 
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.refute.describe import describe
@@ -9,6 +12,7 @@ from chalkcheck.rules.acceptance import objection
 from chalkcheck.rules.catalogue import rules
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.steps import COUNTEREXAMPLE, Outcome, Step, Verdict
+from chalkcheck.terms import SortError
 from chalkcheck.terms.printing import latex
 
 
@@ -19,12 +23,19 @@ def alarm(step: Step, *, early: bool = False) -> Outcome | None:
     """
     excuse = None
     for name, rule in rules("reasoning").items():
-        if early == getattr(rule, "BEFORE_THE_TEXT", False) and (correction := rule.check(step)):
+        if early == getattr(rule, "BEFORE_THE_TEXT", False) and (correction := _found_by(rule, step)):
             if (excuse := objection(name, correction, step)) is None:
                 return _suspect(name, correction, step)
             if name in step.reading.ignored:
                 break  # The author has seen this slip, which another rule would only find again.
     return excuse
+
+
+def _found_by(rule: ModuleType, step: Step) -> Correction | None:
+    """A rule tries terms that nobody wrote, and one whose parts do not fit is no correction."""
+    with suppress(SortError):
+        return cast(Correction | None, rule.check(step))
+    return None
 
 
 def refutation(step: Step, refuted: Outcome) -> Outcome:

@@ -14,6 +14,7 @@ from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.models import ARITHMETIC, Sample, Values, samples, solutions
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
+    INFINITE,
     INTEGER,
     REAL,
     ZERO,
@@ -72,6 +73,15 @@ class Setting:
         """The share of the samples in which the claim fails."""
         return sum(each.truth(self.claim) is False for each in self.samples) / len(self.samples)
 
+    def has_a_sure_event(self) -> bool:
+        """If made-up values make an event sure or impossible, they say nothing of its probability."""
+        events = (part.args[0] for part in subterms(self.claim) if part.op in (Op.INDICATOR, Op.IF))
+        return any(
+            len({truth for each in self.samples for truth in each.holds(~event) or ()}) == 1
+            for event in events
+            if event.random
+        )
+
     def holds_for_either_sign(self, claim: Term) -> bool:
         """|x| = x is no correction of |x| = −x."""
         if not any(part.op in _BY_CASES or part.spelling == "root" for part in occurrences(claim)):
@@ -113,7 +123,7 @@ def failing(step: Step) -> list[Setting]:
     likely = [each for each in settings(step) if len(each.strangers) <= 2 and each.samples]
     if any(each.is_tight(each.claim) for each in likely):
         return []
-    return [each for each in likely if each.failures()]
+    return [each for each in likely if each.failures() and not each.has_a_sure_event()]
 
 
 @lru_cache(maxsize=2)
@@ -175,7 +185,7 @@ def _instances(fact: Term, claim: Term) -> Iterator[Term]:
     while fact.op in (Op.FORALL, Op.IMPLIES):
         variable, fact = unbind(fact.args[0], [claim]) if fact.op is Op.FORALL else (None, fact.args[1])
         general.update([] if variable is None else [variable])
-    if fact.op not in COMPARISONS:
+    if fact.op not in COMPARISONS or any(side.sort == INFINITE for side in fact.args):
         return
     if not general:
         yield fact

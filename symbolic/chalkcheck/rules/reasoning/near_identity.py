@@ -25,6 +25,7 @@ from chalkcheck.terms import INTEGER, LIMITING, MOMENTS, OVER_A_RANGE, Op, SortE
 RANK = 3
 _MOST_EDITS = 500
 _SMALL = 14  # parts. A smaller claim may be an equation to solve, or say what a random variable is like
+_MOSTLY = 0.6  # of the samples, as whole numbers may agree by accident
 _JOINTS = (Op.ADD, Op.MUL, Op.DIV, Op.NEG, Op.SCALE)
 
 
@@ -107,39 +108,37 @@ def _is_idle(edit: Edit, mending: list[Edit]) -> bool:
 
 
 def _is_telling(edit: Edit, setting: Setting) -> bool:
+    """Is it more than a coincidence that the edit mends the step?"""
     claim, (left, right) = setting.claim, edit.claim.args
-    mended = setting.write(edit.claim)
-    copies = any(gist(each) == gist(mended) for each in setting.facts)
-    by_chance = edit.slip is not Slip.NUMBER and any(
-        each.random for each in occurrences(setting.write(edit.old) if edit.old.closed else edit.old)
-    )
     if outline(left) == outline(right):
-        return (
-            edit.slip in ABSURD
-            and not by_chance
-            and claim.op is Op.EQ
-            and claim.size >= _SMALL
-            and not setting.facts
-        )
-    if (
-        by_chance
-        and edit.slip is not Slip.TERM
-        and not copies
-        and (claim.size < _SMALL or len(setting.facts) > 1)
-    ):
+        is_long = claim.op is Op.EQ and claim.size >= _SMALL
+        return is_long and edit.slip in ABSURD and not (setting.facts or _is_by_chance(edit))
+    copies = any(gist(each) == gist(setting.write(edit.claim)) for each in setting.facts)
+    if (not copies and _may_tell_of_a_law(edit, setting)) or _may_be_another_case(edit, setting, copies):
         return False
-    loses_a_term = edit.slip is Slip.TERM and claim.op is not Op.EQ and edit.new.size > edit.old.size
-    is_another_case = copies or any(each.args[0] == claim.args[0] for each in setting.facts)
-    if (
-        is_another_case
-        and edit.slip not in ABSURD
-        and not (loses_a_term and all(x.op is not Op.EQ for x in setting.facts))
-    ):
-        return False
-    if edit.slip is Slip.SYMBOL and (
-        claim.op is not Op.EQ or setting.facts or setting.strangers - edit.old.free - edit.new.free
-    ):
-        return False
+    if edit.slip is Slip.SYMBOL:
+        others = setting.strangers - edit.old.free - edit.new.free
+        return claim.op is Op.EQ and not (setting.facts or others) and setting.failures() > _MOSTLY
     if claim.op is Op.EQ:
-        return setting.failures() > 0.6
+        return setting.failures() > _MOSTLY
     return edit.slip in (*ABSURD, Slip.INDEX) or setting.failures() == 1
+
+
+def _is_by_chance(edit: Edit) -> bool:
+    """Does it change a random thing, other than by a number or a term?"""
+    return edit.slip not in (Slip.NUMBER, Slip.TERM) and any(each.random for each in occurrences(edit.old))
+
+
+def _may_tell_of_a_law(edit: Edit, setting: Setting) -> bool:
+    """E[X²] = E[X] and E[−X] = E[X] are true of some variables."""
+    negates_a_mean = edit.slip is Slip.SIGN and edit.old.op in MOMENTS and len(edit.around) == 1
+    return _is_by_chance(edit) and (negates_a_mean or setting.claim.size < _SMALL or len(setting.facts) > 1)
+
+
+def _may_be_another_case(edit: Edit, setting: Setting, copies: bool) -> bool:
+    """A second formula for the same thing may have another factor or term, but a bound does not lose one."""
+    claim, facts = setting.claim, setting.facts
+    are_bounds = all(each.op is not Op.EQ for each in (claim, *facts))
+    if edit.slip in ABSURD or (edit.slip is Slip.TERM and are_bounds and edit.new.size > edit.old.size):
+        return False
+    return copies or any(each.args[0] == claim.args[0] for each in facts)

@@ -1,4 +1,4 @@
-r"""An inequality fails, and the other way round it follows from the text or from a theorem of the library.
+r"""An inequality fails, and the other way round it follows from a bound in the text, or from the theorem cited.
 
 ```latex
 Suppose that $\operatorname{pen}(w) \le B$ and $\eta > 0$. Then
@@ -16,7 +16,7 @@ from chalkcheck.check.notes.views import gist, written_out
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.tightness import Setting, settings
 from chalkcheck.steps import Step
-from chalkcheck.terms import Op, build
+from chalkcheck.terms import Op, build, equal
 
 RANK = 7
 _TURNED = {Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GE, Op.GT: Op.LE}
@@ -26,19 +26,25 @@ def check(step: Step) -> Correction | None:
     claim = step.claim
     if claim is None or claim.op not in _TURNED or not all(side.free for side in claim.args):
         return None
-    turned = replace(step, claim=(meant := build(_TURNED[claim.op], *claim.args)))
-    setting = next(filter(_looks_reversed, settings(step)), None)
-    view = written_out(step)
+    likely = (each for each in settings(step) if step.reading.theorems or _uses_a_bound(each))
+    if (setting := next(filter(_looks_reversed, likely), None)) is None:
+        return None
+    turned, view = replace(step, claim=(meant := build(_TURNED[claim.op], *claim.args))), written_out(step)
     said = [gist(each) for each in (*view.assumed, *(each.term for each in view.statements))]
-    if setting is None or gist(turned.sequent.claim) in said:
+    if gist(turned.sequent.claim) in said or gist(equal(*view.claim.args)) in said:
         return None
     attempts = Attempts(turned)
-    if not (proof := attempts.alone() or attempts.from_the_text() or attempts.by_theorems()):
+    proof = attempts.by_theorems() if step.reading.theorems else attempts.alone() or attempts.from_the_text()
+    if proof is None:
         return None
     correction = setting.slackened.correction("It fails, and the other way round it is proved.", meant, claim)
-    return replace(
-        correction, uses=tuple(key for key in proof.uses if any(x.key == key for x in step.premises))
-    )
+    keys = {premise.key for premise in step.premises}
+    return replace(correction, uses=tuple(key for key in proof.uses if key in keys))
+
+
+def _uses_a_bound(setting: Setting) -> bool:
+    bounded = any(fact.op is not Op.EQ for fact in setting.facts)
+    return bounded and len(setting.strangers) <= 1 and setting.is_tight(setting.claim)
 
 
 def _looks_reversed(setting: Setting) -> bool:

@@ -19,12 +19,12 @@ RANK = -1
 
 
 def check(step: Step) -> Correction | None:
-    for setting in settings(step)[:1]:
-        claim = setting.claim
-        if claim.op in (Op.LT, Op.GT) and all(side.free for side in claim.args):
-            same = equal(*claim.args)
-            if outline(claim.args[0]) != outline(claim.args[1]) and setting.always(same):
-                if find_proof(same, Grounds()):
-                    message = "The inequality is strict, but its sides are equal."
-                    return Correction(message, same, fails=setting.fails, is_a_misprint=True)
+    claim = step.claim
+    if claim is None or claim.op not in (Op.LT, Op.GT) or not all(side.free for side in claim.args):
+        return None
+    same, (left, right) = equal(*claim.args), claim.args
+    for setting in settings(step)[:1] if outline(left) != outline(right) else ():
+        if setting.always(same) and find_proof(same, Grounds()):
+            message = "The inequality is strict, but its sides are equal."
+            return Correction(message, same, fails=setting.fails, is_a_misprint=True)
     return None
