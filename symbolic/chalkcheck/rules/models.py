@@ -51,6 +51,10 @@ class Sample(Model):
     _asked: Term | None = None
     _known: dict[tuple[Term, int], Any] = field(default_factory=dict)
 
+    @property
+    def is_small(self) -> bool:
+        return self.seed % 3 == 0
+
     def truth(self, proposition: Term) -> bool | None:
         self.steps, self._asked = 0, proposition
         try:
@@ -112,7 +116,7 @@ class Sample(Model):
         if sort != REAL:
             return super()._made_up(symbol, sort, phase)
         wave = math.sin(phase)
-        if self.seed % 3 == 0 or (symbol.op is Op.VARIABLE and symbol.name in _FRACTIONS):
+        if self.is_small or (symbol.op is Op.VARIABLE and symbol.name in _FRACTIONS):
             return wave if self.signed else 0.5 + 0.45 * wave
         return 9 * wave if self.signed else math.exp(1.3 * wave + (self.seed % 3 == 2))
 

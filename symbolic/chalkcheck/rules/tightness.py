@@ -16,6 +16,7 @@ from chalkcheck.steps import Step
 from chalkcheck.terms import (
     INFINITE,
     INTEGER,
+    MOMENTS,
     REAL,
     ZERO,
     Op,
@@ -70,13 +71,16 @@ class Setting:
         return self.always(equal(*claim.args))
 
     def failures(self) -> float:
-        """The share of the samples in which the claim fails."""
-        return sum(each.truth(self.claim) is False for each in self.samples) / len(self.samples)
+        """The share of the samples in which the claim fails. It is 0 if a bound holds for small numbers."""
+        failed = [each for each in self.samples if each.truth(self.claim) is False]
+        is_excused = self.claim.op is not Op.EQ and not any(each.is_small for each in failed)
+        return 0 if is_excused else len(failed) / len(self.samples)
 
-    def has_a_sure_event(self) -> bool:
-        """If made-up values make an event sure or impossible, they say nothing of its probability."""
+    def is_degenerate(self) -> bool:
+        """Made-up values tell nothing if they make an event sure, or if a variable was read as a constant."""
         events = (part.args[0] for part in subterms(self.claim) if part.op in (Op.INDICATOR, Op.IF))
-        return any(
+        constant = (part for part in subterms(self.claim) if part.op in MOMENTS and not part.args[0].random)
+        return any(each.args[0].free for each in constant) or any(
             len({truth for each in self.samples for truth in each.holds(~event) or ()}) == 1
             for event in events
             if event.random
@@ -123,7 +127,7 @@ def failing(step: Step) -> list[Setting]:
     likely = [each for each in settings(step) if len(each.strangers) <= 2 and each.samples]
     if any(each.is_tight(each.claim) for each in likely):
         return []
-    return [each for each in likely if each.failures() and not each.has_a_sure_event()]
+    return [each for each in likely if each.failures() and not each.is_degenerate()]
 
 
 @lru_cache(maxsize=2)
@@ -133,6 +137,8 @@ def settings(step: Step) -> list[Setting]:
     claim, view, write = step.claim, written_out(step), cache(step.unfold)
     if not {claim.op, view.claim.op} <= {*COMPARISONS} or view.claim.size > _LARGEST or not claim.free:
         return []
+    if claim.op is Op.EQ and claim.args[0].op not in ARITHMETIC and claim.args[0] in subterms(claim.args[1]):
+        return []  # x = x/2 + y is an equation to solve.
     conditions = tuple(each for each in view.assumed if each.op in COMPARISONS[1:] and is_plain(*each.args))
     found = [
         Setting(claim, each, (), {}, conditions) for each in (_as_it_is, write)[: 1 + (claim != view.claim)]
@@ -144,7 +150,11 @@ def settings(step: Step) -> list[Setting]:
         *(x.term for x in (*view.statements, *view.laws)),
     )
     facts = [x for each in said if each is not None for x in _instances(each, view.claim)]
-    facts = [each for each in dict.fromkeys(facts) if each.op is Op.EQ or not _is_a_sign(each)][:_MOST_FACTS]
+    facts = [
+        each
+        for each in dict.fromkeys(facts)
+        if each.op is Op.EQ or not (claim.op is Op.EQ or _is_a_sign(each))
+    ][:_MOST_FACTS]
     equations = [each for each in facts if each.op is Op.EQ]
     choices = [[each] for each in facts] + [equations] + [[x, *equations] for x in facts if x.op is not Op.EQ]
     for chosen in choices:

@@ -25,7 +25,9 @@ def check(step: Step) -> Correction | None:
     claim, following = step.claim, step.reading.following
     if claim is None or following is None or not claim.op is following.op is Op.EQ:
         return None
-    for setting in (each for each in failing(step) if each.failures() > 0.6 and not each.strangers):
+    for setting in (
+        each for each in failing(step) if each.failures() > 0.6 and not (each.strangers or each.facts)
+    ):
         with suppress(SortError):
             ends = equal(claim.args[0], following.args[1])
             first, last = (direct := setting.write(ends)).args

@@ -56,7 +56,8 @@ def _mends(edit: Edit, setting: Setting) -> bool:
 def _is_a_slip(edit: Edit) -> bool:
     """Is it an edit that no ordinary hypothesis would make for the author?"""
     claim = edit.around[0] if edit.around else edit.old
-    if _may_be_an_invariance(edit):
+    in_an_event = any(each.op is Op.INDICATOR for each in edit.around)
+    if _may_be_an_invariance(edit) or (in_an_event and claim.op is not Op.EQ):
         return False
     match edit.slip:
         case Slip.RELATION:
@@ -139,6 +140,7 @@ def _may_be_another_case(edit: Edit, setting: Setting, copies: bool) -> bool:
     """A second formula for the same thing may have another factor or term, but a bound does not lose one."""
     claim, facts = setting.claim, setting.facts
     are_bounds = all(each.op is not Op.EQ for each in (claim, *facts))
-    if edit.slip in ABSURD or (edit.slip is Slip.TERM and are_bounds and edit.new.size > edit.old.size):
+    is_one_key = edit.slip in ABSURD and not (edit.slip is Slip.EXPONENT and edit.old.op in _JOINTS)
+    if is_one_key or (edit.slip is Slip.TERM and are_bounds and edit.new.size > edit.old.size):
         return False
     return copies or any(each.args[0] == claim.args[0] for each in facts)

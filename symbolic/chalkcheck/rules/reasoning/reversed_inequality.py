@@ -1,4 +1,4 @@
-r"""An inequality fails, and the other way round it follows from a bound in the text, or from the theorem cited.
+r"""An inequality fails, and its reverse follows from a bound in the text or from the theorem cited.
 
 ```latex
 Suppose that $\operatorname{pen}(w) \le B$ and $\eta > 0$. Then
