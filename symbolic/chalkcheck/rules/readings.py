@@ -14,6 +14,7 @@ from chalkcheck.terms import (
     INFINITE,
     INTEGER,
     LIMITING,
+    MOMENTS,
     ONE,
     REAL,
     RELATIONS,
@@ -46,7 +47,7 @@ def another_reading(step: Step, finding: Correction) -> Outcome | None:
     claim, facts = step.sequent.claim, finding.facts
     if not step.complete and may_be_rounded(claim):
         return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
-    if why := convention(claim) or (not step.complete and other_letters(step.claim)):
+    if why := convention(claim) or (not step.complete and (other_letters(step.claim) or _other_roles(step))):
         return Outcome(Verdict.OPEN, f"It fails as it was read, but {why}.")
     for other in step.reading.alternatives:
         with suppress(SortError):
@@ -190,6 +191,19 @@ def other_letters(claim: Term) -> str:
         part.op in (Op.EXP, Op.LN, Op.POW, Op.LIMIT) and part != exp(ONE) for part in subterms(claim)
     )
     return "$e$ may be a variable" if bare and claim.free and not analytic else ""
+
+
+def _other_roles(step: Step) -> str:
+    """A formula, or a definition that it uses, that may not be what it was taken for."""
+    assert step.claim is not None
+    left, *rest = step.claim.args or (step.claim,)
+    if step.claim.op is Op.EQ and left.op in (Op.VARIABLE, Op.APPLY) and left in subterms(*rest):
+        return "it may be an equation to solve"
+    defined = {symbol for symbol, _ in step.definitions}
+    operands = (part.args[0] for part in subterms(step.claim) if part.op in MOMENTS)
+    if any(each.free & defined and not step.unfold(each).random for each in operands):
+        return "what was read as the value of a random variable may be only one of its values"
+    return ""
 
 
 def _value(term: Term) -> Fraction:

@@ -16,7 +16,6 @@ from chalkcheck.steps import Step
 from chalkcheck.terms import (
     INFINITE,
     INTEGER,
-    MOMENTS,
     REAL,
     ZERO,
     Op,
@@ -77,10 +76,9 @@ class Setting:
         return 0 if is_excused else len(failed) / len(self.samples)
 
     def is_degenerate(self) -> bool:
-        """Made-up values tell nothing if they make an event sure, or if a variable was read as a constant."""
+        """If made-up values make an event sure or impossible, they say nothing of its probability."""
         events = (part.args[0] for part in subterms(self.claim) if part.op in (Op.INDICATOR, Op.IF))
-        constant = (part for part in subterms(self.claim) if part.op in MOMENTS and not part.args[0].random)
-        return any(each.args[0].free for each in constant) or any(
+        return any(
             len({truth for each in self.samples for truth in each.holds(~event) or ()}) == 1
             for event in events
             if event.random
@@ -137,8 +135,6 @@ def settings(step: Step) -> list[Setting]:
     claim, view, write = step.claim, written_out(step), cache(step.unfold)
     if not {claim.op, view.claim.op} <= {*COMPARISONS} or view.claim.size > _LARGEST or not claim.free:
         return []
-    if claim.op is Op.EQ and claim.args[0].op not in ARITHMETIC and claim.args[0] in subterms(claim.args[1]):
-        return []  # x = x/2 + y is an equation to solve.
     conditions = tuple(each for each in view.assumed if each.op in COMPARISONS[1:] and is_plain(*each.args))
     found = [
         Setting(claim, each, (), {}, conditions) for each in (_as_it_is, write)[: 1 + (claim != view.claim)]
