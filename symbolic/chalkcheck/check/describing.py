@@ -56,6 +56,7 @@ class Describer:
             meaning=meaning_of(step),
             pin=pin,
             entry=self._entries.get(step.key),
+            column=place.column,
             flaw=self._placed(alarm.place) if alarm else None,
             fix=fix and replace(fix, place=self._placed(fix.place)),
         )

@@ -47,7 +47,9 @@ def another_reading(step: Step, finding: Correction) -> Outcome | None:
     claim, facts = step.sequent.claim, finding.facts
     if not step.complete and may_be_rounded(claim):
         return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
-    if why := convention(claim) or (not step.complete and (other_letters(step.claim) or _other_roles(step))):
+    if why := convention(claim) or (
+        not step.complete and (other_letters(step.claim) or _other_roles(step, facts))
+    ):
         return Outcome(Verdict.OPEN, f"It fails as it was read, but {why}.")
     for other in step.reading.alternatives:
         with suppress(SortError):
@@ -193,12 +195,15 @@ def other_letters(claim: Term) -> str:
     return "$e$ may be a variable" if bare and claim.free and not analytic else ""
 
 
-def _other_roles(step: Step) -> str:
+def _other_roles(step: Step, facts: tuple[Term, ...]) -> str:
     """A formula, or a definition that it uses, that may not be what it was taken for."""
     assert step.claim is not None
     left, *rest = step.claim.args or (step.claim,)
     if step.claim.op is Op.EQ and left.op in (Op.VARIABLE, Op.APPLY) and left in subterms(*rest):
         return "it may be an equation to solve"
+    valued = (each.args[0] for each in (step.claim, *facts) if each.op is Op.EQ and not each.args[1].free)
+    if step.claim.op is Op.EQ and left.free and not rest[0].free and list(valued).count(left) > 1:
+        return "it may give the value in another example"
     defined = {symbol for symbol, _ in step.definitions}
     operands = (part.args[0] for part in subterms(step.claim) if part.op in MOMENTS)
     if any(each.free & defined and not step.unfold(each).random for each in operands):
