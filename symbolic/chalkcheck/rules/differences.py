@@ -20,7 +20,6 @@ class Difference:
     new: Atoms
     span: tuple[int, int]  # of `new`, or of the atom beside it if it is empty
     script: str  # "^" or "_", if it lies in one
-    bearer: tuple[Atom, Atom] | None  # the smallest atom around it, in each row
 
     @property
     def slip(self) -> Slip | None:
@@ -50,11 +49,9 @@ class Difference:
         return written(self.old) if plain and len(written(self.old)) == 1 else None
 
 
-def differences(
-    old: Atoms, new: Atoms, script: str = "", bearer: tuple[Atom, Atom] | None = None
-) -> Iterator[Difference]:
+def differences(old: Atoms, new: Atoms, script: str = "", around: Atoms = ()) -> Iterator[Difference]:
     if max(len(old), len(new)) > _LONGEST:
-        yield Difference(old, new, extent(new), script, bearer)
+        yield Difference(old, new, extent(new), script)
         return
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if kind == "equal":
@@ -62,22 +59,21 @@ def differences(
         pairs = list(zip(old[a:b], new[c:d], strict=False))
         if b - a == d - c and any(_same_frame(*pair) for pair in pairs):
             for pair in pairs:
-                yield from _within(*pair, script, bearer)
+                yield from _within(*pair, script)
             continue
         while a < b and c < d and _same_frame(old[a], new[c]):
-            yield from _within(old[a], new[c], script, bearer)
+            yield from _within(old[a], new[c], script)
             a, c = a + 1, c + 1
         while a < b and c < d and _same_frame(old[b - 1], new[d - 1]):
-            yield from _within(old[b - 1], new[d - 1], script, bearer)
+            yield from _within(old[b - 1], new[d - 1], script)
             b, d = b - 1, d - 1
         if a < b or c < d:
-            beside = new[c:d] or new[max(c - 1, 0) : max(c, 1)] or (bearer or ())[1:]
+            beside = new[c:d] or new[max(c - 1, 0) : max(c, 1)] or around
             yield Difference(
                 old[a:b],
                 new[c:d],
                 extent(beside) if any(each.end for each in beside) else extent(new),
                 script,
-                bearer,
             )
 
 
@@ -91,11 +87,11 @@ def _same_frame(old: Atom, new: Atom) -> bool:
     return (old.kind, old.text, len(old.parts)) == (new.kind, new.text, len(new.parts))
 
 
-def _within(old: Atom, new: Atom, script: str, bearer: tuple[Atom, Atom] | None) -> Iterator[Difference]:
+def _within(old: Atom, new: Atom, script: str) -> Iterator[Difference]:
     if not _same_frame(old, new):
-        yield Difference((old,), (new,), extent([new]), script, bearer)
+        yield Difference((old,), (new,), extent([new]), script)
         return
     for before, after in zip(old.parts, new.parts, strict=True):
-        yield from differences(before, after, script, (old, new))
-    yield from differences(old.sub, new.sub, "_", (old, new))
-    yield from differences(old.sup, new.sup, "_" if old.kind == "sign" else "^", (old, new))
+        yield from differences(before, after, script, (new,))
+    yield from differences(old.sub, new.sub, "_", (new,))
+    yield from differences(old.sup, new.sup, "_" if old.kind == "sign" else "^", (new,))

@@ -101,7 +101,7 @@ class Setting:
     def correction(self, message: str, claim: Term | None, *parts: Term) -> Correction:
         """The `parts` are those that are at fault."""
         given = " and ".join(f"${latex(each)}$" for each in self.facts[:2])
-        reason = f"{message} This takes {given} from the text." if given else message
+        reason = f"{message} It is taken to use {given}." if given else message
         letters = frozenset(each.name for part in parts for each in variables(part))
         return Correction(reason, claim, letters=letters, fails=self.fails)
 

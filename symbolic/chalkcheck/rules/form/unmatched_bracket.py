@@ -28,7 +28,8 @@ def check(passage: Passage) -> Iterator[Flaw]:
         return
     if excess * _excess(passage, words=True) > 0 and (bracket := _culprit(_brackets(passage), excess)):
         fault = "is never closed" if bracket.text in _CLOSERS else "closes nothing"
-        counts = f"{abs(excess)} more {'opening' if excess > 0 else 'closing'}"
+        more, fewer = ("opening", "closing") if excess > 0 else ("closing", "opening")
+        counts = f"{abs(excess)} more {more} than {fewer} brackets"
         yield Flaw((bracket.start, bracket.end), f"This '{bracket.text}' {fault}: the formula has {counts}.")
 
 

@@ -38,7 +38,7 @@ def check(step: Step) -> Correction | None:
     for setting in settings:
         mending = [edit for edit in slips if _mends(edit, setting)]
         for edit in (each for each in mending if _is_telling(each, setting) and not _is_idle(each, mending)):
-            message = f"It fails for made-up values, and its sides agree once one {edit.slip} is changed."
+            message = f"It fails for sample values, and its sides agree once one {edit.slip} is changed."
             is_a_mark = edit.slip in (Slip.NUMBER, Slip.EXPONENT, Slip.INDEX) and len(edit.around) > 1
             return setting.correction(
                 message, edit.claim, edit.around[-1] if is_a_mark else edit.old, edit.new
