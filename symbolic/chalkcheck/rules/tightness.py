@@ -14,6 +14,7 @@ from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.models import ARITHMETIC, Sample, Values, samples, solutions
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
+    INFINITE,
     INTEGER,
     REAL,
     ZERO,
@@ -69,8 +70,19 @@ class Setting:
         return self.always(equal(*claim.args))
 
     def failures(self) -> float:
-        """The share of the samples in which the claim fails."""
-        return sum(each.truth(self.claim) is False for each in self.samples) / len(self.samples)
+        """The share of the samples in which the claim fails. It is 0 if a bound holds for small numbers."""
+        failed = [each for each in self.samples if each.truth(self.claim) is False]
+        is_excused = self.claim.op is not Op.EQ and not any(each.is_small for each in failed)
+        return 0 if is_excused else len(failed) / len(self.samples)
+
+    def is_degenerate(self) -> bool:
+        """If made-up values make an event sure or impossible, they say nothing of its probability."""
+        events = (part.args[0] for part in subterms(self.claim) if part.op in (Op.INDICATOR, Op.IF))
+        return any(
+            len({truth for each in self.samples for truth in each.holds(~event) or ()}) == 1
+            for event in events
+            if event.random
+        )
 
     def holds_for_either_sign(self, claim: Term) -> bool:
         """|x| = x is no correction of |x| = −x."""
@@ -89,7 +101,7 @@ class Setting:
     def correction(self, message: str, claim: Term | None, *parts: Term) -> Correction:
         """The `parts` are those that are at fault."""
         given = " and ".join(f"${latex(each)}$" for each in self.facts[:2])
-        reason = f"{message} This takes {given} from the text." if given else message
+        reason = f"{message} It is taken to use {given}." if given else message
         letters = frozenset(each.name for part in parts for each in variables(part))
         return Correction(reason, claim, letters=letters, fails=self.fails)
 
@@ -113,7 +125,7 @@ def failing(step: Step) -> list[Setting]:
     likely = [each for each in settings(step) if len(each.strangers) <= 2 and each.samples]
     if any(each.is_tight(each.claim) for each in likely):
         return []
-    return [each for each in likely if each.failures()]
+    return [each for each in likely if each.failures() and not each.is_degenerate()]
 
 
 @lru_cache(maxsize=2)
@@ -134,7 +146,11 @@ def settings(step: Step) -> list[Setting]:
         *(x.term for x in (*view.statements, *view.laws)),
     )
     facts = [x for each in said if each is not None for x in _instances(each, view.claim)]
-    facts = [each for each in dict.fromkeys(facts) if each.op is Op.EQ or not _is_a_sign(each)][:_MOST_FACTS]
+    facts = [
+        each
+        for each in dict.fromkeys(facts)
+        if each.op is Op.EQ or not (claim.op is Op.EQ or _is_a_sign(each))
+    ][:_MOST_FACTS]
     equations = [each for each in facts if each.op is Op.EQ]
     choices = [[each] for each in facts] + [equations] + [[x, *equations] for x in facts if x.op is not Op.EQ]
     for chosen in choices:
@@ -175,7 +191,7 @@ def _instances(fact: Term, claim: Term) -> Iterator[Term]:
     while fact.op in (Op.FORALL, Op.IMPLIES):
         variable, fact = unbind(fact.args[0], [claim]) if fact.op is Op.FORALL else (None, fact.args[1])
         general.update([] if variable is None else [variable])
-    if fact.op not in COMPARISONS:
+    if fact.op not in COMPARISONS or any(side.sort == INFINITE for side in fact.args):
         return
     if not general:
         yield fact
