@@ -20,6 +20,7 @@ from pathlib import Path
 from chalkcheck.check.pool import Interrupted, Workers
 from chalkcheck.read.query import query_step
 from chalkcheck.terms import INTEGER, REAL, RELATIONS, Op, rational, unbind
+from chalkcheck.terms.operators import OPERATORS
 
 CASES = Path(__file__).parent / "cases"
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "conditional"}
@@ -40,7 +41,7 @@ def by_chalkcheck(step):
 def in_sympy(term):
     import sympy
 
-    named = {op: getattr(sympy, op.replace("arc", "a").replace("ar", "a"), None) for op in Op}
+    named = {op: getattr(sympy, op.replace("arc", "a").replace("ar", "a"), None) for op in OPERATORS.values()}
     named |= {
         op: getattr(sympy, op.title())
         for op in (*RELATIONS, Op.ABS, Op.MIN, Op.MAX, Op.POW, Op.AND, Op.OR, Op.NOT)

@@ -82,6 +82,7 @@ class Offer:
     near: bool = True  # it was said in this section, or is cited
     stated: bool = False  # it is a definition or a hypothesis
     on_trust: bool = True  # else it is of use only if its sources are established, as a proof's lines are
+    cited: bool = False  # the author points to it
 
 
 @dataclass(frozen=True)

@@ -140,4 +140,4 @@ def test_a_term_comes_back_with_its_sorts_and_spellings():
 
 def test_a_term_with_wrong_sorts_is_not_rebuilt():
     with pytest.raises(SortError):
-        decoded([Op.EXP.value, 0, "", encoded(variable("x") > 0)])
+        decoded([str(Op.EXP), 0, "", encoded(variable("x") > 0)])

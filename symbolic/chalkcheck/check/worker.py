@@ -34,13 +34,14 @@ def received(pipe: IO[bytes]) -> Iterator[bytes]:
 def serve(function_name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
     sys.setrecursionlimit(4000)
-    gc.set_threshold(50_000)  # A search makes many small objects, and few cycles.
+    gc.set_threshold(300_000)  # A search makes many small objects, and few cycles.
     incoming, outgoing = _take_pipes()
     outgoing.write(b"\n" + GREETING)
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     with suppress(Exception):  # Import ahead of the first request, whose reply will tell of any failure.
         pkgutil.resolve_name(function_name)
+    gc.freeze()  # What was imported lasts.
     send(outgoing, pickle.dumps(os.getpid()))
     while True:
         send(outgoing, _answer(function_name, requests.get()))

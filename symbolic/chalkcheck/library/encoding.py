@@ -36,7 +36,7 @@ def encoded(term: Term) -> list[Any]:
     else:
         data = _encoded_sort(term.data) if isinstance(term.data, Array) else term.data
     parts = unbind(term) if term.op is Op.LAMBDA else term.args
-    return [term.op.value, data, term.spelling, *map(encoded, parts)]
+    return [str(term.op), data, term.spelling, *map(encoded, parts)]
 
 
 def decoded(code: list[Any]) -> Term:

@@ -45,10 +45,11 @@ def instances(
         return []
     parts = [each for each in subterms(claim, *leaps) if each.args][::-1]
     shapes, found = set(map(shape, parts)), dict[Term, Instance]()
+    operators = {each.op for each in parts}
     for entry in theorems().values():
         is_named = any(name.lower() in entry.title.lower() for name in names)
         marks, conditions, conclusions = _marked(entry)
-        for conclusion in conclusions:
+        for conclusion in (each for each in conclusions if is_named or _operators(each) <= operators):
             for values in islice(_fits(conditions, conclusion, parts, facts, is_named), _MOST_FITS):
                 said = [attempt(substitute, each, values) for each in (conclusion, *conditions)]
                 statement, *asked = (
@@ -90,6 +91,12 @@ def _marked(entry: Entry) -> tuple[dict[Term, Term], list[Term], list[Term]]:
         for terms in (entry.sequent.assumptions, [entry.sequent.claim])
     )
     return {new: old for old, new in marks.items()}, conditions, conclusions
+
+
+@cache
+def _operators(conclusion: Term) -> set[Op]:
+    """Those of its parts that no value of its symbols takes away."""
+    return {each.op for each in _things(conclusion) if each.op is not Op.APPLY}
 
 
 def _things(statement: Term) -> list[Term]:

@@ -228,7 +228,7 @@ def _matches(
         for trigger in among:
             if (trigger.free & unknowns) - found.keys():
                 for target in where:
-                    context.search.spend(0.002)
+                    context.search.spend(0.02 if target.op is trigger.op else 0.002)
                     more = match(trigger, target, unknowns, found) if target.op is trigger.op else None
                     if more is not None:
                         yield from extend(more, [*triggers, *conditions], known)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ParamSpec, TypeAlias, TypeVar
 
@@ -34,9 +33,10 @@ def attempt(
     move: Callable[Arguments, Value], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Value | None:
     """The move's result, or None if it gets stuck or the kernel refuses it."""
-    with suppress(Stuck, Refusal, SortError):
+    try:
         return move(*args, **kwargs)
-    return None
+    except (Stuck, Refusal, SortError):
+        return None
 
 
 def require(condition: object) -> None:

@@ -44,7 +44,7 @@ class Term:
     __match_args__ = ("op", "args")
     __slots__ = (
         *("op", "args", "data", "sort", "random", "spelling"),
-        *("size", "order", "_variables", "_loose", "_plain", "_hash", "__weakref__"),
+        *("size", "order", "free", "_variables", "_loose", "_plain", "_hash", "__weakref__"),
     )
 
     op: Op
@@ -55,15 +55,11 @@ class Term:
     spelling: str
     size: int
     order: Order  # a sort key with parts before wholes, and then as in a dictionary
-    _variables: frozenset[Term]
+    free: frozenset[Term]  # the free variables, those in the sizes of arrays among them
+    _variables: frozenset[Term]  # the same, but for a variable itself
     _loose: int  # how many enclosing binders it refers to
     _plain: Term | None  # the same term with no spelling, if that is another object
     _hash: int
-
-    @property
-    def free(self) -> frozenset[Term]:
-        """The free variables, those in the sizes of arrays among them."""
-        return self._variables | {self} if self.op is Op.VARIABLE else self._variables
 
     @property
     def closed(self) -> bool:
@@ -187,6 +183,9 @@ class Term:
 
 
 _terms: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+# What `build` has made of late. Each is kept with its arguments, so that their identities are not used again.
+_recent: dict[tuple[object, ...], tuple[Term, tuple[Term, ...]]] = {}
+_MOST_RECENT = 30_000
 _NOTHING: frozenset[Term] = frozenset()
 _SLOTS = [getattr(Term, name).__set__ for name in Term.__slots__[:-1]]
 
@@ -219,10 +218,12 @@ def _intern(op: Op, args: tuple[Term, ...], data: Data, sort: Sort, random: bool
     code = hash((_digest(op), _digest(str(sort)), stamp, random, *[arg._hash for arg in args]))
     twin = None if plain else _intern(op, tuple(arg._unspelled() for arg in args), data, sort, random, "")
     order = (size, data if op is Op.VARIABLE else "", op, tuple(arg.order for arg in args), code)
-    values = (op, args, data, sort, random, spelling, size, order, variables, loose, twin, code)
+    values = (op, args, data, sort, random, spelling, size, order, variables, variables, loose, twin, code)
     term = object.__new__(Term)
     for fill, value in zip(_SLOTS, values, strict=True):
         fill(term, value)
+    if op is Op.VARIABLE:
+        object.__setattr__(term, "free", variables | {term})
     return _terms.setdefault(key, term)
 
 
@@ -232,6 +233,7 @@ def variable(name: str, sort: Sort = REAL, *, random: bool = False) -> Term:
     return _checked(Op.VARIABLE, (), name, sort, random, "")
 
 
+@lru_cache(maxsize=1024, typed=True)
 def number(value: int | Fraction, spelling: str = "") -> Term:
     if not isinstance(value, int | Fraction):
         raise SortError(f"{value!r} is not an exact number")
@@ -247,6 +249,15 @@ def as_term(operand: Operand) -> Term:
 def build(op: Op, *operands: Operand, data: Data = 0, spelling: str = "") -> Term:
     """Apply an operator. A lambda that meets its argument is reduced at once."""
     args = tuple(map(as_term, operands))
+    key = (op, data, spelling, *map(id, args))
+    if (known := _recent.get(key)) is None:
+        if len(_recent) > _MOST_RECENT:
+            _recent.clear()
+        known = _recent[key] = _applied(op, args, data, spelling), args
+    return known[0]
+
+
+def _applied(op: Op, args: tuple[Term, ...], data: Data, spelling: str) -> Term:
     sort = sort_of(op, args, data)
     if op is Op.APPLY and args[0].op is Op.LAMBDA:
         return _reduce(args[0], args[1], id(args[0]), id(args[1]))

@@ -1,13 +1,14 @@
 """The attempts to prove a step, from the least that will do to all that the text offers.
 
 Each attempt has its own small share of work, so more context only adds attempts, and costs no proof. If all
-fail, the likeliest of each kind gets much more.
+fail, the likeliest of each kind gets much more. Trials at a few points tell which those are.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from chalkcheck.check.notes import ranges
 from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, Search, find_proof, is_contradictory
@@ -36,8 +37,10 @@ from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Offer, Premise, Step
 from chalkcheck.terms import INTEGER, Op, SortError, Term, all_of, conjuncts, in_order, subterms
 
+_MOST_BLIND = 3
+_BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
 _BEST = 3  # offers, which are tried before all of them are
-_SURE, _LIKELY = 12 * EFFORT, 4 * EFFORT  # the further work if the claim held wherever it was tried, or may
+_SURE, _LIKELY = 10 * EFFORT, 3 * EFFORT  # the further work if the claim held wherever it was tried, or may
 
 
 @dataclass(frozen=True)
@@ -46,18 +49,18 @@ class Attempt:
     search: Search
     offered: Sequence[Offered] = ()
     further: float = 0  # the work that it deserves if the first share does not suffice
+    looks_true: bool = False  # on these grounds the claim held at several points
 
 
 class Attempts:
     def __init__(self, step: Step) -> None:
         self.step = step
         self.unfinished: list[Attempt] = []
+        self.tried: set[tuple[object, ...]] = set()
 
     def alone(self) -> Proof | None:
         """A proof from what is assumed, and perhaps some plain ranges."""
-        return self.first(
-            each for view in self.views() for assumed in _slices(view) for each in _ranged(view, assumed)
-        )
+        return self.in_some_view(lambda view: (x for each in _slices(view) for x in _ranged(view, each)))
 
     def by_restating(self) -> Proof | None:
         """The text says that the step is another form of the formula before it."""
@@ -72,17 +75,19 @@ class Attempts:
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
-        for view in self.views():
-            for simpler, offered in substitutions(view.claim, [*dict.fromkeys(view.statements + view.laws)]):
-                if (proof := _by_way_of(simpler, view, offered)) and (
-                    proof := _accounted(self.step, view, proof, offered)
-                ):
-                    return proof
-        return self.first(
-            each
+        ways = (
+            (view, simpler, offered)
             for view in self.views()
-            for offered in _selections(view)
-            for each in _offering(view, offered)
+            for simpler, offered in substitutions(view.claim, [*dict.fromkeys(view.statements + view.laws)])
+            if self.is_new(simpler, view.assumed)
+        )
+        hopeful = ((*way, searches) for way in ways if (searches := _searches_for(way[1], way[0])))
+        for view, simpler, offered, searches in islice(hopeful, _MOST_BLIND):
+            proof = _by_way_of(simpler, searches, view, offered)
+            if proof and (proof := _accounted(self.step, view, proof, offered)):
+                return proof
+        return self.in_some_view(
+            lambda view: (x for each in _selections(view) for x in _offering(view, each)), _MOST_BLIND
         )
 
     def by_theorems(self) -> Proof | None:
@@ -91,7 +96,7 @@ class Attempts:
         assumed = bearing(view.assumed, view.claim)
         offered = useful(view.claim, view.assumed, view.statements)[:_BEST]
         said = tuple(each.term for each in offered)
-        leaps = needs(view.claim, Prover(assumed, effort=0))
+        leaps = needs(view.claim, Prover(assumed, effort=0)) if reading.theorems else ()
 
         def attempt(instance: Instance) -> Attempt:
             conditions = (
@@ -126,13 +131,41 @@ class Attempts:
             rest = tuple(each for each in step.assumptions if each not in step.reading.declared)
             yield from views(replace(step, assumptions=rest))
 
-    def first(self, attempts: Iterator[Attempt]) -> Proof | None:
-        failed = []
+    def is_new(self, *what: object) -> bool:
+        new = what not in self.tried
+        self.tried.add(what)
+        return new
+
+    def in_some_view(
+        self, attempts_in: Callable[[View], Iterable[Attempt]], most: int | None = None
+    ) -> Proof | None:
+        """A claim that looks true as it stands would only be made longer by writing out more."""
+
+        def attempts() -> Iterator[Attempt]:
+            for view in self.views():
+                looks_true = False
+                for attempt in attempts_in(view):
+                    yield attempt
+                    looks_true |= attempt.looks_true and not attempt.search.gave_up
+                if looks_true and not self.step.notions and not self.step.reading.declared:
+                    return
+
+        return self.first(attempts(), most)
+
+    def first(self, attempts: Iterable[Attempt], most: int | None = None) -> Proof | None:
+        """Of the attempts that no trial speaks for, only the first `most` are made."""
+        failed, blind = [], 0
         for attempt in attempts:
-            if proof := self.run(attempt, 2 * EFFORT if attempt.further is _SURE else EFFORT):
+            search = attempt.search
+            blind += attempt.further is not _SURE
+            if attempt.further is not _SURE and most is not None and blind > most:
+                continue
+            if not self.is_new(search.claim, search.grounds, search.induction, search.deepest, search.effort):
+                continue
+            if proof := self.run(attempt, 2 * EFFORT if attempt.further is _SURE else _BLIND):
                 return proof
-            failed += [attempt] if attempt.further and attempt.search.is_unfinished else []
-        self.unfinished += [max(failed, key=lambda each: each.further)] if failed else []
+            failed += [attempt] if attempt.further and search.is_unfinished and not search.gave_up else []
+        self.unfinished += [max(failed, key=lambda each: (each.looks_true, each.further))] if failed else []
         return None
 
     def run(self, attempt: Attempt, effort: float) -> Proof | None:
@@ -162,11 +195,15 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
             continue
         if not found.tested:
             plain = (*plain, *ranges.evident(claim, assumed))
-        yield Attempt(view, Search(claim, grounds.granting(plain), DEEPEST if found.tested else 2))
+        fewest = Search(claim, grounds.granting(plain), DEEPEST if found.tested else 2)
+        yield Attempt(view, fewest)
         if not second_look(claim, (*assumed, *plain)).counterexample:
             widest = grounds.granting([*plain, *ranges.positive(claim, assumed)])
             further = _SURE if found.tested else _LIKELY * is_covered(claim, assumed)
-            yield Attempt(view, Search(claim, widest), further=further)
+            is_the_same = widest == fewest.grounds
+            search = fewest if is_the_same else Search(claim, widest)
+            search.deepest = DEEPEST
+            yield Attempt(view, search, further=further, looks_true=found.tested >= FEW)
             return
 
 
@@ -185,17 +222,18 @@ def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
     return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
 
 
-def _by_way_of(simpler: Term, view: View, offered: Sequence[Offered]) -> Proof | None:
-    """A proof of the simpler claim, if it holds at the points tried, and of the view's claim from that."""
+def _searches_for(simpler: Term, view: View) -> list[Search]:
+    """Those on grounds under which it holds at the points tried."""
     assumed = tuple(filter(is_sampled, bearing(view.assumed, simpler)))
     searches = (each.search for each in _ranged(replace(view, claim=simpler), assumed))
-    tested = (
-        each
-        for each in searches
-        if distance(upward(simpler)) == 0 or trial(simpler, each.grounds.facts).tested
-    )
-    if (first := next(filter(None, (each.run(2 * EFFORT) for each in tested)), None)) is None:
+    return [x for x in searches if distance(upward(simpler)) == 0 or trial(simpler, x.grounds.facts).tested]
+
+
+def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Sequence[Offered]) -> Proof | None:
+    """A proof of the simpler claim, and of the view's claim from that."""
+    if (first := next(filter(None, (each.run(2 * EFFORT) for each in searches)), None)) is None:
         return None
+    assumed = searches[0].grounds.assumed
     first = _weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
     if (second := Search(view.claim, Grounds(assumed, first.provided, said), 1).run(3 * EFFORT)) is None:
@@ -205,11 +243,13 @@ def _by_way_of(simpler: Term, view: View, offered: Sequence[Offered]) -> Proof |
 
 
 def _selections(view: View) -> Iterator[list[Offered]]:
-    """The best few offers, then all, and then all as laws."""
+    """What the author cites, the best few offers, then all, and then all as laws."""
+    cited = [each for each in view.laws if each.offer.cited]
     statements = useful(view.claim, view.assumed, view.statements)
     laws = useful(view.claim, view.assumed, view.laws)
     tried: list[list[Offered]] = [] if not all(map(is_sampled, bearing(view.assumed, view.claim))) else [[]]
-    for offered in (useful(view.claim, view.assumed, statements[:_BEST]), statements, laws):
+    best = useful(view.claim, view.assumed, statements[:_BEST])
+    for offered in (*[cited] * bool(cited), best, statements, laws):
         if offered not in tried:
             tried.append(offered)
             yield offered
@@ -228,10 +268,10 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     found = trial(claim, tuple(filter(is_sampled, grounds.facts)))
     if found.counterexample and all(map(is_sampled, grounds.facts)):
         return
-    search = Search(claim, grounds, 2 if found.tested >= FEW else 1)
-    yield Attempt(
-        view, search, offered, _SURE if found.tested >= FEW and not found.counterexample else _LIKELY
-    )
+    looks_true = found.tested >= FEW // 2 and not found.counterexample
+    is_cited = bool(offered) and all(each.offer.cited for each in offered)
+    further = _SURE if looks_true or is_cited else _LIKELY * (not found.counterexample)
+    yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
         alone = replace(
             grounds, said=tuple(each for each in said if each == rule or each.op is not Op.FORALL)
@@ -240,13 +280,18 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
 
 
 def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
-    """Each letter that is an index in the claim, with a law that gives that sequence by recursion."""
+    """Each letter that counts how often a law is applied that gives a sequence by recursion, with that law.
+
+    In xₜ ≤ γᵗx₀ the t does, and in xₜ₊₁ ≤ γxₜ it does not.
+    """
     found = []
+    computed_with = set(subterms(claim, within=lambda each: each.op is not Op.APPLY))
     for law in (each for each in facts if each.op is Op.FORALL):
         entries = {part for part in occurrences(law) if part.op is Op.APPLY and not part.closed}
         recursive = {x for x, count in Counter(each.args[0] for each in entries).items() if count > 1}
         ours = {part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive}
-        found += [(x, law) for x in in_order(ours) if x.op is Op.VARIABLE and x.sort == INTEGER]
+        counts = (x for x in in_order(ours) if x.op is Op.VARIABLE and x.sort == INTEGER)
+        found += [(x, law) for x in counts if x in computed_with or any(x not in each.free for each in ours)]
     return found
 
 

@@ -15,7 +15,7 @@ from chalkcheck.library.index import entry_at
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, provisos
 from chalkcheck.prove.samples import is_numerical
-from chalkcheck.prove.search import DEEPEST, Prover, concluded
+from chalkcheck.prove.search import DEEPEST, WORK, Prover, concluded
 from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
@@ -93,12 +93,14 @@ class Search:
         self.prover = Prover(grounds.facts, grounds.theorems, effort=0)
         self.effort = 0.0
         self.is_unfinished = True
+        self.gave_up = False  # with most of its work left, as the claim fails in a rough model
 
     def run(self, effort: float) -> Proof | None:
         self.effort += effort
         self.prover.allow(effort)
         theorem = self.prover.where_defined(self.claim, self.induction, self.deepest)
         self.is_unfinished = theorem is None and (self.prover.is_weary or self.deepest < DEEPEST)
+        self.gave_up = theorem is None and self.prover.search.work > 0.75 * WORK * self.effort
         return None if theorem is None else self._with_provisos(theorem)
 
     def _with_provisos(self, proof: Theorem) -> Proof | None:

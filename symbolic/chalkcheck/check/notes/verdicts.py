@@ -58,7 +58,10 @@ def _in_a_complete_context(step: Step) -> Outcome:
     sequent = step.sequent
     if may_be_rounded(sequent.claim) and trial(sequent.claim, sequent.assumptions).counterexample:
         return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
-    outcome = settle(step if sequent.claim.free else replace(step, premises=()), _COMPLETE_EFFORT)
+    has_premises = bool(step.premises and sequent.claim.free)
+    outcome = settle(replace(step, premises=()), _COMPLETE_EFFORT / (1 + 3 * has_premises))
+    if has_premises and outcome.verdict not in ESTABLISHED:  # A premise may be false, so it comes second.
+        outcome = settle(step, _COMPLETE_EFFORT)
     if outcome.verdict in ESTABLISHED:
         if guesses := presumptions(step):
             reason = "It holds under conditions that the text does not assume here."

@@ -10,9 +10,13 @@ from chalkcheck.prove.leap.index import is_definition, subjects
 from chalkcheck.prove.leap.models import OUTCOMES, Model
 from chalkcheck.prove.polynomials import is_comparison
 from chalkcheck.prove.theory import Search
-from chalkcheck.terms import INTEGER, REAL, Op, Term, fits, free_variables
+from chalkcheck.terms import INTEGER, REAL, Op, Term, fits, free_variables, subterms
 
 _MODELS, _FEWEST, _MOST_REPAIRS = 12, 3, 20
+_ENOUGH_FOR_AN_EQUATION = 5  # models, if it has no kinks
+_KINKS = frozenset(
+    {Op.ABS, Op.MIN, Op.MAX, Op.IF, Op.INDICATOR, Op.FLOOR, Op.CEILING, Op.MAXIMUM, Op.MINIMUM}
+)
 _WORK_PER_STEP = 0.0004
 
 
@@ -90,6 +94,7 @@ class Glance:
             signs = {self.at(goal.args[0] < goal.args[1]), self.at(goal.args[0] > goal.args[1])}
             return True if True in signs else None if None in signs else False
         events, met = [each for each in self._conditions if each.random], 0
+        is_smooth = not any(each.op in _KINKS for each in subterms(goal))
         for model in self._models:
             truths = self._holds(model, goal)
             given = [self._holds(model, each) or [False] * OUTCOMES for each in events]
@@ -99,6 +104,8 @@ class Glance:
             if not all(found):
                 return False
             met += bool(found)
+            if met == _ENOUGH_FOR_AN_EQUATION and goal.op is Op.EQ and is_smooth:
+                break
         return True if met > 1 else None
 
 

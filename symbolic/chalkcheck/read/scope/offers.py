@@ -54,9 +54,9 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context, on_trust: 
         conditions = [each.term for each in missing if _is_a_condition(each, said)]
         statement = in_terms_of(claim, unfold(implies(all_of(conditions), said), local))
         fixed = {each.term.name for each in fact.given if each.defines}
-        names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim))} | _introduced(
-            fact
-        )
+        strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
+        names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
+        names |= _introduced(fact)
         law = (
             None
             if context.is_for_one_index(fact)
@@ -66,7 +66,8 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context, on_trust: 
         if len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:  # a rule for xₜ is meant for xₛ too
             statement = substitute(statement, {theirs[0]: ours[0]})
         sources = tuple(each.sequent for each in fact.steps)
-        return Offer(statement, law, sources, reach is not Reach.FAR, not fact.is_asserted, on_trust)
+        near, cited = reach is not Reach.FAR, reach is Reach.CITED
+        return Offer(statement, law, sources, near, not fact.is_asserted, on_trust, cited)
     return None
 
 
@@ -155,6 +156,11 @@ def _dummies(said: Term, claim: Term) -> set[Term]:
         *indices(said),
         *(each for each in shared if (each in points and each.name[-1] != "*") or each.name in bound),
     }
+
+
+def _strangers(said: Term, claim: Term) -> set[Term]:
+    """A formula that is cited for a claim with none of its letters is meant at other values."""
+    return set() if said.free & claim.free else {each for each in said.free if each.sort == REAL}
 
 
 def _introduced(fact: Fact) -> set[str]:

@@ -63,7 +63,7 @@ def _score(fact: Fact, reach: Reach, interest: Mapping[Feature, float]) -> float
     features = fact.features
     wanted = [each for each in features if interest.get(each, 0) > 1]
     if not wanted:
-        return _BONUS[reach] * any(each in interest for each in features)
+        return _BONUS[reach] * (1 if any(each in interest for each in features) else 0.5)
     if reach is Reach.FAR and not fact.defines and all(weight <= 1 for _, weight in wanted):
         return 0  # mere letters are used again and again
     shared = sum(interest.get(each, 0) * each[1] for each in features)
