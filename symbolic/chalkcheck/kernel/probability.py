@@ -28,6 +28,9 @@ from chalkcheck.terms import (
     unbind,
 )
 
+# These operators are linear in so many of their first arguments, in each alone.
+LINEAR = {Op.NEG: 1, Op.TRANSPOSE: 1, Op.TRACE: 1, Op.ENTRY: 1, Op.SCALE: 2, Op.MATMUL: 2}
+
 
 def integrable(x: Term, law: Term = BASE_LAW) -> Term:
     return build(Op.INTEGRABLE, x, law)
@@ -47,16 +50,14 @@ def _numbers(*terms: Term) -> None:
 
 @rule
 def constancy(c: Term, given: Term) -> Term:
-    """A number that is not random is integrable, and is its own expectation."""
-    _numbers(c)
-    require(not c.random, "the number must not be random")
+    """A number or an array that is not random is integrable, and is its own expectation."""
+    require(not c.random, "it must not be random")
     return integrable(c) & equal(expectation(c, given), c)
 
 
 @rule
 def additivity(x: Term, y: Term, given: Term) -> Term:
     """If x and y are integrable, then so is x + y, and 𝔼[x + y | 𝒢] = 𝔼[x | 𝒢] + 𝔼[y | 𝒢]."""
-    _numbers(x, y)
     apart = equal(expectation(x + y, given), expectation(x, given) + expectation(y, given))
     return implies(integrable(x) & integrable(y), integrable(x + y) & apart)
 
@@ -70,6 +71,21 @@ def pull_out(y: Term, x: Term, given: Term) -> Term:
 
 
 @rule
+def linear_map(term: Term, place: int, given: Term) -> Term:
+    """𝔼[Ax | 𝒢] = A 𝔼[x | 𝒢], if A is 𝒢-measurable, and x and Ax are integrable. With A fixed, Ax is.
+
+    So too for the other linear functions of an array, and for a fixed array times a random number. The x is
+    the argument in that place.
+    """
+    require(place in range(LINEAR.get(term.op, 0)), "the term must be linear in that argument")
+    before, x, after = term.args[:place], term.args[place], term.args[place + 1 :]
+    chancy = [measurable(each, given) for each in (*before, *after) if each.random]
+    pulled = equal(expectation(term, given), term.with_args(*before, expectation(x, given), *after))
+    conclusions = [*[integrable(term)] * (not chancy), implies(integrable(term), pulled)]
+    return implies(all_of([*chancy, integrable(x)]), all_of(conclusions))
+
+
+@rule
 def positivity(x: Term, given: Term) -> Term:
     """If x ≥ 0 almost surely, then 𝔼[x | 𝒢] ≥ 0; and if x is integrable, x vanishes where 𝔼[x | 𝒢] does."""
     mean = expectation(x, given)
@@ -79,7 +95,6 @@ def positivity(x: Term, given: Term) -> Term:
 @rule
 def tower(x: Term, inner: Term, outer: Term) -> Term:
     """𝔼[x | 𝒢] is integrable, and 𝔼[𝔼[x | 𝒢] | ℋ] = 𝔼[x | ℋ] if ℋ lies within 𝒢."""
-    _numbers(x)
     mean = expectation(x, inner)
     return integrable(mean) & implies(
         coarser(outer, inner), equal(expectation(mean, outer), expectation(x, outer))
@@ -97,7 +112,6 @@ def domination(x: Term, c: Term, y: Term) -> Term:
 @rule
 def independence(x: Term, given: Term) -> Term:
     """𝔼[x | 𝒢] = 𝔼[x] if x is independent of 𝒢."""
-    _numbers(x)
     apart = build(Op.INDEPENDENT, build(Op.GENERATED, x), given)
     return implies(apart, equal(expectation(x, given), expectation(x)))
 

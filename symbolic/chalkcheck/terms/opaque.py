@@ -17,6 +17,7 @@ _MARK = r"\mathord{"
 _ARBITRARY = re.compile(r"^\w+_\{\\m(in|ax)\}$|^\([^,]*\)_\{\[#\d+\]\}$|^\|(\\mathcal\{\w\}|#\(1\)|\w)\|$")
 
 ADMISSIBLE = r"#1 \text{ is admissible}"  # the range of an extremum that names none
+ALL_BUT = r"\text{all but } "  # begins the σ-algebra of a mean over some of the variables
 DENSE = r"(\ldots)_{[#1]}"  # a sequence of points that gives the random extrema of a step
 
 

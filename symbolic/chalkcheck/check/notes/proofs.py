@@ -114,8 +114,10 @@ class Search:
             plain, needed = (wider, fewer) if all_of(fewer).size < all_of(needed).size else (plain, needed)
         facts = (*grounds.assumed, *said, *plain, *needed)
         prover = Prover(facts, effort=EFFORT)
-        definedness = prover.definedness(claim, each=2 * EACH) if all(each.free for each in needed) else None
-        if definedness is None:
+        tries = (
+            prover.definedness(claim, each=each * EACH) for each in (2, 8) if all(x.free for x in needed)
+        )
+        if (definedness := next((each for each in tries if each is not None), None)) is None:
             return None
         theorem = concluded(claim, proof, definedness)
         cited = {each.key: each.sequent for each in grounds.theorems if each.sequent in theorem.citations}

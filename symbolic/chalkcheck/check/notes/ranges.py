@@ -89,7 +89,16 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         if _may_be_positive(each, assumed)
         and (not evident or each in in_domains or _is_positive_by_name(each, assumed))
     )
-    return (*single, *_positive_terms(claim, assumed, in_domains))
+    return (*single, *_rounds(claim, assumed), *_positive_terms(claim, assumed, in_domains))
+
+
+def _rounds(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
+    """A mere index is at least 1 too, where a law of its sequence starts from 0 or 1."""
+    laws = (each for each in assumed if each.op is Op.FORALL and each.args[0].args[0].op is Op.IMPLIES)
+    ruled = {x for each in laws if each.args[0].args[0].args[0].op is Op.GE for x in each.free}
+    entries = [each for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ruled]
+    for index in in_order({x for each in entries for x in each.args[1].free if x.sort == INTEGER}):
+        yield from [index >= 1] * (not index.random and not _bounds(index, assumed))
 
 
 def _is_positive_by_name(quantity: Term, assumed: Sequence[Term]) -> bool:

@@ -1,10 +1,13 @@
 """Through monotone functions, and for an equation through any operator at all."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import abbreviation, characterization, power_of_positive
 from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.vectors import norm_axioms
+from chalkcheck.prove.inference import parts, sides
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.leap.index import head
 from chalkcheck.prove.leap.reduction import Reduction, by_laws, upward
@@ -16,7 +19,7 @@ from chalkcheck.prove.scalars.piecewise import PIECEWISE
 from chalkcheck.prove.scalars.powers import power_increases
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.theory import require
-from chalkcheck.terms import ONE, Op, Term, all_of, build, equal, iff, implies, ln, rational
+from chalkcheck.terms import ONE, Op, Term, all_of, build, equal, iff, implies, ln, multiply, rational
 
 
 def congruence(site: Site, goal: Term) -> Iterator[Reduction]:
@@ -59,8 +62,10 @@ def _logarithms_increase(a: Term, b: Term, base: Term) -> Theorem:
 
 def logarithm_to_a_base(site: Site, goal: Term) -> Iterator[Reduction]:
     (a, b), base = _of_one(goal), goal.args[0].args[1]
-    parts = [goal.with_args(a, b)]
-    yield by_laws(site, goal, parts, lambda: [_logarithms_increase(a, b, base), site.prove(a > 0)], base > 1)
+    smaller = [goal.with_args(a, b)]
+    yield by_laws(
+        site, goal, smaller, lambda: [_logarithms_increase(a, b, base), site.prove(a > 0)], base > 1
+    )
 
 
 @law()
@@ -77,8 +82,8 @@ def base(site: Site, goal: Term) -> Iterator[Reduction]:
         yield by_laws(site, goal, [goal.with_args(b, a)], lambda: [_power_decreases(a, b, p)], p < 0, b > 0)
         return
     plain = (rational(p) or 1) % 2 or site.seems(b >= 0)
-    parts = [goal.with_args(a, b)]
-    yield by_laws(site, goal, parts, lambda: [power_increases(a, b, p)], p > 0, a >= 0, telling=bool(plain))
+    smaller = [goal.with_args(a, b)]
+    yield by_laws(site, goal, smaller, lambda: [power_increases(a, b, p)], p > 0, a >= 0, telling=bool(plain))
 
 
 @law()
@@ -110,6 +115,24 @@ def _by_cases(site: Site, goal: Term, parts: list[Term], *conditions: Term, exac
 def absolute_value(site: Site, goal: Term) -> Iterator[Reduction]:
     a, b = _of_one(goal)
     yield _by_cases(site, goal, [goal.with_args(a, b)], a >= 0)
+
+
+def multiple_of_a_norm(site: Site, goal: Term) -> Iterator[Reduction]:
+    """‖u‖ = c ‖v‖ if u = cv, where c is not negative."""
+    require(goal.op is not Op.LT)
+    for single, other in (goal.args, goal.args[::-1]):
+        *factors, size = other.args if other.op is Op.MUL else (other,)
+        if factors and single.op is size.op is Op.NORM and single.data == size.data:
+            c, (v,) = multiply(factors), size.args
+            laws = partial(_homogeneity, single, c, v)
+            yield by_laws(site, goal, [equal(single.args[0], c * v)], laws, c >= 0, telling=goal.op is Op.EQ)
+
+
+def _homogeneity(size: Term, c: Term, v: Term) -> list[Theorem]:
+    law = parts(norm_axioms(v, v, c, size.name))[2]
+    supposed = logic.rewrite(sides(law)[1], [logic.assume(equal(abs(c), c))])
+    same = logic.congruence(size, sides(law)[0])
+    return [same, law, characterization(abs(c)), logic.discharge(equal(abs(c), c), supposed)]
 
 
 def floor(site: Site, goal: Term) -> Iterator[Reduction]:

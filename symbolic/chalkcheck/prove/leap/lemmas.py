@@ -31,6 +31,7 @@ MONOTONE: tuple[tuple[Op, Lemma], ...] = (
 # The same, but for equations too: in these the variable has a range, which plain congruence would forget.
 RANGED: tuple[tuple[Op, Lemma], ...] = (
     (Op.IF, functions.cases),
+    (Op.NORM, functions.multiple_of_a_norm),
     (Op.PRODUCT, ranges.equal_terms),
     (Op.MAXIMUM, ranges.equal_terms),
     (Op.MINIMUM, ranges.equal_terms),

@@ -24,7 +24,7 @@ from chalkcheck.prove.polynomials import (
     mentions,
     nested_atoms,
 )
-from chalkcheck.prove.probability import laws, ranges
+from chalkcheck.prove.probability import arrays, laws, ranges
 from chalkcheck.prove.probability.events import by_values, simpler_indicators
 from chalkcheck.prove.probability.indices import as_one_sum, by_index
 from chalkcheck.prove.probability.integrability import independent_factors, independent_terms
@@ -240,8 +240,11 @@ def _off_the_diagonal(context: Context, atom: Term) -> Theorem | None:
 
 _MOVES = (_known, _last_terms, _linear, _events, _of_sum, _tower, _independent)
 _FROM_FACTS = (_by_equation, _by_forecast, _off_the_diagonal)
+_OF_ARRAYS = (arrays.expand, arrays.squares_of_norms)
 
 
 def expand(context: Context, atom: Term) -> Theorem | None:
+    if arrays.is_mean(atom):
+        return arrays.expand(sure(context), atom)
     require(is_mean(atom) and sources(atom.args[0]))
-    return first(attempt(move, sure(context), atom) for move in (*_MOVES, *_FROM_FACTS))
+    return first(attempt(move, sure(context), atom) for move in (*_MOVES, *_FROM_FACTS, *_OF_ARRAYS))

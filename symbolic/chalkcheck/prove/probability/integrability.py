@@ -12,7 +12,7 @@ from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import backwards, parts, sides
 from chalkcheck.prove.linearity import pieces, split_off
 from chalkcheck.prove.polynomials import canonical, collect, factors, is_transparent, product_of
-from chalkcheck.prove.probability import laws, ranges
+from chalkcheck.prove.probability import arrays, laws, ranges
 from chalkcheck.prove.probability.boundedness import by_random_index, is_bounded
 from chalkcheck.prove.probability.indices import as_one_sum
 from chalkcheck.prove.probability.knowledge import (
@@ -224,13 +224,20 @@ def _under_another_law(context: Context, goal: Term) -> Theorem | None:
 
 def prove_integrable(context: Context, goal: Term, _: int) -> Theorem | None:
     x, law = goal.args
-    require(fits(x.sort, REAL))
     if law != BASE_LAW:
         return by_any(context, goal, by_rule, _under_another_law)
     if not x.random:
         return laws.integrable_constant(x)
-    if is_mean(x):
+    if is_mean(x) or arrays.is_mean(x):
         return laws.integrable_mean(x.args[0], x.args[2])
-    plain = (_if_bounded, by_rule, _by_parts, _by_stated_bounds, _by_monomials)
-    products = (_by_higher_moment, _by_independence, _of_product, _of_known_multiple)
+    if not fits(x.sort, REAL):
+        return by_any(context, goal, by_rule, arrays.prove_integrable, by_normal_form)
+    plain = (_if_bounded, by_rule, _by_parts, arrays.prove_integrable, _by_stated_bounds, _by_monomials)
+    products = (
+        _by_higher_moment,
+        _by_independence,
+        _of_product,
+        _of_known_multiple,
+        arrays.integrable_square,
+    )
     return by_any(context, goal, *plain, *products, _by_difference, by_random_index, by_normal_form)

@@ -16,8 +16,21 @@ from chalkcheck.prove.polynomials import affine, atoms, canonical, gap, is_inequ
 from chalkcheck.prove.saturation import expanded
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
-from chalkcheck.prove.vectors.products import agree, multiplied
-from chalkcheck.terms import ONE, Array, Op, Term, all_of, between, build, equal, implies, sqrt
+from chalkcheck.prove.vectors.products import agree, by_difference, multiplied
+from chalkcheck.terms import (
+    ONE,
+    Array,
+    Op,
+    Term,
+    all_of,
+    between,
+    build,
+    equal,
+    fresh,
+    implies,
+    sqrt,
+    subterms,
+)
 
 
 def simplify(context: Context, atom: Term) -> Theorem | None:
@@ -95,6 +108,20 @@ def in_coordinates(context: Context, goal: Term, depth: int) -> Theorem | None:
     return context.remark(
         backwards(equivalence, context.prove(sides(equivalence)[1], depth)), "Write it in coordinates."
     )
+
+
+def in_every_direction(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Sums of vectors are equal if they have the same inner product with any z, their difference too."""
+    require(goal.op is Op.EQ and isinstance(sort := goal.args[0].sort, Array) and sort.columns == ONE)
+    require(any(each.op is Op.SUM and isinstance(each.sort, Array) for each in subterms(goal)))
+    left, right = goal.args
+    z, difference = fresh("z", [*context.taken, goal], left.sort, random=goal.random), left - right
+    products = equal(build(Op.INNER, z, left), build(Op.INNER, z, right))
+    there = logic.specialize(logic.generalize(z, context.prove(products, depth)), difference)
+    square, definite = euclidean(norm(difference)), parts(norm_axioms(difference, difference, ONE, "2"))[1]
+    expansions = (multiplied(context, each) for each in (*sides(there), sides(square)[1]))
+    vanishes = context.linearly(sides(definite)[1], there, square, definite, *expansions)
+    return by_difference(context, goal, vanishes)
 
 
 def _speaks_of_entries(term: Term) -> bool:

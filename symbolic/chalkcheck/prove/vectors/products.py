@@ -53,6 +53,12 @@ def equality(context: Context, goal: Term, depth: int) -> Theorem:
         vanishes = then(vanishes, multiplied(context, after(rest, vanishes)))
     require(vanishes is not None and sides(vanishes)[1].op is Op.ZERO)
     assert vanishes is not None
+    return by_difference(context, goal, vanishes)
+
+
+def by_difference(context: Context, goal: Term, vanishes: Theorem) -> Theorem:
+    """Two arrays are equal, as their difference is zero."""
+    left, right = goal.args
     moved = logic.rewrite((left - right) + right, [vanishes])
     there = logic.transitivity(agree(context, left, sides(moved)[0]), moved)
     return logic.transitivity(there, agree(context, sides(moved)[1], right))
@@ -109,9 +115,9 @@ def _relations(context: Context, word: Word) -> Iterator[Theorem]:
         yield from attempt(lambda: list(_vanishing(context, equation))) or ()  # noqa: B023
 
 
-def _factors(product: Term) -> Word:
+def word_of(product: Term) -> Word:
     return (
-        tuple(each for arg in product.args for each in _factors(arg))
+        tuple(each for arg in product.args for each in word_of(arg))
         if product.op is Op.MATMUL
         else (product,)
     )
@@ -119,7 +125,7 @@ def _factors(product: Term) -> Word:
 
 def shorten(context: Context, atom: Term) -> Theorem | None:
     """Replace a stretch of a product by what a known equation says that it is, as A⁻¹A by I."""
-    word = _factors(atom)
+    word = word_of(atom)
     for zero in _relations(context, word):
         normal = combination(sides(multiplied(context, sides(zero)[0]))[1])
         if not normal:
@@ -137,7 +143,7 @@ def shorten(context: Context, atom: Term) -> Theorem | None:
 
 def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
     """vᵀ Σ u(k) = Σ vᵀ u(k), and likewise for an entry or a trace. By induction."""
-    inner = [each.args[0] if each.op in _LINEAR else each for each in _factors(atom)]
+    inner = [each.args[0] if each.op in _LINEAR else each for each in word_of(atom)]
     found = next((part for part in inner if part.op is Op.SUM and isinstance(part.sort, Array)), None)
     if found is None:
         return None
@@ -146,7 +152,7 @@ def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
     def at(array: Term) -> Term:
         if atom.op is not Op.MATMUL:
             return atom.with_args(array, *atom.args[1:])
-        word = list(_factors(atom))
+        word = list(word_of(atom))
         place = inner.index(found)
         word[place] = substitute(word[place], {found: array})
         return spell(tuple(word))

@@ -23,5 +23,5 @@ THEORY = Theory(
     predicates={Op.EQ: products.equality, Op.INVERTIBLE: products.invertible},
     untangle=[norms.untangle],
     guesses=[norms.guesses],
-    tactics=[products.clear_inverses, norms.in_coordinates, norms.complete_square],
+    tactics=[products.clear_inverses, norms.in_every_direction, norms.in_coordinates, norms.complete_square],
 )

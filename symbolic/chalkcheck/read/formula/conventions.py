@@ -132,7 +132,19 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
         }
         letters = (each for each in in_order(alike & claim.free) if each.sort == INTEGER and not each.random)
         found += [between(low, each, high) for each in letters if each not in low.free | high.free]
+        found += _choices(whole_sum)
+        inner = (each for each in subterms(body) if each.op in OVER_A_RANGE)
+        found += (forall(j, each) for part in inner for each in _choices(part) if j in each.free)
     return tuple(dict.fromkeys(found))
+
+
+def _choices(whole_sum: Term) -> Iterator[Term]:
+    """So is the random Aₜ in Σⱼ 1{Aₜ = j}."""
+    low, high, f = whole_sum.args
+    j, body = unbind(f)
+    tests = (each for each in subterms(body) if each.op is Op.EQ and j in each.args)
+    for each in (side for test in tests for side in test.args if side.random and j not in side.free):
+        yield all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)])
 
 
 def sample_means(claim: Term) -> tuple[Term, ...]:
@@ -141,11 +153,11 @@ def sample_means(claim: Term) -> tuple[Term, ...]:
     for low, high, f in (each.args for each in subterms(claim) if each.op is Op.SUM and each.args[0] == ONE):
         i, body = unbind(f, [claim])
         for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
-            barred = (
-                x for x in claim.free if x.name == rf"\bar{{{spine(entry)[0].data}}}" and x.sort == REAL
-            )
-            mean = summation(i, low, high, entry) / high if entry.sort == REAL else None
-            found += [equal(x, mean) for x in barred if mean is not None and x.random == entry.random]
+            name = rf"\bar{{{spine(entry)[0].data}}}"
+            barred = (x for x in subterms(claim) if spine(x)[0].data == name and x.args[1:] in ((), (high,)))
+            if entry.sort == REAL:
+                mean = summation(i, low, high, entry) / high
+                found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
     return tuple(dict.fromkeys(found))
 
 

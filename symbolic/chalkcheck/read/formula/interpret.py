@@ -31,14 +31,14 @@ class Interpretation:
     def rivals(self) -> tuple[tuple[str, tuple[Term, ...]], ...]:
         """The terms in any reading that is just as ordinary, with the proviso that rules it out."""
         record = self.context.record
-        if not record.counted:
+        if not record.presumed:
             return ()
-        other = replace(self.context, record=Record(sizing=record.sizing), continuous=True)
+        other = replace(self.context, record=Record(sizing=record.sizing), literal=True)
         try:
             terms = tuple(_proposition(other, each) for each in self.statements)
         except (SortError, Unread):
             return ()
-        return ((rf"{', '.join(dict.fromkeys(record.counted))} \in \mathbb{{Z}}", terms),)
+        return ((", ".join(dict.fromkeys(record.presumed)), terms),)
 
 
 def interpret(

@@ -21,11 +21,12 @@ from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.steps import Origin, Place, Reading, Role, Step
 from chalkcheck.terms import PROPOSITION, Op, Term, all_of, number
-from chalkcheck.terms.opaque import uninterpreted
+from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
 _ARROW = re.compile(r"\\(to|(long)?rightarrow|leadsto)\b|[→⟶]")
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
+_LIST = re.compile(r"(\(|\\\{)[^:|]*\\dots[^:|]*(\)|\\\})(\^\{\\(prime|top)\})?")
 _UNVOUCHED = (Act.GOAL, Act.SEEK, Act.QUOTE, Act.TERM, Act.CASE, Act.EVERY)
 
 
@@ -189,6 +190,8 @@ class Links:
 
     def abbreviates(self, link: Link, act: Act) -> bool:
         """A number in running text, as in "so n = 3", is not fixed from there on."""
+        if link.defines and _is_a_list(link.defines[1]):
+            return False
         if link.defines is None or link.kind is Kind.DEFINITION:
             return link.defines is not None
         return names(link) and (act.is_hypothesis or self.makes_steps or not is_literal(link.defines[1]))
@@ -326,6 +329,11 @@ class Links:
 def _recalls(claim: Term) -> bool:
     """ "The variance is defined as" recalls what the checker knows already, and assumes nothing."""
     return claim.op is Op.EQ and claim.args[0].op in (Op.VARIANCE, Op.COVARIANCE, Op.BINOMIAL, Op.NORM)
+
+
+def _is_a_list(value: Term) -> bool:
+    """(X₁, …, Xₙ) has no term, and to put it for X would only hide X."""
+    return _LIST.fullmatch(template_of(spine(value)[0]) or "") is not None
 
 
 def _approximation(link: Link, written: str) -> Term:

@@ -1,6 +1,7 @@
 """Printing expectations, laws and σ-algebras."""
 
 from chalkcheck.terms.notation import BASE_LAW, TRIVIAL
+from chalkcheck.terms.opaque import ALL_BUT
 from chalkcheck.terms.operators import Op
 from chalkcheck.terms.printing.logic import is_event, saying
 from chalkcheck.terms.printing.page import Level, Page, Print, Rule, fence, is_tall
@@ -30,6 +31,12 @@ def _information(page: Page, algebra: Term) -> str:
     return _generators(page, algebra) if listed or algebra.op is Op.HISTORY else page.text(algebra)
 
 
+def _drawn(page: Page, algebra: Term) -> str:
+    """The x of a mean over x alone, which is one given all but x."""
+    text = page.text(algebra.args[0] if algebra.spelling == ALL_BUT else algebra)
+    return text.removeprefix(ALL_BUT) if text.startswith(ALL_BUT) else ""
+
+
 def _moment(page: Page, term: Term) -> Print:
     *operands, law, algebra = term.args
     name, brackets = (_NAMES[term.op], "()") if term.op in _NAMES else (r"\mathbb{E}", "[]")
@@ -40,6 +47,8 @@ def _moment(page: Page, term: Term) -> Print:
     given = ""
     if term.spelling == "subscript" and algebra.op is Op.APPLY and law == BASE_LAW:
         name += f"_{{{page.raised(algebra.args[1])}}}"
+    elif drawn := _drawn(page, algebra):
+        name += f"_{{{drawn}}}" * (law == BASE_LAW)
     elif algebra != TRIVIAL:
         given = _information(page, algebra)
     if law.op is Op.TILT and law.args[0].op is Op.INDICATOR and algebra == TRIVIAL:

@@ -123,6 +123,7 @@ def infer_in_notes(
         drawn = [each.key for each in law.free] if isinstance(law := moment.subscript, tree.Drawn) else []
         listed = [each.key for each in _listed(moment.given)]
         random.update((key, True) for key in keys if key not in drawn and (_is_likely(key) or key in listed))
+        keys = [key for key in keys if key not in listed]  # 𝔼[g | x] would be idle if x alone were random
         if not (drawn or any(random.get(key) for key in keys) or has_words(walk(moment.source))):
             keys = [key for key in keys if not facts.whole.get(key)]
             if any(random.get(key) for key in symbols):  # then E[μ] is more likely the mean of a constant

@@ -274,8 +274,15 @@ class Inference:
     def _product(self, node: tree.Product, wanted: Shape | None) -> Shape | None:
         factors = node.items
         hints: list[Shape | None] = [self.known(each) for each in factors]
+        if node.joint == "dot" and len(factors) == 2 and {*hints} == {VECTOR, None}:
+            if wanted is SCALAR:
+                hints = [VECTOR, VECTOR]
+            elif wanted is None and not self.guessing:
+                self.each(factors)
+                return None
         if hints.count(VECTOR) == 2 and (len(factors) == 2 or node.joint == "dot"):
-            self.each(factors)
+            for each, hint in zip(factors, hints, strict=True):
+                self.visit(each, hint if hint is VECTOR else None)
             return VECTOR if node.joint == "times" else SCALAR
         self._complete(factors, hints, wanted)
         shapes = [self.visit(each, hint) for each, hint in zip(factors, hints, strict=True)]

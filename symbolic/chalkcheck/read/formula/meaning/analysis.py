@@ -9,7 +9,7 @@ from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.read.formula.evidence.counting import is_counter, limits_by_custom
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning import logic
+from chalkcheck.read.formula.meaning import logic, unstated
 from chalkcheck.read.formula.meaning.arithmetic import cardinality
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.meaning.names import derivative
@@ -69,6 +69,7 @@ def _large(context: Context, node: tree.Large) -> Term:
             return extreme_point(node.name[3:], bind(x, test), bind(x, value))
     if node.name not in _OVER_A_RANGE:
         raise Vague(f"the meaning of '{node.name}' is not known")
+    node = unstated.with_its_ranges(context, node)
     if node.name in ("sum", "prod") or all(_counts(context, name, node) for name in node.bound):
         return _discrete(context, node, node.bound, _one_by_one(node.condition))
     return _continuous(context, node)
@@ -83,8 +84,8 @@ def _counts(context: Context, name: str, extremum: tree.Large) -> bool:
     if limits == 1 or (limits and context.scope.stated.whole.get(Key(name))):
         return True
     if limits:
-        context.record.counted.append(name)
-    return bool(limits) and not context.continuous
+        context.record.presumed.append(rf"{name} \in \mathbb{{Z}}")
+    return bool(limits) and not context.literal
 
 
 def _discrete(context: Context, node: tree.Large, names: Sequence[str], conditions: list[Node]) -> Term:
@@ -227,7 +228,7 @@ def _separable(context: Context, node: tree.Large, op: Op, test: Term, value: Te
 
 def _attains(context: Context, node: tree.Large, variables: Sequence[Term], attained: Term) -> None:
     """A lone claim about a maximum over infinitely many values says too that there is one."""
-    if node.name in ("max", "min") and not (context.scope.notes or context.continuous):
+    if node.name in ("max", "min") and not (context.scope.notes or context.literal):
         if context.bound:
             raise Unread(f"cannot tell whether this '{node.name}' is attained; write 'sup' or 'inf'")
         context.record.attained.append(logic.for_some(variables, attained))
@@ -249,7 +250,7 @@ def _scalar_function(context: Context, node: tree.Lambda, counts: bool = False) 
 
 def _integral(context: Context, node: tree.Integral) -> Term:
     function = node.function
-    match node.ends if node.measure is None else None:
+    match node.ends if node.measure is None and len(function.bound) == 1 else None:
         case (tree.Universe("R", "", ()),):
             return build(Op.INTEGRAL, -INFINITY, INFINITY, _scalar_function(context, function))
         case (low, high) | (tree.Tuple((low, high)),):
@@ -257,29 +258,39 @@ def _integral(context: Context, node: tree.Integral) -> Term:
             if tree.INFINITY in tree.every(tree.Sign, compound):
                 raise Vague("cannot read arithmetic on ∞")
             return build(Op.INTEGRAL, *context.terms((low, high)), _scalar_function(context, function))
-    name = function.bound[0]
-    if not context.scope.notes or not _mentions(function.body, [name]):
+    names = function.bound or unstated.varying(context, node)
+    if not context.scope.notes or not _mentions(function.body, names):
         raise Vague("cannot tell what an integral runs over")
-    # Any σ-finite measure is the image of Lebesgue's on an interval, under a map of which nothing is known.
-    x = variable(name, REAL if context.sort(Key(name)) == INTEGER else context.sort(Key(name)))
-    integrand = replace(context.binding(x), members=context.members | {name}).term(function.body)
+    return _over_a_domain(context, node, names)
+
+
+def _over_a_domain(context: Context, node: tree.Integral, names: Sequence[str]) -> Term:
+    """Any σ-finite measure is the image of Lebesgue's on an interval, under some map."""
+    sorts = (context.sort(Key(name)) for name in names)
+    letters = [
+        variable(name, REAL if sort == INTEGER else sort) for name, sort in zip(names, sorts, strict=True)
+    ]
+    integrand = replace(context.binding(*letters), members=context.members | {*names}).term(
+        node.function.body
+    )
     if integrand.random or isinstance(integrand.sort, Array):
         raise Vague("cannot read the integral of an array, or of a random function")
     ends = (each.source for each in node.ends)
     sign = replace(made(r"\int", next(ends, ())), sup=next(ends, ()))
     atoms = sign, made(r"\, d"), *(node.measure.source if node.measure else ())
-    point = () if node.ends or node.measure else (context.term(tree.Symbol(name)),)  # of an antiderivative
-    place = variable(name + " ")
-    size, member = (
-        context.notation(atoms, sort, "", *point, last=last) for sort, last in ((REAL, None), (x.sort, place))
-    )
-    return build(
-        Op.INTEGRAL,
-        0,
-        size,
-        bind(place, substitute(integrand, {x: member})).spelled(name),
-        spelling="members",
-    )
+    points = [each.letter for call in node.function.body.free for each in call.arguments[:1]]
+    has_one_letter = len(names) == 1 and names[0] in (*node.function.bound, *points)
+    is_antiderivative = len(node.function.bound) == 1 and not (node.ends or node.measure)
+    point = (context.term(tree.Symbol(names[0])),) if is_antiderivative else ()
+    place, size = variable(names[0] + " "), context.notation(atoms, REAL, "", *point)
+    members = {
+        x: context.notation(atoms, x.sort, "", *point, last=place)
+        if has_one_letter
+        else uninterpreted(f"{x.name}(#1)", x.sort, place)
+        for x in letters
+    }
+    function = bind(place, substitute(integrand, members)).spelled(names[0] if has_one_letter else "u")
+    return build(Op.INTEGRAL, 0, size, function, spelling="members")
 
 
 def _approaching(context: Context, node: tree.Approach) -> tuple[Term, Term, int]:

@@ -56,7 +56,7 @@ class Record:
     symbols: dict[Key, Term] = field(default_factory=dict)
     presupposed: list[Term] = field(default_factory=list)  # that each run of dots has a first term
     attained: list[Term] = field(default_factory=list)  # that each maximum over a continuum exists
-    counted: list[str] = field(default_factory=list)  # the letters taken to be whole between two limits
+    presumed: list[str] = field(default_factory=list)  # in LaTeX, what it takes for granted of bound letters
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ class Context:
     record: Record = field(default_factory=Record)
     bound: Mapping[str, Term] = field(default_factory=dict)
     members: frozenset[str] = frozenset()  # the bound letters that range over a set of unknown things
-    continuous: bool = False  # between two limits, an i, j, k, m or n takes every real value
+    literal: bool = False  # nothing is taken for granted of a bound letter, as that an i or an n is whole
+    drawn: tuple[Term, ...] = ()  # the variables that the means around it average over
     averaging: bool = False  # it is under an E, P or Var
 
     @property

@@ -6,11 +6,12 @@ from functools import wraps
 from typing import TypeVar
 
 from chalkcheck.notions.defined import laws, rates
+from chalkcheck.notions.defined.density import conditional
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import gradient, hessian
 from chalkcheck.notions.defined.matrices import matrix
 from chalkcheck.notions.notion import Kind, expect
-from chalkcheck.notions.registry import WORDED, spelled
+from chalkcheck.notions.registry import WORDED, notion_of, spelled
 from chalkcheck.read.formula.evidence.declarations import is_distribution, items_of
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
@@ -34,6 +35,7 @@ from chalkcheck.terms import (
     fits,
     variable,
 )
+from chalkcheck.terms.opaque import spine
 
 Sort = TypeVar("Sort", bound=Node)
 _ORDERS = {"O": rates.AT_MOST, r"\Omega": rates.AT_MOST, r"\Theta": rates.AS_LARGE, "o": rates.SMALLER}
@@ -63,6 +65,15 @@ def _argument(context: Context, kind: Kind, node: Node) -> Term:
 
 def _call(context: Context, node: tree.Call) -> Term:
     return node.notion(*map(_argument, [context] * len(node.items), node.notion.takes, node.items))
+
+
+def _conditional(context: Context, node: tree.Conditional) -> Term:
+    """The letter may be bound, as it is in a maximum over all policies π."""
+    parameters, of, given = map(context.terms, (node.parameters, node.items, node.given))
+    expect(node.name not in context.bound and context.expected(node) == REAL)
+    density = conditional(node.name, parameters, of, given)
+    expect(context.scope.notes or notion_of(spine(density)[0]))
+    return density
 
 
 def _law(context: Context, node: Node) -> Term:
@@ -197,6 +208,7 @@ def _gradient(context: Context, node: tree.Gradient) -> Term:
 RULES: Rules = {
     tree.Relation: _relation,
     tree.Call: _or_vague(_call),
+    tree.Conditional: _or_vague(_conditional),
     tree.Grid: _or_vague(_grid),
     tree.Tuple: _or_vague(_tuple),
     tree.Gradient: _or_vague(_gradient),

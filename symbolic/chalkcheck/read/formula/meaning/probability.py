@@ -1,11 +1,12 @@
 """Expectations and probabilities, with what they are conditioned on and the law that they are taken under."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.evidence.randomness import beneath, is_evident, moments
-from chalkcheck.read.formula.meaning import dots, logic
+from chalkcheck.read.formula.meaning import dots, logic, unstated
 from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
@@ -30,7 +31,7 @@ from chalkcheck.terms import (
     substitute,
     variable,
 )
-from chalkcheck.terms.opaque import opaque, spine, template_of, uninterpreted
+from chalkcheck.terms.opaque import ALL_BUT, opaque, spine, template_of, uninterpreted
 
 _OPERATORS = {"E": Op.EXPECTATION, "P": Op.EXPECTATION, "Var": Op.VARIANCE, "Cov": Op.COVARIANCE}
 _UNCLEAR = "cannot tell what the expectation averages over"
@@ -68,12 +69,35 @@ def _conditioning(context: Context, node: Node | None) -> tuple[list[Term], Term
 
 
 def _moment(context: Context, node: tree.Moment) -> Term:
+    if (weighted := unstated.as_weighted(context, node)) is not None:
+        return context.term(weighted)
+    if node.subscript is not None and _are_joint(context, node.subscript):
+        with suppress(Vague):
+            return _over_some(context, node, node.subscript, is_joint=True)
     try:
         return _over_all(context, node)
     except Vague:
         if node.subscript is None or not context.scope.notes:
             raise
     return _over_some(context, node, node.subscript)
+
+
+def _are_joint(context: Context, subscript: Node) -> bool:
+    """In 𝔼ₛ 𝔼ₐ there is one law of s and a together, if the statement draws each letter in one way only."""
+    every = [each for each in moments(context.statements) if each.subscript and not _is_time(each.subscript)]
+    pairs = [(x, y) for x in every for y in x.every(tree.Moment) if y in every and _name(x) != _name(y)]
+    nested = {_name(each): each.subscript for pair in pairs for each in pair}
+    letters = [{x.name for x in tree.members(_named(each)) if x.letter} for each in nested.values() if each]
+    is_one_law = sum(map(len, letters)) == len(set[str]().union(*letters))
+    return context.scope.notes and is_one_law and written(subscript.source) in nested
+
+
+def _name(moment: tree.Moment) -> str:
+    return written(moment.subscript.source) if moment.subscript else ""
+
+
+def _named(subscript: Node) -> Node:
+    return subscript.operand if isinstance(subscript, tree.Drawn) else subscript
 
 
 def _values(context: Context, node: tree.Moment) -> list[Term]:
@@ -116,9 +140,9 @@ def _over_all(context: Context, node: tree.Moment) -> Term:
     return build(_OPERATORS[node.name], *values, law, algebra, spelling=spelling)
 
 
-def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
+def _over_some(context: Context, node: tree.Moment, subscript: Node, is_joint: bool = False) -> Term:
     """To average over some variables is to condition on the rest, a σ-algebra of which nothing is known."""
-    named = subscript.operand if isinstance(subscript, tree.Drawn) else subscript
+    named = _named(subscript)
     names = {each.name for each in tree.members(named) if isinstance(each, tree.Symbol)}
     if not names or not names.isdisjoint(context.bound):
         raise Vague(_UNCLEAR)
@@ -126,16 +150,24 @@ def _over_some(context: Context, node: tree.Moment, subscript: Node) -> Term:
     facts = replace(context.facts, random=context.facts.random | dict.fromkeys(keys, True))
     kept = tuple(each for each in context.scope.variables if each.random or each.name not in names)
     inside = replace(context, facts=facts, scope=replace(context.scope, variables=kept))
+    own = [each for each in tree.members(named) if each.letter]
+    inside = replace(inside, facts=replace(facts, random=facts.random | {Key(x.letter): True for x in own}))
+    outer, inside = context.drawn, replace(inside, drawn=(*context.drawn, *inside.terms(own)))
     values, (events, given) = _values(inside, node), _conditioning(inside, node.given)
     if events or not any(each.random for each in values):
         raise Vague(_UNCLEAR)
-    parameters = context.terms(map(tree.Symbol, sorted({each.letter for each in subscript.free} - {""})))
+    parameters = context.terms(
+        map(tree.Symbol, sorted({each.letter for each in subscript.free} - {"", *names}))
+    )
     steady = [each for each in parameters if not each.random and each.sort != LAW]
-    algebra = context.opaque(rf"\text{{all but }} {written(named.source)}", SIGMA_ALGEBRA, *steady)
+    rest = ALL_BUT + written((subscript if is_joint else named).source)
+    algebra = context.opaque(rest, SIGMA_ALGEBRA, *steady)
     known = _random_names(context, subscript)
     plain = named is subscript and all(name in known or is_evident(Key(name)) for name in names)
-    law = BASE_LAW if plain else context.opaque(written(subscript.source), LAW, *steady)
-    algebra = algebra if given == TRIVIAL else build(Op.GENERATED, algebra, given)
+    law = BASE_LAW if plain or is_joint else context.opaque(written(subscript.source), LAW, *steady)
+    held = [each for each in outer if each.random and each.name not in names]  # the s of 𝔼ₛ 𝔼ₐ
+    held += [given] * (given != TRIVIAL)
+    algebra = build(Op.GENERATED, algebra, *held, spelling=ALL_BUT * (given == TRIVIAL)) if held else algebra
     return build(_OPERATORS[node.name], *values, law, algebra, spelling="probability" * (node.name == "P"))
 
 

@@ -16,6 +16,7 @@ from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 _LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
 _STAND_INS = {r"\cup": "union", r"\vee": "union", r"\cap": "intersection", r"\wedge": "intersection"}
 _LARGE_NAMES = {"min", "max", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax", "diag"}
+_MEASURES = (r"\mu", r"\nu", "P", "Q", r"\mathbb{P}", r"\mathbb{Q}")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 
 
@@ -214,6 +215,14 @@ def _integral(parser: Parser, sign: Atom) -> Node:
     if measure and at_a_letter and not (several or sign.sup):
         parser.take()
         return _integral_of(parser, sign, atoms[start:end], point[0], notation((variable,)))  # ∫ f(x) dμ(x)
+    if several and not sign.sup and sign.sign in (r"\iint", r"\int") and _differential(atoms, end + 2):
+        if not (measure or _differential(atoms, end + 4)) and atoms[end + 3].kind == "letter":
+            parser.position += 2
+            return _double_integral(parser, sign, atoms[start:end], (variable, atoms[end + 3]))
+    is_a_law = variable.text in _MEASURES and not _mentions(atoms[start:end], variable.letters)
+    if (measure or is_a_law) and not (several or sign.sup or point) and variable.kind == "letter":
+        if parser.grammar.notes and end > start:
+            return _of_no_letter(parser, sign, atoms[start:end], notation((variable,)))
     if several or measure:
         while _differential(atoms, parser.position):
             parser.position += 2
@@ -240,7 +249,25 @@ def _without_differential(parser: Parser, sign: Atom) -> Node:
     parser.position = end
     if measured and sign.sign == r"\int" and not sign.sup and not point[1].scripted:
         return _integral_of(parser, sign, inside[:-2], point[1], notation(inside[-2:-1]))
-    return notation((sign, *inside))
+    if sign.sign != r"\int" or sign.sup:
+        return notation((sign, *inside))
+    return _of_no_letter(parser, sign, inside, None)
+
+
+def _of_no_letter(parser: Parser, sign: Atom, integrand: Atoms, measure: Node | None) -> Node:
+    """∫ f g dμ names no variable."""
+    return tree.Integral(tree.Lambda((), parser.parse(integrand)), _region(parser, sign), measure)
+
+
+def _region(parser: Parser, sign: Atom) -> tree.Nodes:
+    return (parser.parse(sign.sub),) if sign.sub else ()
+
+
+def _double_integral(parser: Parser, sign: Atom, integrand: Atoms, variables: tuple[Atom, Atom]) -> Node:
+    x, y = (names((each,), parser.grammar) for each in variables)
+    if sign.sub:
+        return tree.Integral(tree.Lambda(x + y, parser.parse(integrand)), _region(parser, sign))
+    return tree.Integral(tree.Lambda(y, tree.Integral(tree.Lambda(x, parser.parse(integrand)), ())), ())
 
 
 def _integral_of(
@@ -258,7 +285,7 @@ def _integral_of(
         return tree.Integral(inner, tuple(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
     if sign.sup:
         raise Unread(r"'\int' has no lower limit")
-    return tree.Integral(inner, (parser.parse(sign.sub),) if sign.sub else (), measure)
+    return tree.Integral(inner, _region(parser, sign), measure)
 
 
 def evaluation(parser: Parser, function: Node, atom: Atom) -> tree.Evaluation:

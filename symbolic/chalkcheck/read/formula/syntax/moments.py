@@ -27,7 +27,7 @@ from chalkcheck.read.formula.tex.atoms import (
     walk,
     written,
 )
-from chalkcheck.read.formula.tex.fonts import is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 
 _STYLED = re.compile(r"\\math(bb|rm|bf|sf)\{([EPV])\}")
@@ -43,11 +43,23 @@ def _is_event(atoms: Atoms) -> bool:
     return has(atoms, _EVENT_SIGNS) or has_words(atoms)
 
 
+def _is_a_density(bracket: Atom) -> bool:
+    """The s′ of P(s′ | s, a) is a value, and no event."""
+    inside = bracket.inside if bracket.is_bracket(ROUND) else ()
+    are_values = all(
+        each.sign in (",", r"\mid") or (each.kind == "letter" and not is_capital(each.text))
+        for each in inside
+    )
+    return are_values and has(inside, {r"\mid"})
+
+
 def _moment_name(parser: Parser) -> str:
     atom, following, grammar = parser.next, parser.ahead(1), parser.grammar
     if atom.kind == "operator":
         return _NAMES.get(atom.text, "")
     bracketed = following.is_bracket(*ENCLOSING)
+    if grammar.notes and bare_letter(atom.text) == "P" and _is_a_density(following):
+        return ""
     if atom.kind == "letter" and (styled := _STYLED.fullmatch(atom.text)):
         matrix = styled[1] == "bf" and (styled[2] == "V" or not bracketed)
         return _NAMES[styled[2]] if parser.starts_operand(following) and not matrix else ""

@@ -1,6 +1,7 @@
 """A letter with its subscripts, primes and arguments."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
@@ -9,7 +10,7 @@ from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.habits import SEPARATORS, is_tag, script, split_name
 from chalkcheck.read.formula.syntax.parser import Parser, notation, unscripted
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
-from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, written
+from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, has_words, split, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
@@ -39,15 +40,18 @@ def read(parser: Parser, atom: Atom) -> Node:
     elif sub:
         subscripts += parser.indices(sub)
     symbol = tree.Symbol(name, subscripts, source=(replace(atom, sup=()) if exponent else atom,))
+    head = (atom.text, bool(sub)) if name.endswith(SUPERSCRIPTED) else symbol.head
     if primes == 1 and _is_transposed(parser):
         return parser.raised(tree.Transpose(symbol), exponent)
     if called and primes and not grammar.notes and not grammar.may_be_function(atom):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
-    if not (called and grammar.applies(symbol.head, parser.next)):
+    if not (called and grammar.applies(head, parser.next)):
         if primes and grammar.declared.get(symbol.head):
             return tree.Prime(symbol, primes)
         return parser.raised(replace(symbol, name=name + "'" * primes) if primes else symbol, exponent)
     bracket = parser.take()
+    if not (primes or exponent) and (density := _conditional(parser, atom, bracket)):
+        return parser.scripts(density.typed_as((atom, unscripted(bracket))), bracket)
     if _is_unusual(bracket):
         return parser.scripts(notation((atom, unscripted(bracket))), bracket)
     arguments = parser.arguments(bracket.inside)
@@ -58,6 +62,21 @@ def read(parser: Parser, atom: Atom) -> Node:
     if exponent and written(exponent) != "2":  # a power, an inverse or an iterate
         return replace(notation((atom, bracket)), items=(call, notation(exponent)))
     return parser.scripts(parser.raised(call, exponent), bracket)
+
+
+def _conditional(parser: Parser, atom: Atom, bracket: Atom) -> Node | None:
+    """p(x | y), π_θ(a | s) or f_{Y|X}(y | x), if each value is an expression."""
+    name, sub, _, _ = split_name(atom)
+    halves = split(bracket.inside, {r"\mid"})
+    values = [replace(bracket, parts=(each,)) for each in halves]
+    if len(halves) != 2 or any(map(_is_unusual, values)) or has_words(bracket.inside):
+        return None
+    if sub and all(is_tag(each) or each.sign in (",", r"\mid") for each in sub):
+        name, sub = f"{name}_{{{written(sub)}}}", ()
+    with suppress(Unread):
+        of, given = (parser.listed(each, (",", ";")) for each in halves)
+        return tree.Conditional(of, given, name, parser.indices(sub) if sub else ())
+    return None
 
 
 def _is_transposed(parser: Parser) -> bool:

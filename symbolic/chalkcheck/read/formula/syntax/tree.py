@@ -220,6 +220,14 @@ class Named(Several):
     template: str  # an unknown operation, with holes for the items
 
 
+class Conditional(Several):
+    """The density p(x | y), of which x is an item. Its parameters stand in a subscript."""
+
+    given: Nodes
+    name: str
+    parameters: Nodes
+
+
 class Call(Several):
     notion: Notion
 

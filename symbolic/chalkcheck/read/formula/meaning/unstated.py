@@ -1,0 +1,102 @@
+"""What an operator leaves unsaid, and the rest of its statement says: a range, a variable, or weights."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from chalkcheck.read.formula.meaning.context import Context
+from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.tree import Node
+from chalkcheck.read.formula.tex.atoms import Atoms
+from chalkcheck.read.formula.tex.fonts import bare_letter
+
+_WHOLE_LINE = (tree.Negative(tree.INFINITY), tree.INFINITY)
+
+
+def with_its_ranges(context: Context, node: tree.Large) -> tree.Large:
+    """Beside a sum over s ∈ S or from i = 1 to n, a sum over a bare s or i runs over the same."""
+    if node.condition is not None or not context.scope.notes or context.literal:
+        return node
+    found = []
+    for name in node.bound:
+        others = [each for each in tree.every(tree.Large, context.statements) if name in each.bound]
+        said = {x for each in others for x in tree.conjuncts(each.condition) if name in _names(x)}
+        match list(said):
+            case [tree.Relation(_, members, r"\in") as membership] if text := _plain_range(members):
+                context.record.presumed.append(rf"{name} \text{{ runs over }} {text}")
+                found.append(membership)
+    return replace(node, condition=tree.Junction(tuple(found))) if found else node
+
+
+def _names(node: Node) -> set[str]:
+    return {each.name for each in node.free}
+
+
+def _plain_range(members: Node) -> str:
+    match members:
+        case tree.Range(tree.Number("1"), tree.Symbol(last, (), ())):
+            return rf"1, \dots, {last}"
+        case tree.Symbol(name, (), ()):
+            return name
+    return ""
+
+
+def varying(context: Context, integral: tree.Integral) -> tuple[str, ...]:
+    """In ∫ c f g, each letter may depend on the point, unless it is a factor outside the integrals too."""
+    inside = {id(x) for each in tree.every(tree.Integral, context.statements) for x in each.walk()}
+    outside = {each.name for each in tree.free(context.statements) if id(each) not in inside}
+    habits = context.scope.usage.habits
+    fixed = {each for each in outside if each not in "fgh" and not habits.calls[each, False]}
+    symbols = integral.function.body.free
+    parameters = {id(x) for each in symbols for x in tree.free((*each.subscripts, *each.arguments[1:]))}
+    letters = (each.name for each in symbols if not each.arguments and id(each) not in parameters)
+    return tuple(each for each in dict.fromkeys(letters) if each not in {*fixed, *context.bound, "e", r"\pi"})
+
+
+def as_weighted(context: Context, mean: tree.Moment) -> Node | None:
+    """Beside Σₓ p(x) f(x), the mean of g(x) over x ∼ p is Σₓ p(x) g(x). So too beside an integral."""
+    if mean.name != "E" or mean.subscript is None or mean.given or not context.scope.notes:
+        return None
+    drawn = mean.subscript.operand.letter if isinstance(mean.subscript, tree.Drawn) else None
+    for whole, name, body in _totals(context):
+        point = {bare_letter(name.rstrip("'"))}
+        for weight in _factors(body) if drawn in (None, name) and name not in context.bound else ():
+            if _subject(weight) == name and _letters(weight.source) - point == (
+                _letters(mean.subscript.source) - point
+            ):
+                weighted = tree.Product((weight, *mean.operands))
+                if isinstance(whole, tree.Integral):
+                    return replace(whole, function=tree.Lambda((name,), weighted), source=())
+                return replace(whole, body=weighted, source=())
+    return None
+
+
+def _totals(context: Context) -> Iterator[tuple[tree.Large | tree.Integral, str, Node]]:
+    """The sums and integrals over all the values of one letter."""
+    for each in tree.every(Node, context.statements):
+        match each:
+            case tree.Large((name,), "sum", None, body) | tree.Integral(tree.Lambda((name,), body), (), None):
+                yield each, name, body
+            case tree.Large((name,), "sum", tree.Relation(_, members, r"\in"), body):
+                if members.letter.startswith(r"\mathcal"):
+                    yield each, name, body
+            case tree.Integral(tree.Lambda((name,), body), ends, None) if ends == _WHOLE_LINE:
+                yield each, name, body
+
+
+def _factors(body: Node) -> Iterator[Node]:
+    for each in body.items if isinstance(body, tree.Product) else ():
+        yield from _factors(each) if isinstance(each, tree.Product) else [each]
+
+
+def _subject(density: Node) -> str:
+    """The x of p(x) or of p(x | y)."""
+    match density:
+        case tree.Symbol(_, _, (first,)):
+            return first.letter
+        case tree.Conditional((first,)):
+            return first.letter
+    return ""
+
+
+def _letters(atoms: Atoms) -> set[str]:
+    return {bare_letter(letter) for each in atoms for letter in each.letters}
