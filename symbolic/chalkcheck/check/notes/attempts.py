@@ -40,7 +40,7 @@ from chalkcheck.terms import INTEGER, Op, SortError, Term, all_of, conjuncts, in
 _MOST_BLIND = 3
 _BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
 _BEST = 3  # offers, which are tried before all of them are
-_SURE, _LIKELY = 10 * EFFORT, 3 * EFFORT  # the further work if the claim held wherever it was tried, or may
+_SURE, _LIKELY = 12 * EFFORT, 3 * EFFORT  # the further work if the claim held wherever it was tried, or may
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,10 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
         fewest = Search(claim, grounds.granting(plain), DEEPEST if found.tested else 2)
         yield Attempt(view, fewest)
         if not second_look(claim, (*assumed, *plain)).counterexample:
-            widest = grounds.granting([*plain, *ranges.positive(claim, assumed)])
+            is_endless = any(each.op is Op.SERIES for each in occurrences(claim))  # its ratio may be a rate
+            widest = grounds.granting(
+                [*plain, *(rungs[-1] if is_endless else ranges.positive(claim, assumed))]
+            )
             further = _SURE if found.tested else _LIKELY * is_covered(claim, assumed)
             is_the_same = widest == fewest.grounds
             search = fewest if is_the_same else Search(claim, widest)

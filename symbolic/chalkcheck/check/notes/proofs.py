@@ -140,6 +140,8 @@ class Search:
             return False
         if len(elementary) == len(facts) + len(said) or find_witness((*facts, *said)):
             return True
+        if is_contradictory((*facts, *said), 4 * EFFORT):
+            return False
         prover = Prover((*facts, *said), effort=0)
         for absurd in _absurdities(claim, (*facts, *said)):
             prover.ensure(self.effort)
@@ -175,5 +177,5 @@ def _wide(sort: Sort) -> Sort:
     return REAL if sort == INTEGER else sort
 
 
-def is_contradictory(facts: Sequence[Term]) -> bool:
-    return Prover(facts, effort=EFFORT / 2).find(FALSE, deepest=0) is not None
+def is_contradictory(facts: Sequence[Term], effort: float = EFFORT / 2) -> bool:
+    return Prover(facts, effort=effort).find(FALSE, deepest=0) is not None
