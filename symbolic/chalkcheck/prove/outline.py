@@ -45,7 +45,7 @@ _MOST_LINES, _MOST_LEMMAS, _LONGEST_LEMMA = 12, 3, 40
 
 
 def outline(search: Search, theorem: Theorem) -> tuple[str, ...]:
-    remarks = [search.remarks[each] for each in _steps(theorem) if each in search.remarks]
+    remarks = [search.remarks[each] for each in derivation(theorem) if each in search.remarks]
     remarks = [(text, terms) for text, terms in remarks if not terms or any(map(atoms, terms))]
     lines: dict[Remark, str] = {}
     for text, terms in remarks or _in_one_step(theorem):
@@ -55,7 +55,7 @@ def outline(search: Search, theorem: Theorem) -> tuple[str, ...]:
     return tuple(lines.values())[:_MOST_LINES]
 
 
-def _steps(theorem: Theorem, *, into_laws: bool = True) -> Iterator[Theorem]:
+def derivation(theorem: Theorem, *, into_laws: bool = True) -> Iterator[Theorem]:
     """The theorem and those that it rests on."""
     seen, waiting = set[Theorem](), [theorem]
     while waiting:
@@ -73,7 +73,7 @@ def _in_one_step(theorem: Theorem) -> list[Remark]:
     if theorem.citations:
         return [("It follows from the results that it uses.", ())]
     functions = {atom.op for atom in nested_atoms(claim) if atom.args}
-    steps = (each for each in _steps(theorem, into_laws=False) if each.rule == "arithmetic.arithmetic")
+    steps = (each for each in derivation(theorem, into_laws=False) if each.rule == "arithmetic.arithmetic")
     telling = functions - {Op.POW, *PIECEWISE}  # a reader needs no telling what a root or a modulus is
     given = (premise for step in steps for premise in step.premises if not premise.hypotheses)
     lemmas = [

@@ -1,14 +1,25 @@
 """Evidence that some facts can hold together. Without it, a proof from them shows nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
 
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.arithmetic import Solver
+from chalkcheck.kernel.assertions import hypotheses_of
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.notions.unfolding import BY_DEFINITION
+from chalkcheck.prove.inference import linearly
+from chalkcheck.prove.matching import is_ground
+from chalkcheck.prove.outline import derivation
+from chalkcheck.prove.polynomials import is_counting
 from chalkcheck.prove.search import Prover
+from chalkcheck.prove.theory import attempt
 from chalkcheck.refute.search import find_witness
 from chalkcheck.terms import (
     BASE_LAW,
+    FALSE,
     LAW,
     PROPOSITION,
     REAL,
@@ -25,6 +36,7 @@ from chalkcheck.terms import (
     bind,
     build,
     free_variables,
+    in_order,
     number,
     substitute,
     unbind,
@@ -95,3 +107,19 @@ def _simple(sort: Sort, value: int, level: int) -> Term:
             return bind(x, x if sort.result == x.sort else build(Op.NORM, x, data="2") ** 2 / 2)
         return bind(x, _simple(sort.result, level, level))
     return build(Op.ZERO, data=sort) if isinstance(sort, Array) else _SIMPLEST.get(sort, number(value))
+
+
+def shows_a_contradiction(proof: Theorem, facts: Sequence[Term]) -> bool:
+    """Do the lines of a proof from these facts clash, outright or at an index in its range?"""
+    given = frozenset(hypotheses_of(Sequent(tuple(facts), TRUE)))
+    lines = [(each, each.hypotheses - given) for each in derivation(proof) if is_ground(each.conclusion)]
+    solver = Solver()
+
+    def clash(known: Iterable[Theorem]) -> bool:
+        return attempt(linearly, solver, FALSE, *known) is not None
+
+    for place in {local for _, local in lines if all(map(is_counting, local))}:
+        ranges = [logic.assume(each) for each in in_order((*place, *filter(is_counting, given)))]
+        if clash([*ranges, *(each for each, local in lines if local <= place)]) and not clash(ranges):
+            return True
+    return False

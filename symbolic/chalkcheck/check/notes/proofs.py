@@ -16,7 +16,7 @@ from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, WORK, Prover, concluded
-from chalkcheck.prove.witness import is_satisfiable
+from chalkcheck.prove.witness import is_satisfiable, shows_a_contradiction
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
 from chalkcheck.terms import (
@@ -123,24 +123,25 @@ class Search:
         cited = {each.key: each.sequent for each in grounds.theorems if each.sequent in theorem.citations}
         require(establishes(theorem, Sequent(facts, claim), cited.values()), "another step was proved")
         assumed, plain = ([x for x in some if _is_used(x, theorem)] for some in (grounds.assumed, plain))
-        if not self._is_consistent((*assumed, *plain, *needed), said):
+        if not self._is_consistent((*assumed, *plain, *needed), said, theorem):
             return None
         titles = (f"From the library: {entry.title}." for key in cited if (entry := entry_at(key)))
         lines = (*titles, *outline(self.prover.search, theorem))
         return Proof((*said, *plain, *needed), lines, not (said or plain), tuple(cited))
 
-    def _is_consistent(self, facts: Sequence[Term], said: Sequence[Term]) -> bool:
+    def _is_consistent(self, facts: Sequence[Term], said: Sequence[Term], proof: Theorem) -> bool:
         """Contradictory grounds would prove anything, so they need a witness.
 
         An earlier formula about sums, means or functions may have none that is simple enough to find. It will
-        do if the search that proved the claim cannot also prove it with an arbitrary term added.
+        do if the lines of the proof agree with each other, and the search that proved the claim cannot also
+        prove it with an arbitrary term added.
         """
         claim, elementary = self.claim, (*facts, *filter(is_numerical, said))
         if elementary and not is_satisfiable(elementary):
             return False
         if len(elementary) == len(facts) + len(said) or find_witness((*facts, *said)):
             return True
-        if is_contradictory((*facts, *said), 4 * EFFORT):
+        if shows_a_contradiction(proof, (*facts, *said)):
             return False
         prover = Prover((*facts, *said), effort=0)
         for absurd in _absurdities(claim, (*facts, *said)):
@@ -177,5 +178,5 @@ def _wide(sort: Sort) -> Sort:
     return REAL if sort == INTEGER else sort
 
 
-def is_contradictory(facts: Sequence[Term], effort: float = EFFORT / 2) -> bool:
-    return Prover(facts, effort=effort).find(FALSE, deepest=0) is not None
+def is_contradictory(facts: Sequence[Term]) -> bool:
+    return Prover(facts, effort=EFFORT / 2).find(FALSE, deepest=0) is not None
