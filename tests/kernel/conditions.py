@@ -235,6 +235,7 @@ PROBABILITY = [
     (probability.constancy(c, G), []),
     (probability.additivity(X, Y, G), [integrable(X), integrable(Y)]),
     (probability.pull_out(Y, X, G), [measurable(Y, G), integrable(X), integrable(Y * X)]),
+    (probability.linear_map(Y * u, 1, G), [measurable(Y, G), integrable(u), integrable(Y * u)]),
     (probability.positivity(X, G), [surely(X >= 0), integrable(X), equal(expectation(X, G), 0)]),
     (probability.tower(X, G, H), [coarser(H, G)]),
     (probability.domination(X, c, Y), [integrable(Y), surely(abs(X) <= c * abs(Y))]),

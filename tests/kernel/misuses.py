@@ -77,7 +77,6 @@ from kernel.symbols import (
     tends,
     transpose,
     u,
-    v,
     x,
     y,
     z,
@@ -309,7 +308,9 @@ INTEGRALS = {
 
 PROBABILITY = {
     "a random constant": lambda: probability.constancy(X, G),
-    "the additivity of vectors": lambda: probability.additivity(u, v, G),
+    "the additivity of a vector and a number": lambda: probability.additivity(u, X, G),
+    "a norm for a linear map": lambda: probability.linear_map(norm(u), 0, G),
+    "an entry as linear in its index": lambda: probability.linear_map(build(Op.ENTRY, u, J), 1, G),
     "additivity given a number": lambda: probability.additivity(X, Y, x),
     "pull out a matrix": lambda: probability.pull_out(A, B, G),
     "a positive vector": lambda: probability.positivity(u, G),

@@ -163,7 +163,8 @@ def trials(axiom):
 
 def test_every_axiom_of_probability_is_tried():
     theories = (probability.__name__, measurability.__name__)
-    assert {rule for rule in RULES.values() if rule.__module__ in theories} <= INSTANCES.keys()
+    of_arrays = {probability.linear_map}  # test_vectors.py samples it
+    assert {rule for rule in RULES.values() if rule.__module__ in theories} <= {*INSTANCES, *of_arrays}
 
 
 @pytest.mark.parametrize("axiom", INSTANCES)

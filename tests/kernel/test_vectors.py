@@ -5,10 +5,12 @@ from random import Random
 
 import pytest
 
-from chalkcheck.kernel import vectors
+from chalkcheck.kernel import probability, vectors
 from chalkcheck.kernel.evaluation import Matrix, holds
+from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.vectors import norm
-from chalkcheck.terms import INTEGER, ONE, Array, Op, build, conjuncts, unequal, variable
+from chalkcheck.refute.search import find_counterexample
+from chalkcheck.terms import INTEGER, ONE, Array, Op, build, conjuncts, number, unequal, variable
 
 n, c = variable("n", INTEGER), variable("c")
 A, B = (variable(name, Array(n, n)) for name in "AB")
@@ -77,3 +79,33 @@ def test_conditions_stay_conditions():
     assert vectors.inversion(A, B).conclusion.args[0].args[0] == build(Op.INVERTIBLE, A)
     assert vectors.coordinates(norm(u, "inf")).conclusion.args[0] == (n >= 1)
     assert holds(vectors.coordinates(build(Op.ENTRY, IDENTITY, 4, 4)).conclusion.args[0], world(0)) is False
+
+
+SIZE = number(2)
+M, X, Y = (
+    variable(name, Array(SIZE, each), random=True) for name, each in zip("MXY", (SIZE, ONE, ONE), strict=True)
+)
+Z, W = variable("Z", random=True), variable("W", random=True)
+GIVEN = build(Op.GENERATED, W)
+OF_RANDOM_ARRAYS = [
+    probability.additivity(X, Y, GIVEN),
+    probability.tower(M, GIVEN, build(Op.TRIVIAL)),
+    *(probability.linear_map(each, 0, GIVEN) for each in (-X, transpose(M), build(Op.TRACE, M))),
+    probability.linear_map(build(Op.ENTRY, X, 2), 0, GIVEN),
+    probability.linear_map(W * X, 1, GIVEN),
+    probability.linear_map(Z * variable("w", X.sort), 0, GIVEN),
+    probability.linear_map((W * variable("C", M.sort)) * X, 1, GIVEN),
+    probability.linear_map(M * (W * variable("w", X.sort)), 0, GIVEN),
+]
+
+
+@pytest.mark.parametrize("axiom", OF_RANDOM_ARRAYS)
+def test_an_axiom_about_random_arrays_holds_in_finite_spaces(axiom):
+    found = find_counterexample(Sequent((), axiom.conclusion), effort=0.3)
+    assert found.counterexample is None
+    assert found.tested
+
+
+def test_only_what_is_known_comes_out_of_a_mean():
+    unconditional = probability.linear_map(M * X, 1, GIVEN).conclusion.args[1]
+    assert find_counterexample(Sequent((), unconditional), effort=0.3).counterexample

@@ -63,7 +63,7 @@ LEFT_OUT = {
     ),
     "It is about arrays, and takes no lambda and substitutes nothing. test_vectors.py samples it.": (
         *("vectors.multiply_out", "vectors.norm_axioms", "vectors.euclidean", "vectors.submultiplicative"),
-        *("vectors.coordinates", "vectors.inversion", "vectors.determinants"),
+        *("vectors.coordinates", "vectors.inversion", "vectors.determinants", "probability.linear_map"),
     ),
 }
 

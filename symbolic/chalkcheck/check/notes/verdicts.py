@@ -93,6 +93,8 @@ def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
 def _unproved(step: Step) -> Outcome:
     claim, assumed = step.sequent.claim, relevant(step)
     found = second_look(claim, assumed)
+    if step.reading.theorems and found.tested and not found.counterexample:  # It may be misquoted.
+        found = trial(claim, assumed, 0.7)
     if found.counterexample is None and found.tested and not obscure(claim):
         reason = f"No proof was found. It holds at all {found.tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=found.tested)

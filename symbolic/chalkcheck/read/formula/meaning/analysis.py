@@ -273,8 +273,8 @@ def _over_a_domain(context: Context, node: tree.Integral, names: Sequence[str]) 
     integrand = replace(context.binding(*letters), members=context.members | {*names}).term(
         node.function.body
     )
-    if integrand.random or isinstance(integrand.sort, Array):
-        raise Vague("cannot read the integral of an array, or of a random function")
+    if isinstance(integrand.sort, Array) or (integrand.random and context.averaging):
+        raise Vague("cannot read the integral of an array, or the mean of an integral over a domain")
     ends = (each.source for each in node.ends)
     sign = replace(made(r"\int", next(ends, ())), sup=next(ends, ()))
     atoms = sign, made(r"\, d"), *(node.measure.source if node.measure else ())
