@@ -33,9 +33,9 @@ class Beyond(Exception):
 
 
 def by_chalkcheck(step):
-    from chalkcheck.check.settle import settle
+    from chalkcheck.check.complete import prove_or_refute
 
-    return settle(step).verdict
+    return prove_or_refute(step).verdict
 
 
 def in_sympy(term):

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from chalkcheck.check.complete import disprove
 from chalkcheck.check.linker import link
-from chalkcheck.check.settle import disprove
 from chalkcheck.report.handout import Course
 from chalkcheck.report.handout.pdf import compiled
 from chalkcheck.script.load import load_script

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalkcheck.check.settle import settle
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.read.query import query_step
 
 WHOLE, NATURAL = r"n \in \mathbb{Z}", r"n \in \mathbb{N}"
@@ -13,7 +13,7 @@ SQUARE, RANDOM = r"A, B, C \in \mathbb{R}^{n \times n}", r"X, Y, Z \text{ are ra
 def outcome(claim, *assumptions, effort=1.0):
     step = query_step(claim, assumptions)
     assert step.claim is not None, step.remark
-    return settle(step, effort)
+    return prove_or_refute(step, effort)
 
 
 @pytest.mark.parametrize(

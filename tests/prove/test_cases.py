@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from chalkcheck.check.settle import settle
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.read.query import query_step
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases"
@@ -24,6 +24,6 @@ BEYOND_THE_PROVER = {"sauer", "T20"}
 def test_the_verdict_is_the_label(case):
     step = query_step(case["claim"], case["assume"])
     if case["id"] in BEYOND_THE_PROVER:
-        assert settle(step, effort=0.1).verdict == "tested"
+        assert prove_or_refute(step, effort=0.1).verdict == "tested"
     else:
-        assert settle(step).verdict == VERDICTS[case["truth"]]
+        assert prove_or_refute(step).verdict == VERDICTS[case["truth"]]

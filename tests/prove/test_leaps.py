@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalkcheck.check.settle import settle
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.prove.needs import needs
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.search import Prover
@@ -146,6 +146,6 @@ def test_what_a_step_needs(case, leaps):
 
 
 def test_an_undecided_claim_shows_its_leap():
-    outcome = settle(query_step(r"c + e^{\sum_{k=1}^\infty k^{-2}} = e^{\pi^2/6} + c"), effort=0.02)
+    outcome = prove_or_refute(query_step(r"c + e^{\sum_{k=1}^\infty k^{-2}} = e^{\pi^2/6} + c"), effort=0.02)
     assert outcome.verdict in ("tested", "open")
     assert outcome.needs == (r"\sum_{k=1}^{\infty} k^{-2} = \frac{\pi^2}{6}",)

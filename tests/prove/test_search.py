@@ -6,7 +6,7 @@ import sys
 import pytest
 from differential import verdict
 
-from chalkcheck.check.settle import settle
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.kernel.vectors import norm
 from chalkcheck.prove.search import Prover
 from chalkcheck.read.query import query_step
@@ -18,7 +18,7 @@ MATRICES = r"A, B \in \mathbb{R}^{n \times n}"
 
 
 def outcome(claim, *assumptions):
-    return settle(query_step(claim, assumptions))
+    return prove_or_refute(query_step(claim, assumptions))
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,9 @@ def test_outcomes_depend_on_neither_the_hash_seed_nor_earlier_claims():
         r"\ln(1 + x) \le x",
     ]
     program = (
-        "import json, sys; from chalkcheck.check.settle import settle; "
+        "import json, sys; from chalkcheck.check.complete import prove_or_refute; "
         "from chalkcheck.read.query import query_step; "
-        "print(json.dumps({claim: repr(settle(query_step(claim))) for claim in sys.argv[1:]}))"
+        "print(json.dumps({claim: repr(prove_or_refute(query_step(claim))) for claim in sys.argv[1:]}))"
     )
 
     def outcomes(seed, order):

@@ -5,7 +5,7 @@ from sympy import Lambda, exp
 
 import chalkcheck as cc
 from chalkcheck import Between, E, Eq, ForAll, Proof, UsageError, Var
-from chalkcheck.check.settle import settle
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.script.convert import formula
 
 x = cc.symbols("x")
@@ -51,7 +51,7 @@ def test_an_abbreviation_of_a_moment_is_written_out(proof):
     proof.assume(Between(0, X, 1))
     fact = proof.claim(Eq(v(2 * X), 4 * v(X)))
     assert fact.record.step.sequent.claim == formula(Eq(Var(2 * X), 4 * Var(X))).term
-    assert settle(fact.record.step).verdict == "proved"
+    assert prove_or_refute(fact.record.step).verdict == "proved"
 
 
 def test_a_constant_under_a_mean_takes_no_random_value(proof):
@@ -63,5 +63,5 @@ def test_a_constant_under_a_mean_takes_no_random_value(proof):
 def test_a_claim_that_two_variables_differ_is_about_them_as_wholes(proof):
     proof.assume(Between(0, X, 1), Eq(E(X), 1 - E(X)))
     differs = proof.claim(cc.Ne(X, 0))
-    assert settle(differs.record.step).verdict == "proved"
-    assert settle(proof.claim(X > 0, using=differs).record.step, 0.1).verdict == "refuted"
+    assert prove_or_refute(differs.record.step).verdict == "proved"
+    assert prove_or_refute(proof.claim(X > 0, using=differs).record.step, 0.1).verdict == "refuted"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from chalkcheck.check.settle import settle
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.messages import InputError
 from chalkcheck.script.load import load_script
 from chalkcheck.steps import Role, Verdict
@@ -59,26 +59,26 @@ def test_a_constant_may_stand_for_a_sequence(steps_of):
 
 def test_the_unmet_hypothesis_is_named_at_the_values_given(steps_of):
     source = "proof.assume(Integrable(Y))\nproof.claim(P(Y >= c) <= E(Y) / c, using=markov.at(X=Y, a=c))"
-    outcome = settle(steps_of(source)[-1], 0.1)
+    outcome = prove_or_refute(steps_of(source)[-1], 0.1)
     assert outcome.verdict is Verdict.REFUTED
     assert outcome.reason.endswith(r"“Markov's inequality” needs $Y \ge 0$, which could not be shown here.")
 
 
 def test_a_result_about_fixed_sequences_says_that_it_takes_no_random_one(steps_of):
-    outcome = settle(steps_of("proof.claim(Z[1] <= 0, using=jensen_log_sum.at(x=Z))")[-1], 0.1)
+    outcome = prove_or_refute(steps_of("proof.claim(Z[1] <= 0, using=jensen_log_sum.at(x=Z))")[-1], 0.1)
     assert "it is about fixed $x$, and was given a random value" in outcome.reason
 
 
 def test_an_undecided_step_has_its_leap_and_a_next_move(steps_of):
     source = "from sympy import oo, pi\nproof.claim(c + Sum(i**-2, (i, 1, oo)) <= c + pi**2 / 6{})"
-    outcome = settle(steps_of(source.format(""))[-1], 0.02)
+    outcome = prove_or_refute(steps_of(source.format(""))[-1], 0.02)
     assert outcome.needs == (r"\sum_{i=1}^{\infty} \frac{1}{i^2} \le \frac{\pi^2}{6}",)
     assert outcome.suggestion.startswith("Claim what it needs")
-    outcome = settle(steps_of(source.format(", using=markov.at(a=c)"))[-1], 0.02)
+    outcome = prove_or_refute(steps_of(source.format(", using=markov.at(a=c)"))[-1], 0.02)
     assert outcome.suggestion == "Say with `.at(...)` at which $X$ to use “Markov's inequality”."
 
 
 @pytest.mark.parametrize("name", ["cantelli", "gibbs"])
 def test_a_result_from_a_textbook_is_proved(name):
     steps = load_script(Path(__file__).parent / "textbook" / f"{name}.py").steps
-    assert {settle(step).verdict for step in steps if step.role is Role.CLAIM} == {Verdict.PROVED}
+    assert {prove_or_refute(step).verdict for step in steps if step.role is Role.CLAIM} == {Verdict.PROVED}

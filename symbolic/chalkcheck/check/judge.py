@@ -1,7 +1,7 @@
 """What a worker does with a step."""
 
+from chalkcheck.check.complete import disprove, prove_or_refute
 from chalkcheck.check.notional import with_notions, with_the_laws_nearby
-from chalkcheck.check.settle import disprove, settle
 from chalkcheck.steps import Origin, Outcome, Role, Step, Verdict
 
 
@@ -17,7 +17,7 @@ def _by_its_notions(step: Step) -> Outcome:
 
 def _as_it_stands(step: Step) -> Outcome:
     if step.origin is Origin.NOTES:
-        from chalkcheck.check.notes.verdicts import judge_notes
+        from chalkcheck.check.notes import judge_notes
 
         return judge_notes(step)
-    return disprove(step) if step.role is Role.DISPROOF else settle(step)
+    return disprove(step) if step.role is Role.DISPROOF else prove_or_refute(step)

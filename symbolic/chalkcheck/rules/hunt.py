@@ -10,11 +10,11 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import Attempts
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, find_proof
-from chalkcheck.check.notes.trials import convexity, second_look, solved, trial
-from chalkcheck.check.notes.views import gist, is_sampled, mentions, outline, results
+from chalkcheck.argument import ranges
+from chalkcheck.argument.attempts import Attempts
+from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, find_proof
+from chalkcheck.argument.trials import convexity, second_look, solved, trial
+from chalkcheck.argument.views import gist, is_sampled, mentions, outline, results
 from chalkcheck.kernel.evaluation import World, holds
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.read.scope.symbols import variables

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import Grounds, is_contradictory
-from chalkcheck.check.notes.trials import second_look, trial
-from chalkcheck.check.notes.views import gist, is_sampled, relevant
+from chalkcheck.argument import ranges
+from chalkcheck.argument.proofs import Grounds, is_contradictory
+from chalkcheck.argument.trials import second_look, trial
+from chalkcheck.argument.views import gist, is_sampled, relevant
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.hunt import Hunt
 from chalkcheck.steps import Step

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import is_contradictory
-from chalkcheck.check.notes.trials import trial
+from chalkcheck.argument import ranges
+from chalkcheck.argument.proofs import is_contradictory
+from chalkcheck.argument.trials import trial
 from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
 from chalkcheck.read.formula import counting_from_one, index_ranges
 from chalkcheck.rules.corrections import Correction

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.views import restated, written_out
+from chalkcheck.argument import ranges
+from chalkcheck.argument.views import restated, written_out
 from chalkcheck.prove.matching import match
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import variables

@@ -165,9 +165,8 @@ def _mean_of_sum(context: Context, whole: Term, algebra: Term) -> Theorem:
         ours, theirs = (logic.modus_ponens(each[1], logic.assume(low <= n)) for each in laws)
         ours, theirs = (logic.transitivity(x, logic.rewrite(sides(x)[1], back)) for x in (ours, theirs))
         supposed = [*claim(before).args, integrable(f(n))]
-        finite, mean = parts(
-            given(axioms.additivity(*sides(ours)[1].args, algebra), *map(logic.assume, supposed))
-        )
+        law = axioms.additivity(whole.with_args(low, before, f), f(n), algebra)
+        finite, mean = parts(given(law, *map(logic.assume, supposed)))
         mean = logic.transitivity(mean, logic.rewrite(sides(mean)[1], [logic.assume(supposed[1])]))
         step = from_its_value(
             n, ours, logic.regroup(finite.conclusion & mean.conclusion, finite, mean), theirs

@@ -10,7 +10,7 @@ from chalkcheck.read.formula.evidence.facts import Facts, Shape, is_slot, keys_i
 from chalkcheck.read.formula.evidence.shapes import Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import RULES
-from chalkcheck.read.formula.meaning.context import Context, Record
+from chalkcheck.read.formula.meaning.environment import Environment, Record
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
@@ -23,7 +23,7 @@ _MOST_SIZINGS = 64
 @dataclass(frozen=True)
 class Interpretation:
     terms: tuple[Term, ...]  # those of the assumptions, then those of the claims
-    context: Context
+    context: Environment
     stated: Facts  # the scope's, with what the assumptions declare
     constants: frozenset[Key]  # the symbols that the statements themselves show not to be random
     statements: tuple[Node, ...]
@@ -57,7 +57,7 @@ def interpret(
     raise Unread(f"the parts do not fit together: {complaint}")
 
 
-def _proposition(context: Context, node: Node) -> Term:
+def _proposition(context: Environment, node: Node) -> Term:
     context.record.attained.clear()
     term = context.term(node)
     if term.sort != PROPOSITION:
@@ -65,7 +65,7 @@ def _proposition(context: Context, node: Node) -> Term:
     return all_of([term, *context.record.attained]) if context.record.attained else term
 
 
-def _sizings(context: Context) -> Iterator[Record]:
+def _sizings(context: Environment) -> Iterator[Record]:
     """First every unsized array gets the first known size, and then the other ways are tried."""
     yield (first := Record())
     if not first.unsized:
@@ -80,7 +80,7 @@ def _sizings(context: Context) -> Iterator[Record]:
 
 def _contexts(
     assumptions: Sequence[Node], claims: Sequence[Node], scope: Scope, around: Sequence[Node]
-) -> Iterator[tuple[Context, Facts, frozenset[Key]]]:
+) -> Iterator[tuple[Environment, Facts, frozenset[Key]]]:
     """The ways to take the symbols, the likeliest first."""
     declared = Facts()
     for each in assumptions:
@@ -109,7 +109,7 @@ def _contexts(
         else:
             constants = set()
             randomness.infer_in_query(assumptions, claims, facts)
-        context = Context(RULES, scope, facts, inference.found, own)
+        context = Environment(RULES, scope, facts, inference.found, own)
         yield context, stated, frozenset(constants)
 
 

@@ -16,9 +16,9 @@ from chalkcheck.read.formula import (
     whole_values,
 )
 from chalkcheck.read.prose.clauses import Weight
-from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Fact, Frame, Standing
 from chalkcheck.read.scope.features import Feature
+from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
 from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
@@ -33,7 +33,7 @@ Definitions = tuple[tuple[Term, Term], ...]
 
 @dataclass(frozen=True)
 class Drafter:
-    context: Context
+    context: InForce
     ledger: Ledger
     proving: Container[Frame]  # the theorems in whose proofs the step stands
     lingering: Sequence[Fact]  # the conditions of the sentences before, which may still be meant
@@ -197,7 +197,7 @@ def _unfoldable(step: Step) -> Step:
     return replace(step, definitions=tuple(kept), reading=reading, complete=False)
 
 
-def _with_guesses(step: Step, context: Context) -> Step:
+def _with_guesses(step: Step, context: InForce) -> Step:
     """Writing out a definition may bring more symbols under an expectation."""
     assert step.claim is not None
     claim = step.sequent.claim

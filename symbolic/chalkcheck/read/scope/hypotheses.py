@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula import Link, Scope, Unread, read_assumption
 from chalkcheck.read.prose.clauses import Description, Unknown, Weight
-from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Doubt, Fact, Frame, Standing
+from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger
 from chalkcheck.read.scope.symbols import arguments, head, is_literal, is_range, letter, letters_of, variables
 from chalkcheck.steps import Place, Step
@@ -21,7 +21,7 @@ _FIXING = frozenset({"constant", "real", "integer", "natural"})  # what is so de
 class Speaker:
     """Writes what one clause says into the contexts that it reaches: its own first, and maybe its frame's."""
 
-    contexts: Sequence[Context]
+    contexts: Sequence[InForce]
     ledger: Ledger
     frame: Frame
     standing: Standing
@@ -32,7 +32,7 @@ class Speaker:
     general: Sequence[Term] = ()
 
     @property
-    def context(self) -> Context:
+    def context(self) -> InForce:
         return self.contexts[0]
 
     @property

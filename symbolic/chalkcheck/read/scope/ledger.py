@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import takewhile
 
-from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import ITEM, Fact, Frame, Standing
 from chalkcheck.read.scope.features import Feature
+from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.symbols import Letter, is_literal, letter
 from chalkcheck.read.scope.terminology import Explanation
 from chalkcheck.read.source.tree import Kind
@@ -69,7 +69,7 @@ class Ledger:
         return [fact for label in labels for fact in self._labelled.get(label, ())]
 
     def about(
-        self, letters: Sequence[Letter], features: Set[Feature], context: Context, proving: Container[Frame]
+        self, letters: Sequence[Letter], features: Set[Feature], context: InForce, proving: Container[Frame]
     ) -> Iterator[tuple[Fact, Reach]]:
         """What may still be meant of these symbols, though it is not in force.
 
@@ -131,7 +131,7 @@ class Ledger:
             self.label(label, facts)
         self.end(entries.ended)
 
-    def _reach(self, fact: Fact, context: Context, proving: Container[Frame]) -> Reach | None:
+    def _reach(self, fact: Fact, context: InForce, proving: Container[Frame]) -> Reach | None:
         if fact in self._ended or fact.standing is Standing.TERMED or is_being_proved(fact, proving):
             return None
         reach = Reach.NEAR

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.read.formula import counted, indices
-from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.facts import Fact, Standing
+from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Reach
 from chalkcheck.read.scope.symbols import (
     arguments,
@@ -45,7 +45,7 @@ from chalkcheck.terms import (
 )
 
 
-def offer_of(fact: Fact, reach: Reach, claim: Term, context: Context, on_trust: bool) -> Offer | None:
+def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: bool) -> Offer | None:
     with suppress(SortError):
         said, parameters = equation_of(fact.term, fact.value) if fact.value is not None else (fact.term, [])
         said = said.args[1] if said.op is Op.IMPLIES and _counts_rounds(*said.args) else said
@@ -121,7 +121,7 @@ def equation_of(symbol: Term, value: Term) -> tuple[Term, list[Term]]:
     return (iff if value.sort == PROPOSITION else equal)(symbol, value), parameters
 
 
-def _is_private(definition: Fact, claim: Term, context: Context) -> bool:
+def _is_private(definition: Fact, claim: Term, context: InForce) -> bool:
     """Is it an abbreviation that the claim does not share, and that must be written out?"""
     return letter(definition.term) not in letters_of(claim) or context.definition(definition.term) is not None
 

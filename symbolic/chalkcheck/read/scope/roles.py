@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from chalkcheck.read.formula import Kind, Link, indices
 from chalkcheck.read.prose.clauses import Act
-from chalkcheck.read.scope.context import Context
+from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.symbols import (
     arguments,
     arity,
@@ -26,7 +26,7 @@ _NAMING = (Act.LET, Act.DEFINE, Act.CHOOSE, Act.WHERE)  # after these, "f(x) = â
 _ASSUMING = (Act.LET, Act.ASSUME, Act.CASE, Act.EVERY)  # after the others, only a range is a hypothesis
 
 
-def role_of(link: Link, act: Act, context: Context, *, opens: bool, seen: Container[str] | None) -> Role:
+def role_of(link: Link, act: Act, context: InForce, *, opens: bool, seen: Container[str] | None) -> Role:
     """`seen` has the letters that are not new. It is None where no new letter would make a definition."""
     claim = link.claim
     if claim is None:
@@ -66,7 +66,7 @@ def updates(claim: Term) -> bool:
     return claim.op is Op.EQ and claim.args[0].op is Op.VARIABLE and claim.args[0] in variables(claim.args[1])
 
 
-def _redefines(link: Link, context: Context) -> bool:
+def _redefines(link: Link, context: InForce) -> bool:
     """ "For f(x) = 3x" and "if n = 2" replace an earlier f or n, where "if y = 0" speaks of y's value."""
     assert link.defines is not None
     old = context.definition(link.defines[0])
@@ -85,7 +85,7 @@ def _is_new(claim: Term, seen: Container[str]) -> bool:
     return bool(named) and all(each.op is Op.VARIABLE for each in arguments(left))
 
 
-def _is_in_force(link: Link, claim: Term, context: Context) -> bool:
+def _is_in_force(link: Link, claim: Term, context: InForce) -> bool:
     turned = claim.with_args(*claim.args[::-1]) if claim.op is Op.EQ else claim
     return any(
         each.terms == link.defines if each.defines else each.term in (claim, turned) for each in context.facts

@@ -16,10 +16,10 @@ from chalkcheck.read.prose.clauses import (
 )
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.marks import WORD
-from chalkcheck.read.scope.context import Context
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
+from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.links import Links, Setting
 from chalkcheck.read.scope.record import Record
 from chalkcheck.read.scope.symbols import head
@@ -86,7 +86,7 @@ class SentenceReader:
                     Step(key, place, Origin.NOTES, Role.UNREAD, None, remark=why, written=formula.text)
                 )
 
-    def clause(self, clause: Clause, contexts: Sequence[Context]) -> list[Fact]:
+    def clause(self, clause: Clause, contexts: Sequence[InForce]) -> list[Fact]:
         """Take in a clause. The result is the facts that its conditions put in force."""
         outer, general = contexts[0], list[Term]()
         if clause.conditions:
@@ -110,7 +110,7 @@ class SentenceReader:
         self.done.add(clause)
         return made
 
-    def share(self, local: Context, outer: Context, conditions: Sequence[Fact]) -> None:
+    def share(self, local: InForce, outer: InForce, conditions: Sequence[Fact]) -> None:
         """Conditions end with their clause, but one that was not understood may explain what follows."""
         outer.constants |= local.constants
         for doubt in (each for each in local.doubts if each not in outer.doubts):
@@ -195,10 +195,10 @@ class SentenceReader:
         self.steps += read.made
         self.facts += read.facts
 
-    def links_of(self, text: str, context: Context) -> list[Link]:
+    def links_of(self, text: str, context: InForce) -> list[Link]:
         return [link for chain in self.record.read(text, context.scope).chains for link in chain.links]
 
-    def symbols(self, formula: Formula, context: Context) -> list[Term]:
+    def symbols(self, formula: Formula, context: InForce) -> list[Term]:
         """The symbols that it names: x and y in "x, y ∈ S", and the sequence in "X₁, …, Xₙ"."""
         names = (f"{name} = {name}" for name in formula.names)
         claims = (
@@ -214,7 +214,7 @@ class SentenceReader:
             speaker.constant(symbols)
         speaker.introduce(symbols)
 
-    def ranging(self, condition: Clause, context: Context) -> list[Term]:
+    def ranging(self, condition: Clause, context: InForce) -> list[Term]:
         """The symbols that a condition lets range over all their values."""
         content = condition.content
         listed = isinstance(content, Formula) and content.form is Form.RANGE and not content.bounds

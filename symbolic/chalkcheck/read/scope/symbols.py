@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple, cast
 
 from chalkcheck.read.formula import indices
-from chalkcheck.read.formula.meaning.context import UNNAMED_SIZE
+from chalkcheck.read.formula.meaning.environment import UNNAMED_SIZE
 from chalkcheck.terms import (
     INTEGER,
     ONE,

@@ -9,10 +9,10 @@ from chalkcheck.read.prose.formulas import of_text
 from chalkcheck.read.prose.grammar import parse, parse_remark
 from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.prose.words import Words
-from chalkcheck.read.scope.context import NEARBY, Context
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import ITEM, Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
+from chalkcheck.read.scope.in_force import NEARBY, InForce
 from chalkcheck.read.scope.ledger import Ledger
 from chalkcheck.read.scope.outline import Closing, Event, Opening, Portion, portions
 from chalkcheck.read.scope.record import Record, Stretch
@@ -52,7 +52,7 @@ class Part:
 
     frame: Frame
     opening: Opening
-    context: Context
+    context: InForce
     proving: frozenset[Frame] = frozenset()
     claims_are: Act = Act.CLAIM
     sentences: list[Sentence] = field(default_factory=list)
@@ -70,10 +70,10 @@ class Walk:
         surveys = [self.survey(each) for each in portions(document.children)]
         self.events = [event for each in surveys for event in each.events]
         self.record, self.ledger, self.table = Record(), Ledger(), SymbolTable(x.usage for x in surveys)
-        self.parts = [Part(Frame(), Opening(-1), Context(Scope(usage=self.table.usage(0), notes=True)))]
+        self.parts = [Part(Frame(), Opening(-1), InForce(Scope(usage=self.table.usage(0), notes=True)))]
         self.statements: list[Part] = []
         self.proofs: list[Part] = []  # those whose theorem is certain
-        self.contexts: dict[Sentence, Context] = {}  # as each left it
+        self.contexts: dict[Sentence, InForce] = {}  # as each left it
         self.offered: dict[str, list[Fact]] = {}
         self.named: dict[str, Part] = {}  # by label or name; the latest theorem is also under ""
         self.clause = self.paragraph = 0
@@ -125,7 +125,7 @@ class Walk:
             case Comment():
                 self.comment(event)
 
-    def push(self, opening: Opening, context: Context, kind: Kind | None = None) -> Part:
+    def push(self, opening: Opening, context: InForce, kind: Kind | None = None) -> Part:
         outer = self.part
         frame = Frame(outer.frame, kind, opening.level, opening.run_in, start=self.clause + 1)
         self.parts.append(Part(frame, opening, context, outer.proving, lingering=outer.lingering))

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.report.handout.context import Context
 from chalkcheck.report.handout.displays import Row, rows_of
 from chalkcheck.report.handout.givens import Givens
 from chalkcheck.report.handout.outline import steps_in
 from chalkcheck.report.handout.text import enumerated, sentence, tex
+from chalkcheck.report.handout.told import Told
 from chalkcheck.report.handout.widths import text_width
 from chalkcheck.script.document import Citation, Claim, Derivation, Disproof
 from chalkcheck.steps import Example, Role, Verdict
@@ -35,7 +35,7 @@ class Arguments:
         self.turn = 0  # so that the linking words vary
         self.law: tuple[tuple[str, ...], ...] = ()  # that of the last counterexample
 
-    def claims(self, claims: Sequence[Claim], context: Context) -> None:
+    def claims(self, claims: Sequence[Claim], context: Told) -> None:
         """Claims share a display, unless one follows from another."""
         self.givens.prepare(steps_in(claims, self.course), context)
         group: list[Claim] = []
@@ -53,7 +53,7 @@ class Arguments:
         rows = [row for claim in claims for row in self._rows(claim.key, self._reason(claim, above))]
         self.page.display(rows, [claim.key for claim in claims])
 
-    def derivation(self, derivation: Derivation, context: Context) -> None:
+    def derivation(self, derivation: Derivation, context: Told) -> None:
         *links, last = derivation.links
         self.givens.prepare(steps_in([derivation], self.course), context)
         self._lead_in(follows=any(map(self._follows, derivation.links)))
@@ -114,12 +114,12 @@ class Arguments:
             rf"\textbf{{{'FALSE' if refuted and self.course.step(key).role is Role.CLAIM else 'NOT PROVED'}}}"
         )
 
-    def citation(self, citation: Citation, context: Context) -> None:
+    def citation(self, citation: Citation, context: Told) -> None:
         self.givens.prepare([self.course.step(citation.key)], context)
         self.page.say("We take on trust that", unfinished=True)
         self.page.display(self._rows(citation.key, f"cited: {tex(citation.source)}"), [citation.key])
 
-    def disproof(self, disproof: Disproof, context: Context) -> None:
+    def disproof(self, disproof: Disproof, context: Told) -> None:
         key, failed = disproof.key, self.course.failed(disproof.key)
         words = "The following is "
         if self.page.left_a_block:

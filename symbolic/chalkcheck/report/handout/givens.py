@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from chalkcheck.report.handout.context import Context, Meaning, meanings_in
 from chalkcheck.report.handout.course import Course
 from chalkcheck.report.handout.displays import Row, rows_of
 from chalkcheck.report.handout.notation import is_readable
 from chalkcheck.report.handout.page import Page
 from chalkcheck.report.handout.references import References
 from chalkcheck.report.handout.text import enumerated, sentence, tex
+from chalkcheck.report.handout.told import Meaning, Told, meanings_in
 from chalkcheck.report.handout.widths import width
 from chalkcheck.report.handout.wording import (
     declarations,
@@ -42,14 +42,14 @@ class Givens:
         self.defined: set[Meaning] = set()  # on an earlier page
         self.numbered: set[Term] = set()  # the hypotheses that this section has displayed
 
-    def prepare(self, steps: Sequence[Step], context: Context) -> None:
+    def prepare(self, steps: Sequence[Step], context: Told) -> None:
         """Say all that these steps were checked under, and that the reader has not been told."""
         self.explain(steps, context)
         self.suppose([(each, step) for step in steps for each in context.unsaid(step)], context)
 
     # Symbols
 
-    def notation(self, steps: Sequence[Step], context: Context) -> None:
+    def notation(self, steps: Sequence[Step], context: Told) -> None:
         """Say what kind of thing each symbol is, if it is the same thing all through the section."""
         arbitrary = {x for step in steps for x, value in meanings_in(step) if x == value}
         names = [symbol.name for symbol in arbitrary]
@@ -57,11 +57,11 @@ class Givens:
             self.page.apart(f"Throughout this section, {declarations(symbols)}.")
             context.learn((symbol, symbol) for symbol in symbols)
 
-    def explain(self, steps: Sequence[Step], context: Context, but: Collection[Term] = ()) -> None:
+    def explain(self, steps: Sequence[Step], context: Told, but: Collection[Term] = ()) -> None:
         meanings = dict.fromkeys(each for step in steps for each in context.unexplained(step))
         self._introduce([(symbol, value) for symbol, value in meanings if symbol not in but], context)
 
-    def recall(self, steps: Sequence[Step], context: Context) -> None:
+    def recall(self, steps: Sequence[Step], context: Told) -> None:
         """Before a result, the abbreviations that it borrows. They then serve the rest of the section."""
         own = {defined_by(step)[0].name for step in steps if step.role is Role.DEFINITION}
         meanings = dict.fromkeys(each for step in steps for each in context.unexplained(step))
@@ -72,7 +72,7 @@ class Givens:
             self.page.end_paragraph()
             self._introduce(borrowed, context)
 
-    def _introduce(self, meanings: Sequence[Meaning], context: Context) -> None:
+    def _introduce(self, meanings: Sequence[Meaning], context: Told) -> None:
         if arbitrary := [symbol for symbol, value in meanings if symbol == value]:
             self.page.say(sentence(declarations(arbitrary)), lead="Then")
         if defined := [each for each in meanings if each[0] != each[1]]:
@@ -82,7 +82,7 @@ class Givens:
 
     # Definitions
 
-    def define(self, definitions: Sequence[Definition], context: Context, *, numbered: bool) -> None:
+    def define(self, definitions: Sequence[Definition], context: Told, *, numbered: bool) -> None:
         steps = [self.course.step(each.key) for each in definitions]
         meanings = list(map(defined_by, steps))
         numbered = numbered and not self.page.unfinished
@@ -126,7 +126,7 @@ class Givens:
 
     # Hypotheses
 
-    def fix(self, symbols: Sequence[Term], conditions: Sequence[Hypothesis], context: Context) -> None:
+    def fix(self, symbols: Sequence[Term], conditions: Sequence[Hypothesis], context: Told) -> None:
         known = [context.knows((symbol, symbol)) for symbol in symbols]
         names = enumerated(
             [
@@ -146,7 +146,7 @@ class Givens:
         context.learn((symbol, symbol) for symbol in symbols)
         context.assume(conditions)
 
-    def suppose(self, hypotheses: Iterable[Hypothesis], context: Context, words: str = "Suppose") -> None:
+    def suppose(self, hypotheses: Iterable[Hypothesis], context: Told, words: str = "Suppose") -> None:
         """Short hypotheses run in the text. A long one is displayed, and from then on goes by its number."""
         hypotheses = list(hypotheses)
         meanings = {part: step.unfold(part) for each, step in hypotheses for part in distributed(each)}

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from chalkcheck.report.handout.arguments import Arguments
-from chalkcheck.report.handout.context import Context
 from chalkcheck.report.handout.course import Course, nested
 from chalkcheck.report.handout.displays import rows_of
 from chalkcheck.report.handout.givens import Givens, defined_by
@@ -14,6 +13,7 @@ from chalkcheck.report.handout.outline import corrects, is_whole, runs, steps_in
 from chalkcheck.report.handout.page import Page
 from chalkcheck.report.handout.references import References
 from chalkcheck.report.handout.text import enumerated, sentence, tex
+from chalkcheck.report.handout.told import Told
 from chalkcheck.report.handout.wording import in_words
 from chalkcheck.script.document import (
     Assumption,
@@ -46,7 +46,7 @@ class Writer:
 
     def section(self, blocks: Sequence[Block]) -> str:
         """The text under one title. It owes nothing to other sections but the results that it refers to."""
-        blocks, context = list(visible(blocks, self.course, student=self.student)), Context()
+        blocks, context = list(visible(blocks, self.course, student=self.student)), Told()
         opening = list(takewhile(lambda block: isinstance(block, Prose) and is_whole(block), blocks))
         rest = blocks[len(opening) :]
         self.givens.numbered.clear()
@@ -58,7 +58,7 @@ class Writer:
         return self.page.taken()
 
     def blocks(
-        self, blocks: Sequence[Block], context: Context, *, top: bool = False, conclusion: Step | None = None
+        self, blocks: Sequence[Block], context: Told, *, top: bool = False, conclusion: Step | None = None
     ) -> None:
         """`conclusion` is that of the result whose setting they are."""
         grouped = list(runs(blocks))
@@ -90,7 +90,7 @@ class Writer:
                 case Theorem():
                     self.theorem(first, context)
 
-    def make_way(self, run: Sequence[Block], context: Context) -> None:
+    def make_way(self, run: Sequence[Block], context: Told) -> None:
         """Say beforehand what would otherwise come between a sentence and its formula."""
         steps = steps_in(run, self.course)
         if isinstance(run[0], Claim | Derivation):
@@ -111,7 +111,7 @@ class Writer:
             self.page.end_paragraph()
         self.page.say(text, unfinished=not is_whole(prose))
 
-    def assumptions(self, run: Sequence[Block], context: Context, top: bool, conclusion: Step | None) -> None:
+    def assumptions(self, run: Sequence[Block], context: Told, top: bool, conclusion: Step | None) -> None:
         """With the last hypotheses of a result go the signs that its symbols were declared with."""
         steps = steps_in(run, self.course)
         hypotheses = [(self.course.claim(step.key), step) for step in steps]
@@ -123,7 +123,7 @@ class Writer:
         self.givens.explain(steps, context)
         self.givens.suppose(hypotheses, context, "From here on, suppose" if top else "Suppose")
 
-    def local(self, local: Local, outer: Context) -> None:
+    def local(self, local: Local, outer: Told) -> None:
         context, another = outer.inner(), self.page.left_a_block
         if not self.page.unfinished and (another or self.page.displayed):
             self.page.end_paragraph()
@@ -146,7 +146,7 @@ class Writer:
         outer.learn(context.meanings.values())
         self.page.left_a_block = True
 
-    def theorem(self, theorem: Theorem, outer: Context) -> None:
+    def theorem(self, theorem: Theorem, outer: Told) -> None:
         key, step = theorem.conclusion.key, self.course.step(theorem.conclusion.key)
         if self.shares:
             self.givens.recall(steps_in([theorem], self.course), outer)
@@ -190,7 +190,7 @@ class Writer:
             sources = enumerated([self.references.source(key) for key in cited])
             self.page.apart(rf"\noindent\emph{{This rests on a citation:}} {sources}.")
 
-    def proof(self, theorem: Theorem, context: Context) -> None:
+    def proof(self, theorem: Theorem, context: Told) -> None:
         title = "Solution" if theorem.kind is Kind.EXERCISE else "Proof"
         title += ", incomplete" * self.course.failed(theorem.conclusion.key)
         self.page.begin("proof", "" if title == "Proof" else title)

@@ -7,9 +7,9 @@ Equivalently,
 ```
 """
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.trials import second_look
-from chalkcheck.check.notes.views import restated
+from chalkcheck.argument import ranges
+from chalkcheck.argument.trials import second_look
+from chalkcheck.argument.views import restated
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.premises import against, evaluable
 from chalkcheck.steps import Step

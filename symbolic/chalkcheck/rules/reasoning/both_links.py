@@ -10,7 +10,7 @@ name.
 
 from contextlib import suppress
 
-from chalkcheck.check.notes.views import outline
+from chalkcheck.argument.views import outline
 from chalkcheck.read.formula import occurrences
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.tightness import failing

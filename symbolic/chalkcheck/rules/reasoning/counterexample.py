@@ -8,7 +8,7 @@ The context is known if the step has no free symbols, or stands after `% check: 
 the counterexample. In a script the rule cannot be turned off.
 """
 
-from chalkcheck.check.notes.proofs import Grounds
+from chalkcheck.argument.proofs import Grounds
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.hunt import Hunt
 from chalkcheck.steps import Step

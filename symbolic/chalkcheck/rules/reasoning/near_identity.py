@@ -13,7 +13,7 @@ symmetry of an unknown function.
 from contextlib import suppress
 from itertools import islice, pairwise
 
-from chalkcheck.check.notes.views import gist, outline
+from chalkcheck.argument.views import gist, outline
 from chalkcheck.read.formula import occurrences
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.edits import Edit, edits

@@ -9,10 +9,10 @@ symbols are positive or in (0, 1). An edit that makes the sides identical, or co
 not count. An edited inequality must be tight.
 """
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import Grounds
-from chalkcheck.check.notes.trials import convexity
-from chalkcheck.check.notes.views import is_sampled, mentions, relevant, useful, written_out
+from chalkcheck.argument import ranges
+from chalkcheck.argument.proofs import Grounds
+from chalkcheck.argument.trials import convexity
+from chalkcheck.argument.views import is_sampled, mentions, relevant, useful, written_out
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.hunt import Hunt
 from chalkcheck.rules.premises import against, evaluable, fails_in_plain_ranges

@@ -11,8 +11,8 @@ equation.
 
 from dataclasses import replace
 
-from chalkcheck.check.notes.attempts import Attempts
-from chalkcheck.check.notes.views import gist, written_out
+from chalkcheck.argument.attempts import Attempts
+from chalkcheck.argument.views import gist, written_out
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.tightness import Setting, settings
 from chalkcheck.steps import Step

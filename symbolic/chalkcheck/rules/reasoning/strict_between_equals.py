@@ -8,8 +8,8 @@ No context can make that true, so it gets an alarm in a proof by contradiction t
 the very same sides, is the contradiction, and gets none.
 """
 
-from chalkcheck.check.notes.proofs import Grounds, find_proof
-from chalkcheck.check.notes.views import outline
+from chalkcheck.argument.proofs import Grounds, find_proof
+from chalkcheck.argument.views import outline
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.tightness import settings
 from chalkcheck.steps import Step

@@ -11,7 +11,7 @@ from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import logic, unstated
 from chalkcheck.read.formula.meaning.arithmetic import cardinality
-from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.meaning.names import derivative
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
@@ -55,7 +55,7 @@ _ENDLESS = ("sum", "sup", "inf")  # over n ≥ 1, these run on for ever
 _SIDES = {"": 0, "+": 1, "-": -1}
 
 
-def _large(context: Context, node: tree.Large) -> Term:
+def _large(context: Environment, node: tree.Large) -> Term:
     if node.name in ("union", "intersection"):
         if context.shapes.get(id(node)) is not Shape.EVENT:
             raise Vague("cannot read a union of sets that are not events")
@@ -75,7 +75,7 @@ def _large(context: Context, node: tree.Large) -> Term:
     return _continuous(context, node)
 
 
-def _counts(context: Context, name: str, extremum: tree.Large) -> bool:
+def _counts(context: Environment, name: str, extremum: tree.Large) -> bool:
     """The n of sup over n ≥ 1 is an integer. Between two limits it may be either."""
     stated = is_counter(name, extremum.condition, extremum.body)
     if stated is not None or name not in WHOLE_LETTERS or name in context.scope.reals:
@@ -88,7 +88,7 @@ def _counts(context: Context, name: str, extremum: tree.Large) -> bool:
     return bool(limits) and not context.literal
 
 
-def _discrete(context: Context, node: tree.Large, names: Sequence[str], conditions: list[Node]) -> Term:
+def _discrete(context: Environment, node: tree.Large, names: Sequence[str], conditions: list[Node]) -> Term:
     """The operator over the first name, around that over the rest. Conditions go as far out as they can."""
     if not names:
         return context.term(node.body)
@@ -179,7 +179,12 @@ def _operator(name: str, index: Term, low: Term, high: Term, condition: Term, bo
 
 
 def _over_members(
-    context: Context, node: tree.Large, names: list[str], members: Node, tests: list[Node], inner: list[Node]
+    context: Environment,
+    node: tree.Large,
+    names: list[str],
+    members: Node,
+    tests: list[Node],
+    inner: list[Node],
 ) -> Term:
     """Over a set of which nothing is known, by counting through its members."""
     name, *rest = names
@@ -192,7 +197,7 @@ def _over_members(
     return result.with_args(*result.args[:-1], result.args[-1].spelled(name)).spelled("members")
 
 
-def _continuous(context: Context, node: tree.Large) -> Term:
+def _continuous(context: Environment, node: tree.Large) -> Term:
     condition, body = node.condition, node.body
     inside, variables = logic.enter(context, node)
     if not all(isinstance(each.sort, Array) or fits(each.sort, REAL) for each in variables):
@@ -216,7 +221,7 @@ def _continuous(context: Context, node: tree.Large) -> Term:
     return result
 
 
-def _separable(context: Context, node: tree.Large, op: Op, test: Term, value: Term) -> Term:
+def _separable(context: Environment, node: tree.Large, op: Op, test: Term, value: Term) -> Term:
     """A random supremum is measurable if countably many points give it, so it is taken over those."""
     assert isinstance(test.sort, Function)
     k = variable(node.bound[0] + " ", INTEGER)
@@ -226,7 +231,7 @@ def _separable(context: Context, node: tree.Large, op: Op, test: Term, value: Te
     )
 
 
-def _attains(context: Context, node: tree.Large, variables: Sequence[Term], attained: Term) -> None:
+def _attains(context: Environment, node: tree.Large, variables: Sequence[Term], attained: Term) -> None:
     """A lone claim about a maximum over infinitely many values says too that there is one."""
     if node.name in ("max", "min") and not (context.scope.notes or context.literal):
         if context.bound:
@@ -234,21 +239,21 @@ def _attains(context: Context, node: tree.Large, variables: Sequence[Term], atta
         context.record.attained.append(logic.for_some(variables, attained))
 
 
-def function_of(context: Context, node: tree.Lambda, counts: bool = False) -> Term:
+def function_of(context: Environment, node: tree.Lambda, counts: bool = False) -> Term:
     x = variable(node.bound[0], INTEGER if counts else REAL)
     if len(node.bound) > 1 or (context.scope.notes and is_bold(x.name)):
         raise Vague("cannot read a function of several variables")
     return bind(x, context.binding(x).term(node.body))
 
 
-def _scalar_function(context: Context, node: tree.Lambda, counts: bool = False) -> Term:
+def _scalar_function(context: Environment, node: tree.Lambda, counts: bool = False) -> Term:
     function = function_of(context, node, counts)
     if not fits(function.args[0].sort, REAL):
         raise Vague("cannot read the integral or limit of an array")
     return function
 
 
-def _integral(context: Context, node: tree.Integral) -> Term:
+def _integral(context: Environment, node: tree.Integral) -> Term:
     function = node.function
     match node.ends if node.measure is None and len(function.bound) == 1 else None:
         case (tree.Universe("R", "", ()),):
@@ -264,7 +269,7 @@ def _integral(context: Context, node: tree.Integral) -> Term:
     return _over_a_domain(context, node, names)
 
 
-def _over_a_domain(context: Context, node: tree.Integral, names: Sequence[str]) -> Term:
+def _over_a_domain(context: Environment, node: tree.Integral, names: Sequence[str]) -> Term:
     """Any σ-finite measure is the image of Lebesgue's on an interval, under some map."""
     sorts = (context.sort(Key(name)) for name in names)
     letters = [
@@ -293,7 +298,7 @@ def _over_a_domain(context: Context, node: tree.Integral, names: Sequence[str]) 
     return build(Op.INTEGRAL, 0, size, function, spelling="members")
 
 
-def _approaching(context: Context, node: tree.Approach) -> tuple[Term, Term, int]:
+def _approaching(context: Environment, node: tree.Approach) -> tuple[Term, Term, int]:
     """A variable that goes to infinity is an integer if it is used as one, or is called n."""
     point, (name,) = context.term(node.point), node.function.bound
     counts = is_counter(name, None, node.function.body) or context.facts.whole.get(Key(name), name == "n")
@@ -301,32 +306,32 @@ def _approaching(context: Context, node: tree.Approach) -> tuple[Term, Term, int
     return function, point, _SIDES[node.side] * (point.sort != INFINITE)
 
 
-def _limit(context: Context, node: tree.Limit) -> Term:
+def _limit(context: Environment, node: tree.Limit) -> Term:
     function, point, side = _approaching(context, node)
     if node.name != "lim":
         return context.opaque(rf"\{node.name}_{{#0 \to #2{node.side}}} #(1)", REAL, function, point)
     return build(Op.LIMIT, function, point, data=side)
 
 
-def _tends(context: Context, node: tree.Tends) -> Term:
+def _tends(context: Environment, node: tree.Tends) -> Term:
     function, point, side = _approaching(context, node)
     return build(Op.TENDS, function, point, context.term(node.value), data=side)
 
 
-def _near(context: Context, node: tree.Near) -> Term:
+def _near(context: Environment, node: tree.Near) -> Term:
     condition, point = node.function, context.term(node.point)
     counts = point.sort == INFINITE and bool(is_counter(condition.bound[0], None, condition.body))
     return build(Op.NEAR, function_of(context, condition, counts), point, data=_SIDES[node.side])
 
 
-def _evaluation(context: Context, node: tree.Evaluation) -> Term:
+def _evaluation(context: Environment, node: tree.Evaluation) -> Term:
     """[F]ₐᵇ is F(b) − F(a), with a limit at an infinite end."""
     function, ends = function_of(context, node.function), context.terms(node.ends)
     values = [build(Op.LIMIT, function, end) if end.sort == INFINITE else function(end) for end in ends]
     return values[0] if len(values) == 1 else (values[1] - values[0]).spelled("brackets")
 
 
-def _derivative(context: Context, node: tree.Derivative) -> Term:
+def _derivative(context: Environment, node: tree.Derivative) -> Term:
     x, point = variable(node.variable.name), context.term(node.variable)
     if not fits(point.sort, REAL) or point.op is not Op.VARIABLE:
         raise Vague(f"cannot read a derivative by '{x.name}'")

@@ -13,7 +13,7 @@ from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
-from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.meaning.names import is_usual
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
@@ -59,7 +59,7 @@ class Rough(Unread):
     """The formula gives only an order of magnitude, or the first digits of a number."""
 
 
-def _number(context: Context, node: tree.Number) -> Term:
+def _number(context: Environment, node: tree.Number) -> Term:
     if node.digits[0] == "0" and node.digits[1:2].isdigit():
         raise Vague(f"'{node.digits}' may be a string of bits")
     sort = context.expected(node) if node.digits == "0" else REAL
@@ -68,7 +68,7 @@ def _number(context: Context, node: tree.Number) -> Term:
     return number(Fraction(node.digits), node.digits if "." in node.digits else "")
 
 
-def _sign(context: Context, node: tree.Sign) -> Term:
+def _sign(context: Environment, node: tree.Sign) -> Term:
     if node == DOTS:
         raise Unread(r"cannot tell what '\dots' stands for")
     if node.sign == r"\emptyset" and context.shapes.get(id(node)) is not Shape.EVENT:
@@ -76,14 +76,14 @@ def _sign(context: Context, node: tree.Sign) -> Term:
     return INFINITY if node == tree.INFINITY else FALSE
 
 
-def _brackets(context: Context, node: tree.Brackets) -> Term:
+def _brackets(context: Environment, node: tree.Brackets) -> Term:
     inner = context.term(node.inner)
     if inner.sort == PROPOSITION and node.shape == SQUARE and context.shapes.get(id(node)) is Shape.SCALAR:
         return indicator(inner)
     return inner.spelled("brackets") if inner.op in (Op.ADD, Op.MUL, Op.NEG) and node.shape else inner
 
 
-def _sum(context: Context, node: tree.Sum) -> Term:
+def _sum(context: Environment, node: tree.Sum) -> Term:
     items = list(node.items)
     if tree.Negative(DOTS) in items:
         cut = items.index(tree.Negative(DOTS))
@@ -97,7 +97,7 @@ def _sum(context: Context, node: tree.Sum) -> Term:
     return add(parts)
 
 
-def _product(context: Context, node: tree.Product) -> Term:
+def _product(context: Environment, node: tree.Product) -> Term:
     if [context.shapes.get(id(each)) for each in node.items] == [Shape.VECTOR] * 2:
         if node.joint != "dot":
             raise Vague("cannot read this product of two vectors")
@@ -133,7 +133,7 @@ def product(factors: Sequence[Term]) -> Term:
     return build(Op.SCALE, multiply(scalars), array) if scalars else array
 
 
-def _quotient(context: Context, node: tree.Quotient) -> Term:
+def _quotient(context: Environment, node: tree.Quotient) -> Term:
     top, bottom = context.terms(node.children)
     if isinstance(top.sort, Array):
         return build(Op.SCALE, ONE / bottom, top)
@@ -164,7 +164,7 @@ def _within_limits(term: Term) -> Term:
     return term
 
 
-def _power(context: Context, node: tree.Power) -> Term:
+def _power(context: Environment, node: tree.Power) -> Term:
     below, above = node.base, node.exponent
     transposed = above.letter == "T" and context.facts.shapes.get(Key("e")) is Shape.VECTOR
     if below.letter == "e" and is_usual(context, "e") and not transposed:
@@ -181,7 +181,7 @@ def _power(context: Context, node: tree.Power) -> Term:
     return _within_limits(base ** context.term(above))
 
 
-def _array_power(context: Context, base: Term, exponent: Term) -> Term:
+def _array_power(context: Environment, base: Term, exponent: Term) -> Term:
     assert isinstance(base.sort, Array)
     value = rational(exponent)
     if base.sort.rows == base.sort.columns and value is not None and value in range(-4, 5):
@@ -193,7 +193,7 @@ def _array_power(context: Context, base: Term, exponent: Term) -> Term:
     return context.opaque("#(1)^{#2}", base.sort, base, exponent)
 
 
-def _root(context: Context, node: tree.Root) -> Term:
+def _root(context: Environment, node: tree.Root) -> Term:
     radicand, *degree = context.terms(node.children)
     if isinstance(radicand.sort, Array):
         return context.opaque(r"\sqrt[#2]{#1}" if degree else r"\sqrt{#1}", radicand.sort, radicand, *degree)
@@ -206,7 +206,7 @@ def _root(context: Context, node: tree.Root) -> Term:
     return build(Op.POW, radicand, 1 / order, spelling="root")
 
 
-def _elementary(context: Context, name: str, argument: Term) -> Term:
+def _elementary(context: Environment, name: str, argument: Term) -> Term:
     if name == "tr" and fits(argument.sort, REAL) and argument.op is not Op.VARIABLE:  # as in tr(xᵀAx)
         return argument
     if name in _OPERATORS:
@@ -223,14 +223,14 @@ def _elementary(context: Context, name: str, argument: Term) -> Term:
     return build(Op(name), argument)
 
 
-def _function(context: Context, node: tree.Elementary) -> Term:
+def _function(context: Environment, node: tree.Elementary) -> Term:
     argument = context.term(node.operand)
     if node.base:
         return build(Op.LOG, argument, context.term(node.base))
     return _elementary(context, node.name, argument)
 
 
-def _extreme(context: Context, node: tree.Extreme) -> Term:
+def _extreme(context: Environment, node: tree.Extreme) -> Term:
     largest = node.name in ("max", "sup")
     op, items = Op.MAXIMUM if largest else Op.MINIMUM, dots.listed(context, node.items)
     parts = [each.under(op) if isinstance(each, dots.Run) else each for each in items]
@@ -239,7 +239,7 @@ def _extreme(context: Context, node: tree.Extreme) -> Term:
     return parts[0] if len(parts) == 1 else build(Op.MAX if largest else Op.MIN, *parts)
 
 
-def _absolute(context: Context, node: tree.Absolute) -> Term:
+def _absolute(context: Environment, node: tree.Absolute) -> Term:
     """Between bars, a set has a size and a matrix a determinant, which are not absolute values."""
     if _is_set(context, node.operand):
         return cardinality(context, node.operand)
@@ -247,7 +247,7 @@ def _absolute(context: Context, node: tree.Absolute) -> Term:
     return abs(value) if fits(value.sort, REAL) else context.opaque("|#1|", REAL, value)
 
 
-def _is_set(context: Context, node: Node) -> bool:
+def _is_set(context: Environment, node: Node) -> bool:
     match node:
         case tree.Symbol(name):
             shape = context.facts.shapes.get(node.key)
@@ -259,7 +259,7 @@ def _is_set(context: Context, node: Node) -> bool:
     return isinstance(node, tree.Set | tree.Difference)
 
 
-def named_set(context: Context, members: Node) -> Term | None:
+def named_set(context: Environment, members: Node) -> Term | None:
     """The symbol, if the set is one, such as A or Sₜ."""
     is_named = (
         isinstance(members, tree.Symbol)
@@ -270,13 +270,13 @@ def named_set(context: Context, members: Node) -> Term | None:
     return symbol if symbol is not None and symbol.sort == REAL else None
 
 
-def cardinality(context: Context, members: Node) -> Term:
+def cardinality(context: Environment, members: Node) -> Term:
     if (symbol := named_set(context, members)) is not None:
         return sets.size(symbol)
     return context.notation((Atom("bracket", BARS, 0, 0, (members.source,)),), INTEGER)
 
 
-def _norm(context: Context, node: tree.Norm) -> Term:
+def _norm(context: Environment, node: tree.Norm) -> Term:
     if isinstance(node.which, tree.Notation) and any(each.letter == r"\mathbb{P}" for each in node.free):
         raise Vague("cannot read the norm of a measure")
     operand = context.term(node.operand)
@@ -292,39 +292,39 @@ def _norm(context: Context, node: tree.Norm) -> Term:
     return build(Op.NORM, operand, data=node.which)
 
 
-def _inner(context: Context, node: tree.Inner) -> Term:
+def _inner(context: Environment, node: tree.Inner) -> Term:
     left, right = context.terms(node.children)
     if isinstance(left.sort, Array) and left.sort.columns != ONE:
         return build(Op.TRACE, build(Op.TRANSPOSE, left) * right)
     return build(Op.INNER, left, right)
 
 
-def _transpose(context: Context, node: tree.Transpose) -> Term:
+def _transpose(context: Environment, node: tree.Transpose) -> Term:
     operand = context.term(node.operand)
     number = fits(operand.sort, REAL) and not isinstance(node.operand, tree.Symbol)
     return operand if number else build(Op.TRANSPOSE, operand)
 
 
-def _marked(context: Context, node: tree.Marked) -> Term:
+def _marked(context: Environment, node: tree.Marked) -> Term:
     operand = context.term(node.operand)
     return context.opaque(f"#(1)^{{{node.mark}}}", operand.sort, operand)
 
 
-def _part(context: Context, node: tree.Part) -> Term:
+def _part(context: Environment, node: tree.Part) -> Term:
     operand = context.term(node.operand)
     if isinstance(operand.sort, Array) or node.sign == "-":  # authors differ over the sign of x₋
         return context.opaque(f"(#1)^{{{node.sign}}}", operand.sort, operand)
     return build(Op.MAX, operand, ZERO)
 
 
-def _entry(context: Context, node: tree.Entry) -> Term:
+def _entry(context: Environment, node: tree.Entry) -> Term:
     array = context.term(node.operand)
     if not isinstance(array.sort, Array):
         raise Vague("cannot read a subscript on a bracket")
     return build(Op.ENTRY, array, *context.terms(node.indices))
 
 
-def _cases(context: Context, node: tree.Cases) -> Term:
+def _cases(context: Environment, node: tree.Cases) -> Term:
     """Where no row applies, the value is undefined."""
     values = context.terms(node.values)
     if any(each.sort == INFINITE for each in values):
@@ -345,7 +345,7 @@ def _are_opposites(earlier: Term, last: Term) -> bool:
     return (earlier.args == last.args and {earlier.op, last.op} in _OPPOSITES) or last == ~earlier
 
 
-def _order(context: Context, node: tree.Order) -> Term:
+def _order(context: Environment, node: tree.Order) -> Term:
     raise Rough(f"'{node.text}…' gives no exact value")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import factorial, prod
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning.context import Context, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Vague
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
 from chalkcheck.terms import (
     INFINITY,
@@ -45,7 +45,7 @@ class Run:
         return build(op, self.low, self.high, self.function)
 
 
-def listed(context: Context, nodes: Sequence[Node]) -> list[Term | Run]:
+def listed(context: Environment, nodes: Sequence[Node]) -> list[Term | Run]:
     """The terms of a list, with those around the dots made one run."""
     if DOTS not in nodes:
         return list(context.terms(nodes))

@@ -12,7 +12,7 @@ from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
 from chalkcheck.read.formula.meaning.arithmetic import cardinality, named_set
-from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.atoms import CURLY, Atom, made
@@ -59,7 +59,7 @@ _FIRST_MEMBERS = {"Z": -INFINITY, "N": FIRST_NATURAL, "N0": ZERO, r"N\ge0": ZERO
 _FIRST_MEMBERS |= {name + mark: ONE for name in "NZ" for mark in ("+", "++", ">0", r"\ge1")}
 
 
-def each(context: Context, subject: Node, statement: Callable[[Term], Term]) -> Term:
+def each(context: Environment, subject: Node, statement: Callable[[Term], Term]) -> Term:
     """The statement made of each thing in a list such as x, y or X₁, …, Xₙ."""
     parts = []
     for item in dots.listed(context, tree.listed(subject)):
@@ -88,7 +88,7 @@ def within(x: Term, low: Term, high: Term) -> Term:
     return x <= high if low == -INFINITY else between(low, x, high)
 
 
-def relation(context: Context, node: tree.Relation) -> Term:
+def relation(context: Environment, node: tree.Relation) -> Term:
     left, right, sign = node.left, node.right, node.sign
     if node.subscript:  # A ≈_ε B has a meaning of the author's own
         atoms = made(sign, node.subscript.source), made("#2")
@@ -108,7 +108,7 @@ def relation(context: Context, node: tree.Relation) -> Term:
     return each(context, left, lambda a: each(context, right, lambda b: compare(context, sign, a, b)))
 
 
-def compare(context: Context, sign: str, left: Term, right: Term) -> Term:
+def compare(context: Environment, sign: str, left: Term, right: Term) -> Term:
     if isinstance(left.sort, Array) and (right == ZERO or right.op is Op.ZERO):
         right = zero_like(left)
     if isinstance(right.sort, Array) and (left == ZERO or left.op is Op.ZERO):
@@ -144,14 +144,14 @@ def definite(matrix: Term, strictly: bool) -> Term:
     return equal(build(Op.TRANSPOSE, matrix), matrix) & forall(x, positive)
 
 
-def _inclusion(context: Context, small: Node, large: Node) -> Term:
+def _inclusion(context: Environment, small: Node, large: Node) -> Term:
     if context.shapes.get(id(small)) in (Shape.EVENT, Shape.ALGEBRA):
         left, right = context.terms((small, large))
         return build(Op.IMPLIES if left.sort == PROPOSITION else Op.COARSER, left, right)
     return context.notation((*small.source, made(r"\subseteq"), *large.source), PROPOSITION, " ")
 
 
-def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] | None:
+def integer_range(context: Environment, members: Node) -> tuple[Term | None, Term] | None:
     """The first and last of a set of consecutive integers."""
     match members:
         case tree.Range(low, high):
@@ -174,7 +174,7 @@ def integer_range(context: Context, members: Node) -> tuple[Term | None, Term] |
     return None
 
 
-def member(context: Context, x: Term, members: Node) -> Term:
+def member(context: Environment, x: Term, members: Node) -> Term:
     """That x belongs to the set."""
     scalar = fits(x.sort, REAL)
     braced = isinstance(members, tree.Set | tree.Brackets) and members.shape == CURLY
@@ -214,7 +214,7 @@ def member(context: Context, x: Term, members: Node) -> Term:
     return context.notation(members.source, PROPOSITION, r"#1 \in ", x)
 
 
-def enter(context: Context, node: tree.Large | tree.Quantified) -> tuple[Context, list[Term]]:
+def enter(context: Environment, node: tree.Large | tree.Quantified) -> tuple[Environment, list[Term]]:
     """The context inside a quantifier or an extremum, and the variables that it binds."""
     condition, declared, known = node.condition, Facts(), context.facts
     declare(condition, declared)
@@ -234,7 +234,7 @@ def enter(context: Context, node: tree.Large | tree.Quantified) -> tuple[Context
     return replace(context.binding(*variables), facts=facts, members=context.members | unknown), variables
 
 
-def quantified(context: Context, node: tree.Large | tree.Quantified) -> Term:
+def quantified(context: Environment, node: tree.Large | tree.Quantified) -> Term:
     """∀ and ∃, and the intersection and union of events."""
     universal = node.name == "intersection" if isinstance(node, tree.Large) else node.universal
     if (
@@ -261,7 +261,9 @@ def quantified(context: Context, node: tree.Large | tree.Quantified) -> Term:
     return for_some(variables, all_of([test, result]))
 
 
-def member_of(context: Context, members: Node, name: str, body: Node) -> tuple[Context, Term, Term, Term]:
+def member_of(
+    context: Environment, members: Node, name: str, body: Node
+) -> tuple[Environment, Term, Term, Term]:
     """To count through a set: the context in which the name is bound, its variable, an index, that member."""
     sort = INTEGER if is_counter(name, None, body) else context.sort(Key(name))
     stand_in, position = variable(name, sort), variable(name + " ", INTEGER)
@@ -272,7 +274,7 @@ def member_of(context: Context, members: Node, name: str, body: Node) -> tuple[C
     return replace(context.binding(stand_in), members=context.members | {name}), stand_in, position, member
 
 
-def _over_members(context: Context, node: tree.Large | tree.Quantified, universal: bool) -> Term | None:
+def _over_members(context: Environment, node: tree.Large | tree.Quantified, universal: bool) -> Term | None:
     """An event about the members of a set that the statement sums over, and so counts."""
     match node.condition:
         case tree.Relation(tree.Symbol(name), members, r"\in") if (
@@ -289,7 +291,7 @@ def _over_members(context: Context, node: tree.Large | tree.Quantified, universa
     return None
 
 
-def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:
+def joined(context: Environment, nodes: Sequence[Node], every: bool) -> Term:
     parts = []
     for item in dots.listed(context, nodes):
         if isinstance(item, dots.Run) and every:
@@ -302,26 +304,26 @@ def joined(context: Context, nodes: Sequence[Node], every: bool) -> Term:
     return all_of(parts) if every else any_of(parts)
 
 
-def _lattice(context: Context, node: tree.Lattice) -> Term:
+def _lattice(context: Environment, node: tree.Lattice) -> Term:
     """∪ and ∩ join events. Between numbers, ∨ and ∧ are the larger and the smaller."""
     if node.sign in (r"\vee", r"\wedge") and context.shapes.get(id(node)) is not Shape.EVENT:
         return build(Op.MAX if node.union else Op.MIN, *map(context.scalar, node.items))
     return joined(context, node.items, every=not node.union)
 
 
-def _accent(context: Context, node: tree.Accent) -> Term:
+def _accent(context: Environment, node: tree.Accent) -> Term:
     if node.accent != r"\bar" or context.shapes.get(id(node)) is not Shape.EVENT:
         raise Vague(f"the meaning of '{node.accent}' over an expression is not known")
     return ~joined(context, [node.operand], every=True)
 
 
-def _set(context: Context, node: tree.Set) -> Term:
+def _set(context: Environment, node: tree.Set) -> Term:
     if node.items == (tree.Sign(r"\emptyset"), tree.Symbol(r"\Omega")):
         return TRIVIAL
     raise Vague("cannot read a set as a number")
 
 
-def _implication(context: Context, node: tree.Implication) -> Term:
+def _implication(context: Environment, node: tree.Implication) -> Term:
     return connected(Op.IFF if node.mutual else Op.IMPLIES, context.term(node.left), context.term(node.right))
 
 

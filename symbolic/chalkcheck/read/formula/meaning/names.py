@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape, slot
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.scope import signature
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
@@ -36,12 +36,12 @@ from chalkcheck.terms import (
 _ARRAYS = (Shape.VECTOR, Shape.MATRIX)
 
 
-def is_usual(context: Context, name: str) -> bool:
+def is_usual(context: Environment, name: str) -> bool:
     """Does a letter such as e keep its usual meaning?"""
     return name not in context.bound and (name, False) not in context.facts.functions
 
 
-def _symbol(context: Context, node: tree.Symbol) -> Term:
+def _symbol(context: Environment, node: tree.Symbol) -> Term:
     if node.letter in context.bound:
         return context.bound[node.letter]
     if len(node.children) > limits.MOST_HOLES:
@@ -55,7 +55,7 @@ def _symbol(context: Context, node: tree.Symbol) -> Term:
     return apply(context, node.key, context.terms(node.children), shape)
 
 
-def _of_bound(context: Context, node: tree.Symbol) -> Term | None:
+def _of_bound(context: Environment, node: tree.Symbol) -> Term | None:
     """In ∑ₓ xᵢ or sup_f f(x), the symbol depends on the bound letter in a way that is not known."""
     if (letter := context.bound.get(node.name)) is None:
         return None
@@ -69,7 +69,7 @@ def _of_bound(context: Context, node: tree.Symbol) -> Term | None:
     return context.opaque(template, context.sort(node.key), letter, *arguments)
 
 
-def apply(context: Context, key: Key, arguments: Sequence[Term], shape: Shape | None = None) -> Term:
+def apply(context: Environment, key: Key, arguments: Sequence[Term], shape: Shape | None = None) -> Term:
     """The symbol with these subscripts and arguments."""
     result = _declared(context, key, arguments)
     if result is None:
@@ -85,7 +85,7 @@ def apply(context: Context, key: Key, arguments: Sequence[Term], shape: Shape | 
     return result
 
 
-def _declared(context: Context, key: Key, arguments: Sequence[Term]) -> Term | None:
+def _declared(context: Environment, key: Key, arguments: Sequence[Term]) -> Term | None:
     for each in context.scope.variables:
         if each.name == key.name:
             wanted, _ = signature(each.sort)
@@ -96,7 +96,7 @@ def _declared(context: Context, key: Key, arguments: Sequence[Term]) -> Term | N
     return None
 
 
-def _constant(context: Context, node: tree.Symbol) -> Term | None:
+def _constant(context: Environment, node: tree.Symbol) -> Term | None:
     name, shape = node.name, context.facts.shapes.get(node.key)
     if not is_usual(context, name) or node.arguments:
         return None
@@ -122,14 +122,14 @@ def _constant(context: Context, node: tree.Symbol) -> Term | None:
     return None
 
 
-def _complement(context: Context, node: tree.Symbol) -> Term | None:
+def _complement(context: Environment, node: tree.Symbol) -> Term | None:
     barred = re.fullmatch(r"\\bar\{(.*)\}", node.name)
     if not barred or context.facts.shapes.get(node.key) is not Shape.EVENT:
         return None
     return ~apply(context, node.key._replace(name=barred[1]), context.terms(node.children), Shape.EVENT)
 
 
-def _entry(context: Context, node: tree.Symbol) -> Term | None:
+def _entry(context: Environment, node: tree.Symbol) -> Term | None:
     """yⱼ is an entry if y is a vector and yⱼ is not."""
     shapes, name, indices = context.facts.shapes, node.name, node.children
     if shapes.get(node.key, Shape.SCALAR) is not Shape.SCALAR or node.arguments:
@@ -155,7 +155,7 @@ def _entry(context: Context, node: tree.Symbol) -> Term | None:
     return build(Op.ENTRY, array, *positions)
 
 
-def _prime(context: Context, node: tree.Prime) -> Term:
+def _prime(context: Environment, node: tree.Prime) -> Term:
     """f′(a), and (…)′ for an expression in one variable."""
     operand = node.operand
     if node.order > 9:
@@ -179,17 +179,17 @@ def derivative(x: Term, body: Term, point: Term, order: int) -> Term:
     return build(Op.DERIVATIVE, bind(x, body), point)
 
 
-def _named(context: Context, node: tree.Named) -> Term:
+def _named(context: Environment, node: tree.Named) -> Term:
     if len(node.items) > limits.MOST_HOLES:
         raise Unread(f"a function has more than {limits.MOST_HOLES} arguments")
     return context.opaque(node.template, context.expected(node), *context.terms(node.items))
 
 
-def _notation(context: Context, node: tree.Notation) -> Term:
+def _notation(context: Environment, node: tree.Notation) -> Term:
     return context.notation(node.source, INTEGER if node.index else context.expected(node))
 
 
-def _unknown(context: Context, node: Node) -> Term:
+def _unknown(context: Environment, node: Node) -> Term:
     raise Vague(f"the meaning of '{written(node.source)[:50] or type(node).__name__.lower()}' is not known")
 
 

@@ -16,7 +16,7 @@ from chalkcheck.read.formula.evidence.declarations import is_distribution, items
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots, logic
-from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
 from chalkcheck.read.formula.tex.atoms import CURLY
@@ -42,11 +42,11 @@ _ORDERS = {"O": rates.AT_MOST, r"\Omega": rates.AT_MOST, r"\Theta": rates.AS_LAR
 _COMPARED = {r"\lesssim": "O", r"\gtrsim": r"\Omega", r"\asymp": r"\Theta"}
 
 
-def _or_vague(rule: Callable[[Context, Sort], Term]) -> Callable[[Context, Sort], Term]:
+def _or_vague(rule: Callable[[Environment, Sort], Term]) -> Callable[[Environment, Sort], Term]:
     """What does not fit a notion may be some other notation."""
 
     @wraps(rule)
-    def lenient(context: Context, node: Sort) -> Term:
+    def lenient(context: Environment, node: Sort) -> Term:
         try:
             return rule(context, node)
         except SortError as error:
@@ -55,7 +55,7 @@ def _or_vague(rule: Callable[[Context, Sort], Term]) -> Callable[[Context, Sort]
     return lenient
 
 
-def _argument(context: Context, kind: Kind, node: Node) -> Term:
+def _argument(context: Environment, kind: Kind, node: Node) -> Term:
     if kind is Kind.VARIABLES:
         parts = dots.listed(context, tree.listed(node))
         expect(all(isinstance(each, Term) and each.random for each in parts), "cannot list its variables")
@@ -63,11 +63,11 @@ def _argument(context: Context, kind: Kind, node: Node) -> Term:
     return _law(context, node) if isinstance(node, tree.Distribution) else context.term(node)
 
 
-def _call(context: Context, node: tree.Call) -> Term:
+def _call(context: Environment, node: tree.Call) -> Term:
     return node.notion(*map(_argument, [context] * len(node.items), node.notion.takes, node.items))
 
 
-def _conditional(context: Context, node: tree.Conditional) -> Term:
+def _conditional(context: Environment, node: tree.Conditional) -> Term:
     """The letter may be bound, as it is in a maximum over all policies π."""
     parameters, of, given = map(context.terms, (node.parameters, node.items, node.given))
     expect(node.name not in context.bound and context.expected(node) == REAL)
@@ -76,7 +76,7 @@ def _conditional(context: Context, node: tree.Conditional) -> Term:
     return density
 
 
-def _law(context: Context, node: Node) -> Term:
+def _law(context: Environment, node: Node) -> Term:
     """N(0, 1), Unif[a, b] or Unif{1, …, n}."""
     named = spelled(node.name) if isinstance(node, tree.Distribution | tree.Symbol) else []
     law = next((each for each in named if each in laws.LAWS), None)
@@ -102,7 +102,7 @@ def _law(context: Context, node: Node) -> Term:
     return law(*parameters)
 
 
-def _rate(context: Context, node: tree.Relation) -> Term | None:
+def _rate(context: Environment, node: tree.Relation) -> Term | None:
     """f = O(g), f = h + o(g), f ≲ g or f ∼ g."""
     left, right, sign = node.left, node.right, node.sign
     if sign == r"\sim":
@@ -126,7 +126,7 @@ def _rate(context: Context, node: tree.Relation) -> Term | None:
     return _ORDERS[name](*((g, f) if name == r"\Omega" else (f, g)))
 
 
-def _relation(context: Context, node: tree.Relation) -> Term:
+def _relation(context: Environment, node: tree.Relation) -> Term:
     if node.subscript or node.sign != r"\sim" or not is_distribution(node.right):
         rate = None if node.subscript else _rate(context, node)
         return logic.relation(context, node) if rate is None else rate
@@ -140,7 +140,7 @@ def _relation(context: Context, node: tree.Relation) -> Term:
     return logic.each(context, node.left, follows)
 
 
-def said_of(context: Context, node: tree.Property) -> Term:
+def said_of(context: Environment, node: tree.Property) -> Term:
     """A property in words that a notion defines."""
     notion, say = WORDED[node.name]
     kind = notion.takes[0] if notion.takes else None
@@ -167,12 +167,12 @@ def said_of(context: Context, node: tree.Property) -> Term:
     return logic.each(context, node.subject, lambda x: say(x, *given))
 
 
-def _grid(context: Context, node: tree.Grid) -> Term:
+def _grid(context: Environment, node: tree.Grid) -> Term:
     entries = context.terms(node.items)
     return matrix([entries[at : at + node.width] for at in range(0, len(entries), node.width)])
 
 
-def _tuple(context: Context, node: tree.Tuple) -> Term:
+def _tuple(context: Environment, node: tree.Tuple) -> Term:
     """(a, b, c) is a vector where one is wanted."""
     shape = context.shapes.get(id(node))
     expect(shape in (Shape.VECTOR, Shape.ROW) and DOTS not in node.items, "cannot read a list as a number")
@@ -180,7 +180,7 @@ def _tuple(context: Context, node: tree.Tuple) -> Term:
     return matrix([entries] if shape is Shape.ROW else [[each] for each in entries])
 
 
-def _gradient(context: Context, node: tree.Gradient) -> Term:
+def _gradient(context: Environment, node: tree.Gradient) -> Term:
     """∇f(a) is taken by the one argument of f. But ∇ₓ f(Ax) may mean the gradient of the composition."""
     operator, operand, by = hessian if node.order == 2 else gradient, node.operand, node.variable
     is_call = isinstance(operand, tree.Symbol) and len(operand.arguments) == 1

@@ -7,7 +7,7 @@ from dataclasses import replace
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.evidence.randomness import beneath, is_evident, moments
 from chalkcheck.read.formula.meaning import dots, logic, unstated
-from chalkcheck.read.formula.meaning.context import Context, Rules, Vague
+from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
 from chalkcheck.read.formula.tex.atoms import written
@@ -41,7 +41,7 @@ def _items(node: Node | None) -> Nodes:
     return node.items if isinstance(node, tree.Listing) else tree.conjuncts(node)
 
 
-def _event(context: Context, node: Node) -> Term:
+def _event(context: Environment, node: Node) -> Term:
     return logic.joined(context, _items(node), every=True)
 
 
@@ -52,7 +52,7 @@ def generated(parts: Sequence[Term | dots.Run]) -> Term:
     return terms[0] if len(terms) == 1 and terms[0].sort == SIGMA_ALGEBRA else build(Op.GENERATED, *terms)
 
 
-def _conditioning(context: Context, node: Node | None) -> tuple[list[Term], Term]:
+def _conditioning(context: Environment, node: Node | None) -> tuple[list[Term], Term]:
     """The events and the σ-algebra that follow a conditioning bar."""
     events, information = [], []
     for item in dots.listed(context, _items(node)):
@@ -68,7 +68,7 @@ def _conditioning(context: Context, node: Node | None) -> tuple[list[Term], Term
     return events, generated(information) if information else TRIVIAL
 
 
-def _moment(context: Context, node: tree.Moment) -> Term:
+def _moment(context: Environment, node: tree.Moment) -> Term:
     if (weighted := unstated.as_weighted(context, node)) is not None:
         return context.term(weighted)
     if node.subscript is not None and _are_joint(context, node.subscript):
@@ -82,12 +82,12 @@ def _moment(context: Context, node: tree.Moment) -> Term:
     return _over_some(context, node, node.subscript)
 
 
-def _are_joint(context: Context, subscript: Node) -> bool:
+def _are_joint(context: Environment, subscript: Node) -> bool:
     """In 𝔼ₛ 𝔼ₐ there is one law of s and a together, if the statement draws each letter in one way only."""
     every = [each for each in moments(context.statements) if each.subscript and not _is_time(each.subscript)]
     pairs = [(x, y) for x in every for y in x.every(tree.Moment) if y in every and _name(x) != _name(y)]
     nested = {_name(each): each.subscript for pair in pairs for each in pair}
-    letters = [{x.name for x in tree.members(_named(each)) if x.letter} for each in nested.values() if each]
+    letters = [{x.letter for x in tree.members(_named(each)) if x.letter} for each in nested.values() if each]
     is_one_law = sum(map(len, letters)) == len(set[str]().union(*letters))
     return context.scope.notes and is_one_law and written(subscript.source) in nested
 
@@ -100,7 +100,7 @@ def _named(subscript: Node) -> Node:
     return subscript.operand if isinstance(subscript, tree.Drawn) else subscript
 
 
-def _values(context: Context, node: tree.Moment) -> list[Term]:
+def _values(context: Environment, node: tree.Moment) -> list[Term]:
     context = replace(context, averaging=True)
     values = [_event(context, node.operands[0])] if node.name == "P" else context.terms(node.operands)
     if node.name != "E" and any(isinstance(each.sort, Array) for each in values):
@@ -108,7 +108,7 @@ def _values(context: Context, node: tree.Moment) -> list[Term]:
     return [indicator(each) if each.sort == PROPOSITION else each for each in values]
 
 
-def _over_all(context: Context, node: tree.Moment) -> Term:
+def _over_all(context: Environment, node: tree.Moment) -> Term:
     subscript, averaged = node.subscript, _averaged(context, node)
     drawn = (each for each in averaged if each.op is Op.VARIABLE and isinstance(subscript, tree.Drawn))
     inside = context.binding(*drawn)
@@ -140,7 +140,7 @@ def _over_all(context: Context, node: tree.Moment) -> Term:
     return build(_OPERATORS[node.name], *values, law, algebra, spelling=spelling)
 
 
-def _over_some(context: Context, node: tree.Moment, subscript: Node, is_joint: bool = False) -> Term:
+def _over_some(context: Environment, node: tree.Moment, subscript: Node, is_joint: bool = False) -> Term:
     """To average over some variables is to condition on the rest, a σ-algebra of which nothing is known."""
     named = _named(subscript)
     names = {each.name for each in tree.members(named) if isinstance(each, tree.Symbol)}
@@ -171,7 +171,7 @@ def _over_some(context: Context, node: tree.Moment, subscript: Node, is_joint: b
     return build(_OPERATORS[node.name], *values, law, algebra, spelling="probability" * (node.name == "P"))
 
 
-def _random_names(context: Context, subscript: Node | None) -> set[str]:
+def _random_names(context: Environment, subscript: Node | None) -> set[str]:
     """The random variables under any of the expectations that have this subscript."""
     alike = (
         each
@@ -182,7 +182,7 @@ def _random_names(context: Context, subscript: Node | None) -> set[str]:
     return {each.name for each in alike if context.facts.random.get(each.key)}
 
 
-def _averaged(context: Context, node: tree.Moment) -> list[Term]:
+def _averaged(context: Environment, node: tree.Moment) -> list[Term]:
     """The random variables that the subscript names, as in E_{x∼D} and E_X."""
     subscript = node.subscript
     if isinstance(subscript, tree.Drawn):
@@ -201,7 +201,7 @@ def _averaged(context: Context, node: tree.Moment) -> list[Term]:
     return context.terms(symbols) if random and not events else []
 
 
-def _drawn_law(context: Context, subscript: Node | None) -> Term:
+def _drawn_law(context: Environment, subscript: Node | None) -> Term:
     """Each way of drawing is a law of its own, which does not depend on the letter that is drawn."""
     if not isinstance(subscript, tree.Drawn):
         return BASE_LAW
@@ -209,7 +209,7 @@ def _drawn_law(context: Context, subscript: Node | None) -> Term:
     return _unknown_law(context.binding(*fixed), subscript)
 
 
-def _unknown_law(context: Context, subscript: Node) -> Term:
+def _unknown_law(context: Environment, subscript: Node) -> Term:
     try:
         return context.notation(subscript.source, LAW)
     except SortError:
@@ -228,7 +228,7 @@ def _is_time(subscript: Node) -> bool:
     return [each.name for each in subscript.free] == ["t"] and isinstance(subscript, tree.Symbol | tree.Sum)
 
 
-def _law(context: Context, subscript: Node, values: Sequence[Term]) -> Term:
+def _law(context: Environment, subscript: Node, values: Sequence[Term]) -> Term:
     tilted = isinstance(subscript, tree.Elementary) and subscript.name == "tilt"
     if tilted or subscript.letter == r"\mathbb{P}":
         return context.term(subscript)

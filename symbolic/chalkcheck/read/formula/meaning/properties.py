@@ -10,7 +10,7 @@ from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots, logic, names, notions
-from chalkcheck.read.formula.meaning.context import Context, Rules
+from chalkcheck.read.formula.meaning.environment import Environment, Rules
 from chalkcheck.read.formula.meaning.probability import generated
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node, Nodes
@@ -106,7 +106,7 @@ _ORDERS = (
 )
 
 
-def _property(context: Context, node: tree.Property) -> Term:
+def _property(context: Environment, node: tree.Property) -> Term:
     name, subject, parameters = node.name, node.subject, node.parameters
     if name in WORDED:
         return notions.said_of(context, node)
@@ -142,7 +142,7 @@ def _property(context: Context, node: tree.Property) -> Term:
     return logic.each(context, subject, lambda x: _OF_EACH[name](x, *values))
 
 
-def _family(context: Context, subject: Node) -> list[Term] | dots.Run:
+def _family(context: Environment, subject: Node) -> list[Term] | dots.Run:
     """Several things, or a sequence. "The Xᵢ" are all those from X₁ on."""
     members = dots.listed(context, items_of(subject))
     match members:
@@ -181,7 +181,7 @@ def _disjoint(members: list[Term] | dots.Run) -> Term:
     return forall([i, j], implies(ordered, ~(members.body & members.function(j))))
 
 
-def _monotone_sequence(context: Context, subject: Node, order: Op) -> Term:
+def _monotone_sequence(context: Environment, subject: Node, order: Op) -> Term:
     if not isinstance(subject, tree.Symbol) or len(subject.subscripts) > 1:
         raise Unread("cannot tell which sequence is meant")
     s, t = variable("s", INTEGER), variable("t", INTEGER)
@@ -194,7 +194,7 @@ def _is_bare_call(symbol: tree.Symbol) -> bool:
     return len(symbol.arguments) <= 1 and all(x.letter for x in symbol.arguments)
 
 
-def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) -> Term:
+def _of_function(context: Environment, name: str, subject: Node, parameters: Nodes) -> Term:
     """Each property by its definition, on the function's domain."""
     values = context.terms(parameters)
     order = subject.order if isinstance(subject, tree.Prime) else 0
@@ -266,7 +266,7 @@ def _of_function(context: Context, name: str, subject: Node, parameters: Nodes) 
     return all_of(everywhere([x], fact) for fact in facts)
 
 
-def _maps(context: Context, node: tree.Maps) -> Term:
+def _maps(context: Environment, node: tree.Maps) -> Term:
     """f : A → B says where the values lie."""
     subject, values, domains = node.subject, node.values, node.domains
     facts = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from chalkcheck.read.formula.meaning.context import Context
+from chalkcheck.read.formula.meaning.environment import Environment
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atoms
@@ -12,7 +12,7 @@ from chalkcheck.read.formula.tex.fonts import bare_letter
 _WHOLE_LINE = (tree.Negative(tree.INFINITY), tree.INFINITY)
 
 
-def with_its_ranges(context: Context, node: tree.Large) -> tree.Large:
+def with_its_ranges(context: Environment, node: tree.Large) -> tree.Large:
     """Beside a sum over s ∈ S or from i = 1 to n, a sum over a bare s or i runs over the same."""
     if node.condition is not None or not context.scope.notes or context.literal:
         return node
@@ -40,7 +40,7 @@ def _plain_range(members: Node) -> str:
     return ""
 
 
-def varying(context: Context, integral: tree.Integral) -> tuple[str, ...]:
+def varying(context: Environment, integral: tree.Integral) -> tuple[str, ...]:
     """In ∫ c f g, each letter may depend on the point, unless it is a factor outside the integrals too."""
     inside = {id(x) for each in tree.every(tree.Integral, context.statements) for x in each.walk()}
     outside = {each.name for each in tree.free(context.statements) if id(each) not in inside}
@@ -52,7 +52,7 @@ def varying(context: Context, integral: tree.Integral) -> tuple[str, ...]:
     return tuple(each for each in dict.fromkeys(letters) if each not in {*fixed, *context.bound, "e", r"\pi"})
 
 
-def as_weighted(context: Context, mean: tree.Moment) -> Node | None:
+def as_weighted(context: Environment, mean: tree.Moment) -> Node | None:
     """Beside Σₓ p(x) f(x), the mean of g(x) over x ∼ p is Σₓ p(x) g(x). So too beside an integral."""
     if mean.name != "E" or mean.subscript is None or mean.given or not context.scope.notes:
         return None
@@ -70,7 +70,7 @@ def as_weighted(context: Context, mean: tree.Moment) -> Node | None:
     return None
 
 
-def _totals(context: Context) -> Iterator[tuple[tree.Large | tree.Integral, str, Node]]:
+def _totals(context: Environment) -> Iterator[tuple[tree.Large | tree.Integral, str, Node]]:
     """The sums and integrals over all the values of one letter."""
     for each in tree.every(Node, context.statements):
         match each:

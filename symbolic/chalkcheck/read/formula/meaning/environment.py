@@ -35,7 +35,7 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import spine, uninterpreted
 from chalkcheck.terms.sorts import dimensions
 
-Rules = dict[type[Node], Callable[["Context", Any], Term]]  # each takes the nodes of its own type
+Rules = dict[type[Node], Callable[["Environment", Any], Term]]  # each takes the nodes of its own type
 
 _MOST_SIZES = 6
 _FIXED = re.compile(r"[edEP]|\\pi|\\math(bb|rm|cal).*")  # in unknown notation, these letters are no variables
@@ -60,7 +60,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Context:
+class Environment:
     rules: Rules
     scope: Scope
     facts: Facts
@@ -100,7 +100,7 @@ class Context:
             raise Vague(f"'{written(node.source)[:40]}' is not a number but of the sort {term.sort}")
         return term
 
-    def binding(self, *variables: Term) -> Context:
+    def binding(self, *variables: Term) -> Environment:
         return replace(self, bound={**self.bound, **{each.name: each for each in variables}})
 
     def sort(self, key: Key, shape: Shape | None = None) -> Sort:

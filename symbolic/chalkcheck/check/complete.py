@@ -23,7 +23,7 @@ _IN_THIS_READING = "It holds in a reading that the text does not state."
 _FIRST_TURN = 0.15  # the share of the work that a proof gets before the long search for a counterexample
 
 
-def settle(step: Step, effort: float = 1.0) -> Outcome:
+def prove_or_refute(step: Step, effort: float = 1.0) -> Outcome:
     """The verdict holds in every ordinary reading, or lists the one that it took as a proviso."""
     outcome = _as_read(step, effort)
     if outcome.verdict not in ESTABLISHED:
@@ -193,7 +193,7 @@ def disprove(step: Step) -> Outcome:
         return Outcome(
             Verdict.PROVED, "The claim is false, as was said.", counterexample=describe(found.counterexample)
         )
-    if settle(step).verdict is Verdict.PROVED:
+    if prove_or_refute(step).verdict is Verdict.PROVED:
         return Outcome(
             Verdict.REFUTED,
             "The claim was said to be false, but the kernel accepted a proof of it.",

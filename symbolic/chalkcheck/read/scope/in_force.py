@@ -14,7 +14,7 @@ NEARBY = 8  # sentences with formulas. In a theorem or its proof, all of the the
 
 
 @dataclass
-class Context:
+class InForce:
     """Its fields are immutable, so a copy costs nothing."""
 
     scope: Scope
@@ -29,7 +29,7 @@ class Context:
     refuting: bool = False  # a proof by contradiction is under way
     induction: int | None = None  # the clause at which one began
 
-    def copy(self) -> "Context":
+    def copy(self) -> "InForce":
         return replace(self)
 
     def meaning(self, symbol: Letter) -> Meaning:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.trials import convexity
+from chalkcheck.argument import ranges
+from chalkcheck.argument.trials import convexity
 from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent

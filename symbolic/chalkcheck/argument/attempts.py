@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, Proof, Search, find_proof, is_contradictory
-from chalkcheck.check.notes.substitution import substitutions
-from chalkcheck.check.notes.trials import FEW, second_look, trial
-from chalkcheck.check.notes.views import (
+from chalkcheck.argument import ranges
+from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search, find_proof, is_contradictory
+from chalkcheck.argument.substitution import substitutions
+from chalkcheck.argument.trials import FEW, second_look, trial
+from chalkcheck.argument.views import (
     Offered,
     View,
     bearing,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from chalkcheck.check.notes.views import Offered
+from chalkcheck.argument.views import Offered
 from chalkcheck.prove.matching import match
 from chalkcheck.read.scope.symbols import head
 from chalkcheck.terms import INTEGER, RELATIONS, Op, SortError, Term, bind, substitute, subterms, unbind

@@ -16,12 +16,12 @@ Meaning = tuple[Term, Term]  # a symbol, and its value written out; itself if it
 
 
 @dataclass
-class Context:
+class Told:
     meanings: dict[str, Meaning] = field(default_factory=dict)  # by the name of the symbol
     hypotheses: set[Term] = field(default_factory=set)  # with their definitions written out
 
-    def inner(self) -> "Context":
-        return Context(dict(self.meanings), set(self.hypotheses))
+    def inner(self) -> "Told":
+        return Told(dict(self.meanings), set(self.hypotheses))
 
     def learn(self, meanings: Iterable[Meaning]) -> None:
         for meaning in meanings:

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.attempts import Attempts
-from chalkcheck.check.notes.presumptions import presumptions
-from chalkcheck.check.notes.proofs import EFFORT, Grounds, find_proof, is_contradictory
-from chalkcheck.check.notes.trials import second_look, trial
-from chalkcheck.check.notes.views import bearing, relevant
-from chalkcheck.check.settle import settle
+from chalkcheck.argument import ranges
+from chalkcheck.argument.attempts import Attempts
+from chalkcheck.argument.presumptions import presumptions
+from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
+from chalkcheck.argument.trials import second_look, trial
+from chalkcheck.argument.views import bearing, relevant
+from chalkcheck.check.complete import prove_or_refute
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.prove.needs import needs
 from chalkcheck.prove.search import Prover
@@ -59,9 +59,9 @@ def _in_a_complete_context(step: Step) -> Outcome:
     if may_be_rounded(sequent.claim) and trial(sequent.claim, sequent.assumptions).counterexample:
         return Outcome(Verdict.OPEN, "It is not exact, but its decimals may be rounded.")
     has_premises = bool(step.premises and sequent.claim.free)
-    outcome = settle(replace(step, premises=()), _COMPLETE_EFFORT / (1 + 3 * has_premises))
+    outcome = prove_or_refute(replace(step, premises=()), _COMPLETE_EFFORT / (1 + 3 * has_premises))
     if has_premises and outcome.verdict not in ESTABLISHED:  # A premise may be false, so it comes second.
-        outcome = settle(step, _COMPLETE_EFFORT)
+        outcome = prove_or_refute(step, _COMPLETE_EFFORT)
     if outcome.verdict in ESTABLISHED:
         if guesses := presumptions(step):
             reason = "It holds under conditions that the text does not assume here."

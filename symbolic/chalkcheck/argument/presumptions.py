@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from chalkcheck.check.notes import ranges
-from chalkcheck.check.notes.proofs import Grounds, find_proof
-from chalkcheck.check.notes.trials import trial
-from chalkcheck.check.notes.views import is_sampled, relevant
+from chalkcheck.argument import ranges
+from chalkcheck.argument.proofs import Grounds, find_proof
+from chalkcheck.argument.trials import trial
+from chalkcheck.argument.views import is_sampled, relevant
 from chalkcheck.read.scope.symbols import recast, variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import INTEGER, REAL, SortError, variable, whole
