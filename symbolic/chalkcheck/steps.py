@@ -95,6 +95,7 @@ class Reading:
     guessed: tuple[Term, ...] = ()  # symbols taken with no evidence as integers, or as constant under an E
     foreign: bool = False  # the text works in another arithmetic too, as of complex numbers or residues
     theorems: tuple[str, ...] = ()  # the usual names of those that the author cites here
+    helped: bool = False  # a comment gives its reason or a stepping stone, or it is such a stone
     dependent: bool = False  # the text has denied or disclaimed independence
     hedge: str = ""  # why a counterexample would not show a mistake
     disowned: bool = False  # the hedge is that the text calls it into question

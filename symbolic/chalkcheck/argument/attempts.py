@@ -37,7 +37,8 @@ from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Offer, Premise, Step
 from chalkcheck.terms import INTEGER, Op, SortError, Term, all_of, conjuncts, in_order, subterms
 
-_MOST_BLIND = 3
+_PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
+_MOST_BLIND = 3  # attempts from the text that no trial speaks for
 _BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
 _BEST = 3  # offers, which are tried before all of them are
 _SURE, _LIKELY = 12 * EFFORT, 3 * EFFORT  # the further work if the claim held wherever it was tried, or may
@@ -57,6 +58,8 @@ class Attempts:
         self.step = step
         self.unfinished: list[Attempt] = []
         self.tried: set[tuple[object, ...]] = set()
+        self.patience = _PATIENCE if step.reading.helped else 1
+        self.most_blind = _MOST_BLIND * self.patience * (1 + bool(step.reading.declared))
 
     def alone(self) -> Proof | None:
         """A proof from what is assumed, and perhaps some plain ranges."""
@@ -82,12 +85,12 @@ class Attempts:
             if self.is_new(simpler, view.assumed)
         )
         hopeful = ((*way, searches) for way in ways if (searches := _searches_for(way[1], way[0])))
-        for view, simpler, offered, searches in islice(hopeful, _MOST_BLIND):
+        for view, simpler, offered, searches in islice(hopeful, self.most_blind):
             proof = _by_way_of(simpler, searches, view, offered)
             if proof and (proof := _accounted(self.step, view, proof, offered)):
                 return proof
         return self.in_some_view(
-            lambda view: (x for each in _selections(view) for x in _offering(view, each)), _MOST_BLIND
+            lambda view: (x for each in _selections(view) for x in _offering(view, each)), self.most_blind
         )
 
     def by_theorems(self) -> Proof | None:
@@ -119,7 +122,7 @@ class Attempts:
     def with_more_work(self) -> Proof | None:
         for attempt in self.unfinished:
             attempt.search.deepest = DEEPEST
-            if proof := self.run(attempt, attempt.further):
+            if proof := self.run(attempt, self.patience * attempt.further):
                 return proof
         return None
 
@@ -165,7 +168,7 @@ class Attempts:
             if proof := self.run(attempt, 2 * EFFORT if attempt.further is _SURE else _BLIND):
                 return proof
             failed += [attempt] if attempt.further and search.is_unfinished and not search.gave_up else []
-        self.unfinished += [max(failed, key=lambda each: (each.looks_true, each.further))] if failed else []
+        self.unfinished += sorted(failed, key=_promise, reverse=True)[: self.patience]
         return None
 
     def run(self, attempt: Attempt, effort: float) -> Proof | None:
@@ -174,6 +177,14 @@ class Attempts:
         if proof and not (attempt.offered or search.grounds.theorems):
             proof = _weakened(search.claim, replace(search.grounds, granted=()), proof)
         return proof and _accounted(self.step, attempt.view, proof, attempt.offered)
+
+
+def _promise(attempt: Attempt) -> tuple[bool, bool, float]:
+    return _is_cited(attempt.offered), attempt.looks_true, attempt.further
+
+
+def _is_cited(offered: Sequence[Offered]) -> bool:
+    return bool(offered) and all(each.offer.cited for each in offered)
 
 
 def _slices(view: View) -> list[tuple[Term, ...]]:
@@ -272,8 +283,7 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     if found.counterexample and all(map(is_sampled, grounds.facts)):
         return
     looks_true = found.tested >= FEW // 2 and not found.counterexample
-    is_cited = bool(offered) and all(each.offer.cited for each in offered)
-    further = _SURE if looks_true or is_cited else _LIKELY * (not found.counterexample)
+    further = _SURE if looks_true or _is_cited(offered) else _LIKELY * (not found.counterexample)
     yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
         alone = replace(

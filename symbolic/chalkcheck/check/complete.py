@@ -19,7 +19,7 @@ from chalkcheck.steps import COUNTEREXAMPLE, ESTABLISHED, Origin, Outcome, Step,
 from chalkcheck.terms import FALSE, INTEGER, LAW, Op, Term, all_of, in_order, substitute, subterms, variable
 from chalkcheck.terms.printing import latex
 
-_IN_THIS_READING = "It holds in a reading that the text does not state."
+IN_THIS_READING = "It holds in a reading that the text does not state."
 _FIRST_TURN = 0.15  # the share of the work that a proof gets before the long search for a counterexample
 
 
@@ -57,7 +57,7 @@ def _by_custom(step: Step, literal: Outcome, effort: float) -> Outcome:
         if fewer and (plainer := _as_read(_granting(step, fewer), 0.1 * effort)).verdict is outcome.verdict:
             customs, outcome = fewer, plainer
     provided = (*map(latex, customs), *outcome.provided)
-    return replace(outcome, verdict=Verdict.CONDITIONAL, reason=_IN_THIS_READING, provided=provided)
+    return replace(outcome, verdict=Verdict.CONDITIONAL, reason=IN_THIS_READING, provided=provided)
 
 
 def _granting(step: Step, facts: Sequence[Term]) -> Step:
@@ -74,7 +74,7 @@ def _reconciled(outcome: Outcome, rival: Outcome, proviso: str) -> Outcome:
         return outcome
     if Verdict.REFUTED not in (outcome.verdict, rival.verdict):
         provided = (*outcome.provided, proviso)
-        return replace(outcome, verdict=Verdict.CONDITIONAL, reason=_IN_THIS_READING, provided=provided)
+        return replace(outcome, verdict=Verdict.CONDITIONAL, reason=IN_THIS_READING, provided=provided)
     reason = f"It is {outcome.verdict} if ${proviso}$ is meant, and otherwise {rival.verdict}."
     return Outcome(Verdict.OPEN, reason, suggestion="Say which values the variable takes.")
 

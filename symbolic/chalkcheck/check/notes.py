@@ -10,7 +10,7 @@ from chalkcheck.argument.presumptions import presumptions
 from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.argument.trials import second_look, trial
 from chalkcheck.argument.views import bearing, relevant
-from chalkcheck.check.complete import prove_or_refute
+from chalkcheck.check.complete import IN_THIS_READING, prove_or_refute
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.prove.needs import needs
 from chalkcheck.prove.search import Prover
@@ -86,7 +86,8 @@ def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
                 return ambiguous(step, other)
     if step.reading.rivals and not step.complete:
         provided = (*outcome.provided, *(proviso for proviso, _ in step.reading.rivals))
-        return replace(outcome, verdict=Verdict.CONDITIONAL, provided=provided)
+        reason = IN_THIS_READING if outcome.verdict is Verdict.PROVED else outcome.reason
+        return replace(outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
     return outcome
 
 

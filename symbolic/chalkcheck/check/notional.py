@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from chalkcheck.check.complete import IN_THIS_READING
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import Criterion
@@ -19,8 +20,6 @@ from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.printing import latex
 
 Judge = Callable[[Step], Outcome]
-
-_BY_CONVENTION = "It holds in a reading that the text does not state."
 
 
 def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
@@ -55,7 +54,7 @@ def with_the_laws_nearby(step: Step, judge: Judge) -> Outcome | None:
 def _provided(outcome: Outcome, *provisos: str) -> Outcome:
     if outcome.verdict not in ESTABLISHED or not any(provisos):
         return outcome
-    reason = _BY_CONVENTION if outcome.verdict is Verdict.PROVED else outcome.reason
+    reason = IN_THIS_READING if outcome.verdict is Verdict.PROVED else outcome.reason
     return replace(
         outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=(*outcome.provided, *provisos)
     )

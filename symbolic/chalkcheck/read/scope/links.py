@@ -261,9 +261,9 @@ class Links:
         if None in reasons or Mark.APPEALS in remark.marks:
             step = replace(step, reading=replace(step.reading, loose=True))
         said = [each for each in reasons if each is not None]
-        cited = (remark, *self.record.cited)
+        cited, helped = (remark, *self.record.cited), bool(self.record.cited or self.record.stones)
         theorems = dict.fromkeys([*(name for each in cited for name in each.theorems), *reading.theorems])
-        step = replace(step, reading=replace(step.reading, theorems=tuple(theorems)))
+        step = replace(step, reading=replace(step.reading, theorems=tuple(theorems), helped=helped))
         references = [*(label for each in cited for label in each.references), *setting.references]
         return setting.drafter.complete(step, references, said, run, self.record.stones)
 

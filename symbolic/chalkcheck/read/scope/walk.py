@@ -324,6 +324,9 @@ class Walk:
         if not record.steps[count:] or any(each.role is Role.UNREAD for each in record.steps[count:]):
             why = next((each.remark for each in record.steps[count:] if each.remark), "it states no relation")
             raise refusal(place, f"this stepping stone cannot be read: {why}")
+        record.steps[count:] = (
+            replace(x, reading=replace(x.reading, helped=True)) for x in record.steps[count:]
+        )
         record.stones = (*stones, *self.said)
 
     def sentence(self, sentence: Sentence, following: Sentence | None = None) -> None:
