@@ -32,7 +32,8 @@ A fix is a suggestion, and is never applied. There is none where a macro typed t
 
 The next formula is the first that is displayed, has a step, or would get that alarm.
 An unknown rule is an error.
-[Notes](notes.md#alarms) says when a rule is not believed, and how often the rules are right.
+[Notes](notes.md#alarms) says when a rule is not believed.
+[Figures](figures.md#how-often-the-rules-are-right) says how often the rules are right.
 
 This page is written from the rules' own files: `python -m chalkcheck.rules.manual > docs/rules.md`.
 """
