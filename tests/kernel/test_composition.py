@@ -11,6 +11,7 @@ import pytest
 import chalkcheck.kernel
 from chalkcheck.kernel import assertions, logic, safeguards
 from chalkcheck.kernel.arithmetic import Solver
+from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import RULES
 from chalkcheck.terms import (
     INFINITY,
@@ -32,6 +33,8 @@ from kernel.composition.spaces import random_model
 from kernel.composition.walks import Tally, Unsound, walk
 from kernel.symbols import converges, derivative, k, limit, supremum, x
 
+DIVERGENT = summation(k, 1, INFINITY, 1)
+
 
 def test_each_rule_has_a_move_or_a_reason():
     for module in iter_modules(chalkcheck.kernel.__path__):
@@ -44,6 +47,16 @@ def test_no_walk_proves_a_falsehood():
     for seed in range(20):
         walk(seed, tally, solver)
     assert tally.confirmed.total() > 500
+
+
+@pytest.mark.parametrize(
+    "denied", [exists(x, x < DIVERGENT), (DIVERGENT > 0) | (x < x)], ids=["some", "either"]
+)
+def test_a_sum_that_is_infinite_does_not_meet_a_hypothesis_that_it_breaks(denied):
+    model = random_model(Random(0))
+    asked = logic.cite(Sequent((~denied,), x > 0)).hypotheses
+    assert ExtendedModel(model).truth(~denied, 0) is False
+    assert False in [model.truth(each, 0) for each in asked]
 
 
 @pytest.mark.parametrize("name", MOVES)

@@ -4,6 +4,7 @@ A theorem speaks of real numbers, but in a sequent a term may be ±∞. What is 
 restated as something that follows from it, and what must be shown as something that implies it.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -54,16 +55,10 @@ def as_cited(sequent: Sequent) -> tuple[list[Term], Term]:
     """What must hold for the sequent to be used, and what it then gives."""
     if isinstance(sequent, Lemma):
         return hypotheses_of(sequent), conclusion_of(sequent)
-    asked = all_of(_with_domains(in_real_terms(each)) for each in sequent.assumptions)
+    asked = all_of(_with_domains(in_real_terms(each), _asked) for each in sequent.assumptions)
     finite = not may_hold_infinity(sequent.claim)
     gained = conclusion_of(sequent) if finite else surely(_consequence(sequent.claim))
     return [surely(part) for part in conjuncts(asked)], gained
-
-
-def _with_domains(assumption: Term) -> Term:
-    """An assumption is taken to be defined, but only so far as it needs to be in order to hold."""
-    meant = restated(assumption, _guarded)
-    return all_of([defined(meant), meant])
 
 
 def _guarded(proposition: Term, _: bool) -> Term:
@@ -76,6 +71,17 @@ def _guarded(proposition: Term, _: bool) -> Term:
         x, body = unbind(proposition.args[0])
         return proposition if guard(body) == body else exists(x, guard(body))
     return proposition.with_args(*map(guard, proposition.args)) if proposition.op is Op.OR else proposition
+
+
+def _asked(proposition: Term, positive: bool) -> Term:
+    """A guard that is denied asks for less: "no x has Σaₙ finite and ≠ x" is met by a sum that is ∞."""
+    return _guarded(proposition, positive) if positive or not may_hold_infinity(proposition) else proposition
+
+
+def _with_domains(assumption: Term, guard: Callable[[Term, bool], Term] = _guarded) -> Term:
+    """An assumption is taken to be defined, but only so far as it needs to be in order to hold."""
+    meant = restated(assumption, guard)
+    return all_of([defined(meant), meant])
 
 
 @lru_cache(maxsize=5000)
