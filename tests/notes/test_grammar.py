@@ -78,7 +78,7 @@ def written(clause):
         (r"There is a $c>0$ such that \[a+b<c\]", ["witness c>0", "witness a+b<c"]),
         (r"We do not assume that $x>0$.", ["quote x>0"]),
         (r"The mean given $X=1$ is small.", ["quote X=1"]),
-        (r"We call $x$ good if \[x+1>0\]", ["term x+1>0"]),
+        (r"We call $x$ good if \[x+1>0\]", ["term {x: ??}", "term x+1>0"]),
         (r"For every event $A$, \[p(A)+1>0\]", ["claim p(A)+1>0 <every {A: event}; every A>"]),
         (r"Assume that $X$ and $Y$ are independent.", ["assume {X,Y: independent}"]),
         (r"Assume that $X$ and $Y$ are not independent.", ["assume {X,Y: ?}"]),

@@ -11,8 +11,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from chalkcheck.argument import ranges
-from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search, find_proof, is_contradictory
+from chalkcheck.argument.proofs import (
+    EFFORT,
+    Grounds,
+    Proof,
+    Search,
+    find_proof,
+    is_contradictory,
+)
 from chalkcheck.argument.substitution import substitutions
+from chalkcheck.argument.support import support
 from chalkcheck.argument.trials import FEW, second_look, trial
 from chalkcheck.argument.views import (
     Offered,
@@ -75,6 +83,10 @@ class Attempts:
                 return None  # it has an alarm
             offered = Offered(source, step.reading.restates, Offer(step.reading.restates))
         return self.first(each for each in _offering(view, [offered]) if each.further is _SURE)
+
+    def by_its_support(self) -> Proof | None:
+        """A proof from just those earlier formulas that close the step's leaps."""
+        return self.first(_supported(view, offered) for view in self.views() if (offered := support(view)))
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
@@ -210,9 +222,7 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
         yield Attempt(view, fewest)
         if not second_look(claim, (*assumed, *plain)).counterexample:
             is_endless = any(each.op is Op.SERIES for each in occurrences(claim))  # its ratio may be a rate
-            widest = grounds.granting(
-                [*plain, *(rungs[-1] if is_endless else ranges.positive(claim, assumed))]
-            )
+            widest = grounds.granting([*plain, *(rungs[-1] if is_endless else ranges.widest(claim, assumed))])
             further = _SURE if found.tested else _LIKELY * is_covered(claim, assumed)
             is_the_same = widest == fewest.grounds
             search = fewest if is_the_same else Search(claim, widest)
@@ -269,16 +279,24 @@ def _selections(view: View) -> Iterator[list[Offered]]:
             yield offered
 
 
-def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
+def _supported(view: View, offered: Sequence[Offered]) -> Attempt:
+    return Attempt(view, Search(view.claim, _grounds(view, offered), 2), offered, _SURE, looks_true=True)
+
+
+def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     claim, said = view.claim, tuple(each.term for each in offered)
     assumed = bearing(view.assumed, claim, *said)
-    if not is_covered(claim, (*assumed, *said)):
-        return
     conditions = (part for each in said if each.op is Op.IMPLIES for part in conjuncts(each.args[0]))
     plain = (*ranges.evident(all_of([claim, *said]), assumed), *filter(ranges.is_customary, conditions))
-    grounds = Grounds(assumed, said=said).granting(
+    return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
     )
+
+
+def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
+    claim, grounds = view.claim, _grounds(view, offered)
+    if not is_covered(claim, (*grounds.assumed, *grounds.said)):
+        return
     found = trial(claim, tuple(filter(is_sampled, grounds.facts)))
     if found.counterexample and all(map(is_sampled, grounds.facts)):
         return
@@ -287,7 +305,7 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
         alone = replace(
-            grounds, said=tuple(each for each in said if each == rule or each.op is not Op.FORALL)
+            grounds, said=tuple(each for each in grounds.said if each == rule or each.op is not Op.FORALL)
         )
         yield Attempt(view, Search(claim, alone.granting([count >= 0]), 2, count), offered, _SURE)
 

@@ -9,6 +9,7 @@ from chalkcheck.prove.analysis.products import E, as_powers, coefficients
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.formula.conventions import FIRST_NATURAL
+from chalkcheck.read.scope.symbols import stem
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
@@ -54,11 +55,13 @@ def _is_an_end(quantity: Term) -> bool:
 
 
 def _name(quantity: Term) -> str:
-    return spine(quantity)[0].name
+    """Its letter, as p₁ and δ′ are meant for the same kind of thing as p and δ."""
+    name = spine(quantity)[0].name
+    return name if template_of(spine(quantity)[0]) else stem(name)
 
 
 def _is_count(quantity: Term) -> bool:
-    return quantity.sort == INTEGER or (quantity.op is Op.VARIABLE and quantity.name in _COUNTS)
+    return quantity.sort == INTEGER or (quantity.op is Op.VARIABLE and _name(quantity) in _COUNTS)
 
 
 def _bounds(quantity: Term, assumed: Sequence[Term]) -> list[Term]:
@@ -114,7 +117,7 @@ def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term])
     terms = (
         each for each in occurrences(claim) if each.op is Op.APPLY and not each.closed and each.sort == REAL
     )
-    evident = (each for each in terms if each in in_domains or _WEIGHT.match(_name(each)))
+    evident = (each for each in terms if each in in_domains or _WEIGHT.match(spine(each)[0].name))
     bounded = {
         spine(side)[0]
         for fact in assumed
@@ -158,10 +161,9 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
     if is_plain_range(claim):
         return [()]
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
-    widest = fractional(claim, assumed)
     rates = (
         each
-        for each in widest
+        for each in fractional(claim, assumed)
         if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
     )
     plain = positive(claim, assumed)
@@ -172,11 +174,21 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
     )
 
 
+def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
+    """Each symbol is positive, and a probability is below 1 if its complement is there too."""
+    complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
+    below_one = (each for each in fractional(claim, assumed) if each.op is Op.LT)
+    chances = (each for each in below_one if each.args[0] in complemented and _name(each.args[0]) in _RATES)
+    return (*positive(claim, assumed), *chances)
+
+
 def _lengths(claim: Term) -> Iterator[Term]:
     """A sum up to m − 2 does not end before it starts."""
-    for low, high, _ in (part.args for part in subterms(claim) if part.op in (Op.SUM, Op.PRODUCT)):
+    for low, high, _ in (part.args for part in occurrences(claim) if part.op in (Op.SUM, Op.PRODUCT)):
         if (
             high.op is Op.ADD
+            and high.closed
+            and low.closed
             and not low.free
             and len(high.free) == 1
             and (count := root_in(high - low + 1, *high.free)) is not None
@@ -206,7 +218,7 @@ def is_customary(condition: Term) -> bool:
         return False
     low, high = condition.args if condition.op in (Op.LT, Op.LE) else condition.args[::-1]
     if rational(high) is not None:
-        return rational(high) == 1 and low.op is Op.VARIABLE and low.name in _RATES
+        return rational(high) == 1 and low.op is Op.VARIABLE and _name(low) in _RATES
     return rational(low) == 0 or (rational(low) == 1 and _is_count(high))
 
 

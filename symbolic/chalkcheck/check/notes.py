@@ -8,12 +8,11 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.presumptions import presumptions
 from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
+from chalkcheck.argument.support import descent_of
 from chalkcheck.argument.trials import second_look, trial
-from chalkcheck.argument.views import bearing, relevant
+from chalkcheck.argument.views import relevant
 from chalkcheck.check.complete import IN_THIS_READING, prove_or_refute
 from chalkcheck.kernel.evaluation import Counterexample, holds
-from chalkcheck.prove.needs import needs
-from chalkcheck.prove.search import Prover
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.rules.inquiry import alarm, refutation
 from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
@@ -36,7 +35,8 @@ def judge_notes(step: Step) -> Outcome:
     proof = attempts.alone() or attempts.by_restating()
     if proof is None and (found := alarm(step, early=True)):
         return found
-    proof = proof or attempts.from_the_text() or attempts.by_theorems() or attempts.with_more_work()
+    proof = proof or attempts.by_its_support() or attempts.from_the_text()
+    proof = proof or attempts.by_theorems() or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))
     outcome = _unproved(step)
@@ -46,8 +46,7 @@ def judge_notes(step: Step) -> Outcome:
 def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:
     """Say what the step needs, in the author's notation, and the comment that would supply it."""
     assert step.claim is not None
-    assumed = bearing(step.assumptions, step.claim)
-    leaps = needs(step.claim, Prover((*assumed, *ranges.evident(step.claim, assumed)), effort=0))
+    leaps = descent_of(step.claim, step.assumptions).leaps
     if not leaps or any(not each.free for each in leaps):
         return outcome
     supplied = comment(step, f"assume {', '.join(map(latex, leaps))}") if len(leaps) == 1 else None

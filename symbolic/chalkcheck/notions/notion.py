@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from chalkcheck.terms import REAL, Function, Sort, SortError, Term, all_of, conjuncts, subterms
+from chalkcheck.terms import REAL, Function, Op, Sort, SortError, Term, all_of, conjuncts, subterms
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 from chalkcheck.terms.printing import latex
 
@@ -77,6 +77,7 @@ class Notion:
     example: tuple[str, ...]  # a claim that is established, and its assumptions
     printed: str = ""  # the template of its symbol
     symbols: str = ""  # a pattern for its templates, if it has several
+    letters: str = ""  # a pattern for the ordinary functions that stand for it by convention
     sort: Sort = REAL
     spellings: tuple[str, ...] = ()  # of its name before a bracket, without fonts
     takes: tuple[Kind, ...] = ()
@@ -96,7 +97,10 @@ class Notion:
         return re.compile(self.symbols or re.escape(self.printed))
 
     def has(self, symbol: Term) -> bool:
-        return bool(template := template_of(symbol)) and self._pattern.fullmatch(template or "") is not None
+        if template := template_of(symbol):
+            return self._pattern.fullmatch(template) is not None
+        is_a_function = symbol.op is Op.VARIABLE and isinstance(symbol.sort, Function)
+        return is_a_function and re.fullmatch(self.letters, symbol.name) is not None
 
     def arguments(self, term: Term) -> list[Term] | None:
         """Those of the term, if it is a use of this notion."""

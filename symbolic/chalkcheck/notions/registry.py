@@ -8,7 +8,6 @@ from pkgutil import iter_modules
 from chalkcheck.notions import defined
 from chalkcheck.notions.notion import Notion
 from chalkcheck.terms import Term
-from chalkcheck.terms.opaque import template_of
 
 NOTIONS: tuple[Notion, ...] = tuple(
     notion
@@ -26,7 +25,7 @@ def spelled(name: str) -> list[Notion]:
 
 @lru_cache(maxsize=4096)
 def notion_of(symbol: Term) -> Notion | None:
-    return next((each for each in NOTIONS if each.has(symbol)), None) if template_of(symbol) else None
+    return next((each for each in NOTIONS if each.has(symbol)), None)
 
 
 def notions_in(*terms: Term) -> list[Notion]:

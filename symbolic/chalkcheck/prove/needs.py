@@ -1,6 +1,8 @@
 """What a step that was not proved comes down to."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import combinations
 
 from chalkcheck.kernel import logic
@@ -11,42 +13,55 @@ from chalkcheck.prove.polynomials import is_comparison, is_counting
 from chalkcheck.prove.search import Prover, obligations
 from chalkcheck.prove.shapes import unknowns
 from chalkcheck.prove.theory import Exhausted, attempt
-from chalkcheck.terms import Function, Op, Term, free_variables, substitute, subterms, variable
-from chalkcheck.terms.opaque import is_arbitrary
+from chalkcheck.terms import RELATIONS, Function, Op, Term, free_variables, substitute, subterms, variable
+from chalkcheck.terms.opaque import is_arbitrary, is_member
 
 _EFFORT = 0.04
 _EACH = 15  # units of work in which the facts may close a leap
 _MOST = 3
 
 
-def needs(claim: Term, prover: Prover) -> tuple[Term, ...]:
-    """The leaps of a claim that the facts do not close, or nothing if its leap is the claim itself.
+@dataclass(frozen=True)
+class Descent:
+    leaps: tuple[Term, ...] = ()
+    stages: tuple[Term, ...] = ()  # the relations on the way to them, the outermost first
 
-    The kernel accepts that they imply the claim, if it is defined and no sum ends before it starts.
-    """
+
+def needs(claim: Term, prover: Prover) -> tuple[Term, ...]:
+    """The leaps of a claim that the facts do not close, or nothing if its leap is the claim itself."""
+    return descent(claim, prover).leaps
+
+
+def descent(claim: Term, prover: Prover) -> Descent:
+    """The kernel accepts that the leaps imply the claim, if it is defined and no sum is empty."""
     claim = in_real_terms(claim)
     lengths = [
         each.args[0] <= each.args[1] for each in subterms(claim) if each.op is Op.SUM and each.args[1].free
     ]
+
+    def written(leaps: Iterable[Leap]) -> tuple[Term, ...]:
+        return tuple(dict.fromkeys(_as_written(x.goal, claim, claim.op in (Op.GE, Op.GT)) for x in leaps))
+
     prover.ensure(_EFFORT)
     with suppress(Exhausted, RecursionError):
         whole = prover.leap(claim, [*(attempt(obligations, claim) or ()), *lengths])
         while whole.opening is not None and len(whole.opening.parts) == 1:
             (whole,) = whole.opening.parts
-        found = _left_over(whole, claim)
-        if whole not in found and len(found) <= _MOST:
-            downward = claim.op in (Op.GE, Op.GT)
-            return tuple(dict.fromkeys(_as_written(each.goal, claim, downward) for each in found))
-    return ()
+        seen: list[Leap] = []
+        found = _left_over(whole, claim, seen)
+        stages = written(each for each in seen[1:] if each.goal.op in RELATIONS and each not in found)
+        return Descent(written(found) if whole not in found and len(found) <= _MOST else (), stages)
+    return Descent()
 
 
-def _left_over(leap: Leap, claim: Term) -> list[Leap]:
+def _left_over(leap: Leap, claim: Term, seen: list[Leap]) -> list[Leap]:
     search = leap.site.search
     if leap.by_facts(_EACH) or search.within(_EACH, lambda: leap.close(0, leap.citing)):
         return []
+    seen.append(leap)
     for way in leap.descents:
         if way.reduction.telling and not way.broken and _is_accepted(leap, way):
-            found = [each for part in way.parts for each in _left_over(part, claim)]
+            found = [each for part in way.parts for each in _left_over(part, claim, seen)]
             apart = way.reduction.exact or len(way.parts) < 2 or _are_separate(found)
             if way is leap.opening:
                 return found
@@ -92,6 +107,6 @@ def _as_written(goal: Term, claim: Term, downward: bool) -> Term:
         name = x.name.rstrip("'")
         if name == x.name or all(each.name != name for each in goal.free):
             members = (each for each in subterms(goal) if each.op is Op.APPLY and each.args[1] == x)
-            old = next((each for each in members if is_arbitrary(each.args[0])), x)
+            old = next((each for each in members if is_arbitrary(each.args[0]) or is_member(each)), x)
             goal = substitute(goal, {old: variable(name, old.sort, random=old.random)})
     return goal

@@ -106,7 +106,7 @@ def _as_a_quotient(known: Known, term: Term) -> Term | None:
     return joint / _joint(density.letter, density.given) if density.given else joint
 
 
-def _is_over_everything(term: Term) -> bool:
+def is_over_everything(term: Term) -> bool:
     """Is it a sum or an integral with no stated range, or over a whole space such as 𝒳 or ℝ?"""
     if term.op not in (Op.SUM, Op.INTEGRAL):
         return False
@@ -121,7 +121,7 @@ def _is_over_everything(term: Term) -> bool:
 
 def _totals(known: Known, _: list[Term]) -> Iterator[Term]:
     """A density is not negative, and summing it over a variable leaves the density of the others."""
-    for total, around in (each for each in _opened(known.claim) if _is_over_everything(each[0])):
+    for total, around in (each for each in _opened(known.claim) if is_over_everything(each[0])):
         x, body = unbind(total.args[2], [known.claim, *around])
         for term, inner in _opened(body, (*around, x)):
             for density, left in _marginals(known, term, x):

@@ -43,7 +43,7 @@ def _with_its_moments(known: Known, x: Term, named: Term) -> Term:
     return all_of([law.domain, law.holds(x), *finite, *masses, *moments, FOLLOWS(x, named)])
 
 
-def _laws_of(known: Known, x: Term) -> Iterator[tuple[Term, Law]]:
+def laws_of(known: Known, x: Term) -> Iterator[tuple[Term, Law]]:
     """Each law that is assumed of the term, with the condition on its index."""
     for fact in conjuncts(all_of(known.assumptions)):
         if fact.op is Op.FORALL and x.op is Op.APPLY and x.args[1].sort == INTEGER and not x.args[1].random:
@@ -55,7 +55,7 @@ def _laws_of(known: Known, x: Term) -> Iterator[tuple[Term, Law]]:
                 yield condition, laws.law_of(known, arguments[1])
 
 
-def _moment(known: Known, term: Term) -> Term | None:
+def moment(known: Known, term: Term) -> Term | None:
     if term.op is Op.APPLY and term.args[0] == _PHI and laws.normal.uses(*known.assumptions):
         is_usual = known.by_convention(r"\Phi \text{ is the standard normal distribution function}")
         return laws.normal_distribution(term.args[1]) if is_usual else None
@@ -67,7 +67,7 @@ def _moment(known: Known, term: Term) -> Term | None:
         each.op in (Op.INTEGRAL, Op.SERIES, Op.SUM) and not each.random for each in known.claim.args
     )
     for x in (each for each in subterms(g) if each.random):
-        for condition, law in _laws_of(known, x):
+        for condition, law in laws_of(known, x):
             drawn = Drawn(x, law)
             value = drawn.mean(g, literally) if term.op is Op.EXPECTATION else drawn.variance(g)
             return value if condition == TRUE else build(Op.IF, condition, value, term)
@@ -108,6 +108,6 @@ FOLLOWS = Notion(
         rf"gamma{_GIVEN}": _is(laws.gamma),
     },
     meaning=_with_its_moments,
-    around=_moment,
+    around=moment,
 )
 NOTIONS = (FOLLOWS,)

@@ -132,7 +132,7 @@ def geometric(known: Known, p: Term) -> Law:
 
 @named(
     r"\operatorname{Poi}(#1)",
-    "Po Poi Pois Poisson",
+    "Po Poi Pois Poiss Poisson",
     r"P(X = 0) = e^{-\lambda}",
     r"X \sim \mathrm{Poisson}(\lambda)",
 )
@@ -252,7 +252,7 @@ def gamma(known: Known, shape: Term, parameter: Term) -> Law:
     )
 
 
-@named(r"\operatorname{Beta}(#1, #2)", "Beta", "E[X] = 2/5", r"X \sim \mathrm{Beta}(2, 3)")
+@named(r"\operatorname{Beta}(#1, #2)", "Bet Beta", "E[X] = 2/5", r"X \sim \mathrm{Beta}(2, 3)")
 def beta(known: Known, a: Term, b: Term) -> Law:
     """Its moments are left as integrals, which are found for numerals."""
     u = fresh("u", [a, b])

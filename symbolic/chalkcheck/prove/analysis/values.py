@@ -25,7 +25,7 @@ from chalkcheck.prove.analysis.tending import Tending, convergence, value_of
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import backwards, both, parts, rewritten, sides
 from chalkcheck.prove.matching import is_arithmetical
-from chalkcheck.prove.polynomials import atoms, canonical, constant, is_inequality, nested_atoms
+from chalkcheck.prove.polynomials import affine, atoms, canonical, constant, is_inequality, nested_atoms
 from chalkcheck.prove.scalars.constants import enclosed
 from chalkcheck.prove.sums.normal import inside
 from chalkcheck.prove.theory import attempt, require
@@ -127,6 +127,8 @@ def _by_gamma(context: Context, whole: Term) -> Theorem:
     c, powers = as_powers(body, x)
     require(whole.args[:2] == (ZERO, INFINITY) and E in powers and set(powers) <= {E, x})
     rate, inner = as_powers(canonical(-powers[E]), x)
+    if (line := affine(canonical(-powers[E]), x)) and line[1] == ZERO and x not in line[0].free:
+        rate, inner = line[0], {x: ONE}  # which may be a sum, as λ − t is
     require(list(inner) == [x] and x not in inner[x].free | powers.get(x, ZERO).free)
     s = canonical((powers.get(x, ZERO) + 1) / inner[x])
     finite, value = parts(context.granted(integrals.eulers_integral(s)))

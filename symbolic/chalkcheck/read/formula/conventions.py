@@ -161,6 +161,20 @@ def sample_means(claim: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def optimal_values(claim: Term) -> tuple[Term, ...]:
+    """Beside a function f, an f* that has no definition is its least value, which it takes at x*."""
+    found, named = [], {each.name: each for each in in_order(claim.free)}
+    for f in (
+        each for each in named.values() if isinstance(each.sort, Function) and each.sort.result == REAL
+    ):
+        assert isinstance(f.sort, Function)
+        if (least := named.get(f"{f.name}^*")) is not None and least.sort == REAL and not least.random:
+            points = (x for x in named.values() if x.name.endswith("^*") and x.sort == f.sort.argument)
+            found += [equal(least, f(x)) for x in points if x != least]
+            found.append(forall(x := variable("x", f.sort.argument), least <= f(x)))
+    return tuple(found)
+
+
 def tacit(claim: Term) -> tuple[Term, ...]:
     """What notation says by itself: a domain has some measure, and a set some size."""
     found = [

@@ -147,7 +147,12 @@ class Sentence:
     title: Title | None = None
     base_of_log: str = ""  # "2", "10" or "e", if it says what \log means
     operation: str = ""
+    concludes: bool = False  # it begins with "Then"
     hands_on: bool = False  # it ends in "suppose that:", so the items of a list are hypotheses
+
+    @property
+    def is_conditional(self) -> bool:
+        return all(each.act.is_condition for each in self.clauses)
 
     def walk(self) -> Iterator[Clause]:
         return iter(dict.fromkeys(each for clause in self.clauses for each in clause.walk()))

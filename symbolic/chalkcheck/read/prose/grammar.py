@@ -39,6 +39,7 @@ def parse(words: Words) -> Sentence:
         title,
         marks.base_of_log(words),
         words.have(phrases.OPERATION),
+        concludes=words.spelled[:1] == ["then"],
         hands_on=words.spelled[-1:] == [":"] and parser.main.act in (Act.LET, Act.ASSUME),
     )
 

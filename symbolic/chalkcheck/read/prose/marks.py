@@ -21,6 +21,7 @@ MARKS = {
         rf"{_BY} \S*(convex|concav|lipschitz|smooth|independen|symmetr|orthogonal|unbiased|martingale)\w*",
         r"(convex|concav|smooth)\w* (of \$ )?(gives|yields|implies)|in (this|that|which|the \w+) case",
         r"(small|large) enough|sufficiently|eventually|for (small|large)|with equality|attain\w*|tight",
+        r"(one|we) can (\w+ )?(show|prove)|can (\w+ )?be (shown|proved|improved)|it turns out|in fact",
     ),
     Mark.NEW_CASE: phrase(
         r"^(\( )?(case|conversely|for the converse|otherwise|on the other hand|in the (\w+ )?case)",

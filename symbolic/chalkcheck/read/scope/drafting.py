@@ -11,6 +11,7 @@ from chalkcheck.read.formula import (
     index_ranges,
     laws,
     nestings,
+    optimal_values,
     sample_means,
     tacit,
     whole_values,
@@ -73,6 +74,7 @@ class Drafter:
         lawlike = [each for each in hypotheses if each not in single]
         nested, general = (*nestings(claim, hypotheses), *index_ranges(claim)), laws(lawlike, claim)
         undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
+        offers[:0] = (Offer(x) for x in optimal_values(claim) if x.free.isdisjoint(dict(definitions)))
         offers += (*map(Offer, (*nested, *general, *undefined)), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")

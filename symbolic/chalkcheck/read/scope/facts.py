@@ -83,6 +83,7 @@ class Fact:
     steps: tuple[Step, ...] = ()  # the links that say it
     meanings: Mapping[Letter, Meaning] = field(default_factory=dict)
     chain: object = None  # the same for all the links of one chain
+    doubted: frozenset[str] = frozenset()  # the letters of the hypotheses that were not understood
 
     @property
     def defines(self) -> bool:

@@ -82,6 +82,8 @@ class Speaker:
         fact = replace(
             self.fact(claim), given=(*in_force, *beside), general=general, steps=tuple(steps), chain=chain
         )
+        unparsed = (each.subjects for each in self.context.doubts if each.is_unparsed)
+        fact = replace(fact, doubted=frozenset[str]().union(*unparsed))
         self.ledger.enter(fact)
         return fact
 

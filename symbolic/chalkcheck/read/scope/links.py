@@ -16,7 +16,7 @@ from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
 from chalkcheck.read.scope.record import Record, Stretch
 from chalkcheck.read.scope.roles import names, role_of, updates
-from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of
+from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of, with_one_sort_each
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.steps import Origin, Place, Reading, Role, Step
@@ -272,8 +272,10 @@ class Links:
         before = self.premise
         if link.kind is Kind.APPROXIMATE:
             return _approximation(link, self.written(link)), ()
-        if link.claim is None or before is None or not chain.connective:
-            return link.claim, link.alternatives
+        if link.claim is None:
+            return None, ()
+        if before is None or not chain.connective:
+            return with_one_sort_each(link.claim), link.alternatives
         if chain.connective == "impliedby":
             whole = all_of(each.claim for each in chain.links if each.claim is not None)
             return connected(Op.IMPLIES, whole, before), ()

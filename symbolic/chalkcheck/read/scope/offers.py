@@ -10,8 +10,8 @@ from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Reach
 from chalkcheck.read.scope.symbols import (
     arguments,
+    as_the_claim_has_it,
     bound_letters,
-    in_terms_of,
     is_range,
     letter,
     letters_of,
@@ -52,7 +52,7 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
         missing = [each for each in fact.given if not context.holds(each)]
         local = [(x.term, x.value) for x in missing if x.value is not None and _is_private(x, claim, context)]
         conditions = [each.term for each in missing if _is_a_condition(each, said)]
-        statement = in_terms_of(claim, unfold(implies(all_of(conditions), said), local))
+        statement = as_the_claim_has_it(claim, unfold(implies(all_of(conditions), said), local))
         fixed = {each.term.name for each in fact.given if each.defines}
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
@@ -168,4 +168,5 @@ def _introduced(fact: Fact) -> set[str]:
     block = fact.frame.block if fact.is_asserted else None
     if block is None or block.open or (fact.standing is Standing.ASSERTED and block.kind is not Kind.PROOF):
         return set()
-    return {each.name for each, meaning in fact.meanings.items() if meaning.introduced >= block.start}
+    own = {each.name for each, meaning in fact.meanings.items() if meaning.introduced >= block.start}
+    return own - fact.doubted

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Container
 
+from chalkcheck.notions.defined.characteristics import CHARACTERISTICS
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.read.formula import Kind, Link, indices
 from chalkcheck.read.prose.clauses import Act
 from chalkcheck.read.scope.in_force import InForce
@@ -44,7 +46,7 @@ def role_of(link: Link, act: Act, context: InForce, *, opens: bool, seen: Contai
         if act in _ASSUMING or is_range(claim) or link.kind is Kind.MEMBERSHIP:
             return Role.HYPOTHESIS
     if equation and seen is not None and act in (Act.CLAIM, Act.REASON) and _is_new(claim, seen):
-        return Role.DEFINITION
+        return Role.CLAIM if _follows_from_a_law(claim, context) else Role.DEFINITION
     return Role.REPEAT if _is_in_force(link, claim, context) else Role.CLAIM
 
 
@@ -83,6 +85,13 @@ def _is_new(claim: Term, seen: Container[str]) -> bool:
         return True
     named = _NAMED.match(template) and not _OPERATOR.match(template)
     return bool(named) and all(each.op is Op.VARIABLE for each in arguments(left))
+
+
+def _follows_from_a_law(claim: Term, context: InForce) -> bool:
+    """Once the law of X is named, a formula for M_X or f_X can be checked."""
+    symbol = head(claim.args[0])
+    drawn = (said[0] for fact in context.facts if (said := FOLLOWS.arguments(fact.term)))
+    return CHARACTERISTICS.has(symbol) and any(symbol.name.endswith(f"_{head(x).data}") for x in drawn)
 
 
 def _is_in_force(link: Link, claim: Term, context: InForce) -> bool:

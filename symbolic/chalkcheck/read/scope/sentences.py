@@ -36,6 +36,7 @@ class Surroundings:
     theorem: str | None  # the label, perhaps empty, of the theorem that the sentence states
     disowned: str  # the words, here or nearby, that say that it may be false
     theorems: tuple[str, ...]  # the names that it cites, or that the sentence after it does in looking back
+    is_a_condition: bool  # it claims nothing, like the first sentence of "If X is normal. Then …"
 
 
 class SentenceReader:
@@ -48,10 +49,9 @@ class SentenceReader:
         self.done: set[Clause] = set()
 
     def read(self) -> None:
+        hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
         for clause in self.sentence.clauses:
-            if clause.act.is_condition and not {Mark.NEW_CASE, Mark.INTRODUCES}.isdisjoint(
-                self.sentence.marks
-            ):
+            if clause.act.is_condition and hands_on:
                 clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)
             lasting = self.around.speaker.context
             made = self.clause(clause, [lasting.copy() if clause.act.is_condition else lasting])

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple, cast
 
-from chalkcheck.read.formula import indices
+from chalkcheck.read.formula import indices, occurrences
 from chalkcheck.read.formula.meaning.environment import UNNAMED_SIZE
 from chalkcheck.terms import (
     INTEGER,
@@ -28,7 +28,7 @@ from chalkcheck.terms import (
     unfold,
     variable,
 )
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.opaque import spine, template_of
 from chalkcheck.terms.sorts import dimensions
 
 _LINEAR = (Op.VARIABLE, Op.ADD)
@@ -114,6 +114,33 @@ def in_terms_of(claim: Term, term: Term) -> Term:
         pairs = product(variables(term), variables(claim))
         return recast(term, {old: new for old, new in pairs if old != new and same_letter(old, new)})
     return term
+
+
+def as_the_claim_has_it(claim: Term, term: Term) -> Term:
+    """Each formula is read by itself, so a vector may be taken for a matrix, or a real for an index."""
+    term, ours = in_terms_of(claim, term), variables(claim)
+    theirs = (each for each in variables(term) if each not in ours and template_of(each) is None)
+    pairs = ((old, new) for old in theirs for new in ours if letter(old) == letter(new))
+    changes = {old: new for old, new in pairs if _written(old, term) == _written(new, claim)}
+    for some in (changes, *({old: new} for old, new in changes.items())):
+        with suppress(SortError):
+            term = recast(term, some)
+    return term
+
+
+def with_one_sort_each(claim: Term) -> Term:
+    """V_h and V_π are values of one V, though only the h is known to be an integer."""
+    pairs = permutations(variables(claim), 2)
+    alike = (each for each in pairs if letter(each[0]) == letter(each[1]) and template_of(each[0]) is None)
+    for narrow, wide in (each for each in alike if _written(each[0], claim) == _written(each[1], claim)):
+        with suppress(SortError):
+            claim = recast(claim, {narrow: wide}) if narrow.random == wide.random else claim
+    return claim
+
+
+def _written(symbol: Term, term: Term) -> set[str]:
+    """How it takes its first argument there. The p of pᵢ need not be that of p(A)."""
+    return {each.spelling for each in occurrences(term) if each.op is Op.APPLY and each.args[0] == symbol}
 
 
 @lru_cache(maxsize=4096)

@@ -351,6 +351,7 @@ class Walk:
             block.opening.label if block and states else None,
             sentence.marks.get(Mark.DISOWNS) or disowned_after or self.warning,
             (*sentence.theorems, *(following.theorems if following and looks_back else ())),
+            bool(following and following.concludes) and sentence.is_conditional,
         )
         reader = SentenceReader(self.record, sentence, around)
         try:

@@ -33,8 +33,10 @@ def check(step: Step) -> Correction | None:
     settings = failing(step)
     if step.claim is None or not settings or not all(side.free for side in settings[-1].claim.args):
         return None
+    is_sharper = step.reading.loose and step.claim.op is not Op.EQ  # A better bound may have other grounds.
     bounds = [fact for each in settings for fact in each.facts if fact.op is not Op.EQ]
     slips = list(islice(filter(_is_a_slip, edits(step.claim, bold=True, known=bounds)), _MOST_EDITS))
+    slips = [each for each in slips if not (is_sharper and each.slip is Slip.TERM)]
     for setting in settings:
         mending = [edit for edit in slips if _mends(edit, setting)]
         for edit in (each for each in mending if _is_telling(each, setting) and not _is_idle(each, mending)):

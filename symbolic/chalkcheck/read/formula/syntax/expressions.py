@@ -39,7 +39,7 @@ from chalkcheck.read.formula.tex.atoms import (
     written,
 )
 from chalkcheck.read.formula.tex.fonts import is_capital
-from chalkcheck.read.formula.tex.spellings import TIMES, UNKNOWN_OPERATIONS
+from chalkcheck.read.formula.tex.spellings import RELATIONS, TIMES, UNKNOWN_OPERATIONS
 
 _NORMS = dict.fromkeys(["", "2", r"\operatorname{op}"], "2") | dict.fromkeys(["F", r"\mathrm{F}"], "F")
 _NORMS |= {"1": "1", r"\infty": "inf"}
@@ -248,7 +248,7 @@ class _Expression(Parser):
         if atom.text == r"\langle \rangle":
             return self.raised(moments.angle(self, atom), atom.sup)
         if atom.text == CURLY and find(inside, {":", r"\mid", "'such that'"}) not in (None, 0):
-            return self.scripts(notation((unscripted(atom),)), atom)
+            return self.family(atom) or self.scripts(notation((unscripted(atom),)), atom)
         if not inside:
             raise unexpected(atom)
         if self.is_applied(atom):
@@ -265,6 +265,15 @@ class _Expression(Parser):
         if self.is_more_than_grouping(atom, inner):
             return self.scripts(tree.Set((inner,), atom.text, source=(unscripted(atom),)), atom)
         return self.scripts(tree.Brackets(inner, atom.text), atom)
+
+    def family(self, braces: Atom) -> Node | None:
+        """{Xₙ : n ≥ 0} is the family (Xₙ), where that is all that is said."""
+        members, *ranges = split(braces.inside, {":"})
+        indices = {letter for each in walk(members) for part in each.sub for letter in part.letters}
+        is_indexed = len(ranges) == 1 and any(each.text in indices for each in ranges[0])
+        if len(self.atoms) == 1 and len(members) == 1 and is_indexed and has(ranges[0], RELATIONS):
+            return tree.Family(self.parse(members), source=(braces,))
+        return None
 
     def is_applied(self, bracket: Atom) -> bool:
         """Is it a function made of functions, as in (f + g)(x) and (Tf)(x)?"""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax.habits import SEPARATORS, Habits, Head, is_plain_argument
+from chalkcheck.read.formula.syntax.habits import SEPARATORS, Habits, Head, looks_like_a_call
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, has, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
@@ -71,7 +71,7 @@ class Grammar:
         """May the letter have its usual meaning as an operator, as E or Γ may?"""
         return (name, False) not in self.declared and not self.formula.factors[name, False]
 
-    def applies(self, head: Head, bracket: Atom) -> bool:
+    def applies(self, head: Head, bracket: Atom, *, raised: bool) -> bool:
         """Is the symbol a function of what is in the bracket, rather than a factor?"""
         listed = has(bracket.inside, SEPARATORS)
         if self.declared.get(head):
@@ -80,7 +80,7 @@ class Grammar:
             return self._applies_in_a_claim(head, listed)
         if not listed and len(bracket.inside) > 1 and self.is_matrix(head[0]):
             return False
-        if listed or (is_plain_argument(bracket.inside) and not bracket.spaced):
+        if listed or looks_like_a_call(bracket, raised=raised):
             return listed or not self.formula.factors[head] or self._doubt(head, True)
         if head in self.declared and not self.formula.calls[head]:
             return False

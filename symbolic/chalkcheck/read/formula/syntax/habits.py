@@ -60,6 +60,12 @@ def is_plain_argument(inside: Atoms) -> bool:
     return not has(inside, {"+", "-", "/"}) and all(atom.kind != "frac" for atom in inside)
 
 
+def looks_like_a_call(bracket: Atom, *, raised: bool) -> bool:
+    """σ²(x) does, but σ²(XᵀX) is as likely a product."""
+    is_long = len(bracket.inside) > 1 and not has(bracket.inside, SEPARATORS)
+    return is_plain_argument(bracket.inside) and not (bracket.spaced or (raised and is_long))
+
+
 @dataclass
 class Habits:
     calls: Counter[Head] = field(default_factory=Counter)
@@ -125,10 +131,9 @@ class Habits:
             self.pi_varies |= written(atoms[max(position - 2, 0) : position]) == "1 -" and not following
 
     def _letter(self, atoms: Atoms, position: int, arithmetic: bool, dotted: bool) -> None:
-        name, sub, primes, exponent = split_name(atoms[position])
-        head = (name, bool(sub))
+        name, sub, _, _ = split_name(atoms[position])
+        head, before = (name, bool(sub)), atoms[max(position - 1, 0) : position]
         self.paired.setdefault(name, False)
-        before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
         self._custom(atoms, position)
         if before and before[0].text in ("d", r"\mathrm{d}"):
             self.integrated.add(name)
@@ -136,12 +141,19 @@ class Habits:
             self.indexed.add(name)
         if sub and (dotted or any(atom.kind != "number" for atom in sub)):
             self.sequences.add(name)
+        self._use(head, atoms, position, arithmetic)
+        if len(sub) == 1 and (sub[0].kind == "number" or is_tag(sub[0])):  # It may be part of the name.
+            self._use((name + script("_", sub), False), atoms, position, arithmetic)
+
+    def _use(self, head: Head, atoms: Atoms, position: int, arithmetic: bool) -> None:
+        name, _, primes, exponent = split_name(atoms[position])
+        before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
         if before and before[0].sign in (r"\nabla", r"\partial"):
             self.calls[head] += bool(after) and after[0].is_bracket(ROUND)
         elif after and after[0].is_bracket(SQUARE) and name == "E":
             self.expectation = True
         elif after and after[0].is_bracket(ROUND):
-            self.calls[head] += is_plain_argument(after[0].inside) and not after[0].spaced
+            self.calls[head] += looks_like_a_call(after[0], raised=bool(exponent))
             self.raised[head] += bool(exponent)
         elif after and after[0].sign == ":" and has(atoms[position : position + 9], {r"\to"}):
             self.calls[head] += 1

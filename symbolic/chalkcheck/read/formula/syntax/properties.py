@@ -143,6 +143,9 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         raise Unread("cannot read a property that holds 'on' a set")
     subject = listing(subjects)
     subject = (subject.operand if isinstance(subject, tree.Family) else subject).core
+    match subject, found:
+        case tree.Tuple((process, tree.Symbol() as filtration)), [(name, [])] if "martingale" in name:
+            subject, found = process, [(name, [filtration])]
     for name in said:
         if name in ("even", "odd", "bounded", "constant") and isinstance(subject, tree.Symbol):
             called = any(habits.calls[subject.name, False] for habits in (grammar.formula, grammar.document))

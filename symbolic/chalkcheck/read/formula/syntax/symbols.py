@@ -45,7 +45,7 @@ def read(parser: Parser, atom: Atom) -> Node:
         return parser.raised(tree.Transpose(symbol), exponent)
     if called and primes and not grammar.notes and not grammar.may_be_function(atom):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
-    if not (called and grammar.applies(head, parser.next)):
+    if not (called and grammar.applies(head, parser.next, raised=bool(exponent))):
         if primes and grammar.declared.get(symbol.head):
             return tree.Prime(symbol, primes)
         return parser.raised(replace(symbol, name=name + "'" * primes) if primes else symbol, exponent)

@@ -1,7 +1,8 @@
 """Pairing brackets, and telling the bars of absolute values and norms from a conditioning bar."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
@@ -24,7 +25,10 @@ _ALIGNING = ("&", r"\\", r"\quad")
 def paired(atoms: Sequence[Atom], outermost: bool = False) -> Atoms:
     """The atoms with each pair of brackets or bars made one atom."""
     stack: list[list[Atom]] = [[]]
-    for atom in atoms:
+    for position, atom in enumerate(atoms):
+        if outermost and len(stack) > 1 and _opens_a_link(atoms, position) and _stays_open(atoms, position):
+            stack[0].append(replace(_error(stack[1][0], "is never closed"), end=atoms[position - 1].end))
+            del stack[1:]
         if atom.sign in _CLOSERS:
             stack.append([atom])
             if len(stack) - 1 > limits.DEEPEST_NESTING:
@@ -42,6 +46,20 @@ def paired(atoms: Sequence[Atom], outermost: bool = False) -> Atoms:
     return _with_bars(_thousands(stack[0]) if outermost else stack[0])
 
 
+def _opens_a_link(atoms: Sequence[Atom], position: int) -> bool:
+    """Does a row begin there, with a relation sign?"""
+    if atoms[position].sign != r"\\":
+        return False
+    signs = [each.sign for each in atoms[position + 1 : position + 3] if each.sign != "&"]
+    return bool(signs) and signs[0] in RELATIONS
+
+
+def _stays_open(atoms: Sequence[Atom], position: int) -> bool:
+    """Do the rows from there on close only the brackets that they open?"""
+    depths = accumulate((each.sign in _CLOSERS) - (each.sign in _CLOSING) for each in atoms[position:])
+    return min(depths) >= 0
+
+
 def _thousands(atoms: list[Atom]) -> list[Atom]:
     """Outside all brackets, 1,000 is one number."""
     joined: list[Atom] = []
@@ -54,6 +72,15 @@ def _thousands(atoms: list[Atom]) -> list[Atom]:
                     del joined[-2:]
         joined.append(atom)
     return joined
+
+
+def _with_whole_dots(atoms: list[Atom]) -> Iterator[Atom]:
+    """In x₁, … xₙ and in x₁ + ⋯ xₙ, the sign before the dots is meant after them too."""
+    for position, atom in enumerate(atoms):
+        yield atom
+        if atom.sign == r"\dots" and 1 < position < len(atoms) - 1 and atoms[position - 1].sign in (",", "+"):
+            if atoms[position + 1].kind in ("letter", "number", "frac") and not atoms[position + 1].spaced:
+                yield replace(atoms[position - 1], start=atom.end, end=atom.end)
 
 
 def _unaligned(atoms: list[Atom]) -> list[Atom]:
@@ -79,7 +106,7 @@ def _with_bars(atoms: list[Atom]) -> Atoms:
     done: list[Atom] = []
     run: list[Atom] = []
     depth = 0
-    for atom in atoms:
+    for atom in _with_whole_dots(atoms):
         depth += (atom.side == "left") - (atom.side == "right") if atom.sign in _BAR_SIGNS else 0
         if depth <= 0 and (atom.sign in RELATIONS or atom.sign == ","):
             done += [*_pair_bars(run), atom]

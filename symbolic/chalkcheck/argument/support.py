@@ -1,0 +1,160 @@
+"""The few earlier formulas that a step comes down to, each at the values that the step needs.
+
+z3 picks them, with every mean, sum and function value taken for an unknown number. That is only a hint.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from chalkcheck.argument import ranges
+from chalkcheck.argument.views import Offered, View, bearing, restates
+from chalkcheck.kernel import logic
+from chalkcheck.kernel.arithmetic import Engine, Solver, arithmetic
+from chalkcheck.prove.leap.index import head, landmarks
+from chalkcheck.prove.matching import match
+from chalkcheck.prove.needs import Descent, descent
+from chalkcheck.prove.search import Prover
+from chalkcheck.prove.shapes import shape
+from chalkcheck.prove.theory import attempt
+from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import recast
+from chalkcheck.terms import (
+    CONNECTIVES,
+    INFINITE,
+    REAL,
+    RELATIONS,
+    Array,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    conjuncts,
+    fits,
+    forall,
+    implies,
+    in_order,
+    substitute,
+    subterms,
+    unbind,
+    variable,
+)
+
+_LIMIT = 30_000  # of z3's work
+_MOST_INSTANCES = 4  # of one formula
+_MOST_STAGES = 3
+
+
+@lru_cache(maxsize=16)
+def descent_of(claim: Term, assumed: tuple[Term, ...]) -> Descent:
+    assumed = bearing(assumed, claim)
+    return descent(claim, Prover((*assumed, *ranges.evident(claim, assumed)), effort=0))
+
+
+def support(view: View) -> list[Offered]:
+    """Those that give the claim, its leaps or a relation on the way to them, by arithmetic alone."""
+    if not view.statements:
+        return []
+    if found := _for(view.claim, view):
+        return found
+    way = descent_of(view.claim, view.assumed)
+    goals = (way.leaps, *([each] for each in way.stages[:_MOST_STAGES]))
+    choices = ({each.term: each for goal in some for each in _for(goal, view)} for some in goals)
+    return list(next(filter(None, choices), {}).values())
+
+
+def _for(goal: Term, view: View) -> list[Offered]:
+    instances = (x for each in view.laws for x in _instances(each, goal, view.claim))
+    offered = {_plainly(each.term): each for each in (*instances, *view.statements)}
+    assumed = bearing(view.assumed, goal, *offered)
+    conditions = (x for each in offered if each.op is Op.IMPLIES for x in conjuncts(each.args[0]))
+    known = (
+        *map(_plainly, assumed),
+        *ranges.evident(all_of([view.claim, goal]), assumed),
+        *filter(ranges.is_customary, conditions),
+    )
+    core = _core(_plainly(goal), known, list(offered))
+    with suppress(SortError):
+        return [_throughout(offered[each], goal, view.claim) for each in core]
+    return []
+
+
+def _core(goal: Term, known: Sequence[Term], said: Sequence[Term]) -> list[Term]:
+    """As few of the formulas as give the goal, and none if they contradict what is known."""
+    solver = Solver()
+
+    def needed(goal: Term, some: Sequence[Term], engine: Engine) -> list[Term] | None:
+        proof = attempt(arithmetic, goal, [*map(logic.assume, (*known, *some))], solver, engine, _LIMIT)
+        return None if proof is None else [each for each in some if each in proof.hypotheses]
+
+    engine: Engine = "linear"
+    if (core := needed(goal, said, engine)) is None and goal.op is not Op.EQ:
+        core = needed(goal, said, engine := "incremental")
+    for each in reversed(core or ()):
+        assert core is not None
+        fewer = needed(goal, [x for x in core if x != each], engine) if each in core else None
+        core = core if fewer is None else fewer
+    is_void = not core or needed(all_of([goal, ~goal]), core, engine) is not None
+    solver.release()
+    return [] if is_void else core or []
+
+
+def _plainly(statement: Term) -> Term:
+    """With like things spelled alike, and with a number for each array, as z3 knows no others."""
+    if statement.op in CONNECTIVES:
+        return statement.with_args(*map(_plainly, statement.args))
+    if statement.op not in RELATIONS or any(side.sort == INFINITE for side in statement.args):
+        return statement
+    sides = map(shape, statement.args)
+    with suppress(SortError):
+        return statement.with_args(*(variable(repr(x)) if isinstance(x.sort, Array) else x for x in sides))
+    return statement
+
+
+def _instances(offered: Offered, goal: Term, claim: Term) -> Iterator[Offered]:
+    """The formula at the values for which a part of it is a part of the goal."""
+    general, (term, listed) = set[Term](), (offered.term, offered.listed)
+    while term.op is listed.op is Op.FORALL:
+        x, term = unbind(term.args[0])
+        listed, general = listed.args[0](x), general | {x}
+    relation = term.args[1] if term.op is Op.IMPLIES else term
+    if relation.op not in RELATIONS:
+        return
+    thresholds = {each: variable(each.name) for each in _thresholds(relation, claim)}
+    with suppress(SortError):  # A t is taken for an integer if it counts rounds elsewhere.
+        term, listed, relation = (recast(each, thresholds) for each in (term, listed, relation))
+    unknowns = frozenset(general.union(thresholds.values()))
+    parts = [each for each in subterms(goal) if each.args]
+    matches = (
+        match(pattern, part, unknowns, {})
+        for pattern in landmarks(relation)
+        if pattern.args and pattern.free & unknowns
+        for part in parts
+        if head(part) == head(pattern)
+    )
+    for values in list({tuple(each.items()): each for each in matches if each}.values())[:_MOST_INSTANCES]:
+        with suppress(SortError):
+            instance = Offered(substitute(term, values), substitute(listed, values), offered.offer)
+            if not restates(instance.term, claim):
+                yield instance if thresholds else replace(instance, listed=offered.listed)
+
+
+def _thresholds(relation: Term, claim: Term) -> set[Term]:
+    """A bound on ℙ(X > t) in terms of t is meant for any t, unless the claim has that t too."""
+    left, right = relation.args
+    events = (each.args[0] for each in subterms(left) if each.op is Op.INDICATOR)
+    limits = (side for each in events if each.op in RELATIONS for side in each.args if not side.random)
+    letters = {x for each in limits if len(each.free) == 1 for x in each.free & right.free}
+    return {each for each in letters if fits(each.sort, REAL)} - claim.free
+
+
+def _throughout(offered: Offered, goal: Term, claim: Term) -> Offered:
+    """The formula for all values of the letters that the claim binds, and that its leap has free."""
+    term, listed = offered.term, offered.listed
+    for x in in_order((goal.free - claim.free) & term.free):
+        integrals = (each.args for each in occurrences(claim) if each.op is Op.INTEGRAL and each.closed)
+        bounds = next(([low < x, x < high] for low, high, f in integrals if f.spelling == x.name), [])
+        within = all_of(each for each in bounds if all(side.sort != INFINITE for side in each.args))
+        term, listed = (forall(x, implies(within, y)) if x in y.free else y for y in (term, listed))
+    return replace(offered, term=term, listed=listed)
