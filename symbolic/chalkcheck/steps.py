@@ -83,6 +83,7 @@ class Offer:
     stated: bool = False  # it is a definition or a hypothesis
     on_trust: bool = True  # else it is of use only if its sources are established, as a proof's lines are
     cited: bool = False  # the author points to it
+    choices: tuple[tuple[Term, Term], ...] = ()  # the values that it has for some letters of its sources
 
 
 @dataclass(frozen=True)

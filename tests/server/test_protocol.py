@@ -101,13 +101,18 @@ async def test_the_text_of_the_notes_stays_text(editor):
 async def test_every_prefix_of_a_formula_is_survived_and_an_error_loses_nothing(editor):
     text = "\\[ 1 + 1 = 3 \\]\n\n@\n"
     typed = "% check: assume x > 0\n\\begin{align} \\frac{x}{2} &\\le x \\end{align}"
+
+    def beginnings():  # Those of an earlier keystroke may come first.
+        shown = editor.client.diagnostics.get(editor.uri("a.tex"), ())
+        return [(each.range.start.line, each.message[:30]) for each in shown]
+
     editor.open("a.tex", text)
     await editor.shows("a.tex", "counterexample")
     for count, character in enumerate(typed):
         editor.type("a.tex", "@", character + "@")
         if typed[: count + 1] == "% check: assume":
-            _, error = await editor.shows("a.tex", "counterexample", None)
-            assert (error.range.start.line, error.message[:30]) == (2, "this assumption cannot be read")
+            await editor.until(lambda: (2, "this assumption cannot be read") in beginnings())
+            await editor.shows("a.tex", "counterexample", None)
         elif count % 8 == 0:
             await editor.hover("a.tex", "@")
     await editor.shows("a.tex", "counterexample")

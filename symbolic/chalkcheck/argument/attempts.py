@@ -6,18 +6,17 @@ fail, the likeliest of each kind gets much more. Trials at a few points tell whi
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from chalkcheck.argument import ranges
+from chalkcheck.argument.accounts import accounted
 from chalkcheck.argument.proofs import (
     EFFORT,
     Grounds,
     Proof,
     Search,
     find_proof,
-    is_contradictory,
 )
 from chalkcheck.argument.substitution import substitutions
 from chalkcheck.argument.support import support
@@ -28,7 +27,6 @@ from chalkcheck.argument.views import (
     bearing,
     is_covered,
     is_sampled,
-    relevant,
     restated,
     useful,
     views,
@@ -38,18 +36,17 @@ from chalkcheck.library.instances import Instance, instances
 from chalkcheck.prove.leap.citing import distance
 from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.needs import needs
-from chalkcheck.prove.polynomials import is_inequality
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.read.formula import occurrences
-from chalkcheck.steps import Offer, Premise, Step
-from chalkcheck.terms import INTEGER, Op, SortError, Term, all_of, conjuncts, in_order, subterms
+from chalkcheck.steps import Offer, Step
+from chalkcheck.terms import INTEGER, Op, Term, all_of, conjuncts, in_order, subterms
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
 _BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
 _BEST = 3  # offers, which are tried before all of them are
-_SURE, _LIKELY = 12 * EFFORT, 3 * EFFORT  # the further work if the claim held wherever it was tried, or may
+_SURE, _LIKELY = 12 * EFFORT, 10 * EFFORT  # the further work if the claim held wherever it was tried, or may
 
 
 @dataclass(frozen=True)
@@ -84,6 +81,9 @@ class Attempts:
             offered = Offered(source, step.reading.restates, Offer(step.reading.restates))
         return self.first(each for each in _offering(view, [offered]) if each.further is _SURE)
 
+    def with_help(self) -> Proof | None:
+        return self.by_its_support() or self.from_the_text() or self.by_theorems()
+
     def by_its_support(self) -> Proof | None:
         """A proof from just those earlier formulas that close the step's leaps."""
         return self.first(_supported(view, offered) for view in self.views() if (offered := support(view)))
@@ -99,7 +99,7 @@ class Attempts:
         hopeful = ((*way, searches) for way in ways if (searches := _searches_for(way[1], way[0])))
         for view, simpler, offered, searches in islice(hopeful, self.most_blind):
             proof = _by_way_of(simpler, searches, view, offered)
-            if proof and (proof := _accounted(self.step, view, proof, offered)):
+            if proof and (proof := accounted(self.step, view, proof, offered)):
                 return proof
         return self.in_some_view(
             lambda view: (x for each in _selections(view) for x in _offering(view, each)), self.most_blind
@@ -188,7 +188,9 @@ class Attempts:
         proof = search.run(effort)
         if proof and not (attempt.offered or search.grounds.theorems):
             proof = _weakened(search.claim, replace(search.grounds, granted=()), proof)
-        return proof and _accounted(self.step, attempt.view, proof, attempt.offered)
+        elif proof:
+            proof = _allowing_zero(search, proof)
+        return proof and accounted(self.step, attempt.view, proof, attempt.offered)
 
 
 def _promise(attempt: Attempt) -> tuple[bool, bool, float]:
@@ -243,6 +245,17 @@ def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
         passing = (each for each in options if not trial(claim, (*grounds.facts, *each)).counterexample)
         least = next(passing, least)
     weaker = find_proof(claim, grounds.granting(least)) if set(least) != set(granted) else None
+    return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
+
+
+def _allowing_zero(search: Search, proof: Proof) -> Proof:
+    """The proof with ℓ ≥ 0 for ℓ > 0, if that will do."""
+    strict = [each for each in search.grounds.granted if each in proof.provided]
+    weak = [ranges.allowing_zero(each) for each in strict]
+    if weak == strict:
+        return proof
+    grounds = replace(search.grounds, granted=tuple(weak))
+    weaker = Search(search.claim, grounds, search.deepest, search.induction).run(search.effort)
     return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
 
 
@@ -324,56 +337,3 @@ def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
         counts = (x for x in in_order(ours) if x.op is Op.VARIABLE and x.sort == INTEGER)
         found += [(x, law) for x in counts if x in computed_with or any(x not in each.free for each in ours)]
     return found
-
-
-def _accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) -> Proof | None:
-    """The proof without the provisos that the context implies or that earlier steps establish.
-
-    There is none if the provisos contradict the context, or if mere ranges leave nothing to prove.
-    """
-    assert step.claim is not None
-    used = {each.term: each for each in offered if each.term in proof.provided}
-    others = [view.restored(each) for each in proof.provided if each not in used]
-    with suppress(SortError):
-        assumed = bearing(step.sequent.assumptions, step.sequent.claim, *map(step.unfold, proof.provided))
-        prover = Prover(assumed, effort=EFFORT)
-        others = [each for each in others if not prover.follows(step.unfold(each), (), 1)]
-        plain = tuple(map(step.unfold, others))
-        if proof.provided and is_contradictory(
-            (*assumed, *plain, *(step.unfold(x.listed) for x in used.values()))
-        ):
-            return None
-        if _is_denied(step, plain):
-            return None
-        if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
-            return None
-        sources = {each for offer in used.values() for each in offer.offer.sources}
-        listed = [each for each in used.values() if not _is_established(step, each, plain)]
-        if any(not each.offer.on_trust for each in listed):
-            return None
-        keys = (each.key for each in step.premises if each.sequent in sources)
-        return replace(
-            proof, provided=(*(each.listed for each in listed), *others), uses=(*proof.uses, *keys)
-        )
-    return None
-
-
-def _is_denied(step: Step, granted: tuple[Term, ...]) -> bool:
-    """An author who has just said that A ≤ 0 has not left out that A > 0."""
-    symbols = {x for each in granted for x in each.free}
-    said = (
-        each.term for each in written_out(step).statements if each.offer.near and each.term.free <= symbols
-    )
-    bounds = (each for each in said if is_inequality(each) and not all(side.free for side in each.args))
-    return any(is_contradictory((*granted, each)) for each in bounds)
-
-
-def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bool:
-    """Does the kernel derive it from the steps that say it? The linker then holds those to account."""
-    statement = step.unfold(offered.listed)
-    premises = [
-        Premise("", each, general=tuple(in_order(each.claim.free - statement.free)))
-        for each in offered.offer.sources
-    ]
-    prover = Prover((*step.sequent.assumptions, *plain), premises, EFFORT)
-    return bool(premises or not offered.offer.on_trust) and prover.find(statement, deepest=1) is not None

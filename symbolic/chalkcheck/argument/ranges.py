@@ -39,7 +39,7 @@ _COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the 
 _FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
 _RATES = _FRACTIONS | {"r", *(f"\\{name}" for name in ("alpha", "beta", "eta", "theta", "lambda"))}
 _POSITIVE = _FRACTIONS | {"t", *(f"\\{name}" for name in ("eta", "sigma", "lambda", "alpha", "beta", "tau"))}
-_WEIGHT = re.compile(r"(\\mathord\{)?([pqw]|P(?= ?[(_])|\\(pi|eta))(?![A-Za-z])")
+_WEIGHT = re.compile(r"(\\math(ord|bf)\{)?([pqw]|P(?= ?[(_])|\\(pi|eta))(?![A-Za-z])")
 
 
 def _quantities(claim: Term) -> list[Term]:
@@ -138,6 +138,15 @@ def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term])
             value = value(points[-1])
         if symbol.op is Op.VARIABLE and not is_arbitrary(symbol):
             yield forall(points, value > 0)
+
+
+def allowing_zero(granted: Term) -> Term:
+    """ℓₜ ≥ 0 for ℓₜ > 0. A rate such as η is positive all the same."""
+    if granted.op is Op.FORALL:
+        x, body = unbind(granted.args[0])
+        return forall(x, allowing_zero(body))
+    is_an_entry = granted.op is Op.GT and granted.args[0].op is Op.APPLY and granted.args[1] == ZERO
+    return granted.args[0] >= 0 if is_an_entry and _name(granted.args[0]) not in _POSITIVE else granted
 
 
 def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:

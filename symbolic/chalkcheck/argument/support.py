@@ -60,7 +60,7 @@ def support(view: View) -> list[Offered]:
         return found
     way = descent_of(view.claim, view.assumed)
     goals = (way.leaps, *([each] for each in way.stages[:_MOST_STAGES]))
-    choices = ({each.term: each for goal in some for each in _for(goal, view)} for some in goals)
+    choices = ({each.term: each for goal in some for each in _for(goal.written, view)} for some in goals)
     return list(next(filter(None, choices), {}).values())
 
 

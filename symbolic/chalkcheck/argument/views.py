@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from chalkcheck.notions.defined.sets import SETS
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables
 from chalkcheck.steps import Offer, Step
@@ -155,7 +156,7 @@ def bearing(facts: Iterable[Term], *terms: Term) -> tuple[Term, ...]:
 
     def speaks_of_them(fact: Term) -> bool:
         things = letters_of(
-            *(each for each in variables(fact) if each.random or isinstance(each.sort, Function))
+            *(x for x in variables(fact) if x.random or (isinstance(x.sort, Function) and not SETS.has(x)))
         )
         names = fact.op is Op.EQ and any(
             side.op is Op.VARIABLE and letters_of(side) <= own for side in fact.args

@@ -6,6 +6,7 @@ from itertools import islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.attempts import Attempts
+from chalkcheck.argument.leaps import by_its_leaps
 from chalkcheck.argument.presumptions import presumptions
 from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.argument.support import descent_of
@@ -22,6 +23,7 @@ from chalkcheck.terms.opaque import obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
 _COMPLETE_EFFORT = 0.4
+_MOST_READINGS = 2
 
 
 def judge_notes(step: Step) -> Outcome:
@@ -35,18 +37,31 @@ def judge_notes(step: Step) -> Outcome:
     proof = attempts.alone() or attempts.by_restating()
     if proof is None and (found := alarm(step, early=True)):
         return found
-    proof = proof or attempts.by_its_support() or attempts.from_the_text()
-    proof = proof or attempts.by_theorems() or attempts.with_more_work()
+    proof = proof or attempts.with_help() or by_its_leaps(step) or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))
+    if outcome := _in_another_reading(step):
+        return outcome
     outcome = _unproved(step)
     return outcome if outcome.verdict is Verdict.SUSPECT else _with_its_leap(step, outcome)
+
+
+def _in_another_reading(step: Step) -> Outcome | None:
+    """Where authors differ, as over the reach of a log, the one in which the step holds may be meant."""
+    assert step.claim is not None
+    others = (each for each in step.reading.alternatives if functions(step.claim) <= functions(each))
+    for claim in islice(others, _MOST_READINGS):
+        with suppress(SortError):
+            attempts = Attempts(other := replace(step, claim=claim))
+            if proof := attempts.alone() or attempts.by_its_support() or attempts.from_the_text():
+                return proof.outcome([*presumptions(other), rf"\text{{it is read as }} {latex(claim)}"])
+    return None
 
 
 def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:
     """Say what the step needs, in the author's notation, and the comment that would supply it."""
     assert step.claim is not None
-    leaps = descent_of(step.claim, step.assumptions).leaps
+    leaps = [each.written for each in descent_of(step.claim, step.assumptions).leaps]
     if not leaps or any(not each.free for each in leaps):
         return outcome
     supplied = comment(step, f"assume {', '.join(map(latex, leaps))}") if len(leaps) == 1 else None

@@ -84,6 +84,7 @@ class Notion:
     # Its wordings as a property, where $ is a formula. Each makes the statement from its subject and those.
     wordings: Mapping[str, Callable[..., Term]] = field(default_factory=dict)
     meaning: Callable[..., Term | None] | None = None  # the defining term, from a `Known` and the arguments
+    base: "Notion | None" = None  # the notion that its defining term is made of
     around: Callable[[Known, Term], Term | None] | None = None  # that of some other term of the step
     facts: Callable[[Known, list[Term]], Iterable[Term]] | None = None  # about its uses that stay folded
     case: Callable[[Known, list[Term]], Case] | None = None

@@ -17,7 +17,9 @@ class Unfolding:
     def __init__(self, claim: Term, assumptions: tuple[Term, ...], unusual: frozenset[str]) -> None:
         self.known = Known(claim, assumptions, unusual)
         overruled = set(map(_defined_by, assumptions))
-        self.notions = [each for each in notions_in(claim, *assumptions) if each not in overruled]
+        found = notions_in(claim, *assumptions)
+        found += dict.fromkeys(each.base for each in found if each.base and each.base not in found)
+        self.notions = [each for each in found if each not in overruled]
         self._done: dict[int, tuple[Term, Term]] = {}
 
     def __call__(self, term: Term) -> Term:

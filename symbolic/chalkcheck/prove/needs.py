@@ -13,7 +13,17 @@ from chalkcheck.prove.polynomials import is_comparison, is_counting
 from chalkcheck.prove.search import Prover, obligations
 from chalkcheck.prove.shapes import unknowns
 from chalkcheck.prove.theory import Exhausted, attempt
-from chalkcheck.terms import RELATIONS, Function, Op, Term, free_variables, substitute, subterms, variable
+from chalkcheck.terms import (
+    RELATIONS,
+    Array,
+    Function,
+    Op,
+    Term,
+    free_variables,
+    substitute,
+    subterms,
+    variable,
+)
 from chalkcheck.terms.opaque import is_arbitrary, is_member
 
 _EFFORT = 0.04
@@ -22,14 +32,23 @@ _MOST = 3
 
 
 @dataclass(frozen=True)
+class Stage:
+    """A relation on the way down from a claim. The claim may bind some of its variables."""
+
+    goal: Term
+    given: tuple[Term, ...]  # what may be supposed there, such as the range of an index
+    written: Term  # the goal, as the author would write it
+
+
+@dataclass(frozen=True)
 class Descent:
-    leaps: tuple[Term, ...] = ()
-    stages: tuple[Term, ...] = ()  # the relations on the way to them, the outermost first
+    leaps: tuple[Stage, ...] = ()
+    stages: tuple[Stage, ...] = ()  # those on the way to them, the outermost first
 
 
 def needs(claim: Term, prover: Prover) -> tuple[Term, ...]:
     """The leaps of a claim that the facts do not close, or nothing if its leap is the claim itself."""
-    return descent(claim, prover).leaps
+    return tuple(each.written for each in descent(claim, prover).leaps)
 
 
 def descent(claim: Term, prover: Prover) -> Descent:
@@ -39,8 +58,10 @@ def descent(claim: Term, prover: Prover) -> Descent:
         each.args[0] <= each.args[1] for each in subterms(claim) if each.op is Op.SUM and each.args[1].free
     ]
 
-    def written(leaps: Iterable[Leap]) -> tuple[Term, ...]:
-        return tuple(dict.fromkeys(_as_written(x.goal, claim, claim.op in (Op.GE, Op.GT)) for x in leaps))
+    def written(leaps: Iterable[Leap]) -> tuple[Stage, ...]:
+        downward = claim.op in (Op.GE, Op.GT)
+        stages = (Stage(x.goal, x.site.local, _as_written(x.goal, claim, downward)) for x in leaps)
+        return tuple({each.written: each for each in stages}.values())
 
     prover.ensure(_EFFORT)
     with suppress(Exhausted, RecursionError):
@@ -50,7 +71,8 @@ def descent(claim: Term, prover: Prover) -> Descent:
         seen: list[Leap] = []
         found = _left_over(whole, claim, seen)
         stages = written(each for each in seen[1:] if each.goal.op in RELATIONS and each not in found)
-        return Descent(written(found) if whole not in found and len(found) <= _MOST else (), stages)
+        is_telling = whole not in found and len(found) <= _MOST and not _are_entangled(found)
+        return Descent(written(found) if is_telling else (), stages)
     return Descent()
 
 
@@ -74,6 +96,11 @@ def _are_separate(leaps: list[Leap]) -> bool:
     """Several leaps are worth showing only if each is about things of its own. Else terms may have moved."""
     own = [subjects(symbols(each.goal)) or symbols(each.goal) for each in leaps]
     return all(a.isdisjoint(b) for a, b in combinations(own, 2))
+
+
+def _are_entangled(leaps: list[Leap]) -> bool:
+    """AᵀA = Aᵀ and x = b would give AᵀAx = Aᵀb, but products of arrays are seldom equal factor by factor."""
+    return len(leaps) > 1 and any(isinstance(side.sort, Array) for x in leaps for side in x.goal.args)
 
 
 def _is_accepted(leap: Leap, way: Way) -> bool:

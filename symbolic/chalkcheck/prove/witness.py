@@ -35,6 +35,7 @@ from chalkcheck.terms import (
     all_of,
     bind,
     build,
+    conjuncts,
     free_variables,
     in_order,
     number,
@@ -45,7 +46,7 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
-_EFFORT = 0.04
+_EFFORT = 0.08
 _SIMPLEST: dict[Sort, Term] = {PROPOSITION: TRUE, LAW: BASE_LAW, SIGMA_ALGEBRA: TRIVIAL}
 
 
@@ -59,7 +60,10 @@ def is_satisfiable(facts: tuple[Term, ...], hint: tuple[tuple[Term, Term], ...] 
         return is_satisfiable(simpler)
     of_sizes = tuple(each for each in facts if each.free and each.free <= _sizes(facts))
     cases = _simple_cases([each for each in facts if each not in of_sizes], _sizes(facts))
-    proofs = (Prover(of_sizes, effort=_EFFORT).establish(case, deepest=2) for case in cases)
+    proofs = (
+        all(Prover(of_sizes, effort=_EFFORT).establish(each, deepest=2) for each in conjuncts(case))
+        for case in cases
+    )
     return (not of_sizes or find_witness(of_sizes)) and any(proofs)
 
 

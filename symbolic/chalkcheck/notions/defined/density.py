@@ -28,7 +28,7 @@ from chalkcheck.terms.opaque import is_member, spine, template_of, uninterpreted
 
 _LETTER = r"(?:\\math\w+\{)?(?:[pqfP]|\\pi)\}?"
 _CONDITIONAL = re.compile(rf"({_LETTER})(?:_\{{(.*)\}})?\((#.*) \\mid (#.*)\)")
-_PLAIN = re.compile(rf"({_LETTER})(?:_\{{?([A-Z](?:, [A-Z])*)\}}?)?")
+_PLAIN = re.compile(rf"({_LETTER})(?:_\{{?([A-Z](?:,? [A-Z])*)\}}?)?")
 
 
 def conditional(name: str, parameters: Sequence[Term], of: Sequence[Term], given: Sequence[Term]) -> Term:

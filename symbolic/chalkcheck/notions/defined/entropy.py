@@ -5,6 +5,8 @@ from itertools import combinations, product
 
 from chalkcheck.notions.notion import Case, Kind, Known, Notion, expect
 from chalkcheck.terms import (
+    INTEGER,
+    ONE,
     PROPOSITION,
     RELATIONS,
     ZERO,
@@ -19,10 +21,13 @@ from chalkcheck.terms import (
     indicator,
     ln,
     probability,
+    substitute,
     subterms,
+    summation,
+    unbind,
     variable,
 )
-from chalkcheck.terms.opaque import opaque
+from chalkcheck.terms.opaque import opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
 Variables = frozenset[Term]
@@ -30,13 +35,64 @@ _MOST_SETS = 10  # of variables, between which all relations are stated
 
 
 def _joint(variables: Variables) -> Term:
-    named = sorted(in_order(variables), key=lambda x: sorted(each.name for each in x.free if each.random))
+    named = sorted(
+        in_order(_merged(variables)), key=lambda x: sorted(each.name for each in x.free if each.random)
+    )
     return ENTROPY(build(Op.GENERATED, *named)) if named else ZERO
+
+
+def _merged(variables: Variables) -> Variables:
+    """X₁, …, Xᵢ₋₁ and Xᵢ are X₁, …, Xᵢ."""
+    for run, entry in product(variables, repeat=2):
+        if run.op is Op.HISTORY and entry.op is Op.APPLY and entry.args[1].sort == INTEGER:
+            low, high, f = run.args
+            if f(i := entry.args[1]) == entry and high == i - 1 and low == ONE:
+                return _merged(variables - {run, entry} | {run.with_args(low, i, f)})
+    return variables
 
 
 def _of(*algebras: Term) -> Term:
     expect(all(each.op is Op.GENERATED for each in algebras))
     return _joint(frozenset(x for each in algebras for x in each.args))
+
+
+def _by_the_chain_rule(known: Known, total: Term) -> Term | None:
+    """Σᵢ H(Xᵢ | X₁, …, Xᵢ₋₁) telescopes, and so does any sum of such terms."""
+    if total.op is not Op.SUM or total.args[0] != ONE:
+        return None
+    (i, body), last = unbind(total.args[2], [known.claim]), total.args[1]
+    terms = list(_signed(body))
+    later = [(sign, each) for sign, each in terms if (-sign, substitute(each, {i: i - 1})) in terms]
+    expect(later and 2 * len(later) == sum(i in each.free for _, each in terms) == len(terms))
+    ends = []
+    for sign, each in later:
+        variables = ENTROPY.arguments(each)
+        expect(variables and all(x.op is Op.HISTORY and x.args[1] == i for x in _with(i, variables)))
+        assert variables is not None
+        ends.append(
+            sign * (substitute(each, {i: last}) - _joint(frozenset(variables[0].args) - _with(i, variables)))
+        )
+    return add(ends)
+
+
+def _with(i: Term, algebras: list[Term]) -> Variables:
+    return frozenset(x for x in algebras[0].args if i in x.free)
+
+
+def _signed(term: Term, sign: int = 1) -> Iterator[tuple[int, Term]]:
+    if term.op in (Op.ADD, Op.NEG):
+        yield from (x for each in term.args for x in _signed(each, -sign if term.op is Op.NEG else sign))
+    elif term != ZERO:
+        yield sign, term
+
+
+def _markov_chains(known: Known) -> Iterator[Term]:
+    """In X → Y → Z, the ends are independent given the middle."""
+    arrows = [spine(each)[1] for each in known.assumptions if template_of(spine(each)[0]) == r"#1 \to #2"]
+    for (x, y), (middle, z) in product([[each.args[1] for each in arrow] for arrow in arrows], repeat=2):
+        if y == middle and x != z and all(each.random for each in (x, y, z)):
+            entropies = [_joint(frozenset(each)) for each in ([x, y], [y, z], [x, y, z], [y])]
+            yield equal(entropies[0] + entropies[1], entropies[2] + entropies[3])
 
 
 def _shannon(known: Known, uses: list[Term]) -> Iterator[Term]:
@@ -48,6 +104,11 @@ def _shannon(known: Known, uses: list[Term]) -> Iterator[Term]:
             yield equal(_of(*some), add(map(_of, some)))
     if known.claim.op is Op.EQ and not known.assumptions:
         return
+    yield from (chains := list(_markov_chains(known)))
+    sets = list(dict.fromkeys([*sets, *(frozenset(x.args[1].args) for x in ENTROPY.uses(*chains))]))
+    for (run,) in (each for each in sets if len(each) == 1 and next(iter(each)).op is Op.HISTORY):
+        i, entry = unbind(run.args[2], [run])
+        yield _joint(frozenset({run})) <= summation(i, run.args[0], run.args[1], _joint(frozenset({entry})))
     for a, b in combinations(sets, 2):
         if not (a <= b or b <= a):
             yield _joint(a) + _joint(b) >= _joint(a | b) + _joint(a & b)
@@ -82,6 +143,7 @@ ENTROPY = Notion(
     spellings=("H",),
     takes=(Kind.VARIABLES,),
     meaning=lambda known, x: _of(x),
+    around=_by_the_chain_rule,
     facts=_shannon,
     case=_for_bits,
 )
@@ -95,6 +157,7 @@ NOTIONS = (
         spellings=("H",),
         takes=(Kind.VARIABLES,) * 2,
         meaning=lambda known, x, y: _of(x, y) - _of(y),
+        base=ENTROPY,
     ),
     Notion(
         "mutual information",
@@ -104,6 +167,7 @@ NOTIONS = (
         spellings=("I",),
         takes=(Kind.VARIABLES,) * 2,
         meaning=lambda known, x, y: _of(x) + _of(y) - _of(x, y),
+        base=ENTROPY,
     ),
     Notion(
         "conditional mutual information",
@@ -113,5 +177,6 @@ NOTIONS = (
         spellings=("I",),
         takes=(Kind.VARIABLES,) * 3,
         meaning=lambda known, x, y, z: _of(x, z) + _of(y, z) - _of(x, y, z) - _of(z),
+        base=ENTROPY,
     ),
 )

@@ -1,5 +1,7 @@
 """Norms with a parameter: the p-norms, and the norm that a matrix gives."""
 
+from collections.abc import Iterator
+
 from chalkcheck.notions.notion import Known, Notion, expect
 from chalkcheck.terms import (
     INTEGER,
@@ -11,10 +13,12 @@ from chalkcheck.terms import (
     build,
     expectation,
     fits,
+    forall,
     fresh,
     sqrt,
     summation,
 )
+from chalkcheck.terms.opaque import template_of
 
 
 def norm(x: Term, parameter: Term) -> Term:
@@ -49,4 +53,27 @@ NORM = Notion(
     printed=r"\|#1\|_{ #2}",
     meaning=_of_a_vector,
 )
-NOTIONS = (NORM,)
+
+
+def _of_any_norm(known: Known, uses: list[Term]) -> Iterator[Term]:
+    for size in uses:
+        yield size >= 0
+        x = size.args[1]
+        is_dual = (
+            template_of(size.args[0]) == r"\|#1\|_{*}" and isinstance(x.sort, Array) and x.sort.columns == ONE
+        )
+        if is_dual and known.by_convention(r"\|\cdot\|_* \text{ is the dual of } \|\cdot\|"):
+            y = fresh("y", [x], x.sort)
+            yield forall(y, abs(build(Op.INNER, x, y)) <= size * build(Op.NORM, y, data="2"))
+
+
+NOTIONS = (
+    NORM,
+    Notion(
+        "other norms",
+        "With any other subscript, a norm is at least 0. The dual norm has |⟨x, y⟩| ≤ ‖x‖_* ‖y‖.",
+        (r"\langle x, y \rangle \le \|x\|_* \|y\|", r"x, y \in \mathbb{R}^n"),
+        symbols=r"\\\|#1\\\|_\{[^ ].*\}",
+        facts=_of_any_norm,
+    ),
+)

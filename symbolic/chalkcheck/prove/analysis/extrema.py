@@ -30,6 +30,7 @@ from chalkcheck.terms import (
     ONE,
     REAL,
     ZERO,
+    Array,
     Op,
     Term,
     build,
@@ -60,6 +61,7 @@ def _places(context: Context, atom: Term, *about: Term) -> list[Term]:
     """Members at which the extreme may lie: the variables at hand, the ends, the critical points."""
     inside, x, body = _members(context, atom)
     found = [each for each in free_variables(*about) if fits(each.sort, x.sort)]
+    found += [build(Op.ZERO, data=x.sort)] if isinstance(x.sort, Array) else []
     if fits(x.sort, REAL):
         special = attempt(lambda: anchors(inside, Curve.of(inside, inside.normal(body), x))) or [ZERO, ONE]
         edges = bounds(inside, x)
@@ -87,6 +89,8 @@ def _bounding_all(context: Context, atom: Term, bound: Term, depth: int) -> Theo
 
 def _likely_bounds(context: Context, atom: Term) -> Iterator[Term]:
     inside, x, body = _members(context, atom)
+    if x not in body.free:
+        yield body
     unknown = [each for each in opaque_atoms(body) if x in each.free]
     if unknown:
         others = (

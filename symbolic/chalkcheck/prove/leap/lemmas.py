@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.prove.leap import arithmetic, detours, functions, linear, ranges
+from chalkcheck.prove.leap import arithmetic, detours, extrema, functions, linear, ranges
 from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import is_comparison
@@ -19,6 +19,7 @@ MONOTONE: tuple[tuple[Op, Lemma], ...] = (
     (Op.POW, functions.base),
     (Op.POW, functions.exponent),
     (Op.ABS, functions.absolute_value),
+    (Op.ABS, extrema.distance_of_extrema),
     (Op.FLOOR, functions.floor),
     (Op.MAX, functions.greater_or_lesser),
     (Op.MIN, functions.greater_or_lesser),
@@ -31,6 +32,7 @@ MONOTONE: tuple[tuple[Op, Lemma], ...] = (
 # The same, but for equations too: in these the variable has a range, which plain congruence would forget.
 RANGED: tuple[tuple[Op, Lemma], ...] = (
     (Op.IF, functions.cases),
+    (Op.EXP, extrema.beneath_an_exponential),
     (Op.NORM, functions.multiple_of_a_norm),
     (Op.PRODUCT, ranges.equal_terms),
     (Op.MAXIMUM, ranges.equal_terms),
@@ -41,6 +43,8 @@ RANGED: tuple[tuple[Op, Lemma], ...] = (
 
 # For any comparison of numbers.
 LINEAR: tuple[Lemma, ...] = (
+    extrema.one_member,
+    extrema.members_at_hand,
     arithmetic.term_by_term,
     linear.finite_sums,
     linear.series,

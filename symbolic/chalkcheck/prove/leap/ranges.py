@@ -95,7 +95,7 @@ def _each_term(site: Site, goal: Term, side: int) -> Reduction:
     return Reduction((part,), justify, exact=not paired)
 
 
-def _least_bound(site: Site, atom: Term, bound: Term) -> Theorem:
+def within_a_bound(site: Site, atom: Term, bound: Term) -> Theorem:
     """The extremum is within the bound iff each member is."""
     return logic.modus_ponens(parts(least_bound(atom, bound))[1], site.prove(converges(atom), 1))
 
@@ -119,9 +119,9 @@ def suprema(site: Site, goal: Term) -> Iterator[Reduction]:
     each_member = forall(x, implies(member, relation))
 
     def justify(each: Theorem) -> Theorem:
-        meaning, known = _least_bound(site, atom, other), [logic.specialize(each, x)]
+        meaning, known = within_a_bound(site, atom, other), [logic.specialize(each, x)]
         if paired:
-            own = _least_bound(site, other, other)
+            own = within_a_bound(site, other, other)
             known.append(logic.specialize(logic.modus_ponens(own, site.linearly(sides(own)[0])), x))
         bounded = logic.generalize(x, site.linearly(sides(meaning)[1].args[0](x), *known))
         return site.remark(site.linearly(goal, meaning, bounded), "Bound each member of {}.", atom)

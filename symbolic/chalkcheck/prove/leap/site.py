@@ -22,7 +22,7 @@ class Site:
 
     def __init__(self, base: Context, index: Index, local: tuple[Term, ...] = (), *, learnt: bool) -> None:
         """If `learnt`, the context already knows all that is in the index, and else only its ranges."""
-        self._base, self._outer, self._local, self._learnt = base, index, local, learnt
+        self._base, self._outer, self.local, self._learnt = base, index, local, learnt
         self._within: dict[Term, Site] = {}
         self._bearing: dict[tuple[Term, ...], list[Fact]] = {}
         self._asked: set[Term] = set()
@@ -48,15 +48,15 @@ class Site:
 
     @cached_property
     def index(self) -> Index:
-        if not self._local:
+        if not self.local:
             return self._outer
-        return Index([*self._outer.facts, *(fact for each in self._local for fact in supposed(each))])
+        return Index([*self._outer.facts, *(fact for each in self.local for fact in supposed(each))])
 
     def assuming(self, condition: Term) -> Site:
         if condition == TRUE:
             return self
         if condition not in self._within:
-            local = (*self._local, *conjuncts(condition))
+            local = (*self.local, *conjuncts(condition))
             self._within[condition] = Site(self._base, self._outer, local, learnt=self._learnt)
             self._within[condition]._parent = self
         return self._within[condition]
@@ -64,9 +64,9 @@ class Site:
     @cached_property
     def surely(self) -> Site:
         """What holds almost surely: the site under an expectation."""
-        local = tuple(each for each in self._local if not each.random)
+        local = tuple(each for each in self.local if not each.random)
         sure = [each for each in self._outer.facts if each.theorem.sure]
-        if local == self._local and len(sure) == len(self._outer.facts):
+        if local == self.local and len(sure) == len(self._outer.facts):
             return self
         return Site(self._base.surely, Index(sure), local, learnt=self._learnt)
 
@@ -74,11 +74,11 @@ class Site:
     def glance(self) -> Glance:
         """Models of the facts about plain numbers. What other facts may give a sign is positive."""
         if self._parent is not None:
-            return self._parent.glance.assuming(*self._local[len(self._parent._local) :])
+            return self._parent.glance.assuming(*self.local[len(self._parent.local) :])
         facts = self._outer.facts
         positive = frozenset[Term]().union(*(each.signed for each in facts if each.is_informative))
         plain = dict.fromkeys(each.theorem.conclusion for each in facts if each.is_plain)
-        return Glance.blank(self.search, positive).assuming(*plain, *self._local)
+        return Glance.blank(self.search, positive).assuming(*plain, *self.local)
 
     def opened(self, function: Term, *avoid: Term) -> tuple[Term, Term]:
         """A variable of which nothing is known, and the value of a lambda there."""
@@ -87,7 +87,7 @@ class Site:
     @cached_property
     def variables(self) -> frozenset[Term]:
         """Those that are not arbitrary."""
-        return self._outer.variables.union(self._base.taken, *(each.free for each in self._local))
+        return self._outer.variables.union(self._base.taken, *(each.free for each in self.local))
 
     def bearing_on(self, *goals: Term) -> list[Fact]:
         if goals not in self._bearing:
@@ -96,13 +96,13 @@ class Site:
 
     def context(self, goal: Term, *, light: bool = False) -> Context:
         """Where to look for a proof of this goal. If `light`, it gets only bounds and definedness."""
-        facts = [] if self._learnt else self.bearing_on(goal, *(x for x in self._local if not is_counting(x)))
+        facts = [] if self._learnt else self.bearing_on(goal, *(x for x in self.local if not is_counting(x)))
         facts = [each for each in facts if each in self._outer.facts and not self.is_idle(each.statement)]
         lightest = [each for each in facts if each.is_light_for(goal)] if light else facts
         chosen = (each.theorem if len(lightest) == len(facts) else each.rule.source for each in lightest)
         theorems = tuple(dict.fromkeys(chosen))
         context = self._base.once(theorems, lambda: self._base.knowing(*theorems))
-        return context.assuming(*self._local)
+        return context.assuming(*self.local)
 
     def is_idle(self, statement: Term) -> bool:
         """Some conditions of definedness are costly to learn and tell nothing, as that 2ˣ has a value."""
@@ -134,7 +134,7 @@ class Site:
         for pattern in (each for each in patterns if each.free - variables <= goal.free):
             if (values := match(pattern, goal, variables, {})) is not None:
                 conditions = sorted(conjuncts(fact.rule.condition), key=lambda each: -len(each.free))
-                for condition, here in product(conditions, reversed(self._local)):
+                for condition, here in product(conditions, reversed(self.local)):
                     values = match(condition, here, variables, values) or values
                 require(len(values) == len(variables))
                 theorem = self.instance(fact, values)

@@ -19,11 +19,13 @@ from chalkcheck.read.formula.conventions import (
     index_ranges,
     indices,
     laws,
+    masses,
     nestings,
     occurrences,
     optimal_values,
     sample_means,
     tacit,
+    usual_ranges,
     whole_values,
 )
 from chalkcheck.read.formula.glossary import Symbol
@@ -50,6 +52,7 @@ __all__ = [
     "index_ranges",
     "indices",
     "laws",
+    "masses",
     "nestings",
     "occurrences",
     "optimal_values",
@@ -57,5 +60,6 @@ __all__ = [
     "read_formula",
     "sample_means",
     "tacit",
+    "usual_ranges",
     "whole_values",
 ]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from itertools import pairwise
 
+from chalkcheck.notions.defined.proportion import PROPORTIONAL
 from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.read.formula import layout, limits
 from chalkcheck.read.formula.conventions import occurrences
@@ -19,7 +20,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.arithmetic import Rough
 from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
-from chalkcheck.read.formula.syntax.tree import Key, Node
+from chalkcheck.read.formula.syntax.tree import Conditional, Key, Node, Symbol
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.scanner import scan
 from chalkcheck.read.formula.tex.spellings import BELONGING, DEFINING, ROUGH
@@ -135,6 +136,14 @@ def _kind(sign: str, right: Node | Unread) -> Kind:
     return next((kind for kind, signs in _SIGNS.items() if sign in signs), Kind.PLAIN)
 
 
+def _variable_of(density: Node | Unread) -> Atoms:
+    """The θ of p(θ | x) or of f(θ)."""
+    match density:
+        case Conditional((point,)) | Symbol(_, _, (point,)) if point.letter:
+            return point.source
+    return ()
+
+
 class _ChainReader:
     def __init__(self, draft: Draft, scope: Scope, grammar: Grammar) -> None:
         self.draft, self.scope, self.grammar = draft, scope, grammar
@@ -188,6 +197,8 @@ class _ChainReader:
         is_numerical = isinstance(left, Node) and not left.free
         if (sign.text == r"\approx" or (sign.text == r"\sim" and is_numerical)) and not sign.sub:
             sign = replace(sign, text="=") if _kind(sign.text, right) is Kind.APPROXIMATE else sign
+        if sign.text == r"\propto" and not sign.sub:
+            sign = replace(sign, sub=_variable_of(self.sides[0]))
         return self.draft.link(sign, left, right, self.grammar)
 
     def read(self, position: int, statement: Node | Unread, scope: Scope) -> Interpretation:
@@ -218,6 +229,8 @@ class _ChainReader:
                 return replace(link, unread=str(error)), None
             reading = others[0]  # only one reading makes sense
         claim = reading.terms[-1]
+        if PROPORTIONAL.arguments(claim):
+            return replace(link, kind=Kind.PLAIN, claim=claim), reading
         if is_a_rate(claim):
             return replace(link, kind=Kind.APPROXIMATE, claim=claim), reading
         alternatives = tuple(dict.fromkeys(each.terms[-1] for each in others if each.terms[-1] != claim))

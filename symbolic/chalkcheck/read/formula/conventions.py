@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from chalkcheck.kernel.definedness import DOMAINS
+from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
@@ -18,7 +19,9 @@ from chalkcheck.terms import (
     Term,
     all_of,
     between,
+    bind,
     build,
+    conjuncts,
     equal,
     forall,
     implies,
@@ -30,7 +33,7 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.opaque import ADMISSIBLE, is_arbitrary, is_member, spine, template_of
 from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
@@ -173,6 +176,42 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
             found += [equal(least, f(x)) for x in points if x != least]
             found.append(forall(x := variable("x", f.sort.argument), least <= f(x)))
     return tuple(found)
+
+
+def usual_ranges(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """A sum over a bare i runs over the indices that the facts speak of, and a bare extremum over all."""
+    found = []
+    laws = (unbind(each.args[0]) for each in facts if each.op is Op.FORALL)
+    ranged = [(i, *conjuncts(law.args[0]), law) for i, law in laws if law.op is Op.IMPLIES]
+    for low, high, f in (each.args for each in occurrences(claim) if each.op in OVER_A_RANGE):
+        if all(end.op is Op.VARIABLE and is_arbitrary(end) for end in (low, high)):
+            sequences = {each for each in f.free if isinstance(each.sort, Function)}
+            for i, first, last, _ in (x for x in ranged if len(x) == 4 and x[3].free & sequences):
+                if first.op is last.op is Op.LE and first.args[1] == i == last.args[0]:
+                    found += [equal(low, first.args[0]), equal(high, last.args[1])]
+                    break
+    for test in in_order(each for each in claim.free if template_of(each) == ADMISSIBLE):
+        assert isinstance(test.sort, Function)
+        found.append(forall(x := variable("x", test.sort.argument), test(x)))
+    return tuple(dict.fromkeys(found))
+
+
+def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
+    """What the text uses as a law is not negative, and adds up to 1 over all its values."""
+    found = []
+    for total in (each for each in occurrences(claim) if each.closed and is_over_everything(each)):
+        x, body = unbind(total.args[2], [claim])
+        for mass in (each for each in subterms(body) if each.op is Op.APPLY and each.sort == REAL):
+            p, point = mass.args
+            if (
+                p.op is Op.VARIABLE
+                and p.name in laws
+                and (point == x or is_member(point))
+                and x in point.free
+            ):
+                summed = total.with_args(*total.args[:2], bind(x, mass).spelled(total.args[2].spelling))
+                found += [equal(summed, 1), forall(y := variable("x", point.sort), p(y) >= 0)]
+    return tuple(dict.fromkeys(found))
 
 
 def tacit(claim: Term) -> tuple[Term, ...]:

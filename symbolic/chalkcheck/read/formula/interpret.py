@@ -105,6 +105,7 @@ def _contexts(
         if scope.notes:
             if habit is usual.shapes:
                 facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
+            facts.sizes = _summed_sizes(nodes, facts) | facts.sizes
             constants = randomness.infer_in_notes(nodes, facts, usual.random, any(usual.random.values()))
         else:
             constants = set()
@@ -118,6 +119,17 @@ def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ..
     symbols = (each for each in tree.free(nodes) if facts.shapes.get(each.key) is Shape.MATRIX)
     named = (each for each in symbols if bare_letter(each.name) == "I" and each.key[1:] == (1, 0))
     return {Key(f"I {each.subscripts[0]}"): each.subscripts for each in named}
+
+
+def _summed_sizes(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:
+    """A vector whose entries are summed from 1 to n has n of them."""
+    found: dict[Key, tuple[Node, ...]] = {}
+    for total in tree.every(tree.Large, nodes):
+        match total.condition:
+            case tree.Relation(index, tree.Range(tree.Number("1"), tree.Symbol(_, (), ()) as count)):
+                keys = (Key(each.name) for each in total.body.free if each.subscripts == (index,))
+                found |= {key: (count,) for key in keys if facts.shapes.get(key) is Shape.VECTOR}
+    return found
 
 
 def _written_sizes(nodes: Sequence[Node]) -> dict[Key, tuple[Node, ...]]:

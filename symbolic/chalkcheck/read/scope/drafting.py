@@ -10,10 +10,12 @@ from chalkcheck.read.formula import (
     generalised,
     index_ranges,
     laws,
+    masses,
     nestings,
     optimal_values,
     sample_means,
     tacit,
+    usual_ranges,
     whole_values,
 )
 from chalkcheck.read.prose.clauses import Weight
@@ -74,7 +76,9 @@ class Drafter:
         lawlike = [each for each in hypotheses if each not in single]
         nested, general = (*nestings(claim, hypotheses), *index_ranges(claim)), laws(lawlike, claim)
         undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
-        offers[:0] = (Offer(x) for x in optimal_values(claim) if x.free.isdisjoint(dict(definitions)))
+        usual = (*optimal_values(claim), *masses(claim, context.scope.usage.habits.laws))
+        offers[:0] = (Offer(x) for x in usual if x.free.isdisjoint(dict(definitions)))
+        offers[:0] = map(Offer, usual_ranges(claim, assumptions))
         offers += (*map(Offer, (*nested, *general, *undefined)), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")

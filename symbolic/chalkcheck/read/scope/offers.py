@@ -77,7 +77,7 @@ def at_the_choices(offer: Offer, choices: Sequence[tuple[Term, Term]]) -> Offer:
     with suppress(SortError):
         while statement.op is Op.FORALL and (x := unbind(statement.args[0])[0]) in dict(choices):
             statement = statement.args[0](x)
-        return replace(offer, statement=unfold(statement, choices))
+        return replace(offer, statement=unfold(statement, choices), choices=tuple(choices))
     return offer
 
 

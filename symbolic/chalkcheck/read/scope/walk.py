@@ -245,7 +245,7 @@ class Walk:
                         if each.is_asserted or each.defines or frame.kind is Kind.ASSUMPTION
                     ),
                 )
-            self.named |= {"": part} if frame.kind is Kind.THEOREM else {}
+            self.named |= {"": part} if frame.kind is Kind.THEOREM or _is_proved_next(part) else {}
 
     def leave_section(self, part: Part, made: list[Fact]) -> None:
         """Its hypotheses go out of force, unless they hold throughout. Its letters keep their meanings."""
@@ -443,6 +443,11 @@ class Walk:
                         if each.standing is Standing.CONDITION and not each.defines
                     ]
                     replace(speaker, conditions=conditions, general=fact.general).assume(fact.term)
+
+
+def _is_proved_next(part: Part) -> bool:
+    """An example or an exercise may have a proof too."""
+    return part.awaits_proof and part.frame.kind not in _STATEMENTS and bool(part.sentences)
 
 
 def _doubt(why: str, fact: Fact, weight: Weight) -> Doubt:

@@ -52,7 +52,7 @@ def listed_as_variables(nodes: Sequence[Node]) -> list[Key]:
     """The X and Y of H(X | Y)."""
     calls = (each for each in tree.every(tree.Call, nodes) if Kind.VARIABLES in each.notion.takes)
     items = (item for each in calls for listing in each.items for item in listing.children)
-    return [x.key for item in items for x in item.free[: 1 if isinstance(item, tree.Symbol) else None]]
+    return [x.key for item in items for x in _listed(item) or item.free]
 
 
 def _outside(node: Node) -> Iterator[tree.Symbol]:

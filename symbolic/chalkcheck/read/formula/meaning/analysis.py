@@ -78,6 +78,8 @@ def _large(context: Environment, node: tree.Large) -> Term:
 def _counts(context: Environment, name: str, extremum: tree.Large) -> bool:
     """The n of sup over n ≥ 1 is an integer. Between two limits it may be either."""
     stated = is_counter(name, extremum.condition, extremum.body)
+    if context.scope.notes and any(map(context.is_counted, unstated.ranges_of(name, extremum))):
+        return True
     if stated is not None or name not in WHOLE_LETTERS or name in context.scope.reals:
         return bool(stated)
     limits = limits_by_custom(name, extremum.condition)

@@ -80,6 +80,13 @@ class Environment:
         sizes = (each.operand for each in tree.every(tree.Absolute, self.statements))
         return [*(each.right for each in tree.every(tree.Relation, sums)), *sizes]
 
+    def is_counted(self, members: Node) -> bool:
+        """Is the set one that this statement, or another of its section, sums over?"""
+        is_named = isinstance(members, tree.Symbol)
+        return is_named and (
+            members in self.counted or written(members.source) in self.scope.usage.habits.finite
+        )
+
     def term(self, node: Node) -> Term:
         try:
             result = self.rules[type(node)](self, node)

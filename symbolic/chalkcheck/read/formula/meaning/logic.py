@@ -151,6 +151,13 @@ def _inclusion(context: Environment, small: Node, large: Node) -> Term:
     return context.notation((*small.source, made(r"\subseteq"), *large.source), PROPOSITION, " ")
 
 
+def _is_a_count(node: Node) -> bool:
+    """As 2, n and t + 1 are. But 2n and xₙ may end a run that goes in other steps."""
+    if isinstance(node, tree.Sum | tree.Negative):
+        return all(map(_is_a_count, node.children))
+    return isinstance(node, tree.Number) or bool(node.letter)
+
+
 def integer_range(context: Environment, members: Node) -> tuple[Term | None, Term] | None:
     """The first and last of a set of consecutive integers."""
     match members:
@@ -163,6 +170,11 @@ def integer_range(context: Environment, members: Node) -> tuple[Term | None, Ter
             return ONE, floor(last) if last.sort == REAL else last
         case tree.Universe("N" | "Z" as name, mark, ()) if name + mark in _FIRST_MEMBERS:
             return _FIRST_MEMBERS[name + mark], INFINITY
+        case tree.Set((start, gap, end)) if (
+            gap == DOTS and _is_a_count(start) and _is_a_count(end) and end.free
+        ):
+            ends = context.term(start), context.term(end)
+            return ends if all(each.sort == INTEGER for each in ends) else None
         case tree.Set(items) if DOTS in items:
             match dots.listed(context, items):
                 case [dots.Run() as run] if run.body == run.index:

@@ -10,12 +10,13 @@ from chalkcheck.notions.defined.density import conditional
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import gradient, hessian
 from chalkcheck.notions.defined.matrices import matrix
+from chalkcheck.notions.defined.proportion import PROPORTIONAL
 from chalkcheck.notions.notion import Kind, expect
 from chalkcheck.notions.registry import WORDED, notion_of, spelled
 from chalkcheck.read.formula.evidence.declarations import is_distribution, items_of
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning import dots, logic
+from chalkcheck.read.formula.meaning import dots, information, logic
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
@@ -25,6 +26,7 @@ from chalkcheck.terms import (
     ONE,
     PROPOSITION,
     REAL,
+    SIGMA_ALGEBRA,
     Array,
     Op,
     SortError,
@@ -58,12 +60,19 @@ def _or_vague(rule: Callable[[Environment, Sort], Term]) -> Callable[[Environmen
 def _argument(context: Environment, kind: Kind, node: Node) -> Term:
     if kind is Kind.VARIABLES:
         parts = dots.listed(context, tree.listed(node))
-        expect(all(isinstance(each, Term) and each.random for each in parts), "cannot list its variables")
-        return build(Op.GENERATED, *(each for each in parts if isinstance(each, Term)))
+        are_random = (
+            (isinstance(x, Term) and x.sort == SIGMA_ALGEBRA)
+            or (x.body if isinstance(x, dots.Run) else x).random
+            for x in parts
+        )
+        expect(all(are_random), "cannot list its variables")
+        return build(Op.GENERATED, *(x.under(Op.HISTORY) if isinstance(x, dots.Run) else x for x in parts))
     return _law(context, node) if isinstance(node, tree.Distribution) else context.term(node)
 
 
 def _call(context: Environment, node: tree.Call) -> Term:
+    if (total := information.as_a_total(context, node)) is not None:
+        return context.term(total)
     return node.notion(*map(_argument, [context] * len(node.items), node.notion.takes, node.items))
 
 
@@ -127,6 +136,9 @@ def _rate(context: Environment, node: tree.Relation) -> Term | None:
 
 
 def _relation(context: Environment, node: tree.Relation) -> Term:
+    if node.sign == r"\propto" and node.subscript and len(by := node.subscript.free) == 1:
+        with suppress(SortError, Vague):
+            return PROPORTIONAL(context.scalar(node.left), context.scalar(node.right), context.term(by[0]))
     if node.subscript or node.sign != r"\sim" or not is_distribution(node.right):
         rate = None if node.subscript else _rate(context, node)
         return logic.relation(context, node) if rate is None else rate

@@ -27,11 +27,13 @@ from chalkcheck.terms import (
     Term,
     all_of,
     build,
+    in_order,
     indicator,
     substitute,
     variable,
 )
 from chalkcheck.terms.opaque import ALL_BUT, opaque, spine, template_of, uninterpreted
+from chalkcheck.terms.printing import latex
 
 _OPERATORS = {"E": Op.EXPECTATION, "P": Op.EXPECTATION, "Var": Op.VARIANCE, "Cov": Op.COVARIANCE}
 _UNCLEAR = "cannot tell what the expectation averages over"
@@ -134,10 +136,18 @@ def _over_all(context: Environment, node: tree.Moment) -> Term:
     elif subscript is not None:
         law = _law(context, subscript, values)
     if events:
-        if law != BASE_LAW:
-            raise Vague("cannot read conditioning on an event under another law")
-        law = build(Op.TILT, indicator(all_of(events)))
+        event = all_of(events)
+        law = build(Op.TILT, indicator(event)) if law == BASE_LAW else _given(context, law, event)
     return build(_OPERATORS[node.name], *values, law, algebra, spelling=spelling)
+
+
+def _given(context: Environment, law: Term, event: Term) -> Term:
+    """Another law, given an event, is some law. It depends on the constants of that event."""
+    constants = in_order(each for each in event.free if not each.random)
+    if not context.scope.notes or any(opaque(each) or isinstance(each.sort, Function) for each in constants):
+        raise Vague("cannot read conditioning on an event under another law")
+    holes = {each: variable(f"#{place}", each.sort) for place, each in enumerate(constants, 2)}
+    return context.opaque(rf"#1 \mid {latex(substitute(event, holes))}", LAW, law, *constants)
 
 
 def _over_some(context: Environment, node: tree.Moment, subscript: Node, is_joint: bool = False) -> Term:
@@ -238,7 +248,7 @@ def _law(context: Environment, subscript: Node, values: Sequence[Term]) -> Term:
         law = variable(subscript.letter, LAW)
         if not any(each.name == law.name for value in values for each in value.free):
             return law
-    names = {each.letter for each in _items(subscript)}
+    names = {each.letter for each in _items(subscript)} - context.scope.usage.habits.laws
     inside = [each for value in values for each in value.free if each.name in names]
     if any(bare_letter(each.name) not in GREEK or isinstance(each.sort, Function) for each in inside):
         raise Vague("cannot tell whether the subscript is averaged over")

@@ -12,19 +12,29 @@ from chalkcheck.read.formula.tex.fonts import bare_letter
 _WHOLE_LINE = (tree.Negative(tree.INFINITY), tree.INFINITY)
 
 
+def ranges_of(name: str, node: tree.Large) -> list[Node]:
+    """The sets in which the operator says that this letter lies."""
+    said = (each for each in tree.conjuncts(node.condition) if isinstance(each, tree.Relation))
+    return [each.right for each in said if each.sign == r"\in" and name in _names(each.left)]
+
+
 def with_its_ranges(context: Environment, node: tree.Large) -> tree.Large:
-    """Beside a sum over s ∈ S or from i = 1 to n, a sum over a bare s or i runs over the same."""
-    if node.condition is not None or not context.scope.notes or context.literal:
+    """Beside a sum over s ∈ S or from i = 1 to n, a sum over a bare s or i runs over the same.
+
+    So does one over those i for which Δᵢ > 0.
+    """
+    tests = tree.conjuncts(node.condition)
+    is_limited = any(side.letter in node.bound for each in tests for side in each.children)
+    if is_limited or not context.scope.notes or context.literal:
         return node
     found = []
     for name in node.bound:
         others = [each for each in tree.every(tree.Large, context.statements) if name in each.bound]
-        said = {x for each in others for x in tree.conjuncts(each.condition) if name in _names(x)}
-        match list(said):
-            case [tree.Relation(_, members, r"\in") as membership] if text := _plain_range(members):
+        match list({members for each in others for members in ranges_of(name, each)}):
+            case [members] if text := _plain_range(members):
                 context.record.presumed.append(rf"{name} \text{{ runs over }} {text}")
-                found.append(membership)
-    return replace(node, condition=tree.Junction(tuple(found))) if found else node
+                found.append(tree.Relation(tree.Symbol(name), members, r"\in"))
+    return replace(node, condition=tree.Junction((*found, *tests))) if found else node
 
 
 def _names(node: Node) -> set[str]:
@@ -57,29 +67,36 @@ def as_weighted(context: Environment, mean: tree.Moment) -> Node | None:
     if mean.name != "E" or mean.subscript is None or mean.given or not context.scope.notes:
         return None
     drawn = mean.subscript.operand.letter if isinstance(mean.subscript, tree.Drawn) else None
-    for whole, name, body in _totals(context):
+    for whole, name, body in totals(context):
         point = {bare_letter(name.rstrip("'"))}
         for weight in _factors(body) if drawn in (None, name) and name not in context.bound else ():
-            if _subject(weight) == name and _letters(weight.source) - point == (
-                _letters(mean.subscript.source) - point
+            is_alone = isinstance(whole, tree.Integral) or len(whole.bound) == 1
+            if (
+                is_alone
+                and _subject(weight) == name
+                and _letters(weight.source) - point == (_letters(mean.subscript.source) - point)
             ):
-                weighted = tree.Product((weight, *mean.operands))
+                weighted = tree.Product((weight, *(_at(each, name) for each in mean.operands)))
                 if isinstance(whole, tree.Integral):
                     return replace(whole, function=tree.Lambda((name,), weighted), source=())
                 return replace(whole, body=weighted, source=())
     return None
 
 
-def _totals(context: Environment) -> Iterator[tuple[tree.Large | tree.Integral, str, Node]]:
+def _at(operand: Node, name: str) -> Node:
+    """With the value x in place of the variable X."""
+    return tree.renamed(operand, name.upper(), name) if name not in _names(operand) else operand
+
+
+def totals(context: Environment) -> Iterator[tuple[tree.Large | tree.Integral, str, Node]]:
     """The sums and integrals over all the values of one letter."""
     for each in tree.every(Node, context.statements):
         match each:
-            case tree.Large((name,), "sum", None, body) | tree.Integral(tree.Lambda((name,), body), (), None):
-                yield each, name, body
-            case tree.Large((name,), "sum", tree.Relation(_, members, r"\in"), body):
-                if members.letter.startswith(r"\mathcal"):
-                    yield each, name, body
-            case tree.Integral(tree.Lambda((name,), body), ends, None) if ends == _WHOLE_LINE:
+            case tree.Large(names, "sum", condition, body):
+                spaces = [x.letter for name in names for x in ranges_of(name, each)]
+                if len(spaces) == len(tree.conjuncts(condition)) and all("mathcal" in x for x in spaces):
+                    yield from ((each, name, body) for name in names)
+            case tree.Integral(tree.Lambda((name,), body), ends, None) if ends in ((), _WHOLE_LINE):
                 yield each, name, body
 
 

@@ -161,7 +161,7 @@ def _without_trailing_factors(parser: Parser, name: str, end: int, letters: froz
     """In ∏ aᵢ · c, the c may be outside."""
     atoms, start = parser.atoms, parser.position
     used = [position for position in range(start, end) if _mentions(atoms[position : position + 1], letters)]
-    if not used or has(atoms[start:end], {r"\int"}):
+    if not used or has(atoms[start:end], {r"\int"}) or (name != "prod" and atoms[start].sign == r"\sum"):
         return end
     for cut in range(used[-1] + 1, end):
         after_bracket = atoms[cut - 1].is_bracket(*ENCLOSING) and parser.starts_operand(atoms[cut])

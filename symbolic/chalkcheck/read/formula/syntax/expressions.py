@@ -1,5 +1,6 @@
 """Sums, products and what they are made of."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -41,8 +42,9 @@ from chalkcheck.read.formula.tex.atoms import (
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.spellings import RELATIONS, TIMES, UNKNOWN_OPERATIONS
 
-_NORMS = dict.fromkeys(["", "2", r"\operatorname{op}"], "2") | dict.fromkeys(["F", r"\mathrm{F}"], "F")
+_NORMS = dict.fromkeys(["", "2", "o p", r"\operatorname{op}"], "2") | dict.fromkeys(["F", r"\mathrm{F}"], "F")
 _NORMS |= {"1": "1", r"\infty": "inf"}
+_COUNTS = re.compile(r"(?=.*[nmN])[-+ \dnmkNijlrd]+")  # a column of two such is a binomial coefficient
 _ROUNDING = {r"\lfloor \rfloor": "floor", r"\lceil \rceil": "ceiling"}
 
 
@@ -204,6 +206,9 @@ class _Expression(Parser):
             or has(tuple(walk([atom])), {r"\dots", r"\ddots", "*"})
         ):
             return notation((atom,))
+        if width == 1 and len(cells) == 2 and self.grammar.notes and atom.text in ("matrix", "pmatrix"):
+            if _COUNTS.fullmatch(written(cells[0] + cells[1])) and self.grammar.choose("a column", True):
+                return tree.Binomial(self.parse(cells[0]), self.parse(cells[1]))
         try:
             grid = tree.Grid(
                 tuple(self.parse(x) if x else tree.Number("0") for x in cells), width, source=(atom,)

@@ -84,6 +84,9 @@ class Grammar:
             return listed or not self.formula.factors[head] or self._doubt(head, True)
         if head in self.declared and not self.formula.calls[head]:
             return False
+        if head[1] and head in self.document.bare and not self.document.calls[head]:  # pᵢ(eᵗ − 1)
+            if bare_letter(head[0]) not in _USUAL_FUNCTIONS and not self.formula.calls[head]:
+                return self._doubt(head, False)
         known = head in self.document.called_elsewhere or head in (("f", False), ("g", False))
         for habits in (self.formula, self.document):
             calls, factors = habits.calls[head], habits.factors[head]

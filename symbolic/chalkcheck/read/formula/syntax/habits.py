@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
-from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, walk, written
-from chalkcheck.read.formula.tex.fonts import is_capital
+from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, walk, written
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import INEQUALITIES, TIMES
 
 Head = tuple[str, bool]  # a name, and whether it has a subscript
@@ -39,7 +39,8 @@ def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
 def _is_label(atoms: Atoms) -> bool:
     upright = len(atoms) == 1 and re.fullmatch(r"\\math(rm|sf)\{[^Tc]\}", atoms[0].text)
     words = all(each.kind in ("word", "operator", "text") and not each.scripted for each in atoms)
-    return bool(upright) or words
+    acronym = len(atoms) > 2 and all(re.fullmatch("[A-T]", each.text) and not each.scripted for each in atoms)
+    return bool(upright) or words or acronym
 
 
 def is_tag(atom: Atom, counters: Container[str] = ()) -> bool:
@@ -81,10 +82,12 @@ class Habits:
     paired: dict[str, bool] = field(default_factory=dict)  # whether a letter first comes second under a ∑
     matrices: set[str] = field(default_factory=set)  # the capitals that are transposed or inverted
     primes_transpose: bool = False  # it has X′X, as econometrics does
+    laws: set[str] = field(default_factory=set)  # the letters that stand as p does in KL(p ‖ q) and x ∼ p
+    finite: set[str] = field(default_factory=set)  # the sets that are summed over
     pi_varies: bool = False  # it has (1 − π), so π is a probability
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     entropic: bool = False  # it has H(X | Y) or I(X; Y)
-    expectation: bool = False  # a plain E is followed by a square bracket
+    expectation: bool = False  # a plain E is followed by a square bracket, or by |X|
 
     def observe(self, *formulas: Atoms) -> Self:
         for atoms in formulas:
@@ -107,9 +110,11 @@ class Habits:
                 self._letter(atoms, position, arithmetic, dotted)
             elif atom.is_bracket(ROUND) and written(atom.sup) == r"\prime" and atoms[position + 1 :]:
                 self.primes_transpose |= atoms[position + 1].parts == atom.parts
+            self.laws.update(_laws(atom, atoms[position + 1 : position + 3]))
             self.information = self.information or _INFORMATION.search(atom.text) is not None
             if atom.sign in (r"\sum", r"\prod"):
                 self.horizons.update(*(each.letters for each in atom.sup))
+                self.finite.update(written(each) for each in split(atom.sub, {r"\in"})[1:])
                 for second in atom.sub[2:3]:
                     self.paired.setdefault(second.text, True)
             for part in atom.parts:
@@ -121,6 +126,7 @@ class Habits:
         atom, following = atoms[position], atoms[position + 1 : position + 2]
         called = bool(following) and following[0].is_bracket(ROUND)
         self.entropic |= called and atom.text in ("H", "I") and has(following[0].inside, {r"\mid", ";"})
+        self.entropic |= called and atom.text == "H" and any(x.text == "log" for x in walk(atoms))
         if is_capital(atom.text) and atom.sup and not called:
             mark = written(atom.sup)
             twice = mark == r"\prime" and bool(following) and following[0].text == atom.text
@@ -150,7 +156,7 @@ class Habits:
         before, after = atoms[max(position - 1, 0) : position], atoms[position + 1 : position + 3]
         if before and before[0].sign in (r"\nabla", r"\partial"):
             self.calls[head] += bool(after) and after[0].is_bracket(ROUND)
-        elif after and after[0].is_bracket(SQUARE) and name == "E":
+        elif name == "E" and after and (after[0].is_bracket(SQUARE) or written(after[:1])[:2] == "|X"):
             self.expectation = True
         elif after and after[0].is_bracket(ROUND):
             self.calls[head] += looks_like_a_call(after[0], raised=bool(exponent))
@@ -160,6 +166,16 @@ class Habits:
         elif not primes:
             self.factors[head] += arithmetic or bool(exponent) or _stands_as_a_number(before, after)
             self.bare.add(head)
+
+
+def _laws(atom: Atom, after: Atoms) -> Iterator[str]:
+    """The p and q of D(p ‖ q), of x ∼ p and of 𝔼ₚ."""
+    named: list[Atoms] = [atom.sub] if bare_letter(atom.text) == "E" else []
+    named += split(atom.inside, {r"\|"}) if atom.is_bracket(ROUND) and has(atom.inside, {r"\|"}) else []
+    named += [after[:1]] if atom.sign == r"\sim" and not has(after[1:], {r"\cdot"}) else []
+    for first, *rest in filter(None, named):
+        if bare_letter(first.text) in ("p", "q", "P", "Q", r"\pi", r"\mu", r"\nu") and len(rest) < 2:
+            yield first.text
 
 
 def _stands_as_a_number(before: Atoms, after: Atoms) -> bool:

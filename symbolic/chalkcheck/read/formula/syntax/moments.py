@@ -67,7 +67,9 @@ def _moment_name(parser: Parser) -> str:
         return ""
     if not bracketed:
         habit = grammar.document.expectation or grammar.formula.expectation
-        return "E" if atom.text == "E" and habit and following.kind == "letter" else ""
+        is_operand = following.kind in ("letter", "operator", "frac") or following.sign in (r"\sum", r"\prod")
+        is_a_size = following.is_bracket(BARS) and any(map(is_capital, following.letters))
+        return "E" if atom.text == "E" and ((habit and is_operand) or (is_a_size and grammar.notes)) else ""
     if atom.text == "P":
         named = bool(following.inside) and re.search(r"(?<![a-z])[A-H]|Omega", following.inside[0].text)
         return "P" if _is_event(following.inside) or (named and len(following.inside) == 1) else ""
@@ -120,7 +122,8 @@ def _event(parser: Parser, atoms: Atoms) -> Node:
 def _moment(parser: Parser, name: str) -> Node:
     start = parser.position
     atom = parser.take()
-    law = _law(parser, atom.sub)
+    is_marked = bool(atom.sup) and written(atom.sup) != "2"
+    law = notation(atom.sup) if is_marked and not atom.sub else _law(parser, atom.sub)  # as in E^π
     following, enclosed = parser.next, _encloses_operand(parser, name)
     if enclosed:
         parser.take()
@@ -139,9 +142,9 @@ def _moment(parser: Parser, name: str) -> Node:
         raise Unread(f"'{name}' has the wrong number of arguments")
     source = (atom, unscripted(following)) if enclosed else parser.since(start)
     moment: Node = tree.Moment(name, tuple(operands), condition, law, source=source)
-    if atom.sup and written(atom.sup) != "2":
+    if is_marked and (atom.sub or not parser.grammar.notes or not atom.sup[0].letters):
         moment = notation(source)
-    elif atom.sup:
+    elif atom.sup and not is_marked:
         moment = parser.raised(moment, atom.sup)
     return parser.scripts(moment, following) if enclosed else moment
 

@@ -8,11 +8,10 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import SEPARATORS
 from chalkcheck.read.formula.syntax.parser import Parser, unscripted
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import CURLY, ROUND, SQUARE, Atom, Atoms, has, split, walk
+from chalkcheck.read.formula.tex.atoms import CURLY, ROUND, SQUARE, Atom, Atoms, has, split
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms import REAL
-from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 _DRESSING = re.compile(r"\\(operatorname|math[a-z]+|text[a-z]*)|[\s{}]|\^.*")
 
@@ -58,9 +57,7 @@ def _are_variables(parser: Parser, parts: list[Atoms]) -> bool:
         each.kind == "letter" and is_capital(each.text) and "mathcal" not in each.text for each in letters
     )
     is_usual = grammar.notes or all(bare_letter(each.text) in "XYZUVW" for each in letters)
-    return (
-        is_meant and bool(letters) and are_capitals and is_usual and not has(tuple(walk(letters)), {":", "<"})
-    )
+    return is_meant and bool(letters) and are_capitals and is_usual
 
 
 def _listing(parser: Parser, atoms: Atoms) -> Node:
@@ -68,15 +65,24 @@ def _listing(parser: Parser, atoms: Atoms) -> Node:
     if not parser.grammar.notes:
         return tree.Listing(parser.listed(atoms))
     is_run = all(each.kind == "letter" for each in atoms)
-    items = map(parser.parse, [(each,) for each in atoms] if is_run else split(atoms, {","}))
-    return tree.Listing(tuple(map(_as_a_name, items)))
+    items = [(each,) for each in atoms] if is_run else split(atoms, {","})
+    return tree.Listing(tuple(_as_a_run(parser, each) or parser.parse(each) for each in items))
 
 
-def _as_a_name(item: Node) -> Node:
-    match item:
-        case tree.Power(tree.Symbol(name, subscripts, ()), last):
-            return tree.Symbol(name + SUPERSCRIPTED, (last, *subscripts))
-    return item
+def _as_a_run(parser: Parser, item: Atoms) -> Node | None:
+    """Xⁿ, X₁ⁿ, X_{1:n} or X_{<n}, as the σ-algebra of those entries."""
+    if len(item) != 1 or not item[0].sup + item[0].sub:
+        return None
+    x, ends = item[0], split(item[0].sub, {":"})
+    if x.sup and x.sup[0].sign not in ("*", r"\prime") and len(ends) == 1:
+        first, last = parser.parse(x.sub) if x.sub else tree.Number("1"), parser.parse(x.sup)
+    elif len(ends) == 2 and not x.sup:
+        first, last = map(parser.parse, ends)
+    elif x.sub and x.sub[0].sign == "<" and not x.sup:
+        first, last = tree.Number("1"), tree.Sum((parser.parse(x.sub[1:]), tree.Negative(tree.Number("1"))))
+    else:
+        return None
+    return tree.Generated((tree.Symbol(x.text, (first,)), tree.DOTS, tree.Symbol(x.text, (last,))))
 
 
 def law(parser: Parser, atoms: Atoms) -> Node:

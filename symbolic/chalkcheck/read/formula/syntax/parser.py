@@ -158,6 +158,8 @@ class Parser(ABC):
             notation(exponent)
             if len(exponent) == 1 or exponent[1].sign == "/":
                 return tree.Marked(base, text)
+        if exponent[0].sign == r"\otimes":
+            return tree.Named((base, self.parse(exponent[1:])), r"#(1)^{\otimes #2}")
         if text in (r"\dagger", r"\perp"):
             return tree.Marked(base, text)
         if text in (r"\mathrm{c}", r"\mathsf{c}", r"\complement"):

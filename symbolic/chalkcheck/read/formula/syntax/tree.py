@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 from chalkcheck.notions.notion import Notion
 from chalkcheck.read.formula import limits
@@ -395,6 +395,27 @@ def every(kind: type[Kind], nodes: Iterable[Node | None]) -> list[Kind]:
 
 def free(nodes: Iterable[Node | None]) -> list[Symbol]:
     return [each for node in nodes if node for each in node.free]
+
+
+def renamed(node: Node, old: str, new: str) -> Node:
+    """With another letter for one that has no scripts, in what was typed too."""
+
+    def atoms(row: Atoms) -> Atoms:
+        return tuple(
+            replace(x, text=new if x.text == old else x.text, parts=tuple(map(atoms, x.parts))) for x in row
+        )
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(changed, value))
+        return renamed(value, old, new) if isinstance(value, Node) else value
+
+    if node.letter == old:
+        return Symbol(new)
+    if all(each.letter != old for each in node.free):
+        return node
+    fields = {name: changed(getattr(node, name)) for name in type(node).__dict__["__match_args__"]}
+    return replace(node, source=atoms(node.source), **fields)
 
 
 def listed(node: Node | None) -> Nodes:

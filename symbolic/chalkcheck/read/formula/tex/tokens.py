@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     r"(?P<blank>[\s\u200b\ufeff]+|%[^\n]*|\\ensuremath\b|\\displaybreak\s*\[\d\]|\\l?eqno\s*\([^()]*\)"
     r"|\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|cm|mm))"
     r"|(?P<name>\\math(?:bb|bf)\s*\{?[VCP]\}?\s*(?:\\(?:text|mathrm|operatorname)\s*\{(?:ar|ov|r)\}|(?:ar|ov)\b))"
-    r"|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|<<|>>|==|(?<=\s)!=|.",
+    r"|(?P<doubled>\{\s*\\rm\s+I(?:\\!\s*)+[ENPR]\s*\}|\\mathrm\s*\{I(?:\\!\s*)+[ENPR]\}|I(?:\\!\s*)+[ENPR])"
+    r"|\\mid(?:\s|\\!)*\\mid\b|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|<<|>>|==|(?<=\s)!=|.",
     re.DOTALL,
 )
 _NAMES = {"V": "Var", "C": "Cov", "P": "Pr"}  # as in \mathbb{V}\text{ar}
@@ -30,7 +31,9 @@ def tokens(source: str) -> list[Token]:
     for match in _TOKEN.finditer(source):
         text = r"\dots" if match[0].startswith("...") else _RESPELLED.get(match[0], match[0])
         text = _NAMES[re.sub("[^VCP]", "", text)] if match["name"] else text
+        text = r"\|" if text.count(r"\mid") == 2 else text
         pieces = [] if match["blank"] else spelled_out(text) if len(text) == 1 else [text]
+        pieces = [r"\mathbb", re.sub("[^ENPR]", "", text)] if match["doubled"] else pieces  # as in I\!R
         mark = pieces[0] if len(pieces) == 2 and pieces[0] in "^_" else ""
         if mark and mark == raised:
             found.pop()

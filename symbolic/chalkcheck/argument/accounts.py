@@ -1,0 +1,84 @@
+"""What a proof has to own up to: which of the things that it used are provisos, and whether they may be."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from chalkcheck.argument import ranges
+from chalkcheck.argument.proofs import EFFORT, Proof, is_contradictory
+from chalkcheck.argument.views import Offered, View, bearing, relevant, written_out
+from chalkcheck.prove.polynomials import is_inequality
+from chalkcheck.prove.search import Prover
+from chalkcheck.steps import Premise, Step
+from chalkcheck.terms import Function, Op, SortError, Term, conjuncts, in_order, substitute
+
+
+def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) -> Proof | None:
+    """The proof without the provisos that the context implies or that earlier steps establish.
+
+    There is none if the provisos contradict the context, or if mere ranges leave nothing to prove.
+    """
+    assert step.claim is not None
+    used = {each.term: each for each in offered if each.term in proof.provided}
+    others = [view.restored(each) for each in proof.provided if each not in used]
+    with suppress(SortError):
+        assumed = bearing(step.sequent.assumptions, step.sequent.claim, *map(step.unfold, proof.provided))
+        prover = Prover(assumed, effort=EFFORT)
+        others = [each for each in others if not prover.follows(step.unfold(each), (), 1)]
+        plain = tuple(map(step.unfold, others))
+        if proof.provided and is_contradictory(
+            (*assumed, *plain, *(step.unfold(x.listed) for x in used.values()))
+        ):
+            return None
+        if _is_denied(step, plain):
+            return None
+        if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
+            return None
+        sources = {each for offer in used.values() for each in offer.offer.sources}
+        listed = [each for each in used.values() if not _is_established(step, each, plain)]
+        if any(not each.offer.on_trust for each in listed):
+            return None
+        keys = (each.key for each in step.premises if each.sequent in sources)
+        return replace(
+            proof,
+            provided=(*(each.listed for each in listed), *(_folded(step, x) for x in others)),
+            uses=(*proof.uses, *keys),
+        )
+    return None
+
+
+def _folded(step: Step, proviso: Term) -> Term:
+    """With the claim's own names for what was written out."""
+    assert step.claim is not None
+    named = (x for x, _ in step.definitions if x in step.claim.free and not isinstance(x.sort, Function))
+    with suppress(SortError):
+        return substitute(proviso, {value: x for x in named if (value := step.unfold(x)).args and value.free})
+    return proviso
+
+
+def _is_denied(step: Step, granted: tuple[Term, ...]) -> bool:
+    """An author who has just said that A ≤ 0 has not left out that A > 0."""
+    symbols = {x for each in granted for x in each.free}
+    said = (
+        each.term for each in written_out(step).statements if each.offer.near and each.term.free <= symbols
+    )
+    bounds = (each for each in said if is_inequality(each) and not all(side.free for side in each.args))
+    return any(is_contradictory((*granted, each)) for each in bounds)
+
+
+def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bool:
+    """Does the kernel derive it from the steps that say it? The linker then holds those to account."""
+    statement = step.unfold(offered.listed)
+    chosen = {x: step.unfold(value) for x, value in offered.offer.choices if x not in statement.free}
+    premises = [
+        Premise(
+            "", each, tuple(chosen.items()), tuple(in_order(each.claim.free - statement.free - {*chosen}))
+        )
+        for each in offered.offer.sources
+    ]
+    conditions = conjuncts(statement.args[0]) if statement.op is Op.IMPLIES and not statement.random else []
+    prover = Prover(
+        (*step.sequent.assumptions, *plain, *conditions), premises, EFFORT * max(len(premises), 1)
+    )
+    statement = statement.args[1] if conditions else statement
+    return bool(premises or not offered.offer.on_trust) and prover.find(statement, deepest=1) is not None

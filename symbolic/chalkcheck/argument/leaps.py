@@ -1,0 +1,72 @@
+"""A step by way of its leaps, each of which is proved like a step of its own.
+
+A leap is short, so its attempts get further than those on the whole step, and meet fewer idle facts.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from chalkcheck.argument import ranges
+from chalkcheck.argument.accounts import accounted
+from chalkcheck.argument.attempts import Attempts
+from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
+from chalkcheck.argument.support import descent_of
+from chalkcheck.argument.views import View, bearing
+from chalkcheck.prove.needs import Stage
+from chalkcheck.steps import Step
+from chalkcheck.terms import SortError, Term, all_of, forall, free_variables, implies, in_order
+
+
+def by_its_leaps(step: Step) -> Proof | None:
+    """A descent may go too far, as from the means of X and Y to X = Y. So its last stage is tried too."""
+    assert step.claim is not None
+    way = descent_of(step.claim, step.assumptions)
+    for stages in filter(None, (way.leaps, way.stages[-1:] if len(way.leaps) < 2 else ())):
+        with suppress(SortError):
+            if proof := _by_way_of(step, stages):
+                return proof
+    return None
+
+
+def _by_way_of(step: Step, stages: tuple[Stage, ...]) -> Proof | None:
+    assert step.claim is not None
+    lemmas: dict[Term, Proof] = {}
+    for stage in stages:
+        if (found := _lemma(step, stage)) is None:
+            return None
+        lemmas[found[0]] = found[1]
+    assumed = bearing(step.assumptions, step.claim)
+    grounds = Grounds(assumed, said=tuple(lemmas)).granting(ranges.evident(step.claim, assumed))
+    if (last := Search(step.claim, grounds, 2).run(6 * EFFORT)) is None:
+        return None
+    proofs = (*lemmas.values(), last)
+    whole = Proof(
+        tuple(
+            dict.fromkeys(x for each in proofs for x in each.provided if each is not last or x not in lemmas)
+        ),
+        tuple(line for each in proofs for line in each.outline),
+        only_definedness=False,
+        uses=tuple(dict.fromkeys(key for each in proofs for key in each.uses)),
+    )
+    return accounted(step, View(step.claim, step.assumptions, (), ()), whole, ())
+
+
+def _lemma(step: Step, stage: Stage) -> tuple[Term, Proof] | None:
+    """The stage with its proof. It and its provisos are for all values of the letters that the step binds."""
+    assert step.claim is not None
+    bound = set(free_variables(stage.goal, *stage.given)) - step.claim.free
+    known = free_variables(*(term for definition in step.definitions for term in definition))
+    if any(each.random for each in bound) or not bound.isdisjoint(known):
+        return None
+    within = tuple(each for each in stage.given if not each.random)
+    claim = implies(all_of(each for each in stage.given if each.random), stage.goal)
+    assumed = (*(each for each in step.assumptions if bound.isdisjoint(each.free)), *within)
+    attempts = Attempts(replace(step, claim=claim, assumptions=assumed))
+    if (proof := attempts.alone() or attempts.with_help() or attempts.with_more_work()) is None:
+        return None
+
+    def throughout(statement: Term) -> Term:
+        return forall(in_order(bound), implies(all_of(within), statement))
+
+    provided = (each if bound.isdisjoint(each.free) else throughout(each) for each in proof.provided)
+    return throughout(claim), replace(proof, provided=tuple(provided))
