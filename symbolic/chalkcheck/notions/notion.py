@@ -10,6 +10,8 @@ from chalkcheck.terms import REAL, Function, Op, Sort, SortError, Term, all_of, 
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 from chalkcheck.terms.printing import latex
 
+BY_DEFINITION = "by definition"  # how a fact is spelled that holds whatever else is assumed
+
 
 class Kind(Enum):
     """Of an argument, as far as the reader needs to know."""
@@ -78,6 +80,7 @@ class Notion:
     printed: str = ""  # the template of its symbol
     symbols: str = ""  # a pattern for its templates, if it has several
     letters: str = ""  # a pattern for the ordinary functions that stand for it by convention
+    is_in: Callable[[Term], bool] | None = None  # a test for a term that has it by some other convention
     sort: Sort = REAL
     spellings: tuple[str, ...] = ()  # of its name before a bracket, without fonts
     takes: tuple[Kind, ...] = ()

@@ -17,6 +17,7 @@ NOTIONS: tuple[Notion, ...] = tuple(
 WORDED: dict[str, tuple[Notion, Callable[..., Term]]] = {
     wording: (notion, say) for notion in NOTIONS for wording, say in notion.wordings.items()
 }
+_BY_A_TEST = [each for each in NOTIONS if each.is_in]
 
 
 def spelled(name: str) -> list[Notion]:
@@ -30,4 +31,5 @@ def notion_of(symbol: Term) -> Notion | None:
 
 def notions_in(*terms: Term) -> list[Notion]:
     found = {notion_of(symbol) for term in terms for symbol in term.free}
+    found |= {each for each in _BY_A_TEST if each.is_in and any(map(each.is_in, terms))}
     return [each for each in NOTIONS if each in found] if found - {None} else []

@@ -4,12 +4,11 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from chalkcheck.notions.defined.distribution import FOLLOWS
-from chalkcheck.notions.notion import Known, Notion
+from chalkcheck.notions.notion import BY_DEFINITION, Known, Notion
 from chalkcheck.notions.registry import notion_of, notions_in
 from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, bind, conjuncts, unbind
 from chalkcheck.terms.opaque import spine
 
-BY_DEFINITION = "by definition"  # how a fact is spelled that holds whatever else is assumed
 _LARGEST = 5_000  # parts of a term; beyond that it stays folded
 
 

@@ -9,7 +9,7 @@ from chalkcheck.kernel.arithmetic import Solver
 from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.notions.unfolding import BY_DEFINITION
+from chalkcheck.notions.notion import BY_DEFINITION
 from chalkcheck.prove.inference import linearly
 from chalkcheck.prove.matching import is_ground
 from chalkcheck.prove.outline import derivation

@@ -8,8 +8,10 @@ from chalkcheck.notions.defined import laws
 from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.notions.defined.distribution import laws_of, moment
 from chalkcheck.notions.law import Law
-from chalkcheck.notions.notion import Known, Notion, expect
+from chalkcheck.notions.notion import BY_DEFINITION, Known, Notion, expect
 from chalkcheck.terms import (
+    INFINITE,
+    MOMENTS,
     ONE,
     REAL,
     TRUE,
@@ -27,11 +29,13 @@ from chalkcheck.terms import (
     fits,
     floor,
     in_order,
+    indicator,
     multiply,
     probability,
     substitute,
     subterms,
     unbind,
+    unequal,
     variable,
 )
 from chalkcheck.terms.opaque import is_member, spine, template_of
@@ -40,6 +44,7 @@ from chalkcheck.terms.printing import latex
 _TAGGED = re.compile(r"([MFfpP])_([A-Z])")
 _OF_A_LAW = re.compile(r"\\\w+\{(\w+)\}(\(#1(;| \\mid) #2(, #3)?\))?")
 _LAWS = "|".join(re.escape(name) for each in laws.LAWS for name in each.spellings)
+_PLAIN = ("f", "p")
 _CALLED = {"M": "moment generating function", "F": "distribution function"}
 
 
@@ -63,9 +68,9 @@ def _tagged(known: Known, term: Term) -> tuple[str, Term, Term] | None:
     return ("M", points[0], points[1]) if is_compound else None
 
 
-def _is_usual(known: Known, letter: str, x: Term) -> bool:
-    called = _CALLED.get(letter, "density or mass function")
-    return known.by_convention(rf"{letter}_{{{latex(x)}}} \text{{ is the {called} of }} {latex(x)}")
+def _is_usual(known: Known, letter: str, x: Term, *, is_tagged: bool = True) -> bool:
+    name, called = letter + rf"_{{{latex(x)}}}" * is_tagged, _CALLED.get(letter, "density or mass function")
+    return known.by_convention(rf"{name} \text{{ is the {called} of }} {latex(x)}")
 
 
 def _mean(known: Known, mean: Term) -> Term:
@@ -109,27 +114,57 @@ def _with_its_densities(known: Known, total: Term) -> Term | None:
 
 
 def _as_a_mean(known: Known, total: Term) -> Term | None:
-    """Σ g(x) ℙ(X = x) and ∫ g(x) f_X(x) dx, over all values, are 𝔼 g(X)."""
+    """Σ g(x) ℙ(X = x) and ∫ g(x) f_X(x) dx, over all values, are 𝔼 g(X). A tail of the integral is too."""
     k, body = unbind(total.args[2], [known.claim])
     point = next((each for each in subterms(body) if is_member(each) and each.args[1] == k), k)
-    for weight, letter, x in _weights(known, body, point) if is_over_everything(total) else ():
+    name, ends = total.args[2].spelling.upper(), total.args[:2]
+    is_a_tail = total.op is Op.INTEGRAL and sum(each.sort == INFINITE for each in ends) == 1
+    if not (is_over_everything(total) or (is_a_tail and _has_a_mean(known.claim, name))):
+        return None
+    for weight, letter, x in _weights(known, body, point, name):
         if (factor := _without(body, weight)) is not None:
             g = _at(factor, point, x)
             expect(k not in g.free and not factor.random)
             reach = rf"\text{{the sum is over all values of }} {latex(x)}"
             is_whole = total.op is Op.INTEGRAL or known.by_convention(reach)
-            if is_whole and (not letter or _is_usual(known, letter, x)):
-                return _mean(known, expectation(g))
+            if is_whole and (
+                not letter or _is_usual(known, letter, x, is_tagged=bool(_tagged(known, weight)))
+            ):
+                return _mean(known, expectation(_within(known, g, x, *ends) if is_a_tail else g))
     return None
 
 
-def _weights(known: Known, body: Term, point: Term) -> Iterator[tuple[Term, str, Term]]:
-    """Each f_X(x) with its letter, and each ℙ(X = x) with none."""
+def _has_a_plain_density(claim: Term) -> bool:
+    totals = (each for each in subterms(claim) if each.op in (Op.SUM, Op.INTEGRAL))
+    weighted = (each for each in totals if any(x.name in _PLAIN for x in each.free))
+    return any(_has_a_mean(claim, each.args[2].spelling.upper()) for each in weighted)
+
+
+def _has_a_mean(claim: Term, name: str) -> bool:
+    """Does the claim have a mean or a probability of the random number so named?"""
+    means = (each for each in subterms(claim) if each.op in MOMENTS)
+    return any(x.name == name and x.random and fits(x.sort, REAL) for each in means for x in each.free)
+
+
+def _within(known: Known, g: Term, x: Term, low: Term, high: Term) -> Term:
+    """A variable that has a density is never at the very end."""
+    end, inside = (high, indicator(x <= high)) if low.sort == INFINITE else (low, indicator(x >= low))
+    expect(end.free <= known.claim.free and not end.random)
+    known.granted.append(unequal(x, end).spelled(BY_DEFINITION))
+    return inside if g == ONE else g * inside
+
+
+def _weights(known: Known, body: Term, point: Term, name: str) -> Iterator[tuple[Term, str, Term]]:
+    """Each f_X(x) with its letter, and each ℙ(X = x) with none. Beside a mean of X, f(x) may be f_X(x)."""
     for part in subterms(body):
         if (tagged := _tagged(known, part)) and tagged[0] not in _CALLED and tagged[2] == point:
             yield part, *tagged[:2]
         elif point.sort != REAL or is_member(point):
             yield from ((part, "", x) for x in part.free if x.random and _is_the_mass(part, x, point))
+    for part in subterms(body) if _has_a_mean(known.claim, name) else ():
+        if part.op is Op.APPLY and part.args[1] == point and part.args[0].data in _PLAIN:
+            if all(part.args[0] not in x.free for x in subterms(known.claim) if x.op in MOMENTS):
+                yield part, part.args[0].name, _variable(known, name)
 
 
 def _is_the_mass(term: Term, x: Term, point: Term) -> bool:
@@ -140,6 +175,8 @@ def _without(term: Term, weight: Term) -> Term | None:
     """The term over the weight, if each of its summands has that factor once."""
     if term == weight:
         return ONE
+    if term.op is Op.IF and term.args[2] == ZERO and (rest := _without(term.args[1], weight)) is not None:
+        return indicator(term.args[0]) if rest == ONE else rest * indicator(term.args[0])
     parts = [_without(each, weight) for each in term.args] if term.op in (Op.ADD, Op.NEG, Op.MUL) else []
     found = [each for each in parts if each is not None]
     if term.op is Op.MUL and len(found) == 1:
@@ -179,6 +216,7 @@ CHARACTERISTICS = Notion(
     (r"\int_{-\infty}^{\infty} (x + 1) f_X(x) \, dx = E[X] + 1",),
     symbols=r"\w+_\{\\min\}",
     letters=rf"{_TAGGED.pattern}|M",
+    is_in=_has_a_plain_density,
     around=_value,
 )
 NOTIONS = (

@@ -77,6 +77,14 @@ def _opened(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tu
         yield from (each for part in term.args for each in _opened(part, bound))
 
 
+def _has_marginals(claim: Term) -> bool:
+    """Does it have both p(x) and p(x, z), and a sum or an integral over everything?"""
+    sorts = {each.sort for each in claim.free if each.name == "p" and isinstance(each.sort, Function)}
+    return len({isinstance(each.result, Function) for each in sorts}) > 1 and any(
+        is_over_everything(each) for each, _ in _opened(claim)
+    )
+
+
 def _is_related(known: Known, density: _Density) -> bool:
     """Does the step have another density of the family, and a conditional one among the two?"""
     family = (_as_density(each) for each, _ in _opened(known.claim))
@@ -85,7 +93,10 @@ def _is_related(known: Known, density: _Density) -> bool:
         for each in family
         if each and each.letter == density.letter and not each.parameters
     }
-    return len(forms) > 1 and any(given for _, given, _ in forms) and not density.parameters
+    are_marginals = density.letter == "p" and _has_marginals(known.claim)
+    return (
+        len(forms) > 1 and (any(given for _, given, _ in forms) or are_marginals) and not density.parameters
+    )
 
 
 def _joint(letter: str, tagged: Sequence[tuple[str, Term]]) -> Term:
@@ -152,6 +163,7 @@ NOTIONS = (
         "p(y | x) is p(x, y) / p(x), and sums or integrates to 1 over y. So too with q, f, P and π.",
         (r"p(x \mid y) p(y) = p(y \mid x) p(x)",),
         symbols=_CONDITIONAL.pattern,
+        is_in=_has_marginals,
         around=_as_a_quotient,
         facts=_totals,
     ),

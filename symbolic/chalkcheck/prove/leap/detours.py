@@ -1,16 +1,18 @@
 """Other forms of a goal, which are no smaller but may be plainer. No author would call them its leaps."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.prove.inference import backwards, cut, instantiate, parts, rewritten, sides
+from chalkcheck.prove.inference import actually, backwards, cut, instantiate, parts, rewritten, sides
 from chalkcheck.prove.leap.agreement import follows, itself
 from chalkcheck.prove.leap.index import head, landmarks
 from chalkcheck.prove.leap.reduction import Reduction, by_laws
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import (
+    affine,
     atoms,
     canonical,
     collect,
@@ -21,12 +23,15 @@ from chalkcheck.prove.polynomials import (
     nested_atoms,
     product_of,
 )
+from chalkcheck.prove.probability import arrays
 from chalkcheck.prove.probability.events import intersection
 from chalkcheck.prove.probability.knowledge import is_mean
 from chalkcheck.prove.probability.laws import replaced
 from chalkcheck.prove.shapes import shape
+from chalkcheck.prove.sums import laws as sums
 from chalkcheck.prove.theory import require
 from chalkcheck.terms import (
+    INTEGER,
     ONE,
     REAL,
     TRIVIAL,
@@ -40,8 +45,10 @@ from chalkcheck.terms import (
     fits,
     fresh,
     indicator,
+    rational,
     substitute,
     subterms,
+    surely,
     unequal,
 )
 
@@ -139,6 +146,46 @@ def tower(site: Site, goal: Term) -> Iterator[Reduction]:
         return backwards(logic.rewrite(goal, [*kept, *map(site.surely.granted, laws)]), proof)
 
     yield Reduction((_with(goal, values),), justify, telling=False)
+
+
+def forecast(site: Site, goal: Term) -> Iterator[Reduction]:
+    """If 𝔼[g | 𝒢] = v, then v may stand for g in a mean that is linear in g, once 𝒢 is given."""
+    facts = (
+        each.statement for each in site.bearing_on(goal) if each.is_ground and each.statement.op is Op.EQ
+    )
+    known = [(*x.args[0].args, x.args[1]) for x in facts if arrays.is_mean(x.args[0]) and x.args[0].random]
+    for atom, (g, _, algebra, value) in product(filter(is_mean, _unknowns(goal)), known):
+        if atom.args[2] == TRIVIAL and (body := substitute(atom.args[0], {g: value})) != atom.args[0]:
+            yield _by_conditioning(site, goal, atom, equal(expectation(atom.args[0], algebra), body))
+            return
+
+
+def _by_conditioning(site: Site, goal: Term, atom: Term, inner: Term) -> Reduction:
+    given, body = inner.args
+    kept = [itself(each) for each in _unknowns(goal) if each != atom]
+
+    def justify(proof: Theorem, equation: Theorem) -> Theorem:
+        twice = site.surely.granted(parts(axioms.tower(atom.args[0], given.args[2], TRIVIAL))[1])
+        value = logic.transitivity(logic.symmetry(twice), replaced(expectation(given), actually(equation)))
+        return backwards(logic.rewrite(goal, [*kept, value]), proof)
+
+    return Reduction((_with(goal, {atom: expectation(body)}), surely(inner)), justify, telling=False)
+
+
+def reversal(site: Site, goal: Term) -> Iterator[Reduction]:
+    """A sum of f(n − k) is a sum of f(k), from the other end."""
+    for atom in (each for each in _unknowns(goal) if each.op is Op.SUM and fits(each.sort, REAL)):
+        k, body = site.opened(atom.args[2], goal)
+        counts = (x for x in subterms(body) if x.op is Op.ADD and x.sort == INTEGER and k in x.free)
+        mirror = next((line[1] for x in counts if (line := affine(x, k)) and rational(line[0]) == -1), None)
+        if mirror is not None and mirror.sort == INTEGER and k not in mirror.free:
+            if shape(atom.args[2](mirror - k)).size < shape(body).size:
+                yield _by_an_equation(goal, sums.reversing(*atom.args, mirror))
+
+
+def _by_an_equation(goal: Term, equation: Theorem) -> Reduction:
+    change = logic.rewrite(goal, [*(itself(x) for x in _unknowns(goal) if x != sides(equation)[0]), equation])
+    return Reduction((sides(change)[1],), lambda proof: backwards(change, proof), telling=False)
 
 
 def vanishing_factor(site: Site, goal: Term) -> Iterator[Reduction]:

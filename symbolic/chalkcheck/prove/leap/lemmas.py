@@ -57,6 +57,8 @@ LINEAR: tuple[Lemma, ...] = (
 DETOURS: tuple[Lemma, ...] = (
     detours.conditioning,
     detours.tower,
+    detours.forecast,
+    detours.reversal,
     detours.abstraction,
     detours.vanishing_factor,
     detours.linearity,

@@ -157,6 +157,21 @@ def shifting(low: Term, high: Term, f: Term, by: Term) -> Theorem:
 
 
 @law(*RANGE, SEQUENCE, INTEGER)
+def reversing(low: Term, high: Term, f: Term, mirror: Term) -> Theorem:
+    def mirrored(first: Term, last: Term) -> Term:
+        return total(first, last, lambda k: f(mirror - k))
+
+    def facts(n: Term) -> list[Theorem]:
+        first, last = mirror - n, mirror - low
+        ends = mirrored(first, last), mirrored(first, first), mirrored(first, first - 1)
+        return [splitting(*ends[0].args, first), *map(recursion, ends)]
+
+    return by_induction(
+        low, high, lambda n: equal(total(low, n, f), mirrored(mirror - n, mirror - low)), facts=facts
+    )
+
+
+@law(*RANGE, SEQUENCE, INTEGER)
 def sifting(low: Term, high: Term, f: Term, j: Term) -> Theorem:
     """A sum whose terms vanish but for the j-th."""
 

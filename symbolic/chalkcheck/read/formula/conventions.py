@@ -130,11 +130,13 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
         j, body = unbind(f, [claim])
         ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == j}
         alike = {each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ours}
-        alike |= {
-            side for each in subterms(body) if each.op is Op.EQ and j in each.args for side in each.args
-        }
-        letters = (each for each in in_order(alike & claim.free) if each.sort == INTEGER and not each.random)
-        found += [between(low, each, high) for each in letters if each not in low.free | high.free]
+        alike |= (
+            tested := {x for each in subterms(body) if each.op is Op.EQ and j in each.args for x in each.args}
+        )
+        letters = (x for x in in_order(alike & claim.free) if not x.random and x not in low.free | high.free)
+        for each in letters:
+            if each.sort == INTEGER or each in tested:
+                found.append(all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)]))
         found += _choices(whole_sum)
         inner = (each for each in subterms(body) if each.op in OVER_A_RANGE)
         found += (forall(j, each) for part in inner for each in _choices(part) if j in each.free)

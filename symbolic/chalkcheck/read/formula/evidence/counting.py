@@ -31,7 +31,7 @@ def counted(node: Node) -> list[tree.Symbol]:
         case tree.Relation(_, members, r"\in") if holds_integers(members):
             found += _integers(members)
         case tree.Large(bound, name, Node() as condition) if (
-            name in ("sum", "prod")
+            (name in ("sum", "prod") and bound[0] not in "xyz")
             or any(each.name in bound for each in found)
             or limits_by_custom(bound[0], condition) > 1
         ):

@@ -52,6 +52,7 @@ _OVER_A_RANGE = {
     "inf": Op.MINIMUM,
 }
 _ENDLESS = ("sum", "sup", "inf")  # over n ≥ 1, these run on for ever
+_VALUES = ("x", "y", "z")
 _SIDES = {"": 0, "+": 1, "-": -1}
 
 
@@ -106,7 +107,8 @@ def _discrete(context: Environment, node: tree.Large, names: Sequence[str], cond
     index = variable(name, INTEGER)
     inside = context.binding(index)
     remaining = [part for each in inside.terms(tests) for part in conjuncts(each)]
-    low, high = ends or _ends(index, remaining)
+    is_a_value = context.scope.notes and name in _VALUES and node.name == "sum"  # its steps may not be whole
+    low, high = ends or ((None, None) if is_a_value else _ends(index, remaining))
     if high is None and rest:  # in 1 ≤ i < j ≤ n, i is at most n too
         following = variable(rest[0], INTEGER)
         links = [each for each in _signed(inner, "<", r"\le") if not _mentions(each, rest[1:])]

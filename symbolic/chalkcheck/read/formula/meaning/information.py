@@ -18,7 +18,7 @@ def as_a_total(context: Environment, call: tree.Call) -> Node | None:
         return None
     kind, lists = call.notion.name, [tree.listed(each) for each in call.items]
     if kind.startswith("Kullback") or (kind == "entropy" and len(lists[0]) == 1):
-        if (found := _of_laws(context, [each[0].letter for each in lists])) is not None:
+        if (found := _of_laws(context, [each[0] for each in lists])) is not None:
             return found
     if not kind.endswith(("entropy", "information")) or (masses := _masses(context)) is None:
         return None
@@ -35,11 +35,11 @@ def as_a_total(context: Environment, call: tree.Call) -> Node | None:
     return tree.Negative(total) if kind.endswith("entropy") else total
 
 
-def _of_laws(context: Environment, names: list[str]) -> Node | None:
-    """H(p) or KL(p ‖ q), if a sum over x has p(x) in it."""
+def _of_laws(context: Environment, laws: list[Node]) -> Node | None:
+    """H(p) or KL(p ‖ q), if a sum over x has p(x) in it. The laws may be written p(x) and q(x | y) too."""
     for total, x, body in unstated.totals(context):
-        values = [tree.Symbol(name, (), (tree.Symbol(x),)) for name in names]
-        if all(names) and values[0] in body.free:
+        values = [tree.Symbol(law.letter, (), (tree.Symbol(x),)) if law.letter else law for law in laws]
+        if values[0] in body.walk() and all(unstated.subject(each) == x for each in values):
             ratio = values[0] if len(values) == 1 else tree.Quotient(values[0], values[1])
             found = _over(total, x, tree.Product((values[0], _logarithm(context, ratio))))
             return found if len(values) > 1 else tree.Negative(found)

@@ -290,8 +290,8 @@ def _over_members(context: Environment, node: tree.Large | tree.Quantified, univ
     """An event about the members of a set that the statement sums over, and so counts."""
     match node.condition:
         case tree.Relation(tree.Symbol(name), members, r"\in") if (
-            members in context.counted and (name,) == node.bound
-        ):
+            members in context.counted or context.is_counted(members)
+        ) and (name,) == node.bound:
             if integer_range(context, members) is None:
                 inside, stand_in, k, member = member_of(context, members, name, node.body)
                 event, among = (

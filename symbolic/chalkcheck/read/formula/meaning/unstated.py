@@ -73,7 +73,7 @@ def as_weighted(context: Environment, mean: tree.Moment) -> Node | None:
             is_alone = isinstance(whole, tree.Integral) or len(whole.bound) == 1
             if (
                 is_alone
-                and _subject(weight) == name
+                and subject(weight) == name
                 and _letters(weight.source) - point == (_letters(mean.subscript.source) - point)
             ):
                 weighted = tree.Product((weight, *(_at(each, name) for each in mean.operands)))
@@ -105,7 +105,7 @@ def _factors(body: Node) -> Iterator[Node]:
         yield from _factors(each) if isinstance(each, tree.Product) else [each]
 
 
-def _subject(density: Node) -> str:
+def subject(density: Node) -> str:
     """The x of p(x) or of p(x | y)."""
     match density:
         case tree.Symbol(_, _, (first,)):
