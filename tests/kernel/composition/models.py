@@ -352,6 +352,8 @@ class Model:
         *values, law, algebra = term.args
         law, cell = self.at(law, place), next(each for each in self.at(algebra, place) if place[0] in each)
         x, y = self.everywhere(values[0], place), self.everywhere(values[-1], place)
+        if len(cell) < len(self.outcomes) and any(isinstance(each, float) for each in (*x, *y)):
+            return self.outside(NOUGHT)  # a conditional moment is finite only if the plain one is
 
         def mean(value):
             return sum(law[i] * value(i) for i in cell) * self.reciprocal(sum(law[i] for i in cell))
