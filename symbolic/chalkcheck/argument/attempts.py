@@ -19,7 +19,7 @@ from chalkcheck.argument.proofs import (
     find_proof,
 )
 from chalkcheck.argument.substitution import substitutions
-from chalkcheck.argument.support import support
+from chalkcheck.argument.support import for_each_term, support
 from chalkcheck.argument.trials import FEW, second_look, trial
 from chalkcheck.argument.views import (
     Offered,
@@ -82,11 +82,16 @@ class Attempts:
         return self.first(each for each in _offering(view, [offered]) if each.further is _SURE)
 
     def with_help(self) -> Proof | None:
-        return self.by_its_support() or self.from_the_text() or self.by_theorems()
+        return self.by_its_support() or self.term_by_term() or self.from_the_text() or self.by_theorems()
 
     def by_its_support(self) -> Proof | None:
         """A proof from just those earlier formulas that close the step's leaps."""
         return self.first(_supported(view, offered) for view in self.views() if (offered := support(view)))
+
+    def term_by_term(self) -> Proof | None:
+        """A proof from the last formula, said of each term of a sum or an extremum in the claim."""
+        view = next(self.views())
+        return self.first(_supported(view, [each]) for each in for_each_term(view))
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""

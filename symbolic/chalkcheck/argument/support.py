@@ -19,7 +19,7 @@ from chalkcheck.prove.search import Prover
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.theory import attempt
 from chalkcheck.read.formula import occurrences
-from chalkcheck.read.scope.symbols import recast
+from chalkcheck.read.scope.symbols import bound_letters, is_range, recast
 from chalkcheck.terms import (
     CONNECTIVES,
     INFINITE,
@@ -64,15 +64,29 @@ def support(view: View) -> list[Offered]:
     return list(next(filter(None, choices), {}).values())
 
 
+def for_each_term(view: View) -> Iterator[Offered]:
+    """The last formula for all j, if it speaks of Lⱼ and the claim of Σⱼ Lⱼ or of minⱼ Lⱼ."""
+    for general, opened in map(_opened, view.laws[:1]):
+        letters = in_order(general - view.claim.free)
+        if letters and all(each.name in bound_letters(view.claim) for each in letters):
+            yield Offered(forall(letters, opened.term), forall(letters, opened.listed), opened.offer)
+
+
 def _for(goal: Term, view: View) -> list[Offered]:
     instances = (x for each in view.laws for x in _instances(each, goal, view.claim))
-    offered = {_plainly(each.term): each for each in (*instances, *view.statements)}
+    bound = goal.free - view.claim.free
+    statements = (
+        _opened(law)[1] if bound & each.term.free else each
+        for each in view.statements
+        for law in [next((x for x in view.laws if x.offer is each.offer), each)]
+    )
+    offered = {_plainly(each.term): each for each in (*instances, *statements)}
     assumed = bearing(view.assumed, goal, *offered)
     conditions = (x for each in offered if each.op is Op.IMPLIES for x in conjuncts(each.args[0]))
     known = (
         *map(_plainly, assumed),
         *ranges.evident(all_of([view.claim, goal]), assumed),
-        *filter(ranges.is_customary, conditions),
+        *(x for x in conditions if ranges.is_customary(x) or (x.free & bound and is_range(x))),
     )
     core = _core(_plainly(goal), known, list(offered))
     with suppress(SortError):
@@ -112,12 +126,19 @@ def _plainly(statement: Term) -> Term:
     return statement
 
 
-def _instances(offered: Offered, goal: Term, claim: Term) -> Iterator[Offered]:
-    """The formula at the values for which a part of it is a part of the goal."""
-    general, (term, listed) = set[Term](), (offered.term, offered.listed)
+def _opened(law: Offered) -> tuple[set[Term], Offered]:
+    """The letters that it quantifies, and what it says of them."""
+    general, term, listed = set[Term](), law.term, law.listed
     while term.op is listed.op is Op.FORALL:
         x, term = unbind(term.args[0])
         listed, general = listed.args[0](x), general | {x}
+    return general, Offered(term, listed, law.offer)
+
+
+def _instances(offered: Offered, goal: Term, claim: Term) -> Iterator[Offered]:
+    """The formula at the values for which a part of it is a part of the goal."""
+    general, opened = _opened(offered)
+    term, listed = opened.term, opened.listed
     relation = term.args[1] if term.op is Op.IMPLIES else term
     if relation.op not in RELATIONS:
         return

@@ -14,11 +14,12 @@ from chalkcheck.argument.trials import second_look, trial
 from chalkcheck.argument.views import relevant
 from chalkcheck.check.complete import IN_THIS_READING, prove_or_refute
 from chalkcheck.kernel.evaluation import Counterexample, holds
+from chalkcheck.read.formula import occurrences
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.rules.inquiry import alarm, refutation
 from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import SortError, subterms
+from chalkcheck.terms import ONE, Op, SortError, Term, subterms
 from chalkcheck.terms.opaque import obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -49,13 +50,19 @@ def judge_notes(step: Step) -> Outcome:
 def _in_another_reading(step: Step) -> Outcome | None:
     """Where authors differ, as over the reach of a log, the one in which the step holds may be meant."""
     assert step.claim is not None
-    others = (each for each in step.reading.alternatives if functions(step.claim) <= functions(each))
+    others = (each for each in step.reading.alternatives if _is_sensible(each, step.claim))
     for claim in islice(others, _MOST_READINGS):
         with suppress(SortError):
             attempts = Attempts(other := replace(step, claim=claim))
             if proof := attempts.alone() or attempts.by_its_support() or attempts.from_the_text():
                 return proof.outcome([*presumptions(other), rf"\text{{it is read as }} {latex(claim)}"])
     return None
+
+
+def _is_sensible(reading: Term, claim: Term) -> bool:
+    """No function has become a factor, and log 1/δ has not become (log 1)/δ."""
+    logarithms = (each for each in occurrences(reading) if each.op in (Op.LN, Op.LOG))
+    return functions(claim) <= functions(reading) and all(each.args[0] != ONE for each in logarithms)
 
 
 def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:

@@ -37,9 +37,12 @@ _EXTREMA = (Op.SUPREMUM, Op.INFIMUM, Op.MAXIMUM, Op.MINIMUM)
 
 
 def one_member(site: Site, goal: Term) -> Iterator[Reduction]:
-    """In sup f ≤ sup g + sup h, a member of the first set is put into all three."""
+    """In sup f ≤ sup g + sup h, a member of the first set is put into all three.
+
+    In a − η min f ≤ b, the place of the minimum is.
+    """
     extrema = [each for each in atoms(goal) if each.op in _EXTREMA]
-    require(goal.op is Op.LE and len(extrema) > 1)
+    require(goal.op is Op.LE and extrema)
     outward = [each for each in extrema if _is_outward(site, goal, each)]
     if len(outward) != 1 or (bound := root_in(gap(goal), atom := outward[0])) is None:
         return
@@ -48,7 +51,7 @@ def one_member(site: Site, goal: Term) -> Iterator[Reduction]:
     is_finite = atom.op in OVER_A_RANGE
     member = between(atom.args[0], x, atom.args[1]) if is_finite else atom.args[0](x)
     at_it = substitute(goal, {each: each.args[-1](x) for each in (atom, *others)})
-    require(others)
+    require(others or (is_finite and atom not in goal.args))
 
     def justify(each: Theorem) -> Theorem:
         known = [logic.specialize(each, x), *(_beyond(site, other, x) for other in others)]

@@ -48,20 +48,20 @@ from chalkcheck.terms import (
 def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: bool) -> Offer | None:
     with suppress(SortError):
         said, parameters = equation_of(fact.term, fact.value) if fact.value is not None else (fact.term, [])
-        said = said.args[1] if said.op is Op.IMPLIES and _counts_rounds(*said.args) else said
+        own = said.args[:1] if said.op is Op.IMPLIES and _counts_rounds(*said.args) else ()
+        said = said.args[1] if own else said
         missing = [each for each in fact.given if not context.holds(each)]
         local = [(x.term, x.value) for x in missing if x.value is not None and _is_private(x, claim, context)]
         conditions = [each.term for each in missing if _is_a_condition(each, said)]
         statement = as_the_claim_has_it(claim, unfold(implies(all_of(conditions), said), local))
-        fixed = {each.term.name for each in fact.given if each.defines}
+        fixed = _fixed(fact, statement)
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
         names |= _introduced(fact)
-        law = (
-            None
-            if context.is_for_one_index(fact)
-            else _for_all(names - fixed, _widened(statement, claim, names - fixed))
-        )
+        rounds = (*own, *(x.term for x in fact.given if not x.defines and _counts_rounds(x.term, said)))
+        within = as_the_claim_has_it(claim, all_of(rounds if fact.is_asserted else ()))
+        general = _widened(_under(within, statement), claim, names - fixed)
+        law = None if context.is_for_one_index(fact) else _for_all(names - fixed, general)
         theirs, ours = [each for each in indices(statement) if each.name not in fixed], indices(claim)
         if len(theirs) == len(ours) == 1 and theirs[0] not in claim.free:  # a rule for xₜ is meant for xₛ too
             statement = substitute(statement, {theirs[0]: ours[0]})
@@ -69,6 +69,20 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
         near, cited = reach is not Reach.FAR, reach is Reach.CITED
         return Offer(statement, law, sources, near, not fact.is_asserted, on_trust, cited)
     return None
+
+
+def _fixed(fact: Fact, statement: Term) -> set[str]:
+    """The defined symbols, and what they are made of: a formula about S = X₁ + … + Xₙ is about one n."""
+    values = {x.term: x.value for x in fact.given if x.value is not None}
+    parts = (unfold(values[each], list(values.items())).free for each in statement.free & values.keys())
+    return {each.term.name for each in fact.given if each.defines} | {x.name for each in parts for x in each}
+
+
+def _under(within: Term, statement: Term) -> Term:
+    """What is shown for 1 ≤ j ≤ K is no law for other j."""
+    if statement.op is Op.IMPLIES:
+        return implies(all_of([within, statement.args[0]]), statement.args[1])
+    return implies(within, statement)
 
 
 def at_the_choices(offer: Offer, choices: Sequence[tuple[Term, Term]]) -> Offer:
