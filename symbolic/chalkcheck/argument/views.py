@@ -80,8 +80,10 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
                 laws.append(statement if offer.law is None else Offered(write(offer.law), offer.law, offer))
             else:  # The claim sums up a chain and may rest on its links, or it repeats one link.
                 trusted = offer.on_trust and len(offer.sources) > 1
-                links = (Offer(each.claim, sources=(each,), on_trust=trusted) for each in offer.sources)
-                statements += (Offered(each.statement, each.statement, each) for each in links)
+                for each in offer.sources:
+                    chosen = tuple(x for x in step.definitions if x[0] in each.claim.free)
+                    link = Offer(each.claim, sources=(each,), on_trust=trusted, choices=chosen)
+                    statements.append(Offered(write(each.claim), each.claim, link))
     return View(claim, tuple(map(write, step.assumptions)), tuple(statements), tuple(laws))
 
 

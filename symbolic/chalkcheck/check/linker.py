@@ -65,7 +65,9 @@ def _depending_on(unproved: Sequence[Result], step: Step, outcome: Outcome) -> O
     doubtful = any(each.outcome.verdict in ALARMS or each.step.role is Role.DISPROOF for each in unproved)
     if step.origin is not Origin.NOTES or doubtful:
         return Outcome(Verdict.OPEN, reason, uses=outcome.uses, interrupted=interrupted)
-    repeated = [each for each in unproved if each.step.sequent.claim == step.sequent.claim]
+    repeated = [
+        x for x in unproved if x.step.claim == step.claim or x.step.sequent.claim == step.sequent.claim
+    ]
     owed = {source for offer in step.reading.offers if not offer.on_trust for source in offer.sources}
     if any(x.outcome.verdict not in ESTABLISHED for x in unproved if x in repeated or x.step.sequent in owed):
         return Outcome(Verdict.OPEN, reason, uses=outcome.uses, interrupted=interrupted)
