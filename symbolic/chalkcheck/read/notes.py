@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from chalkcheck.messages import Message
+from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula import Scope
-from chalkcheck.read.prose.clauses import Description, Sentence
+from chalkcheck.read.prose.clauses import Description, Property, Sentence
 from chalkcheck.read.prose.formulas import Formula
 from chalkcheck.read.scope.walk import Part, Walk
 from chalkcheck.read.source.document import read_document
@@ -101,7 +102,12 @@ def _statement(part: Part) -> Statement:
 def _properties(sentence: Sentence) -> Iterator[str]:
     for clause in sentence.walk():
         if isinstance(described := clause.content, Description):
-            words = (*(each.name for each in described.properties), *described.adjectives)
+            words = (*map(_plainly, described.properties), *described.adjectives)
             yield from (
                 f"${each.subject or each.bare}$ is {word}" for each in described.subjects for word in words
             )
+
+
+def _plainly(said: Property) -> str:
+    """A notion's wording is a pattern, which is not for the user's eyes."""
+    return re.sub(r"\$[^$]*\$-?", "", said.words).strip() if said.name in WORDED else said.name
