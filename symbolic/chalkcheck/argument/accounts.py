@@ -25,6 +25,7 @@ def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) 
         assumed = bearing(step.sequent.assumptions, step.sequent.claim, *map(step.unfold, proof.provided))
         prover = Prover(assumed, effort=EFFORT)
         others = [each for each in others if not prover.follows(step.unfold(each), (), 1)]
+        others = _strongest(others)
         plain = tuple(map(step.unfold, others))
         if proof.provided and is_contradictory(
             (*assumed, *plain, *(step.unfold(x.listed) for x in used.values()))
@@ -45,6 +46,16 @@ def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) 
             uses=(*proof.uses, *keys),
         )
     return None
+
+
+def _strongest(provisos: Sequence[Term]) -> list[Term]:
+    """Without K ≥ 1 beside K ≥ 2."""
+    kept = list(dict.fromkeys(provisos))
+    for each in filter(ranges.is_plain_range, provisos):
+        rivals = (x for x in kept if x != each and x.free == each.free and ranges.is_plain_range(x))
+        if each in kept and not each.random and any(is_contradictory((x, ~each)) for x in rivals):
+            kept.remove(each)
+    return kept
 
 
 def _folded(step: Step, proviso: Term) -> Term:

@@ -7,10 +7,11 @@ fail, the likeliest of each kind gets much more. Trials at a few points tell whi
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
+from chalkcheck.argument.optimising import at_their_best
 from chalkcheck.argument.proofs import (
     EFFORT,
     Grounds,
@@ -82,16 +83,16 @@ class Attempts:
         return self.first(each for each in _offering(view, [offered]) if each.further is _SURE)
 
     def with_help(self) -> Proof | None:
-        return self.by_its_support() or self.term_by_term() or self.from_the_text() or self.by_theorems()
+        return self.by_its_support() or self.by_an_instance() or self.from_the_text() or self.by_theorems()
 
     def by_its_support(self) -> Proof | None:
         """A proof from just those earlier formulas that close the step's leaps."""
         return self.first(_supported(view, offered) for view in self.views() if (offered := support(view)))
 
-    def term_by_term(self) -> Proof | None:
-        """A proof from the last formula, said of each term of a sum or an extremum in the claim."""
+    def by_an_instance(self) -> Proof | None:
+        """A proof from one earlier formula: for each term of a sum in the claim, or at its best parameter."""
         view = next(self.views())
-        return self.first(_supported(view, [each]) for each in for_each_term(view))
+        return self.first(_supported(view, [x]) for x in chain(for_each_term(view), at_their_best(view)))
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
@@ -305,7 +306,10 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     claim, said = view.claim, tuple(each.term for each in offered)
     assumed = bearing(view.assumed, claim, *said)
     conditions = (part for each in said if each.op is Op.IMPLIES for part in conjuncts(each.args[0]))
-    plain = (*ranges.evident(all_of([claim, *said]), assumed), *filter(ranges.is_customary, conditions))
+    plain = (
+        *ranges.evident(all_of([claim, *said]), assumed),
+        *(x for each in conditions for x in ranges.to_meet(each)),
+    )
     return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
     )
@@ -319,7 +323,8 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     if found.counterexample and all(map(is_sampled, grounds.facts)):
         return
     looks_true = found.tested >= FEW // 2 and not found.counterexample
-    further = _SURE if looks_true or _is_cited(offered) else _LIKELY * (not found.counterexample)
+    may_be_true = not (found.counterexample and offered)  # the trial has left out the laws that are assumed
+    further = _SURE if looks_true or _is_cited(offered) else _LIKELY * may_be_true
     yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
         alone = replace(

@@ -231,6 +231,15 @@ def is_customary(condition: Term) -> bool:
     return rational(low) == 0 or (rational(low) == 1 and _is_count(high))
 
 
+def to_meet(condition: Term) -> list[Term]:
+    """The ranges that an author leaves out, and that may meet the condition: K ≥ 2 for √(log K / T) > 0."""
+    if is_customary(condition):
+        return [condition]
+    logarithms = (each.args[0] for each in subterms(condition) if each.op in (Op.LN, Op.LOG))
+    counts = (each for each in logarithms if each.op is Op.VARIABLE and _is_count(each))
+    return [each >= 2 for each in counts if condition.op is Op.GT and condition.args[1] == ZERO]
+
+
 def is_qualitative(condition: Term, dependent: bool) -> bool:
     """May an author leave it to the name of a theorem, as that X is integrable or f convex?"""
     if convexity(condition):

@@ -13,7 +13,7 @@ from chalkcheck.argument.views import Offered, View, bearing, restates
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.arithmetic import Engine, Solver, arithmetic
 from chalkcheck.prove.leap.index import head, landmarks
-from chalkcheck.prove.matching import match
+from chalkcheck.prove.matching import Match, match
 from chalkcheck.prove.needs import Descent, descent
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.shapes import shape
@@ -23,6 +23,7 @@ from chalkcheck.read.scope.symbols import bound_letters, is_range, recast
 from chalkcheck.terms import (
     CONNECTIVES,
     INFINITE,
+    INTEGER,
     REAL,
     RELATIONS,
     Array,
@@ -35,6 +36,7 @@ from chalkcheck.terms import (
     forall,
     implies,
     in_order,
+    rational,
     substitute,
     subterms,
     unbind,
@@ -154,11 +156,17 @@ def _instances(offered: Offered, goal: Term, claim: Term) -> Iterator[Offered]:
         for part in parts
         if head(part) == head(pattern)
     )
-    for values in list({tuple(each.items()): each for each in matches if each}.values())[:_MOST_INSTANCES]:
+    found = {tuple(each.items()): each for each in matches if each and not _is_before_the_start(each)}
+    for values in list(found.values())[:_MOST_INSTANCES]:
         with suppress(SortError):
             instance = Offered(substitute(term, values), substitute(listed, values), offered.offer)
             if not restates(instance.term, claim):
                 yield instance if thresholds else replace(instance, listed=offered.listed)
+
+
+def _is_before_the_start(values: Match) -> bool:
+    """A rule for xₖ₊₁ does not give x₀."""
+    return any(x.sort == INTEGER and (rational(shape(value)) or 0) < 0 for x, value in values.items())
 
 
 def _thresholds(relation: Term, claim: Term) -> set[Term]:

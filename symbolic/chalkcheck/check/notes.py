@@ -60,9 +60,10 @@ def _in_another_reading(step: Step) -> Outcome | None:
 
 
 def _is_sensible(reading: Term, claim: Term) -> bool:
-    """No function has become a factor, and log 1/δ has not become (log 1)/δ."""
+    """No matrix has become a number, nor a function a factor, nor log 1/δ the nought (log 1)/δ."""
     logarithms = (each for each in occurrences(reading) if each.op in (Op.LN, Op.LOG))
-    return functions(claim) <= functions(reading) and all(each.args[0] != ONE for each in logarithms)
+    is_alike = reading.free == claim.free and functions(claim) <= functions(reading)
+    return is_alike and all(each.args[0] != ONE for each in logarithms)
 
 
 def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:

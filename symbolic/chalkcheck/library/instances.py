@@ -24,6 +24,7 @@ from chalkcheck.terms import (
 )
 
 _MOST_FITS = 4  # of each conclusion of a theorem
+_COUNTS = (Op.BINOMIAL, Op.FACTORIAL)
 _LARGEST = 400  # parts of a claim
 
 
@@ -101,7 +102,8 @@ def _operators(conclusion: Term) -> set[Op]:
 
 def _things(statement: Term) -> list[Term]:
     """Its sums, means and values of functions, the largest first."""
-    return in_order(each for each in nested_atoms(statement) if each.args and not is_elementary(each))[::-1]
+    things = (each for each in nested_atoms(statement) if each.op in _COUNTS or not is_elementary(each))
+    return in_order(each for each in things if each.args)[::-1]
 
 
 def _fits(

@@ -85,6 +85,11 @@ def _undo(atom: Term, value: Term) -> Term | None:
     return exp(value) if atom.op is Op.LN else None
 
 
+def stationary_points(context: Context, curve: Curve) -> list[Term]:
+    slope = context.normal(curve.slope(curve.x))
+    return attempt(lambda: list(zeros(context, after(slope, untangled(context, slope)), curve.x))) or []
+
+
 def anchors(context: Context, curve: Curve) -> list[Term]:
     """The ends of the range of x, 0 and 1, where a function's argument is plain, and critical points."""
     x = curve.x
@@ -93,8 +98,7 @@ def anchors(context: Context, curve: Curve) -> list[Term]:
         if part.op in (Op.EXP, Op.LN, Op.SIN, Op.COS, Op.POW) and x in part.free:
             found += zeros(context, part.args[0] - int(part.op is Op.LN), x)
     found += [other for other in atoms(curve.term) if other.op is Op.VARIABLE and other != x]
-    slope = context.normal(curve.slope(x))
-    found += attempt(lambda: list(zeros(context, after(slope, untangled(context, slope)), x))) or []
+    found += stationary_points(context, curve)
     if curve.term.free == {x} and is_numerical(curve.term):
         found += [place for place in _ROUND_PLACES if value_at(curve.f(place), {}) == 0]
     return list(dict.fromkeys(canonical(each) for each in found if x not in each.free))

@@ -61,7 +61,7 @@ OPENERS = Table[Act | Link](
         r"that is|equivalently|in particular|which|equals|consequently|get|obtain|(re)?written": Act.CLAIM,
         r"otherwise|else|if not": Link.ELSE,
         r"where|here|^given|given(?= (an?|any|two|some) )": Act.WHERE,
-        r"given( that)?": Act.QUOTE,
+        r"(?<!\ba )(?<!any )(?<!some )given( that)?": Act.QUOTE,
         r"with(?! probability| respect| equality| high)": Link.WITH,
         r"for (almost )?(all|any|every|each|(an )?arbitrary)|(in|at) (each|every|any)": Act.EVERY,
         r"if|when|whenever|provided( that)?|as long as": Act.CASE,

@@ -55,7 +55,8 @@ class SentenceReader:
                 clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)
             lasting = self.around.speaker.context
             made = self.clause(clause, [lasting.copy() if clause.act.is_condition else lasting])
-            if clause.act is Act.CLAIM and isinstance(clause.content, Formula):
+            sets_the_scene = clause.act is Act.DEFINE and made and self.around.theorem is None
+            if (clause.act is Act.CLAIM or sets_the_scene) and isinstance(clause.content, Formula):
                 self.conditions.append(made)
         self.name_the_terms()
         self.record.seen.update(*(each.letters for each in self.sentence.formulas))
