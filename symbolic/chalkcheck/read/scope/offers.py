@@ -25,6 +25,7 @@ from chalkcheck.terms import (
     PROPOSITION,
     REAL,
     RELATIONS,
+    TRUE,
     Function,
     Op,
     SortError,
@@ -58,8 +59,8 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
         names |= _introduced(fact)
-        rounds = (*own, *(x.term for x in fact.given if not x.defines and _counts_rounds(x.term, said)))
-        within = as_the_claim_has_it(claim, all_of(rounds if fact.is_asserted else ()))
+        within = _ranges_to_keep((*own, *(x.term for x in fact.given if not x.defines)), said, claim)
+        within = within if fact.is_asserted else TRUE
         general = _widened(_under(within, statement), claim, names - fixed)
         law = None if context.is_for_one_index(fact) else _for_all(names - fixed, general)
         theirs, ours = [each for each in indices(statement) if each.name not in fixed], indices(claim)
@@ -78,8 +79,14 @@ def _fixed(fact: Fact, statement: Term) -> set[str]:
     return {each.term.name for each in fact.given if each.defines} | {x.name for each in parts for x in each}
 
 
+def _ranges_to_keep(conditions: Sequence[Term], said: Term, claim: Term) -> Term:
+    """What is shown for 1 ≤ j ≤ K is no law for other j. But the claim's own j is meant to be in range."""
+    shared = letters_of(*indices(said)) & letters_of(*indices(claim))
+    kept = (each for each in conditions if _counts_rounds(each, said) and shared.isdisjoint(letters_of(each)))
+    return as_the_claim_has_it(claim, all_of(kept))
+
+
 def _under(within: Term, statement: Term) -> Term:
-    """What is shown for 1 ≤ j ≤ K is no law for other j."""
     if statement.op is Op.IMPLIES:
         return implies(all_of([within, statement.args[0]]), statement.args[1])
     return implies(within, statement)
