@@ -37,6 +37,7 @@ def work_to_prove(claim, *assumptions, deepest=2):
 
 # Each has a part between « and », with the true text before ¦ and a false one after it.
 THROUGH_OPERATORS = [
+    (r"P(F) \le a «+¦-» b", r"F \subseteq A \cup B", r"P(A) \le a", r"P(B) \le b"),
     (r"a + \frac{\eta}{2} \sum_{t=1}^T \|g_t\|^2 \le \frac{\eta}{«2¦3»} T G^2 + a", r"\eta > 0", r"T \ge 1",
      r"\forall t \in [T]: \|g_t\| \le G"),
     (r"c - \frac{g(y)}{s} \le c - \frac{f(y)}{s}", FUNCTIONS, BELOW, "s «>¦<» 0"),

@@ -134,6 +134,16 @@ def _by_bayes(site: Site, mean: Term) -> Theorem:
     return logic.transitivity(equation, logic.rewrite(top / bottom, [replaced(top, same), itself(bottom)]))
 
 
+def wider_event(site: Site, goal: Term) -> Iterator[Reduction]:
+    """A bound on ℙ(B) is one on ℙ(A), if a fact says that A implies B."""
+    chance, bound = goal.args
+    require(goal.op in (Op.LE, Op.LT) and is_mean(chance) and chance.args[0].op is Op.INDICATOR)
+    for rule in (each.rule for each in site.bearing_on(goal)):
+        if rule.condition == chance.args[0].args[0] and not rule.variables and rule.conclusion.random:
+            wider = chance.with_args(indicator(rule.conclusion), *chance.args[1:])
+            yield by_laws(site, goal, [goal.with_args(wider, bound), chance <= wider], telling=False)
+
+
 def tower(site: Site, goal: Term) -> Iterator[Reduction]:
     """𝔼[𝔼[x | 𝒢] | ℋ] is 𝔼[x | ℋ]."""
     twice = [atom for atom in _unknowns(goal) if is_mean(atom) and is_mean(atom.args[0])]

@@ -56,6 +56,7 @@ LINEAR: tuple[Lemma, ...] = (
 # Not to smaller goals, but to other forms of one.
 DETOURS: tuple[Lemma, ...] = (
     detours.conditioning,
+    detours.wider_event,
     detours.tower,
     detours.forecast,
     detours.reversal,
