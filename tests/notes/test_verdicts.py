@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from chalkcheck.check.describing import wording_of
 from chalkcheck.check.judge import judge
 from chalkcheck.check.linker import link
 from chalkcheck.messages import InputError
@@ -104,3 +105,10 @@ def test_a_stepping_stone_is_checked_and_is_of_use_only_if_it_holds(tmp_path, sa
         f"{said}\n% check: via w^2 \\le v\n\\[ w^2 + 1 \\le v + 1 \\]"
     )
     assert [each.outcome.verdict for each in results(path)] == verdicts
+
+
+def test_an_integral_with_no_limits_is_reported_in_its_own_letter(tmp_path):
+    (step,) = read(tmp_path, r"\[ \int p(x) f(x)\,dx \le \int p(x) g(x)\,dx \]").steps
+    claim, assumptions, *_ = wording_of(step)
+    assert (claim, assumptions) == (r"\int p(x) f(x) \, dx \le \int p(x) g(x) \, dx", ())
+    assert judge(step).needs == (r"f(x) \le g(x)",)

@@ -37,7 +37,6 @@ def work_to_prove(claim, *assumptions, deepest=2):
 
 # Each has a part between « and », with the true text before ¦ and a false one after it.
 THROUGH_OPERATORS = [
-    (r"P(F) \le a «+¦-» b", r"F \subseteq A \cup B", r"P(A) \le a", r"P(B) \le b"),
     (r"a + \frac{\eta}{2} \sum_{t=1}^T \|g_t\|^2 \le \frac{\eta}{«2¦3»} T G^2 + a", r"\eta > 0", r"T \ge 1",
      r"\forall t \in [T]: \|g_t\| \le G"),
     (r"c - \frac{g(y)}{s} \le c - \frac{f(y)}{s}", FUNCTIONS, BELOW, "s «>¦<» 0"),
@@ -75,6 +74,7 @@ BY_FACTS = [
      r"\forall t \ge 1: r_t \le d_t^2 - d_{t+1}^2 + G"),
     (r"R \le \frac{D^2}{\eta} + \eta «T¦» G^2", r"\eta > 0", r"T \ge 1", r"\|x_1\| \le D",
      r"R \le \frac{\|x_1\|^2}{\eta} + \eta \sum_{t=1}^T \|g_t\|^2", r"\forall t: \|g_t\| \le G"),
+    (r"P(F) \le a «+¦-» b", r"F \subseteq A \cup B", r"P(A) \le a", r"P(B) \le b"),
 ]  # fmt: skip
 
 

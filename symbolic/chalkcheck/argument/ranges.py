@@ -125,17 +125,14 @@ def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term])
         if is_plain_range(part)
         for side in part.args
     }
-    for symbol in in_order({spine(each)[0] for each in evident} - bounded):
+    written = dict(map(spine, evident))
+    for symbol in in_order(written.keys() - bounded):
         value, points = symbol, list[Term]()
-        while isinstance(value.sort, Function):
-            points.append(
-                fresh(
-                    "ijkxyz"[len(points) % 3 + 3 * (value.sort.argument != INTEGER)],
-                    points,
-                    value.sort.argument,
-                )
-            )
-            value = value(points[-1])
+        for application in written[symbol]:
+            assert isinstance(value.sort, Function)
+            name = "ijkxyz"[len(points) % 3 + 3 * (value.sort.argument != INTEGER)]
+            points.append(fresh(name, points, value.sort.argument))
+            value = value(points[-1]).spelled(application.spelling)
         if symbol.op is Op.VARIABLE and not is_arbitrary(symbol):
             yield forall(points, value > 0)
 

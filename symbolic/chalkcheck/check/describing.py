@@ -9,7 +9,8 @@ from chalkcheck.check.findings import Finding, Ground
 from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
 from chalkcheck.steps import Fix, Place, Result, Role, Step
-from chalkcheck.terms import Op, Term, unbind
+from chalkcheck.terms import ZERO, Op, Term, unbind
+from chalkcheck.terms.opaque import is_a_measure
 from chalkcheck.terms.printing import latex
 
 
@@ -67,11 +68,19 @@ def wording_of(step: Step) -> tuple[str, tuple[str, ...], tuple[str, ...], str, 
     context = (step.role, claim, step.assumptions, definitions, reading.guessed, reading.foreign)
     return (
         _claim(step),
-        tuple(map(_latex, step.assumptions)),
+        tuple(_latex(each) for each in step.assumptions if not _goes_without_saying(each)),
         tuple(_definition(*each) for each in definitions),
         digest_up_to_renaming(context),
         meaning_of(step),
     )
+
+
+def _goes_without_saying(assumption: Term) -> bool:
+    """As it does that |S| ≥ 0, or that a domain of integration is not null."""
+    if assumption.op not in (Op.GE, Op.GT) or assumption.args[1] != ZERO:
+        return False
+    size = assumption.args[0]
+    return is_a_measure(size) and (assumption.op is Op.GE or _latex(size).startswith(r"\int"))
 
 
 def _claim(step: Step) -> str:

@@ -20,7 +20,7 @@ from chalkcheck.rules.inquiry import alarm, refutation
 from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
 from chalkcheck.terms import ONE, Op, SortError, Term, subterms
-from chalkcheck.terms.opaque import obscure, opaque, spine, template_of
+from chalkcheck.terms.opaque import is_a_measure, obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
 _COMPLETE_EFFORT = 0.4
@@ -124,13 +124,10 @@ def _unproved(step: Step) -> Outcome:
     if outcome := alarm(step):
         return outcome
     if obscure(claim):
-        parts = reversed([*subterms(claim)])
-        unknown = next(
-            (each for each in parts if obscure(spine(each)[0]) and template_of(spine(each)[0])), claim
-        )
-        return Outcome(
-            Verdict.OPEN, f"No proof was found; the checker knows no rules for ${latex(unknown)}$."
-        )
+        parts = (each for each in reversed([*subterms(claim)]) if not is_a_measure(each))
+        unknown = next((x for x in parts if obscure(spine(x)[0]) and template_of(spine(x)[0])), None)
+        why = "" if unknown is None else f"; the checker knows no rules for ${latex(unknown)}$"
+        return Outcome(Verdict.OPEN, f"No proof was found{why}.")
     if found.counterexample is not None:
         why = step.reading.hedge or "a hypothesis may be missing"
         reason = f"It does not follow from the context that was read; {why}."

@@ -20,6 +20,7 @@ from chalkcheck.terms import (
     Op,
     Term,
     free_variables,
+    fresh,
     substitute,
     subterms,
     variable,
@@ -132,8 +133,9 @@ def _as_written(goal: Term, claim: Term, downward: bool) -> Term:
         goal = goal.args[1] >= goal.args[0] if goal.op is Op.LE else goal.args[1] > goal.args[0]
     for x in (each for each in free_variables(goal) if each not in claim.free):
         name = x.name.rstrip("'")
-        if name == x.name or all(each.name != name for each in goal.free):
-            members = (each for each in subterms(goal) if each.op is Op.APPLY and each.args[1] == x)
-            old = next((each for each in members if is_arbitrary(each.args[0]) or is_member(each)), x)
+        members = (each for each in subterms(goal) if each.op is Op.APPLY and each.args[1] == x)
+        old = next((each for each in members if is_arbitrary(each.args[0]) or is_member(each)), x)
+        rest = substitute(goal, {old: fresh("_", [goal], old.sort, random=old.random)})
+        if name == x.name or all(each.name != name for each in rest.free):
             goal = substitute(goal, {old: variable(name, old.sort, random=old.random)})
     return goal

@@ -48,6 +48,11 @@ def is_member(term: Term) -> bool:
     return term.op is Op.APPLY and bool(re.search(r"_\{\[#\d+\]\}$", template_of(spine(term)[0]) or ""))
 
 
+def is_a_measure(term: Term) -> bool:
+    """Is it the size of a set or of a domain of integration, or a point of such a domain?"""
+    return (template_of(spine(term)[0]) or "").startswith(("|", r"\int"))
+
+
 def obscure(term: Term) -> bool:
     """Does the term hold notation that has a meaning, which the checker does not know?"""
     return any(template_of(symbol) is not None and not is_arbitrary(symbol) for symbol in term.free)

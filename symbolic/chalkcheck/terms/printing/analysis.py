@@ -1,5 +1,7 @@
 """Printing the operators that bind a variable: sums, integrals, derivatives and limits."""
 
+from dataclasses import replace
+
 from chalkcheck.terms.notation import ONE, TRUE, ZERO
 from chalkcheck.terms.opaque import DENSE, spine, template_of
 from chalkcheck.terms.operators import Op
@@ -78,7 +80,8 @@ def _extremum(page: Page, term: Term) -> Print:
 
 def _integral(page: Page, term: Term) -> Print:
     low, high, function = term.args
-    inner, bound, body = page.enter(function)
+    own = {each.name for each in high.free if term.spelling == "members"}  # ∫ f(x) dx is a function of x
+    inner, bound, body = replace(page, taken=page.taken - (own & {function.spelling})).enter(function)
     sign = rf"\int_{script(page.raised(low))}^{script(page.raised(high))}"
     differential = r"\mathrm{d}" if "d" in inner.taken else "d"
     if term.spelling == "members":
