@@ -112,3 +112,17 @@ def test_an_integral_with_no_limits_is_reported_in_its_own_letter(tmp_path):
     claim, assumptions, *_ = wording_of(step)
     assert (claim, assumptions) == (r"\int p(x) f(x) \, dx \le \int p(x) g(x) \, dx", ())
     assert judge(step).needs == (r"f(x) \le g(x)",)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\sum_{x \in S} f(x) \le |S| M",
+        r"\int_0^1 f(x)\,dx \le \int_0^1 g(x)\,dx",
+        r"\sum_{i=1}^n f_i \le n M",
+    ],
+)
+def test_the_comment_that_is_suggested_for_a_leap_supplies_it(tmp_path, formula):
+    (step,) = read(tmp_path, rf"\[ {formula} \]").steps
+    (helped,) = read(tmp_path, f"{judge(step).suggestion}\n\\[ {formula} \\]").steps
+    assert judge(helped).verdict in ("proved", "conditional")

@@ -15,11 +15,12 @@ from chalkcheck.argument.views import relevant
 from chalkcheck.check.complete import IN_THIS_READING, prove_or_refute
 from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import bound_letters
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.rules.inquiry import alarm, refutation
 from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import ONE, Op, SortError, Term, subterms
+from chalkcheck.terms import ONE, REAL, Op, SortError, Term, forall, in_order, subterms
 from chalkcheck.terms.opaque import is_a_measure, obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -72,7 +73,8 @@ def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:
     leaps = [each.written for each in descent_of(step.claim, step.assumptions).leaps]
     if not leaps or any(not each.free for each in leaps):
         return outcome
-    supplied = comment(step, f"assume {', '.join(map(latex, leaps))}") if len(leaps) == 1 else None
+    points = [x for x in in_order(leaps[0].free) if x.name in bound_letters(step.claim) and x.sort == REAL]
+    supplied = comment(step, f"assume {latex(forall(points, leaps[0]))}") if len(leaps) == 1 else None
     return replace(outcome, needs=tuple(map(latex, leaps)), suggestion=outcome.suggestion or supplied)
 
 
