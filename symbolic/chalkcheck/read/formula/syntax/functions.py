@@ -110,6 +110,8 @@ def _known(parser: Parser, atom: Atom) -> Node:
         inner = parser.parse(following.inside)
         if isinstance(inner, tree.Sum):
             parser.grammar.choose(f"the reach of '{name}' over a sum in braces", True, settled=name == "exp")
+        if name in ("ln", "log") and isinstance(inner, tree.Product) and _ends_early(parser, following):
+            return product_of([applied(inner.items[0]), *inner.items[1:]])
         return applied(inner)
     if not following.is_bracket(*ENCLOSING):
         return applied(_argument(parser, name))
@@ -121,6 +123,13 @@ def _known(parser: Parser, atom: Atom) -> Node:
         if not parser.grammar.choose(doubt, True, settled=not compound):
             return applied(parser.scripts(tree.Brackets(argument), following))
     return parser.scripts(applied(argument), following)
+
+
+def _ends_early(parser: Parser, group: Atom) -> bool:
+    """Braces are not printed, so log{p(a) b} may be meant as b log p(a)."""
+    is_a_call = len(group.inside) > 2 and group.inside[1].is_bracket(ROUND)
+    grammar = parser.grammar
+    return grammar.notes and is_a_call and not grammar.choose("the reach of 'log' in braces", True)
 
 
 def _argument(parser: Parser, name: str) -> Node:
