@@ -1,4 +1,3 @@
-import signal
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -19,15 +18,6 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CHALKCHECK_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
-
-
-@pytest.fixture(autouse=True)
-def own_signal_handler():
-    """The command line takes SIGTERM for Ctrl-C. A test that runs it in this process must not leave that."""
-    handler = signal.getsignal(signal.SIGTERM)
-    yield
-    if signal.getsignal(signal.SIGTERM) is not handler:
-        signal.signal(signal.SIGTERM, handler)
 
 
 @pytest.fixture(scope="session")
