@@ -9,7 +9,7 @@ from chalkcheck.prove.analysis.products import E, as_powers, coefficients
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.formula.conventions import FIRST_NATURAL
-from chalkcheck.read.scope.symbols import stem
+from chalkcheck.read.scope.symbols import stem, what_is_said
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
@@ -241,8 +241,7 @@ def is_qualitative(condition: Term, dependent: bool) -> bool:
     """May an author leave it to the name of a theorem, as that X is integrable or f convex?"""
     if convexity(condition):
         return True
-    while condition.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
-        condition = condition.args[-1]
+    condition = what_is_said(condition)
     return condition.op is Op.INTEGRABLE or (condition.op is Op.INDEPENDENT and not dependent)
 
 

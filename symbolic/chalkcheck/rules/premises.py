@@ -8,6 +8,7 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import Grounds, is_contradictory
 from chalkcheck.argument.trials import second_look, trial
 from chalkcheck.argument.views import gist, is_sampled, relevant
+from chalkcheck.read.scope.symbols import what_is_said
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.hunt import Hunt
 from chalkcheck.steps import Step
@@ -59,8 +60,7 @@ def _binding(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, ...]:
 
 
 def _may_equate(fact: Term) -> bool:
-    while fact.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
-        fact = fact.args[-1]
+    fact = what_is_said(fact)
     if (template := template_of(spine(fact)[0])) is not None:
         return not re.search(r"smooth|differentiable|continuous|arg|\\in\b", template)
     return fact.op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.DIFFERENTIABLE, Op.CONTINUOUS, Op.COARSER)

@@ -175,6 +175,13 @@ def capture(term: Term, symbol: Term, value: Term) -> Term:
     return term.with_args(*(capture(part, symbol, value) for part in term.args))
 
 
+def what_is_said(statement: Term) -> Term:
+    """The statement without its "for all" and its conditions. Its bound variables are left loose."""
+    while statement.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
+        statement = statement.args[-1]
+    return statement
+
+
 def bound_letters(term: Term) -> frozenset[str]:
     inner = frozenset().union(*map(bound_letters, term.args))
     return inner | {term.spelling} if term.op is Op.LAMBDA else inner

@@ -17,11 +17,11 @@ from chalkcheck.read.scope.ledger import Ledger
 from chalkcheck.read.scope.outline import Closing, Event, Opening, Portion, portions
 from chalkcheck.read.scope.record import Record, Stretch
 from chalkcheck.read.scope.sentences import SentenceReader, Surroundings
-from chalkcheck.read.scope.symbols import is_literal, is_range
+from chalkcheck.read.scope.symbols import is_literal, is_range, what_is_said
 from chalkcheck.read.source.files import refusal
 from chalkcheck.read.source.tree import Comment, Document, Kind, Tombstone
 from chalkcheck.steps import Place, Role
-from chalkcheck.terms import Op, Term, exp, number
+from chalkcheck.terms import Op, exp, number
 
 OUR_FAULT = "chalkcheck failed while reading it"
 
@@ -377,7 +377,7 @@ class Walk:
     def linger(self, conditions: list[Fact]) -> None:
         """A claim's conditions may be meant in the next sentences, so an equation among them is a doubt."""
         self.lingering = conditions or self.lingering
-        for fact in (each for each in conditions if each.defines or _is_an_equation(each.term)):
+        for fact in (each for each in conditions if each.defines or what_is_said(each.term).op is Op.EQ):
             doubt = _doubt("a condition of an earlier sentence may still be meant", fact, Weight.EQUATION)
             self.part.context.doubt(replace(doubt, passing=True))
 
@@ -448,13 +448,6 @@ class Walk:
 def _is_proved_next(part: Part) -> bool:
     """An example or an exercise may have a proof too."""
     return part.awaits_proof and part.frame.kind not in _STATEMENTS and bool(part.sentences)
-
-
-def _is_an_equation(statement: Term) -> bool:
-    """It may hold for each index, as that of a martingale does."""
-    while statement.op in (Op.FORALL, Op.LAMBDA, Op.IMPLIES):
-        statement = statement.args[-1]
-    return statement.op is Op.EQ
 
 
 def _doubt(why: str, fact: Fact, weight: Weight) -> Doubt:
