@@ -138,7 +138,8 @@ class Attempts:
         )
 
     def with_more_work(self) -> Proof | None:
-        for attempt in self.unfinished:
+        """It goes where the author or the trials point. A mere hope gets it only if it needs few facts."""
+        for attempt in (each for each in self.unfinished if self.patience > 1 or _deserves_more(each)):
             attempt.search.deepest = DEEPEST
             if proof := self.run(attempt, self.patience * attempt.further):
                 return proof
@@ -197,6 +198,10 @@ class Attempts:
         elif proof:
             proof = _allowing_zero(search, proof)
         return proof and accounted(self.step, attempt.view, proof, attempt.offered)
+
+
+def _deserves_more(attempt: Attempt) -> bool:
+    return attempt.looks_true or _is_cited(attempt.offered) or len(attempt.offered) <= 1
 
 
 def _promise(attempt: Attempt) -> tuple[bool, bool, float]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.trials import convexity
@@ -16,6 +15,7 @@ from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, WORK, Prover, concluded
+from chalkcheck.prove.sharing import once_for_a_step
 from chalkcheck.prove.witness import is_satisfiable, shows_a_contradiction
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
@@ -165,7 +165,7 @@ def find_proof(claim: Term, grounds: Grounds, effort: float = 3 * EFFORT) -> Pro
     return Search(claim, grounds).run(effort)
 
 
-@lru_cache(maxsize=64)
+@once_for_a_step
 def _provisos(claim: Term, assumed: tuple[Term, ...]) -> tuple[Term, ...]:
     return provisos(claim, Prover(assumed, effort=EFFORT * 0.6))
 
@@ -178,5 +178,6 @@ def _wide(sort: Sort) -> Sort:
     return REAL if sort == INTEGER else sort
 
 
-def is_contradictory(facts: Sequence[Term]) -> bool:
+@once_for_a_step
+def is_contradictory(facts: tuple[Term, ...]) -> bool:
     return Prover(facts, effort=EFFORT / 2).find(FALSE, deepest=0) is not None

@@ -6,17 +6,17 @@ z3 picks them, with every mean, sum and function value taken for an unknown numb
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.views import Offered, View, bearing, restates
 from chalkcheck.kernel import logic
-from chalkcheck.kernel.arithmetic import Engine, Solver, arithmetic
+from chalkcheck.kernel.arithmetic import Engine, arithmetic
 from chalkcheck.prove.leap.index import head, landmarks
 from chalkcheck.prove.matching import Match, match
 from chalkcheck.prove.needs import Descent, descent
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.shapes import shape
+from chalkcheck.prove.sharing import Memory, once_for_a_step, shared
 from chalkcheck.prove.theory import attempt
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import bound_letters, is_range, recast
@@ -48,7 +48,7 @@ _MOST_INSTANCES = 4  # of one formula
 _MOST_STAGES = 3
 
 
-@lru_cache(maxsize=16)
+@once_for_a_step
 def descent_of(claim: Term, assumed: tuple[Term, ...]) -> Descent:
     assumed = bearing(assumed, claim)
     return descent(claim, Prover((*assumed, *ranges.evident(claim, assumed)), effort=0))
@@ -98,7 +98,7 @@ def _for(goal: Term, view: View) -> list[Offered]:
 
 def _core(goal: Term, known: Sequence[Term], said: Sequence[Term]) -> list[Term]:
     """As few of the formulas as give the goal, and none if they contradict what is known."""
-    solver = Solver()
+    solver = (shared() or Memory()).solver
 
     def needed(goal: Term, some: Sequence[Term], engine: Engine) -> list[Term] | None:
         proof = attempt(arithmetic, goal, [*map(logic.assume, (*known, *some))], solver, engine, _LIMIT)
@@ -112,7 +112,6 @@ def _core(goal: Term, known: Sequence[Term], said: Sequence[Term]) -> list[Term]
         fewer = needed(goal, [x for x in core if x != each], engine) if each in core else None
         core = core if fewer is None else fewer
     is_void = not core or needed(all_of([goal, ~goal]), core, engine) is not None
-    solver.release()
     return [] if is_void else core or []
 
 

@@ -39,7 +39,9 @@ def judge_notes(step: Step) -> Outcome:
     proof = attempts.alone() or attempts.by_restating()
     if proof is None and (found := alarm(step, early=True)):
         return found
-    proof = proof or attempts.with_help() or by_its_leaps(step) or attempts.with_more_work()
+    proof = proof or attempts.with_help()
+    if not step.unusual:  # A proof under another convention would only spare a proviso.
+        proof = proof or by_its_leaps(step) or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))
     if outcome := _in_another_reading(step):

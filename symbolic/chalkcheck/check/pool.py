@@ -37,6 +37,8 @@ sys.path[:0] = [folder for folder in sys.argv[2:] if folder not in sys.path]
 from chalkcheck.check.worker import serve
 serve(sys.argv[1])"""
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# z3 takes megabytes for each step. glibc is to keep them for the next, and not ask the system again.
+_ENVIRONMENT |= dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(32 << 20))
 
 
 class Interrupted(Exception):

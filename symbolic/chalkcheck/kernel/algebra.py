@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from math import comb
 from operator import mul
 from typing import Any, TypeAlias
@@ -48,6 +48,12 @@ def is_rational_operation(term: Term, largest_power: int = MODEST_POWER) -> bool
     return term.op in (Op.NUMBER, Op.ADD, Op.NEG, Op.MUL, Op.DIV)
 
 
+@cache
+def _ring(unknowns: int) -> tuple[Any, Polynomial, tuple[Polynomial, ...]]:
+    ring = fmpq_mpoly_ctx.get(("x", unknowns), "lex")
+    return ring, ring.constant(1), ring.gens()
+
+
 class Field:
     """The rational functions in the atoms of some terms. An atom is whatever is not a field operation."""
 
@@ -64,10 +70,9 @@ class Field:
                     atoms.add(term)
         # The largest atom comes first, so that division by r² − x lowers the degree in r = √x.
         self.atoms = in_order(atoms)[::-1]
-        self.ring = fmpq_mpoly_ctx.get(("x", max(len(atoms), 1)), "lex")
-        self.one = self.ring.constant(1)
+        self.ring, self.one, generators = _ring(max(len(atoms), 1))
         self._divisors: list[Polynomial] = []
-        self._known = {atom: (x, self.one) for atom, x in zip(self.atoms, self.ring.gens(), strict=False)}
+        self._known = {atom: (x, self.one) for atom, x in zip(self.atoms, generators, strict=False)}
 
     def quotient(self, term: Term) -> Quotient:
         """The term in lowest terms with a monic denominator. They agree wherever `nonzero` holds."""

@@ -197,18 +197,25 @@ def _encode(proposition: Term, linear: bool) -> _Encoding:
 
 
 class Solver:
-    """z3, with a count of its work. Answers near a limit depend on history, so each search has its own."""
+    """z3, with a count of its work. Answers near a limit depend on history, so each step has its own."""
 
     def __init__(self) -> None:
         self._contexts: dict[bool, tuple[z3.Context, int]] = {}
+        self._answers: dict[tuple[str, Engine, int], str | None] = {}
         self.work = 0
 
     def release(self) -> None:
         """Free z3's memory, which is many megabytes, without waiting for the garbage collector."""
         self._contexts.clear()
+        self._answers.clear()
 
     def refute(self, script: str, engine: Engine, limit: int) -> str | None:
         """None unless the script is unsatisfiable; then, for the linear engine, the names that clash."""
+        if (script, engine, limit) not in self._answers:
+            self._answers[script, engine, limit] = self._ask(script, engine, limit)
+        return self._answers[script, engine, limit]
+
+    def _ask(self, script: str, engine: Engine, limit: int) -> str | None:
         linear = engine == "linear"
         # The context is put back only if nothing goes wrong, so no assertion can outlive its query.
         context, before = self._contexts.pop(linear, (None, 0))

@@ -51,7 +51,9 @@ def instances(
         is_named = any(name.lower() in entry.title.lower() for name in names)
         marks, conditions, conclusions = _marked(entry)
         for conclusion in (each for each in conclusions if is_named or _operators(each) <= operators):
-            for values in islice(_fits(conditions, conclusion, parts, facts, is_named), _MOST_FITS):
+            fits = list[Values]()
+            attempt(fits.extend, islice(_fits(conditions, conclusion, parts, facts, is_named), _MOST_FITS))
+            for values in fits:
                 said = [attempt(substitute, each, values) for each in (conclusion, *conditions)]
                 statement, *asked = (
                     (each for each in said if each is not None) if None not in said else [claim]

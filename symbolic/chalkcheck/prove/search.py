@@ -19,6 +19,7 @@ from chalkcheck.prove.leap.index import Fact, Index, supposed
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import atoms
 from chalkcheck.prove.premises import applied, recall, towards
+from chalkcheck.prove.sharing import Memory, shared
 from chalkcheck.prove.tactics.induction import induct
 from chalkcheck.prove.theories import THEORIES, WITHOUT_RANGES
 from chalkcheck.prove.theory import Exhausted, Search, Theory, attempt
@@ -44,8 +45,12 @@ class Prover:
         prune: bool = True,
         theories: Sequence[Theory] = THEORIES,
     ) -> None:
-        self.search = Search(theories, WORK * effort, prune)
-        finalize(self, self.search.solver.release)  # The contexts of a search refer to one another.
+        memory = shared()
+        if memory is not None and premises:  # What follows from a premise is of no use to other searches.
+            memory = Memory(memory.solver)
+        self.search = Search(theories, WORK * effort, prune, memory)
+        if memory is None:
+            finalize(self, self.search.solver.release)  # The contexts of a search refer to one another.
         self._assumptions, self._premises = tuple(assumptions), premises
         self._skimmed: set[Term] = set()
         self._blank = Context(self.search)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ParamSpec, TypeAlias, TypeVar
 
-from chalkcheck.kernel.arithmetic import Solver
 from chalkcheck.kernel.theorem import Refusal, Theorem
+from chalkcheck.prove.sharing import Memory
 from chalkcheck.terms import Op, SortError, Term
 
 if TYPE_CHECKING:
@@ -75,16 +75,17 @@ class Theory:
 class Search:
     """What one search for a proof shares: the theories, z3, the work left, and remarks for the outline."""
 
-    def __init__(self, theories: Sequence[Theory], work: float, prune: bool = True) -> None:
+    def __init__(
+        self, theories: Sequence[Theory], work: float, prune: bool = True, memory: Memory | None = None
+    ) -> None:
+        memory = memory or Memory()
         self.theories = theories
-        self.solver = Solver()
+        self.solver = memory.solver
         self.prune = prune
         self.work = work
         self.failures = 0  # of side conditions: a normal form found after one may improve with more facts
         self.circles = 0  # how often a question was refused because it was already being asked
-        self.proofs: dict[Term, list[Theorem]] = {}  # what was proved, in whichever context
-        self.dead_ends: dict[Term, list[frozenset[Term]]] = {}  # what was not obvious, and from what
-        self.remarks: dict[Theorem, tuple[str, tuple[Term, ...]]] = {}
+        self.proofs, self.dead_ends, self.remarks = memory.proofs, memory.dead_ends, memory.remarks
 
     def spend(self, units: float) -> None:
         """A unit of work takes about a millisecond."""

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, reduce
+from functools import reduce
 
 from chalkcheck.kernel import logic
-from chalkcheck.kernel.arithmetic import Solver
 from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
@@ -15,6 +14,7 @@ from chalkcheck.prove.matching import is_ground
 from chalkcheck.prove.outline import derivation
 from chalkcheck.prove.polynomials import is_counting
 from chalkcheck.prove.search import Prover
+from chalkcheck.prove.sharing import Memory, once_for_a_step, shared
 from chalkcheck.prove.theory import attempt
 from chalkcheck.refute.search import find_witness
 from chalkcheck.terms import (
@@ -50,7 +50,7 @@ _EFFORT = 0.08
 _SIMPLEST: dict[Sort, Term] = {PROPOSITION: TRUE, LAW: BASE_LAW, SIGMA_ALGEBRA: TRIVIAL}
 
 
-@lru_cache(maxsize=256)
+@once_for_a_step
 def is_satisfiable(facts: tuple[Term, ...], hint: tuple[tuple[Term, Term], ...] = ()) -> bool:
     """Evaluation seldom shows that a supremum or an integral is finite, but at simple values a proof can."""
     facts = tuple(each for each in facts if each.spelling != BY_DEFINITION)
@@ -117,7 +117,7 @@ def shows_a_contradiction(proof: Theorem, facts: Sequence[Term]) -> bool:
     """Do the lines of a proof from these facts clash, outright or at an index in its range?"""
     given = frozenset(hypotheses_of(Sequent(tuple(facts), TRUE)))
     lines = [(each, each.hypotheses - given) for each in derivation(proof) if is_ground(each.conclusion)]
-    solver = Solver()
+    solver = (shared() or Memory()).solver
 
     def clash(known: Iterable[Theorem]) -> bool:
         return attempt(linearly, solver, FALSE, *known) is not None

@@ -72,7 +72,7 @@ def sort_of(op: Op, args: Sequence[Term], data: Data) -> Sort:
             or _linear(op, sorts, data)
         )
     if sort is None:
-        raise SortError(f"'{op}' does not apply to: {', '.join(map(str, sorts)) or 'nothing'}")
+        raise SortError(f"'{op}' does not apply to: {', '.join(map(str, sorts)) or 'nothing'}", op, sorts)
     return sort
 
 

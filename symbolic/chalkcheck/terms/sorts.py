@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
 
 class SortError(ValueError):
     """The parts do not make a term, as in the logarithm of a matrix."""
+
+    def __init__(self, complaint: str, op: str = "", sorts: Sequence[Sort] = ()) -> None:
+        super().__init__(complaint)
+        self.op, self.sorts = op, sorts
 
 
 @dataclass(frozen=True, eq=False)

@@ -248,7 +248,7 @@ def as_term(operand: Operand) -> Term:
 
 def build(op: Op, *operands: Operand, data: Data = 0, spelling: str = "") -> Term:
     """Apply an operator. A lambda that meets its argument is reduced at once."""
-    args = tuple(map(as_term, operands))
+    args = tuple([each if type(each) is Term else as_term(each) for each in operands])
     key = (op, data, spelling, *map(id, args))
     if (known := _recent.get(key)) is None:
         if len(_recent) > _MOST_RECENT:

@@ -75,7 +75,7 @@ class Glance:
             if not numbers:
                 return None
             for x, value in _draws(chance, numbers):
-                model.values[x] = value
+                model.give(x, value)
                 if (self._holds(model, failed) or [False])[0]:
                     break
             waiting = [failed, *(each for each in conditions if not each.random and each != failed)]

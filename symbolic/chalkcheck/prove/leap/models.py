@@ -118,6 +118,11 @@ class Model:
     definitions: dict[Term, Term] = field(default_factory=dict)
     steps: int = 0
     _largest: float = 0  # of the numbers that were added, which sets the size of the rounding errors
+    _known: dict[tuple[Term, int], tuple[Any, float]] = field(init=False, default_factory=dict)
+
+    def give(self, x: Term, value: float) -> None:
+        self.values[x] = value
+        self._known.clear()
 
     def holds(self, proposition: Term) -> list[bool] | None:
         """Its truth at each outcome, or None if that cannot be told."""
@@ -131,25 +136,37 @@ class Model:
 
     def _value(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:
         self.steps += 1
-        if term.op in _FUNCTIONS:
-            return _FUNCTIONS[term.op](*[self._value(arg, bound, outcome) for arg in term.args])
+        if (op := term.op) in _FUNCTIONS:
+            return _FUNCTIONS[op](*[self._value(arg, bound, outcome) for arg in term.args])
+        if op is Op.BOUND:
+            return bound[-1 - cast(int, term.data)]
+        if op is Op.ADD:
+            numbers = [self._value(arg, bound, outcome) for arg in term.args]
+            self._largest = max([self._largest, *[abs(x) for x in numbers if type(x) is float]])
+            return reduce(operator.add, numbers)
+        if op in _SIGNS:
+            left, right = (self._value(arg, bound, outcome) for arg in term.args)
+            return _order(left, right, self._largest * _TOLERANCE / 100) in _SIGNS[op]
+        if not term.closed:
+            return self._afresh(term, bound, outcome)
+        if (known := self._known.get(key := (term, outcome * term.random))) is None:
+            before, self._largest = self._largest, 0
+            known = self._known[key] = self._afresh(term, (), outcome), self._largest
+            self._largest = before
+        self._largest = max(self._largest, known[1])
+        return known[0]
 
+    def _afresh(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:
         def at(part: Term) -> Any:
             return self._value(part, bound, outcome)
 
         match term:
+            case Term(Op.APPLY, (f, point)):
+                return at(f)(self._number(point, bound, outcome))
             case Term(Op.NUMBER):
                 return int(term.value) if term.sort == INTEGER else float(term.value)
-            case Term(Op.ADD, terms):
-                numbers = list(map(at, terms))
-                self._largest = max([self._largest, *(abs(x) for x in numbers if isinstance(x, float))])
-                return reduce(operator.add, numbers)
-            case Term(op, (left, right)) if op in _SIGNS:
-                return _order(at(left), at(right), self._largest * _TOLERANCE / 100) in _SIGNS[op]
             case Term(Op.VARIABLE) if term in self.definitions:
                 return self._value(self.definitions[term], (), outcome)
-            case Term(Op.BOUND):
-                return bound[-1 - cast(int, term.data)]
             case Term(Op.VARIABLE):
                 # A random variable tells all outcomes apart, or only some, so that it leaves others unknown.
                 seen = (outcome, outcome % 2, outcome // 2)[hash((hash(term), self.seed)) % 3] * term.random
@@ -157,8 +174,6 @@ class Model:
                 return self.values[term] if term in self.values else self._made_up(term, term.sort, phase)
             case Term(Op.LAMBDA, (body,)):
                 return lambda x: self._value(body, (*bound, x), outcome)
-            case Term(Op.APPLY, (f, point)):
-                return at(f)(self._number(point, bound, outcome))
             case Term(Op.AND | Op.OR, cases):
                 return (all if term.op is Op.AND else any)(map(at, cases))
             case Term(Op.IMPLIES, (condition, conclusion)):

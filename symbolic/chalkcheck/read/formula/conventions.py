@@ -155,13 +155,14 @@ def _choices(whole_sum: Term) -> Iterator[Term]:
 def sample_means(claim: Term) -> tuple[Term, ...]:
     """Beside a sum of the xᵢ, an x̄ that has no definition is their mean."""
     found = []
-    for low, high, f in (each.args for each in subterms(claim) if each.op is Op.SUM and each.args[0] == ONE):
+    sums = (each.args for each in subterms(claim) if each.op is Op.SUM)
+    for low, high, f in (each for each in sums if each[0] == ONE or _is_unsaid(each[0])):
         i, body = unbind(f, [claim])
         for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
             name = rf"\bar{{{spine(entry)[0].data}}}"
             barred = (x for x in subterms(claim) if spine(x)[0].data == name and x.args[1:] in ((), (high,)))
             if entry.sort == REAL:
-                mean = summation(i, low, high, entry) / high
+                mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
                 found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
     return tuple(dict.fromkeys(found))
 
@@ -181,21 +182,36 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
 
 
 def usual_ranges(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
-    """A sum over a bare i runs over the indices that the facts speak of, and a bare extremum over all."""
+    """A sum over a bare i runs over the usual indices, and a bare extremum over all values."""
     found = []
-    laws = (unbind(each.args[0]) for each in facts if each.op is Op.FORALL)
-    ranged = [(i, *conjuncts(law.args[0]), law) for i, law in laws if law.op is Op.IMPLIES]
-    for low, high, f in (each.args for each in occurrences(claim) if each.op in OVER_A_RANGE):
-        if all(end.op is Op.VARIABLE and is_arbitrary(end) for end in (low, high)):
-            sequences = {each for each in f.free if isinstance(each.sort, Function)}
-            for i, first, last, _ in (x for x in ranged if len(x) == 4 and x[3].free & sequences):
-                if first.op is last.op is Op.LE and first.args[1] == i == last.args[0]:
-                    found += [equal(low, first.args[0]), equal(high, last.args[1])]
-                    break
+    for term in (claim, *(each for each in facts if each.op is Op.EQ and each.args[0] in claim.free)):
+        for low, high, f in (each.args for each in occurrences(term) if each.op in OVER_A_RANGE):
+            if _is_unsaid(low) or _is_unsaid(high):
+                ends = next(_ranges_for(f, term, claim, facts), ())
+                found += (equal(x, y) for x, y in zip((low, high), ends, strict=False) if _is_unsaid(x))
     for test in in_order(each for each in claim.free if template_of(each) == ADMISSIBLE):
         assert isinstance(test.sort, Function)
         found.append(forall(x := variable("x", test.sort.argument), test(x)))
     return tuple(dict.fromkeys(found))
+
+
+def _is_unsaid(end: Term) -> bool:
+    return end.op is Op.VARIABLE and is_arbitrary(end)
+
+
+def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
+    """Those of the facts about its sequences, of the claim's other sums of them, and the n of a sample."""
+    sequences = {each for each in f.free if isinstance(each.sort, Function)}
+    for i, law in (unbind(each.args[0]) for each in facts if each.op is Op.FORALL):
+        match conjuncts(law.args[0]) if law.op is Op.IMPLIES and law.free & sequences else ():
+            case [Term(Op.LE, (low, first)), Term(Op.LE, (second, high))] if first == i == second:
+                yield low, high
+    others = (each.args for each in subterms(claim) if each.op in OVER_A_RANGE and each.free & sequences)
+    yield from (each[:2] for each in others if not any(map(_is_unsaid, each[:2])))
+    counts = (
+        x for x in in_order(term.free) if x.name == "n" and x.sort in (INTEGER, REAL) and x not in f.free
+    )
+    yield from ((ONE, each) for each in counts if sequences)
 
 
 def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:

@@ -1,8 +1,8 @@
 """Giving statements their terms: settle what each symbol is, then apply the rules of `meaning`."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, product
 
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
@@ -11,13 +11,12 @@ from chalkcheck.read.formula.evidence.shapes import Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import RULES
 from chalkcheck.read.formula.meaning.environment import Environment, Record
+from chalkcheck.read.formula.meaning.sizes import Sizes
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
-
-_MOST_SIZINGS = 64
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Interpretation:
         record = self.context.record
         if not record.presumed:
             return ()
-        other = replace(self.context, record=Record(sizing=record.sizing), literal=True)
+        other = replace(self.context, record=Record(unsaid=record.unsaid), literal=True)
         try:
             terms = tuple(_proposition(other, each) for each in self.statements)
         except (SortError, Unread):
@@ -46,14 +45,13 @@ def interpret(
 ) -> Interpretation:
     """The statements as propositions. The formulas `around` them are further evidence."""
     complaint: SortError | None = None
+    statements = (*assumptions, *claims)
     for context, stated, constants in _contexts(assumptions, claims, scope, around):
-        for record in _sizings(context):
-            sized = replace(context, record=record)
-            try:
-                terms = tuple(_proposition(sized, each) for each in (*assumptions, *claims))
-                return Interpretation(terms, sized, stated, constants, (*assumptions, *claims))
-            except SortError as error:
-                complaint = complaint or error
+        try:
+            sized, terms = _sized(context, statements)
+            return Interpretation(terms, sized, stated, constants, statements)
+        except SortError as error:
+            complaint = complaint or error
     raise Unread(f"the parts do not fit together: {complaint}")
 
 
@@ -65,17 +63,25 @@ def _proposition(context: Environment, node: Node) -> Term:
     return all_of([term, *context.record.attained]) if context.record.attained else term
 
 
-def _sizings(context: Environment) -> Iterator[Record]:
-    """First every unsized array gets the first known size, and then the other ways are tried."""
-    yield (first := Record())
-    if not first.unsized:
-        return
-    choices = product(range(len(context.known_sizes())), repeat=len(first.unsized) + 2)
-    failed = {(0,) * len(first.unsized)}  # the sizes that were in use at a clash, which the rest cannot mend
-    for sizing in (each[::-1] for each in islice(choices, _MOST_SIZINGS)):
-        if not any(sizing[: len(each)] == each for each in failed):
-            yield (record := Record(sizing=list(sizing)))
-            failed.add(sizing[: len(record.unsized)])
+def _sized(context: Environment, statements: Sequence[Node]) -> tuple[Environment, tuple[Term, ...]]:
+    """Each array that has no size gets the usual one. If that will not do, the clashes tell the sizes."""
+    sizes = Sizes(may_narrow=context.scope.notes)
+
+    def read() -> tuple[Environment, tuple[Term, ...]]:
+        sized = replace(context, record=Record(unsaid=sizes))
+        return sized, tuple(_proposition(sized, each) for each in statements)
+
+    with suppress(SortError):
+        return read()
+    sizes.are_open = True
+    while sizes.are_open:
+        try:
+            read()
+            sizes.are_open = False
+        except SortError as clash:
+            if not sizes.learn_from(clash):
+                raise
+    return read()
 
 
 def _contexts(
@@ -91,10 +97,12 @@ def _contexts(
     scope = replace(scope, variables=tuple(each for each in scope.variables if each.name not in changed))
     own, usual = [*assumptions, *claims], scope.usage.facts
     attempts = [(own + list(around), usual.shapes, Shape.MATRIX)]
-    if scope.notes:  # Matrices stay matrices, as to take them for numbers would let them commute.
+    if scope.notes:  # Two matrices stay matrices, as to take them for numbers would let them commute.
         matrices = [key for key, shape in usual.shapes.items() if shape is Shape.MATRIX]
         attempts += [(own, usual.shapes, Shape.VECTOR)]
         attempts += [(own, dict.fromkeys(matrices, shape), shape) for shape in (Shape.MATRIX, Shape.VECTOR)]
+        if len({each.key for each in tree.free(own)}.intersection(matrices)) == 1:
+            attempts += [(own, {}, Shape.VECTOR)]
     for nodes, habit, capitals in attempts:
         facts = stated.copy()
         inference = Inference(facts.shapes, habit, capitals)

@@ -97,6 +97,7 @@ class _Cutter:
         self.here = Row()
         self.pieces: list[Atoms] = []  # the rest of the row, with the next piece last
         self.stop = ""  # what has come since the last mathematics
+        self.elided: Atoms = ()  # the dots that stood for some rows
         self.explaining = False  # any further chain on this row is an aside
 
     def finish(self) -> list[Draft]:
@@ -109,6 +110,9 @@ class _Cutter:
         content = tuple(atom for atom in atoms if atom.kind not in ("label", "remark"))
         reason = content[:1] if self.main and self.main.signs and _is_reason(content) else ()
         content = content[len(reason) :]
+        if written(trimmed(content)) == r"\dots" and self.main and not self.main.unfinished:
+            self.elided = trimmed(content)
+            return
         self.pieces, self.on_row, self.explaining = _pieces(content)[::-1], None, False
         if any(map(_is_mathematics, self.pieces)):
             self.here = Row()
@@ -147,6 +151,9 @@ class _Cutter:
 
     def mathematics(self, piece: Atoms, indented: bool) -> None:
         last, current = self.done[-1] if self.done else None, self.on_row or self.main
+        elided, self.elided = self.elided, ()
+        if elided and current and current.signs and piece[0].sign in RELATIONS:
+            piece = (current.signs[-1], *elided, *piece)
         if last and last.unfinished and self.stop in ("", _GAP, _NEW_ROW):
             ending = last.sides[-1][-1] if last.sides[-1] else last.signs[-1]
             repeated = piece[0].sign and piece[0] == ending

@@ -27,7 +27,7 @@ from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
 from chalkcheck.read.scope.symbols import Letter, bound_letters, capture, in_terms_of, letters_of, variables
 from chalkcheck.steps import Offer, Premise, Role, Step
-from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, all_of, subterms, unfold
+from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, all_of, equal, subterms, unfold
 
 LARGEST_UNFOLDED = 5_000  # parts
 
@@ -78,7 +78,7 @@ class Drafter:
         undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
         usual = (*optimal_values(claim), *masses(claim, context.scope.usage.habits.laws))
         offers[:0] = (Offer(x) for x in usual if x.free.isdisjoint(dict(definitions)))
-        offers[:0] = map(Offer, usual_ranges(claim, assumptions))
+        offers[:0] = map(Offer, usual_ranges(claim, (*assumptions, *_equations(definitions))))
         offers += (*map(Offer, (*nested, *general, *undefined)), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
@@ -175,6 +175,10 @@ def _ordered(facts: Sequence[Fact], claim: Term) -> Definitions:
     with suppress(CycleError):
         return tuple((symbol, values[symbol]) for symbol in TopologicalSorter(uses).static_order())
     return tuple(values.items())
+
+
+def _equations(definitions: Definitions) -> Iterator[Term]:
+    return (equal(x, value) for x, value in definitions if x.sort == REAL)
 
 
 def _captured(claim: Term, definitions: Definitions) -> Term:

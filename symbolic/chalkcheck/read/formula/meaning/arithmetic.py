@@ -42,6 +42,7 @@ from chalkcheck.terms import (
     rational,
     summation,
 )
+from chalkcheck.terms.sorts import dimensions
 
 _OPERATORS = {"tr": Op.TRACE, "det": Op.DETERMINANT}
 _ESTIMATES: dict[Op, Callable[..., float]] = {
@@ -184,7 +185,8 @@ def _power(context: Environment, node: tree.Power) -> Term:
 def _array_power(context: Environment, base: Term, exponent: Term) -> Term:
     assert isinstance(base.sort, Array)
     value = rational(exponent)
-    if base.sort.rows == base.sort.columns and value is not None and value in range(-4, 5):
+    is_square = base.sort.rows == base.sort.columns or (ONE not in dimensions(base.sort) and value != 0)
+    if is_square and value is not None and value in range(-4, 5):
         factor = build(Op.INVERSE, base) if value < 0 else base
         powers = [factor] * abs(int(value)) or [build(Op.IDENTITY, data=base.sort)]
         return reduce(operator.mul, powers)

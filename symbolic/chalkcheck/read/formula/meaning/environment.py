@@ -13,6 +13,7 @@ from chalkcheck.notions.registry import notion_of
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
 from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.meaning.sizes import Sizes
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import is_tag, split_name
@@ -51,8 +52,7 @@ class Record:
     """What one reading of a statement comes across."""
 
     sizes: list[Term] = field(default_factory=list)  # those that the text gives to any array
-    sizing: list[int] = field(default_factory=list)  # which of the known sizes to give each unsized array
-    unsized: dict[object, int] = field(default_factory=dict)
+    unsaid: Sizes = field(default_factory=Sizes)
     symbols: dict[Key, Term] = field(default_factory=dict)
     presupposed: list[Term] = field(default_factory=list)  # that each run of dots has a first term
     attained: list[Term] = field(default_factory=list)  # that each maximum over a continuum exists
@@ -116,7 +116,7 @@ class Environment:
             special = {Shape.EVENT: PROPOSITION, Shape.ALGEBRA: SIGMA_ALGEBRA}
             return special.get(shape, INTEGER if self.facts.whole.get(key) else REAL)
         axes, stated = range(2 if shape is Shape.MATRIX else 1), self.facts.sizes.get(key, ())
-        sizes = (self.size(stated[i]) if len(stated) == len(axes) else self.some_size((key, i)) for i in axes)
+        sizes = (self.size(stated[i]) if len(stated) == len(axes) else self.some_size(key, i) for i in axes)
         rows, columns = [*sizes, ONE][:2]
         return Array(columns, rows) if shape is Shape.ROW else Array(rows, columns)
 
@@ -141,11 +141,8 @@ class Environment:
             self.record.sizes += list(dict.fromkeys(each for each in sizes if each != ONE)) or [UNNAMED_SIZE]
         return self.record.sizes
 
-    def some_size(self, owner: object) -> Term:
-        """A size for an array that was given none. If the sorts then clash, the caller tries another."""
-        position = self.record.unsized.setdefault(owner, len(self.record.unsized))
-        sizing, sizes = self.record.sizing, self.known_sizes()
-        return sizes[sizing[position] if position < len(sizing) else 0]
+    def some_size(self, array: object, axis: int = 0) -> Term:
+        return self.record.unsaid.of(array, axis, self.known_sizes()[0])
 
     def expected(self, node: Node) -> Sort:
         """The sort that a node of unknown meaning must have, to fit where it stands."""

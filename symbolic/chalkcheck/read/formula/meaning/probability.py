@@ -106,8 +106,19 @@ def _values(context: Environment, node: tree.Moment) -> list[Term]:
     context = replace(context, averaging=True)
     values = [_event(context, node.operands[0])] if node.name == "P" else context.terms(node.operands)
     if node.name != "E" and any(isinstance(each.sort, Array) for each in values):
-        raise Vague("cannot read the variance of a vector")
+        if context.shapes.get(id(node)) is not Shape.MATRIX:
+            raise Vague("cannot tell whether the variance of a vector is a matrix or a number")
+        for each in values:
+            build(Op.INNER, each, each)  # Only a vector has a covariance matrix.
     return [indicator(each) if each.sort == PROPOSITION else each for each in values]
+
+
+def _built(name: str, values: Sequence[Term], law: Term, algebra: Term, spelling: str) -> Term:
+    """The covariance of vectors is the mean of (X − 𝔼X)(Y − 𝔼Y)ᵀ."""
+    if name == "E" or not isinstance(values[0].sort, Array):
+        return build(_OPERATORS[name], *values, law, algebra, spelling=spelling)
+    x, y = (each - _built("E", [each], law, algebra, spelling) for each in (values[0], values[-1]))
+    return _built("E", [x * build(Op.TRANSPOSE, y)], law, algebra, spelling)
 
 
 def _over_all(context: Environment, node: tree.Moment) -> Term:
@@ -138,7 +149,7 @@ def _over_all(context: Environment, node: tree.Moment) -> Term:
     if events:
         event = all_of(events)
         law = build(Op.TILT, indicator(event)) if law == BASE_LAW else _given(context, law, event)
-    return build(_OPERATORS[node.name], *values, law, algebra, spelling=spelling)
+    return _built(node.name, values, law, algebra, spelling)
 
 
 def _given(context: Environment, law: Term, event: Term) -> Term:
@@ -178,7 +189,7 @@ def _over_some(context: Environment, node: tree.Moment, subscript: Node, is_join
     held = [each for each in outer if each.random and each.name not in names]  # the s of 𝔼ₛ 𝔼ₐ
     held += [given] * (given != TRIVIAL)
     algebra = build(Op.GENERATED, algebra, *held, spelling=ALL_BUT * (given == TRIVIAL)) if held else algebra
-    return build(_OPERATORS[node.name], *values, law, algebra, spelling="probability" * (node.name == "P"))
+    return _built(node.name, values, law, algebra, "probability" * (node.name == "P"))
 
 
 def _random_names(context: Environment, subscript: Node | None) -> set[str]:

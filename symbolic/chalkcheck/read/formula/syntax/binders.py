@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import symbols, tree
+from chalkcheck.read.formula.syntax import indices, symbols, tree
 from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
 from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
 from chalkcheck.read.formula.syntax.ranges import approach, conjunction, names, ranges
@@ -39,9 +39,11 @@ def read(parser: Parser) -> Node | None:
     atom = parser.next
     if atom.kind == "operator" and atom.text == "arg" and parser.ahead(1).text in ("min", "max"):
         parser.take()
-        return _large(parser, parser.take(), "arg" + parser.ahead(-1).text)
+        return _large(parser, indices.with_plain_names(parser, parser.take()), "arg" + parser.ahead(-1).text)
+    if _is_a_bare_extremum(parser):
+        return _without_index(parser, parser.take(), atom.text)
     if name := _large_name(atom):
-        parser.take()
+        atom = indices.with_plain_names(parser, parser.take())
         return _limit(parser, atom) if name.startswith("lim") else _large(parser, atom, name)
     if atom.sign in INTEGRALS:
         return _integral(parser, parser.take())
@@ -56,13 +58,18 @@ def read(parser: Parser) -> Node | None:
 def _large(parser: Parser, atom: Atom, name: str) -> Node:
     if not atom.sub:
         return _without_index(parser, atom, name)
+    variables, low = _assignment(atom.sub)
     if atom.sup:
-        variables, low = _assignment(atom.sub)
+        if not variables and parser.grammar.notes and not any(each.letters for each in low):  # from 1 to n
+            variables = (Atom("letter", _index_of(parser, atom), 0, 0),)
         first, *further = split(low, {","})
         bound = names(variables or atom.sub, parser.grammar)
         values = tree.Range(parser.parse(first) if variables else None, parser.parse(atom.sup))
         members = [tree.Relation(tree.Symbol(each), values, r"\in") for each in bound]
         condition: Node | None = conjunction([*members, *map(parser.parse, further)])
+    elif parser.grammar.notes and name in ("sum", "prod") and re.fullmatch("[a-z] = [01]", written(atom.sub)):
+        bound = names(variables, parser.grammar)  # Its end has been left out.
+        condition = tree.Relation(parser.parse(low), tree.Symbol(bound[0]), r"\le")
     else:
         try:
             bound, condition = ranges(atom.sub, parser.grammar)
@@ -86,12 +93,30 @@ def _over_the_unknown(parser: Parser, atom: Atom, name: str) -> Node:
 
 
 def _without_index(parser: Parser, atom: Atom, name: str) -> Node:
-    """∑ xᵢ runs over the one letter that is a subscript in it."""
+    bound = (_index_of(parser, atom),)
+    condition = (
+        tree.Relation(tree.Symbol(bound[0]), tree.Range(None, parser.parse(atom.sup)), r"\in")
+        if atom.sup
+        else None
+    )
+    return tree.Large(bound, name, condition, body(parser, name, bound))
+
+
+def _index_of(parser: Parser, atom: Atom) -> str:
     rest = parser.atoms[parser.position : _summand_end(parser.atoms, parser.position)]
-    letters = {letter for each in walk(rest) for index in each.sub for letter in index.letters}
-    if len(letters) != 1 or atom.sup or not parser.grammar.notes:
+    if not (index := parser.grammar.notes and indices.unsaid(atom, rest, parser.grammar.formula)):
         raise Unread(f"'{atom.text}' does not say what it runs over")
-    return tree.Large(tuple(letters), name, None, body(parser, name, tuple(letters)))
+    return index
+
+
+def _is_a_bare_extremum(parser: Parser) -> bool:
+    """max Xᵢ is one, and max(Xᵢ, 0) is not."""
+    atom, following = parser.next, parser.ahead(1)
+    if atom.kind != "operator" or atom.text not in ("min", "max", "sup", "inf") or atom.scripted:
+        return False
+    rest = parser.atoms[parser.position + 1 : _summand_end(parser.atoms, parser.position + 1)]
+    is_plain = parser.grammar.notes and not following.is_bracket(*ENCLOSING)
+    return is_plain and indices.subscripts(rest) in ({"i"}, {"j"})
 
 
 def _assignment(atoms: Atoms) -> tuple[Atoms, Atoms]:
@@ -273,7 +298,8 @@ def _double_integral(parser: Parser, sign: Atom, integrand: Atoms, variables: tu
 def _integral_of(
     parser: Parser, sign: Atom, integrand: Atoms, variable: Atom, measure: Node | None = None
 ) -> Node:
-    bound = names((variable,), parser.grammar)
+    variable, *renamed = indices.renamed((variable,), (variable, *integrand))
+    bound, integrand = names((variable,), parser.grammar), tuple(renamed)
     if integrand and integrand[-1].sign in TIMES:
         integrand = integrand[:-1]
     inner = tree.Lambda(bound, parser.parse(integrand) if integrand else tree.Number("1"))

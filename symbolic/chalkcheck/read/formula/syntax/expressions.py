@@ -265,6 +265,9 @@ class _Expression(Parser):
             return self.scripts(kind(inner.items, atom.text), atom)
         if atom.text not in (ROUND, SQUARE, CURLY):
             raise Unread(f"the brackets '{atom.text}' do not match")
+        index = atom.sub[0].text if has(atom.sub, {"="}) else ""
+        if any(x.letter == index for each in inner.free if index for x in each.subscripts):
+            return tree.Family(inner, source=(atom,))  # (Xᵢ) from i = 1 to n
         if atom.sub and atom.sup and (atom.text == SQUARE or has(atom.sub, {"="})):
             return binders.evaluation(self, inner, atom)
         if self.is_more_than_grouping(atom, inner):

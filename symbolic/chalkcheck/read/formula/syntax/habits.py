@@ -78,6 +78,7 @@ class Habits:
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
     iterated: set[str] = field(default_factory=set)  # those with a rule such as xᵏ⁺¹ = xᵏ − g
     horizons: set[str] = field(default_factory=set)  # the letters that end a sum
+    summed: set[str] = field(default_factory=set)  # those that a sum runs over
     integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
     paired: dict[str, bool] = field(default_factory=dict)  # whether a letter first comes second under a ∑
     matrices: set[str] = field(default_factory=set)  # the capitals that are transposed or inverted
@@ -114,6 +115,7 @@ class Habits:
             self.information = self.information or _INFORMATION.search(atom.text) is not None
             if atom.sign in (r"\sum", r"\prod"):
                 self.horizons.update(*(each.letters for each in atom.sup))
+                self.summed.update(each.text for each in atom.sub[:1] if each.kind == "letter")
                 self.finite.update(written(each) for each in split(atom.sub, {r"\in"})[1:])
                 for second in atom.sub[2:3]:
                     self.paired.setdefault(second.text, True)

@@ -138,6 +138,7 @@ def _moment(parser: Parser, name: str) -> Node:
         while parser.starts_operand(parser.next) and not _moment_name(parser):
             factors.append(parser.factor())
         operands, condition = [product_of(factors)], None
+    name = "Var" if name == "Cov" and len(operands) == 1 and parser.grammar.notes else name
     if len(operands) != 1 + (name == "Cov"):
         raise Unread(f"'{name}' has the wrong number of arguments")
     source = (atom, unscripted(following)) if enclosed else parser.since(start)

@@ -113,7 +113,8 @@ def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
     if parser.grammar.notes and written(exponent) == "0":
         return parser.grammar.choose(f"the superscript on '{atom.text}'", atom.text in _PARAMETERS)
     counter = exponent[0].text in _ITERATION_COUNTERS and not has(exponent, {"/"})
-    if counter and atom.sub and parser.grammar.notes and len(exponent) in (1, 3):
+    is_indexed = not all(map(is_tag, atom.sub))
+    if counter and is_indexed and parser.grammar.notes and len(exponent) in (1, 3):
         return parser.grammar.choose(f"the superscript on '{atom.text}'", False)
     return False
 

@@ -175,10 +175,11 @@ class _Bars:
         signed = following in ("+", "-") and (not after_operand or bar.side == "left")
         opens = following != "end" and (signed or following not in BINARY - {r"\cdot", r"\cup", r"\cap"})
         options = []
-        if opened[-1:] == (bar.text,) and (after_operand or bar.side) and bar.side in ("", "right"):
+        partner = bar.text + "left" * (bar.side == "right")
+        if opened[-1:] == (partner,) and (after_operand or bar.side) and bar.side in ("", "right"):
             options.append(("right", opened[:-1], spare, 1))
         if opens and not bar.scripted and bar.side in ("", "left"):
-            options.append(("left", (*opened, bar.text), spare, 1))
+            options.append(("left", (*opened, bar.text + bar.side), spare, 1))
         if not opened and bar.sub and bar.text == "|":
             options.append(("middle", opened, spare, 1))  # F(x)|ₐᵇ
         elif not opened and spare:

@@ -57,13 +57,15 @@ def named(font: str, prose: str, place: Atom) -> list[Atom]:
     return [] if font == r"\text" else [replace(place, kind="text", text=each) for each in pieces]
 
 
-def in_font(font: str, atoms: list[Atom]) -> list[Atom]:
+def in_font(font: str, atoms: list[Atom], is_switched: bool = False) -> list[Atom]:
     def restyle(atom: Atom) -> Atom:
         if font == r"\mathop":
             return replace(atom, kind="operator") if atom.kind == "word" else atom
         special = atom.kind == "number" and atom.text in ("0", "1") and font in (r"\mathbf", r"\mathbb")
         if font == r"\mathit" or not (atom.kind == "letter" or (special and len(atoms) == 1)):
             return atom
+        if font == r"\mathcal" and is_switched and not re.fullmatch("[A-Z]", atom.text):
+            return atom  # \cal reaches to the end of its group, but only capitals have the font
         chosen = r"\mathrm" if font in _UPRIGHT else r"\mathbf" if special else font
         if chosen == r"\mathrm" and (atom.text == "e" or len(atom.text) > 1):
             return atom

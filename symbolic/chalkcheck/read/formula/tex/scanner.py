@@ -221,7 +221,7 @@ class _Scanner:
             return [self.atom("letter", text, first)]
         if text.isascii() and text.isdigit():
             return [self.atom("number", text, first)]
-        if text in spellings.BUILT_IN or text in ("Var", "Cov", "Pr"):
+        if text in spellings.BUILT_IN or text.lstrip("\\") in ("Var", "Cov", "Pr"):
             return [self.atom("operator", text.lstrip("\\"), first)]
         if text in spellings.INVISIBLE or text in spellings.TRANSPARENT:
             for _ in range((spellings.INVISIBLE | spellings.TRANSPARENT)[text]):
@@ -342,7 +342,7 @@ class _Scanner:
         raw = self.source[self.tokens[start - 1].end : whole.end].strip().removeprefix("{").removesuffix("}")
         if _WORDS.fullmatch(raw) and (name := named(font, plain_text(raw), whole)):
             return name
-        return in_font(font, atoms)
+        return in_font(font, atoms, first.text in spellings.FONT_SWITCHES)
 
     def text(self, first: Token) -> list[Atom]:
         start = self.position
