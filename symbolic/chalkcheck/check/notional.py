@@ -79,7 +79,10 @@ def _criteria(step: Step) -> list[Criterion]:
     found: list[Criterion] = []
     for notion in step.notions.notions:
         with suppress(SortError):
-            if notion.criteria and (arguments := notion.arguments(step.sequent.claim)):
+            claim = step.sequent.claim
+            if notion.equated and claim.op is Op.EQ and all(map(notion.arguments, claim.args)):
+                found += notion.equated(step.notions.known, *claim.args)
+            if notion.criteria and (arguments := notion.arguments(claim)):
                 for each in notion.criteria(step.notions.known, *arguments):
                     found.append(each)  # Those before one that does not apply still count.
     return found
@@ -93,7 +96,8 @@ def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
         if growing and not all(_holds_in_the_end(x, growing) for x in step.sequent.assumptions):
             continue
         hedged = replace(step.reading, hedge="it is a rate", alternatives=(), rivals=(), presumable=())
-        if (outcome := judge(replace(step, claim=each.claim, reading=hedged))).verdict not in ESTABLISHED:
+        other = replace(step, claim=each.claim, assumptions=(*step.assumptions, *each.given), reading=hedged)
+        if (outcome := judge(other)).verdict not in ESTABLISHED:
             continue
         if each.holds:
             return _provided(outcome, *[each.proviso] * bool(each.proviso))
@@ -102,7 +106,8 @@ def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
             return Outcome(
                 Verdict.REFUTED, f"The step is false, since ${latex(each.claim)}$.", counterexample=path
             )
-    return Outcome(Verdict.OPEN, "No bound or limit was found that shows this rate.")
+    is_a_rate = step.sequent.claim.op is not Op.EQ
+    return Outcome(Verdict.OPEN, "No bound or limit was found that shows this rate.") if is_a_rate else None
 
 
 def _holds_in_the_end(assumption: Term, growing: frozenset[Term]) -> bool:

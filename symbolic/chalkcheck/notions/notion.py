@@ -70,6 +70,7 @@ class Criterion:
     claim: Term
     holds: bool = True  # else it shows that the other is false
     proviso: str = ""
+    given: tuple[Term, ...] = ()  # what its proof may assume
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +93,7 @@ class Notion:
     facts: Callable[[Known, list[Term]], Iterable[Term]] | None = None  # about its uses that stay folded
     case: Callable[[Known, list[Term]], Case] | None = None
     criteria: Callable[..., Iterable[Criterion]] | None = None  # for a claim that is this notion
+    equated: Callable[[Known, Term, Term], Iterable[Criterion]] | None = None  # or that two uses are equal
 
     def __call__(self, *arguments: Term) -> Term:
         return uninterpreted(self.printed, self.sort, *arguments)

@@ -1,7 +1,8 @@
 """Rates of growth. Each holds by a plain bound or a limit, and fails by a limit."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from operator import mul, truediv
 
 from chalkcheck.notions.notion import Criterion, Known, Notion, expect
 from chalkcheck.terms import (
@@ -12,16 +13,22 @@ from chalkcheck.terms import (
     ZERO,
     Op,
     Term,
+    add,
+    all_of,
     bind,
     build,
     equal,
     fits,
     free_variables,
     in_order,
+    rational,
+    subterms,
+    unbind,
 )
 from chalkcheck.terms.printing import latex
 
 _GROWING = "nTtNkm"  # the likeliest first
+_COUNTS = frozenset(_GROWING + "dK")
 _GENEROUS = 100  # a constant that serves for most bounds that hold for all values
 
 
@@ -42,15 +49,61 @@ def _tends(ratio: Term, value: Term) -> Term:
     return build(Op.TENDS, ratio, INFINITY, value)
 
 
-def _at_most(known: Known, f: Term, g: Term) -> Iterator[Criterion]:
+def _essence(f: Term, varying: frozenset[Term], logarithms: bool) -> Term:
+    """A term of which |f| is at most some multiple: f without its constant factors, and if asked its logs."""
+    parts = [_essence(each, varying, logarithms) for each in f.args if f.op in (Op.ADD, Op.MUL, Op.NEG)]
+    match f:
+        case _ if varying.isdisjoint(f.free):
+            return ZERO if f == ZERO else ONE
+        case Term(Op.ADD | Op.NEG):
+            return add(dict.fromkeys(parts))
+        case Term(Op.MUL):
+            return reduce(mul, [each for each in parts if each != ONE] or [ONE])
+        case Term(Op.ABS, (x,)):
+            return _essence(x, varying, logarithms)
+        case Term(Op.DIV, (top, bottom)):
+            factors = bottom.args if bottom.op is Op.MUL else [bottom]
+            below = (abs(each) for each in factors if varying & each.free)
+            return reduce(truediv, below, _essence(top, varying, logarithms))
+        case Term(Op.POW, (base, power)) if (rational(power) or 0) > 0:
+            return ONE if (inner := _essence(base, varying, logarithms)) == ONE else f.with_args(inner, power)
+        case Term(Op.LN, (x,)) if logarithms and all(map(_is_rational, subterms(x))):
+            return ONE
+    return abs(f)
+
+
+def _is_rational(part: Term) -> bool:
+    is_a_power = part.op is Op.POW and not part.args[1].free
+    return is_a_power or part.op in (Op.VARIABLE, Op.NUMBER, Op.ADD, Op.MUL, Op.DIV, Op.NEG)
+
+
+def _term_by_term(f: Term, g: Term, logarithms: bool = False) -> Criterion:
+    """Where the counts are large, each term is at most a multiple of g that depends on f's other letters."""
+    numbers = [x for x in free_variables(f, g) if fits(x.sort, REAL) and not x.random]
+    fixed = [x for x in numbers if x not in g.free and x.name not in _COUNTS]
+    essence = _essence(f, f.free - {*fixed}, logarithms)
+    bounds = (each <= _GENEROUS * abs(g) for each in (essence.args if essence.op is Op.ADD else [essence]))
+    large = tuple(x >= 3 for x in numbers if x.name in _COUNTS and x in g.free)
+    proviso = rf"{', '.join(map(latex, fixed))} \text{{ fixed}}" if fixed else ""
+    return Criterion(all_of(bounds), proviso=proviso, given=large)
+
+
+def _but_for_logarithms(known: Known, f: Term, g: Term) -> Iterator[Criterion]:
+    expect(f.free and g.free)
+    yield _term_by_term(f, g, logarithms=True)
+
+
+def _at_most(size: Callable[[Term], Term], known: Known, f: Term, g: Term) -> Iterator[Criterion]:
     """If g has several letters, the bound is meant to follow all of them, so one limit does not show it."""
     expect(f.free)
-    yield Criterion(abs(f) <= _GENEROUS * abs(g))
+    yield Criterion(size(f) <= _GENEROUS * abs(g))
+    yield from [_term_by_term(f, g)] * bool(g.free)
     ratio, proviso = _ratio(f, g)
     if len(g.free) <= 1:
         yield Criterion(build(Op.CONVERGES, build(Op.LIMIT, ratio, INFINITY)), proviso=proviso)
     if not proviso:
-        yield Criterion(_tends(ratio, INFINITY), holds=False)
+        n, _ = unbind(ratio)
+        yield Criterion(_tends(ratio if size is abs else bind(n, f / abs(g)), INFINITY), holds=False)
 
 
 def _as_large(known: Known, f: Term, g: Term) -> Iterator[Criterion]:
@@ -75,11 +128,27 @@ def _by_its_limit(value: Term, known: Known, f: Term, g: Term) -> Iterator[Crite
 _WHICH = "The variable that grows is the first of n, T, t, N, k and m that it has."
 AT_MOST = Notion(
     "O",
-    f"|f| ≤ C|g| for large values; so too f ≲ g, and g = Ω(f). {_WHICH}",
+    f"|f| ≤ C|g| for large values; so too g = Ω(f). {_WHICH}",
     (r"\frac{\log n}{n} + \frac{1}{\sqrt n} = O(1/\sqrt n)", r"n \ge 1"),
     printed=r"#1 = O(#2)",
     sort=PROPOSITION,
-    criteria=_at_most,
+    criteria=partial(_at_most, abs),
+)
+BELOW = Notion(
+    "≲",
+    "f ≤ C|g| for large values; so too f ≤ O(g).",
+    (r"3\sqrt{2 d/n} + 1/\sqrt n \lesssim \sqrt{d/n}", r"n \ge 1", r"d \ge 1"),
+    printed=r"#1 \lesssim #2",
+    sort=PROPOSITION,
+    criteria=partial(_at_most, lambda f: f),
+)
+BUT_FOR_LOGARITHMS = Notion(
+    "Õ",
+    "f = O(g), but for factors that are logarithms of rational functions.",
+    (r"3\sqrt{K T \log(K T)} = \tilde{O}(\sqrt{K T})", r"K \ge 1", r"T \ge 1"),
+    r"#1 = \tilde{O}(#2)",
+    sort=PROPOSITION,
+    criteria=_but_for_logarithms,
 )
 AS_LARGE = Notion(
     "Θ",
@@ -105,7 +174,7 @@ EQUIVALENT = Notion(
     sort=PROPOSITION,
     criteria=partial(_by_its_limit, ONE),
 )
-NOTIONS = (AT_MOST, AS_LARGE, SMALLER, EQUIVALENT)
+NOTIONS = (AT_MOST, BELOW, BUT_FOR_LOGARITHMS, AS_LARGE, SMALLER, EQUIVALENT)
 
 
 def is_a_rate(claim: Term) -> bool:

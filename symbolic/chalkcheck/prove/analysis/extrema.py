@@ -25,6 +25,7 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.theory import Stuck, attempt, require
+from chalkcheck.prove.vectors.norms import extreme_points
 from chalkcheck.terms import (
     INFINITE,
     ONE,
@@ -61,7 +62,9 @@ def _places(context: Context, atom: Term, *about: Term) -> list[Term]:
     """Members at which the extreme may lie: the variables at hand, the ends, the critical points."""
     inside, x, body = _members(context, atom)
     found = [each for each in free_variables(*about) if fits(each.sort, x.sort)]
-    found += [build(Op.ZERO, data=x.sort)] if isinstance(x.sort, Array) else []
+    if isinstance(x.sort, Array):
+        found += attempt(lambda: list(extreme_points(inside, x, atom.args[0](x), body))) or ()
+        found += [build(Op.ZERO, data=x.sort)]
     if fits(x.sort, REAL):
         special = attempt(lambda: anchors(inside, Curve.of(inside, inside.normal(body), x))) or [ZERO, ONE]
         edges = bounds(inside, x)
@@ -112,6 +115,8 @@ def _likely_bounds(context: Context, atom: Term) -> Iterator[Term]:
             if x not in each.free
         )
         yield from (sign * bound for _, bound in known for sign in (1, -1))
+        if isinstance(x.sort, Array):
+            yield from map(atom.args[1], _places(context, atom))
         return
     yield from (atom.args[1](place) for place in _places(context, atom))
     yield from map(value_of, _limits(context, atom))

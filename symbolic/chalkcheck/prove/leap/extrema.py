@@ -66,6 +66,15 @@ def one_member(site: Site, goal: Term) -> Iterator[Reduction]:
     yield Reduction((forall(x, implies(member, at_it)),), justify)
 
 
+def from_both_sides(site: Site, goal: Term) -> Iterator[Reduction]:
+    """sup (cf + d) = c sup f + d has two halves, and in each a member of one set is put into both."""
+    first, *others = [each for each in atoms(goal) if each.op in _EXTREMA] or [goal]
+    require(goal.op is Op.EQ and len(others) == 1 and others[0].args[:-1] == first.args[:-1])
+    require(goal.args != (first, *others) or first.op is not others[0].op)
+    left, right = goal.args
+    yield by_laws(site, goal, [left <= right, right <= left], telling=False)
+
+
 def _beyond(site: Site, atom: Term, x: Term) -> Theorem:
     """The extremum bounds the value at x, if x is a member."""
     if atom.op in OVER_A_RANGE:
@@ -95,8 +104,10 @@ def members_at_hand(site: Site, goal: Term) -> Iterator[Reduction]:
 
 def _by_arithmetic(site: Site, goal: Term, known: list[Theorem]) -> Theorem:
     """The coefficient of an extremum may be a letter of known sign."""
-    slopes = (affine(gap(each), x) for each in subterms(goal) if is_comparison(each) for x in atoms(each))
-    signs = (site.sign(line[0]) for line in slopes if line and line[0].free)
+    lines = (affine(gap(each), x) for each in subterms(goal) if is_comparison(each) for x in atoms(each))
+    slopes = [line[0] for line in lines if line and line[0].free]
+    letters = dict.fromkeys(x for each in slopes for x in atoms(each) if x.op is Op.VARIABLE)
+    signs = [*map(site.sign, slopes), *(site.sign(each, strict=True) for each in letters)]
     facts = [*known, *(proof for each in signs if each is not None and (proof := site.find(each)))]
     return attempt(site.linearly, goal, *facts) or arithmetic(
         goal, facts, site.search.solver, "incremental", _LIMIT

@@ -44,6 +44,7 @@ RANGED: tuple[tuple[Op, Lemma], ...] = (
 # For any comparison of numbers.
 LINEAR: tuple[Lemma, ...] = (
     extrema.one_member,
+    extrema.from_both_sides,
     extrema.members_at_hand,
     arithmetic.term_by_term,
     linear.finite_sums,

@@ -12,11 +12,21 @@ from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import backwards, given, parts, sides, then
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
-from chalkcheck.prove.polynomials import affine, atoms, canonical, gap, is_inequality, nested_atoms
+from chalkcheck.prove.polynomials import (
+    affine,
+    atoms,
+    canonical,
+    gap,
+    is_comparison,
+    is_inequality,
+    nested_atoms,
+    root_in,
+)
 from chalkcheck.prove.saturation import expanded
+from chalkcheck.prove.sums.laws import by_induction, total
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
-from chalkcheck.prove.vectors.products import agree, by_difference, multiplied
+from chalkcheck.prove.vectors.products import agree, by_difference, by_recursion, multiplied
 from chalkcheck.terms import (
     ONE,
     Array,
@@ -25,6 +35,7 @@ from chalkcheck.terms import (
     all_of,
     between,
     build,
+    conjuncts,
     equal,
     fresh,
     implies,
@@ -149,6 +160,22 @@ def cauchy_schwarz(context: Context, u: Term, v: Term) -> Theorem:
     return context.remark(theorem, "By Cauchy–Schwarz, {}.", theorem.conclusion)
 
 
+def _norm_of_a_sum(context: Context, atom: Term) -> Theorem:
+    """‖Σ u(k)‖ ≤ Σ ‖u(k)‖. By induction."""
+    low, high, f = (whole := atom.args[0]).args
+
+    def claim(n: Term) -> Term:
+        return atom.with_args(whole.with_args(low, n, f)) <= total(low, n, lambda k: atom.with_args(f(k)))
+
+    def facts(n: Term) -> list[Theorem]:
+        before, nought = whole.with_args(low, n - 1, f), build(Op.ZERO, data=whole.sort)
+        known = [norm_axioms(before, f(n), ONE, atom.name), simplify(context, atom.with_args(nought))]
+        return [*filter(None, known), *by_recursion(context, atom.with_args, whole.with_args(low, n, f))]
+
+    context.search.spend(20)
+    return by_induction(low, high, claim, facts=facts)
+
+
 def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
     shown = [propositions[1], *(each for each in propositions if each in context.facts)]
     about = list(dict.fromkeys(atom for each in shown for atom in nested_atoms(each)))
@@ -164,12 +191,26 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
                 yield context.remark(
                     parts(norm_axioms(first, second, ONE, a.name))[3], "Use the triangle inequality."
                 )
+    for atom in (each for each in norms if each.args[0].op is Op.SUM):
+        yield context.remark(_norm_of_a_sum(context, atom), "Use the triangle inequality for each term.")
     for u, v in list(dict.fromkeys(pairs))[:8]:
         yield from (cauchy_schwarz(context, u, v), cauchy_schwarz(context, u, -v))
     for array in (each for pair in pairs for each in pair), (atom.args[0] for atom in norms):
         for product in (each for each in array if each.op is Op.MATMUL):
             left, right = product.args
             yield from filter(None, (attempt(submultiplicative, left, right, kind) for kind in ("2", "F")))
+
+
+def _squares_in(term: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
+    """Each way to see a multiplied-out term as a‖u + v‖² and more, with no u in that: uᵀu, a, u and v."""
+    products = {atom: pair for atom in atoms(canonical(term)) if (pair := _vectors_of(atom))}
+    for square, (u, same) in products.items():
+        if u == same and (line := affine(term, square)) is not None:
+            v = build(Op.ZERO, data=u.sort)
+            for atom, pair in products.items():
+                if atom != square and u in pair and (cross := affine(term, atom)):
+                    v += canonical(cross[0] / (2 * line[0])) * pair[pair[0] == u]
+            yield square, line[0], u, v
 
 
 def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
@@ -179,16 +220,22 @@ def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
     )
     equivalence = expanded(context, goal)
     statement = after(goal, equivalence)
-    products = {atom: pair for atom in atoms(canonical(gap(statement))) if (pair := _vectors_of(atom))}
-    for square, (u, same) in products.items():
-        line = affine(gap(statement), square)
-        if u == same and line is not None and context.sign(line[0]) == 1:
-            vector = u
-            for atom, pair in products.items():
-                if atom != square and u in pair and (cross := affine(gap(statement), atom)):
-                    vector += canonical(cross[0] / (2 * line[0])) * pair[pair[0] == u]
-            size = euclidean(norm(vector))
+    for square, a, u, v in _squares_in(gap(statement)):
+        if context.sign(a) == 1:
+            size = euclidean(norm(u + v))
             size = logic.transitivity(size, multiplied(context, sides(size)[1]))
             bound = context.linearly(sides(size)[1] >= 0, size)
             return backwards(equivalence, eliminate(context, statement, square, bound, depth))
     return None
+
+
+def extreme_points(context: Context, x: Term, member: Term, value: Term) -> Iterator[Term]:
+    """Where a function of a vector may be extreme: a quadratic at its vertex, and ⟨x, v⟩ along v."""
+    written = after(value >= 0, expanded(context, value >= 0))
+    for _, _, u, v in _squares_in(gap(written)) if is_inequality(written) else ():
+        yield from [sides(multiplied(context, -v))[1]] * (u == x)
+    radii = (root_in(gap(each), norm(x)) for each in conjuncts(member) if is_comparison(each))
+    pairs = (each.args if each.op is Op.INNER else _vectors_of(each) or () for each in subterms(value))
+    directions = [v for pair in pairs if x in pair for v in pair if x not in v.free]
+    for radius in (each for each in radii if each is not None):
+        yield from (sign * radius / norm(v) * v for v in directions for sign in (1, -1))

@@ -159,21 +159,25 @@ def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
 
     def facts(n: Term) -> list[Theorem]:
         whole, before = (found.with_args(low, end, f) for end in (n, n - 1))
-        known = [multiplied(context, at(each)) for each in (before, f(n))]
-        for law in parts(recursion(whole)):
-            case, equation = law.conclusion.args
-            put = _in_place(at, logic.modus_ponens(law, logic.assume(case)))
-            known += [logic.discharge(case, put), multiplied(context, at(equation.args[1]))]
-        if n.op is Op.ADD:
-            same = context.granted(logic.congruence(before, found.with_args(low, n.args[0], f)))
-            known.append(_in_place(at, same))
-        return known
+        arrays = (before, f(n), before + f(n), build(Op.ZERO, data=found.sort))
+        return [*(multiplied(context, at(each)) for each in arrays), *by_recursion(context, at, whole)]
 
     def claim(n: Term) -> Term:
         return equal(at(found.with_args(low, n, f)), total(low, n, lambda k: at(f(k))))
 
     context.search.spend(40)
     return by_induction(low, high, claim, facts=facts)
+
+
+def by_recursion(context: Context, at: Callable[[Term], Term], whole: Term) -> Iterator[Theorem]:
+    """What a function of a sum of arrays is if the sum is empty, and if it has a last term."""
+    low, n, f = whole.args
+    for law in parts(recursion(whole)):
+        case = law.conclusion.args[0]
+        yield logic.discharge(case, _in_place(at, logic.modus_ponens(law, logic.assume(case))))
+    if n.op is Op.ADD:
+        before = (whole.with_args(low, end, f) for end in (n - 1, n.args[0]))
+        yield _in_place(at, context.granted(logic.congruence(*before)))
 
 
 def same_arrays(low: Term, high: Term, f: Term, g: Term) -> Theorem:

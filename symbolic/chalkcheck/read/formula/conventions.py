@@ -192,7 +192,17 @@ def usual_ranges(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     for test in in_order(each for each in claim.free if template_of(each) == ADMISSIBLE):
         assert isinstance(test.sort, Function)
         found.append(forall(x := variable("x", test.sort.argument), test(x)))
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys([*found, *_members_at_hand(claim)]))
+
+
+def _members_at_hand(claim: Term) -> Iterator[Term]:
+    """Beside a supremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H."""
+    for condition, f in (each.args for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM)):
+        x, body = unbind(f, [claim])
+        ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == x}
+        points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ours)
+        if template_of(spine(condition(x))[0]) not in (None, ADMISSIBLE):
+            yield from (condition(each) for each in points if each.op is Op.VARIABLE and each.sort == x.sort)
 
 
 def _is_unsaid(end: Term) -> bool:

@@ -9,6 +9,7 @@ from chalkcheck.terms import (
     ZERO,
     Function,
     Op,
+    SortError,
     Term,
     all_of,
     forall,
@@ -61,6 +62,8 @@ class Explanation:
             if not isinstance(old.sort, Function) or arguments(self.subject):
                 yield old(*arguments(self.subject)), new
             else:
+                if head(new).op is not Op.VARIABLE:
+                    raise SortError("only a name can stand for a function")
                 sort = old.sort
                 for index in reversed(arguments(new)):
                     sort = Function(index.sort, sort)

@@ -33,7 +33,7 @@ def _is_likely(key: Key) -> bool:
 
 _CANDIDATES: tuple[Callable[[Key], bool], ...] = (
     lambda key: is_capital(key.name) and not key.arguments,
-    lambda key: key.subscripts > 0 and not key.arguments and bare_letter(key.name) not in GREEK,
+    lambda key: key.subscripts > 0 and not key.arguments and bare_letter(key.name) not in GREEK - {r"\sigma"},
     lambda key: bare_letter(key.name) in "xyz" and not key.arguments,
     lambda key: not key.arguments,
     lambda key: True,
@@ -129,11 +129,19 @@ def infer_in_notes(
             if any(random.get(key) for key in symbols):  # then E[μ] is more likely the mean of a constant
                 keys = [key for key in keys if bare_letter(key.name) not in _PARAMETERS]
             keys = [key for key in keys if usual.get(key, True)] or keys
+            keys = [key for key in keys if key not in _in_ranges_only(moment)] or keys
             random.update(dict.fromkeys(_likeliest(keys), True))
     _spread(nodes, random)
     for array in _arrays([key for key in symbols if random.get(key)], facts):
         random.setdefault(array, True)
     return {key for key in steady if not random.get(key)}
+
+
+def _in_ranges_only(moment: tree.Moment) -> set[Key]:
+    """The F and the B of a supremum over f ∈ F or ‖w‖ ≤ B."""
+    large = [each for each in moment.every(tree.Large) if each.condition is not None]
+    ranged = {each.key for each in tree.free([x.condition for x in large])}
+    return ranged - {each.key for each in tree.free([x.body for x in large])}
 
 
 def _arrays(keys: Sequence[Key], facts: Facts) -> list[Key]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import wraps
 from typing import TypeVar
 
-from chalkcheck.notions.defined import laws, rates
+from chalkcheck.notions.defined import laws
 from chalkcheck.notions.defined.density import conditional
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import gradient, hessian
@@ -16,7 +16,7 @@ from chalkcheck.notions.registry import WORDED, notion_of, spelled
 from chalkcheck.read.formula.evidence.declarations import is_distribution, items_of
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning import dots, information, logic
+from chalkcheck.read.formula.meaning import dots, information, logic, orders
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
@@ -40,8 +40,6 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import spine
 
 Sort = TypeVar("Sort", bound=Node)
-_ORDERS = {"O": rates.AT_MOST, r"\Omega": rates.AT_MOST, r"\Theta": rates.AS_LARGE, "o": rates.SMALLER}
-_COMPARED = {r"\lesssim": "O", r"\gtrsim": r"\Omega", r"\asymp": r"\Theta"}
 
 
 def _or_vague(rule: Callable[[Environment, Sort], Term]) -> Callable[[Environment, Sort], Term]:
@@ -111,36 +109,12 @@ def _law(context: Environment, node: Node) -> Term:
     return law(*parameters)
 
 
-def _rate(context: Environment, node: tree.Relation) -> Term | None:
-    """f = O(g), f = h + o(g), f ≲ g or f ∼ g."""
-    left, right, sign = node.left, node.right, node.sign
-    if sign == r"\sim":
-        return rates.EQUIVALENT(context.scalar(left), context.scalar(right))
-    *rest, order = right.items if isinstance(right, tree.Sum) else (right,)
-    if sign in _COMPARED:
-        name, f, g = _COMPARED[sign], context.scalar(left), context.scalar(right)
-    elif (
-        isinstance(order, tree.Order)
-        and order.operand
-        and sign in ("=", r"\le", r"\in")
-        and order.text in _ORDERS
-    ):
-        name, f, g = order.text, context.scalar(left), context.scalar(order.operand)
-        for each in rest:
-            f -= context.scalar(each)
-        if sign == r"\le" and name != "O":
-            return None
-    else:
-        return None
-    return _ORDERS[name](*((g, f) if name == r"\Omega" else (f, g)))
-
-
 def _relation(context: Environment, node: tree.Relation) -> Term:
     if node.sign == r"\propto" and node.subscript and len(by := node.subscript.free) == 1:
         with suppress(SortError, Vague):
             return PROPORTIONAL(context.scalar(node.left), context.scalar(node.right), context.term(by[0]))
     if node.subscript or node.sign != r"\sim" or not is_distribution(node.right):
-        rate = None if node.subscript else _rate(context, node)
+        rate = None if node.subscript else orders.rate(context, node)
         return logic.relation(context, node) if rate is None else rate
 
     def follows(x: Term) -> Term:
