@@ -127,7 +127,7 @@ class Attempts:
                 x
                 for x in conditions
                 if ranges.is_customary(x)
-                or (instance.is_named and ranges.is_qualitative(x, reading.dependent))
+                or (instance.is_named and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
             ]
             granted += ranges.evident(view.claim, assumed)
             grounds = Grounds(assumed, (), said, (instance.premise,)).granting(granted)
@@ -200,8 +200,13 @@ class Attempts:
         return proof and accounted(self.step, attempt.view, proof, attempt.offered)
 
 
+def _is_a_floor(condition: Term) -> bool:
+    """As the p > 1 of Hölder's inequality is."""
+    return condition.op in (Op.GT, Op.GE) and ranges.is_plain_range(condition) and not condition.args[1].free
+
+
 def _deserves_more(attempt: Attempt) -> bool:
-    return attempt.looks_true or _is_cited(attempt.offered) or len(attempt.offered) <= 1
+    return attempt.looks_true or _is_cited(attempt.offered) or len(attempt.offered) <= _BEST
 
 
 def _promise(attempt: Attempt) -> tuple[bool, bool, float]:

@@ -1,7 +1,7 @@
 """What a worker does with a step."""
 
 from chalkcheck.check.complete import disprove, prove_or_refute
-from chalkcheck.check.notional import with_notions, with_the_laws_nearby
+from chalkcheck.check.notional import with_notions, with_what_is_said_nearby
 from chalkcheck.prove.sharing import sharing
 from chalkcheck.steps import Origin, Outcome, Role, Step, Verdict
 
@@ -10,7 +10,7 @@ def judge(step: Step) -> Outcome:
     with sharing():
         outcome = _by_its_notions(step)
         is_undecided = outcome.verdict in (Verdict.OPEN, Verdict.TESTED)
-        return (is_undecided and with_the_laws_nearby(step, _by_its_notions)) or outcome
+        return (is_undecided and with_what_is_said_nearby(step, _by_its_notions)) or outcome
 
 
 def _by_its_notions(step: Step) -> Outcome:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from chalkcheck.check.complete import IN_THIS_READING
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.notions.defined.distribution import FOLLOWS
+from chalkcheck.notions.defined.gradient import gives_a_gradient
 from chalkcheck.notions.notion import Criterion
 from chalkcheck.notions.registry import notions_in
 from chalkcheck.notions.unfolding import Unfolding
@@ -40,15 +41,21 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
     return _provided(outcome, *provisos)
 
 
-def with_the_laws_nearby(step: Step, judge: Judge) -> Outcome | None:
-    """That X ∼ N(0, 1) may have been said, and not assumed. Then it is a proviso."""
-    assert step.claim is not None
+def with_what_is_said_nearby(step: Step, judge: Judge) -> Outcome | None:
+    """That X ∼ N(0, 1), or f(x) = x² beside ∇f, may have been said, and not assumed. Then it is a proviso."""
+    claim = step.sequent.claim
     for offer in (each for each in step.reading.offers if each.near and each.on_trust):
-        if (said := FOLLOWS.arguments(offer.statement)) and said[0].free <= step.sequent.claim.free:
-            if offer.statement not in step.assumptions and notions_in(said[1]):
-                outcome = judge(replace(step, assumptions=(*step.assumptions, offer.statement)))
-                return _provided(outcome, latex(offer.statement)) if outcome.verdict in ESTABLISHED else None
+        laws = [offer.statement] * _gives_a_law(offer.statement, claim)
+        laws += (x for x in (offer.law, offer.statement) if x is not None and gives_a_gradient(x, claim))
+        for said in (each for each in laws[:1] if each not in step.assumptions):
+            outcome = judge(replace(step, assumptions=(*step.assumptions, said)))
+            return _provided(outcome, latex(said)) if outcome.verdict in ESTABLISHED else None
     return None
+
+
+def _gives_a_law(statement: Term, claim: Term) -> bool:
+    said = FOLLOWS.arguments(statement)
+    return bool(said and said[0].free <= claim.free and notions_in(said[1]))
 
 
 def _provided(outcome: Outcome, *provisos: str) -> Outcome:

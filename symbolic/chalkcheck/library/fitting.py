@@ -12,7 +12,20 @@ from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.polynomials import affine, canonical, gap, is_comparison, is_inequality
 from chalkcheck.prove.shapes import dummy, is_algebraic, shape
 from chalkcheck.prove.theory import attempt
-from chalkcheck.terms import REAL, Op, Term, bind, fits, multiply, sqrt, substitute, variable
+from chalkcheck.terms import (
+    ONE,
+    OVER_A_RANGE,
+    REAL,
+    Op,
+    Term,
+    bind,
+    fits,
+    multiply,
+    sqrt,
+    substitute,
+    unbind,
+    variable,
+)
 
 Values = dict[Term, Term]
 _MOST_FACTORS = 3
@@ -38,6 +51,8 @@ class Fitter:
             x = dummy(known, f"#{len(self.bound)}")
             if dummy(term, x.name) == x:
                 yield from replace(self, bound=self.bound | {x}).fit(known(x), term(x), found)
+        elif known.op is term.op and known.op in OVER_A_RANGE and known.args[0] == ONE != term.args[0]:
+            yield from self.fit(known, from_one(term), found)
         elif known.op is term.op and known.data == term.data and len(known.args) == len(term.args):
             yield from self.fit_all(list(zip(known.args, term.args, strict=True)), found)
 
@@ -96,6 +111,15 @@ class Fitter:
 
     def fit_among(self, pattern: Term, terms: Iterable[Term], found: Values) -> Iterator[Values]:
         return (more for each in terms if each.op is pattern.op for more in self.fit(pattern, each, found))
+
+
+def from_one(term: Term) -> Term:
+    """A sum, product or extremum with its index shifted, as the theorems count from 1."""
+    if term.op not in OVER_A_RANGE or term.args[0] == ONE:
+        return term
+    low, high, f = term.args
+    k, _ = unbind(f, [term])
+    return term.with_args(ONE, canonical(high - low + 1), bind(k, f(canonical(k + low - 1))))
 
 
 def _solution(pattern: Term, part: Term, term: Term) -> Term | None:

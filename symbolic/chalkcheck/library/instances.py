@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from chalkcheck.library.fitting import Fitter, Values
+from chalkcheck.library.fitting import Fitter, Values, from_one
 from chalkcheck.library.index import Entry, theorems
 from chalkcheck.prove.polynomials import is_comparison, is_elementary, nested_atoms
 from chalkcheck.prove.shapes import dummy, shape
@@ -45,7 +45,7 @@ def instances(
     if claim.size > _LARGEST:
         return []
     parts = [each for each in subterms(claim, *leaps) if each.args][::-1]
-    shapes, found = set(map(shape, parts)), dict[Term, Instance]()
+    shapes, found = {shape(x) for each in parts for x in (each, from_one(each))}, dict[Term, Instance]()
     operators = {each.op for each in parts}
     for entry in theorems().values():
         is_named = any(name.lower() in entry.title.lower() for name in names)

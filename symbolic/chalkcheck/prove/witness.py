@@ -36,7 +36,10 @@ from chalkcheck.terms import (
     bind,
     build,
     conjuncts,
+    fits,
+    floor,
     free_variables,
+    fresh,
     in_order,
     number,
     substitute,
@@ -68,23 +71,38 @@ def is_satisfiable(facts: tuple[Term, ...], hint: tuple[tuple[Term, Term], ...] 
 
 
 def _by_a_formula(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
-    """If one fact only gives a function by a formula, the others with that formula for it."""
+    """If one fact only gives a symbol by a formula, the others with that formula for it."""
     for fact in facts:
         body, bound = fact, list[Term]()
         while body.op in (Op.FORALL, Op.IMPLIES):
             x, body = unbind(body.args[0], [*facts, *bound]) if body.op is Op.FORALL else (None, body.args[1])
             bound += [] if x is None else [x]
-        if body.op is Op.EQ and bound:
-            f, applications = spine(body.args[0])
+        f, applications = spine(body.args[0]) if body.op is Op.EQ else (body, [])
+        if body.op is not Op.EQ or f.op is not Op.VARIABLE or f in body.args[1].free:
+            continue
+        with suppress(SortError):
+            if bound and [x.args[1] for x in applications] == bound:
+                formula = reduce(_as_a_function, reversed(applications), body.args[1])
+                return tuple(substitute(each, {f: formula}) for each in facts if each != fact)
             if (
-                f.op is Op.VARIABLE
-                and f not in body.args[1].free
-                and [x.args[1] for x in applications] == bound
+                body is fact
+                and (f.random or not body.args[1].random)
+                and fits(body.args[1].sort, body.args[0].sort)
             ):
-                with suppress(SortError):
-                    formula = reduce(lambda value, x: bind(x, value), reversed(bound), body.args[1])
-                    return tuple(substitute(each, {f: formula}) for each in facts if each != fact)
+                rest = tuple(substitute(each, {body.args[0]: body.args[1]}) for each in facts)
+                if f not in all_of(rest).free:
+                    return rest
     return None
+
+
+def _as_a_function(value: Term, application: Term) -> Term:
+    """Of that application's argument. A formula for whole arguments serves between them too."""
+    f, x = application.args
+    assert isinstance(f.sort, Function)
+    if f.sort.argument == x.sort:
+        return bind(x, value)
+    real = fresh(x.name, [value], f.sort.argument)
+    return bind(real, substitute(value, {x: floor(real)}))
 
 
 def _sizes(facts: Sequence[Term]) -> set[Term]:

@@ -18,6 +18,7 @@ _ARBITRARY = re.compile(r"^\w+_\{\\m(in|ax)\}$|^\([^,]*\)_\{\[#\d+\]\}$|^\|(\\ma
 
 ADMISSIBLE = r"#1 \text{ is admissible}"  # the range of an extremum that names none
 ALL_BUT = r"\text{all but } "  # begins the σ-algebra of a mean over some of the variables
+OF_ARRAYS = r"\int #1 \, d#0"  # an integral of arrays, which the kernel does not have
 DENSE = r"(\ldots)_{[#1]}"  # a sequence of points that gives the random extrema of a step
 
 

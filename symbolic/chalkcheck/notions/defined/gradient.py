@@ -1,6 +1,7 @@
 """Gradients, by the chain rule from the outside in. That of an unknown function stays a symbol."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from chalkcheck.notions.notion import Case, Known, Notion, expect
 from chalkcheck.terms import (
@@ -20,10 +21,13 @@ from chalkcheck.terms import (
     add,
     bind,
     build,
+    conjuncts,
     cos,
+    equal,
     fits,
     forall,
     fresh,
+    implies,
     ln,
     multiply,
     rational,
@@ -109,6 +113,11 @@ class _Pullback:
                     of(a, _times(w, n, a if rational(n) == 2 else a ** (n - 1))),
                     of(n, _times(w, u, ln(a))),
                 )
+            case Term(Op.LN, (Term(Op.MUL, factors),)):
+                yield from (of(ln(each), w) for each in factors)
+            case Term(Op.LN, (Term(Op.PRODUCT, (low, high, f)),)):
+                i, body = unbind(f, [w, self.x, u])
+                yield of(summation(i, low, high, ln(body)), w)
             case Term(op, (a,)) if op in _SLOPES:
                 yield of(a, _times(w, _SLOPES[op](a)))
             case Term(op, (a,)) if op in REAL_FUNCTIONS:
@@ -157,6 +166,33 @@ def _worked_out(known: Known, f: Term, point: Term) -> Term | None:
     for each in (each for each in GRADIENT.uses(worked) if each.args[0].args[1].op is not Op.LAMBDA):
         _worked_out(known, *(GRADIENT.arguments(each) or ()))
     return worked
+
+
+def _by_their_formulas(known: Known, uses: list[Term]) -> Iterator[Term]:
+    """If f is given by a formula everywhere, or where some inequalities are strict, so is its gradient."""
+    for law in (each for each in known.assumptions if each.op is Op.FORALL):
+        x, said = unbind(law.args[0], [known.claim, *known.assumptions])
+        where, equation = said.args if said.op is Op.IMPLIES else (TRUE, said)
+        if equation.op is not Op.EQ or not all(map(_is_open, conjuncts(where))):
+            continue
+        value, formula = equation.args
+        is_given = value.op is Op.APPLY and value.args[1] == x and value.args[0] not in formula.free
+        if is_given and fits(value.sort, REAL):
+            slope = gradient(value.args[0], x)
+            if slope.args[0] in subterms(known.claim, *known.assumptions):
+                yield forall(x, implies(where, equal(slope, _Pullback(x).of(formula, ONE))))
+
+
+def gives_a_gradient(law: Term, claim: Term) -> bool:
+    with suppress(SortError):
+        return any(True for _ in _by_their_formulas(Known(claim, (law,)), GRADIENT.uses(claim)))
+    return False
+
+
+def _is_open(condition: Term) -> bool:
+    parts = (each for side in condition.args for each in subterms(side))
+    is_continuous = all(each.op in (*_POLYNOMIAL, Op.NUMBER, Op.ENTRY) for each in parts)
+    return condition == TRUE or (condition.op in (Op.LT, Op.GT, Op.NE) and is_continuous)
 
 
 def _is_smoothness(fact: Term) -> bool:
@@ -235,6 +271,7 @@ GRADIENT = Notion(
     (r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)", *_SIZES),
     symbols=r"\\nabla_\{#0\} #\(1\)|\\nabla #1\(#2\)",
     meaning=_worked_out,
+    facts=_by_their_formulas,
     case=_for_a_paraboloid,
 )
 HESSIAN = Notion(

@@ -25,7 +25,7 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.theory import Stuck, attempt, require
-from chalkcheck.prove.vectors.norms import extreme_points
+from chalkcheck.prove.vectors.norms import vertices
 from chalkcheck.terms import (
     INFINITE,
     ONE,
@@ -63,7 +63,7 @@ def _places(context: Context, atom: Term, *about: Term) -> list[Term]:
     inside, x, body = _members(context, atom)
     found = [each for each in free_variables(*about) if fits(each.sort, x.sort)]
     if isinstance(x.sort, Array):
-        found += attempt(lambda: list(extreme_points(inside, x, atom.args[0](x), body))) or ()
+        found += attempt(vertices, inside, x, body) or ()
         found += [build(Op.ZERO, data=x.sort)]
     if fits(x.sort, REAL):
         special = attempt(lambda: anchors(inside, Curve.of(inside, inside.normal(body), x))) or [ZERO, ONE]

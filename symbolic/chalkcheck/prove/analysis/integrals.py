@@ -1,7 +1,7 @@
 """Integrals without their values: convergence, signs, comparison of integrands, and a moving end."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 
 from chalkcheck.kernel import integrals, logic
 from chalkcheck.kernel.calculus import differentiate, locality
@@ -25,6 +25,7 @@ from chalkcheck.prove.calculus.derivatives import smoothness
 from chalkcheck.prove.calculus.nearness import Approach
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.inference import both, given, parts, rewritten, sides
+from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import (
     atoms,
     canonical,
@@ -158,6 +159,9 @@ def _substitutions(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem
     for whole, other in permutations(wholes[:3], 2):
         x, body = unbind(whole.args[2], [*context.taken, whole, other])
         changes = [atom.args[1] for atom in nested_atoms(body) if atom.op is Op.APPLY and x in atom.free]
+        y, theirs = unbind(other.args[2], [*context.taken, whole, other, x])
+        means = ([a for a in atoms(each) if a.op is Op.EXPECTATION] for each in (theirs, body))
+        changes += (at[y] for pair in product(*means) if (at := match(*pair, frozenset({y}), {})))
         for change in (bind(x, each) for each in changes[:1] if each != x):
             a, b, f = other.args
             for ends in ((a, b), (b, a)):

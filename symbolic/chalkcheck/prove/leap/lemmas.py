@@ -50,6 +50,7 @@ LINEAR: tuple[Lemma, ...] = (
     linear.finite_sums,
     linear.series,
     linear.integrands,
+    linear.sum_of_integrals,
     linear.pointwise,
     arithmetic.factor_by_factor,
 )

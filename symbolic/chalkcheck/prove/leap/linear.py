@@ -4,21 +4,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from chalkcheck.kernel import integrals, logic
+from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.definedness import strictly_between
 from chalkcheck.kernel.infinities import partial_sums
+from chalkcheck.kernel.integrals import converges
 from chalkcheck.kernel.series import summability
+from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.analysis.integration import degenerate
 from chalkcheck.prove.analysis.sequences import FOR_LARGE_N
 from chalkcheck.prove.analysis.series import summing
 from chalkcheck.prove.analysis.tending import Tending
-from chalkcheck.prove.inference import actually, almost_surely, parts, sides
+from chalkcheck.prove.inference import actually, almost_surely, cut, parts, sides
 from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.reduction import Reduction
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.leap.summands import Summand, distributed, summands, total
 from chalkcheck.prove.normal import tidy
-from chalkcheck.prove.polynomials import atoms, canonical, gap, like
+from chalkcheck.prove.polynomials import affine, atoms, canonical, gap, like
 from chalkcheck.prove.probability import any_law
 from chalkcheck.prove.probability import laws as means
 from chalkcheck.prove.probability.comparison import as_one_mean, signed
@@ -28,6 +31,7 @@ from chalkcheck.prove.theory import require
 from chalkcheck.terms import (
     BASE_LAW,
     ONE,
+    REAL,
     TRIVIAL,
     ZERO,
     Op,
@@ -36,8 +40,10 @@ from chalkcheck.terms import (
     between,
     bind,
     equal,
+    fits,
     forall,
     implies,
+    substitute,
     surely,
 )
 
@@ -227,6 +233,47 @@ def integrands(site: Site, goal: Term) -> Iterator[Reduction]:
         return site.remark(follows(site, goal, *known), "Compare the integrands.")
 
     yield Reduction((part,), justify)
+
+
+def sum_of_integrals(site: Site, goal: Term) -> Iterator[Reduction]:
+    """A finite sum of integrals between the same ends is the integral of the sum."""
+    for whole in (each for each in atoms(goal) if each.op is Op.SUM and fits(each.sort, REAL)):
+        k, body = site.opened(whole.args[2], goal)
+        inner = [each for each in atoms(body) if each.op is Op.INTEGRAL]
+        if len(inner) == 1 and k not in inner[0].args[0].free | inner[0].args[1].free:
+            if (line := affine(body, inner[0])) and line[1] == ZERO:
+                yield _beneath_one_integral(site, goal, whole, k, line[0], inner[0])
+
+
+def _beneath_one_integral(site: Site, goal: Term, whole: Term, k: Term, c: Term, inner: Term) -> Reduction:
+    (low, high, _), (a, b, f) = whole.args, inner.args
+    x, _ = site.opened(f, goal, k)
+    weight, each = bind(k, c), bind(k, inner)
+
+    def merged(n: Term) -> Term:
+        return inner.with_args(a, b, bind(x, sums.total(low, n, bind(k, c * f(x)))).spelled(f.spelling))
+
+    def claim(n: Term) -> Term:
+        return converges(merged(n)) & equal(merged(n), whole.with_args(low, n, whole.args[2]))
+
+    def facts(n: Term) -> list[Theorem]:
+        before = n.args[0] if n.op is Op.ADD else n - 1
+        cases = [(n < low, []), (low <= n, [(ONE, merged(before).args[2]), (weight(n), each(n).args[2])])]
+        known = []
+        for case, pairs in cases[: 1 + (n.op is Op.ADD)]:
+            law = integrals.linear_combination(merged(n), pairs)
+            agree = (law.conclusion.args[0].args[0] if pairs else law.conclusion.args[0]).args[0](x)
+            steps = recursion(merged(n).args[2](x)), logic.assume(case)
+            known += [law, logic.discharge(case, logic.generalize(x, follows(site, agree, *steps)))]
+        return [*known, identity(whole.args[2](n), weight(n) * each(n))]
+
+    def justify(proof: Theorem) -> Theorem:
+        law = sums.by_induction(low, high, claim, lambda j: converges(each(j)), facts)
+        finite, same = parts(site.granted(law))
+        return site.remark(site.linearly(goal, cut(finite, proof), same), "Integrate term by term.")
+
+    rest = substitute(goal, {whole: merged(high)})
+    return Reduction((rest,), justify, telling=False, given=converges(merged(high)))
 
 
 def pointwise(site: Site, goal: Term) -> Iterator[Reduction]:

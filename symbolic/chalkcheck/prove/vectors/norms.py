@@ -17,12 +17,11 @@ from chalkcheck.prove.polynomials import (
     atoms,
     canonical,
     gap,
-    is_comparison,
     is_inequality,
     nested_atoms,
-    root_in,
 )
 from chalkcheck.prove.saturation import expanded
+from chalkcheck.prove.shapes import shape as shape_of
 from chalkcheck.prove.sums.laws import by_induction, total
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
@@ -35,7 +34,6 @@ from chalkcheck.terms import (
     all_of,
     between,
     build,
-    conjuncts,
     equal,
     fresh,
     implies,
@@ -229,13 +227,6 @@ def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
-def extreme_points(context: Context, x: Term, member: Term, value: Term) -> Iterator[Term]:
-    """Where a function of a vector may be extreme: a quadratic at its vertex, and ⟨x, v⟩ along v."""
-    written = after(value >= 0, expanded(context, value >= 0))
-    for _, _, u, v in _squares_in(gap(written)) if is_inequality(written) else ():
-        yield from [sides(multiplied(context, -v))[1]] * (u == x)
-    radii = (root_in(gap(each), norm(x)) for each in conjuncts(member) if is_comparison(each))
-    pairs = (each.args if each.op is Op.INNER else _vectors_of(each) or () for each in subterms(value))
-    directions = [v for pair in pairs if x in pair for v in pair if x not in v.free]
-    for radius in (each for each in radii if each is not None):
-        yield from (sign * radius / norm(v) * v for v in directions for sign in (1, -1))
+def vertices(context: Context, x: Term, value: Term) -> list[Term]:
+    """Where the value is extreme, if it is a quadratic in the vector x."""
+    return [sides(multiplied(context, -v))[1] for _, _, u, v in _squares_in(shape_of(value)) if u == x]

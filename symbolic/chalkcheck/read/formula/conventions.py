@@ -37,6 +37,7 @@ from chalkcheck.terms.opaque import ADMISSIBLE, is_arbitrary, is_member, spine, 
 from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
+_DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
 FIRST_NATURAL = ZERO.spelled("natural")
 
 
@@ -233,7 +234,7 @@ def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
             p, point = mass.args
             if (
                 p.op is Op.VARIABLE
-                and p.name in laws
+                and (p.name in laws or (p.name in _DENSITIES and mass in body.args))
                 and (point == x or is_member(point))
                 and x in point.free
             ):

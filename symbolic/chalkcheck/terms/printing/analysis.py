@@ -86,6 +86,8 @@ def _integral(page: Page, term: Term) -> Print:
     differential = r"\mathrm{d}" if "d" in inner.taken else "d"
     if term.spelling == "members":
         sign, _, measure = page.text(high).rpartition(r" \, d")
+        if body.op is Op.IF and body.spelling == "region":
+            sign, body = f"{sign}_{{{inner.raised(body.args[0])}}}", body.args[1]
         point = f"{measure}({inner.text(bound)})" if measure else inner.text(bound)
         return Print(rf"{sign} {inner.text(body, Level.OPEN)} \, {differential}{point}", Level.OPEN)
     return Print(rf"{sign} {inner.text(body, Level.OPEN)} \, {differential}{inner.text(bound)}", Level.OPEN)

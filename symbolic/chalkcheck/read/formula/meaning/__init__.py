@@ -3,6 +3,7 @@
 from chalkcheck.read.formula.meaning import (
     analysis,
     arithmetic,
+    integrals,
     logic,
     names,
     notions,
@@ -11,4 +12,4 @@ from chalkcheck.read.formula.meaning import (
 )
 
 RULES = names.RULES | arithmetic.RULES | analysis.RULES | probability.RULES | logic.RULES | properties.RULES
-RULES |= notions.RULES
+RULES |= integrals.RULES | notions.RULES

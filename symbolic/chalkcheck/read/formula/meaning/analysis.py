@@ -15,7 +15,6 @@ from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vagu
 from chalkcheck.read.formula.meaning.names import derivative
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.atoms import made
 from chalkcheck.read.formula.tex.fonts import is_bold
 from chalkcheck.terms import (
     INFINITE,
@@ -25,6 +24,7 @@ from chalkcheck.terms import (
     PROPOSITION,
     REAL,
     TRUE,
+    ZERO,
     Array,
     Function,
     Op,
@@ -177,8 +177,12 @@ def _operator(name: str, index: Term, low: Term, high: Term, condition: Term, bo
         raise Vague("cannot read a product or series of arrays")
     if condition != TRUE:
         body = build(Op.IF, condition, body, logic.zero_like(body) if op is Op.SUM else ONE)
+    if op is Op.SUM and low == -INFINITY and high != low:
+        first = ONE if high == INFINITY else -high
+        downward = summation(index, first, INFINITY, substitute(body, {index: -index}))
+        return summation(index, ZERO, high, body) + downward if high == INFINITY else downward
     if low.sort == INFINITE or (high.sort == INFINITE and (op is not Op.SUM or high != INFINITY)):
-        raise Vague("cannot read an infinite product, or a sum from −∞")
+        raise Vague("cannot read an infinite product")
     return summation(index, low, high, body) if op is Op.SUM else build(op, low, high, bind(index, body))
 
 
@@ -214,7 +218,7 @@ def _continuous(context: Environment, node: tree.Large) -> Term:
     op = Op.SUPREMUM if node.name in ("max", "sup") else Op.INFIMUM
     averaged = (x for each in tree.every(tree.Moment, context.statements) for x in each.every(tree.Large))
     is_chancy = any(each.random for each in value.free) and any(x.condition == condition for x in averaged)
-    if is_chancy and context.scope.notes and len(variables) == 1:
+    if is_chancy and (context.scope.notes or node.name in ("sup", "inf")) and len(variables) == 1:
         return _separable(context, node, op, bind(variables[0], test), bind(variables[0], value))
     result, parts = value, conjuncts(test)
     for position, each in reversed(list(enumerate(variables))):
@@ -250,63 +254,18 @@ def function_of(context: Environment, node: tree.Lambda, counts: bool = False) -
     return bind(x, context.binding(x).term(node.body))
 
 
-def _scalar_function(context: Environment, node: tree.Lambda, counts: bool = False) -> Term:
+def scalar_function(context: Environment, node: tree.Lambda, counts: bool = False) -> Term:
     function = function_of(context, node, counts)
     if not fits(function.args[0].sort, REAL):
         raise Vague("cannot read the integral or limit of an array")
     return function
 
 
-def _integral(context: Environment, node: tree.Integral) -> Term:
-    function = node.function
-    match node.ends if node.measure is None and len(function.bound) == 1 else None:
-        case (tree.Universe("R", "", ()),):
-            return build(Op.INTEGRAL, -INFINITY, INFINITY, _scalar_function(context, function))
-        case (low, high) | (tree.Tuple((low, high)),):
-            compound = (end for end in (low, high) if not isinstance(end, tree.Sign | tree.Negative))
-            if tree.INFINITY in tree.every(tree.Sign, compound):
-                raise Vague("cannot read arithmetic on ∞")
-            return build(Op.INTEGRAL, *context.terms((low, high)), _scalar_function(context, function))
-    names = function.bound or unstated.varying(context, node)
-    if not context.scope.notes or not _mentions(function.body, names):
-        raise Vague("cannot tell what an integral runs over")
-    return _over_a_domain(context, node, names)
-
-
-def _over_a_domain(context: Environment, node: tree.Integral, names: Sequence[str]) -> Term:
-    """Any σ-finite measure is the image of Lebesgue's on an interval, under some map."""
-    sorts = (context.sort(Key(name)) for name in names)
-    letters = [
-        variable(name, REAL if sort == INTEGER else sort) for name, sort in zip(names, sorts, strict=True)
-    ]
-    integrand = replace(context.binding(*letters), members=context.members | {*names}).term(
-        node.function.body
-    )
-    if isinstance(integrand.sort, Array) or (integrand.random and context.averaging):
-        raise Vague("cannot read the integral of an array, or the mean of an integral over a domain")
-    ends = (each.source for each in node.ends)
-    sign = replace(made(r"\int", next(ends, ())), sup=next(ends, ()))
-    atoms = sign, made(r"\, d"), *(node.measure.source if node.measure else ())
-    points = [each.letter for call in node.function.body.free for each in call.arguments[:1]]
-    has_one_letter = len(names) == 1 and names[0] in (*node.function.bound, *points)
-    is_antiderivative = len(node.function.bound) == 1 and not (node.ends or node.measure)
-    point = (context.term(tree.Symbol(names[0])),) if is_antiderivative else ()
-    place, size = variable(names[0] + " "), context.notation(atoms, REAL, "", *point)
-    members = {
-        x: context.notation(atoms, x.sort, "", *point, last=place)
-        if has_one_letter
-        else uninterpreted(f"{x.name}(#1)", x.sort, place)
-        for x in letters
-    }
-    function = bind(place, substitute(integrand, members)).spelled(names[0] if has_one_letter else "u")
-    return build(Op.INTEGRAL, 0, size, function, spelling="members")
-
-
 def _approaching(context: Environment, node: tree.Approach) -> tuple[Term, Term, int]:
     """A variable that goes to infinity is an integer if it is used as one, or is called n."""
     point, (name,) = context.term(node.point), node.function.bound
     counts = is_counter(name, None, node.function.body) or context.facts.whole.get(Key(name), name == "n")
-    function = _scalar_function(context, node.function, counts and point.sort == INFINITE)
+    function = scalar_function(context, node.function, counts and point.sort == INFINITE)
     return function, point, _SIDES[node.side] * (point.sort != INFINITE)
 
 
@@ -349,7 +308,6 @@ def _derivative(context: Environment, node: tree.Derivative) -> Term:
 RULES: Rules = {
     tree.Large: _large,
     tree.Lambda: function_of,
-    tree.Integral: _integral,
     tree.Limit: _limit,
     tree.Tends: _tends,
     tree.Near: _near,

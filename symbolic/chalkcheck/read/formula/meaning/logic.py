@@ -214,6 +214,8 @@ def member(context: Environment, x: Term, members: Node) -> Term:
             return forall(i, implies(within(i, ONE, x.sort.rows), entry))
         case tree.Difference(whole_set, removed):
             return all_of([member(context, x, whole_set), ~member(context, x, removed)])
+        case tree.Power(others, tree.Symbol("c", (), ())) | tree.Not(others):
+            return ~member(context, x, others)
         case tree.Lattice(parts, _, union):
             return (any_of if union else all_of)(member(context, x, part) for part in parts)
         case tree.Symbol() if x.sort == PROPOSITION:

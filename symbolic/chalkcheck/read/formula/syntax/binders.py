@@ -9,7 +9,18 @@ from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
 from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
 from chalkcheck.read.formula.syntax.ranges import approach, conjunction, names, ranges
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import ENCLOSING, ROUND, Atom, Atoms, find, has, split, walk, written
+from chalkcheck.read.formula.tex.atoms import (
+    CURLY,
+    ENCLOSING,
+    ROUND,
+    Atom,
+    Atoms,
+    find,
+    has,
+    split,
+    walk,
+    written,
+)
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 
@@ -233,7 +244,11 @@ def _integral(parser: Parser, sign: Atom) -> Node:
     measure = (
         variable.kind != "letter"
         or (bool(variable.sub) and parser.grammar.notes and variable.sub[0].kind == "letter")
-        or (parser.next.is_bracket(ROUND) and not parser.next.spaced and parser.grammar.notes)
+        or (
+            parser.next.is_bracket(ROUND)
+            and not parser.next.spaced
+            and (parser.grammar.notes or variable.text in _MEASURES)
+        )
     )
     point = _argument(parser.next)
     at_a_letter = len(point) == 1 and point[0].kind == "letter" and not point[0].scripted
@@ -246,6 +261,8 @@ def _integral(parser: Parser, sign: Atom) -> Node:
             return _double_integral(parser, sign, atoms[start:end], (variable, atoms[end + 3]))
     is_a_law = variable.text in _MEASURES and not _mentions(atoms[start:end], variable.letters)
     if (measure or is_a_law) and not (several or sign.sup or point) and variable.kind == "letter":
+        if mean := _as_a_mean(parser, sign, atoms[start:end], variable):
+            return mean
         if parser.grammar.notes and end > start:
             return _of_no_letter(parser, sign, atoms[start:end], notation((variable,)))
     if several or measure:
@@ -256,6 +273,16 @@ def _integral(parser: Parser, sign: Atom) -> Node:
     if end == start and parser.starts_operand(parser.next):
         raise Unread(f"'d{variable.text}' comes before what it integrates")
     return _integral_of(parser, sign, atoms[start:end], variable)
+
+
+def _as_a_mean(parser: Parser, sign: Atom, integrand: Atoms, measure: Atom) -> Node | None:
+    """∫ X dℙ is 𝔼[X], and over an event A it is 𝔼[X 1_A]."""
+    of_functions = any(map(parser.grammar.may_be_function, integrand))
+    if measure.text not in (r"\mathbb{P}", "P") or measure.scripted or of_functions or not integrand:
+        return None
+    events = () if written(sign.sub) == r"\Omega" else map(tree.Indicator, _region(parser, sign))
+    factors = (parser.parse(integrand), *events)
+    return tree.Moment("E", (tree.Product(factors) if factors[1:] else factors[0],), None, None)
 
 
 def _argument(atom: Atom) -> Atoms:
@@ -284,7 +311,12 @@ def _of_no_letter(parser: Parser, sign: Atom, integrand: Atoms, measure: Node | 
     return tree.Integral(tree.Lambda((), parser.parse(integrand)), _region(parser, sign), measure)
 
 
-def _region(parser: Parser, sign: Atom) -> tree.Nodes:
+def _region(parser: Parser, sign: Atom, bound: Atoms = ()) -> tree.Nodes:
+    """Of {x : f(x) > 0} beside dx, only the condition."""
+    is_braced = len(sign.sub) == 1 and sign.sub[0].is_bracket(CURLY)
+    named, *condition = split(sign.sub[0].inside if is_braced else sign.sub, {":", r"\mid"})
+    if len(condition) == 1 and bound and named == bound:
+        return (parser.parse(condition[0]),)
     return (parser.parse(sign.sub),) if sign.sub else ()
 
 
@@ -311,7 +343,7 @@ def _integral_of(
         return tree.Integral(inner, tuple(parser.parse(_assignment(end)[1]) for end in (sign.sub, sign.sup)))
     if sign.sup:
         raise Unread(r"'\int' has no lower limit")
-    return tree.Integral(inner, _region(parser, sign), measure)
+    return tree.Integral(inner, _region(parser, sign, (variable,)), measure)
 
 
 def evaluation(parser: Parser, function: Node, atom: Atom) -> tree.Evaluation:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.habits import SEPARATORS, is_tag, script, split_name
+from chalkcheck.read.formula.syntax.habits import SEPARATORS, TRANSPOSES, is_tag, script, split_name
 from chalkcheck.read.formula.syntax.parser import Parser, notation, unscripted
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, has_words, split, written
@@ -45,6 +45,9 @@ def read(parser: Parser, atom: Atom) -> Node:
         return parser.raised(tree.Transpose(symbol), exponent)
     if called and primes and not grammar.notes and not grammar.may_be_function(atom):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
+    is_a_row = written(exponent) in (*TRANSPOSES, "T") and called and has(parser.next.inside, {"+", "-"})
+    if is_a_row and not grammar.declared.get(head):  # gᵀ(y − x)
+        return parser.raised(symbol, exponent)
     if not (called and grammar.applies(head, parser.next, raised=bool(exponent))):
         if primes and grammar.declared.get(symbol.head):
             return tree.Prime(symbol, primes)
@@ -59,7 +62,7 @@ def read(parser: Parser, atom: Atom) -> Node:
     call: Node = tree.Symbol(name + "'" * (0 if derived else primes), subscripts, arguments)
     call = call.typed_as((replace(atom, sup=()) if exponent else atom, unscripted(bracket)))
     call = tree.Prime(call, primes) if derived else call
-    if exponent and written(exponent) != "2":  # a power, an inverse or an iterate
+    if exponent and written(exponent) not in ("2", *TRANSPOSES):  # a power, an inverse or an iterate
         return replace(notation((atom, bracket)), items=(call, notation(exponent)))
     return parser.scripts(parser.raised(call, exponent), bracket)
 
