@@ -53,7 +53,7 @@ from chalkcheck.terms import (
 )
 
 
-def _through(goal: Term, values: dict[Term, Term]) -> Reduction:
+def through(goal: Term, values: dict[Term, Term]) -> Reduction:
     """The goal with other terms in the place of some atoms, and that these are equal."""
     require(values)
     kept = [itself(atom) for atom in _unknowns(goal) if atom not in values]
@@ -80,7 +80,7 @@ def linearity(site: Site, goal: Term) -> Iterator[Reduction]:
     heads = {head(part) for each in facts for part in landmarks(each.statement)}
     wholes = (atom for atom in _unknowns(goal) if atom.op in heads and fits(atom.sort, REAL))
     values = {atom: _apart(site, atom) for atom in wholes if atom.op in (Op.SUM, Op.INTEGRAL, Op.EXPECTATION)}
-    yield _through(goal, {atom: value for atom, value in values.items() if shape(value) != shape(atom)})
+    yield through(goal, {atom: value for atom, value in values.items() if shape(value) != shape(atom)})
 
 
 def _apart(site: Site, atom: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.prove.leap import arithmetic, detours, extrema, functions, linear, ranges
+from chalkcheck.prove.leap import arithmetic, averages, detours, extrema, functions, linear, ranges
 from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import is_comparison
@@ -57,6 +57,10 @@ LINEAR: tuple[Lemma, ...] = (
 
 # Not to smaller goals, but to other forms of one.
 DETOURS: tuple[Lemma, ...] = (
+    averages.by_a_tangent,
+    averages.norm_of_a_mean,
+    averages.gathering,
+    averages.beneath_the_mean,
     detours.conditioning,
     detours.wider_event,
     detours.tower,

@@ -29,6 +29,7 @@ from chalkcheck.terms import (
     equal,
     expectation,
     number,
+    subterms,
 )
 
 OF_ARRAYS = (Op.MATMUL, Op.TRACE, Op.ENTRY)
@@ -68,6 +69,25 @@ def _pulled_out(context: Context, atom: Term, form: Term, place: int) -> Theorem
     law = parts(granted(context, axioms.linear_map(form, place, algebra)))[-1]
     equation = granted(context, law, _moved(context, show(context, integrable(x)), form))
     return equation if form == x else logic.transitivity(replaced(atom, agree(context, x, form)), equation)
+
+
+def drawn_in(context: Context, term: Term) -> Theorem:
+    """𝔼[L(x)] = L(𝔼[x]), for a term that is a fixed linear function L of one plain mean."""
+    return _drawn_in(context, term)[1]
+
+
+def _drawn_in(context: Context, term: Term) -> tuple[Theorem, Theorem]:
+    """That L(x) is integrable, and the equation."""
+    if is_mean(term):
+        require(not term.random)
+        return show(context, integrable(term.args[0])), logic.rewrite(term, [])
+    places = [at for at, each in enumerate(term.args) if any(map(is_mean, subterms(each)))]
+    require(len(places) == 1 and not term.random)
+    finite, inner = _drawn_in(context, term.args[place := places[0]])
+    form = term.with_args(*term.args[:place], finite.conclusion.args[0], *term.args[place + 1 :])
+    finite, law = parts(given(axioms.linear_map(form, place, TRIVIAL), finite))
+    equation = logic.modus_ponens(law, finite)
+    return finite, logic.transitivity(equation, logic.rewrite(sides(equation)[1], [inner]))
 
 
 def _additivity(context: Context, x: Term, algebra: Term) -> list[Theorem]:

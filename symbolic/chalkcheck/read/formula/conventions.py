@@ -244,11 +244,13 @@ def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
 
 
 def tacit(claim: Term) -> tuple[Term, ...]:
-    """What notation says by itself: a domain has some measure, and a set some size."""
+    """What notation says by itself: a domain has some measure, a set some size, and a vector an entry."""
     found = [
         each.args[1] > 0 for each in subterms(claim) if each.op is Op.INTEGRAL and each.spelling == "members"
     ]
     counted = (each for each in subterms(claim) if each.op in OVER_A_RANGE and each.spelling == "members")
+    measured = (x.args[0].sort for x in subterms(claim) if x.op is Op.NORM and x.data in ("1", "inf"))
+    found += (size >= 1 for sort in measured for size in dimensions(sort) if size.free)
     return tuple(dict.fromkeys([*found, *(each.args[1] >= 0 for each in counted)]))
 
 
