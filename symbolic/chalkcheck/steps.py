@@ -83,6 +83,7 @@ class Offer:
     stated: bool = False  # it is a definition or a hypothesis
     on_trust: bool = True  # else it is of use only if its sources are established, as a proof's lines are
     cited: bool = False  # the author points to it
+    usual: bool = False  # it goes without saying, as that a density has the integral 1
     choices: tuple[tuple[Term, Term], ...] = ()  # the values that it has for some letters of its sources
 
 

@@ -241,6 +241,7 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
         if not second_look(claim, (*assumed, *plain)).counterexample:
             is_endless = any(each.op is Op.SERIES for each in occurrences(claim))  # its ratio may be a rate
             widest = grounds.granting([*plain, *(rungs[-1] if is_endless else ranges.widest(claim, assumed))])
+            widest = widest.granting(ranges.second_moments(claim))
             further = _SURE if found.tested else _LIKELY * is_covered(claim, assumed)
             is_the_same = widest == fewest.grounds
             search = fewest if is_the_same else Search(claim, widest)
@@ -296,13 +297,14 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
 
 
 def _selections(view: View) -> Iterator[list[Offered]]:
-    """What the author cites, the best few offers, then all, and then all as laws."""
+    """What is cited, what goes without saying, the best few offers, then all, and then all as laws."""
     cited = [each for each in view.laws if each.offer.cited]
     statements = useful(view.claim, view.assumed, view.statements)
     laws = useful(view.claim, view.assumed, view.laws)
     tried: list[list[Offered]] = [] if not all(map(is_sampled, bearing(view.assumed, view.claim))) else [[]]
     best = useful(view.claim, view.assumed, statements[:_BEST])
-    for offered in (*[cited] * bool(cited), best, statements, laws):
+    usual = [each for each in view.statements if each.offer.usual]
+    for offered in (*[cited] * bool(cited), *[usual] * bool(usual), best, statements, laws):
         if offered not in tried:
             tried.append(offered)
             yield offered
@@ -319,6 +321,7 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     plain = (
         *ranges.evident(all_of([claim, *said]), assumed),
         *(x for each in conditions for x in ranges.to_meet(each)),
+        *ranges.second_moments(claim),
     )
     return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]

@@ -11,12 +11,14 @@ from chalkcheck.read.formula import occurrences
 from chalkcheck.read.formula.conventions import FIRST_NATURAL
 from chalkcheck.read.scope.symbols import stem, what_is_said
 from chalkcheck.terms import (
+    BASE_LAW,
     INFINITY,
     INTEGER,
     MOMENTS,
     REAL,
     RELATIONS,
     ZERO,
+    Array,
     Function,
     Op,
     SortError,
@@ -28,6 +30,7 @@ from chalkcheck.terms import (
     fresh,
     in_order,
     number,
+    opened,
     rational,
     substitute,
     subterms,
@@ -186,6 +189,28 @@ def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     below_one = (each for each in fractional(claim, assumed) if each.op is Op.LT)
     chances = (each for each in below_one if each.args[0] in complemented and _name(each.args[0]) in _RATES)
     return (*positive(claim, assumed), *chances)
+
+
+def second_moments(claim: Term) -> tuple[Term, ...]:
+    """Where a mean has a product of random things, each is meant to have a second moment."""
+    found = []
+    for mean, bound in (each for each in opened(claim) if each[0].op in MOMENTS):
+        parts = list(subterms(*mean.args[:-2], within=lambda each: each.op is not Op.APPLY))
+        is_a_product = mean.op is not Op.EXPECTATION or any(map(_multiplies, parts))
+        for x in (
+            each for each in parts if each.op in (Op.VARIABLE, Op.APPLY) and each.random and is_a_product
+        ):
+            if mean.args[-2] == BASE_LAW and (isinstance(x.sort, Array) or fits(x.sort, REAL)):
+                sizes = (x, build(Op.NORM, x, data="2") ** 2) if isinstance(x.sort, Array) else (x**2,)
+                general = in_order(x.free.intersection(bound))
+                found += (forall(general, build(Op.INTEGRABLE, each, BASE_LAW)) for each in sizes)
+    return tuple(dict.fromkeys(found))
+
+
+def _multiplies(term: Term) -> bool:
+    if term.op is Op.POW:
+        return term.random and rational(term.args[1]) == 2
+    return term.op in (Op.MUL, Op.INNER, Op.MATMUL) and sum(each.random for each in term.args) > 1
 
 
 def _lengths(claim: Term) -> Iterator[Term]:

@@ -249,7 +249,8 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
         for each in variables(fact)
         if fact.op is Op.FORALL or isinstance(each.sort, Function)
     }
-    heads |= {x for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM) for x in variables(each)}
+    endless = (each for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM, Op.SERIES))
+    heads |= {x for each in endless for x in variables(each)}
     ruled = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
     points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)

@@ -8,6 +8,7 @@ from chalkcheck.check.complete import IN_THIS_READING
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import gives_a_gradient
+from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.notion import Criterion
 from chalkcheck.notions.registry import notions_in
 from chalkcheck.notions.unfolding import Unfolding
@@ -45,7 +46,9 @@ def with_what_is_said_nearby(step: Step, judge: Judge) -> Outcome | None:
     """That X ∼ N(0, 1), or f(x) = x² beside ∇f, may have been said, and not assumed. Then it is a proviso."""
     claim = step.sequent.claim
     for offer in (each for each in step.reading.offers if each.near and each.on_trust):
-        laws = [offer.statement] * _gives_a_law(offer.statement, claim)
+        laws = [offer.statement] * (
+            _gives_a_law(offer.statement, claim) or (offer.cited and says_alike(offer.statement))
+        )
         laws += (x for x in (offer.law, offer.statement) if x is not None and gives_a_gradient(x, claim))
         for said in (each for each in laws[:1] if each not in step.assumptions):
             outcome = judge(replace(step, assumptions=(*step.assumptions, said)))

@@ -100,9 +100,8 @@ class Fitter:
         if rigid := self.rigid_parts(pattern):
             for more in self.fit_among(rigid[0], dict.fromkeys(landmarks(term)), found):
                 yield from self.fit(pattern, term, more)
-        elif len(loose) == 1:
-            if (value := attempt(_solution, pattern, loose[0], term)) is not None:
-                yield from self._given(loose[0], value, found)
+        elif len(loose) == 1 and (value := attempt(_solution, pattern, loose[0], term)) is not None:
+            yield from self._given(loose[0], value, found)
         elif pattern.op is Op.MUL and len(pattern.args) == 2:
             for pair in _splits(term):
                 yield from self.fit_all(list(zip(pattern.args, pair, strict=True)), found)

@@ -1,6 +1,6 @@
 """Everyday ways to make terms and to take them apart."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 
@@ -141,3 +141,13 @@ def in_order(terms: Iterable[Term]) -> list[Term]:
 
 def free_variables(*terms: Term) -> list[Term]:
     return in_order({each for term in terms for each in term.free})
+
+
+def opened(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each part, those beneath binders too, with the variables that are bound around it."""
+    if term.op is Op.LAMBDA:
+        x, body = unbind(term, bound)
+        yield from opened(body, (*bound, x))
+    else:
+        yield term, bound
+        yield from (each for part in term.args for each in opened(part, bound))

@@ -60,3 +60,11 @@ with proof.theorem("The variance of a sample mean of independent variables") as 
     proof.assume(n >= 1, independent, ForAll(terms, Eq(Var(X[t]), sigma**2)))
     proof.state(Eq(Var(total / n), sigma**2 / n))
     proof.qed(using=variance_of_sum)
+
+with proof.corollary(
+    "The mean squared error of a sample mean of independent variables"
+) as error_of_sample_mean:
+    proof.assume(n >= 1, independent, ForAll(terms, Eq(E(X[t]), mu)), ForAll(terms, Eq(Var(X[t]), sigma**2)))
+    proof.state(Eq(E((total / n - mu) ** 2), sigma**2 / n))
+    spread = proof.claim(Eq(E((total / n - E(total / n)) ** 2), sigma**2 / n), using=variance_of_sample_mean)
+    proof.qed(using=[spread, mean_of_sample_mean])

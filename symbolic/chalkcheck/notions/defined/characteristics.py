@@ -14,6 +14,7 @@ from chalkcheck.terms import (
     MOMENTS,
     ONE,
     REAL,
+    TRIVIAL,
     TRUE,
     ZERO,
     Op,
@@ -23,7 +24,7 @@ from chalkcheck.terms import (
     all_of,
     bind,
     build,
-    equal,
+    conjuncts,
     exp,
     expectation,
     fits,
@@ -121,16 +122,51 @@ def _as_a_mean(known: Known, total: Term) -> Term | None:
     is_a_tail = total.op is Op.INTEGRAL and sum(each.sort == INFINITE for each in ends) == 1
     if not (is_over_everything(total) or (is_a_tail and _has_a_mean(known.claim, name))):
         return None
+    if total.op is Op.SUM and (point.sort != REAL or is_member(point)):
+        if (mean := _over_its_values(known, body, point)) is not None:
+            expect(k not in mean.free)
+            return _mean(known, mean)
     for weight, letter, x in _weights(known, body, point, name):
         if (factor := _without(body, weight)) is not None:
             g = _at(factor, point, x)
             expect(k not in g.free and not factor.random)
-            reach = rf"\text{{the sum is over all values of }} {latex(x)}"
-            is_whole = total.op is Op.INTEGRAL or known.by_convention(reach)
-            if is_whole and (
-                not letter or _is_usual(known, letter, x, is_tagged=bool(_tagged(known, weight)))
-            ):
+            is_whole = total.op is Op.INTEGRAL or _has_all_values(known, x)
+            if is_whole and _is_usual(known, letter, x, is_tagged=bool(_tagged(known, weight))):
                 return _mean(known, expectation(_within(known, g, x, *ends) if is_a_tail else g))
+    return None
+
+
+def _has_all_values(known: Known, x: Term) -> bool:
+    return known.by_convention(rf"\text{{the sum is over all values of }} {latex(x)}")
+
+
+def _over_its_values(known: Known, body: Term, point: Term) -> Term | None:
+    """Σ g(y) 𝔼[W 1{Y = y}] is 𝔼[g(Y) W], and so is Σ g(y) 𝔼[W | Y = y] ℙ(Y = y)."""
+    means = [each for each in subterms(body) if each.op is Op.EXPECTATION and each.args[2] == TRIVIAL]
+    for mean in means:
+        inner, law, _ = mean.args
+        for event in (each for each in subterms(inner) if each.op is Op.EQ and each.args[1] == point):
+            y, rest, factor = event.args[0], _given(inner, event), _without(body, mean)
+            if rest is None or factor is None or factor.random or not y.random or point.free & law.free:
+                continue
+            given = build(Op.TILT, indicator(event))
+            for each in (x for x in means if x.args[1] == given and mean == probability(event)):
+                if (other := _without(factor, each)) is not None:
+                    rest, factor = each.args[0], other
+                    break
+            parts = (_at(each, point, y) for each in (factor, rest) if each != ONE)
+            return mean.with_args(multiply(parts), law, TRIVIAL) if _has_all_values(known, y) else None
+    return None
+
+
+def _given(term: Term, event: Term) -> Term | None:
+    """The W of W 1{event}."""
+    if term.op is Op.INDICATOR and event in conjuncts(term.args[0]):
+        others = [each for each in conjuncts(term.args[0]) if each != event]
+        return indicator(all_of(others)) if others else ONE
+    for at, each in enumerate(term.args if term.op is Op.MUL else ()):
+        if (rest := _given(each, event)) is not None:
+            return multiply(x for x in (*term.args[:at], rest, *term.args[at + 1 :]) if x != ONE)
     return None
 
 
@@ -155,20 +191,14 @@ def _within(known: Known, g: Term, x: Term, low: Term, high: Term) -> Term:
 
 
 def _weights(known: Known, body: Term, point: Term, name: str) -> Iterator[tuple[Term, str, Term]]:
-    """Each f_X(x) with its letter, and each ℙ(X = x) with none. Beside a mean of X, f(x) may be f_X(x)."""
+    """Each f_X(x) with its letter. Beside a mean of X, f(x) may be f_X(x)."""
     for part in subterms(body):
         if (tagged := _tagged(known, part)) and tagged[0] not in _CALLED and tagged[2] == point:
             yield part, *tagged[:2]
-        elif point.sort != REAL or is_member(point):
-            yield from ((part, "", x) for x in part.free if x.random and _is_the_mass(part, x, point))
     for part in subterms(body) if _has_a_mean(known.claim, name) else ():
         if part.op is Op.APPLY and part.args[1] == point and part.args[0].data in _PLAIN:
             if all(part.args[0] not in x.free for x in subterms(known.claim) if x.op in MOMENTS):
                 yield part, part.args[0].name, _variable(known, name)
-
-
-def _is_the_mass(term: Term, x: Term, point: Term) -> bool:
-    return term.op is Op.EXPECTATION and fits(x.sort, REAL) and term == probability(equal(x, point))
 
 
 def _without(term: Term, weight: Term) -> Term | None:
@@ -192,7 +222,7 @@ def _at(term: Term, point: Term, x: Term) -> Term:
     """Unlike a substitution, this puts a real for an index."""
     if term == point:
         return x
-    expect(point.free.isdisjoint(term.free) or term.op is not Op.EXPECTATION)
+    expect(point.free.isdisjoint(term.free) or term.op not in MOMENTS)
     return term.with_args(*(_at(each, point, x) for each in term.args)) if term.args else term
 
 

@@ -21,6 +21,7 @@ from chalkcheck.terms import (
     fits,
     forall,
     in_order,
+    opened,
     unbind,
     variable,
 )
@@ -67,27 +68,17 @@ def _as_density(term: Term) -> _Density | None:
     return _Density(letter, tagged[:count], tagged[count:], tuple(parameters))
 
 
-def _opened(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
-    """Each part, those beneath binders too, with the variables that are bound around it."""
-    if term.op is Op.LAMBDA:
-        x, body = unbind(term, bound)
-        yield from _opened(body, (*bound, x))
-    else:
-        yield term, bound
-        yield from (each for part in term.args for each in _opened(part, bound))
-
-
 def _has_marginals(claim: Term) -> bool:
     """Does it have both p(x) and p(x, z), and a sum or an integral over everything?"""
     sorts = {each.sort for each in claim.free if each.name == "p" and isinstance(each.sort, Function)}
     return len({isinstance(each.result, Function) for each in sorts}) > 1 and any(
-        is_over_everything(each) for each, _ in _opened(claim)
+        is_over_everything(each) for each, _ in opened(claim)
     )
 
 
 def _is_related(known: Known, density: _Density) -> bool:
     """Does the step have another density of the family, and a conditional one among the two?"""
-    family = (_as_density(each) for each, _ in _opened(known.claim))
+    family = (_as_density(each) for each, _ in opened(known.claim))
     forms = {
         (len(each.of), len(each.given), tuple(x.order[1] or x.size for _, x in each.of))
         for each in family
@@ -132,9 +123,9 @@ def is_over_everything(term: Term) -> bool:
 
 def _totals(known: Known, _: list[Term]) -> Iterator[Term]:
     """A density is not negative, and summing it over a variable leaves the density of the others."""
-    for total, around in (each for each in _opened(known.claim) if is_over_everything(each[0])):
+    for total, around in (each for each in opened(known.claim) if is_over_everything(each[0])):
         x, body = unbind(total.args[2], [known.claim, *around])
-        for term, inner in _opened(body, (*around, x)):
+        for term, inner in opened(body, (*around, x)):
             for density, left in _marginals(known, term, x):
                 general = in_order(density.free & {*inner})
                 summed = total.with_args(*total.args[:2], bind(x, density).spelled(x.name))

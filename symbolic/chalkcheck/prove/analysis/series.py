@@ -32,6 +32,7 @@ from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
     INTEGER,
     REAL,
+    ZERO,
     Op,
     Operand,
     Term,
@@ -212,10 +213,13 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
 
 
 def index_offset(series: Term) -> int:
-    """j, if the terms are those of a sequence at k + j."""
+    """j, if the terms are those of a sequence at k + j, or at k + t + j."""
     k, body = unbind(series.args[1])
+    shifts = (atom.args[1] - k for atom in nested_atoms(body) if atom.op is Op.APPLY and k in atom.free)
     offsets = {
-        constant(atom.args[1] - k) for atom in nested_atoms(body) if atom.op is Op.APPLY and k in atom.free
+        None if k in canonical(each).free else constant(substitute(each, dict.fromkeys(each.free, ZERO)))
+        for each in shifts
+        if each.sort == INTEGER and all(x.sort == INTEGER for x in each.free)
     }
     j = offsets.pop() if len(offsets) == 1 else None
     return int(j) if j is not None and j.denominator == 1 else 0

@@ -11,6 +11,7 @@ from chalkcheck.prove.leap.agreement import follows, itself
 from chalkcheck.prove.leap.index import head, landmarks
 from chalkcheck.prove.leap.reduction import Reduction, by_laws
 from chalkcheck.prove.leap.site import Site
+from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import (
     affine,
     atoms,
@@ -160,14 +161,16 @@ def tower(site: Site, goal: Term) -> Iterator[Reduction]:
 
 def forecast(site: Site, goal: Term) -> Iterator[Reduction]:
     """If 𝔼[g | 𝒢] = v, then v may stand for g in a mean that is linear in g, once 𝒢 is given."""
-    facts = (
-        each.statement for each in site.bearing_on(goal) if each.is_ground and each.statement.op is Op.EQ
-    )
-    known = [(*x.args[0].args, x.args[1]) for x in facts if arrays.is_mean(x.args[0]) and x.args[0].random]
-    for atom, (g, _, algebra, value) in product(filter(is_mean, _unknowns(goal)), known):
-        if atom.args[2] == TRIVIAL and (body := substitute(atom.args[0], {g: value})) != atom.args[0]:
-            yield _by_conditioning(site, goal, atom, equal(expectation(atom.args[0], algebra), body))
-            return
+    facts = (each for each in site.bearing_on(goal) if each.statement.op is Op.EQ)
+    known = [x for x in facts if arrays.is_mean(x.statement.args[0]) and x.statement.args[0].random]
+    for atom, fact in product((x for x in _unknowns(goal) if is_mean(x) and x.args[2] == TRIVIAL), known):
+        pattern, variables = fact.statement.args[0].args[0], frozenset(fact.rule.variables)
+        for at in (match(pattern, each, variables, {}) for each in subterms(atom.args[0])):
+            if at is not None and len(at) == len(variables):
+                mean, value = substitute(fact.statement, at).args
+                body = substitute(atom.args[0], {mean.args[0]: value})
+                yield _by_conditioning(site, goal, atom, equal(expectation(atom.args[0], mean.args[2]), body))
+                return
 
 
 def _by_conditioning(site: Site, goal: Term, atom: Term, inner: Term) -> Reduction:
@@ -190,10 +193,10 @@ def reversal(site: Site, goal: Term) -> Iterator[Reduction]:
         mirror = next((line[1] for x in counts if (line := affine(x, k)) and rational(line[0]) == -1), None)
         if mirror is not None and mirror.sort == INTEGER and k not in mirror.free:
             if shape(atom.args[2](mirror - k)).size < shape(body).size:
-                yield _by_an_equation(goal, sums.reversing(*atom.args, mirror))
+                yield by_an_equation(goal, sums.reversing(*atom.args, mirror))
 
 
-def _by_an_equation(goal: Term, equation: Theorem) -> Reduction:
+def by_an_equation(goal: Term, equation: Theorem) -> Reduction:
     change = logic.rewrite(goal, [*(itself(x) for x in _unknowns(goal) if x != sides(equation)[0]), equation])
     return Reduction((sides(change)[1],), lambda proof: backwards(change, proof), telling=False)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.prove.leap import arithmetic, averages, detours, extrema, functions, linear, ranges
+from chalkcheck.prove.leap import arithmetic, averages, detours, extrema, functions, linear, outcomes, ranges
 from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import is_comparison
@@ -61,6 +61,8 @@ DETOURS: tuple[Lemma, ...] = (
     averages.norm_of_a_mean,
     averages.gathering,
     averages.beneath_the_mean,
+    outcomes.at_one_outcome,
+    outcomes.event_as_a_product,
     detours.conditioning,
     detours.wider_event,
     detours.tower,

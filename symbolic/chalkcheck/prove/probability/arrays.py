@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
+from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.probability import integrable, measurable
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.kernel.vectors import euclidean
+from chalkcheck.kernel.vectors import euclidean, norm
 from chalkcheck.kernel.words import spell
 from chalkcheck.prove.context import Context, first
-from chalkcheck.prove.inference import backwards, given, parts, sides, then
+from chalkcheck.prove.inference import almost_surely, backwards, given, parts, sides, then
 from chalkcheck.prove.probability.knowledge import about, granted, show, shown, sources
 from chalkcheck.prove.probability.laws import replaced
 from chalkcheck.prove.sums.laws import by_induction, total
 from chalkcheck.prove.theory import attempt, require
+from chalkcheck.prove.vectors.norms import vectors_of
 from chalkcheck.prove.vectors.products import agree, multiplied, word_of
 from chalkcheck.terms import (
     BASE_LAW,
@@ -120,7 +122,22 @@ def prove_integrable(context: Context, goal: Term) -> Theorem | None:
     for form, place in _linear_forms(context, x, TRIVIAL):
         if law := attempt(granted, context, axioms.linear_map(form, place, TRIVIAL)):
             return _moved(context, parts(law)[0], x)
-    return _by_difference(context, x) if isinstance(x.sort, Array) else None
+    return _by_difference(context, x) if isinstance(x.sort, Array) else _by_young(context, x)
+
+
+def _by_young(context: Context, x: Term) -> Theorem:
+    """uᵀv is integrable if ‖u‖² and ‖v‖² are."""
+    pair = vectors_of(x)
+    require(pair is not None and pair[0] != pair[1])
+    assert pair is not None
+    (u, v), squares = pair, [norm(each) ** 2 for each in pair]
+    bound = granted(context, axioms.additivity(*squares, TRIVIAL))
+    sizes = [euclidean(norm(each)) for each in (u, v, u + v, u - v)]
+    known = [*sizes, *(multiplied(context, each) for each in (x, *(sides(size)[1] for size in sizes)))]
+    known += [characterization(abs(each)) for each in (x, add(squares))]
+    known += [context.prove(sides(each)[0] >= 0) for each in sizes]
+    below = context.linearly(abs(x) <= ONE * abs(add(squares)), *known)
+    return given(axioms.domination(x, ONE, add(squares)), parts(bound)[0], almost_surely(below))
 
 
 def squares_of_norms(context: Context, whole: Term) -> Theorem | None:

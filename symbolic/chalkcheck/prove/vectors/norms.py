@@ -63,7 +63,7 @@ def lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
     yield from filter(None, [attempt(euclidean, atom)])
 
 
-def _vectors_of(atom: Term) -> tuple[Term, Term] | None:
+def vectors_of(atom: Term) -> tuple[Term, Term] | None:
     """(u, v), if the atom is a multiple of uᵀv. One that could not be multiplied out may hold sums."""
     if atom.op is not Op.MATMUL or isinstance(atom.sort, Array):
         return None
@@ -76,7 +76,7 @@ def _vectors_of(atom: Term) -> tuple[Term, Term] | None:
 
 
 def square_lemma(_: Context, atom: Term) -> Iterator[Theorem]:
-    pair = _vectors_of(atom)
+    pair = vectors_of(atom)
     if pair is not None and pair[0] == pair[1]:
         yield euclidean(norm(pair[0]))
 
@@ -178,9 +178,7 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
     shown = [propositions[1], *(each for each in propositions if each in context.facts)]
     about = list(dict.fromkeys(atom for each in shown for atom in nested_atoms(each)))
     norms = [atom for atom in about if atom.op is Op.NORM][:5]
-    pairs = [pair for atom in atoms(propositions[0]) if (pair := _vectors_of(atom)) and pair[0] != pair[1]][
-        :3
-    ]
+    pairs = [pair for atom in atoms(propositions[0]) if (pair := vectors_of(atom)) and pair[0] != pair[1]][:3]
     for a, b in combinations(norms, 2):
         u, v = a.args[0], b.args[0]
         if u.sort == v.sort and a.data == b.data:
@@ -201,7 +199,7 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
 
 def _squares_in(term: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
     """Each way to see a multiplied-out term as a‖u + v‖² and more, with no u in that: uᵀu, a, u and v."""
-    products = {atom: pair for atom in atoms(canonical(term)) if (pair := _vectors_of(atom))}
+    products = {atom: pair for atom in atoms(canonical(term)) if (pair := vectors_of(atom))}
     for square, (u, same) in products.items():
         if u == same and (line := affine(term, square)) is not None:
             v = build(Op.ZERO, data=u.sort)

@@ -9,6 +9,7 @@ from chalkcheck.terms import (
     MOMENTS,
     ONE,
     OVER_A_RANGE,
+    PROPOSITION,
     REAL,
     RELATIONS,
     SIGMA_ALGEBRA,
@@ -26,6 +27,7 @@ from chalkcheck.terms import (
     forall,
     implies,
     in_order,
+    opened,
     subterms,
     summation,
     surely,
@@ -138,19 +140,39 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
         for each in letters:
             if each.sort == INTEGER or each in tested:
                 found.append(all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)]))
-        found += _choices(whole_sum)
-        inner = (each for each in subterms(body) if each.op in OVER_A_RANGE)
-        found += (forall(j, each) for part in inner for each in _choices(part) if j in each.free)
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys([*found, *_choices(claim)]))
 
 
-def _choices(whole_sum: Term) -> Iterator[Term]:
+def _choices(claim: Term) -> Iterator[Term]:
     """So is the random Aₜ in Σⱼ 1{Aₜ = j}."""
-    low, high, f = whole_sum.args
-    j, body = unbind(f)
-    tests = (each for each in subterms(body) if each.op is Op.EQ and j in each.args)
-    for each in (side for test in tests for side in test.args if side.random and j not in side.free):
-        yield all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)])
+    for whole_sum, around in (each for each in opened(claim) if each[0].op in OVER_A_RANGE):
+        low, high, f = whole_sum.args
+        j, body = unbind(f, [claim, *around])
+        for test, bound in (x for x in opened(body, (*around, j)) if x[0].op is Op.EQ and j in x[0].args):
+            for each in (side for side in test.args if side.random and j not in side.free):
+                within = all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)])
+                yield from [forall(in_order(within.free & {*bound}), within)] * (
+                    low.free | high.free <= claim.free
+                )
+
+
+def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """What "by independence" means, unless the text has said it: the terms of a range, or two letters."""
+    if any(each.op is Op.INDEPENDENT for fact in facts for each in occurrences(fact)):
+        return ()
+    found = []
+    for low, high, f in (each.args for each in subterms(claim) if each.op in OVER_A_RANGE):
+        i, body = unbind(f, [claim])
+        entries = (x for x in subterms(body) if x.op is Op.APPLY and x.args[0].random and x.args[1] == i)
+        match list(dict.fromkeys(entries)):
+            case [entry] if not (low.random or high.random):
+                past = build(Op.HISTORY, low, i - ONE, bind(i, entry))
+                apart = build(Op.INDEPENDENT, build(Op.GENERATED, entry), past)
+                found.append(forall(i, implies(between(low, i, high), apart)))
+    letters = [x for x in in_order(claim.free) if x.random]
+    if len(letters) == 2 and all(x.sort in (REAL, INTEGER, PROPOSITION) for x in letters):
+        found.append(build(Op.INDEPENDENT, *(build(Op.GENERATED, x) for x in letters)))
+    return tuple(dict.fromkeys(found))
 
 
 def sample_means(claim: Term) -> tuple[Term, ...]:

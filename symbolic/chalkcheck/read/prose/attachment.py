@@ -138,7 +138,9 @@ def _host(part: Part, main: list[Part], leading: list[Part], more: bool, words: 
     hanging = [*last.conditions, *last.glosses]
     if more and not any(each.run is part.run for each in hanging):
         after_comma = last.act.is_hypothesis and words.at(phrases.PAUSE, last.end)
-        if part.run.anew or (part.act.is_condition and (after_comma or last.is_dependent or not last.states)):
+        ranges = quantifies and part.heads & last.letters and not words.at(phrases.PAUSE, last.end)
+        is_loose = after_comma or (last.is_dependent and not ranges) or not last.states
+        if part.run.anew or (part.act.is_condition and is_loose):
             return None
     if quantifies and last.glosses and part.heads & last.glosses[-1].letters - last.letters:
         return last.glosses[-1]

@@ -19,7 +19,6 @@ PROPERTIES = Table({words: name for name, words in WORDINGS.items() if name not 
 # Words that imply some of those properties, and may say more.
 IMPLYING = Table(
     {
-        r"(mean|expectation|expected value) (zero|0)": ("mean $0$",),
         r"(mean|expectation|expected value) (one|1)": ("mean $1$",),
         r"variance (one|1)|unit[- ]variance": ("variance $1$",),
         r"negative binomial|(sub-?)?gaussian(?! (kernel|elimination))|poisson": ("random",),
@@ -85,7 +84,7 @@ _INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
 _EVERYWHERE = re.compile(r"\\mathbb\s*\{?R\}?(\^\S+)?")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
-_WITH_A_VALUE = {"mean", "variance", "at least", "at most", "above", "below", "in", *WORDED}
+_WITH_A_VALUE = {"copy of", "mean", "variance", "at least", "at most", "above", "below", "in", *WORDED}
 _POSSESSED = {"centred", "integrable", "square integrable"}
 
 

@@ -111,9 +111,18 @@ class _Parser:
                 return more
             case Link.HOLDS if main.act in (Act.ASSUME, Act.WITNESS, Act.SEEK, Act.GOAL) and not main.filled:
                 return replace(main, start=end)
+            case Link.BY if self.gives_a_reason(end):
+                return Run(Act.REASON, end, dependent=True)
             case Link.BY if main.act is Act.DEFINE or (main.act is Act.LET and end > self.position + 1):
                 return Run(Act.DEFINE, end, weak=main.weak)
         return Run(Act.CLAIM, end)
+
+    def gives_a_reason(self, end: int) -> bool:
+        """Is it the "as" of "A, as x ≥ 0", and not that of "A as n → ∞" or of "write A as B"?"""
+        before = self.words.formulas(max(0, self.position - 2), self.position)
+        follows = bool(before) and before[-1].displayed and self.main.act is Act.CLAIM
+        plain = (x.bounds and not x.displayed for x in self.words.formulas(end, end + 1))
+        return follows and self.words.spelled[self.position] == "as" and any(plain)
 
     def follows_a_selection(self) -> bool:
         return self.words.are(phrases.SELECTS, max(0, self.position - 9), self.position)

@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from chalkcheck.read.formula import (
     as_claim,
     generalised,
+    independences,
     index_ranges,
     laws,
     masses,
@@ -41,6 +42,7 @@ class Drafter:
     proving: Container[Frame]  # the theorems in whose proofs the step stands
     lingering: Sequence[Fact]  # the conditions of the sentences before, which may still be meant
     offered: dict[str, list[Fact]]  # filled with what each step, by its key, may use
+    reasons: Sequence[Fact] = ()  # those that the sentence itself gives
 
     def complete(
         self,
@@ -74,12 +76,19 @@ class Drafter:
         undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions, *tacit(claim)}
         single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
         lawlike = [each for each in hypotheses if each not in single]
-        nested, general = (*nestings(claim, hypotheses), *index_ranges(claim)), laws(lawlike, claim)
+        unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
+        nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
         undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
         usual = (*optimal_values(claim), *masses(claim, context.scope.usage.habits.laws))
-        offers[:0] = (Offer(x) for x in usual if x.free.isdisjoint(dict(definitions)))
-        offers[:0] = map(Offer, usual_ranges(claim, (*assumptions, *_equations(definitions))))
-        offers += (*map(Offer, (*nested, *general, *undefined)), *as_laws(lawlike, claim))
+        usual = (
+            *usual_ranges(claim, (*assumptions, *_equations(definitions))),
+            *(each for each in usual if each.free.isdisjoint(dict(definitions))),
+        )
+        offers[:0] = (Offer(each, usual=True) for each in usual)
+        if "independent" in step.reading.theorems and not context.dependent:
+            offers[:0] = (Offer(x, cited=True) for x in independences(claim, assumptions))
+        offers += (Offer(each, usual=True) for each in (*nested, *undefined))
+        offers += (*map(Offer, general), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}
@@ -134,7 +143,7 @@ class Drafter:
             return ((fact, reach) for fact, reach in (*found, *lingering) if is_usable(fact))
 
         cited = (each for each in self.ledger.cited(references) if not is_being_proved(each, self.proving))
-        return ranked(claim, filter(is_usable, cited), about)
+        return ranked(claim, filter(is_usable, (*self.reasons, *cited)), about)
 
     def _with_doubts(self, step: Step, claim: Term) -> Step:
         context = self.context

@@ -46,6 +46,7 @@ class SentenceReader:
         self.facts: list[Fact] = []  # what its formulas say
         self.conditions: list[list[Fact]] = []  # those of each claim
         self.local = around.speaker.context  # the context of the latest clause
+        self.reasons: list[Fact] = []  # what it says after "since"
         self.done: set[Clause] = set()
 
     def read(self) -> None:
@@ -107,7 +108,9 @@ class SentenceReader:
             general=general,
         )
         self.local = contexts[0]
+        before = len(entered := speaker.ledger.entries.facts)
         self.content(clause, speaker)
+        self.reasons += entered[before:] if clause.act is Act.REASON else ()
         self.done.add(clause)
         return made
 
@@ -185,7 +188,7 @@ class SentenceReader:
             loose=Mark.APPEALS in self.sentence.marks,
             theorems=self.around.theorems,
         )
-        drafter = replace(self.around.drafter, context=speaker.context)
+        drafter = replace(self.around.drafter, context=speaker.context, reasons=tuple(self.reasons))
         references, theorem = self.sentence.references, self.around.theorem
         read = Links(
             self.record,

@@ -16,7 +16,16 @@ OF_FUNCTIONS = frozenset(
 )
 MONOTONE = frozenset(how + way for how in ("", "non", "strictly ") for way in ("increasing", "decreasing"))
 _OF_RANDOM_VARIABLES = frozenset(
-    {"random", "independent", "independent of", "iid", "identically distributed", "measurable", "adapted"}
+    {
+        "random",
+        "independent",
+        "independent of",
+        "copy of",
+        "iid",
+        "identically distributed",
+        "measurable",
+        "adapted",
+    }
     | {"centred", "mean", "variance", "uncorrelated", "event"}
     | {"integrable", "integrable under", "square integrable"}
 )
@@ -155,7 +164,7 @@ def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> Non
         facts.random[key] = True
     if name == "bounded" and is_capital(symbol.name) and not symbol.arguments:
         facts.random.setdefault(key, True)
-    if name == "independent of":
+    if name in ("independent of", "copy of"):
         facts.random.update((each.key, True) for each in subjects(parameters[0]))
     if name == "constant":
         facts.random[key] = False

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 
 from chalkcheck.notions.defined.gradient import gradient
+from chalkcheck.notions.defined.same_law import same_law
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.conventions import FIRST_NATURAL
 from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, items_of, subjects
@@ -37,7 +38,6 @@ from chalkcheck.terms import (
     forall,
     fresh,
     implies,
-    probability,
     unequal,
     variable,
     whole,
@@ -117,6 +117,9 @@ def _property(context: Environment, node: tree.Property) -> Term:
         return _monotone_sequence(context, subject, _ORDERS.get(name, Op.COARSER))
     if name == "in":
         return logic.each(context, subject, lambda x: logic.member(context, x, parameters[0]))
+    if name == "copy of":
+        members = _family(context, tree.Listing((*items_of(parameters[0]), *items_of(subject))))
+        return _independent(members) & _alike(members)
     if name == "independent of":
         other = generated(dots.listed(context, items_of(parameters[0])))
         return build(Op.INDEPENDENT, generated(dots.listed(context, items_of(subject))), other)
@@ -164,10 +167,6 @@ def _independent(members: list[Term] | dots.Run) -> Term:
 
 
 def _alike(members: list[Term] | dots.Run) -> Term:
-    def same_law(x: Term, y: Term) -> Term:
-        level = fresh("u", [x, y])
-        return forall(level, equal(probability(x <= level), probability(y <= level)))
-
     if not isinstance(members, dots.Run):
         return all_of(same_law(each, members[0]) for each in members[1:])
     return logic.throughout(members, same_law(members.body, members.function(members.low)))

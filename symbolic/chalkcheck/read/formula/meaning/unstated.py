@@ -21,20 +21,38 @@ def ranges_of(name: str, node: tree.Large) -> list[Node]:
 def with_its_ranges(context: Environment, node: tree.Large) -> tree.Large:
     """Beside a sum over s ∈ S or from i = 1 to n, a sum over a bare s or i runs over the same.
 
-    So does one over those i for which Δᵢ > 0.
+    So does one over those i for which Δᵢ > 0, or i ≤ n, or i < j.
     """
-    tests = tree.conjuncts(node.condition)
-    is_limited = any(side.letter in node.bound for each in tests for side in each.children)
-    if is_limited or not context.scope.notes or context.literal:
+    tests = list(tree.conjuncts(node.condition))
+    if not context.scope.notes or context.literal:
         return node
-    found = []
+    larges, found = tree.every(tree.Large, context.statements), []
     for name in node.bound:
-        others = [each for each in tree.every(tree.Large, context.statements) if name in each.bound]
-        match list({members for each in others for members in ranges_of(name, each)}):
-            case [members] if text := _plain_range(members):
+        limits = [
+            x for x in tests if any(side.letter == name for side in x.children) and not _orders(x, node)
+        ]
+        among = (name,) if any(ranges_of(name, each) for each in larges) else node.bound * bool(tests)
+        match list({members for each in larges for x in among for members in ranges_of(x, each)}):
+            case [members] if (text := _plain_range(members)) and all(_ends(x, members) for x in limits):
                 context.record.presumed.append(rf"{name} \text{{ runs over }} {text}")
                 found.append(tree.Relation(tree.Symbol(name), members, r"\in"))
+                tests = [each for each in tests if each not in limits]
     return replace(node, condition=tree.Junction((*found, *tests))) if found else node
+
+
+def _orders(test: Node, node: tree.Large) -> bool:
+    """i < j and j ≠ i give no range."""
+    sides = [each.letter for each in test.children]
+    is_unequal = isinstance(test, tree.Relation) and test.sign == r"\ne"
+    return all(each in node.bound for each in sides) or (is_unequal and all(sides))
+
+
+def _ends(test: Node, members: Node) -> bool:
+    """Is it the i ≤ n of the range 1, …, n?"""
+    match test, members:
+        case tree.Relation(_, end, r"\le"), tree.Range(_, last):
+            return end == last
+    return False
 
 
 def _names(node: Node) -> set[str]:

@@ -16,6 +16,7 @@ from chalkcheck.read.formula.syntax.parser import (
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
+    CURLY,
     ENCLOSING,
     ROUND,
     Atom,
@@ -96,7 +97,8 @@ def read(parser: Parser) -> Node | None:
         if following.is_bracket(ROUND) and not _is_event(atom.sub) and len(following.inside) == 1:  # 1_A(x)
             event = tree.Relation(parser.parse(parser.take().inside), event, r"\in")
         return parser.raised(tree.Indicator(event), atom.sup)
-    if not atom.scripted and following.is_bracket(*ENCLOSING) and (styled or _is_event(following.inside)):
+    is_marked = styled or (atom.text == "1" and following.is_bracket(CURLY))
+    if not atom.scripted and following.is_bracket(*ENCLOSING) and (is_marked or _is_event(following.inside)):
         if atom.text == "I" and has(following.inside, {";"}):
             return None
         parser.position += 2
