@@ -95,7 +95,23 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         if _may_be_positive(each, assumed)
         and (not evident or each in in_domains or _is_positive_by_name(each, assumed))
     )
-    return (*single, *_rounds(claim, assumed), *_positive_terms(claim, assumed, in_domains))
+    return (
+        *single,
+        *_rounds(claim, assumed),
+        *_intervals(claim),
+        *_positive_terms(claim, assumed, in_domains),
+    )
+
+
+def _intervals(claim: Term) -> Iterator[Term]:
+    """The event a < X ≤ b is meant to have a ≤ b."""
+    for part in subterms(claim):
+        match part:
+            case Term(Op.AND, (Term(Op.LT | Op.LE, (low, x)), Term(Op.LT | Op.LE, (same, high)))) if (
+                x == same
+            ):
+                if x.random and all(each.op is Op.VARIABLE and not each.random for each in (low, high)):
+                    yield low <= high
 
 
 def _rounds(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:

@@ -149,8 +149,11 @@ def _over_its_values(known: Known, body: Term, point: Term) -> Term | None:
             y, rest, factor = event.args[0], _given(inner, event), _without(body, mean)
             if rest is None or factor is None or factor.random or not y.random or point.free & law.free:
                 continue
-            given = build(Op.TILT, indicator(event))
-            for each in (x for x in means if x.args[1] == given and mean == probability(event)):
+            outer = law.args[0] if law.op is Op.TILT else ONE
+            finer = (
+                x for x in means if x.args[1].op is Op.TILT and _given(x.args[1].args[0], event) == outer
+            )
+            for each in finer if rest == ONE else ():
                 if (other := _without(factor, each)) is not None:
                     rest, factor = each.args[0], other
                     break

@@ -73,7 +73,7 @@ def _functions(known: Known, x: Term, y: Term) -> Iterator[tuple[Term, Term, lis
     for part, bound in (each for term in (known.claim, *plain) for each in opened(term)):
         if part.op in (Op.EXPECTATION, Op.VARIANCE) and part.args[1:] == (BASE_LAW, TRIVIAL):
             match _drawn(part.args[0]):
-                case [z] if z in (x, y) or (z.op is y.op is Op.APPLY and z.args[0] == y.args[0]):
+                case [z] if z in (x, y) or (z.op is x.op is Op.APPLY and z.args[0] == x.args[0]):
                     if z.closed and not any(each.random for each in z.args[1:]):
                         yield part, z, in_order({*bound} & substitute(part, {z: y}).free)
     if x.op is Op.VARIABLE and {x, y} <= known.claim.free and not isinstance(x.sort, Array):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import norm
+from chalkcheck.kernel.words import spell
 from chalkcheck.prove.inference import backwards, instantiate, sides
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.leap.agreement import follows, itself
@@ -15,8 +16,11 @@ from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import affine, atoms, nested_atoms
 from chalkcheck.prove.probability import arrays
 from chalkcheck.prove.probability.knowledge import is_mean
+from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.theory import Stuck, attempt, require
+from chalkcheck.prove.vectors.products import word_of
 from chalkcheck.terms import (
+    MOMENTS,
     ONE,
     REAL,
     TRIVIAL,
@@ -138,7 +142,7 @@ def gathering(site: Site, goal: Term) -> Iterator[Reduction]:
 
 def beneath_the_mean(site: Site, goal: Term) -> Iterator[Reduction]:
     """Beside the mean of a number, tr(A 𝔼[M]) is 𝔼[tr(AM)]."""
-    require(any(is_mean(each) and fits(each.sort, REAL) for each in atoms(goal)))
+    require(any(each.op in MOMENTS and fits(each.sort, REAL) for each in atoms(goal)))
     linear = (
         x for x in nested_atoms(goal) if x.op in arrays.OF_ARRAYS and any(map(arrays.is_mean, subterms(x)))
     )
@@ -148,3 +152,15 @@ def beneath_the_mean(site: Site, goal: Term) -> Iterator[Reduction]:
     kept = (itself(x) for x in atoms(goal) if all(x != sides(each)[0] for each in found))
     change = logic.rewrite(goal, [*kept, *found])
     yield Reduction((sides(change)[1],), lambda proof: backwards(change, proof), telling=False)
+
+
+def by_a_trace(site: Site, goal: Term) -> Iterator[Reduction]:
+    """𝔼[uᵀAv] is tr(A 𝔼[vuᵀ]), if a fact speaks of that mean."""
+    stated = {x for each in site.bearing_on(goal) for x in subterms(each.statement) if arrays.is_mean(x)}
+    values = {}
+    for mean in (each for each in atoms(goal) if is_mean(each) and each.args[2] == TRIVIAL and stated):
+        require((form := shape(mean.args[0])).op is Op.MATMUL)
+        first, *middle, last = word_of(form)
+        if not any(each.random for each in middle) and (outer := expectation(last * first)) in stated:
+            values[mean] = build(Op.TRACE, spell((*middle, outer)))
+    yield through(goal, values)

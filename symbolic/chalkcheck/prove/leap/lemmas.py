@@ -61,6 +61,7 @@ DETOURS: tuple[Lemma, ...] = (
     averages.norm_of_a_mean,
     averages.gathering,
     averages.beneath_the_mean,
+    averages.by_a_trace,
     outcomes.at_one_outcome,
     outcomes.event_as_a_product,
     detours.conditioning,

@@ -11,6 +11,7 @@ A formula passes through four stages, each a folder:
 from chalkcheck.read.formula.assumptions import Assumption, read_assumption
 from chalkcheck.read.formula.chains import Chain, Formula, Kind, Link, read_formula
 from chalkcheck.read.formula.conventions import (
+    adaptedness,
     as_claim,
     connected,
     counted,
@@ -45,6 +46,7 @@ __all__ = [
     "SymbolTable",
     "Unread",
     "Usage",
+    "adaptedness",
     "as_claim",
     "connected",
     "counted",

@@ -25,6 +25,7 @@ from chalkcheck.terms import (
     conjuncts,
     equal,
     forall,
+    fresh,
     implies,
     in_order,
     opened,
@@ -175,6 +176,19 @@ def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def adaptedness(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Beside ℱₜ, a random sequence of which nothing else is said is known at its own time."""
+    families = [each for each in in_order(claim.free) if each.sort == Function(INTEGER, SIGMA_ALGEBRA)]
+    placed = (each.args[0] for fact in facts for each in occurrences(fact) if each.op is Op.MEASURABLE)
+    unplaced = claim.free.difference(*(each.free for each in placed))
+    sequences = [x for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
+    if len(families) != 1 or not sequences:
+        return ()
+    family, s, t = families[0], variable("s", INTEGER), variable("t", INTEGER)
+    known = (forall(t, build(Op.MEASURABLE, each(t), family(t))) for each in sequences)
+    return forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t)))), *known
+
+
 def sample_means(claim: Term) -> tuple[Term, ...]:
     """Beside a sum of the xᵢ, an x̄ that has no definition is their mean."""
     found = []
@@ -250,18 +264,22 @@ def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iter
 def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
     """What the text uses as a law is not negative, and adds up to 1 over all its values."""
     found = []
-    for total in (each for each in occurrences(claim) if each.closed and is_over_everything(each)):
-        x, body = unbind(total.args[2], [claim])
+    for total, around in (each for each in opened(claim) if each[0].op in (Op.SUM, Op.INTEGRAL)):
+        low, high, f = total.args
+        x, body = unbind(f, [claim, *around])
+        is_whole = (
+            total.op is Op.SUM and low == ONE and (high.op is Op.VARIABLE or total.spelling == "members")
+        )
         for mass in (each for each in subterms(body) if each.op is Op.APPLY and each.sort == REAL):
-            p, point = mass.args
-            if (
-                p.op is Op.VARIABLE
-                and (p.name in laws or (p.name in _DENSITIES and mass in body.args))
-                and (point == x or is_member(point))
-                and x in point.free
-            ):
-                summed = total.with_args(*total.args[:2], bind(x, mass).spelled(total.args[2].spelling))
-                found += [equal(summed, 1), forall(y := variable("x", point.sort), p(y) >= 0)]
+            (p, point), name = mass.args, spine(mass)[0].data
+            is_a_law = name in laws and is_whole and high not in around
+            is_a_law |= is_over_everything(total) and (
+                name in laws or (name in _DENSITIES and mass in body.args)
+            )
+            if is_a_law and (point == x or is_member(point)) and x in point.free - p.free:
+                summed = total.with_args(low, high, bind(x, mass).spelled(f.spelling))
+                general, y = in_order(summed.free.intersection(around)), fresh("x", [p], point.sort)
+                found += [forall(general, equal(summed, 1)), forall([*general, y], p(y) >= 0)]
     return tuple(dict.fromkeys(found))
 
 

@@ -48,6 +48,16 @@ class Scope:
         stated.random.update((key, False) for each in variables for key in _spellings(each))
         return replace(self, stated=stated)
 
+    def with_laws(self, names: Iterable[str]) -> Scope:
+        stated = self.stated.copy()
+        stated.laws.update((Key(each), True) for each in names)
+        return replace(self, stated=stated)
+
+    @property
+    def laws(self) -> set[str]:
+        """The letters that the text calls densities or distributions, or uses as such."""
+        return {*self.usage.habits.laws, *(each.name for each in self.stated.laws)}
+
     def forget(self, *names: str) -> Scope:
         kept = tuple(each for each in self.variables if each.name not in names)
         return replace(self, stated=self.stated.without(set(names)), variables=kept)

@@ -61,6 +61,7 @@ class Description:
     attributive: bool = False  # as in "a random variable X", which holds even if the clause claims nothing
     adjectives: tuple[str, ...] = ()  # those words of the rest that narrow something down
     terms: tuple[tuple[str, str], ...] = ()  # the words that the text may define, each with its parameter
+    formulas: tuple[str, ...] = ()  # those that say what some of the rest does
 
 
 @dataclass(frozen=True)

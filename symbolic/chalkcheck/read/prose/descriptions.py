@@ -9,6 +9,7 @@ from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.syntax.properties import WORDINGS
 from chalkcheck.read.prose.clauses import Description, Property, Unknown, Weight
 from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.paraphrases import paraphrases
 from chalkcheck.read.prose.tables import Table, phrase
 from chalkcheck.read.prose.words import Words
 
@@ -125,6 +126,7 @@ def describe(
         attributive,
         tuple(words.spelled[at] for at in range(start, end) if found.weight and _narrows(words, at, end)),
         () if _is_negated(words, start, end) else tuple(_terms(words, start, end)),
+        () if _is_negated(words, start, end) else tuple(paraphrases(words, subjects, start, end)),
     )
 
 

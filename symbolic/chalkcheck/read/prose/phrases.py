@@ -94,15 +94,21 @@ COPULA = phrase(
     r"(is|are) (called|said to be)(?= [^.]* (if|iff|when)( |$))",
     r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )",
 )
-VERB_OF_PLACE = phrase(r"takes? values|lies?")
+VERB_OF_PLACE = phrase(
+    r"takes? values|lies?|m(in|ax)imi[sz]es?", r"(independent(ly)?|i\.?i\.?d\.?)(?= (and|with|[,.])|$)"
+)
 CALLS = phrase(r"call(?= [^.]* (if|iff|when)( |$))")  # "we call f convex if" has no verb after f
-NO_PREDICATE = phrase(r"equal|given|defined|called|said|known|used|then|also called|what|as|that|\$(?! -)")
+NO_PREDICATE = phrase(
+    r"equal|given|defined|called|said|known|used|then|also called|what|as|that|\$(?! -| independent| i\.?i\.?d)"
+)
 QUALIFIER = phrase(r"with|having")  # after "a random variable X"
-WITHIN_A_PREDICATE = phrase(r"with|taking values|given|by|conditional\w* on|at")
+WITHIN_A_PREDICATE = phrase(
+    r"with|taking values|given|by|for(?= \$)(?<=(?:tor|ate|sed) for)|conditional\w* on|at"
+)
 END_OF_PREDICATE = phrase(
     r"[;:.?(]",
     r"(, )?(and|but|while|whereas) (that|let|if|for|we|assume|suppose|the|\$(?! -))",
-    r", (?!with|and|not|but|each|\S+ (,|and|random)|possibly)\S+",
+    r", (?!with|and|not|but|each|\S+ (,|and|random)|possibly|independent\w*)\S+",
 )
 SELECTS = phrase(  # after these, "such that" picks some things out, and says nothing of the others
     r".*\b(set|number|collection|family|class|fraction|proportion) of( [^ ,]+){1,4}",

@@ -4,8 +4,12 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import product
 
+from chalkcheck.notions.defined.gradient import GRADIENT
 from chalkcheck.read.formula import (
+    Unread,
+    adaptedness,
     as_claim,
     generalised,
     independences,
@@ -14,21 +18,43 @@ from chalkcheck.read.formula import (
     masses,
     nestings,
     optimal_values,
+    read_assumption,
     sample_means,
     tacit,
     usual_ranges,
     whole_values,
 )
 from chalkcheck.read.prose.clauses import Weight
+from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.scope.facts import Fact, Frame, Standing
 from chalkcheck.read.scope.features import Feature
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
 from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
-from chalkcheck.read.scope.symbols import Letter, bound_letters, capture, in_terms_of, letters_of, variables
+from chalkcheck.read.scope.symbols import (
+    Letter,
+    as_the_claim_has_it,
+    bound_letters,
+    capture,
+    in_terms_of,
+    letters_of,
+    variables,
+)
 from chalkcheck.steps import Offer, Premise, Role, Step
-from chalkcheck.terms import INTEGER, MOMENTS, REAL, Op, SortError, Term, all_of, equal, subterms, unfold
+from chalkcheck.terms import (
+    INTEGER,
+    MOMENTS,
+    REAL,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    equal,
+    in_order,
+    subterms,
+    unfold,
+)
 
 LARGEST_UNFOLDED = 5_000  # parts
 
@@ -79,7 +105,7 @@ class Drafter:
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
         nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
         undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
-        usual = (*optimal_values(claim), *masses(claim, context.scope.usage.habits.laws))
+        usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
             *usual_ranges(claim, (*assumptions, *_equations(definitions))),
             *(each for each in usual if each.free.isdisjoint(dict(definitions))),
@@ -88,6 +114,9 @@ class Drafter:
         if "independent" in step.reading.theorems and not context.dependent:
             offers[:0] = (Offer(x, cited=True) for x in independences(claim, assumptions))
         offers += (Offer(each, usual=True) for each in (*nested, *undefined))
+        said = (*assumptions, *(each.statement for each in offers))
+        offers += (Offer(each, usual=True) for each in adaptedness(claim, said))
+        offers[:0] = (Offer(each, cited=True) for each in self._by_their_words(claim, references, said))
         offers += (*map(Offer, general), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
@@ -129,6 +158,18 @@ class Drafter:
             premises=tuple(dict.fromkeys((*step.premises, *premises))),
             reading=replace(step.reading, offers=(*offers, *step.reading.offers)),
         )
+
+    def _by_their_words(self, claim: Term, references: Sequence[str], said: Sequence[Term]) -> Iterator[Term]:
+        """What "by convexity" or "by smoothness" says of f in ∇f, if the text has no such law for it."""
+        functions = dict.fromkeys(each.args[0].args[1] for each in GRADIENT.uses(claim))
+        ruled = frozenset[Term]().union(*(each.free for each in said if each.op is Op.FORALL))
+        constants = [each.name for each in in_order(claim.free) if each.name in ("L", r"\beta")]
+        words = ["convex"] * (WORD + "convex" in references)
+        words += [f"${each}$-smooth" for each in constants[:1] if WORD + "smooth" in references]
+        for f, word in product((x for x in functions if x.op is Op.VARIABLE and x not in ruled), words):
+            with suppress(Unread, SortError):
+                facts = read_assumption(f"${f.name}$ is {word}", self.context.scope.declare(f)).facts
+                yield from (as_the_claim_has_it(claim, each) for each in facts[-1:])
 
     def _choose(self, claim: Term, references: Sequence[str], chain: object) -> list[tuple[Fact, Reach]]:
         def is_usable(fact: Fact) -> bool:

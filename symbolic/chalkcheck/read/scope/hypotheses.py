@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula import Link, Scope, Unread, read_assumption
 from chalkcheck.read.prose.clauses import Description, Unknown, Weight
+from chalkcheck.read.prose.formulas import of_text
+from chalkcheck.read.prose.paraphrases import A_LAW
 from chalkcheck.read.scope.facts import Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger
@@ -144,6 +146,8 @@ class Speaker:
             for each in properties:
                 if not self.say(f"{opening} {each.words}"):
                     self.doubt(Unknown(f"{opening} {each.words}", letters, each.weight), passing=passing)
+        for text in description.formulas:
+            self.paraphrase(text)
         understood = [self.apply(word, description, parameter) for word, parameter in description.terms]
         if names & _FIXING and "random" not in names:
             for context in self.contexts:
@@ -154,6 +158,15 @@ class Speaker:
                 Weight.INEQUALITY if understood and all(understood) else Weight.EQUATION,
             )
             self.doubt(replace(description.rest, weight=weight), passing=passing)
+
+    def paraphrase(self, text: str) -> None:
+        """Words are looser than the formula, so it is only offered."""
+        if text.endswith(suffix := A_LAW.removeprefix("#0")):
+            heads = of_text(text.removesuffix(suffix), self.place).heads
+            for context in self.contexts:
+                context.scope = context.scope.with_laws(heads)
+        elif self.standing is not Standing.CONCLUDED:
+            replace(self, standing=Standing.ASSERTED).say(text)
 
     def pairs(self, description: Description, parameter: str) -> list[Term]:
         """A relation between each subject and the parameter, which has a quantifier for X₁, …, Xₙ."""

@@ -16,6 +16,7 @@ from chalkcheck.read.prose.clauses import (
 )
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.marks import WORD
+from chalkcheck.read.prose.paraphrases import independence, moments
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
@@ -169,6 +170,11 @@ class SentenceReader:
     def formula(self, formula: Formula, clause: Clause, act: Act, speaker: Speaker) -> None:
         if act in (Act.LET, Act.EVERY) and formula.form in (Form.NAME, Form.RANGE, Form.QUANTIFIER):
             self.introduce([formula], act, speaker)
+        if act.is_hypothesis and not clause.limited:
+            if marked := independence(formula):
+                speaker.say(marked)
+            for text in moments(formula):
+                speaker.paraphrase(text)
         links = (
             self.links_of(formula.text, speaker.context) if act.is_hypothesis or speaker.conditions else []
         )

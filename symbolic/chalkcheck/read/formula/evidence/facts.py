@@ -46,6 +46,7 @@ class Facts:
     whole: dict[Key, bool] = field(default_factory=dict)
     random: dict[Key, bool] = field(default_factory=dict)
     functions: dict[Head, bool] = field(default_factory=dict)  # for every symbol that was declared
+    laws: dict[Key, bool] = field(default_factory=dict)  # the letters of densities and weights
     places: dict[Key, Place | None] = field(default_factory=dict)  # where each name was last declared
 
     def copy(self) -> Facts:

@@ -1,6 +1,6 @@
 """What the statements in words mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from chalkcheck.notions.defined.gradient import gradient
@@ -118,8 +118,7 @@ def _property(context: Environment, node: tree.Property) -> Term:
     if name == "in":
         return logic.each(context, subject, lambda x: logic.member(context, x, parameters[0]))
     if name == "copy of":
-        members = _family(context, tree.Listing((*items_of(parameters[0]), *items_of(subject))))
-        return _independent(members) & _alike(members)
+        return _copies(dots.listed(context, items_of(subject)), context.term(parameters[0]))
     if name == "independent of":
         other = generated(dots.listed(context, items_of(parameters[0])))
         return build(Op.INDEPENDENT, generated(dots.listed(context, items_of(subject))), other)
@@ -170,6 +169,14 @@ def _alike(members: list[Term] | dots.Run) -> Term:
     if not isinstance(members, dots.Run):
         return all_of(same_law(each, members[0]) for each in members[1:])
     return logic.throughout(members, same_law(members.body, members.function(members.low)))
+
+
+def _copies(members: Sequence[Term | dots.Run], original: Term) -> Term:
+    match members:
+        case [dots.Run() as run]:
+            return _independent(run) & logic.throughout(run, same_law(run.body, original))
+    every = [original, *(each for each in members if isinstance(each, Term))]
+    return _independent(every) & _alike(every)
 
 
 def _disjoint(members: list[Term] | dots.Run) -> Term:

@@ -171,10 +171,12 @@ class Habits:
 
 
 def _laws(atom: Atom, after: Atoms) -> Iterator[str]:
-    """The p and q of D(p ‖ q), of x ∼ p and of 𝔼ₚ."""
+    """The p and q of D(p ‖ q), of x ∼ p, of p ∈ Δ and of 𝔼ₚ."""
     named: list[Atoms] = [atom.sub] if bare_letter(atom.text) == "E" else []
     named += split(atom.inside, {r"\|"}) if atom.is_bracket(ROUND) and has(atom.inside, {r"\|"}) else []
     named += [after[:1]] if atom.sign == r"\sim" and not has(after[1:], {r"\cdot"}) else []
+    if after[1:] and after[0].sign == r"\in" and after[1].text in (r"\Delta", r"\triangle"):  # the simplex
+        yield atom.text
     for first, *rest in filter(None, named):
         if bare_letter(first.text) in ("p", "q", "P", "Q", r"\pi", r"\mu", r"\nu") and len(rest) < 2:
             yield first.text

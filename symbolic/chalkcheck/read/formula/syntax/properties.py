@@ -11,18 +11,22 @@ from chalkcheck.read.formula.syntax.ranges import conjunction, listing
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atoms, written
 
+_DRAWN = r"((drawn|sampled|chosen|generated) )?"
+_FROM = r"(from|according to)( (the|an?|some))?( same| common| unknown)?( distribution| population)?( \$)?"
+
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
 WORDINGS = {wording: wording for wording in WORDED} | {
     "sigma-algebra": r"(sub ?-? ?)?(sigma|σ) ?-? ?(algebra|field)s?",
     "filtration": r"filtration",
     "adapted": r"adapted to( the filtration)? \$|\$ ?-? ?adapted",
     "measurable": r"\$ ?-? ?measurable|measurable (with respect to|w\.r\.t\.?) \$",
-    "copy of": r"(independent|i\.?i\.?d\.?) cop(y|ies) of \$",
-    "independent of": r"independent (of|from) \$",
-    "iid": r"i\.?i\.?d\b\.?",
+    "copy of": r"(independent|i\.?i\.?d\.?) (cop(y|ies)|samples?|draws|observations|reali[sz]ations) of \$",
+    "independent of": r"independent(ly of| of| from) \$",
+    "iid": rf"{_DRAWN}(i\.?i\.?d\.?|independent(ly)?)( samples?| draws| observations)? {_FROM}"
+    rf"|random sample( {_FROM})?|i\.?i\.?d\b\.?",
     "identically distributed": r"identically distributed",
     "uncorrelated": r"uncorrelated",
-    "independent": r"(mutually |jointly )?independent",
+    "independent": rf"{_DRAWN}(mutually |jointly )?independent(ly)?",
     "random": r"random( variables?)?|r\.v(\.?s|\.)?",
     "constant": r"constants?|deterministic|non-?random|fixed",
     "event": r"events?",
@@ -54,7 +58,7 @@ WORDINGS = {wording: wording for wording in WORDED} | {
     "unit": r"unit vectors?",
     "vector": r"vectors?",
     "matrix": r"(square )?matri(x|ces)",
-    "symmetric": r"symmetric",
+    "symmetric": r"symmetric(?! random variable| distribution| about| around)",
     "orthogonal": r"orthogonal(?! to)",
     "invertible": r"invertible|non-?singular",
     "continuous at": r"continuous at \$",

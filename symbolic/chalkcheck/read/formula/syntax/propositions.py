@@ -1,5 +1,7 @@
 """Relations, connectives and quantifiers. As brackets are paired, a statement is cut at its loosest sign."""
 
+import re
+
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import expressions, notions, properties, tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
@@ -177,4 +179,8 @@ def side(atoms: Atoms, after: Atom | None, grammar: Grammar) -> Node:
 def relation(sign: Atom, left: Node, right: Node) -> Node:
     if sign.sup and any(atom.kind == "letter" for atom in sign.sup):
         raise Unread(f"cannot read the superscript on '{sign.text}'")
-    return tree.Relation(left, right, sign.text, notation(sign.sub) if sign.sub else None)
+    is_marked = sign.text == r"\sim" and re.sub(r"math..|text|[^a-z]", "", written(sign.sub)) in (
+        "iid",
+        "ind",
+    )
+    return tree.Relation(left, right, sign.text, notation(sign.sub) if sign.sub and not is_marked else None)

@@ -1,0 +1,102 @@
+"""Words that say what a formula would. The formula is never assumed: a proof that uses it lists it.
+
+In a formula, #0 is the subject, #h its letter, #b what is under its hat, and #1 and #2 follow the words.
+"""
+
+import re
+from collections.abc import Iterator
+
+from chalkcheck.read.formula.tex.atoms import has
+from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.tables import Table
+from chalkcheck.read.prose.words import Words
+
+A_LAW = "#0 is a law"  # its values add up to 1, over whichever range a step sums them
+
+_LEAST = r"(minimi[sz]e[rs]?|minimum( point)?|optimum|optimal (point|solution))( of| for)? \$"
+_GREATEST = r"(maximi[sz]e[rs]?|maximum( point)?)( of| for)? \$"
+_AMONG = r" (over|in|on|among) \$"
+_CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
+_DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
+_MASS = r"(p\.?m\.?f\.?|(probability )?mass function)"
+_AREA = r"\forall u, v : u \le v \implies \mathbb{P}(u \le X \le v) = \int_u^v F(s) \, ds"
+_MIRRORED = r"\forall u : \mathbb{P}(#0 > u) = \mathbb{P}(#0 < -u)"
+
+_FORMULAS = Table[tuple[str, ...]](
+    {
+        r"unbiased( \w+){0,2} (of|for) \$": (r"\mathbb{E}[#0] = #1",),
+        r"unbiased": (r"\mathbb{E}[#0] = #b",),
+        _LEAST + _AMONG: (r"\forall u \in #2 : #f(#0) \le #f(u)", r"#0 \in #2"),
+        _LEAST: (r"\forall u : #f(#0) \le #f(u)",),
+        _GREATEST + _AMONG: (r"\forall u \in #2 : #f(#0) \ge #f(u)", r"#0 \in #2"),
+        _GREATEST: (r"\forall u : #f(#0) \ge #f(u)",),
+        r"(orthogonal )?projection matrix|orthogonal project(ion|or)": ("#0 #0 = #0", r"#0^\top = #0"),
+        r"idempotent": ("#0 #0 = #0",),
+        r"eigenvector (of|for) \$( \w+){1,3} eigenvalue \$": ("#1 #0 = #2 #0",),
+        r"orthonormal": (r"\forall i, j : \langle #h_i, #h_j \rangle = \mathbf{1}\{i = j\}",),
+        rf"{_CDF} of \$": (r"\forall u : #h(u) = \mathbb{P}(#1 \le u)",),
+        rf"{_CDF} \$": (r"\forall u : #f(u) = \mathbb{P}(#0 \le u)",),
+        rf"{_DENSITY} of \$": (_AREA.replace("X", "#1").replace("F", "#h"), A_LAW),
+        rf"{_DENSITY} \$": (_AREA.replace("X", "#0").replace("F", "#f"), A_LAW.replace("#0", "#1")),
+        rf"{_MASS} of \$": (r"\forall u : #h(u) = \mathbb{P}(#1 = u)", A_LAW),
+        rf"{_MASS} \$": (r"\forall u : #f(u) = \mathbb{P}(#0 = u)", A_LAW.replace("#0", "#1")),
+        r"(drawn|sampled|chosen|selected|distributed)( \w+ly)? (from|according to)( the \w+)? \$": (
+            A_LAW.replace("#0", "#1"),
+        ),
+        rf"(probability |an? )(distribution|vector|measure)s?(?<!a vector)|{_DENSITY}|{_MASS}": (A_LAW,),
+        r"indicator( function| variable)? (of|for)( the event)? \$": (r"#0 = \mathbf{1}\{#1\}",),
+        r"covariance( matrix)? \$": (r"\operatorname{Cov}(#0) = #1",),
+        r"symmetric (random variable|distribution|(about|around) (0|zero))|symmetrically distributed": (
+            _MIRRORED,
+        ),
+    }
+)
+_MARK = re.compile(
+    r"(?<![A-Za-z\\])((?P<iid>i\.? ?i\.? ?d)|ind(ep(endent(ly)?)?)?)(?![A-Za-z])", re.IGNORECASE
+)
+_NORMAL = re.compile(
+    r"\\sim\W*(\\math\w+\W*)?N\}?(_\w)?(\\left)?\(\s*(?P<mean>[^,()]+?)\s*,"
+    r"(?P<spread>[^,()]*(I|\\Sigma)(?![A-Za-z])[^,()]*?)(\\right)?\)$"
+)
+_HAT = re.compile(r"\\(?:wide)?hat\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\?[A-Za-z]+)")
+
+
+def paraphrases(words: Words, subjects: tuple[Formula, ...], start: int, end: int) -> Iterator[str]:
+    """What the words from `start` to `end` say of each subject."""
+    while start < end:
+        formulas, stop = words.look_up(_FORMULAS, start, end) or ((), start + 1)
+        for subject in subjects if formulas else ():
+            values = _values(subject, words.formulas(start, stop))
+            for each in (x for x in formulas if all(hole in values for hole in re.findall("#.", x))):
+                yield re.sub("#.", lambda hole: values[hole[0]], each)  # noqa: B023
+        start = stop
+
+
+def _values(subject: Formula, given: tuple[Formula, ...]) -> dict[str, str]:
+    """#f is the name of the function that comes first."""
+    values = {f"#{n}": x.bare if x.form is Form.NAME else f"({x.bare})" for n, x in enumerate(given, 1)}
+    if given and given[0].form is Form.NAME:
+        values["#f"] = given[0].names[0].partition("(")[0]
+    if subject.names:
+        values["#h"] = re.split(r"_\{?[0-9i]|\(", subject.names[0])[0]
+    if len(subject.names) == 1:
+        values["#0"] = subject.names[0]
+        if hat := _HAT.match(subject.names[0]):
+            values["#b"] = hat[1]
+    return values
+
+
+def independence(drawn: Formula) -> str | None:
+    """What a mark on the ∼, or after the law, says of X₁, …, Xₙ ∼ P."""
+    if not has(drawn.atoms, {r"\sim"}) or not drawn.subject or not (mark := _MARK.search(drawn.bare)):
+        return None
+    return f"${drawn.subject}$ are {'i.i.d.' if mark['iid'] else 'independent'}"
+
+
+def moments(drawn: Formula) -> Iterator[str]:
+    """Those of a normal vector, which has I or Σ in its second parameter."""
+    if len(drawn.names) == 1 and (law := _NORMAL.search(drawn.bare)):
+        x, mean = drawn.names[0], law["mean"]
+        centred = x if re.fullmatch(r"(\\\w+)?\{?0\}?", mean) else f"({x} - ({mean}))"
+        yield rf"\mathbb{{E}}[{centred} {centred}^\top] = {law['spread']}"
+        yield rf"\mathbb{{E}}[{x}] = {mean}"
