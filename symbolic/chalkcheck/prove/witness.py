@@ -8,6 +8,7 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.assertions import hypotheses_of
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.notion import BY_DEFINITION
 from chalkcheck.prove.inference import linearly
 from chalkcheck.prove.matching import is_ground
@@ -20,6 +21,7 @@ from chalkcheck.refute.search import find_witness
 from chalkcheck.terms import (
     BASE_LAW,
     FALSE,
+    INTEGER,
     LAW,
     PROPOSITION,
     REAL,
@@ -42,11 +44,12 @@ from chalkcheck.terms import (
     fresh,
     in_order,
     number,
+    opened,
     substitute,
     unbind,
     variable,
 )
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.opaque import spine, template_of
 from chalkcheck.terms.sorts import dimensions
 
 _EFFORT = 0.08
@@ -61,6 +64,8 @@ def is_satisfiable(facts: tuple[Term, ...], hint: tuple[tuple[Term, Term], ...] 
         return True
     if (simpler := _by_a_formula(facts)) is not None:
         return is_satisfiable(simpler)
+    if (single := _as_one_draw(facts)) is not None and is_satisfiable(single):
+        return True
     of_sizes = tuple(each for each in facts if each.free and each.free <= _sizes(facts))
     cases = _simple_cases([each for each in facts if each not in of_sizes], _sizes(facts))
     proofs = (
@@ -93,6 +98,67 @@ def _by_a_formula(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
                 if f not in all_of(rest).free:
                     return rest
     return None
+
+
+def _as_one_draw(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
+    """What the facts say of any one term of an independent sequence, if they tie it to nothing random.
+
+    No finite space holds the whole sequence. But independent copies of a witness for one term are a witness.
+    """
+    for x in (each for each in free_variables(*facts) if each.random and isinstance(each.sort, Function)):
+        assert isinstance(x.sort, Function)
+        own = [each for each in facts if x in each.free and not _says_independent(each, x)]
+        if x.sort.argument == INTEGER and len(own) < sum(x in each.free for each in facts):
+            own = [each for each in own if not says_alike(each) or _random(each) != {x}]
+            if all(_random(each) == {x} and len(_entries(each, x)) == 1 for each in own):
+                constants = {f: _constant(f, facts) for f in free_variables(*own) if _is_a_sequence(f)}
+                rest = (each for each in facts if x not in each.free)
+                single = (_for_any_index(substitute(each, constants)) for each in (*own, *rest))
+                return tuple(conjuncts(all_of(single)))
+    return None
+
+
+def _says_independent(fact: Term, x: Term) -> bool:
+    """That each term is independent of those before it."""
+    i, said = unbind(fact.args[0]) if fact.op is Op.FORALL else (fact, fact)
+    match said.args[1] if said.op is Op.IMPLIES and not said.args[0].random else said:
+        case Term(Op.INDEPENDENT, (present, Term(Op.HISTORY, (_, last, terms)))) if i.sort == INTEGER:
+            return (present, last, terms(i)) == (build(Op.GENERATED, x(i)), i - 1, x(i))
+    return False
+
+
+def _random(fact: Term) -> set[Term]:
+    """Its random letters, and those for σ-algebras and laws."""
+    return {each for each in fact.free if each.random or _value_of(each.sort) in (SIGMA_ALGEBRA, LAW)}
+
+
+def _value_of(sort: Sort) -> Sort:
+    return _value_of(sort.result) if isinstance(sort, Function) else sort
+
+
+def _entries(fact: Term, x: Term) -> set[Term]:
+    """Those of the sequence that it speaks of. One beneath a sum or the like stands for many."""
+    while fact.op is Op.FORALL:
+        fact = unbind(fact.args[0])[1]
+    found = [(each, bound) for each, bound in opened(fact) if each.op is Op.APPLY and each.args[0] == x]
+    return {each for each, _ in found} | {x for each, bound in found if each.free & {*bound}}
+
+
+def _is_a_sequence(symbol: Term) -> bool:
+    return isinstance(symbol.sort, Function) and symbol.sort.argument == INTEGER and not template_of(symbol)
+
+
+def _constant(sequence: Term, facts: Sequence[Term]) -> Term:
+    assert isinstance(sequence.sort, Function)
+    value = fresh(sequence.name + "'", facts, sequence.sort.result, random=sequence.random)
+    return bind(fresh("i", [value], INTEGER), value)
+
+
+def _for_any_index(fact: Term) -> Term:
+    """A law whose conclusion no longer has its index, as that conclusion."""
+    i, said = unbind(fact.args[0]) if fact.op is Op.FORALL else (fact, fact)
+    conclusion = said.args[1] if said.op is Op.IMPLIES else said
+    return conclusion if fact.op is Op.FORALL and i not in conclusion.free else fact
 
 
 def _as_a_function(value: Term, application: Term) -> Term:

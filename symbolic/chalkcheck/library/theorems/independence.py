@@ -18,7 +18,7 @@ from chalkcheck import (
 )
 
 k, n, t = integers("k n t")
-lam, mu, sigma = symbols("lambda mu sigma")
+lam, mu, sigma, v = symbols("lambda mu sigma v")
 X = sequences("X", random=True)
 Y, Z = random_variables("Y Z")
 
@@ -51,6 +51,14 @@ with proof.theorem("The moment generating function of a sum of independent varia
 with proof.theorem("The variance of a sum of independent variables") as variance_of_sum:
     proof.assume(independent, ForAll(terms, Integrable(X[t] ** 2)))
     proof.state(Eq(Var(total), Sum(Var(X[t]), terms)))
+
+with proof.corollary(
+    "The variance of a sum of independent variables with one variance"
+) as variance_of_sample:
+    proof.assume(n >= 0, independent, ForAll(terms, Eq(Var(X[t]), v)))
+    proof.example({v: 0})
+    proof.state(Eq(Var(total), n * v))
+    proof.qed(using=variance_of_sum)
 
 with proof.theorem("The expectation of a sample mean") as mean_of_sample_mean:
     proof.assume(n >= 1, ForAll(terms, Eq(E(X[t]), mu)))

@@ -99,7 +99,8 @@ VERB_OF_PLACE = phrase(
 )
 CALLS = phrase(r"call(?= [^.]* (if|iff|when)( |$))")  # "we call f convex if" has no verb after f
 NO_PREDICATE = phrase(
-    r"equal|given|defined|called|said|known|used|then|also called|what|as|that|\$(?! -| independent| i\.?i\.?d)"
+    r"equal|given|defined|called|said|known|used|then|also called|what|as|that",
+    r"\$(?! -| independent| i\.?i\.?d)",
 )
 QUALIFIER = phrase(r"with|having")  # after "a random variable X"
 WITHIN_A_PREDICATE = phrase(
