@@ -41,6 +41,7 @@ def test_the_docs_list_the_registry():
         (r"H(X) \le H(X \mid Y)",),
         (r"n \log n = O(n)", r"n \ge 2"),
         (r"2n + 1 \sim n",),
+        (r"n^2 \le O(n)",),
     ],
     ids=lambda case: case[0],
 )
@@ -56,6 +57,7 @@ def test_a_false_claim_is_refuted(case):
         ((r"H(X) \le H(X, Y)",), r"\text{the variables are discrete}"),
         ((r"\sum_{a \in A} 1 = |A|",), r"A \text{ is finite}"),
         ((r"\nabla_x (2 f(x)) = 2 \nabla f(x)", VECTORS[1]), r"f \text{ is differentiable}"),
+        ((r"G \sqrt{T \log N} = O(\sqrt{T \log N})",), r"G \text{ fixed}"),
         ((r"d/n = O(1/n)",), r"n \to \infty \text{ with } d \text{ fixed}"),
     ],
     ids=lambda case: case[0],
@@ -72,9 +74,28 @@ def test_what_was_not_stated_is_listed(case, proviso):
         (r"H(X) \le 1", r"X \in \{0, 1\}"),
         (r"E[X^4 Y] = 3 E[Y]", r"X \sim N(0, 1)", r"Y = 1"),
         (r"n^2 = O(n)", r"n \le 5"),
+        (r"n - n^2 \le O(n)",),
+        (r"\int f(x) \, d\mu(x) = 1",),
         (r"\lambda_{\max}(A) \ge \operatorname{tr}(A)/n", VECTORS[0], r"A \text{ is symmetric}"),
     ],
     ids=lambda case: case[0],
 )
 def test_neither_a_convention_nor_a_folded_notion_refutes(case):
     assert outcome(*case).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("case", "holds"),
+    [
+        ((r"\sqrt{K T} \log T = O(\sqrt{K T})",), False),
+        ((r"T \sqrt{K} = \tilde{O}(\sqrt{K T})",), False),
+        ((r"\sqrt{T} \log e^{T} = \tilde{O}(\sqrt{T})",), False),
+        ((r"\nabla f(y) = 2 y", r"\forall x: f(x) = x^2", r"y \in \mathbb{R}"), True),
+        ((r"\nabla f(0) = 1", r"\forall x \ge 0: f(x) = x"), False),
+        ((r"E[X Y] = E[X^2]", r"X, Y \text{ are identically distributed}"), False),
+        ((r"E[X^3] = E[Y^3]", r"X, Y \text{ are identically distributed}"), True),
+    ],
+    ids=lambda case: case[0] if isinstance(case, tuple) else None,
+)
+def test_a_notion_gives_no_more_than_its_meaning(case, holds):
+    assert (outcome(*case).verdict in ("proved", "conditional")) is holds

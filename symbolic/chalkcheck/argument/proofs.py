@@ -12,7 +12,7 @@ from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.library.index import entry_at
 from chalkcheck.prove.outline import outline
-from chalkcheck.prove.provisos import EACH, provisos
+from chalkcheck.prove.provisos import EACH, plainly, provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, WORK, Prover, concluded
 from chalkcheck.prove.sharing import once_for_a_step
@@ -65,7 +65,7 @@ class Proof:
     uses: tuple[str, ...] = ()
 
     def outcome(self, also: Sequence[str] = ()) -> Outcome:
-        provided = (*dict.fromkeys(map(_in_words, self.provided)), *also)
+        provided = (*dict.fromkeys(_in_words(x) for x in map(plainly, self.provided) if x != TRUE), *also)
         proved = Outcome(Verdict.PROVED, "The kernel accepted a proof.", uses=self.uses, outline=self.outline)
         if not provided:
             return proved

@@ -80,7 +80,9 @@ def _bounds(quantity: Term, assumed: Sequence[Term]) -> list[Term]:
 def _may_be_positive(quantity: Term, assumed: Sequence[Term]) -> bool:
     zero = number(0)
     allowed = (quantity >= zero, quantity > zero, zero <= quantity, zero < quantity)
-    return all(fact in allowed for fact in _bounds(quantity, assumed))
+    facts = (each.args[0] for each in map(what_is_said, assumed) if each.op is Op.EQ and each.args[1] == ZERO)
+    is_centred = any(x.op is Op.EXPECTATION and spine(x.args[0])[0] == spine(quantity)[0] for x in facts)
+    return not is_centred and all(fact in allowed for fact in _bounds(quantity, assumed))
 
 
 def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> tuple[Term, ...]:
@@ -209,7 +211,7 @@ def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
 
 def second_moments(claim: Term) -> tuple[Term, ...]:
     """Where a mean has a product of random things, each is meant to have a second moment."""
-    found = []
+    found: list[Term] = []
     for mean, bound in (each for each in opened(claim) if each[0].op in MOMENTS):
         parts = list(subterms(*mean.args[:-2], within=lambda each: each.op is not Op.APPLY))
         is_a_product = mean.op is not Op.EXPECTATION or any(map(_multiplies, parts))

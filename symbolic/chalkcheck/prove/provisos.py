@@ -19,7 +19,23 @@ from chalkcheck.prove.polynomials import (
 )
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.theory import Exhausted, attempt
-from chalkcheck.terms import INFINITE, RELATIONS, Op, Term, add, all_of, build, conjuncts, iff, surely
+from chalkcheck.terms import (
+    BASE_LAW,
+    INFINITE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Op,
+    Term,
+    add,
+    all_of,
+    build,
+    conjuncts,
+    forall,
+    iff,
+    surely,
+    unbind,
+)
 
 _DEPTH = 3
 EACH = 0.015  # the effort that each obligation gets at least, so that a hard one does not starve the rest
@@ -41,6 +57,21 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
         if prover.follows(part, earlier + later, 0):
             missing.remove(part)
     return () if _is_about_infinity(claim) and any(map(speaks_of_finiteness, missing)) else tuple(missing)
+
+
+def plainly(proviso: Term) -> Term:
+    """Without saying that an indicator is integrable or not negative, as every one is."""
+    match proviso:
+        case Term(Op.INTEGRABLE | Op.GE, (Term(Op.INDICATOR), other)) if other in (BASE_LAW, ZERO):
+            return TRUE
+        case Term(Op.AND, parts):
+            return all_of(map(plainly, parts))
+        case Term(Op.SURELY | Op.IMPLIES, (*conditions, said)):
+            return TRUE if plainly(said) == TRUE else proviso.with_args(*conditions, plainly(said))
+        case Term(Op.FORALL, (f,)):
+            x, said = unbind(f)
+            return TRUE if plainly(said) == TRUE else forall(x, plainly(said))
+    return proviso
 
 
 def _one_by_one(obligation: Term) -> list[Term]:

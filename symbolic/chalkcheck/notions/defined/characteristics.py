@@ -245,7 +245,8 @@ def _of_a_named_law(known: Known, term: Term) -> Term | None:
 CHARACTERISTICS = Notion(
     "functions of a law",
     "By convention M_X, F_X and f_X or p_X are the moment generating function, the distribution function and "
-    "the density or mass function of X. A sum or an integral against the last, over all values, is a mean.",
+    "the density or mass function of X. A sum or an integral against the last, over all values, is a mean. "
+    "So is a sum over all y of a probability or a mean with Y = y in it.",
     (r"\int_{-\infty}^{\infty} (x + 1) f_X(x) \, dx = E[X] + 1",),
     symbols=r"\w+_\{\\min\}",
     letters=rf"{_TAGGED.pattern}|M",

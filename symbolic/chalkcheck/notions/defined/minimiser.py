@@ -39,7 +39,8 @@ def _same_points(known: Known, left: Term, right: Term) -> Iterator[Criterion]:
 
 EXTREME_POINT = Notion(
     "arg min",
-    "Some point at which the minimum is attained, if by convention there is one. Likewise arg max.",
+    "Some point at which the minimum is attained, if by convention there is one. Likewise arg max. "
+    "Two are equal if their problems rank the points alike.",
     (r"f(z) \le f(0)", r"z = \arg\min_{x \in [0, 1]} f(x)"),
     symbols=r"\\operatorname\*\{arg\\,m(in|ax)\}_\{#[01]\} #\(2\)",
     facts=_optimality,

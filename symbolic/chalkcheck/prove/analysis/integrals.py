@@ -161,7 +161,7 @@ def _substitutions(context: Context, wholes: Sequence[Term]) -> Iterator[Theorem
         changes = [atom.args[1] for atom in nested_atoms(body) if atom.op is Op.APPLY and x in atom.free]
         y, theirs = unbind(other.args[2], [*context.taken, whole, other, x])
         means = ([a for a in atoms(each) if a.op is Op.EXPECTATION] for each in (theirs, body))
-        changes += (at[y] for pair in product(*means) if (at := match(*pair, frozenset({y}), {})))
+        changes += (at[y] for a, b in product(*means) if (at := match(a, b, frozenset({y}), {})))
         for change in (bind(x, each) for each in changes[:1] if each != x):
             a, b, f = other.args
             for ends in ((a, b), (b, a)):

@@ -131,7 +131,7 @@ def _by_young(context: Context, x: Term) -> Theorem:
     require(pair is not None and pair[0] != pair[1])
     assert pair is not None
     (u, v), squares = pair, [norm(each) ** 2 for each in pair]
-    bound = granted(context, axioms.additivity(*squares, TRIVIAL))
+    bound = granted(context, axioms.additivity(squares[0], squares[1], TRIVIAL))
     sizes = [euclidean(norm(each)) for each in (u, v, u + v, u - v)]
     known = [*sizes, *(multiplied(context, each) for each in (x, *(sides(size)[1] for size in sizes)))]
     known += [characterization(abs(each)) for each in (x, add(squares))]

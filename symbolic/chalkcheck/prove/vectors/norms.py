@@ -166,7 +166,7 @@ def _norm_of_a_sum(context: Context, atom: Term) -> Theorem:
         return atom.with_args(whole.with_args(low, n, f)) <= total(low, n, lambda k: atom.with_args(f(k)))
 
     def facts(n: Term) -> list[Theorem]:
-        before, nought = whole.with_args(low, n - 1, f), build(Op.ZERO, data=whole.sort)
+        before, nought = whole.with_args(low, n - 1, f), build(Op.ZERO, data=shape(whole))
         known = [norm_axioms(before, f(n), ONE, atom.name), simplify(context, atom.with_args(nought))]
         return [*filter(None, known), *by_recursion(context, atom.with_args, whole.with_args(low, n, f))]
 
@@ -202,7 +202,7 @@ def _squares_in(term: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
     products = {atom: pair for atom in atoms(canonical(term)) if (pair := vectors_of(atom))}
     for square, (u, same) in products.items():
         if u == same and (line := affine(term, square)) is not None:
-            v = build(Op.ZERO, data=u.sort)
+            v = build(Op.ZERO, data=shape(u))
             for atom, pair in products.items():
                 if atom != square and u in pair and (cross := affine(term, atom)):
                     v += canonical(cross[0] / (2 * line[0])) * pair[pair[0] == u]

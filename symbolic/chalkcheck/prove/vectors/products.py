@@ -159,7 +159,7 @@ def sum_comes_out(context: Context, atom: Term) -> Theorem | None:
 
     def facts(n: Term) -> list[Theorem]:
         whole, before = (found.with_args(low, end, f) for end in (n, n - 1))
-        arrays = (before, f(n), before + f(n), build(Op.ZERO, data=found.sort))
+        arrays = (before, f(n), before + f(n), build(Op.ZERO, data=shape(found)))
         return [*(multiplied(context, at(each)) for each in arrays), *by_recursion(context, at, whole)]
 
     def claim(n: Term) -> Term:

@@ -220,7 +220,7 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
 
 def usual_ranges(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     """A sum over a bare i runs over the usual indices, and a bare extremum over all values."""
-    found = []
+    found: list[Term] = []
     for term in (claim, *(each for each in facts if each.op is Op.EQ and each.args[0] in claim.free)):
         for low, high, f in (each.args for each in occurrences(term) if each.op in OVER_A_RANGE):
             if _is_unsaid(low) or _is_unsaid(high):

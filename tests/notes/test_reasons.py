@@ -1,0 +1,142 @@
+"""Steps as lecturers write them, each in a document of its own.
+
+A step with `«true‖false»` in it is established with the first of these, and not with the second.
+"""
+
+import re
+
+import pytest
+
+from chalkcheck.steps import ESTABLISHED, Role
+from notes.test_verdicts import results
+
+CHOICE = re.compile("«(.*?)‖(.*?)»")
+CONVEX = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex."
+SAMPLE = r"$X_1, \dots, X_n$"
+
+STEPS = {
+    "a factor through a supremum": (
+        "",
+        r"\sup_{f \in F} (2 g(f) + c) = 2 \sup_{f \in F} g(f) + c",
+    ),
+    "a Rademacher average": (
+        "",
+        r"E[\sup_{f \in F} \frac2n \sum_{i=1}^n \sigma_i f(z_i)]"
+        r" = \frac2n E[\sup_{f \in F} \sum_{i=1}^n \sigma_i f(z_i)]",
+    ),
+    "two members of a class": (
+        "",
+        r"L(\hat h) - M(\hat h) + M(h^*) - L(h^*) \le «2‖» \sup_{h \in H} |L(h) - M(h)|",
+    ),
+    "a conjugate": ("", r"\sup_{x \in \mathbb{R}^n} (y^\top x - \frac12 \|x\|^2) = \frac12 \|y\|^2"),
+    "two problems with one solution": (
+        "",
+        r"\arg\max_y \frac{p(x|y) p(y)}{p(x)} = \arg«\max‖\min»_y p(x|y) p(y)",
+    ),
+    "an integral over a region": ("", r"\int_A f(x) dx + \int_{ «A^c‖B» } f(x) dx = \int f(x) dx"),
+    "a region with a condition": ("", r"\int_{\{x : f(x) «>‖<» g(x)\}} (f(x) - g(x)) dx \ge 0"),
+    "an integral by a probability": ("", r"\int_A X dP + \int_{A^c} X dP = E[X]"),
+    "a sum of integrals": ("", r"\int \sum_{i=1}^N w_i f_i(x) dx = \sum_{i=1}^N w_i \int f_i(x) dx"),
+    "a shifted tail": ("", r"\int_a^\infty P(X > t) dt = \int_0^\infty P(X > a + u) du"),
+    "a sum from 0 by the library": (
+        "By Jensen's inequality,",
+        r"\sum_x p(x) \log \frac{q(x)}{p(x)} \le \log \sum_x p(x) \frac{q(x)}{p(x)}",
+    ),
+    "Jensen for a random vector": (
+        rf"{CONVEX} Let $X \in \mathbb{{R}}^d$ be random.",
+        r"f(E[X]) \le E[f(X)]",
+    ),
+    "the norm of a mean": ("", r"\|E[\mathbf{X}]\| \le \mathbb{E}\|\mathbf{X}\|"),
+    "the norm of a sum": ("", r"\|\sum_{i=1}^n \mathbf{x}_i\| \le \sum_{i=1}^n \|\mathbf{x}_i\|"),
+    "a quadratic form": (
+        r"Let $\epsilon \sim N(0, \sigma^2 I_n)$.",
+        r"E[\epsilon^\top A \epsilon] = \sigma^2 \operatorname{tr}(A)",
+    ),
+    "an unbiased gradient": (
+        r"Given $E[g_t | x_t] = \nabla f(x_t)$,",
+        r"E[\langle g_t, x_t - x^* \rangle] = E[\langle \nabla f(x_t), x_t - x^* \rangle]",
+    ),
+    "second moments": ("", r"E[(Y - f(X))^2] = E[(Y - E[Y|X])^2] + E[(E[Y|X] - f(X))^2]"),
+    "a discounted return": (
+        "",
+        r"\sum_{k=0}^\infty \gamma^k R_{t+k+1} = R_{t+1} + \gamma \sum_{k=0}^\infty \gamma^k R_{t+k+2}",
+    ),
+    "all values": ("", r"P(X = x) = \sum_y P(X = x | Y = y) «P(Y = y)‖P(X = x)»"),
+    "all pairs of values": ("", r"E[X + Y] = \sum_x \sum_y (x «+‖-» y) P(X = x, Y = y)"),
+    "by independence": ("«By independence‖Now»,", r"E[e^{X + Y}] = E[e^X] E[e^Y]"),
+    "all of some events": (
+        rf"Since {SAMPLE} are independent,",
+        r"P(X_1 > t, \dots, X_n > t) = P(X_1 > t) \cdots P(X_n > t)",
+    ),
+    "the largest of a sample": (
+        rf"Let {SAMPLE} be independent.",
+        r"P(\max_{1 \le i \le n} X_i \le t) = \prod_{i=1}^n P(X_i \le t)",
+    ),
+    "copies": (
+        rf"Let {SAMPLE} be " + r"i.i.d. copies of $«X‖Y»$.",
+        r"E[\sum_{i=1}^n f(X_i)] = n E[f(X)]",
+    ),
+    "a mark on the law": (
+        r"Let $X_1, \dots, X_n «\overset{iid}{\sim}‖\sim» N(0, 1)$.",
+        r"\operatorname{Var}(\sum_{i=1}^n X_i) = n",
+    ),
+    "an endless sample": (
+        r"Let $X_i \sim_{iid} \mathrm{Bernoulli}(p)$.",
+        r"\operatorname{Var}(\sum_{i=1}^n X_i) = n p (1 - p)",
+    ),
+    "unbiased": (
+        r"Since $\hat\theta$ is «‖not» unbiased,",
+        r"E[(\hat\theta - \theta)^2] = \operatorname{Var}(\hat\theta)",
+    ),
+    "a minimiser": (r"Let $x^*$ be a «minimizer‖maximizer» of $f$.", r"f(x^*) \le f(x - g)"),
+    "a projection": ("Since $P$ is a projection matrix,", r"\|P x\|^2 = x^\top P x"),
+    "an eigenvector": (
+        r"Let $v$ be an eigenvector of $A$ with eigenvalue $\lambda$.",
+        r"v^\top A v = \lambda \|v\|^2",
+    ),
+    "a distribution function": ("Let $F$ be the cdf of $X$.", r"P(a < X \le b) = F(b) - F(a)"),
+    "weights": (
+        r"«Let $p_t \in \Delta_N$.‖Now»",
+        r"\sum_{i=1}^N p_{t,i} (1 - \ell_i) = 1 - \sum_{i=1}^N p_{t,i} \ell_i",
+    ),
+    "by convexity": ("By convexity,", r"f(x) - f(y) «\le‖\ge» \langle \nabla f(x), x - y \rangle"),
+    "a row before a bracket": ("", r"g^\top (y - x) + g^\top x = g^\top y"),
+    "pairs of indices": (
+        "",
+        r"(\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + \sum_{i \ne j} a_i a_j",
+    ),
+    "a sum that names only its ends": ("", r"\sum_1^n (x_i + 1) = n + \sum_1^n x_i"),
+    "a bound letter with a subscript": ("", r"\sum_{x_1} 2 f(x_1) = 2 \sum_{x_1} f(x_1)"),
+    "a sum over all the integers": (
+        "",
+        r"\sum_{k=-\infty}^\infty c_k = \sum_{k=«0‖1»}^\infty c_k + \sum_{k=1}^\infty c_{-k}",
+    ),
+    "terms of several orders": ("", r"O(\sqrt{d/n}) + O(1/n) = O(«\sqrt{d/n}‖1/n»)"),
+}
+
+
+def is_established(tmp_path, text):
+    (path := tmp_path / "notes.tex").write_text(text)
+    found = [each.outcome for each in results(path) if each.step.role in (Role.CLAIM, Role.UNREAD)]
+    assert found
+    return all(each.verdict in ESTABLISHED for each in found)
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_step_is_established_and_its_slip_is_not(tmp_path, name):
+    text = r"{} \[ {} \]".format(*STEPS[name])
+    assert is_established(tmp_path, CHOICE.sub(r"\1", text))
+    assert not (CHOICE.search(text) and is_established(tmp_path, CHOICE.sub(r"\2", text)))
+
+
+@pytest.mark.parametrize("reason", [r"as $R \le T$", r"since $R \le T$"])
+def test_a_reason_after_the_display_is_listed(tmp_path, reason):
+    (path := tmp_path / "notes.tex").write_text(rf"We have \[ E[R 1\{{G\}}] \le T P(G) \] {reason}.")
+    assert r"R \le T" in results(path)[-1].outcome.provided
+
+
+def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
+    tails = r"\int_0^\infty \sum_{i=1}^N P(Y_i > t) dt = \sum_{i=1}^N \int_0^\infty P(Y_i > t) dt"
+    (path := tmp_path / "notes.tex").write_text(rf"\[ {tails} \]")
+    provided = results(path)[0].outcome.provided
+    assert provided and not any("integrable" in each for each in provided)
