@@ -49,7 +49,7 @@ class Sample(Model):
     signed: bool = False
     work: int = 0
     _asked: Term | None = None
-    _known: dict[tuple[Term, int], Any] = field(default_factory=dict)
+    _seen: dict[tuple[Term, int], Any] = field(default_factory=dict)
 
     @property
     def is_small(self) -> bool:
@@ -74,13 +74,13 @@ class Sample(Model):
         if self.steps > _MOST_STEPS:
             raise Unsure
         if not term.closed:
-            return self._afresh(term, bound, outcome)
+            return self._sampled(term, bound, outcome)
         key = (term, outcome * term.random)
-        if (value := self._known.get(key)) is None:
-            value = self._known[key] = self._afresh(self.given.get(term, term), (), outcome)
+        if (value := self._seen.get(key)) is None:
+            value = self._seen[key] = self._sampled(self.given.get(term, term), (), outcome)
         return value
 
-    def _afresh(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:
+    def _sampled(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:
         if (
             term.op is Op.EQ
             and term.random

@@ -267,7 +267,7 @@ _SIZES = r"A \in \mathbb{R}^{n \times d}", r"x \in \mathbb{R}^d", r"b \in \mathb
 
 GRADIENT = Notion(
     "gradient",
-    "Of an expression in numbers, vectors and matrices, by any of them; and of a function that has a formula.",
+    "Of an expression in numbers, vectors and matrices, by any of them; and of a function with a formula.",
     (r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)", *_SIZES),
     symbols=r"\\nabla_\{#0\} #\(1\)|\\nabla #1\(#2\)",
     meaning=_worked_out,
