@@ -46,7 +46,7 @@ STEPS = {
         rf"{CONVEX} Let $X \in \mathbb{{R}}^d$ be random.",
         r"f(E[X]) \le E[f(X)]",
     ),
-    "the norm of a mean": ("", r"\|E[\mathbf{X}]\| \le \mathbb{E}\|\mathbf{X}\|"),
+    "the norm of a mean": ("", r"\|E[\mathbf{g}]\| \le \mathbb{E}\|\mathbf{g}\|"),
     "the norm of a sum": ("", r"\|\sum_{i=1}^n \mathbf{x}_i\| \le \sum_{i=1}^n \|\mathbf{x}_i\|"),
     "a quadratic form": (
         r"Let $\epsilon \sim N(0, \sigma^2 I_n)$.",
@@ -100,6 +100,16 @@ STEPS = {
         r"\sum_{i=1}^N p_{t,i} (1 - \ell_i) = 1 - \sum_{i=1}^N p_{t,i} \ell_i",
     ),
     "by convexity": ("By convexity,", r"f(x) - f(y) «\le‖\ge» \langle \nabla f(x), x - y \rangle"),
+    "a projected step": (
+        r"Let $x_{t+1} = \Pi_K(x_t - \eta g_t)$.",
+        r"\|x_{t+1} - x^*\|^2 \le \|x_t - \eta g_t - x^*\|^2",
+    ),
+    "a subgradient": (r"Let $g \in \partial f(«x‖y»)$.", r"f(x) - f(y) \le \langle g, x - y \rangle"),
+    "an average below a maximum": ("", r"\sum_a \pi(a|s) Q(s, a) \le \max_a Q(s, a)"),
+    "the largest difference of two functions": (
+        "",
+        r"\sum_{s'} P(s'|s, a) |V(s') - U(s')| \le \|V - U\|_\infty",
+    ),
     "a row before a bracket": ("", r"g^\top (y - x) + g^\top x = g^\top y"),
     "pairs of indices": (
         "",

@@ -301,7 +301,9 @@ def _selections(view: View) -> Iterator[list[Offered]]:
     cited = [each for each in view.laws if each.offer.cited]
     statements = useful(view.claim, view.assumed, view.statements)
     laws = useful(view.claim, view.assumed, view.laws)
-    tried: list[list[Offered]] = [] if not all(map(is_sampled, bearing(view.assumed, view.claim))) else [[]]
+    assumed = bearing(view.assumed, view.claim)
+    is_done_alone = all(map(is_sampled, assumed)) and not _recursions(view.claim, assumed)
+    tried: list[list[Offered]] = [[]] if is_done_alone else []
     best = useful(view.claim, view.assumed, statements[:_BEST])
     usual = [each for each in view.statements if each.offer.usual]
     for offered in (*[cited] * bool(cited), *[usual] * bool(usual), best, statements, laws):

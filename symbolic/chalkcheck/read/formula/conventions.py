@@ -1,5 +1,6 @@
 """What a statement may mean beyond its letter: laws for every index, whole values, nested σ-algebras."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from chalkcheck.kernel.definedness import DOMAINS
@@ -41,6 +42,7 @@ from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
 _DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
+_PROJECTION = re.compile(r"\\Pi|(\\\w+\{)*[pP]roj")
 FIRST_NATURAL = ZERO.spelled("natural")
 
 
@@ -178,9 +180,10 @@ def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
 
 def adaptedness(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     """Beside ℱₜ, a random sequence of which nothing else is said is known at its own time."""
-    families = [each for each in in_order(claim.free) if each.sort == Function(INTEGER, SIGMA_ALGEBRA)]
+    letters = frozenset(each for each in claim.free if template_of(each) is None)
+    families = [each for each in in_order(letters) if each.sort == Function(INTEGER, SIGMA_ALGEBRA)]
     placed = (each.args[0] for fact in facts for each in occurrences(fact) if each.op is Op.MEASURABLE)
-    unplaced = claim.free.difference(*(each.free for each in placed))
+    unplaced = letters.difference(*(each.free for each in placed))
     sequences = [x for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
     if len(families) != 1 or not sequences:
         return ()
@@ -190,9 +193,9 @@ def adaptedness(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def sample_means(claim: Term) -> tuple[Term, ...]:
-    """Beside a sum of the xᵢ, an x̄ that has no definition is their mean."""
+    """Beside a sum or a product of the xᵢ, an x̄ that has no definition is their mean."""
     found = []
-    sums = (each.args for each in subterms(claim) if each.op is Op.SUM)
+    sums = (each.args for each in subterms(claim) if each.op in (Op.SUM, Op.PRODUCT))
     for low, high, f in (each for each in sums if each[0] == ONE or _is_unsaid(each[0])):
         i, body = unbind(f, [claim])
         for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
@@ -201,6 +204,20 @@ def sample_means(claim: Term) -> tuple[Term, ...]:
             if entry.sort == REAL:
                 mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
                 found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
+    return tuple(dict.fromkeys(found))
+
+
+def projections(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Π(y) is no further than y from the x* of ‖… − x*‖, as that is meant to lie in the convex set."""
+    norms = (each.args[0] for each, _ in opened(claim) if each.op is Op.NORM and each.data == "2")
+    ends = (each.args[-1].args[0] for each in norms if each.op is Op.ADD and each.args[-1].op is Op.NEG)
+    points, found = [each for each in ends if each.op is Op.VARIABLE and each in claim.free], []
+    for value, bound in (each for term in (claim, *facts) if points for each in opened(term)):
+        is_named = value.op is Op.APPLY and _PROJECTION.match(str(spine(value)[0].data))
+        if is_named and value.sort == value.args[1].sort == points[0].sort:
+            projection, y = value.args[0], fresh("y", [claim, value], value.sort)
+            near, far = (build(Op.NORM, each - points[0], data="2") for each in (projection(y), y))
+            found.append(forall([*in_order(projection.free.intersection(bound)), y], near <= far))
     return tuple(dict.fromkeys(found))
 
 
@@ -218,10 +235,14 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
     return tuple(found)
 
 
-def usual_ranges(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+def usual_ranges(claim: Term, facts: Sequence[Term], reasons: Sequence[Term]) -> tuple[Term, ...]:
     """A sum over a bare i runs over the usual indices, and a bare extremum over all values."""
     found: list[Term] = []
-    for term in (claim, *(each for each in facts if each.op is Op.EQ and each.args[0] in claim.free)):
+    for term in (
+        claim,
+        *reasons,
+        *(each for each in facts if each.op is Op.EQ and each.args[0] in claim.free),
+    ):
         for low, high, f in (each.args for each in occurrences(term) if each.op in OVER_A_RANGE):
             if _is_unsaid(low) or _is_unsaid(high):
                 ends = next(_ranges_for(f, term, claim, facts), ())
@@ -254,7 +275,11 @@ def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iter
             case [Term(Op.LE, (low, first)), Term(Op.LE, (second, high))] if first == i == second:
                 yield low, high
     others = (each.args for each in subterms(claim) if each.op in OVER_A_RANGE and each.free & sequences)
-    yield from (each[:2] for each in others if not any(map(_is_unsaid, each[:2])))
+    yield from (
+        each[:2]
+        for each in others
+        if each[0] == ONE and each[1].op is Op.VARIABLE and not _is_unsaid(each[1])
+    )
     counts = (
         x for x in in_order(term.free) if x.name == "n" and x.sort in (INTEGER, REAL) and x not in f.free
     )

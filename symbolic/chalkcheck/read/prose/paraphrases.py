@@ -20,6 +20,7 @@ _CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
 _DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
 _MASS = r"(p\.?m\.?f\.?|(probability )?mass function)"
 _AREA = r"\forall u, v : u \le v \implies \mathbb{P}(u \le X \le v) = \int_u^v F(s) \, ds"
+_SUBGRADIENT = r"\forall u : #f(u) \ge #f(#2) + \langle #0, u - #2 \rangle"
 _MIRRORED = r"\forall u : \mathbb{P}(#0 > u) = \mathbb{P}(#0 < -u)"
 
 _FORMULAS = Table[tuple[str, ...]](
@@ -31,6 +32,7 @@ _FORMULAS = Table[tuple[str, ...]](
         _GREATEST + _AMONG: (r"\forall u \in #2 : #f(#0) \ge #f(u)", r"#0 \in #2"),
         _GREATEST: (r"\forall u : #f(#0) \ge #f(u)",),
         r"(orthogonal )?projection matrix|orthogonal project(ion|or)": ("#0 #0 = #0", r"#0^\top = #0"),
+        r"subgradient (of|for) \$ at \$": (_SUBGRADIENT,),
         r"idempotent": ("#0 #0 = #0",),
         r"eigenvector (of|for) \$( \w+){1,3} eigenvalue \$": ("#1 #0 = #2 #0",),
         r"orthonormal": (r"\forall i, j : \langle #h_i, #h_j \rangle = \mathbf{1}\{i = j\}",),
@@ -58,6 +60,7 @@ _NORMAL = re.compile(
     r"\\sim\W*(\\math\w+\W*)?N\}?(_\w)?(\\left)?\(\s*(?P<mean>[^,()]+?)\s*,"
     r"(?P<spread>[^,()]*(I|\\Sigma)(?![A-Za-z])[^,()]*?)(\\right)?\)$"
 )
+_SUBDIFFERENTIAL = re.compile(r"\\in\s*\\partial\s*(?P<f>[^()]+?)(\\left)?\((?P<x>[^()+-]+?)(\\right)?\)$")
 _HAT = re.compile(r"\\(?:wide)?hat\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\?[A-Za-z]+)")
 
 
@@ -93,8 +96,10 @@ def independence(drawn: Formula) -> str | None:
     return f"${drawn.subject}$ are {'i.i.d.' if mark['iid'] else 'independent'}"
 
 
-def moments(drawn: Formula) -> Iterator[str]:
-    """Those of a normal vector, which has I or Σ in its second parameter."""
+def consequences(drawn: Formula) -> Iterator[str]:
+    """What g ∈ ∂f(x) means, and the moments of a normal vector, which has I or Σ in its second parameter."""
+    if len(drawn.names) == 1 and (at := _SUBDIFFERENTIAL.search(drawn.bare)):
+        yield _SUBGRADIENT.replace("#0", drawn.names[0]).replace("#f", at["f"]).replace("#2", at["x"])
     if len(drawn.names) == 1 and (law := _NORMAL.search(drawn.bare)):
         x, mean = drawn.names[0], law["mean"]
         centred = x if re.fullmatch(r"(\\\w+)?\{?0\}?", mean) else f"({x} - ({mean}))"

@@ -95,7 +95,7 @@ COPULA = phrase(
     r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )",
 )
 VERB_OF_PLACE = phrase(
-    r"takes? values|lies?|m(in|ax)imi[sz]es?", r"(independent(ly)?|i\.?i\.?d\.?)(?= (and|with|[,.])|$)"
+    r"takes? values|lies?|m(in|ax)imi[sz]es?", r"(independent(ly)?|i\.?i\.?d\.?|fixed)(?= (and|with|[,.])|$)"
 )
 CALLS = phrase(r"call(?= [^.]* (if|iff|when)( |$))")  # "we call f convex if" has no verb after f
 NO_PREDICATE = phrase(

@@ -18,6 +18,7 @@ from chalkcheck.read.formula import (
     masses,
     nestings,
     optimal_values,
+    projections,
     read_assumption,
     sample_means,
     tacit,
@@ -105,9 +106,11 @@ class Drafter:
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
         nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
         undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
+        reasons_given = [each.statement for each in offers if each.cited]
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
-            *usual_ranges(claim, (*assumptions, *_equations(definitions))),
+            *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),
+            *projections(unfolded, (*assumptions, *(each.statement for each in offers))),
             *(each for each in usual if each.free.isdisjoint(dict(definitions))),
         )
         offers[:0] = (Offer(each, usual=True) for each in usual)

@@ -16,7 +16,7 @@ from chalkcheck.read.prose.clauses import (
 )
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.marks import WORD
-from chalkcheck.read.prose.paraphrases import independence, moments
+from chalkcheck.read.prose.paraphrases import consequences, independence
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
@@ -173,7 +173,7 @@ class SentenceReader:
         if act.is_hypothesis and not clause.limited:
             if marked := independence(formula):
                 speaker.say(marked)
-            for text in moments(formula):
+            for text in consequences(formula):
                 speaker.paraphrase(text)
         links = (
             self.links_of(formula.text, speaker.context) if act.is_hypothesis or speaker.conditions else []

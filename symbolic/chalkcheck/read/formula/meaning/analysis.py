@@ -79,7 +79,8 @@ def _large(context: Environment, node: tree.Large) -> Term:
 def _counts(context: Environment, name: str, extremum: tree.Large) -> bool:
     """The n of sup over n ≥ 1 is an integer. Between two limits it may be either."""
     stated = is_counter(name, extremum.condition, extremum.body)
-    if context.scope.notes and any(map(context.is_counted, unstated.ranges_of(name, extremum))):
+    is_counted = any(map(context.is_counted, unstated.ranges_of(name, extremum)))
+    if context.scope.notes and (is_counted or unstated.is_summed_over(context, extremum)):
         return True
     if stated is not None or name not in WHOLE_LETTERS or name in context.scope.reals:
         return bool(stated)

@@ -12,7 +12,7 @@ from chalkcheck.notions.defined.norms import norm
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.meaning import dots
+from chalkcheck.read.formula.meaning import dots, unstated
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.meaning.names import is_usual
 from chalkcheck.read.formula.syntax import tree
@@ -281,6 +281,8 @@ def cardinality(context: Environment, members: Node) -> Term:
 def _norm(context: Environment, node: tree.Norm) -> Term:
     if isinstance(node.which, tree.Notation) and any(each.letter == r"\mathbb{P}" for each in node.free):
         raise Vague("cannot read the norm of a measure")
+    if largest := unstated.as_a_maximum(context, node):
+        return context.term(largest)
     operand = context.term(node.operand)
     if isinstance(node.which, tree.Notation):
         with suppress(SortError, Unread):

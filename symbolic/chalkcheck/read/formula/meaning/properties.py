@@ -258,7 +258,12 @@ def _of_function(context: Environment, name: str, subject: Node, parameters: Nod
         chords = everywhere([x, y, weight], bound, logic.within(weight, ZERO, ONE))
         return all_of([chords, tangent(Op.LE if name == "concave" else Op.GE)])
     if name == "lipschitz":
-        return everywhere([x, y], abs(function(x) - function(y)) <= values[0] * distance)
+        bounds = [everywhere([x, y], abs(function(x) - function(y)) <= values[0] * distance)]
+        if context.scope.notes and isinstance(x.sort, Array) and key.name:  # wherever they write ∇f(x)
+            bounds.append(
+                everywhere([x], build(Op.NORM, gradient(function(x).args[0], x), data="2") <= values[0])
+            )
+        return all_of(bounds)
     if name == "smooth" or (isinstance(x.sort, Array) and name in OF_FUNCTIONS):
         words = r"#1 \text{ is } #2\text{-smooth}" if values else rf"#1 \text{{ is {name}}}"
         said = context.opaque(words, PROPOSITION, function(x).args[0] if key.name else function, *values)

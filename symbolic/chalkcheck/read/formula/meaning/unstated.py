@@ -55,6 +55,39 @@ def _ends(test: Node, members: Node) -> bool:
     return False
 
 
+def is_summed_over(context: Environment, node: tree.Large) -> bool:
+    """Beside a sum over a bare a, a maximum over a bare a has the same values."""
+    sums = (each for each in tree.every(tree.Large, context.statements) if each.name == "sum")
+    return node.condition is None and any(x.bound == node.bound and x.condition is None for x in sums)
+
+
+def as_a_maximum(context: Environment, norm: tree.Norm) -> Node | None:
+    """Beside a sum or a maximum of V(s) and U(s) over s, ‖V − U‖∞ is the maximum of |V(s) − U(s)|."""
+    for whole in (each for each in tree.every(tree.Large, context.statements) if len(each.bound) == 1):
+        point = (tree.Symbol(whole.bound[0]),)
+        called = {each.key._replace(arguments=0) for each in whole.body.free if each.arguments == point}
+        if norm.which == "inf" and context.scope.notes and (value := _at_a_point(norm.operand, point)):
+            if {each.key for each in _terms(norm.operand)} <= called:
+                return tree.Large(whole.bound, "max", whole.condition, tree.Absolute(value))
+    return None
+
+
+def _terms(node: Node) -> list[tree.Symbol]:
+    return [node] if isinstance(node, tree.Symbol) else [x for each in node.children for x in _terms(each)]
+
+
+def _at_a_point(node: Node, point: tree.Nodes) -> Node | None:
+    """A sum or a difference of functions, at that point."""
+    match node:
+        case tree.Symbol(name, subscripts, ()):
+            return tree.Symbol(name, subscripts, point)
+        case tree.Negative(operand) if value := _at_a_point(operand, point):
+            return tree.Negative(value)
+        case tree.Sum(items) if all(values := [_at_a_point(each, point) for each in items]):
+            return tree.Sum(tuple(filter(None, values)))
+    return None
+
+
 def _names(node: Node) -> set[str]:
     return {each.name for each in node.free}
 

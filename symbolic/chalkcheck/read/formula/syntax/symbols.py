@@ -11,7 +11,7 @@ from chalkcheck.read.formula.syntax.habits import SEPARATORS, TRANSPOSES, is_tag
 from chalkcheck.read.formula.syntax.parser import Parser, notation, unscripted
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, has_words, split, written
-from chalkcheck.read.formula.tex.fonts import bare_letter
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
@@ -35,7 +35,8 @@ def read(parser: Parser, atom: Atom) -> Node:
     if _is_superscript_index(parser, atom, exponent):
         index = exponent[0].inside if exponent[0].is_bracket(ROUND) else exponent
         name, subscripts, exponent = name + SUPERSCRIPTED, parser.indices(index), ()
-    if sub and _is_part_of_name(grammar, name, sub) and not subscripts:
+    is_onto_a_set = name == r"\Pi" and len(sub) == 1 and is_capital(sub[0].text)
+    if sub and (is_onto_a_set or _is_part_of_name(grammar, name, sub)) and not subscripts:
         name, sub = name + script("_", sub), ()
     elif sub:
         subscripts += parser.indices(sub)
