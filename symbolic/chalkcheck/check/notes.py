@@ -14,13 +14,12 @@ from chalkcheck.argument.trials import second_look, trial
 from chalkcheck.argument.views import relevant
 from chalkcheck.check.complete import IN_THIS_READING, prove_or_refute
 from chalkcheck.kernel.evaluation import Counterexample, holds
-from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import bound_letters
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.rules.inquiry import alarm, refutation
 from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import ONE, REAL, Op, SortError, Term, forall, in_order, subterms
+from chalkcheck.terms import REAL, Op, SortError, Term, forall, in_order, subterms
 from chalkcheck.terms.opaque import is_a_measure, obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -63,10 +62,8 @@ def _in_another_reading(step: Step) -> Outcome | None:
 
 
 def _is_sensible(reading: Term, claim: Term) -> bool:
-    """No matrix has become a number, nor a function a factor, nor log 1/δ the nought (log 1)/δ."""
-    logarithms = (each for each in occurrences(reading) if each.op in (Op.LN, Op.LOG))
-    is_alike = reading.free == claim.free and functions(claim) <= functions(reading)
-    return is_alike and all(each.args[0] != ONE for each in logarithms)
+    """No matrix has become a number, nor a function a factor."""
+    return reading.free == claim.free and functions(claim) <= functions(reading)
 
 
 def _with_its_leap(step: Step, outcome: Outcome) -> Outcome:
@@ -122,11 +119,15 @@ def _unproved(step: Step) -> Outcome:
     found = second_look(claim, assumed)
     if step.reading.theorems and found.tested and not found.counterexample:  # It may be misquoted.
         found = trial(claim, assumed, 0.7)
-    if found.counterexample is None and found.tested and not obscure(claim):
+    is_tested = found.counterexample is None and found.tested and not obscure(claim)
+    is_cramped = any(
+        each.op is Op.FORALL for each in assumed
+    )  # Then only trivial points may have been found.
+    if (is_cramped or not is_tested) and (outcome := alarm(step)):
+        return outcome
+    if is_tested:
         reason = f"No proof was found. It holds at all {found.tested} points tried."
         return Outcome(Verdict.TESTED, reason, tested=found.tested)
-    if outcome := alarm(step):
-        return outcome
     if obscure(claim):
         parts = (each for each in reversed([*subterms(claim)]) if not is_a_measure(each))
         unknown = next((x for x in parts if obscure(spine(x)[0]) and template_of(spine(x)[0])), None)

@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice, pairwise
 from math import isqrt
 
+from chalkcheck.prove.polynomials import mentions
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.rules.slips import Slip
 from chalkcheck.terms import (
@@ -31,6 +33,9 @@ from chalkcheck.terms import (
 )
 from chalkcheck.terms.opaque import template_of
 
+_MOST_PARTS = 8  # that an edit may bring in from elsewhere
+_SHORT = 9  # the size of a part that may be the same as another by a slip
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -40,6 +45,11 @@ class Edit:
     new: Term
     around: tuple[Term, ...]  # the parts that it lies in, from the claim inwards
     side: int  # 0 if it is in the claim's left side
+
+    @property
+    def is_in_a_condition(self) -> bool:
+        """Of a definition by cases, where an edit can make any case the only one."""
+        return any(x.op is Op.IF and y is x.args[0] for x, y in pairwise((*self.around, self.old)))
 
 
 @dataclass(frozen=True)
@@ -51,7 +61,7 @@ class _Site:
     position: int
     rebuild: Callable[[Term], Term]  # the claim with another term in its place
     is_exponent: bool  # but for a sign
-    bound: tuple[Term, ...]  # the integer variables that are bound here, and that the summand uses
+    bound: tuple[Term, ...]  # the variables that are bound here, and that the body uses
     around: tuple[Term, ...] = ()
     side: int = 0
 
@@ -86,7 +96,14 @@ def edits(claim: Term, *, bold: bool = False, known: Sequence[Term] = ()) -> Ite
     whole = _Site(claim, claim, 0, lambda whole: whole, False, ())
     sites = list(_sites(whole))
     parts = list(subterms(claim, *known))
-    symbols = [site.term for site in sites if site.term.op is Op.VARIABLE and template_of(site.term) is None]
+    if bold:  # A long part that both sides have was copied rightly.
+        shared = {x for x in subterms(claim.args[0]) if x.size > _SHORT}.intersection(
+            subterms(claim.args[-1])
+        )
+        sites = [each for each in sites if shared.isdisjoint(each.around)]
+    symbols = [
+        site.term for site in _sites(whole) if site.term.op is Op.VARIABLE and template_of(site.term) is None
+    ]
     makers: list[tuple[Slip, Callable[[_Site], Iterator[Term]]]] = [
         (Slip.SIGN, _signs),
         (Slip.INDEX, lambda site: _indices(site, symbols)),
@@ -119,11 +136,11 @@ def edits(claim: Term, *, bold: bool = False, known: Sequence[Term] = ()) -> Ite
 
 @lru_cache(maxsize=4096)
 def _idle_parts(term: Term) -> int:
-    """How often it has x⁰, ln 1 or 1 − 1, which nobody meant to write."""
+    """How often it has x⁰, ln 1, x − x or x/x, which nobody meant to write."""
     match term:
         case Term(Op.POW | Op.EXP, (*_, exponent)):
             own = exponent == ZERO or (term.op is Op.POW and term.args[0] == ONE)
-        case Term(Op.ADD, (first, Term(Op.NEG, (second,)))):
+        case Term(Op.ADD, (first, Term(Op.NEG, (second,)))) | Term(Op.DIV, (first, second)):
             own = first == second
         case _:
             own = term.op is Op.LN and term.args[0] == ONE
@@ -133,7 +150,7 @@ def _idle_parts(term: Term) -> int:
 def _sites(outer: _Site) -> Iterator[_Site]:
     term, bound, above = outer.term, outer.bound, outer.is_exponent
     if term.op is Op.LAMBDA:
-        bound = tuple(dict.fromkeys(_bound_integers(term.args[0])))
+        bound = tuple(dict.fromkeys(_bound_numbers(term.args[0])))
     for position, part in reversed(list(enumerate(term.args))):
 
         def put(new: Term, position: int = position) -> Term:
@@ -145,11 +162,11 @@ def _sites(outer: _Site) -> Iterator[_Site]:
         yield from _sites(site)
 
 
-def _bound_integers(term: Term) -> Iterator[Term]:
-    if term.op is Op.BOUND and term.sort == INTEGER:
+def _bound_numbers(term: Term) -> Iterator[Term]:
+    if term.op is Op.BOUND and fits(term.sort, REAL):
         yield term
     for part in term.args if term.op is not Op.LAMBDA else ():
-        yield from _bound_integers(part)
+        yield from _bound_numbers(part)
 
 
 def _with_part(term: Term, position: int, new: Term) -> Term:
@@ -197,7 +214,7 @@ def _indices(site: _Site, symbols: Sequence[Term]) -> Iterator[Term]:
     if site.is_index:
         yield from (_shifted(site.term, by) for by in (1, -1))
         if site.term.op in (Op.VARIABLE, Op.BOUND):
-            yield from (*site.bound, *(each for each in symbols if each.sort == INTEGER))
+            yield from (each for each in (*site.bound, *symbols) if each.sort == INTEGER)
         elif site.term.op is Op.NUMBER:
             yield from (_shifted(site.term, by) for by in (2, -2))
 
@@ -308,14 +325,23 @@ def _lost_factors(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     if term.op is Op.DIV:
         yield term.args[1] if term.args[0] == ONE else term.args[1] / term.args[0]
-    if site.is_summand and site.parent.op in (Op.ADD, *RELATIONS):
+    if site.is_summand and not site.is_a_degree:
+        largest = 5 if site.parent.op in (Op.ADD, *RELATIONS) and len(site.around) <= 2 else 2
         products = (each for each in parts if each.op in (Op.MUL, Op.SCALE, Op.DIV, Op.MATMUL))
-        for factor in dict.fromkeys(
-            x for each in products for x in each.args if x.free and x.size <= 5 and not _may_be_an_operator(x)
-        ):
+        factors = (x for each in products for x in each.args if x.size <= largest and x != ONE)
+        letters = (x for x in parts if x.op is Op.VARIABLE and fits(x.sort, REAL) and template_of(x) is None)
+        factors = (x for x in (*factors, *letters) if (x.free or rational(x)) and not _may_be_an_operator(x))
+        for factor in [*site.bound, *islice(dict.fromkeys(factors), _MOST_PARTS)]:
             with suppress(SortError):
-                yield term * factor
-                yield term / factor
+                yield _times(factor, term)
+                if not mentions(term, factor):  # To cancel it would be to drop it.
+                    yield _times(1 / factor, term) if isinstance(term.sort, Array) else term / factor
+
+
+def _times(factor: Term, term: Term) -> Term:
+    if term.op is Op.NEG:
+        return -_times(factor, term.args[0])
+    return factor if term == ONE else factor * term
 
 
 def _terms(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
@@ -323,17 +349,21 @@ def _terms(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
     term = site.term
     if term.op is Op.ADD:
         yield from (add([*term.args[:at], *term.args[at + 1 :]]) for at in range(len(term.args)))
-    if site.is_summand and site.parent.op is not Op.ADD and not site.is_exponent:
-        others = (
-            (x for each in parts if each.op is Op.ADD for x in each.args) if len(site.around) == 1 else ()
-        )
-        for other in dict.fromkeys([ONE, -ONE, *others]):
+    if site.is_summand and site.parent.op is not Op.ADD and not site.is_a_degree:
+        others = (x for each in parts if each.op is Op.ADD for x in each.args)
+        others = (x for x in others if x.size <= 3 or len(site.around) == 1)
+        for other in islice(dict.fromkeys([ONE, -ONE, *others]), _MOST_PARTS):
             with suppress(SortError):
                 yield add([*(term.args if term.op is Op.ADD else [term]), other])
 
 
 def _other_symbols(site: _Site, parts: Sequence[Term]) -> Iterator[Term]:
+    """Another letter of the step, or two arguments the other way round."""
     term = site.term
-    if term.op is Op.VARIABLE and template_of(term) is None:
+    if term.op in (Op.VARIABLE, Op.INFINITY) and template_of(term) is None:
         others = (each for each in parts if each.op is Op.VARIABLE and template_of(each) is None)
-        yield from (each for each in others if fits(each.sort, term.sort) or fits(term.sort, each.sort))
+        sort = REAL if term.op is Op.INFINITY else term.sort
+        yield from (each for each in others if fits(each.sort, sort) or fits(sort, each.sort))
+    if term.op is Op.APPLY and term.args[0].op is Op.APPLY:
+        (f, first), second = term.args[0].args, term.args[1]
+        yield from [f(second, first)] if first.sort == second.sort else ()

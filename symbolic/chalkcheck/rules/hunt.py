@@ -84,6 +84,8 @@ class Hunt:
         old, new = _conclusion(self.written), _conclusion(edit.claim)
         if opaque(self.claim) and _unknown_parts(self.written) != _unknown_parts(edit.claim):
             return False
+        if edit.is_in_a_condition:
+            return False
         if old.op is new.op is Op.EQ or self.written.op is Op.IFF:
             return edit.slip is not Slip.SYMBOL or not (
                 self.step.reading.loose or self.known != self.base.facts

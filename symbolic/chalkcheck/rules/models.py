@@ -12,9 +12,11 @@ from functools import reduce
 from operator import add as plus
 from typing import Any
 
-from chalkcheck.prove.leap.models import Model, Unsure
+from chalkcheck.prove.leap.models import NORMS, Model, Unsure
 from chalkcheck.read.formula import occurrences
+from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.terms import (
+    BASE_LAW,
     INFINITE,
     INTEGER,
     REAL,
@@ -28,6 +30,7 @@ from chalkcheck.terms import (
     multiply,
     sqrt,
 )
+from chalkcheck.terms.opaque import spine
 
 ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SCALE, Op.POW, Op.EXP, Op.LN, Op.NUMBER, Op.PI)
 _FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
@@ -74,7 +77,7 @@ class Sample(Model):
         if self.steps > _MOST_STEPS:
             raise Unsure
         if not term.closed:
-            return self._sampled(term, bound, outcome)
+            return self._sampled(self.given.get(term, term), bound, outcome)
         key = (term, outcome * term.random)
         if (value := self._seen.get(key)) is None:
             value = self._seen[key] = self._sampled(self.given.get(term, term), (), outcome)
@@ -89,6 +92,12 @@ class Sample(Model):
         ):
             left, right = (self._value(side, bound, outcome) for side in term.args)
             return math.sin(7 * (left - right)) > 0  # X = x stands for some event that can happen.
+        if term.op is Op.NORM and term.data != "F":  # Of a matrix, that of its entries will do.
+            return NORMS[term.data](
+                [abs(float(x)) for x in self._value(term.args[0], bound, outcome).entries()]
+            )
+        if term.op in (Op.GENERATED, Op.HISTORY):  # as the argument of an entropy
+            return sum(math.sin(self._number(each, bound, 0)) for each in term.args)
         if term.op not in _ANALYSIS:
             return super()._value(term, bound, outcome)
 
@@ -112,16 +121,34 @@ class Sample(Model):
         points = (self._made_up(f, f.sort.argument, hash(condition) % 1009 + turn) for turn in (1, 3))
         return (max if term.op is Op.SUPREMUM else min)(map(at(f), points))
 
+    def _weights(self, law: Term, given: Term, bound: tuple[Any, ...], outcome: int) -> dict[int, float]:
+        """No two events are as likely by accident, and a law varies smoothly with its parameter."""
+        if law.op is Op.APPLY:
+            phase = hash(spine(law)[0]) % 7 + self._number(law.args[1], bound, outcome)
+            return {i: 2 + math.sin(phase + 2 * i) for i in super()._weights(BASE_LAW, given, bound, outcome)}
+        return {i: weight * 1.3**i for i, weight in super()._weights(law, given, bound, outcome).items()}
+
+    def _told(self, algebra: Term, bound: tuple[Any, ...], outcome: int) -> Any:
+        return outcome % 2 if algebra.op is Op.HISTORY else super()._told(algebra, bound, outcome)
+
     def _made_up(self, symbol: Term, sort: Any, phase: float) -> Any:
         if sort != REAL:
             return super()._made_up(symbol, sort, phase)
         wave = math.sin(phase)
+        if symbol.op is Op.VARIABLE and symbol.name in WHOLE_LETTERS and symbol.sort == REAL:
+            return float(super()._made_up(symbol, INTEGER, phase))
         if self.is_small or (symbol.op is Op.VARIABLE and symbol.name in _FRACTIONS):
             return wave if self.signed else 0.5 + 0.45 * wave
         return 9 * wave if self.signed else math.exp(1.3 * wave + (self.seed % 3 == 2))
 
 
 _ANALYSIS = frozenset({Op.INTEGRAL, Op.DERIVATIVE, Op.SERIES, Op.LIMIT, Op.SUPREMUM, Op.INFIMUM})
+
+
+def is_a_stand_in(term: Term) -> bool:
+    if term.op is Op.INTEGRAL:
+        return any(end.sort == INFINITE for end in term.args[:2])
+    return term.op in _ANALYSIS and term.op is not Op.DERIVATIVE
 
 
 def samples(given: Values, conditions: Sequence[Term], claim: Term, count: int = 6) -> list[Sample]:

@@ -7,6 +7,7 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import is_contradictory
 from chalkcheck.argument.trials import trial
 from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
+from chalkcheck.prove.polynomials import affine, gap, is_comparison
 from chalkcheck.read.formula import counting_from_one, index_ranges
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.steps import Outcome, Step, Verdict
@@ -131,12 +132,12 @@ def may_be_rounded(claim: Term) -> bool:
         return bool(long)
     with suppress(Undefined, Unsure):
         for value, shown in (claim.args, claim.args[::-1]):
-            gap, printed = abs(value) - abs(shown), _printed(shown)
+            error, printed = abs(value) - abs(shown), _printed(shown)
             inputs = [each for each in long if each != printed and _printed(value) is None]
-            slack = sum(_effect(gap, each, decimals[each]) / 2 for each in inputs)
+            slack = sum(_effect(error, each, decimals[each]) / 2 for each in inputs)
             last = _effect(shown, printed, decimals[printed]) if printed is not None else Fraction(0)
             same_sign = _value(value) * _value(shown) >= 0
-            if same_sign and (last or slack) and -last / 2 - slack <= _value(gap) < last + slack:
+            if same_sign and (last or slack) and -last / 2 - slack <= _value(error) < last + slack:
                 return True
     return False
 
@@ -186,13 +187,20 @@ def other_letters(claim: Term) -> str:
     """A letter that may not be the real number that it was read as."""
     outside = subterms(claim, within=lambda part: part.op not in (Op.APPLY, Op.ENTRY, Op.BINOMIAL))
     indices = {each for part in subterms(claim) if part.op is Op.APPLY for each in part.args[1].free}
-    if any(each.op is Op.VARIABLE and each.name in _IMAGINARY and each not in indices for each in outside):
+    units = (x for x in outside if x.op is Op.VARIABLE and x.name in _IMAGINARY and x not in indices)
+    if any(not _is_a_mere_factor(each, claim) for each in units):
         return "$i$ may be the imaginary unit"
     bare = exp(ONE) in subterms(claim, within=lambda part: part.op in (*RELATIONS, Op.ADD, Op.NEG, Op.MUL))
     analytic = any(
         part.op in (Op.EXP, Op.LN, Op.POW, Op.LIMIT) and part != exp(ONE) for part in subterms(claim)
     )
     return "$e$ may be a variable" if bare and claim.free and not analytic else ""
+
+
+def _is_a_mere_factor(i: Term, claim: Term) -> bool:
+    """Then i² = −1 never comes into it."""
+    line = affine(gap(claim), i) if is_comparison(claim) else None
+    return line is not None and not any(i in each.free for each in line)
 
 
 def _other_roles(step: Step, facts: tuple[Term, ...]) -> str:

@@ -1,28 +1,33 @@
 """The ways in which a step may be meant: each takes some of the text's facts to hold with equality."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 from chalkcheck.argument import ranges
-from chalkcheck.argument.views import restated, written_out
+from chalkcheck.argument.views import View, restated, written_out
+from chalkcheck.library.instances import instances
 from chalkcheck.prove.matching import match
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import variables
 from chalkcheck.rules.corrections import Correction
-from chalkcheck.rules.models import ARITHMETIC, Sample, Values, samples, solutions
+from chalkcheck.rules.models import ARITHMETIC, Sample, Values, is_a_stand_in, samples, solutions
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     INFINITE,
     INTEGER,
+    OVER_A_RANGE,
     REAL,
     ZERO,
     Op,
     SortError,
     Term,
+    bind,
     equal,
     fits,
+    fresh,
     substitute,
     subterms,
     unbind,
@@ -76,7 +81,12 @@ class Setting:
         return 0 if is_excused else len(failed) / len(self.samples)
 
     def is_degenerate(self) -> bool:
-        """If made-up values make an event sure or impossible, they say nothing of its probability."""
+        """Made-up values say nothing of an event that they make sure or impossible, or of a limit's value."""
+        left, right = (
+            Counter(x.op for x in occurrences(side) if is_a_stand_in(x)) for side in self.claim.args
+        )
+        if (left.keys() != right.keys() and not self.facts) or left[Op.LIMIT] != right[Op.LIMIT]:
+            return True
         events = (part.args[0] for part in subterms(self.claim) if part.op in (Op.INDICATOR, Op.IF))
         return any(
             len({truth for each in self.samples for truth in each.holds(~event) or ()}) == 1
@@ -145,6 +155,7 @@ def settings(step: Step) -> list[Setting]:
         *view.assumed,
         *(x.term for x in (*view.statements, *view.laws)),
     )
+    said = (*_cited(step, view), *said)
     facts = [x for each in said if each is not None for x in _instances(each, view.claim)]
     facts = [
         each
@@ -158,6 +169,12 @@ def settings(step: Step) -> list[Setting]:
         if given and all(given != each.given for each in found):
             found.append(Setting(claim, write, used, given, conditions))
     return found
+
+
+def _cited(step: Step, view: View) -> list[Term]:
+    """What the theorems that the author names say of the claim's parts."""
+    found = instances(view.claim, (), view.assumed, step.reading.theorems) if step.reading.theorems else []
+    return [each.conclusion for each in found if each.is_named and not each.premise.general][:2]
 
 
 def _as_it_is(term: Term) -> Term:
@@ -185,19 +202,31 @@ def _is_a_sign(fact: Term) -> bool:
     return any(side == ZERO for side in fact.args) or (ranges.is_plain_range(fact) and is_plain(*fact.args))
 
 
+@lru_cache(maxsize=8)
+def _any_index(claim: Term) -> Term:
+    ranges = (each.args[-1] for each in subterms(claim) if each.op in OVER_A_RANGE)
+    return fresh(next((f.spelling for f in ranges if f.spelling), "i"), [claim], INTEGER)
+
+
+def _parts(term: Term, claim: Term) -> list[Term]:
+    """Those of its sums and products too, at any one index."""
+    bodies = (x.args[-1](_any_index(claim)) for x in subterms(term) if x.op in OVER_A_RANGE)
+    return list(subterms(term, *bodies))
+
+
 def _instances(fact: Term, claim: Term) -> Iterator[Term]:
     """The relation that it states, or those of a law that speak of a part of the claim."""
     general = set[Term]()
     while fact.op in (Op.FORALL, Op.IMPLIES):
         variable, fact = unbind(fact.args[0], [claim]) if fact.op is Op.FORALL else (None, fact.args[1])
         general.update([] if variable is None else [variable])
-    if fact.op not in COMPARISONS or any(side.sort == INFINITE for side in fact.args):
+    if fact.op not in COMPARISONS or any(x.sort == INFINITE or x.op is Op.LIMIT for x in fact.args):
         return
     if not general:
         yield fact
     patterns = [each for each in subterms(*fact.args) if general <= each.free and each.op not in ARITHMETIC]
     for pattern in [each for each in patterns if general and each.args][:2]:
-        for part in (each for each in subterms(claim) if each.op is pattern.op):
+        for part in (each for each in _parts(claim, claim) if each.op is pattern.op):
             with suppress(SortError):
                 found = match(pattern, part, frozenset(general), {})
                 if found is not None and substitute(pattern, found) == part:
@@ -207,7 +236,7 @@ def _instances(fact: Term, claim: Term) -> Iterator[Term]:
 def _solved(facts: Sequence[Term], claim: Term) -> tuple[tuple[Term, ...], dict[Term, Term]]:
     """Each fact gives a value to one thing that the claim or an earlier value has, with no circle."""
     used, given = list[Term](), dict[Term, Term]()
-    left, right = (set(subterms(side)) for side in claim.args)
+    left, right = (set(_parts(side, claim)) for side in claim.args)
     for fact in (*facts, *facts):
         present = {*left, *right, *subterms(*given.values())}
         options = [] if fact in used else [each for each in solutions(fact) if each[0] in present]
@@ -219,10 +248,13 @@ def _solved(facts: Sequence[Term], claim: Term) -> tuple[tuple[Term, ...], dict[
             )
         )
         for thing, value in options:
-            if thing not in given and _may_be_chosen(thing) and not _leads_to(thing, value, given):
+            is_loose = _any_index(claim) in value.free - thing.free
+            if not (thing in given or is_loose or _leads_to(thing, value, given)) and _may_be_chosen(thing):
                 used, given[thing] = [*used, fact], value
                 break
-    return tuple(used), given
+    index = _any_index(claim)  # What is said of it holds beneath each sum.
+    general = [(x, value) for x, value in given.items() if index in x.free]
+    return tuple(used), given | {bind(index, x).args[0]: bind(index, value).args[0] for x, value in general}
 
 
 def _may_be_chosen(thing: Term) -> bool:

@@ -100,7 +100,7 @@ _JOINS: dict[Op, Callable[[Any, Any], Any]] = {
     Op.MAXIMUM: max,
     Op.MINIMUM: min,
 }
-_NORMS: dict[object, Callable[[list[float]], float]] = {
+NORMS: dict[object, Callable[[list[float]], float]] = {
     "2": lambda sizes: math.hypot(*sizes),
     "F": lambda sizes: math.hypot(*sizes),
     "1": sum,
@@ -194,7 +194,7 @@ class Model:
                     x = list(map(operator.mul, x, y))
                 return _mean(x, weights)
             case Term(Op.NORM, (array,)) if term.data == "F" or at(array).ncols() == 1:
-                return _NORMS[term.data]([abs(float(each)) for each in at(array).entries()])
+                return NORMS[term.data]([abs(float(each)) for each in at(array).entries()])
             case Term(Op.ENTRY, (array, *indices)):
                 matrix, (i, j, *_) = at(array), [*map(at, indices), 1]
                 return (
@@ -206,22 +206,24 @@ class Model:
 
     def _weights(self, law: Term, given: Term, bound: tuple[Any, ...], outcome: int) -> dict[int, float]:
         """The outcomes that the σ-algebra cannot tell from this one, each with its weight under the law."""
-
-        def seen(algebra: Term, i: int) -> Any:
-            if algebra.op is Op.GENERATED:
-                return [
-                    seen(x, i) if x.sort == SIGMA_ALGEBRA else self._number(x, bound, i) for x in algebra.args
-                ]
-            if algebra.op not in (Op.TRIVIAL, Op.VARIABLE, Op.APPLY):
-                raise Unsure
-            return 0 if algebra == TRIVIAL else i % 2
-
-        cell = [i for i in range(OUTCOMES) if seen(given, i) == seen(given, outcome)]
+        here = self._told(given, bound, outcome)
+        cell = [i for i in range(OUTCOMES) if self._told(given, bound, i) == here]
         if law.op is Op.TILT:
             return {i: self._value(law.args[0], bound, i) for i in cell}
         if law.args:
             raise Unsure
         return {i: 1 if law == BASE_LAW else 1 + hash((hash(law), i)) % 7 for i in cell}
+
+    def _told(self, algebra: Term, bound: tuple[Any, ...], outcome: int) -> Any:
+        """What the σ-algebra tells of the outcome."""
+        if algebra.op is Op.GENERATED:
+            return [
+                (self._told if x.sort == SIGMA_ALGEBRA else self._number)(x, bound, outcome)
+                for x in algebra.args
+            ]
+        if algebra.op not in (Op.TRIVIAL, Op.VARIABLE, Op.APPLY):
+            raise Unsure
+        return 0 if algebra == TRIVIAL else outcome % 2
 
     def _number(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:
         """A number that stands for the term, as the argument of an unknown function."""

@@ -27,6 +27,7 @@ from chalkcheck.read.formula.tex.spellings import BELONGING, DEFINING, ROUGH
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
+    ONE,
     SIGMA_ALGEBRA,
     Function,
     Op,
@@ -266,7 +267,12 @@ class _ChainReader:
             claim = self.statement(position, self.side(position, flipped), self.side(position + 1, flipped))
             with suppress(Unread):
                 found.append(self.read(position, claim, self.scope))
-        return found
+        return [each for each in found if not _takes_the_log_of_one(each.terms[-1])]
+
+
+def _takes_the_log_of_one(claim: Term) -> bool:
+    """Nobody means (log 1)/δ by log 1/δ."""
+    return any(each.op in (Op.LN, Op.LOG) and each.args[0] == ONE for each in occurrences(claim))
 
 
 def _guessed(claim: Term, reading: Interpretation) -> tuple[Term, ...]:

@@ -293,7 +293,9 @@ class Links:
         hedges = {
             "the words beside it may be part of it": self.setting.clause.in_part,
             "its left side is a guess": guessed and link.claim is not None and not link.claim.free,
-            "the arrow beside it may end one statement and begin another": self.has_an_arrow,
+            "the arrow beside it may end one statement and begin another": self.is_beside_an_arrow(
+                link, chain
+            ),
             "it may be a congruence": r"\equiv" in self.written(link),
             "it is an approximation": link.kind is Kind.APPROXIMATE,
             "the text does not assert it": act in (Act.SEEK, Act.WITNESS, Act.QUOTE),
@@ -314,10 +316,10 @@ class Links:
             markdown=self.formula.place.file.lower().endswith(tuple(MARKDOWN)),
         )
 
-    @cached_property
-    def has_an_arrow(self) -> bool:
-        links = (link for chain in self.parsed.chains for link in chain.links if link.kind is Kind.MEMBERSHIP)
-        return any(_ARROW.match(self.formula.text, link.offset) for link in links)
+    def is_beside_an_arrow(self, link: Link, chain: Chain) -> bool:
+        at = chain.links.index(link)
+        near = (each for each in chain.links[max(at - 1, 0) : at + 2] if each.kind is Kind.MEMBERSHIP)
+        return any(_ARROW.match(self.formula.text, each.offset) for each in near)
 
     def restated(self, claim: Term) -> Term | None:
         """The latest formula that is not about other things altogether."""

@@ -10,60 +10,62 @@ a plain factor, term or symbol. What a hypothesis could explain is left alone: a
 symmetry of an unknown function.
 """
 
-from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from chalkcheck.argument.views import gist, outline
 from chalkcheck.read.formula import occurrences
 from chalkcheck.rules.corrections import Correction
-from chalkcheck.rules.edits import Edit, edits
+from chalkcheck.rules.edits import Edit
+from chalkcheck.rules.near_misses import candidates, mending
 from chalkcheck.rules.slips import ABSURD, Slip
 from chalkcheck.rules.tightness import Setting, failing, is_plain
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, LIMITING, MOMENTS, OVER_A_RANGE, Op, SortError, Term, equal, subterms
+from chalkcheck.terms import INTEGER, LIMITING, MOMENTS, OVER_A_RANGE, Op, Term, subterms
+from chalkcheck.terms.opaque import spine
 
 RANK = 3
-_MOST_EDITS = 500
 _SMALL = 14  # parts. A smaller claim may be an equation to solve, or say what a random variable is like
 _MOSTLY = 0.6  # of the samples, as whole numbers may agree by accident
 _JOINTS = (Op.ADD, Op.MUL, Op.DIV, Op.NEG, Op.SCALE)
 
 
 def check(step: Step) -> Correction | None:
-    settings = failing(step)
-    if step.claim is None or not settings or not all(side.free for side in settings[-1].claim.args):
-        return None
+    assert step.claim is not None
     is_sharper = step.reading.loose and step.claim.op is not Op.EQ  # A better bound may have other grounds.
-    bounds = [fact for each in settings for fact in each.facts if fact.op is not Op.EQ]
-    slips = list(islice(filter(_is_a_slip, edits(step.claim, bold=True, known=bounds)), _MOST_EDITS))
-    slips = [each for each in slips if not (is_sharper and each.slip is Slip.TERM)]
-    for setting in settings:
-        mending = [edit for edit in slips if _mends(edit, setting)]
-        for edit in (each for each in mending if _is_telling(each, setting) and not _is_idle(each, mending)):
+    slips = [x for x in candidates(step) if _is_a_slip(x) and not (is_sharper and x.slip is Slip.TERM)]
+    for setting in failing(step) if slips else ():
+        found = list(mending(slips, setting))
+        for edit in (each for each in found if _is_telling(each, setting) and not _is_idle(each, found)):
             message = f"It fails for sample values, and its sides agree once one {edit.slip} is changed."
-            is_a_mark = edit.slip in (Slip.NUMBER, Slip.EXPONENT, Slip.INDEX) and len(edit.around) > 1
-            return setting.correction(
-                message, edit.claim, edit.around[-1] if is_a_mark else edit.old, edit.new
-            )
+            return setting.correction(message, edit.claim, *_at_fault(edit, setting))
     return None
 
 
-def _mends(edit: Edit, setting: Setting) -> bool:
-    with suppress(SortError):
-        mended = setting.write(equal(*edit.claim.args))
-        return setting.always(mended) and setting.holds_for_either_sign(mended)
-    return False
+def _at_fault(edit: Edit, setting: Setting) -> tuple[Term, ...]:
+    """The parts of which a missed hypothesis would have to speak.
+
+    One that made a term vanish would have removed it, and not left it with another coefficient. So nothing
+    excuses such a slip in a long identity.
+    """
+    is_an_identity = setting.claim.op is Op.EQ and not setting.facts and setting.claim.size >= _SMALL
+    if is_an_identity and edit.slip in (*ABSURD, Slip.BRACKET) and not _is_by_chance(edit):
+        return ()
+    is_a_mark = edit.slip in (Slip.NUMBER, Slip.EXPONENT, Slip.INDEX) and len(edit.around) > 1
+    return edit.around[-1] if is_a_mark else edit.old, edit.new
 
 
 def _is_a_slip(edit: Edit) -> bool:
     """Is it an edit that no ordinary hypothesis would make for the author?"""
-    claim = edit.around[0] if edit.around else edit.old
-    in_an_event = any(each.op is Op.INDICATOR for each in edit.around)
-    if _may_be_an_invariance(edit) or (in_an_event and claim.op is not Op.EQ):
+    claim, *inner = edit.around
+    in_an_event = any(each.op is Op.INDICATOR for each in inner)
+    is_at_a_point = any(each.op is Op.EQ for each in (*inner, edit.old))  # X = x has only a stand-in
+    if edit.is_in_a_condition or _may_be_an_invariance(edit):
+        return False
+    if in_an_event and (claim.op is not Op.EQ or is_at_a_point):
         return False
     match edit.slip:
         case Slip.RELATION:
-            return False
+            return in_an_event
         case Slip.SYMBOL:
             return is_plain(edit.old, edit.new)
         case Slip.FACTOR:
@@ -104,9 +106,9 @@ def _cannot_vanish(factor: Term) -> bool:
     return is_plain(factor) or (inner.op is Op.POW and inner.args[1].data == 2) or inner.op is Op.NORM
 
 
-def _is_idle(edit: Edit, mending: list[Edit]) -> bool:
+def _is_idle(edit: Edit, found: list[Edit]) -> bool:
     """If any number would do there, the part is just too small to be seen."""
-    rivals = (each for each in mending if each.around == edit.around and each.old == edit.old)
+    rivals = (each for each in found if each.around == edit.around and each.old == edit.old)
     return edit.old.op is Op.NUMBER and len({each.new for each in rivals if each.new.op is Op.NUMBER}) > 2
 
 
@@ -121,10 +123,14 @@ def _is_telling(edit: Edit, setting: Setting) -> bool:
         return False
     if edit.slip is Slip.SYMBOL:
         others = setting.strangers - edit.old.free - edit.new.free
+        others |= {left} if left.op is Op.VARIABLE else set()  # It may be given a second value.
         return claim.op is Op.EQ and not (setting.facts or others) and setting.failures() > _MOSTLY
+    if edit.slip in (Slip.FACTOR, Slip.TERM) and any(spine(x)[0] in setting.strangers for x in _moved(edit)):
+        return False  # It may be known to be 1 or 0.
     if claim.op is Op.EQ:
         return setting.failures() > _MOSTLY
-    return edit.slip in (*ABSURD, Slip.INDEX) or setting.failures() == 1
+    is_outermost = edit.slip in (Slip.FACTOR, Slip.TERM) and {x.op for x in edit.around[1:]} <= {*_JOINTS}
+    return edit.slip in ABSURD or (is_outermost and setting.failures() == 1)
 
 
 def _is_by_chance(edit: Edit) -> bool:

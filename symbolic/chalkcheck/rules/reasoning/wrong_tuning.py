@@ -19,7 +19,7 @@ from chalkcheck.steps import Step
 from chalkcheck.terms import REAL, SortError, equal
 from chalkcheck.terms.printing import latex
 
-RANK = 2
+RANK = 1
 _SLIPS = (Slip.NUMBER, Slip.FACTOR, Slip.EXPONENT)
 _MOST_EDITS = 120
 
