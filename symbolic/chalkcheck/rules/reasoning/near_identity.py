@@ -4,10 +4,10 @@ r"""A step fails for made-up values, and after one small edit its sides agree fo
 \[ \operatorname{pen}(2 (a - b) + b) = \operatorname{pen}(2a + b) \]
 ```
 
-Notation that the checker cannot evaluate gets made-up values too. The text's equations and bounds are taken
-to hold with equality. The edit is of a sign, number, exponent, index, bracket, transpose or operation, or of
-a plain factor, term or symbol. What a hypothesis could explain is left alone: a mean that vanishes, or a
-symmetry of an unknown function.
+Notation that the checker cannot evaluate gets made-up values too. The text's equations and bounds, and the
+theorems that it cites, are taken to hold with equality. The edit is of a sign, number, exponent, index,
+bracket, transpose, operation or letter, or of a plain factor or term. What a hypothesis could explain is left
+alone: a mean that vanishes, a factor that may be 1, or a symmetry of an unknown function.
 """
 
 from itertools import pairwise
@@ -48,7 +48,7 @@ def _at_fault(edit: Edit, setting: Setting) -> tuple[Term, ...]:
     excuses such a slip in a long identity.
     """
     is_an_identity = setting.claim.op is Op.EQ and not setting.facts and setting.claim.size >= _SMALL
-    if is_an_identity and edit.slip in (*ABSURD, Slip.BRACKET) and not _is_by_chance(edit):
+    if is_an_identity and edit.slip in (Slip.SIGN, Slip.NUMBER, Slip.BRACKET) and not _is_by_chance(edit):
         return ()
     is_a_mark = edit.slip in (Slip.NUMBER, Slip.EXPONENT, Slip.INDEX) and len(edit.around) > 1
     return edit.around[-1] if is_a_mark else edit.old, edit.new
@@ -67,7 +67,7 @@ def _is_a_slip(edit: Edit) -> bool:
         case Slip.RELATION:
             return in_an_event
         case Slip.SYMBOL:
-            return is_plain(edit.old, edit.new)
+            return edit.old.op is Op.VARIABLE
         case Slip.FACTOR:
             return edit.old.closed and all(map(is_plain, _moved(edit)))
         case Slip.TERM:
@@ -122,7 +122,7 @@ def _is_telling(edit: Edit, setting: Setting) -> bool:
     if (not copies and _may_tell_of_a_law(edit, setting)) or _may_be_another_case(edit, setting, copies):
         return False
     if edit.slip is Slip.SYMBOL:
-        others = setting.strangers - edit.old.free - edit.new.free
+        others = setting.strangers - ({edit.old, edit.new} if is_plain(edit.old, edit.new) else set())
         others |= {left} if left.op is Op.VARIABLE else set()  # It may be given a second value.
         return claim.op is Op.EQ and not (setting.facts or others) and setting.failures() > _MOSTLY
     if edit.slip in (Slip.FACTOR, Slip.TERM) and any(spine(x)[0] in setting.strangers for x in _moved(edit)):

@@ -34,10 +34,17 @@ def check(step: Step) -> Correction | None:
     if gist(turned.sequent.claim) in said or gist(equal(*view.claim.args)) in said:
         return None
     attempts = Attempts(turned)
-    proof = attempts.by_theorems() if step.reading.theorems else attempts.alone() or attempts.from_the_text()
+    proof = attempts.alone() or (
+        attempts.by_theorems() if step.reading.theorems else attempts.from_the_text()
+    )
     if proof is None:
         return None
-    correction = setting.slackened.correction("It fails, and the other way round it is proved.", meant, claim)
+    at_fault = (
+        () if proof.only_definedness else (claim,)
+    )  # A missed hypothesis could at most make it an equation.
+    correction = setting.slackened.correction(
+        "It fails, and the other way round it is proved.", meant, *at_fault
+    )
     keys = {premise.key for premise in step.premises}
     return replace(correction, uses=tuple(key for key in proof.uses if key in keys))
 
@@ -50,6 +57,6 @@ def _uses_a_bound(setting: Setting) -> bool:
 def _looks_reversed(setting: Setting) -> bool:
     """It fails wherever it is tried, once the bounds that it may use are no longer tight."""
     claim, slack = setting.claim, setting.slackened
-    if claim.op not in _TURNED or len(setting.strangers) > 1 or not slack.samples:
+    if claim.op not in _TURNED or not slack.samples:
         return False
     return slack.failures() >= 0.5 and slack.always(build(_TURNED[claim.op], *claim.args))
