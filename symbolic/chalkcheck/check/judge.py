@@ -1,6 +1,7 @@
 """What a worker does with a step."""
 
 from chalkcheck.check.complete import disprove, prove_or_refute
+from chalkcheck.check.notes import judge_notes
 from chalkcheck.check.notional import with_notions, with_what_is_said_nearby
 from chalkcheck.prove.sharing import sharing
 from chalkcheck.steps import Origin, Outcome, Role, Step, Verdict
@@ -19,7 +20,5 @@ def _by_its_notions(step: Step) -> Outcome:
 
 def _as_it_stands(step: Step) -> Outcome:
     if step.origin is Origin.NOTES:
-        from chalkcheck.check.notes import judge_notes
-
         return judge_notes(step)
     return disprove(step) if step.role is Role.DISPROOF else prove_or_refute(step)

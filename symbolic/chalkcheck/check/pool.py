@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +31,7 @@ TRIES = 3  # how many workers a call may lose
 PATIENCE = 10.0  # seconds for which a worker may be stopped or asleep
 
 _PAUSE = 0.1  # seconds between looks at a worker
+_TO_START = 0.4  # seconds, roughly
 _QUEUEING = 30  # how much more patience a worker gets that is only waiting for a processor
 _STARTING = 60  # seconds of processor time for a worker's imports, which no call pays for
 _START = """import sys
@@ -63,15 +65,15 @@ class Workers:
     def __init__(self, function_name: str, folders: Sequence[Path] = (), *, programs: bool = False) -> None:
         self._programs = programs
         self._arguments = [function_name, *map(str, (Path(__file__).parents[2], *folders))]
-        self._guard = threading.Lock()
+        self._guard = threading.Condition()
         self._all: set[_Worker] = set()
         self._idle: list[_Worker] = []
-        self._closed = False
+        self._closed, self._may_wait = False, _TO_START
 
-    def warm_up(self, count: int = 1) -> None:
-        """Start workers, so that they do their imports while the caller prepares its work."""
+    def warm_up(self) -> None:
+        """Start a worker, so that it does its imports while the caller prepares its work."""
         with self._guard:
-            while len(self._all) < count:
+            if not self._all:
                 self._idle.append(self._start())
 
     def call(self, argument: object, seconds: float, is_dropped: Callable[[], bool] = bool) -> object:
@@ -118,7 +120,11 @@ class Workers:
         return worker
 
     def _take(self) -> "_Worker":
+        """No second worker is started until calls have waited for the first as long as that would take."""
         with self._guard:
+            began = time.monotonic()
+            self._guard.wait_for(lambda: self._idle or not self._all or self._closed, self._may_wait)
+            self._may_wait = max(self._may_wait - (time.monotonic() - began), 0)
             while self._idle:
                 if (worker := self._idle.pop()).alive:
                     return worker
@@ -130,6 +136,7 @@ class Workers:
         with self._guard:
             if fit and not self._closed:
                 self._idle.append(worker)
+                self._guard.notify()
                 return
             self._all.remove(worker)
         worker.dismiss()

@@ -67,7 +67,7 @@ class Scheduler:
 
     def begin(self, audience: Audience, *, retry: bool = True) -> None:
         """Drop what the last check left undone. With `retry`, steps that were cut short are tried again."""
-        self._workers.warm_up(min(self._jobs, 2))  # An edit of one step changes the next one too.
+        self._workers.warm_up()
         with self._guard:
             excess = max(len(self._outcomes) - len(self._wanted) - _SPARE, 0)
             self._outcomes = {

@@ -6,7 +6,6 @@ from chalkcheck.read.formula import read_formula
 from chalkcheck.read.formula.tex.atoms import Atoms, written
 from chalkcheck.rules.atoms import extent, is_garbled
 from chalkcheck.rules.differences import Difference, sole_difference
-from chalkcheck.rules.models import samples
 from chalkcheck.rules.page import Passage
 from chalkcheck.rules.slips import ABSURD
 
@@ -26,6 +25,8 @@ class Conclusion:
 
     def gives(self, other: "Conclusion") -> bool:
         """May the other follow from it? It does unless it is seen not to, for some made-up values."""
+        from chalkcheck.rules.models import samples  # It brings in FLINT.
+
         formula = read_formula(f"{written(self.right)} {other.sign} {written(other.right)}", self.home.scope)
         claims = [link.claim for chain in formula.chains for link in chain.links]
         if len(claims) != 1 or claims[0] is None:

@@ -11,6 +11,7 @@ class Housekeeper:
     def __init__(self) -> None:
         self._checks = 0
         gc.freeze()
+        sys.setswitchinterval(0.0005)  # An alarm passes through several threads while the rest is being read.
         gc.set_threshold(5 * _MOST_GARBAGE, 1, 1)
 
     def tidy(self) -> None:

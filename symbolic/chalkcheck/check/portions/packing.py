@@ -6,6 +6,8 @@ Only the reader's own classes of data are ever made from such bytes, so a cache 
 import io
 import pickle
 from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 _PACKAGES = tuple(f"chalkcheck.{x}." for x in ("read", "terms", "steps", "kernel.sequent", "check.portions"))
@@ -43,14 +45,17 @@ class Unpacker(pickle.Unpickler):
         return self._referent(reference)
 
     def find_class(self, module: str, name: str) -> Any:
-        full = f"{module}.{name}"
-        if full in _OTHERS:
-            return super().find_class(module, name)
-        ours = full.startswith(_PACKAGES) and "." not in name
-        if ours and (not full.startswith(_WITH_FILES) or module == f"{_WITH_FILES}tree"):
-            found = super().find_class(module, name)
-            if getattr(found, "__module__", "") == module and (
-                isinstance(found, type) or not callable(found)
-            ):
-                return found
-        raise pickle.UnpicklingError(f"{full} is no part of a reading")
+        return _allowed(module, name)
+
+
+@cache
+def _allowed(module: str, name: str) -> Any:
+    full = f"{module}.{name}"
+    if full in _OTHERS:
+        return getattr(import_module(module), name)
+    ours = full.startswith(_PACKAGES) and "." not in name
+    if ours and (not full.startswith(_WITH_FILES) or module == f"{_WITH_FILES}tree"):
+        found = getattr(import_module(module), name)
+        if getattr(found, "__module__", "") == module and (isinstance(found, type) or not callable(found)):
+            return found
+    raise pickle.UnpicklingError(f"{full} is no part of a reading")

@@ -46,7 +46,7 @@ class Usage:
             if text not in self._formulas:
                 self._formulas[text] = scan(text), place
                 self.habits.observe(scan(text))
-                for outdated in ("facts", "statements"):
+                for outdated in ("facts", "statements", "is_chancy", "keys"):
                     vars(self).pop(outdated, None)
 
     @cached_property
@@ -57,6 +57,14 @@ class Usage:
             grammar = Grammar(parse, True, self.habits, Habits().observe(atoms), {})
             found.append((statements(layout.drafts(atoms), grammar), place))
         return found
+
+    @cached_property
+    def is_chancy(self) -> bool:
+        return any(randomness.moments(nodes) for nodes, _ in self.statements)
+
+    @cached_property
+    def keys(self) -> list[Key]:
+        return list(keys_in([node for nodes, _ in self.statements for node in nodes]))
 
     @cached_property
     def facts(self) -> Facts:
@@ -127,22 +135,22 @@ class SymbolTable:
         called = frozenset(head for head in called if head[0] in own.habits.paired)
         usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation)
         nodes = [node for formula, _ in own.statements for node in formula]
-        keys = [key for key in keys_in(nodes) if not facts.whole.get(key)]
+        keys = [key for key in own.keys if not facts.whole.get(key)]
         shaped = dict(self._nearest("shape", (key for key in keys if key not in facts.shapes), section))
         offered = {key: lender.facts.shapes[key] for key, lender in shaped.items()}
-        numbers = _numbers(nodes, offered | facts.shapes)
+        numbers = _numbers(nodes, offered | facts.shapes) if Shape.VECTOR in offered.values() else set()
         for key, lender in shaped.items():
             if offered[key] in (Shape.VECTOR, Shape.MATRIX) and key not in numbers:
                 facts.shapes[key], usage.lenders["shape", key] = offered[key], lender
                 if key in lender.facts.sizes:
                     facts.sizes[key] = lender.facts.sizes[key]
-        chancy = bool(randomness.moments(nodes))
         unsaid = (key for key in keys if key not in facts.random and facts.shapes.get(key) is not Shape.SET)
         for key, lender in self._nearest("randomness", unsaid, section):
             distinctive = is_capital(key.name) or key.subscripts > 0 or key.name.startswith(r"\hat")
             plain = not key.arguments and facts.shapes.get(key) not in ARRAYS
-            likely = randomness.is_evident(key) or (chancy and distinctive and plain)
-            if lender.facts.random[key] and likely:
+            if lender.facts.random[key] and (
+                randomness.is_evident(key) or (distinctive and plain and own.is_chancy)
+            ):
                 facts.random[key], usage.lenders["randomness", key] = True, lender
         return usage
 

@@ -14,7 +14,7 @@ from chalkcheck.read.source.markdown import MARKDOWN, markdown_tokens
 from chalkcheck.read.source.meanings import Meaning
 from chalkcheck.read.source.notebooks import markdown_cells
 from chalkcheck.read.source.sites import CONFIGURATIONS, configured
-from chalkcheck.read.source.tokens import COMMENT, END_OF_COMMENT, Token, leave, spell, tokenize, written
+from chalkcheck.read.source.tokens import COMMENT, END_OF_COMMENT, Token, leave, spell, tokenize_file, written
 from chalkcheck.read.source.tree import Missing, Reason
 
 _PACKAGES = {path.stem: path for path in Path(__file__).with_name("packages").glob("*.sty")}
@@ -77,8 +77,8 @@ class Loader(Definitions):
                 self.project.pages += () if self.borrowing else cells
                 tokens += (token for cell in cells for token in markdown_tokens(cell, self.project))
             elif suffix not in CONFIGURATIONS:
+                source, tokens = tokenize_file(source, self.project)
                 self.project.pages += () if self.borrowing else [source]
-                tokens += tokenize(source.text, source, 0, self.project)
             self.allowance += MOST_GROWTH * len(tokens)
             printed = self.expand(tokens)
         finally:

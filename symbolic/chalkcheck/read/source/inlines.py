@@ -78,18 +78,22 @@ class InlineReader:
         self.words: list[tuple[str, Token]] = []  # the prose since the last of them
         self.printed: list[Run] = []  # the same as it looks
         self.partners: dict[int, int] = {}  # where each brace is closed
-        opened = []
-        for index, token in enumerate(tokens):
-            if token.text == "{":
-                opened.append(index)
-            elif token.text == "}" and opened:
-                self.partners[opened.pop()] = index
         self.odd: set[int] = set()  # the dollar signs from which on their paragraph has an odd number
-        odd = False
-        for index in reversed(range(len(tokens))):
-            odd = tokens[index].text != "\\par" and odd != (tokens[index].text == "$")
-            if odd and tokens[index].text == "$":
-                self.odd.add(index)
+        opened: list[int] = []
+        dollars: list[int] = []
+        for index, text in [
+            (at, x.text) for at, x in enumerate(tokens) if x.text in ("{", "}", "$", "\\par")
+        ]:
+            if text == "{":
+                opened.append(index)
+            elif text == "$":
+                dollars.append(index)
+            elif text != "}":
+                self.odd.update(dollars[::-2])
+                dollars = []
+            elif opened:
+                self.partners[opened.pop()] = index
+        self.odd.update(dollars[::-2])
 
     def text_at(self, index: int) -> str:
         return self.tokens[index].text if index < self.stop else ""

@@ -40,8 +40,12 @@ def dressed(tokens: Sequence[Token]) -> list[Token]:
     result, groups, waiting = [], [Look.PLAIN], Look.PLAIN
     length_ends = -1  # the position of the unit, in a length such as that of \vskip 2em
     for at, token in enumerate(tokens):
-        if token.text == "{" or token.text.startswith("\\begin{"):
-            groups.append(groups[-1] | waiting | (token.look & Look.HIDDEN))
+        if token.text[0] not in "{}\\":
+            pass
+        elif token.text == "{" or token.text.startswith("\\begin{"):
+            groups.append(
+                groups[-1] | waiting | (token.look & Look.HIDDEN) if waiting or token.look else groups[-1]
+            )
             waiting = Look.PLAIN
         elif _CLOSES.fullmatch(token.text) and len(groups) > 1:
             groups.pop()

@@ -76,7 +76,7 @@ class _Outline(InlineReader):
         ends: dict[int, int] = {}
         begun: list[tuple[str, int]] = []
         counts: Counter[str] = Counter()
-        for index, token in enumerate(self.tokens):
+        for index, token in [each for each in enumerate(self.tokens) if each[1].text[0] == "\\"]:
             if token.text.startswith("\\begin{") and token.text not in CLOSERS:
                 begun.append((token.text[7:], index))
                 counts[token.text[7:]] += 1

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from chalkcheck.read.source.environments import VERBATIM
@@ -60,11 +61,11 @@ _INVISIBLE = frozenset("\u200b\u200c\u200d\u2060\ufeff\u00ad")
 def tokenize(text: str, source: Source, start: int, project: Project) -> Iterator[Token]:
     """The tokens of TeX text that starts at that offset, without its comments and verbatim parts."""
     for match in _TOKEN.finditer(text):
-        found, kind = match[0], match.lastgroup
-        span = (start + match.start(), start + match.end())
+        found, kind, (low, high) = match[0], match.lastgroup, match.span()
+        span = low, high = start + low, start + high
         if kind is None:
             if found not in _INVISIBLE:
-                yield Token("\\ " if found[0] == "\\" and not found[1:].strip() else found, source, *span)
+                yield Token("\\ " if found[0] == "\\" and not found[1:].strip() else found, source, low, high)
         elif kind == "comment":
             project.leave(source, span[0], start + match.end("comment"), Reason.COMMENT)
             yield from steering(match["comment"], source, span[0] + 1, project)
@@ -73,6 +74,25 @@ def tokenize(text: str, source: Source, start: int, project: Project) -> Iterato
             yield Token("\\verb", source, *span)
         else:
             yield Token("\\par" if found.count("\n") > 1 else " ", source, *span)
+
+
+def tokenize_file(source: Source, project: Project) -> tuple[Source, list[Token]]:
+    """A file that has not changed gives the tokens that it gave before, with the source that they lie in."""
+    known = _latest(source.path)
+    if source.text not in known:
+        notes = Project(project.root)
+        tokens = list(tokenize(source.text, source, 0, notes))
+        known.clear()
+        known[source.text] = source, tokens, notes
+    source, tokens, notes = known[source.text]
+    project.left_alone += notes.left_alone
+    project.warnings += notes.warnings
+    return source, tokens
+
+
+@lru_cache(maxsize=256)
+def _latest(_: Path) -> dict[str, tuple[Source, list[Token], Project]]:
+    return {}
 
 
 @lru_cache(maxsize=256)

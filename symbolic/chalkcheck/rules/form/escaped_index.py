@@ -29,16 +29,16 @@ def check(passage: Passage) -> Iterator[Flaw]:
         if not all(chain.sides) or any(is_garbled(side) or r"\dots" in written(side) for side in chain.sides):
             continue
         free = [{atom.text for atom in free_in(side)} for side in chain.sides]
-        spoken_of = letters_in([atom for each in chain.clauses for atom in each]) | _in_the_prose(passage)
+        in_clauses = letters_in([atom for each in chain.clauses for atom in each])
         for at, (sign, side) in enumerate(zip(chain.signs, chain.sides[1:], strict=True), 1):
             sums = [each for row in rows_in(chain.sides[at - 1]) for each in binders_in(row)]
             for binder in (each for each in sums if each.sign.sign in SUMS and each.letter in COUNTERS):
                 index, lost = binder.letter, (free[at - 1] & free[0] & COUNTERS) - free[at]
                 if sign.text != "=" or any(index in each for each in free[:at]):
                     continue
-                if (index in spoken_of and not lost) or _counts(side, binder.sign):
-                    continue
-                for atom in _subscripts(side, index)[:1]:
+                for atom in () if _counts(side, binder.sign) else _subscripts(side, index)[:1]:
+                    if not lost and index in in_clauses | _in_the_prose(passage):
+                        continue
                     message = (
                         f"${index}$ is the index of {passage.quoted(binder.sign)}, but stands outside it."
                     )

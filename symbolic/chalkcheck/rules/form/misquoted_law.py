@@ -16,9 +16,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from chalkcheck.read.formula import occurrences, read_formula
-from chalkcheck.rules.edits import Edit, edits
 from chalkcheck.rules.mending import rewriting
-from chalkcheck.rules.models import samples
 from chalkcheck.rules.page import Flaw, Passage
 from chalkcheck.rules.slips import Slip
 from chalkcheck.terms import Op, SortError, Term, build, equal, exp, sqrt, subterms
@@ -63,17 +61,19 @@ def check(passage: Passage) -> Iterator[Flaw]:
         each for chain in read_formula(passage.text, passage.scope).chains for each in chain.links[:1]
     ):
         if link.claim is not None and (found := _misquotation(link.claim)):
-            name, edit = found
-            span, new = rewriting(passage, latex(link.claim), latex(edit.claim)) or (
+            name, slip, meant = found
+            span, new = rewriting(passage, latex(link.claim), latex(meant)) or (
                 (link.offset, link.offset + 1),
                 None,
             )
-            yield Flaw(
-                span, f"It is the {name} but for one {edit.slip}: that is ${latex(edit.claim.args[1])}$.", new
-            )
+            yield Flaw(span, f"It is the {name} but for one {slip}: that is ${latex(meant.args[1])}$.", new)
 
 
-def _misquotation(claim: Term) -> tuple[str, Edit] | None:
+def _misquotation(claim: Term) -> tuple[str, Slip, Term] | None:
+    """The name of the law, the slip, and the claim as it is corrected."""
+    from chalkcheck.rules.edits import edits  # These bring in FLINT.
+    from chalkcheck.rules.models import samples
+
     if claim.op is not Op.EQ or claim.args[1].size > _LARGEST:
         return None
     left, right = claim.args
@@ -89,7 +89,7 @@ def _misquotation(claim: Term) -> tuple[str, Edit] | None:
     if len(points) < 3 or is_a_law(right):
         return None
     slips = (each for each in edits(claim) if each.side == 1 and each.slip in (Slip.SIGN, Slip.EXPONENT))
-    return next(((name, each) for each in slips if (name := is_a_law(each.claim.args[1]))), None)
+    return next(((name, x.slip, x.claim) for x in slips if (name := is_a_law(x.claim.args[1]))), None)
 
 
 def _instances(formula: Term, value: Term) -> Iterator[tuple[str, Term]]:

@@ -16,7 +16,7 @@ from chalkcheck.read.formula.tex.atoms import Atom, Atoms, split, walk, written
 from chalkcheck.rules.atoms import SUMS, are_adjacent, extent, free_in, lone_letter
 from chalkcheck.rules.page import Flaw, Passage
 
-_KNOWN = 2  # occurrences
+_KNOWN, _NEAR = 2, 50  # occurrences, and formulas
 _STARS = ("*", r"\star", r"\ast")
 
 
@@ -48,11 +48,12 @@ def _decoration(atom: Atom) -> str:
 
 def _decorated_alike(atom: Atom, passage: Passage) -> Atom | None:
     """The x* beside an s*, where s has no other star."""
-    uses, decoration = passage.page.uses, _decoration(atom)
+    decoration = _decoration(atom)
     twins = (
         each for each in walk(passage.atoms) if each.kind == "letter" and are_adjacent(each.text, atom.text)
     )
     for twin in (each for each in twins if each.sub == atom.sub and _decoration(each) == decoration):
+        uses = passage.page.uses
         alone = sum(_decoration(each) == decoration for _, each in uses[atom.text]) == 1
         known = sum(each.sub == twin.sub and _decoration(each) == decoration for _, each in uses[twin.text])
         is_a_script = all(
@@ -71,20 +72,17 @@ def _is_in_a_script(atom: Atom, passage: Passage) -> bool:
 
 def _placed_alike(atom: Atom, passage: Passage) -> Atom | None:
     """The {0, 1}ⁿ beside a {0, 1}ᵇ, where b is nothing else."""
-    uses = passage.page.uses[atom.text]
-    near = [each for home, each in uses if home is passage]
-    if any(home is not passage and abs(home.position - passage.position) < 50 for home, _ in uses):
-        return None
     everything = list(walk(passage.atoms))
     bearers = [each for each in everything if atom.text in (lone_letter(each.sub), lone_letter(each.sup))]
-    if len(bearers) != len(near) or len(set(bearers)) != 1:
+    if len(set(bearers)) != 1 or (bearer := bearers[0]).kind != "bracket":
         return None
-    (bearer,) = set(bearers)
     for twin in (each for each in everything if each != bearer):
         for script, other in (
             (twin.sup, replace(twin, sup=bearer.sup)),
             (twin.sub, replace(twin, sub=bearer.sub)),
         ):
-            if other == bearer and bearer.kind == "bracket" and are_adjacent(lone_letter(script), atom.text):
-                return twin
+            if other == bearer and are_adjacent(lone_letter(script), atom.text):
+                homes = [home for home, _ in passage.page.uses[atom.text]]
+                near = [home for home in homes if abs(home.position - passage.position) < _NEAR]
+                return twin if near == [passage] * len(bearers) else None
     return None
