@@ -122,6 +122,42 @@ STEPS = {
         r"\sum_{k=-\infty}^\infty c_k = \sum_{k=«0‖1»}^\infty c_k + \sum_{k=1}^\infty c_{-k}",
     ),
     "terms of several orders": ("", r"O(\sqrt{d/n}) + O(1/n) = O(«\sqrt{d/n}‖1/n»)"),
+    "a product below an exponential": (
+        r"Suppose $E[e^{s Y_k}] \le e^{s^2 v_k/2}$ for all $k$.",
+        r"e^{-s u} \prod_{k=1}^m E[e^{s Y_k}] \le \exp(-s u + \frac{s^2}{«2‖4»} \sum_{k=1}^m v_k)",
+    ),
+    "a product of equal bounds": (
+        r"Suppose $E[e^{s Y_k}] \le e^{s^2/2}$ for all $k$.",
+        r"\prod_{k=1}^m E[e^{s Y_k}] \le \exp(«m‖» s^2/2)",
+    ),
+    "one term below the logarithm of a sum": (
+        r"Let $w_i > 0$ for all $i$, and $1 \le j \le N$.",
+        r"\ln \frac{\sum_{i=1}^N w_i}{N} \ge \ln w_j «-‖+» \ln N",
+    ),
+    "a soft maximum": (
+        r"Let $\eta > 0$.",
+        r"\frac1\eta \ln \sum_{i=1}^N e^{\eta x_i} \le \max_{1 \le i \le N} x_i «+‖-» \frac{\ln N}{\eta}",
+    ),
+    "the distance between two laws": (
+        r"Let $p$ and $q$ be probability distributions on $\{1, \dots, m\}$.",
+        r"\sum_{i=1}^m |p_i - q_i| \le «2‖1»",
+    ),
+    "the size of an average": (
+        r"Let $p$ be a probability distribution on $\{1, \dots, m\}$, and $|V_i| \le B$ for all $i$.",
+        r"|\sum_{i=1}^m p_i V_i| \le «B‖B/2»",
+    ),
+    "a chord at a random point": (
+        r"Let $X \in [a, b]$ be a random variable with $E[X] = 0$ and $a < b$. By convexity",
+        r"e^{s X} \le \frac{b - X}{b - a} e^{s a} + \frac{X - a}{b - a} e^{s b}",
+    ),
+    "values that decrease along a sequence": (
+        r"Since $g(z_k)$ is «nonincreasing‖nondecreasing»,",
+        r"K g(z_K) \le \sum_{k=1}^K g(z_k)",
+    ),
+    "an importance-weighted estimate": (
+        r"Draw $A_t \sim P_t$, and let $Y_{t,i} = 1\{A_t = i\} y_{t,i} / P_{t,i}$.",
+        r"E[Y_{t,i}^2 \mid \mathcal{F}_{t-1}] = y_{t,i}^2 / P_{t,i}«‖^2»",
+    ),
 }
 
 

@@ -5,6 +5,7 @@ or find modules elsewhere, is run every time. This guards against oversight, and
 """
 
 import ast
+import threading
 import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ _PURE_MODULES = frozenset(
 _READERS = frozenset(
     "__import__ eval exec fromfile fromregex genfromtxt input load loadtxt memmap open".split()  # noqa: SIM905
 )
+_PARSER = threading.Lock()  # Neither the warning filters nor Python 3.11's `ast.parse` is safe in threads.
 
 
 def is_pure(script: Path, modules: Collection[Path]) -> bool:
@@ -33,7 +35,7 @@ def is_pure(script: Path, modules: Collection[Path]) -> bool:
 
 
 def parsed(code: bytes) -> ast.AST:
-    with warnings.catch_warnings(action="ignore"):
+    with _PARSER, warnings.catch_warnings(action="ignore"):
         return ast.parse(code)
 
 

@@ -12,7 +12,7 @@ from itertools import islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.attempts import Attempts
-from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, find_proof
+from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
 from chalkcheck.argument.trials import convexity, second_look, solved, trial
 from chalkcheck.argument.views import gist, is_sampled, mentions, outline, results
 from chalkcheck.kernel.evaluation import World, holds
@@ -128,7 +128,8 @@ class Hunt:
         ):
             return None
         self.proofs -= 1
-        proof = find_proof(edited, grounds) or find_proof(edited, grounds, 10 * EFFORT)
+        search = Search(edited, grounds)
+        proof = search.run(3 * EFFORT) or (search.run(7 * EFFORT) if self.proofs == MOST_PROOFS - 1 else None)
         proof = proof or self.by_the_library(edit)
         if not proof:
             return None

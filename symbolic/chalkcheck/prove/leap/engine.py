@@ -146,7 +146,7 @@ class Leap:
             left, right = goal.args
             alike = goal.op is not Op.LT and shape(left) == shape(right)
             if alike and (theorem := attempt(same, site, left, right)):
-                return theorem if theorem.conclusion == goal else site.linearly(goal, theorem)
+                return theorem if theorem.conclusion == goal else attempt(site.linearly, goal, theorem)
             if not alike and is_comparison(goal) and distance(goal) == 0:
                 if theorem := attempt(follows, site, goal, squaring=shape(gap(goal)).op is not Op.NUMBER):
                     return theorem

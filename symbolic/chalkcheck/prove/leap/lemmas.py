@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.prove.leap import arithmetic, averages, detours, extrema, functions, linear, outcomes, ranges
+from chalkcheck.prove.leap import (
+    aggregates,
+    arithmetic,
+    averages,
+    detours,
+    extrema,
+    functions,
+    linear,
+    outcomes,
+    ranges,
+)
 from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import is_comparison
@@ -25,6 +35,7 @@ MONOTONE: tuple[tuple[Op, Lemma], ...] = (
     (Op.MIN, functions.greater_or_lesser),
     (Op.INDICATOR, functions.events),
     (Op.PRODUCT, ranges.factors),
+    (Op.EXP, aggregates.product_and_exponential),
     (Op.MAXIMUM, ranges.extremes),
     (Op.MINIMUM, ranges.extremes),
 )
@@ -57,6 +68,9 @@ LINEAR: tuple[Lemma, ...] = (
 
 # Not to smaller goals, but to other forms of one.
 DETOURS: tuple[Lemma, ...] = (
+    aggregates.logarithm_of_a_sum,
+    aggregates.weights,
+    aggregates.from_each_side,
     averages.by_a_tangent,
     averages.norm_of_a_mean,
     averages.gathering,

@@ -27,7 +27,7 @@ from chalkcheck.prove.probability import laws as means
 from chalkcheck.prove.probability.comparison import as_one_mean, signed
 from chalkcheck.prove.sums import laws as sums
 from chalkcheck.prove.sums.comparison import combine
-from chalkcheck.prove.theory import require
+from chalkcheck.prove.theory import Stuck, require
 from chalkcheck.terms import (
     BASE_LAW,
     ONE,
@@ -114,6 +114,23 @@ def _sharing(count: Term) -> Callable[[Summand], Summand]:
         return term.without(count) or Summand(term.coefficient, term.above, (*term.below, count))
 
     return share
+
+
+def summand_of(whole: Term, low: Term, high: Term, k: Term) -> Term:
+    """The k-th term of a sum over that range which has this value. No term is divided by the count for it."""
+    count, found = canonical(high - low + 1), []
+    terms = summands(whole)
+    for term in (x for each in terms for x in ([each] if _is_shared(each, count) else distributed([each]))):
+        sums = [each for each in term.above if each.op is Op.SUM and each.args[:2] == (low, high)]
+        share = term.replacing(sums[0], sums[0].args[2](k)) if sums else term.without(count)
+        if share is None:
+            raise Stuck
+        found.append(share)
+    return total(found)
+
+
+def _is_shared(term: Summand, count: Term) -> bool:
+    return any(each.op is Op.SUM or each == count for each in term.above)
 
 
 def _at(each: Theorem, x: Term) -> Theorem:

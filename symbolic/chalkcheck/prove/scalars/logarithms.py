@@ -15,7 +15,6 @@ from chalkcheck.prove.inference import then
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
-    affine,
     atoms,
     atoms_of,
     canonical,
@@ -23,14 +22,11 @@ from chalkcheck.prove.polynomials import (
     factors,
     gap,
     is_comparison,
-    is_inequality,
-    like,
-    opaque_atoms,
     product_of,
 )
 from chalkcheck.prove.scalars import exponentials
 from chalkcheck.prove.scalars.exponentials import exp_increases, exp_of_zero
-from chalkcheck.prove.theory import Theory, attempt, require
+from chalkcheck.prove.theory import Theory, attempt
 from chalkcheck.terms import ONE, ZERO, Op, Term, all_of, equal, exp, iff, implies, ln, number
 
 
@@ -153,25 +149,7 @@ def _guess(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]:
             yield context.granted(ln_increases(*comparison.args))
 
 
-def exponentiate(context: Context, goal: Term, depth: int) -> Theorem | None:
-    """ln S ≤ y is S ≤ exp y, which frees a sum or an expectation S to be compared term by term."""
-    require(depth > 1 and is_inequality(goal))
-    for atom in atoms(goal):
-        line = affine(gap(goal), atom) if atom.op is Op.LN and opaque_atoms(atom) else None
-        if line is not None and (sign := context.sign(line[0])) and not opaque_atoms(line[0]):
-            (inner,), level = atom.args, canonical(-line[1] / line[0])
-            proof = context.find(like(goal, sign * (inner - exp(level))), depth - 1)
-            if proof is not None:
-                known = [proof, context.granted(against_exp(inner, level)), context.prove(sign * line[0] > 0)]
-                theorem = context.linearly(
-                    goal, *known, context.prove(equal(gap(goal), line[0] * (atom - level)))
-                )
-                return context.remark(theorem, "Take exponentials.")
-    return None
-
-
 THEORY = Theory(
-    tactics=[exponentiate],
     simplify={Op.LN: _simplify},
     lemmas={Op.LN: lambda _, atom: [_below_tangent(atom.args[0])]},
     comparisons=[_compare],

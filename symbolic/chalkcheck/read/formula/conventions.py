@@ -14,6 +14,7 @@ from chalkcheck.terms import (
     REAL,
     RELATIONS,
     SIGMA_ALGEBRA,
+    TRIVIAL,
     ZERO,
     Array,
     Function,
@@ -305,6 +306,22 @@ def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
                 summed = total.with_args(low, high, bind(x, mass).spelled(f.spelling))
                 general, y = in_order(summed.free.intersection(around)), fresh("x", [p], point.sort)
                 found += [forall(general, equal(summed, 1)), forall([*general, y], p(y) >= 0)]
+    return tuple(dict.fromkeys(found))
+
+
+def draws(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
+    """An I that is drawn from p is i with the chance p(i), given what its mean is conditioned on."""
+    found: list[Term] = []
+    for mean in (each for each in subterms(claim) if each.op is Op.EXPECTATION):
+        inside = list(opened(mean.args[0]))
+        chances = [x for x, _ in inside if x.op is Op.APPLY and x.sort == REAL and spine(x)[0].data in laws]
+        chances = [each for each in chances if not each.random or mean.args[-1] != TRIVIAL]
+        for test, bound in (each for each in inside if each[0].op is Op.EQ):
+            drawn, values = ([x for x in test.args if x.random is each] for each in (True, False))
+            for p in (each for each in chances if drawn and [each.args[1]] == values):
+                chance = mean.with_args(build(Op.INDICATOR, test), *mean.args[1:])
+                known = [build(Op.MEASURABLE, p, mean.args[-1])] * p.random
+                found += (forall(in_order(x.free & {*bound}), x) for x in (equal(chance, p), *known))
     return tuple(dict.fromkeys(found))
 
 

@@ -11,6 +11,7 @@ from chalkcheck.read.formula import (
     Unread,
     adaptedness,
     as_claim,
+    draws,
     generalised,
     independences,
     index_ranges,
@@ -110,6 +111,7 @@ class Drafter:
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
             *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),
+            *draws(unfolded, context.scope.laws),
             *projections(unfolded, (*assumptions, *(each.statement for each in offers))),
             *(each for each in usual if each.free.isdisjoint(dict(definitions))),
         )

@@ -13,6 +13,7 @@ alone: a mean that vanishes, a factor that may be 1, or a symmetry of an unknown
 from itertools import pairwise
 
 from chalkcheck.argument.views import gist, outline
+from chalkcheck.prove.polynomials import affine, gap
 from chalkcheck.read.formula import occurrences
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.edits import Edit
@@ -37,19 +38,12 @@ def check(step: Step) -> Correction | None:
         found = list(mending(slips, setting))
         for edit in (each for each in found if _is_telling(each, setting) and not _is_idle(each, found)):
             message = f"It fails for sample values, and its sides agree once one {edit.slip} is changed."
-            return setting.correction(message, edit.claim, *_at_fault(edit, setting))
+            return setting.correction(message, edit.claim, *_at_fault(edit))
     return None
 
 
-def _at_fault(edit: Edit, setting: Setting) -> tuple[Term, ...]:
-    """The parts of which a missed hypothesis would have to speak.
-
-    One that made a term vanish would have removed it, and not left it with another coefficient. So nothing
-    excuses such a slip in a long identity.
-    """
-    is_an_identity = setting.claim.op is Op.EQ and not setting.facts and setting.claim.size >= _SMALL
-    if is_an_identity and edit.slip in (Slip.SIGN, Slip.NUMBER, Slip.BRACKET) and not _is_by_chance(edit):
-        return ()
+def _at_fault(edit: Edit) -> tuple[Term, ...]:
+    """The parts of which a missed hypothesis would have to speak."""
     is_a_mark = edit.slip in (Slip.NUMBER, Slip.EXPONENT, Slip.INDEX) and len(edit.around) > 1
     return edit.around[-1] if is_a_mark else edit.old, edit.new
 
@@ -129,8 +123,18 @@ def _is_telling(edit: Edit, setting: Setting) -> bool:
         return False  # It may be known to be 1 or 0.
     if claim.op is Op.EQ:
         return setting.failures() > _MOSTLY
+    if _may_be_a_condition(setting):
+        return False
     is_outermost = edit.slip in (Slip.FACTOR, Slip.TERM) and {x.op for x in edit.around[1:]} <= {*_JOINTS}
     return edit.slip in ABSURD or (is_outermost and setting.failures() == 1)
+
+
+def _may_be_a_condition(setting: Setting) -> bool:
+    """If e⁻ᵐ ≤ δ is wanted and is solved for m, then an m that is larger than it need be will do."""
+    letters = [side for side in setting.claim.args if side.op is Op.VARIABLE]
+    bounds = [each for each in setting.facts if each.op is not Op.EQ]
+    lines = (affine(gap(each), x) for x in letters for each in bounds if x in each.free)
+    return any(line is None or any(set(letters) & part.free for part in line) for line in lines)
 
 
 def _is_by_chance(edit: Edit) -> bool:

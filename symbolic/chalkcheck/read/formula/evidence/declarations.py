@@ -150,7 +150,8 @@ def _is_a(key: Key, notion: Notion, parameters: Nodes, facts: Facts) -> None:
 
 def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> None:
     key = symbol.key
-    if name in OF_FUNCTIONS or (name in MONOTONE and not symbol.subscripts):
+    is_a_sequence = any(each.subscripts for each in tree.every(tree.Symbol, [symbol]))
+    if name in OF_FUNCTIONS or (name in MONOTONE and not is_a_sequence):
         facts.functions[symbol.head] = True
         return
     _mention(symbol, facts)

@@ -6,7 +6,7 @@ from itertools import combinations
 from chalkcheck.notions.defined.gradient import gradient
 from chalkcheck.notions.defined.same_law import same_law
 from chalkcheck.notions.registry import WORDED
-from chalkcheck.read.formula.conventions import FIRST_NATURAL
+from chalkcheck.read.formula.conventions import FIRST_NATURAL, indices
 from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, items_of, subjects
 from chalkcheck.read.formula.evidence.facts import slot
 from chalkcheck.read.formula.limits import Unread
@@ -188,10 +188,18 @@ def _disjoint(members: list[Term] | dots.Run) -> Term:
 
 
 def _monotone_sequence(context: Environment, subject: Node, order: Op) -> Term:
+    """Of aₜ, and of f(xₜ)."""
     if not isinstance(subject, tree.Symbol) or len(subject.subscripts) > 1:
         raise Unread("cannot tell which sequence is meant")
     s, t = variable("s", INTEGER), variable("t", INTEGER)
-    early, late = (names.apply(context, Key(subject.name, 1), [each]) for each in (s, t))
+    if subject.arguments:
+        running = indices(term := context.term(subject))
+        if len(running) != 1 or _is_bare_call(subject):
+            raise Unread("cannot tell in which variable this is monotone")
+        s, t = (fresh(letter, [bind(running[0], term)], INTEGER) for letter in "st")
+        early, late = map(bind(running[0], term), (s, t))
+    else:
+        early, late = (names.apply(context, Key(subject.name, 1), [each]) for each in (s, t))
     earlier = s < t if order in (Op.LT, Op.GT) else s <= t
     return forall([s, t], implies(earlier, build(order, early, late)))
 
