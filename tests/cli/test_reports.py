@@ -4,12 +4,13 @@ from dataclasses import replace
 from chalkcheck.check.findings import Account, Finding, Ground
 from chalkcheck.check.review import review
 from chalkcheck.messages import Message
+from chalkcheck.remarks import Example, Place
 from chalkcheck.report.concise import concise_report
 from chalkcheck.report.github import github_report
 from chalkcheck.report.json import json_report
 from chalkcheck.report.markdown import markdown
 from chalkcheck.report.text import text_report
-from chalkcheck.steps import Example, Origin, Outcome, Place, Role, Verdict
+from chalkcheck.steps import Origin, Outcome, Role, Verdict
 
 EXAMPLE = Example((("x", r"-\frac{1}{2}"),), (r"\frac{1}{4}", r"\frac{1}{2}"))
 REFUTED = Finding(

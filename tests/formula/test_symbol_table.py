@@ -1,7 +1,7 @@
 """A section's own use of a letter comes first, and the rest of the course fills in what it leaves unsaid."""
 
 from chalkcheck.read.formula import Scope, SymbolTable, Usage, read_assumption, read_formula
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 
 def course(*sections):

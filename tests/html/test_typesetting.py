@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from chalkcheck.remarks import Example
 from chalkcheck.report.html.dialect import Dialect
 from chalkcheck.report.html.mathml import compared, formula, prose, typeset
 from chalkcheck.report.html.plot import plot_of
 from chalkcheck.report.html.tex import atoms_of
-from chalkcheck.steps import Example
 
 
 def symbols(mathml):

@@ -5,7 +5,8 @@ import pytest
 from chalkcheck.check.linker import link
 from chalkcheck.kernel.sequent import Lemma, Sequent
 from chalkcheck.library.index import theorems
-from chalkcheck.steps import Origin, Outcome, Place, Premise, Result, Role, Step, Verdict
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Origin, Outcome, Premise, Result, Role, Step, Verdict
 from chalkcheck.terms import variable
 
 

@@ -33,6 +33,7 @@ from chalkcheck.argument.views import (
     views,
     written_out,
 )
+from chalkcheck.hints import Offer
 from chalkcheck.library.instances import Instance, instances
 from chalkcheck.prove.leap.citing import distance
 from chalkcheck.prove.leap.reduction import upward
@@ -40,7 +41,7 @@ from chalkcheck.prove.needs import needs
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.read.formula import occurrences
-from chalkcheck.steps import Offer, Step
+from chalkcheck.steps import Step
 from chalkcheck.terms import INTEGER, Op, Term, all_of, conjuncts, in_order, subterms
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work

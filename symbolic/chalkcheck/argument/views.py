@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from chalkcheck.hints import Offer
 from chalkcheck.notions.defined.sets import SETS
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables
-from chalkcheck.steps import Offer, Step
+from chalkcheck.steps import Step
 from chalkcheck.terms import (
     BASE_LAW,
     INTEGER,

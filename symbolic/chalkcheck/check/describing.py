@@ -8,7 +8,8 @@ from chalkcheck.check.digests import digest_of_meaning, digest_up_to_renaming, k
 from chalkcheck.check.findings import Finding, Ground
 from chalkcheck.check.lock.entries import Pin
 from chalkcheck.files import relative
-from chalkcheck.steps import Fix, Place, Result, Role, Step
+from chalkcheck.remarks import Fix, Place
+from chalkcheck.steps import Result, Role, Step
 from chalkcheck.terms import ZERO, Op, Term, unbind
 from chalkcheck.terms.opaque import is_a_measure
 from chalkcheck.terms.printing import latex

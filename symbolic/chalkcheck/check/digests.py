@@ -7,7 +7,8 @@ from functools import cache, wraps
 from hashlib import sha256
 from typing import TypeVar, cast
 
-from chalkcheck.steps import Place, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Step
 from chalkcheck.terms import Op, Term
 
 T = TypeVar("T")

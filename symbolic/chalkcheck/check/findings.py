@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 from chalkcheck.check.lock.entries import Pin, Snapshot, pin_from, snapshot_from
 from chalkcheck.messages import Message
-from chalkcheck.steps import Example, Fix, Origin, Outcome, Place, Role, Verdict
+from chalkcheck.remarks import Example, Fix, Place
+from chalkcheck.steps import Origin, Outcome, Role, Verdict
 
 Progress: TypeAlias = Callable[[int, int], None]  # hears how many steps are judged, and of how many so far
 

@@ -16,7 +16,8 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import Prover
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.search import find_counterexample
-from chalkcheck.steps import ALARMS, ESTABLISHED, Example, Origin, Outcome, Step, Verdict
+from chalkcheck.remarks import Example
+from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Outcome, Step, Verdict
 from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, conjuncts, substitute
 from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.printing import latex

@@ -18,7 +18,8 @@ from chalkcheck.check.shelves import Shelves
 from chalkcheck.check.sources import is_fragment, is_script, main_documents_around, root_of
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError, Message
-from chalkcheck.steps import Fix, Result, Step
+from chalkcheck.remarks import Fix
+from chalkcheck.steps import Result, Step
 
 if TYPE_CHECKING:
     from chalkcheck.check.pool import Workers

@@ -8,7 +8,8 @@ from chalkcheck.check.describing import Describer
 from chalkcheck.check.lock.entries import Pin, Snapshot
 from chalkcheck.check.pins import named_among, pinned
 from chalkcheck.files import relative
-from chalkcheck.steps import Origin, Outcome, Premise, Reference, Result, Role, Step, Verdict
+from chalkcheck.script.document import Reference
+from chalkcheck.steps import Origin, Outcome, Premise, Result, Role, Step, Verdict
 from chalkcheck.terms import Op, SortError, Term, free_variables
 from chalkcheck.terms.opaque import opaque
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from chalkcheck.hints import Reading
 from chalkcheck.read.formula import Scope, Unread, as_claim, generalised, laws, nestings, whole_values
 from chalkcheck.read.formula.assumptions import atoms_of, with_functions
 from chalkcheck.read.formula.interpret import Interpretation, interpret
 from chalkcheck.read.formula.syntax import propositions, tree
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.steps import Origin, Place, Reading, Role, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Origin, Role, Step
 from chalkcheck.terms import REAL, Op, Term, conjuncts, in_order, number, subterms, variable
 from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.sorts import dimensions

@@ -10,7 +10,8 @@ from chalkcheck.read.prose.clauses import Sentence, Weight
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.offers import equation_of
 from chalkcheck.read.scope.symbols import letters_of
-from chalkcheck.steps import Place, Role
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Role
 from chalkcheck.terms import all_of, implies
 from chalkcheck.terms.printing import latex
 

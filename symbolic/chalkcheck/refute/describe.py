@@ -26,7 +26,7 @@ from chalkcheck.refute.gauge import Gauge
 from chalkcheck.refute.hints import result_sort
 from chalkcheck.refute.numerals import Ends, exactly, numeral
 from chalkcheck.refute.profile import with_profile
-from chalkcheck.steps import Example
+from chalkcheck.remarks import Example
 from chalkcheck.terms import (
     INTEGER,
     RELATIONS,

@@ -13,7 +13,7 @@ from chalkcheck.kernel.evaluation import Counterexample, Listed, Matrix, Random,
 from chalkcheck.kernel.evaluation.certificate import instance
 from chalkcheck.refute.gauge import Gauge
 from chalkcheck.refute.hints import result_sort
-from chalkcheck.steps import Example
+from chalkcheck.remarks import Example
 from chalkcheck.terms import INTEGER, REAL, RELATIONS, Array, Op, Term, all_of, build, free_variables
 from chalkcheck.terms.printing import latex
 from chalkcheck.terms.sorts import dimensions

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 
 from chalkcheck.check.findings import Finding
 from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.remarks import Place
 from chalkcheck.report.plain import evidence, harmless, is_news
-from chalkcheck.steps import ALARMS, Place, Verdict
+from chalkcheck.steps import ALARMS, Verdict
 
 
 def concise_report(review: Review, show: Collection[Verdict] = ()) -> Iterator[str]:

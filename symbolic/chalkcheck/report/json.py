@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from chalkcheck.check.review import Diagnostic, Review
-from chalkcheck.steps import Example, Place
+from chalkcheck.remarks import Example, Place
 
 VERSION = 1
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from chalkcheck.check.review import Review
+from chalkcheck.remarks import Example
 from chalkcheck.report.plain import summary
 from chalkcheck.report.prose import rendered, suggestion
-from chalkcheck.steps import Example, Outcome, Verdict
+from chalkcheck.steps import Outcome, Verdict
 
 
 def markdown(claim: str, assumptions: Sequence[str], outcome: Outcome) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from chalkcheck.check.findings import Ground
 from chalkcheck.check.review import Diagnostic, Review
+from chalkcheck.remarks import Example, Fix
 from chalkcheck.report.marks import underlined
-from chalkcheck.steps import Example, Fix, Outcome, Role, Verdict
+from chalkcheck.steps import Outcome, Role, Verdict
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from chalkcheck.files import relative
 from chalkcheck.read.understanding import Line, Understanding
+from chalkcheck.remarks import Place
 from chalkcheck.report.plain import harmless
-from chalkcheck.steps import Place
 
 
 def understanding_report(found: Understanding, file: str) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from chalkcheck.read.prose.formulas import Formula
-from chalkcheck.steps import Fix, Place
+from chalkcheck.remarks import Fix, Place
 
 
 def place_of(formula: Formula, start: int, end: int) -> Place:

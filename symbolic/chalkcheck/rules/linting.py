@@ -6,15 +6,17 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from chalkcheck.hints import Reading
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.prose.clauses import Mark
 from chalkcheck.read.source.tree import Comment
+from chalkcheck.remarks import Alarm, Fix, Place
 from chalkcheck.rules.acceptance import objection
 from chalkcheck.rules.catalogue import require_known, rules
 from chalkcheck.rules.fixes import fix_of, place_of
 from chalkcheck.rules.mending import rewriting
 from chalkcheck.rules.page import Flaw, Page, Passage
-from chalkcheck.steps import Alarm, Fix, Origin, Place, Reading, Result, Role, Step
+from chalkcheck.steps import Origin, Result, Role, Step
 from chalkcheck.terms.printing import latex
 
 Flaws = list[tuple[str, Flaw]]  # each with the name of its rule

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 from chalkcheck.terms import Op, Term
 
 
@@ -150,3 +150,15 @@ class Document:
     file: str
     blocks: tuple[Block, ...]
     orders: tuple[tuple[Term, Term], ...] = ()  # the kin of two factors, each time they were so typed
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A script's word that one of its theorems proves a formula of the notes."""
+
+    theorem: str  # the key of the theorem's step
+    place: Place  # where the script says so
+    notes: str  # the path of the notes
+    label: str = ""  # the formula's label there,
+    text: str = ""  # or else a piece of it as it is typed, which no other formula contains
+    symbols: tuple[tuple[str, Term], ...] = ()  # a symbol of the notes, and what the script has in its place

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sympy import Basic, Symbol
 
 from chalkcheck.kernel.sequent import Lemma
+from chalkcheck.remarks import Place
 from chalkcheck.script.assumptions import variable_of
 from chalkcheck.script.convert import Formula, unfolded, value_for
 from chalkcheck.script.document import Block, Mention
@@ -16,7 +17,7 @@ from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Universal, operand
 from chalkcheck.script.names import shown
 from chalkcheck.script.symbols import Application
-from chalkcheck.steps import Origin, Place, Premise, Role, Step
+from chalkcheck.steps import Origin, Premise, Role, Step
 from chalkcheck.terms import INTEGER, Function, Term, bind, fits, free_variables, fresh, in_order
 from chalkcheck.terms.printing import latex
 

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 from chalkcheck.files import relative
 from chalkcheck.messages import InputError
-from chalkcheck.script.document import Document
+from chalkcheck.script.document import Document, Reference
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.modules import Importer
-from chalkcheck.steps import Reference, Step
+from chalkcheck.steps import Step
 
 if TYPE_CHECKING:
     from chalkcheck.script.proof import Proof

@@ -10,13 +10,14 @@ from typing import Any, TypeAlias
 
 from sympy import Basic, Lambda, S, Symbol
 
+from chalkcheck.remarks import Place
 from chalkcheck.script import document
 from chalkcheck.script.analysis import group
 from chalkcheck.script.assumptions import variable_of
 from chalkcheck.script.chain import Chain
 from chalkcheck.script.convert import formula, proposition, unfolded
 from chalkcheck.script.display import markdown
-from chalkcheck.script.document import Block, Document, Kind
+from chalkcheck.script.document import Block, Document, Kind, Reference
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.examples import Values, Weights, example_of
 from chalkcheck.script.facts import Fact, Scope
@@ -26,7 +27,7 @@ from chalkcheck.script.modules import register
 from chalkcheck.script.recorder import Recorder, Using, finished, here
 from chalkcheck.script.symbols import Application, Declared, Shape
 from chalkcheck.script.verbs import Verbs
-from chalkcheck.steps import Place, Reference, Role, Step
+from chalkcheck.steps import Role, Step
 from chalkcheck.terms import INTEGER, PROPOSITION, Function, Term, conjuncts
 
 Parameters: TypeAlias = Symbol | tuple[Symbol, ...]

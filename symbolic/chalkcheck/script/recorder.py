@@ -10,6 +10,7 @@ from types import FrameType
 
 from sympy import Basic, Symbol
 
+from chalkcheck.remarks import Place
 from chalkcheck.script.assumptions import SIGNS, declared_facts, distinct, sign_of, variable_of
 from chalkcheck.script.convert import definitions, proposition, unfolded
 from chalkcheck.script.document import Block, Claim
@@ -19,7 +20,7 @@ from chalkcheck.script.facts import Fact, Record, Scope
 from chalkcheck.script.logic import RELATIONS, And, Implies, Le, Universal, operand
 from chalkcheck.script.modules import name_of
 from chalkcheck.script.source import callers
-from chalkcheck.steps import Origin, Place, Role, Step
+from chalkcheck.steps import Origin, Role, Step
 from chalkcheck.terms import BASE_LAW, INTEGER, Term, conjuncts, free_variables
 
 Using = Fact | Iterable[Fact] | None

@@ -11,8 +11,8 @@ from chalkcheck.read.formula.tex.atoms import walk
 from chalkcheck.read.formula.tex.scanner import scan
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.source.tree import Math, formulas
+from chalkcheck.remarks import Place
 from chalkcheck.server.marks import Point, ends_of
-from chalkcheck.steps import Place
 
 _MOST_SYMBOLS = 3  # of those that one macro stands for
 

@@ -9,9 +9,10 @@ from lsprotocol.types import DiagnosticSeverity as Severity
 from chalkcheck.check.findings import Finding
 from chalkcheck.check.review import Diagnostic
 from chalkcheck.messages import Message
+from chalkcheck.remarks import Place
 from chalkcheck.report.concise import message_of, place_of, rule_of
 from chalkcheck.report.plain import is_news
-from chalkcheck.steps import ALARMS, Place, Verdict
+from chalkcheck.steps import ALARMS, Verdict
 
 
 class Point(NamedTuple):

@@ -12,10 +12,12 @@ from chalkcheck.check.lock.questions import AreEqual, Question
 from chalkcheck.check.lock.taking import homes_of_steps
 from chalkcheck.check.lock.tokens import is_name, latex_of
 from chalkcheck.check.scheduler import Scheduler
+from chalkcheck.hints import Reading
 from chalkcheck.read.formula import Link, Scope, read_formula
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.source import tree
-from chalkcheck.steps import Origin, Place, Reading, Role, Step, Verdict
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Origin, Role, Step, Verdict
 from chalkcheck.terms import Op, SortError, Term, equal
 
 _MOST_PROBES = 20

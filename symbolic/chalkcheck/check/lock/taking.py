@@ -14,7 +14,8 @@ from chalkcheck.check.lock.pieces import is_relational
 from chalkcheck.check.lock.tokens import is_name, remarks_in, symbols_of
 from chalkcheck.files import relative
 from chalkcheck.read.source import tree
-from chalkcheck.steps import Place, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Step
 
 if TYPE_CHECKING:
     from chalkcheck.read.notes import Notes

@@ -10,7 +10,10 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-_PACKAGES = tuple(f"chalkcheck.{x}." for x in ("read", "terms", "steps", "kernel.sequent", "check.portions"))
+_PACKAGES = tuple(
+    f"chalkcheck.{x}."
+    for x in ("read", "terms", "steps", "hints", "remarks", "kernel.sequent", "check.portions")
+)
 _OTHERS = {
     *("builtins.list", "builtins.set", "fractions.Fraction", "chalkcheck.terms.term._intern"),
     "chalkcheck.rules.page.Flaw",

@@ -14,7 +14,7 @@ from chalkcheck.read.formula.syntax.ranges import trimmed
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.scanner import scan
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 from chalkcheck.terms import INTEGER, Term, conjuncts
 
 _WORD = r"[A-Za-z][a-z.]*(?:-[a-z]+)*"

@@ -11,7 +11,7 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import is_bold
 from chalkcheck.read.formula.usage import Usage
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 DECLARED = "declared"
 _NOUNS = {

@@ -13,7 +13,7 @@ from chalkcheck.read.formula.syntax.propositions import parse
 from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.usage import Usage
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 from chalkcheck.terms import INTEGER, PROPOSITION, SIGMA_ALGEBRA, Array, Function, Sort, Term
 
 

@@ -26,7 +26,7 @@ from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.formula.tex.scanner import scan
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 Aspect = Literal["shape", "randomness"]
 Witnesses = dict[tuple[Aspect, Key], list[tuple[int, "Usage"]]]

@@ -8,7 +8,7 @@ from enum import Enum, IntEnum, auto
 
 from chalkcheck.read.prose.formulas import Formula
 from chalkcheck.read.source.tree import Kind
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 
 class Act(Enum):

@@ -10,7 +10,7 @@ from chalkcheck.read.formula.tex import spellings
 from chalkcheck.read.formula.tex.atoms import BARS, CURLY, DOUBLE_BARS, ROUND, Atom, Atoms, split, walk
 from chalkcheck.read.formula.tex.scanner import scan
 from chalkcheck.read.source.tree import Math
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 _LONGEST_PIECE = 2_000  # characters, to which another piece may be joined
 _NUMBER = re.compile(r"=\s*-?[\d./]+$")

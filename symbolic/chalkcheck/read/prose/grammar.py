@@ -18,7 +18,7 @@ from chalkcheck.read.prose.descriptions import attribute_before, describe, weigh
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.phrases import Link
 from chalkcheck.read.prose.words import Words, remark
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 _DEPENDENT = (Act.CASE, Act.EVERY, Act.WHERE, Act.REASON)
 _LASTING = (Act.LET, Act.ASSUME, Act.DEFINE, Act.WITNESS, Act.SEEK, Act.GOAL)  # over a dependent clause

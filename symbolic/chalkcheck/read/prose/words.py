@@ -9,7 +9,7 @@ from itertools import accumulate
 from chalkcheck.read.prose.formulas import Formula, of_text
 from chalkcheck.read.prose.tables import Meaning, Table
 from chalkcheck.read.source.tree import Comment, Inline, Math, Paragraph, Ref, Text, Tombstone
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 Token = str | Formula | Ref
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 
+from chalkcheck.hints import Offer
 from chalkcheck.notions.defined.gradient import GRADIENT
 from chalkcheck.read.formula import (
     Unread,
@@ -43,7 +44,7 @@ from chalkcheck.read.scope.symbols import (
     letters_of,
     variables,
 )
-from chalkcheck.steps import Offer, Premise, Role, Step
+from chalkcheck.steps import Premise, Role, Step
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,

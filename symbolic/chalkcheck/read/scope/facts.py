@@ -11,7 +11,8 @@ from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.features import Feature, features_of
 from chalkcheck.read.scope.symbols import Letter, is_literal, letters_of, stem, subjects_of
 from chalkcheck.read.source.tree import Kind
-from chalkcheck.steps import Place, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Step
 from chalkcheck.terms import Op, Term
 
 ITEM = 100  # the level of an item of a list, which is below that of any section

@@ -13,7 +13,8 @@ from chalkcheck.read.scope.facts import Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger
 from chalkcheck.read.scope.symbols import arguments, head, is_literal, is_range, letter, letters_of, variables
-from chalkcheck.steps import Place, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Step
 from chalkcheck.terms import REAL, Op, SortError, Term, all_of, bind, build, conjuncts, forall, implies
 
 _FIXING = frozenset({"constant", "real", "integer", "natural"})  # what is so described is not random

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from chalkcheck.hints import Reading
 from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected
 from chalkcheck.read.prose import formulas
@@ -19,7 +20,8 @@ from chalkcheck.read.scope.roles import names, role_of, updates
 from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of, with_one_sort_each
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
-from chalkcheck.steps import Origin, Place, Reading, Role, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Origin, Role, Step
 from chalkcheck.terms import PROPOSITION, Op, Term, all_of, number
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 

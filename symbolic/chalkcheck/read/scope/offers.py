@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from chalkcheck.hints import Offer
 from chalkcheck.read.formula import counted, indices
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.in_force import InForce
@@ -19,7 +20,6 @@ from chalkcheck.read.scope.symbols import (
     variables,
 )
 from chalkcheck.read.source.tree import Kind
-from chalkcheck.steps import Offer
 from chalkcheck.terms import (
     INTEGER,
     PROPOSITION,

@@ -10,7 +10,8 @@ from chalkcheck.read.formula import Formula, Kind, Link, Scope, read_formula
 from chalkcheck.read.prose.clauses import Sentence
 from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.source.tree import Comment
-from chalkcheck.steps import Place, Role, Step
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Role, Step
 from chalkcheck.terms import RELATIONS, Op, SortError, Term, build
 
 _LONGEST_SUMMED_UP = 30  # links

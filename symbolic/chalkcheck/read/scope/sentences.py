@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from chalkcheck.hints import Reading
 from chalkcheck.read.formula import Kind, Link
 from chalkcheck.read.prose.clauses import (
     Act,
@@ -25,7 +26,7 @@ from chalkcheck.read.scope.links import Links, Setting
 from chalkcheck.read.scope.record import Record
 from chalkcheck.read.scope.symbols import head
 from chalkcheck.read.scope.terminology import Explanation
-from chalkcheck.steps import Origin, Reading, Role, Step
+from chalkcheck.steps import Origin, Role, Step
 from chalkcheck.terms import Function, Op, Term
 
 

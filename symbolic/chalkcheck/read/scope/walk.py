@@ -20,7 +20,8 @@ from chalkcheck.read.scope.sentences import SentenceReader, Surroundings
 from chalkcheck.read.scope.symbols import is_literal, is_range, what_is_said
 from chalkcheck.read.source.files import refusal
 from chalkcheck.read.source.tree import Comment, Document, Kind, Tombstone
-from chalkcheck.steps import Place, Role
+from chalkcheck.remarks import Place
+from chalkcheck.steps import Role
 from chalkcheck.terms import Op, exp, number
 
 OUR_FAULT = "chalkcheck failed while reading it"

@@ -11,7 +11,7 @@ from pathlib import Path
 from chalkcheck.files import is_file, read_text, size_of
 from chalkcheck.messages import InputError, Message
 from chalkcheck.read.source.tree import Missing, Reason
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 MOST_BYTES = 5_000_000  # of one document, with all that it includes
 MOST_NOTEBOOK_BYTES = 100_000_000  # with its outputs, which do not count towards MOST_BYTES

@@ -25,7 +25,7 @@ from chalkcheck.read.source.tokens import (
     spell,
 )
 from chalkcheck.read.source.tree import Comment, Inline, Math, Reason, Ref, Run, Text, Tombstone
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 _LONGEST_OPTION = 250  # tokens between square brackets, a group counting as one
 

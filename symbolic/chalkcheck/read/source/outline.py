@@ -12,7 +12,7 @@ from chalkcheck.read.source.inlines import CLOSERS, InlineReader, is_known
 from chalkcheck.read.source.looks import in_bold
 from chalkcheck.read.source.tokens import DISPLAY, NEW_ROW, Token, span
 from chalkcheck.read.source.tree import Block, Inline, Item, Math, Node, Paragraph, Run, Section, Text
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 FRAME = 9  # the level of a slide
 MOST_DEPTH = 40  # of the tree; what lies deeper is set beside its parent

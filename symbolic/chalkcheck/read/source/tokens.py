@@ -10,7 +10,7 @@ from typing import NamedTuple
 from chalkcheck.read.source.environments import VERBATIM
 from chalkcheck.read.source.files import Project, Source, refusal
 from chalkcheck.read.source.tree import Look, Reason
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 # These stand around the text of a `check:` comment. No source can spell them.
 COMMENT, END_OF_COMMENT = "\\check:", "\\:check"

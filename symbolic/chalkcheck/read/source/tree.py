@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chalkcheck.messages import Message
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 
 class Kind(StrEnum):

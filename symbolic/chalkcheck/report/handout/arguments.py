@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from chalkcheck.remarks import Example
 from chalkcheck.report.handout.displays import Row, rows_of
 from chalkcheck.report.handout.givens import Givens
 from chalkcheck.report.handout.outline import steps_in
@@ -11,7 +12,7 @@ from chalkcheck.report.handout.text import enumerated, sentence, tex
 from chalkcheck.report.handout.told import Told
 from chalkcheck.report.handout.widths import text_width
 from chalkcheck.script.document import Citation, Claim, Derivation, Disproof
-from chalkcheck.steps import Example, Role, Verdict
+from chalkcheck.steps import Role, Verdict
 from chalkcheck.terms import Op, unfold
 from chalkcheck.terms.printing import latex
 

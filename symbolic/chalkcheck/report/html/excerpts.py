@@ -8,7 +8,7 @@ from chalkcheck.check.findings import Finding
 from chalkcheck.check.lock.marking import Marked
 from chalkcheck.files import relative
 from chalkcheck.read.source.tree import Document, Reason
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 _LONGEST = 600  # characters
 _PYTHON = re.compile(r"""(?:[^#"']|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')*+""")

@@ -25,6 +25,7 @@ from chalkcheck.read.source.tree import (
     Section,
     Text,
 )
+from chalkcheck.remarks import Place
 from chalkcheck.report.html.dialect import Dialect, typographic
 from chalkcheck.report.html.excerpts import Excerpts
 from chalkcheck.report.html.mathml import typeset
@@ -32,7 +33,6 @@ from chalkcheck.report.html.numbering import Numbering
 from chalkcheck.report.html.placing import Home, homes_of, signs_of
 from chalkcheck.report.html.sheet import Division, Mark, Part, Passage, Row, as_read
 from chalkcheck.report.html.tex import Atom, atoms_of
-from chalkcheck.steps import Place
 
 _LONGEST_TITLE = 300  # characters
 _TAGS = {Look.CODE: "code", Look.ITALIC: "em", Look.BOLD: "strong"}

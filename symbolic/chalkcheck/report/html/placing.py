@@ -9,9 +9,9 @@ from math import inf
 from chalkcheck.check.findings import Finding
 from chalkcheck.files import relative
 from chalkcheck.read.source.tree import Comment, Math
+from chalkcheck.remarks import Place
 from chalkcheck.report.html.sheet import Mark
 from chalkcheck.report.html.tex import Atom, every
-from chalkcheck.steps import Place
 
 Home = Math | Comment  # a stepping stone stands in a comment
 

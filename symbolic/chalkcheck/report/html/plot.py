@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import ceil, floor, log10
 from statistics import quantiles
 
-from chalkcheck.steps import Example
+from chalkcheck.remarks import Example
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 410, 12, 196  # of the frame, in pixels
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from chalkcheck.read.formula.syntax.habits import Head
 from chalkcheck.read.formula.syntax.tree import Key, Node, Symbol, every
-from chalkcheck.steps import Place
+from chalkcheck.remarks import Place
 
 
 class Shape(Enum):
