@@ -8,7 +8,8 @@ from random import Random
 import mpmath
 import pytest
 
-from chalkcheck.kernel.evaluation import Range, Undefined, Unsure, enclosure, holds
+from chalkcheck.kernel.evaluation import Range, Undefined, Unsure, holds
+from chalkcheck.refute.estimates import enclosure
 from chalkcheck.terms import INFINITY, PI, REAL_FUNCTIONS, Op, bind, build, integral, number, variable
 
 ROUNDS = int(os.environ.get("CHALKCHECK_ROUNDS", "1"))  # more, for a long run by hand

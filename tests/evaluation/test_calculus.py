@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from chalkcheck.kernel.evaluation import Undefined, Unsure, World, certify, enclosure, evaluate, holds
+from chalkcheck.kernel.evaluation import Undefined, Unsure, World, certify, holds
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.refute.estimates import enclosure, evaluate
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,

@@ -5,16 +5,8 @@ from fractions import Fraction
 import pytest
 from flint import arb, ctx
 
-from chalkcheck.kernel.evaluation import (
-    Listed,
-    Matrix,
-    Range,
-    Undefined,
-    Unsure,
-    enclosure,
-    evaluate,
-    holds,
-)
+from chalkcheck.kernel.evaluation import Listed, Matrix, Range, Undefined, Unsure, holds
+from chalkcheck.refute.estimates import enclosure, evaluate
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,

@@ -19,10 +19,10 @@ from chalkcheck.kernel.evaluation import (
     admits,
     certify,
     certify_meaningless,
-    evaluate,
     holds,
 )
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.refute.estimates import evaluate
 from chalkcheck.terms import (
     BASE_LAW,
     INFINITY,

@@ -13,6 +13,7 @@ import pytest
 
 from chalkcheck.kernel import evaluation, logic, measurability, probability
 from chalkcheck.kernel.theorem import RULES
+from chalkcheck.refute.estimates import evaluate
 from chalkcheck.terms import (
     BASE_LAW,
     TRIVIAL,
@@ -200,5 +201,5 @@ def test_the_two_evaluators_agree(seed):
     facts = [independent(draw.algebra(), draw.algebra(), draw.algebra()), independent(F, G)]
     facts += [build(Op.MEASURABLE, draw.number(), draw.algebra()), surely(draw.number() <= X)]
     for term in (draw.number(), draw.moment(), draw.compound(), *map(indicator, facts)):
-        found = [evaluation.evaluate(term, values, weights=draw.weights, outcome=i) for i in space.possible]
+        found = [evaluate(term, values, weights=draw.weights, outcome=i) for i in space.possible]
         assert found == space[term]

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from chalkcheck.kernel.evaluation import Matrix, evaluate
+from chalkcheck.kernel.evaluation import Matrix
 from chalkcheck.notions.defined.gradient import gradient, hessian
 from chalkcheck.notions.defined.matrices import matrix
 from chalkcheck.notions.unfolding import unfolding
+from chalkcheck.refute.estimates import evaluate
 from chalkcheck.terms import ONE, Array, Op, bind, build, cos, equal, exp, ln, number, substitute, variable
 from chalkcheck.terms.opaque import opaque
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 import mpmath
 import pytest
 
-from chalkcheck.kernel.evaluation import evaluate
 from chalkcheck.notions.defined import laws
 from chalkcheck.notions.law import Drawn
 from chalkcheck.notions.notion import Known
+from chalkcheck.refute.estimates import evaluate
 from chalkcheck.terms import INFINITE, INTEGER, REAL, TRUE, exp, indicator, number, variable
 
 P, Q = number(Fraction(2, 5)), number(Fraction(7, 4))

@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from chalkcheck.kernel.evaluation import Undefined, Unsure, evaluate, holds
+from chalkcheck.kernel.evaluation import Undefined, Unsure, holds
 from chalkcheck.prove.polynomials import nested_atoms, opaque_atoms
+from chalkcheck.refute.estimates import evaluate
 from chalkcheck.refute.points import admissible_points
 from chalkcheck.terms import REAL, Op, Term, fits, free_variables
 

@@ -7,8 +7,9 @@ from fractions import Fraction
 from math import ceil, floor
 from random import Random
 
-from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure, quadrature
+from chalkcheck.kernel.evaluation import Undefined, Unsure, quadrature
 from chalkcheck.kernel.evaluation.numbers import from_fraction, to_fraction
+from chalkcheck.refute.estimates import enclosure
 from chalkcheck.terms import PI, REAL, Op, Term, exp, fits, ln, number, sqrt, subterms
 
 SIMPLE = tuple(

@@ -4,16 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from chalkcheck.kernel.evaluation import (
-    OUTCOME,
-    Listed,
-    Partition,
-    Random,
-    Undefined,
-    Unsure,
-    Value,
-    evaluate,
-)
+from chalkcheck.kernel.evaluation import OUTCOME, Listed, Partition, Random, Undefined, Unsure, Value
+from chalkcheck.refute.estimates import evaluate
 from chalkcheck.terms import (
     BASE_LAW,
     FALSE,

@@ -6,9 +6,10 @@ from fractions import Fraction
 from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import is_contradictory
 from chalkcheck.argument.trials import trial
-from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
+from chalkcheck.kernel.evaluation import Undefined, Unsure
 from chalkcheck.prove.polynomials import affine, gap, is_comparison
 from chalkcheck.read.formula import counting_from_one, index_ranges
+from chalkcheck.refute.estimates import enclosure
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.steps import Outcome, Step, Verdict
 from chalkcheck.terms import (

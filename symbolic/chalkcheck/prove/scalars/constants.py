@@ -5,13 +5,14 @@ from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
 
-from chalkcheck.kernel.evaluation import Undefined, Unsure, enclosure
+from chalkcheck.kernel.evaluation import Undefined, Unsure
 from chalkcheck.kernel.functions import abbreviation
 from chalkcheck.kernel.numerics import evaluation
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.polynomials import ELEMENTARY, nested_atoms
 from chalkcheck.prove.theory import Theory, attempt
+from chalkcheck.refute.estimates import enclosure
 from chalkcheck.terms import LIMITING, RELATIONS, Op, Term, between, equal
 
 _GRID = 10**9
