@@ -5,8 +5,9 @@ from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 
+from chalkcheck.check.candidates import THEOREMS, candidates
 from chalkcheck.check.digests import exact_digest
-from chalkcheck.check.indexing import THEOREMS, candidates, objections
+from chalkcheck.check.indexing import objections
 from chalkcheck.library.index import INDEX, text_of, theorems
 from chalkcheck.steps import Role, Verdict
 

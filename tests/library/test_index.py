@@ -10,13 +10,15 @@ import pytest
 
 from chalkcheck import library
 from chalkcheck.check import cache
+from chalkcheck.check.candidates import THEOREMS, candidates
 from chalkcheck.check.digests import exact_digest
-from chalkcheck.check.indexing import THEOREMS, candidates, judged, objections, write_index
+from chalkcheck.check.indexing import judged, objections, write_index
 from chalkcheck.check.settings import Settings
 from chalkcheck.kernel.sequent import Lemma
 from chalkcheck.library import index
 from chalkcheck.library.encoding import decoded, encoded
 from chalkcheck.messages import InputError
+from chalkcheck.steps import Premise, Role
 from chalkcheck.terms import INTEGER, Array, Op, SortError, build, forall, number, variable
 
 OPENING = """from chalkcheck import Proof, symbols
@@ -93,6 +95,22 @@ def test_an_entry_must_be_what_its_script_proves(offer):
     assert [each.message.text for each in objections(forged, results)] == [
         "square is not what this step states"
     ]
+
+
+def test_a_candidate_that_rests_on_the_library_is_refused(offer, tmp_path):
+    (honest,) = offer(SQUARE)
+    young, (conclusion, *rest) = index.theorems()["young"], honest.steps
+    circular = replace(conclusion, premises=(*conclusion.premises, Premise(young.key, young.sequent)))
+    with pytest.raises(InputError, match="square rests on the library itself"):
+        write_index([replace(honest, steps=(circular, *rest))], SETTINGS, tmp_path / "index.json")
+
+
+def test_a_claim_that_was_disproved_is_no_candidate(offer, tmp_path):
+    (honest,) = offer(SQUARE)
+    denial = replace(honest.steps[0], role=Role.DISPROOF, claim=variable("x") >= 0, premises=())
+    forged = replace(honest, entry=replace(honest.entry, sequent=denial.sequent), steps=(denial,))
+    with pytest.raises(InputError, match="square is not what this step states"):
+        write_index([forged], SETTINGS, tmp_path / "index.json")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The library's own scripts. Those that it takes from the course are in course/test_course.py."""
 
-from chalkcheck.check.indexing import ROOT, THEOREMS, candidates, objections
+from chalkcheck.check.candidates import ROOT, THEOREMS, candidates
+from chalkcheck.check.indexing import objections
 from chalkcheck.check.settings import Settings
 from chalkcheck.check.workspace import check_paths
 from chalkcheck.library.index import theorems
