@@ -1,20 +1,58 @@
-"""Why the results that a script cites did not give its step. It explains a verdict, and never changes one."""
+"""Why a step with a complete context was not proved, and what would help. Nothing here proves or refutes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from chalkcheck.kernel.evaluation import Counterexample
+from chalkcheck.prove.needs import needs
 from chalkcheck.prove.premises import recall
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.theory import attempt
+from chalkcheck.prove.witness import is_satisfiable
+from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Premise, Step, Verdict
-from chalkcheck.terms import Op, Term, in_order, substitute
+from chalkcheck.terms import FALSE, Op, Term, all_of, in_order, substitute
 from chalkcheck.terms.printing import latex
 
 _EFFORT = 0.05  # for one hypothesis
 _MOST = 3  # hypotheses named for one result
 
 
+def contradictory(assumptions: tuple[Term, ...]) -> bool:
+    return Prover(assumptions, effort=0.05).find(FALSE, deepest=1) is not None
+
+
+def undecided(step: Step, prover: Prover, tested: int, needed: Sequence[Term]) -> Outcome:
+    """What is known of a step with neither a proof nor a counterexample."""
+    sequent = step.sequent
+    doubt = (
+        f"; nor was it shown that ${latex(all_of(needed))}$, which it needs to be defined" if needed else ""
+    )
+    if not tested and contradictory(sequent.assumptions):
+        return Outcome(Verdict.OPEN, "The assumptions contradict each other.")
+    leaps = tuple(latex(folded(step, each)) for each in needs(sequent.claim, prover))
+    if tested:
+        reason = f"No proof was found{doubt}. It holds at all {tested} points tried."
+        return Outcome(Verdict.TESTED, reason, tested=tested, needs=leaps)
+    reason = f"No proof was found{doubt}, and it could not be evaluated at any admissible point."
+    return Outcome(Verdict.OPEN, reason, needs=leaps)
+
+
+def rescue(step: Step, counterexample: Counterexample, effort: float) -> str | None:
+    """One more assumption under which a refuted step holds."""
+    if step.origin is Origin.NOTES:
+        return None
+    sequent = step.sequent
+    for extra in rescuing_assumptions(sequent, counterexample)[:3]:
+        assumptions = (*sequent.assumptions, extra)
+        follows = Prover(assumptions, effort=0.05 * effort).establish(sequent.claim)
+        if follows and is_satisfiable(assumptions, ()):
+            return f"It holds if you also assume ${latex(extra)}$."
+    return None
+
+
 def with_advice(step: Step, outcome: Outcome, effort: float) -> Outcome:
+    """Add why the results that a script cites did not give its step. The verdict stays as it is."""
     if step.origin is not Origin.SCRIPT or outcome.verdict in ESTABLISHED:
         return outcome
     cited = [each for each in step.premises if each.name or each.instance]

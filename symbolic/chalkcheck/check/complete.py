@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.check.advice import folded, with_advice
+from chalkcheck.check.advice import contradictory, rescue, undecided, with_advice
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
-from chalkcheck.prove.needs import needs
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import provisos
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.describe import describe
-from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.refute.search import Search, find_counterexample
 from chalkcheck.steps import COUNTEREXAMPLE, ESTABLISHED, Origin, Outcome, Step, Verdict
-from chalkcheck.terms import FALSE, INTEGER, LAW, Op, Term, all_of, in_order, substitute, subterms, variable
+from chalkcheck.terms import INTEGER, LAW, Op, Term, all_of, in_order, substitute, subterms, variable
 from chalkcheck.terms.printing import latex
 
 IN_THIS_READING = "It holds in a reading that the text does not state."
@@ -38,7 +36,7 @@ def _by_custom(step: Step, literal: Outcome, effort: float) -> Outcome:
     refuted = literal.verdict is Verdict.REFUTED
     assumptions = step.sequent.assumptions
     customs, laws = (
-        tuple(each for each in facts if not _contradictory((*assumptions, step.unfold(each))))
+        tuple(each for each in facts if not contradictory((*assumptions, step.unfold(each))))
         for facts in (step.reading.presumable, step.reading.laws if refuted else ())
     )
     if not customs and not laws:
@@ -112,17 +110,7 @@ def _unproved(step: Step, prover: Prover, tested: int, effort: float) -> Outcome
         theorem = prover.establish(sequent.claim, step.induction)
         if theorem is not None:
             return _established(step, prover, theorem, needed)
-    doubt = (
-        f"; nor was it shown that ${latex(all_of(needed))}$, which it needs to be defined" if needed else ""
-    )
-    if not tested and _contradictory(sequent.assumptions):
-        return Outcome(Verdict.OPEN, "The assumptions contradict each other.")
-    leaps = tuple(latex(folded(step, each)) for each in needs(sequent.claim, prover))
-    if tested:
-        reason = f"No proof was found{doubt}. It holds at all {tested} points tried."
-        return Outcome(Verdict.TESTED, reason, tested=tested, needs=leaps)
-    reason = f"No proof was found{doubt}, and it could not be evaluated at any admissible point."
-    return Outcome(Verdict.OPEN, reason, needs=leaps)
+    return undecided(step, prover, tested, needed)
 
 
 def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[Term] = ()) -> Outcome:
@@ -133,7 +121,7 @@ def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[
     )
     if not is_satisfiable(assumptions, step.example):
         what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
-        if _contradictory(assumptions):
+        if contradictory(assumptions):
             return Outcome(Verdict.OPEN, f"{what} contradict each other.")
         advice = "Give such values with `proof.example`." if step.origin is Origin.SCRIPT else None
         reason = f"{what} imply it, but no values were found that meet them all."
@@ -159,23 +147,10 @@ def _densities(theorem: Theorem) -> tuple[str, ...]:
     return tuple(rf"{latex(law)} \ll \mathbb{{P}}" for law in others) if others != laws else ()
 
 
-def _contradictory(assumptions: tuple[Term, ...]) -> bool:
-    return Prover(assumptions, effort=0.05).find(FALSE, deepest=1) is not None
-
-
 def _refuted(step: Step, found: Search, effort: float) -> Outcome:
     assert found.counterexample is not None
     require(found.counterexample.sequent == step.sequent, "another step was refuted")
-    sequent, suggestion = step.sequent, None
-    for extra in (
-        rescuing_assumptions(sequent, found.counterexample)[:3] if step.origin is not Origin.NOTES else ()
-    ):
-        assumptions = (*sequent.assumptions, extra)
-        if Prover(assumptions, effort=0.05 * effort).establish(sequent.claim) and is_satisfiable(
-            assumptions, ()
-        ):
-            suggestion = f"It holds if you also assume ${latex(extra)}$."
-            break
+    suggestion = rescue(step, found.counterexample, effort)
     example = describe(found.counterexample)
     return Outcome(
         Verdict.REFUTED,
