@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from chalkcheck.kernel.evaluation.numbers import to_fraction
 from chalkcheck.kernel.theorem import Refusal, require, rule
 from chalkcheck.terms import (
     REAL,
@@ -120,7 +121,7 @@ class Field:
     def monomials(self, polynomial: Polynomial) -> list[tuple[Fraction, tuple[tuple[Term, int], ...]]]:
         """Each coefficient, with its atoms and their powers."""
         return [
-            (as_fraction(c), tuple((atom, int(n)) for atom, n in zip(self.atoms, powers, strict=False) if n))
+            (to_fraction(c), tuple((atom, int(n)) for atom, n in zip(self.atoms, powers, strict=False) if n))
             for powers, c in polynomial.terms()
         ]
 
@@ -132,10 +133,6 @@ class Field:
 def monomial(coefficient: Fraction, powers: Sequence[tuple[Term, int]]) -> Term:
     factors = [atom if n == 1 else atom**n for atom, n in reversed(powers)]
     return multiply(factors if coefficient == 1 else [number(coefficient), *factors])
-
-
-def as_fraction(value: Any) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def _product(*polynomials: Polynomial) -> Polynomial:

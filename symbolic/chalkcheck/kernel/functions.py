@@ -1,8 +1,9 @@
 """The elementary functions: what defines each, and the few laws from which the others are derived."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
-from chalkcheck.kernel.theorem import Refusal, rule
+from chalkcheck.kernel.theorem import Refusal, require, rule
 from chalkcheck.terms import (
     PI,
     Op,
@@ -25,46 +26,31 @@ from chalkcheck.terms import (
     whole,
 )
 
+_ABBREVIATIONS: dict[Op, Callable[..., Term]] = {
+    Op.TAN: lambda x: sin(x) / cos(x),
+    Op.COT: lambda x: cos(x) / sin(x),
+    Op.SEC: lambda x: 1 / cos(x),
+    Op.CSC: lambda x: 1 / sin(x),
+    Op.SINH: lambda x: (exp(x) - exp(-x)) / 2,
+    Op.COSH: lambda x: (exp(x) + exp(-x)) / 2,
+    Op.TANH: lambda x: (exp(2 * x) - 1) / (exp(2 * x) + 1),
+    Op.COTH: lambda x: (exp(2 * x) + 1) / (exp(2 * x) - 1),
+    Op.SECH: lambda x: 2 / (exp(x) + exp(-x)),
+    Op.CSCH: lambda x: 2 / (exp(x) - exp(-x)),
+    Op.ARCCOS: lambda x: PI / 2 - build(Op.ARCSIN, x),
+    Op.ARSINH: lambda x: ln(x + sqrt(x**2 + 1)),
+    Op.ARCOSH: lambda x: ln(x + sqrt(x**2 - 1)),
+    Op.ARTANH: lambda x: ln((1 + x) / (1 - x)) / 2,
+    Op.LOG: lambda x, base: ln(x) / ln(base),
+    Op.CEILING: lambda x: -floor(-x),
+}
+
 
 @rule
 def abbreviation(term: Term) -> Term:
     """A function that is written in terms of simpler ones: tan x = sin x / cos x, and so on."""
-    match term:
-        case Term(Op.TAN, (x,)):
-            value = sin(x) / cos(x)
-        case Term(Op.COT, (x,)):
-            value = cos(x) / sin(x)
-        case Term(Op.SEC, (x,)):
-            value = 1 / cos(x)
-        case Term(Op.CSC, (x,)):
-            value = 1 / sin(x)
-        case Term(Op.SINH, (x,)):
-            value = (exp(x) - exp(-x)) / 2
-        case Term(Op.COSH, (x,)):
-            value = (exp(x) + exp(-x)) / 2
-        case Term(Op.TANH, (x,)):
-            value = (exp(2 * x) - 1) / (exp(2 * x) + 1)
-        case Term(Op.COTH, (x,)):
-            value = (exp(2 * x) + 1) / (exp(2 * x) - 1)
-        case Term(Op.SECH, (x,)):
-            value = 2 / (exp(x) + exp(-x))
-        case Term(Op.CSCH, (x,)):
-            value = 2 / (exp(x) - exp(-x))
-        case Term(Op.ARCCOS, (x,)):
-            value = PI / 2 - build(Op.ARCSIN, x)
-        case Term(Op.ARSINH, (x,)):
-            value = ln(x + sqrt(x**2 + 1))
-        case Term(Op.ARCOSH, (x,)):
-            value = ln(x + sqrt(x**2 - 1))
-        case Term(Op.ARTANH, (x,)):
-            value = ln((1 + x) / (1 - x)) / 2
-        case Term(Op.LOG, (x, base)):
-            value = ln(x) / ln(base)
-        case Term(Op.CEILING, (x,)):
-            value = -floor(-x)
-        case _:
-            raise Refusal(f"'{term.op}' abbreviates nothing")
-    return equal(term, value)
+    require(term.op in _ABBREVIATIONS, f"'{term.op}' abbreviates nothing")
+    return equal(term, _ABBREVIATIONS[term.op](*term.args))
 
 
 @rule

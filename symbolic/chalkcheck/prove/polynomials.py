@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 
-from chalkcheck.kernel.algebra import Field, Polynomial, as_fraction, is_rational_operation, monomial
+from chalkcheck.kernel.algebra import Field, Polynomial, is_rational_operation, monomial
+from chalkcheck.kernel.evaluation.numbers import to_fraction
 from chalkcheck.terms import (
     CONNECTIVES,
     INTEGER,
@@ -133,7 +134,7 @@ def factors(term: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
     field = Field([term])
     (lead, above), (scale, below) = (each.factor() for each in field.quotient(term))
     powers = [(field.term(p), int(n)) for p, n in above] + [(field.term(p), -int(n)) for p, n in below]
-    return as_fraction(lead / scale), tuple(sorted(powers, key=lambda each: each[0].order))
+    return to_fraction(lead / scale), tuple(sorted(powers, key=lambda each: each[0].order))
 
 
 def product_of(coefficient: Fraction | int, powers: Iterable[tuple[Term, int]]) -> Term:

@@ -85,11 +85,8 @@ class Elementary:
         return Span(low, 1 if turns.contains_integer() else min(ends.high, arb(1)))
 
 
-def _ball_only(function: Callable[[arb], arb]) -> Callable[[Number], Number]:
-    def on_number(x: Number) -> Number:
-        return tidy(function(span(x).ball()))
-
-    return on_number
+def _digamma(x: Number) -> Number:
+    return tidy(span(x).ball().digamma())
 
 
 def _no_slope(_: Number) -> Number:
@@ -121,7 +118,7 @@ artanh = Elementary(
 )
 erf = Elementary(Op.ERF, arb.erf, lambda x: fmpq(2) * power(pi(), -HALF) * exp(-square(x)), {0: 0})
 _zeta = Elementary(Op.ZETA, arb.zeta, _no_slope, domain=((1, POSITIVE),), rising=None)
-_gamma = Elementary(Op.GAMMA, arb.gamma, lambda x: gamma(x) * _ball_only(arb.digamma)(x), rising=(1.5, _UP))
+_gamma = Elementary(Op.GAMMA, arb.gamma, lambda x: gamma(x) * _digamma(x), rising=(1.5, _UP))
 
 
 def pi() -> Number:

@@ -7,7 +7,8 @@ from math import lcm
 
 from flint import fmpq_mat
 
-from chalkcheck.kernel.algebra import Field, as_fraction
+from chalkcheck.kernel.algebra import Field
+from chalkcheck.kernel.evaluation.numbers import to_fraction
 from chalkcheck.prove.polynomials import canonical, is_negated
 from chalkcheck.terms import Term
 
@@ -49,4 +50,4 @@ def _dependencies(terms: Sequence[Term]) -> list[list[Fraction]]:
     if not monomials:
         return []
     echelon, rank = fmpq_mat([[column.get(each, 0) for column in columns] for each in monomials]).rref()
-    return [[as_fraction(c) for c in row] for row in echelon.tolist()[:rank]]
+    return [[to_fraction(c) for c in row] for row in echelon.tolist()[:rank]]
