@@ -38,6 +38,16 @@ def undecided(step: Step, prover: Prover, tested: int, needed: Sequence[Term]) -
     return Outcome(Verdict.OPEN, reason, needs=leaps)
 
 
+def unwitnessed(step: Step, assumptions: tuple[Term, ...], needed: Sequence[Term]) -> Outcome:
+    """Why a proof does not count, when no values are known to meet its assumptions."""
+    what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
+    if contradictory(assumptions):
+        return Outcome(Verdict.OPEN, f"{what} contradict each other.")
+    advice = "Give such values with `proof.example`." if step.origin is Origin.SCRIPT else None
+    reason = f"{what} imply it, but no values were found that meet them all."
+    return Outcome(Verdict.OPEN, reason, suggestion=advice)
+
+
 def rescue(step: Step, counterexample: Counterexample, effort: float) -> str | None:
     """One more assumption under which a refuted step holds."""
     if step.origin is Origin.NOTES:

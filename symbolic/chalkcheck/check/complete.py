@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chalkcheck.check.advice import contradictory, rescue, undecided, with_advice
+from chalkcheck.check.advice import contradictory, rescue, undecided, unwitnessed, with_advice
 from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
@@ -120,12 +120,7 @@ def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[
         establishes(theorem, Sequent(assumptions, step.sequent.claim), offered), "another step was proved"
     )
     if not is_satisfiable(assumptions, step.example):
-        what = "The assumptions, with what the step needs to be defined," if needed else "The assumptions"
-        if contradictory(assumptions):
-            return Outcome(Verdict.OPEN, f"{what} contradict each other.")
-        advice = "Give such values with `proof.example`." if step.origin is Origin.SCRIPT else None
-        reason = f"{what} imply it, but no values were found that meet them all."
-        return Outcome(Verdict.OPEN, reason, suggestion=advice)
+        return unwitnessed(step, assumptions, needed)
     uses = tuple(premise.key for premise in step.premises if premise.sequent in theorem.citations)
     proved = Outcome(
         Verdict.PROVED, "The kernel accepted a proof.", uses=uses, outline=outline(prover.search, theorem)
