@@ -8,7 +8,8 @@ operator that is not an atom is `Unsure`. `symbolic` keeps irrational numbers ex
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from chalkcheck.kernel.evaluation import calculus, logic, matrices, probability, quantifiers  # noqa: F401
+# Importing a theory gives its operators their meaning.
+from chalkcheck.kernel.evaluation import calculus, logic, matrices, probability, quantifiers
 from chalkcheck.kernel.evaluation.certificate import Counterexample, admits, certify, certify_meaningless
 from chalkcheck.kernel.evaluation.evaluator import WORK, Evaluator, arithmetic
 from chalkcheck.kernel.evaluation.numbers import Undefined, Unsure
@@ -26,27 +27,6 @@ from chalkcheck.kernel.evaluation.world import (
     World,
 )
 from chalkcheck.terms import Term
-
-__all__ = [
-    "OUTCOME",
-    "Counterexample",
-    "Density",
-    "Iterated",
-    "Listed",
-    "Matrix",
-    "Partition",
-    "Random",
-    "Range",
-    "Root",
-    "Undefined",
-    "Unsure",
-    "Value",
-    "World",
-    "admits",
-    "certify",
-    "certify_meaningless",
-    "holds",
-]
 
 
 def holds(
