@@ -158,6 +158,69 @@ STEPS = {
         r"Draw $A_t \sim P_t$, and let $Y_{t,i} = 1\{A_t = i\} y_{t,i} / P_{t,i}$.",
         r"E[Y_{t,i}^2 \mid \mathcal{F}_{t-1}] = y_{t,i}^2 / P_{t,i}«‖^2»",
     ),
+    "a residual that is named": (
+        r"Let $A \in \mathbb{R}^{n \times d}$, $x \in \mathbb{R}^d$, $b \in \mathbb{R}^n$ and $r = Ax - b$.",
+        r"\nabla_x (\|r\|^2 + \|x\|^2) = «2 A^\top (Ax - b) +‖» 2x",
+    ),
+    "a letter that is a function": (
+        "Let $u$ be a function of $x$.",
+        r"\frac{d}{dx} (x u) = u «+ x \frac{du}{dx}‖»",
+    ),
+    "a letter that is no function": (
+        "Here $u$ «does not depend‖depends» on $x$.",
+        r"\int_0^2 u x \, dx = 2u",
+    ),
+    "a cost for each round": ("The cost $c$ «is fixed‖varies with $t$».", r"\sum_{t=1}^9 c = 9c"),
+    "a function without its argument": ("Let $u$ be «real‖differentiable».", r"\frac{d}{dx} (x u) = u"),
+    "an arm that is drawn": (
+        "The player samples an arm $a_t$ from $p_t$.",
+        r"E[\sum_{t=1}^T \Delta_{a_t}] = \sum_{t=1}^T «E‖»[\Delta_{a_t}]",
+    ),
+    "a stopping time": (r"Let $\tau$ be a stopping time.", r"E[2 \tau] = 2 «E‖»[\tau]"),
+    "Jensen for a function whose shape is known": (
+        r"Let $f$ be strictly convex. By Jensen's inequality,",
+        r"f(E[X]) «\le‖\ge» E[f(X)]",
+    ),
+    "Markov for a variable with both signs": (
+        r"Let $X$ be «a random variable‖standard normal». By Markov's inequality,",
+        r"P(X \ge 1) \le E[X]",
+    ),
+    "a history that ends before its time": (
+        r"Let $\mathcal{F}_t = \sigma(X_1, \dots, X_{t-1})$.",
+        r"E[X_{t«-1‖»} \mid \mathcal{F}_t] = X_{t«-1‖»}",
+    ),
+    "a point outside the set": (
+        r"Suppose that $x^* «\in‖\notin» K$.",
+        r"\|\Pi_K(y) - x^*\| \le \|y - x^*\|",
+    ),
+    "independence of a sum and its term": (
+        r"Let $Y = «W‖X» + Z$. By independence,",
+        r"\mathrm{Var}(X + Y) = \mathrm{Var}(X) + \mathrm{Var}(Y)",
+    ),
+    "a false reason": (
+        r"Using $\sum_{t=1}^T 1/\sqrt t \le «2‖» \sqrt T$,",
+        r"\sum_{t=1}^T \frac{G^2}{\sqrt t} \le «2‖» G^2 \sqrt T",
+    ),
+    "a claim under a brace": (
+        r"Let $X$ have mean $\mu$.",
+        r"E[X] - c = \underbrace{E[X - \mu]}_{= «0‖1»} + \mu - c",
+    ),
+    "a name under a brace": (
+        r"We write \[ a^2 - b^2 = \underbrace{(a - b)}_{=: D} (a + b), \] and so",
+        r"a^2 = b^2 «+‖-» (a + b) D",
+    ),
+    "a name that has a definition": (
+        r"Define $\mathrm{Gap} = (a - b)^2$. Expanding gives",
+        r"\mathrm{Gap} = a^2 «-‖+» 2ab + b^2",
+    ),
+    "a condition before a full stop": (
+        r"Let $(\mathcal{F}_t)$ be a filtration. For $s «\le‖\ge» t$ the following holds.",
+        r"E[E[X \mid \mathcal{F}_t] \mid \mathcal{F}_s] = E[X \mid \mathcal{F}_s]",
+    ),
+    "a parameter that is chosen by its reciprocal": (
+        r"Let $T \ge 2$, and suppose that $R \le \sqrt{\ln(1/\delta)}$ for all $\delta \in (0, 1)$.",
+        r"R \le \sqrt{\ln T} «‖/ 2»",
+    ),
 }
 
 
@@ -186,3 +249,15 @@ def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
     (path := tmp_path / "notes.tex").write_text(rf"\[ {tails} \]")
     provided = results(path)[0].outcome.provided
     assert provided and not any("integrable" in each for each in provided)
+
+
+@pytest.mark.parametrize(
+    ("text", "proviso"),
+    [
+        (r"Suppose that $x^2 + y^2 = 1$. \[ \frac{d}{dx} (x y) = y \]", r"y \text{ is held fixed}"),
+        (r"\[ E[\kappa] = \kappa \]", r"\kappa \text{ is constant}"),
+    ],
+)
+def test_a_letter_that_may_vary_is_listed(tmp_path, text, proviso):
+    (path := tmp_path / "notes.tex").write_text(text)
+    assert proviso in results(path)[-1].outcome.provided

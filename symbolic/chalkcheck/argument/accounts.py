@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.argument import ranges
+from chalkcheck.argument.denials import is_denied
 from chalkcheck.argument.proofs import EFFORT, Proof, is_contradictory
-from chalkcheck.argument.views import Offered, View, bearing, relevant, written_out
-from chalkcheck.prove.polynomials import is_inequality
+from chalkcheck.argument.views import Offered, View, bearing, relevant
 from chalkcheck.prove.search import Prover
 from chalkcheck.steps import Premise, Step
 from chalkcheck.terms import Function, Op, SortError, Term, conjuncts, in_order, substitute
@@ -31,7 +31,7 @@ def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) 
             (*assumed, *plain, *(step.unfold(x.listed) for x in used.values()))
         ):
             return None
-        if _is_denied(step, plain):
+        if is_denied(step, plain, [step.unfold(each.listed) for each in used.values()]):
             return None
         if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
             return None
@@ -65,16 +65,6 @@ def _folded(step: Step, proviso: Term) -> Term:
     with suppress(SortError):
         return substitute(proviso, {value: x for x in named if (value := step.unfold(x)).args and value.free})
     return proviso
-
-
-def _is_denied(step: Step, granted: tuple[Term, ...]) -> bool:
-    """An author who has just said that A ≤ 0 has not left out that A > 0."""
-    symbols = {x for each in granted for x in each.free}
-    said = (
-        each.term for each in written_out(step).statements if each.offer.near and each.term.free <= symbols
-    )
-    bounds = (each for each in said if is_inequality(each) and not all(side.free for side in each.args))
-    return any(is_contradictory((*granted, each)) for each in bounds)
 
 
 def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bool:

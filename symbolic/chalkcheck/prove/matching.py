@@ -183,18 +183,26 @@ def _match_parts(pattern: Term, term: Term, unknowns: frozenset[Term], found: Ma
 
 
 def _solution(pattern: Term, term: Term, unknown: Term) -> Term | None:
-    """The value of the unknown at which a pattern that is linear in it equals the term."""
+    """Where a pattern that is linear in the unknown, or in its reciprocal, equals the term."""
     if isinstance(unknown.sort, Array):
         require(pattern.sort == term.sort == unknown.sort)
         offsets = ((sign, shape(pattern - sign * unknown)) for sign in (1, -1))
         return next((shape(sign * (term - rest)) for sign, rest in offsets if unknown not in rest.free), None)
     require(fits(pattern.sort, REAL) and fits(term.sort, REAL))
-    line = affine(pattern, unknown)
-    if line is None or unknown in line[0].free | line[1].free:
+    value = _root(pattern, term, unknown)
+    if value is None and unknown.sort == REAL:  # as in 2/ε = 4C
+        inverse = _root(canonical(substitute(pattern, {unknown: 1 / unknown})), term, unknown)
+        value = None if inverse is None or constant(inverse) == 0 else canonical(1 / inverse)
+    if value is None:
         return None
-    value = canonical((term - line[1]) / line[0])
     alike = shape(value)
     return alike if alike.size < value.size else value
+
+
+def _root(pattern: Term, term: Term, unknown: Term) -> Term | None:
+    line = affine(pattern, unknown)
+    is_linear = line is not None and unknown not in line[0].free | line[1].free
+    return canonical((term - line[1]) / line[0]) if line and is_linear else None
 
 
 def _triggers(patterns: Sequence[Term], unknowns: frozenset[Term]) -> list[Term]:

@@ -103,6 +103,8 @@ class Hunt:
         left, right = (side.free for side in _conclusion(self.claim).args)
         if not self.is_deduction and not against_a_number and left.isdisjoint(right) and not self.base.facts:
             return False  # it is a condition on its symbols
+        if edit.slip in (Slip.FACTOR, Slip.NUMBER) and _drops_a_term(old):
+            return False  # What is kept was copied rightly, and the author may know the sign of the rest.
         if edit.slip is Slip.RELATION:  # inside an event
             return True
         if _events(self.written) != _events(edit.claim):
@@ -243,3 +245,8 @@ def _unknown_parts(claim: Term) -> frozenset[Term]:
         else:
             parts.add(part)
     return frozenset(parts)
+
+
+def _drops_a_term(relation: Term) -> bool:
+    fewer, more = sorted(({*map(outline, x.args if x.op is Op.ADD else [x])} for x in relation.args), key=len)
+    return fewer < more

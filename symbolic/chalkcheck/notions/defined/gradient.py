@@ -125,7 +125,8 @@ class _Pullback:
                 yield of(a, _times(w, build(Op.DERIVATIVE, bind(z, u.with_args(z)), a)))
             case Term(Op.SUM, (low, high, f)) if self.x not in low.free | high.free:
                 i, body = unbind(f, [w, self.x, u])
-                yield summation(i, low, high, of(body, w)).spelled(u.spelling)
+                outside, inside = (w, ONE) if fits(u.sort, REAL) else (ONE, w)
+                yield _times(outside, summation(i, low, high, of(body, inside)).spelled(u.spelling))
             case Term(Op.SCALE, (c, a)):
                 yield from (of(a, _times(c, w)), of(c, _paired(a, w)))
             case Term(Op.MATMUL, (a, b)):

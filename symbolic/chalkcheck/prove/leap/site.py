@@ -16,6 +16,8 @@ from chalkcheck.prove.polynomials import is_counting
 from chalkcheck.prove.theory import Search, Stuck, attempt, require
 from chalkcheck.terms import BASE_LAW, TRUE, ZERO, Op, Term, conjuncts, unbind, unequal
 
+_MOST_NESTED = 4  # facts, each recalled for a condition of the one before
+
 
 class Site:
     """Facts stay as they were written until a goal needs them, so one that no goal needs costs nothing."""
@@ -115,7 +117,7 @@ class Site:
 
     def recall(self, goal: Term) -> Theorem | None:
         """The goal is a fact, or an instance of one whose conditions are obvious."""
-        if goal in self._asked:
+        if goal in self._asked or len(self._asked) >= _MOST_NESTED:
             return None
         if goal.op is Op.NE and goal.args[1] == ZERO and (positive := self.recall(goal.args[0] > 0)):
             return self.linearly(goal, positive)

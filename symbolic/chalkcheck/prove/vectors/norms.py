@@ -106,7 +106,8 @@ def _as_root(size: Term, square: Term) -> Theorem:
 
 def in_coordinates(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Once entries are about, write norms, products and traces as sums of them."""
-    require(_speaks_of_entries(goal))
+    told = (each.args[0] for rule in context.rules for each in atoms(rule.conclusion) if each.op is Op.ENTRY)
+    require(_speaks_of_entries(goal) or not goal.free.isdisjoint(told))
     formulas = (
         attempt(_coordinates, context, atom)
         for atom in nested_atoms(goal)

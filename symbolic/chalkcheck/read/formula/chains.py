@@ -22,7 +22,7 @@ from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
 from chalkcheck.read.formula.syntax.tree import Conditional, Key, Node, Symbol
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
-from chalkcheck.read.formula.tex.scanner import scan
+from chalkcheck.read.formula.tex.scanner import braced_claims, scan
 from chalkcheck.read.formula.tex.spellings import BELONGING, DEFINING, ROUGH
 from chalkcheck.terms import (
     INTEGER,
@@ -80,6 +80,7 @@ class Chain:
     conditions: tuple[Term, ...] = ()
     general: tuple[Term, ...] = ()  # the variables that "for all" names
     unread_conditions: tuple[str, ...] = ()
+    braced: bool = False  # it is an aside that a brace under the formula makes
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,8 @@ def read_formula(text: str, scope: Scope, previous: Formula | None = None) -> Fo
         for atom in atoms:  # an error may have swallowed the relation sign
             if atom.kind == "error" and atom.end - atom.start > 1:
                 return _unread(text, atom.start, atom.text)
+    braced = (each for claim in braced_claims(text) if drafts for each in layout.drafts(claim)[:1])
+    drafts += [replace(each, aside=True, braced=True) for each in braced]
     typed = [[_typed(text, side) for side in draft.sides] for draft in drafts]
     continues = False
     if previous and (last := previous.last) and drafts and drafts[0].signs and not drafts[0].sides[0]:
@@ -182,6 +185,7 @@ class _ChainReader:
             tuple(dict.fromkeys(conditions)),
             tuple(in_order(general)),
             tuple(self.unread),
+            self.draft.braced,
         )
 
     def side(self, position: int, flipped: frozenset[str]) -> Node | Unread:

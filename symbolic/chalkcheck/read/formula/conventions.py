@@ -179,18 +179,30 @@ def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def adaptedness(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
-    """Beside ℱₜ, a random sequence of which nothing else is said is known at its own time."""
+def adaptedness(
+    claim: Term, facts: Sequence[Term], definitions: Sequence[tuple[Term, Term]]
+) -> tuple[Term, ...]:
+    """Beside ℱₜ, a random sequence of which nothing else is said is known at its own time.
+
+    If ℱₜ is defined as σ(X₁, …, Xₜ₋₁), then Xₜ₋₁ is the last that is known.
+    """
     letters = frozenset(each for each in claim.free if template_of(each) is None)
     families = [each for each in in_order(letters) if each.sort == Function(INTEGER, SIGMA_ALGEBRA)]
-    placed = (each.args[0] for fact in facts for each in occurrences(fact) if each.op is Op.MEASURABLE)
-    unplaced = letters.difference(*(each.free for each in placed))
-    sequences = [x for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
-    if len(families) != 1 or not sequences:
+    if len(families) != 1:
         return ()
     family, s, t = families[0], variable("s", INTEGER), variable("t", INTEGER)
-    known = (forall(t, build(Op.MEASURABLE, each(t), family(t))) for each in sequences)
-    return forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t)))), *known
+    defined = [value(t) for symbol, value in definitions if symbol == family]
+    placed = [each.args[0] for fact in facts for each in occurrences(fact) if each.op is Op.MEASURABLE]
+    equations = (each for fact in facts for each in occurrences(fact) if each.op is Op.EQ)
+    placed += (
+        each for each in equations if family in each.args[0].free and each.args[0].sort == SIGMA_ALGEBRA
+    )
+    unplaced = letters.difference(*(each.free for each in (*placed, *defined)))
+    latest = [x(t) for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
+    histories = (each.args for each in subterms(*defined) if each.op is Op.HISTORY)
+    latest += (x for _, last, terms in histories if (x := terms(last)).sort == REAL and x.free & letters)
+    known = [forall(t, build(Op.MEASURABLE, each, family(t))) for each in latest]
+    return (forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t)))), *known) if known else ()
 
 
 def sample_means(claim: Term) -> tuple[Term, ...]:
@@ -212,7 +224,8 @@ def projections(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     """Π(y) is no further than y from the x* of ‖… − x*‖, as that is meant to lie in the convex set."""
     norms = (each.args[0] for each, _ in opened(claim) if each.op is Op.NORM and each.data == "2")
     ends = (each.args[-1].args[0] for each in norms if each.op is Op.ADD and each.args[-1].op is Op.NEG)
-    points, found = [each for each in ends if each.op is Op.VARIABLE and each in claim.free], []
+    inside = claim.free.difference(*(each.free for each in facts if each.op is Op.NOT))  # unless x* ∉ K
+    points, found = [each for each in ends if each.op is Op.VARIABLE and each in inside], []
     for value, bound in (each for term in (claim, *facts) if points for each in opened(term)):
         is_named = value.op is Op.APPLY and _PROJECTION.match(str(spine(value)[0].data))
         if is_named and value.sort == value.args[1].sort == points[0].sort:

@@ -27,6 +27,7 @@ class Row:
 class Draft:
     connective: str = ""
     aside: bool = False
+    braced: bool = False
     sides: list[Atoms] = field(default_factory=lambda: [()])
     signs: list[Atom] = field(default_factory=list)
     rows: list[list[Row]] = field(default_factory=list)  # for each sign, those that its right side takes up

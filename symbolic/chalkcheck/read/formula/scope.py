@@ -24,10 +24,10 @@ class Scope:
     log_base: Term | None = None  # if None, \log is the natural logarithm, spelled "log"
     stated: Facts = field(default_factory=Facts)
     variables: tuple[Term, ...] = ()  # those whose exact sort was given
-    dependences: frozenset[tuple[str, str]] = frozenset()  # (y, x), where y = x² is in force
+    dependences: frozenset[tuple[str, str]] = frozenset()  # (y, x), where y = x², or y is said to depend on x
 
     def depending(self, name: str, letters: Iterable[str]) -> Scope:
-        """Record what the symbol's definition depends on, for a derivative to see."""
+        """Record what the symbol depends on, for a derivative to see."""
         kept = frozenset(each for each in self.dependences if each[0] != name)
         now = kept | {(name, letter) for letter in letters}
         return self if now == self.dependences else replace(self, dependences=now)

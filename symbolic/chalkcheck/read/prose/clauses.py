@@ -114,7 +114,7 @@ class Mark(Enum):
     DROPS = auto()  # the assumptions
     RECALLS = auto()  # "suppose that (2) holds"
     SPECIALISES = auto()  # "in particular"
-    INTRODUCES = auto()  # it ends in a colon
+    INTRODUCES = auto()  # it ends in a colon, or in "the following holds"
     DISOWNS = auto()  # its own formulas
     DISOWNS_THE_LAST = auto()
     DISOWNS_THE_NEXT = auto()  # to the end of the paragraph
@@ -150,6 +150,8 @@ class Sentence:
     operation: str = ""
     concludes: bool = False  # it begins with "Then"
     hands_on: bool = False  # it ends in "suppose that:", so the items of a list are hypotheses
+    drawn: tuple[Formula, ...] = ()  # the symbols that it says are drawn at random
+    varying: Mapping[str, frozenset[str]] = field(default_factory=dict)  # as in "u is a function of x"
 
     @property
     def is_conditional(self) -> bool:

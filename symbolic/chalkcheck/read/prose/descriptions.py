@@ -25,6 +25,8 @@ IMPLYING = Table(
         r"negative binomial|(sub-?)?gaussian(?! (kernel|elimination))|poisson": ("random",),
         r"bernoulli(?= (random )?variables?)": ("random", r"in $\{0, 1\}$"),
         r"bernoulli": ("random",),
+        r"strictly convex(?! (sub)?set)": ("convex",),
+        r"strictly concave": ("concave",),
     }
 )
 

@@ -41,6 +41,8 @@ def parse(words: Words) -> Sentence:
         words.have(phrases.OPERATION),
         concludes=words.spelled[:1] == ["then"],
         hands_on=words.spelled[-1:] == [":"] and parser.main.act in (Act.LET, Act.ASSUME),
+        drawn=marks.drawn(words),
+        varying=marks.varying(words),
     )
 
 

@@ -29,6 +29,7 @@ from chalkcheck.read.formula import (
 )
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.prose.marks import WORD
+from chalkcheck.read.scope.dependence import as_functions, held_fixed
 from chalkcheck.read.scope.facts import Fact, Frame, Standing
 from chalkcheck.read.scope.features import Feature
 from chalkcheck.read.scope.in_force import InForce
@@ -41,7 +42,9 @@ from chalkcheck.read.scope.symbols import (
     bound_letters,
     capture,
     in_terms_of,
+    letter,
     letters_of,
+    sized_like,
     variables,
 )
 from chalkcheck.steps import Premise, Role, Step
@@ -49,6 +52,7 @@ from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     REAL,
+    Function,
     Op,
     SortError,
     Term,
@@ -58,6 +62,7 @@ from chalkcheck.terms import (
     subterms,
     unfold,
 )
+from chalkcheck.terms.opaque import template_of
 
 LARGEST_UNFOLDED = 5_000  # parts
 
@@ -93,8 +98,12 @@ class Drafter:
             None, (offer_of(*each, step.claim, context, each[0] not in stones) for each in chosen)
         )
         facts, _ = context.bearing(own | letters_of(*(each.statement for each in offers)))
-        definitions = _ordered(facts, step.claim)
-        claim = _captured(as_claim(step.claim), definitions)
+        claim = sized_like(step.claim, (fact.term for fact in facts if fact.defines))
+        definitions = _ordered(facts, claim)
+        claim = _captured(as_claim(claim), definitions)
+        if varying := dict(as_functions(claim, context)):
+            claim = _captured(claim, tuple(varying.items()))
+            definitions = tuple((varying | dict(definitions)).items())
         hypotheses = [in_terms_of(claim, fact.term) for fact in facts if not fact.defines]
         assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *step.assumptions, *tacit(claim))
         in_prose = (
@@ -121,11 +130,13 @@ class Drafter:
             offers[:0] = (Offer(x, cited=True) for x in independences(claim, assumptions))
         offers += (Offer(each, usual=True) for each in (*nested, *undefined))
         said = (*assumptions, *(each.statement for each in offers))
-        offers += (Offer(each, usual=True) for each in adaptedness(claim, said))
+        offers += (Offer(each, usual=True) for each in adaptedness(claim, said, definitions))
         offers[:0] = (Offer(each, cited=True) for each in self._by_their_words(claim, references, said))
         offers += (*map(Offer, general), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
+        nearby = (each.statement for each in offers if each.near and each.statement.op is Op.EQ)
+        solved = [each for each in nearby if each.args[0].op is Op.VARIABLE]
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}
         step = replace(
             step,
@@ -138,10 +149,11 @@ class Drafter:
                 offers=tuple(dict.fromkeys(offers)),
                 presumable=(*whole_values(claim, hypotheses, context.scope.reals), *nested),
                 laws=general,
+                rivals=(*step.reading.rivals, *held_fixed(claim, (*hypotheses, *solved))),
                 declared=tuple(each for each in assumptions if each not in undeclared),
             ),
         )
-        return _with_guesses(_unfoldable(self._with_doubts(step, claim)), context)
+        return _with_guesses(_unfoldable(self._with_doubts(step, claim)), context, self.offered[step.key])
 
     def with_its_proof(self, step: Step, said: Sequence[Fact], choices: Sequence[tuple[Term, Term]]) -> Step:
         """A theorem may use what its proof establishes, and its hypotheses at the values chosen there."""
@@ -263,13 +275,25 @@ def _unfoldable(step: Step) -> Step:
     return replace(step, definitions=tuple(kept), reading=reading, complete=False)
 
 
-def _with_guesses(step: Step, context: InForce) -> Step:
+def _with_guesses(step: Step, context: InForce, said: Sequence[Fact]) -> Step:
     """Writing out a definition may bring more symbols under an expectation."""
     assert step.claim is not None
     claim = step.sequent.claim
-    beneath = (each for part in subterms(claim) if part.op in MOMENTS for each in variables(part.args[0]))
+    beneath = [each for part in subterms(claim) if part.op in MOMENTS for each in variables(part.args[0])]
     new = [each for each in beneath if each not in step.claim.free and each.sort == REAL and not each.random]
     guessed = (*step.reading.guessed, *(each for each in new if not context.scope.is_constant(each)))
+    guessed += (*(each for each in beneath if _is_doubtful(each, claim, said)),)
     unsure = (each for each in guessed if each.sort == INTEGER or each.name not in context.constants)
     unsure = (each for each in unsure if each in claim.free)
     return replace(step, reading=replace(step.reading, guessed=tuple(dict.fromkeys(unsure))))
+
+
+def _is_doubtful(symbol: Term, claim: Term, said: Sequence[Fact]) -> bool:
+    """Standing outside a mean too does not show it constant, if nothing is random, or it was so elsewhere."""
+    is_a_value = symbol.sort != INTEGER and not (
+        isinstance(symbol.sort, Function) and symbol.sort.argument != INTEGER
+    )
+    if symbol.random or not is_a_value or template_of(symbol) is not None:
+        return False
+    elsewhere = (each for fact in said for each in variables(fact.term) if letter(each) == letter(symbol))
+    return not any(each.random for each in claim.free) or any(each.random for each in elsewhere)

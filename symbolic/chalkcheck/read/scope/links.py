@@ -8,6 +8,7 @@ from functools import cached_property
 
 from chalkcheck.hints import Reading
 from chalkcheck.notions.defined.rates import is_a_rate
+from chalkcheck.notions.registry import notion_of
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected
 from chalkcheck.read.prose import formulas
 from chalkcheck.read.prose.clauses import Act, Clause, Mark, Unknown, Weight
@@ -44,6 +45,7 @@ class Setting:
     references: Sequence[str] = ()
     theorem: str | None = None  # the label, perhaps empty, of the theorem in whose statement it stands
     again: bool = False  # it has been read before, as the condition of another clause
+    infers: bool = False  # its sentence draws a consequence
 
 
 class Links:
@@ -99,15 +101,14 @@ class Links:
         chain, following = self.parsed.chains[index], self.parsed.chains[index + 1 : index + 2]
         leads_on = any(each.connective for each in following)
         runs_on = index == 0 and self.parsed.continues
-        act = Act.WHERE if chain.aside else self.setting.act
+        act = Act.REASON if chain.braced else Act.WHERE if chain.aside else self.setting.act
         if chain.connective or leads_on or runs_on:
             act = Act.SEEK if leads_on and not chain.connective else Act.CLAIM
         run = self.record.run if runs_on else Stretch()
         speaker = replace(self.speaker, general=(*self.speaker.general, *chain.general))
         for position, link in enumerate(chain.links):
-            seen = (
-                None if runs_on or chain.connective or self.setting.theorem is not None else self.record.seen
-            )
+            is_derived = runs_on or chain.connective or chain.braced or self.is_inferred(link)
+            seen = None if is_derived or self.setting.theorem is not None else self.record.seen
             role = role_of(link, act, speaker.context, opens=position == 0, seen=seen)
             step = None
             if self.is_step(link, role, leads_on):
@@ -133,6 +134,11 @@ class Links:
             claims = [link.claim for link in chain.links if link.claim is not None]
             self.record.premises.append(all_of(claims) if len(claims) == len(chain.links) else None)
             self.record.run = run
+
+    def is_inferred(self, link: Link) -> bool:
+        """ "Therefore KL(p ‖ q) = …" does not say anew what a notion is."""
+        is_an_equation = self.setting.infers and link.claim is not None and link.claim.op is Op.EQ
+        return is_an_equation and link.claim is not None and notion_of(head(link.claim.args[0])) is not None
 
     def is_step(self, link: Link, role: Role, leads_on: bool) -> bool:
         if link.kind is Kind.MEMBERSHIP:
@@ -312,6 +318,7 @@ class Links:
         return replace(
             self.setting.reading,
             hedge=self.setting.reading.hedge or next((why for why, applies in hedges.items() if applies), ""),
+            loose=self.setting.reading.loose or chain.braced,
             guessed=link.guessed,
             rivals=link.rivals,
             restates=self.restated(link.claim) if restates and link.claim is not None else None,

@@ -53,6 +53,8 @@ class SentenceReader:
 
     def read(self) -> None:
         hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
+        for each in self.sentence.drawn:
+            replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is random")
         for clause in self.sentence.clauses:
             if clause.act.is_condition and hands_on:
                 clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)
@@ -197,11 +199,9 @@ class SentenceReader:
         )
         drafter = replace(self.around.drafter, context=speaker.context, reasons=tuple(self.reasons))
         references, theorem = self.sentence.references, self.around.theorem
-        read = Links(
-            self.record,
-            formula,
-            Setting(act, clause, speaker, drafter, reading, references, theorem, clause in self.done),
-        )
+        again, infers = clause in self.done, Mark.INFERS in self.sentence.marks
+        setting = Setting(act, clause, speaker, drafter, reading, references, theorem, again, infers)
+        read = Links(self.record, formula, setting)
         read.read()
         self.steps += read.made
         self.facts += read.facts

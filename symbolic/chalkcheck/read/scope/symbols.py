@@ -1,7 +1,7 @@
 """The letters of a term, and the small repairs that make two readings of one letter meet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import permutations, product
@@ -114,6 +114,16 @@ def in_terms_of(claim: Term, term: Term) -> Term:
         pairs = product(variables(term), variables(claim))
         return recast(term, {old: new for old, new in pairs if old != new and same_letter(old, new)})
     return term
+
+
+def sized_like(claim: Term, defined: Iterable[Term]) -> Term:
+    """An array whose size the claim leaves open has that of its definition, as r has in r = Ax − b."""
+    for ours, theirs in product(variables(claim), defined):
+        are_arrays = isinstance(ours.sort, Array) and isinstance(theirs.sort, Array)
+        if are_arrays and ours.name == theirs.name and UNNAMED_SIZE not in _sizes(theirs):
+            with suppress(SortError):
+                claim = recast(claim, {ours: variable(ours.name, theirs.sort, random=ours.random)})
+    return claim
 
 
 def as_the_claim_has_it(claim: Term, term: Term) -> Term:

@@ -427,6 +427,8 @@ class Walk:
             context.induction = self.clause
         context.refuting |= Mark.REFUTING in marks
         context.dependent |= Mark.DEPENDENCE in marks
+        for name, letters in sentence.varying.items():
+            context.scope = context.scope.depending(name, letters)
         for mark, since in (
             (Mark.FOREIGN_HERE, self.clause - NEARBY),
             (Mark.FOREIGN_NEARBY, self.clause),

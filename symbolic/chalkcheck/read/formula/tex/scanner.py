@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -25,6 +26,7 @@ _COMMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _TAKES_LIMITS = re.compile(r"\\(sum|prod|bigcup|bigcap)|E|\\math[a-z]+\{[EP]\}")
+_CLAIMING = spellings.EXACT | spellings.DEFINING
 _NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\equiv": r"\ne"}
 _COMMANDS = spellings.GREEK - {r"\mu", r"\nu", r"\xi", r"\Xi", r"\Pi"} | {r"\sqrt", r"\frac", r"\infty"}
 _WIDEST_SPACE = 5  # in thin spaces: any more parts two formulas, as \quad does
@@ -33,19 +35,30 @@ _ANCHOR = re.compile(r"\s*\[[tbc]\]")
 _DEFINING = re.compile(r"\\(Delta|triangle|vartriangle)\s*$")
 
 
-@lru_cache(maxsize=4096)
 def scan(source: str) -> Atoms:
     """The atoms of a formula. What cannot be read becomes an error atom, and costs only its own side."""
+    return _scanned(source)[0]
+
+
+def braced_claims(source: str) -> tuple[Atoms, ...]:
+    r"""What its braces say of their parts, as \underbrace{a}_{\le 0} says that a ≤ 0."""
+    return _scanned(source)[1]
+
+
+@lru_cache(maxsize=4096)
+def _scanned(source: str) -> tuple[Atoms, tuple[Atoms, ...]]:
     if len(source) > limits.LONGEST_FORMULA:
         raise Unread(f"the formula is longer than {limits.LONGEST_FORMULA:,} characters")
     limits.make_room()
-    return paired(_Scanner(source).until(""), outermost=True)
+    scanner = _Scanner(source)
+    return paired(scanner.until(""), outermost=True), tuple(scanner.claims)
 
 
 class _Scanner:
     def __init__(self, source: str) -> None:
         self.source, self.tokens = source, tokens(source)
         self.position = self.depth = 0
+        self.claims: list[Atoms] = []
         self.doubled = 0  # how many scripts came on top of another, each of which nests what it stands on
 
     def peek(self, ahead: int = 0) -> str:
@@ -251,6 +264,20 @@ class _Scanner:
             return [self.atom("error", rf"'\only<{slides[1][:20]}>' shows on some slides only", first)]
         return self.grouped(atoms, first)
 
+    def annotated(self, first: Token) -> list[Atom]:
+        """A label that begins with a relation sign is a claim. Any other is passed over."""
+        atoms = self.loose_argument()
+        while self.accept("_") or self.accept("^"):
+            start, depth = self.position, self.depth
+            self.verbatim() if self.peek() == "{" else self.loose_argument()
+            end, self.position = self.position, start
+            with suppress(Unread):
+                label, part = self.argument(), paired(atoms)
+                if label[1:] and label[0].sign in _CLAIMING and part and not has(part, RELATIONS):
+                    self.claims.append((*part, *label))
+            self.position, self.depth = end, depth
+        return self.grouped(atoms, first)
+
     def special(self, first: Token) -> list[Atom]:
         match first.text:
             case r"\sqrt":
@@ -270,10 +297,7 @@ class _Scanner:
             case r"\overset" | r"\underset" | r"\stackrel":
                 return self.stacked(first)
             case r"\underbrace" | r"\overbrace" | r"\underbracket" | r"\overbracket":
-                atoms = self.loose_argument()
-                while self.accept("_") or self.accept("^"):
-                    self.verbatim() if self.peek() == "{" else self.loose_argument()
-                return self.grouped(atoms, first)
+                return self.annotated(first)
             case r"\xrightarrow":
                 if self.accept("["):
                     self.nested(lambda: self.until("]"))

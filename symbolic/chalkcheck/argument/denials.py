@@ -1,0 +1,84 @@
+"""Provisos that the author would not grant, since the text rules them out or they are plainly false."""
+
+from collections.abc import Sequence
+
+from chalkcheck.argument.proofs import is_contradictory
+from chalkcheck.argument.trials import convexity, trial
+from chalkcheck.argument.views import written_out
+from chalkcheck.notions.defined.distribution import FOLLOWS
+from chalkcheck.notions.defined.gradient import SMOOTH
+from chalkcheck.notions.defined.laws import normal, rademacher
+from chalkcheck.prove.polynomials import is_inequality
+from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import head, what_is_said
+from chalkcheck.steps import Step
+from chalkcheck.terms import INTEGER, ONE, OVER_A_RANGE, ZERO, Function, Op, Term, in_order
+
+_LARGE = 30
+
+
+def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -> bool:
+    """`granted` are ranges and the like, and `recalled` are formulas of the text. All are written out."""
+    tests = (_bends_the_other_way, _signs_what_has_both_signs, _parts_what_is_tied, _bounds_a_smoothness)
+    return (
+        _was_just_denied(step, granted)
+        or any(test(step, each) for each in (*granted, *recalled) for test in tests)
+        or any(map(_is_false, recalled))
+    )
+
+
+def _was_just_denied(step: Step, granted: tuple[Term, ...]) -> bool:
+    """An author who has just said that A ≤ 0 has not left out that A > 0."""
+    symbols = {x for each in granted for x in each.free}
+    said = (
+        each.term for each in written_out(step).statements if each.offer.near and each.term.free <= symbols
+    )
+    bounds = (each for each in said if is_inequality(each) and not all(side.free for side in each.args))
+    return any(is_contradictory((*granted, each)) for each in bounds)
+
+
+def _bends_the_other_way(step: Step, proviso: Term) -> bool:
+    """That f is concave, where the text keeps it below its chords, or convex, where it keeps it above."""
+    if not (shape := convexity(proviso)):
+        return False
+    said = (*step.written_out, *(each.term for each in written_out(step).statements if each.offer.near))
+    laws = (what_is_said(each) for each in said if each.op is Op.FORALL and proviso.free <= each.free)
+    between = (
+        x for x in laws if is_inequality(x) and x.args[0].op is Op.APPLY and x.args[0].args[1].op is Op.ADD
+    )
+    return any((each.op in (Op.LE, Op.LT)) == (shape == "concave") for each in between)
+
+
+def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
+    """That X ≥ 0, where X is centred or normal."""
+    if proviso.op not in (Op.GE, Op.GT) or proviso.args[1] != ZERO or not (x := proviso.args[0]).random:
+        return False
+    said = list(map(what_is_said, (*step.assumptions, *step.written_out)))
+    means = (each.args[0] for each in said if each.op is Op.EQ and each.args[1] == ZERO)
+    signed = [each.args[0] for each in means if each.op is Op.EXPECTATION]
+    drawn = filter(None, map(FOLLOWS.arguments, said))
+    signed += (y for y, law in drawn if normal.uses(law) or rademacher.uses(law))
+    return head(x).op is Op.VARIABLE and head(x) in map(head, signed)
+
+
+def _parts_what_is_tied(step: Step, proviso: Term) -> bool:
+    """That X and X + Z are independent."""
+    if proviso.op is not Op.INDEPENDENT:
+        return False
+    shared = proviso.args[0].free & proviso.args[1].free
+    return any(each.random and not isinstance(each.sort, Function) for each in shared)
+
+
+def _bounds_a_smoothness(step: Step, proviso: Term) -> bool:
+    """That β < 1, as if the β of "β-smooth" were a rate."""
+    constants = (each[1] for each in map(SMOOTH.arguments, step.assumptions) if each)
+    return proviso.op is Op.LT and proviso.args[1] == ONE and proviso.args[0] in constants
+
+
+def _is_false(formula: Term) -> bool:
+    """It has no free letter and fails, or it is about sums alone and fails where they are long."""
+    counts = in_order(formula.free)
+    has_sums = any(each.op in OVER_A_RANGE for each in occurrences(formula))
+    if counts and not (has_sums and len(counts) == 1 and counts[0].sort == INTEGER):
+        return False
+    return trial(formula, tuple(each >= _LARGE for each in counts)).counterexample is not None
