@@ -221,6 +221,43 @@ STEPS = {
         r"Let $T \ge 2$, and suppose that $R \le \sqrt{\ln(1/\delta)}$ for all $\delta \in (0, 1)$.",
         r"R \le \sqrt{\ln T} «‖/ 2»",
     ),
+    "matrices with a size in words": (
+        r"Let $A$ and $B$ be $n \times n$ matrices.",
+        r"(A - B)(A + B) = A^2 - B^2 «+ AB - BA‖»",
+    ),
+    "matrices at the end of a long phrase": (
+        r"Let $P$ and $Q$ be the true and the estimated transition «probabilities‖matrices».",
+        r"P^2 - Q^2 = (P - Q)(P + Q)",
+    ),
+    "an operator that is not linear": (
+        r"Let $T$ be «a number‖the Bellman optimality operator».",
+        r"T V - T W = T (V - W)",
+    ),
+    "a rate near zero": (r"As $t \to 0$,", r"\ln(1 + t) = t + O(t^«2‖3»)"),
+    "a rate near zero in any letter": (r"As $h \to 0$,", r"e^h = 1 + «‖2» h + o(h)"),
+    "a rate in the letter that is said to grow": (r"As $«n‖T» \to \infty$,", r"n + T = o(n^2)"),
+    "a norm and its dual": (
+        r"Let $\|\cdot\|$ be a norm, and let $g, x \in \mathbb{R}^d$.",
+        r"\langle g, x \rangle \le \|g\|«_*‖» \|x\|",
+    ),
+    "the triangle inequality of any norm": (
+        r"Let $\|\cdot\|$ be a norm, and let $x, y, z \in \mathbb{R}^d$.",
+        r"\|x - z\| \le \|x - y\| «+‖-» \|y - z\|",
+    ),
+    "a norm that has a name": (
+        r"Here $\|\cdot\|$ is the «Euclidean‖sup» norm, and $x, y \in \mathbb{R}^d$.",
+        r"\|x + y\|^2 = \|x\|^2 + 2 \langle x, y \rangle + \|y\|^2",
+    ),
+    "a rule that is no definition": ("By the product rule,", r"p(x, z) = p(z \mid x) p(«x‖z»)"),
+    "a softmax": (
+        "",
+        r"\frac{\partial}{\partial z_j} \ln \sum_{i=1}^n e^{z_i} = \frac{e^{z_j}}{\sum_{i=1}^n e^{«‖2» z_i}}",
+    ),
+    "a slope of least squares": (
+        "",
+        r"\frac{\partial}{\partial \beta_0} \sum_{i=1}^n (y_i - \beta_0)^2"
+        r" = «-‖» 2 \sum_{i=1}^n (y_i - \beta_0)",
+    ),
 }
 
 
@@ -255,6 +292,12 @@ def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
     ("text", "proviso"),
     [
         (r"Suppose that $x^2 + y^2 = 1$. \[ \frac{d}{dx} (x y) = y \]", r"y \text{ is held fixed}"),
+        (
+            r"Let $\mu$ be the mean under $P_s$. \[ \frac{d}{ds} (s \mu) = \mu \]",
+            r"\mu \text{ is held fixed}",
+        ),
+        (r"\[ E_q[f(z) g(z)] = g(z) E_q[f(z)] \]", r"z \text{ is constant}"),
+        (r"\[ t + t^2 = O(t^2) \]", r"t \to \infty"),
         (r"\[ E[\kappa] = \kappa \]", r"\kappa \text{ is constant}"),
     ],
 )

@@ -36,6 +36,8 @@ def test_the_docs_list_the_registry():
         (r"P(X < 1) = P(X \le 1)", r"X \sim \mathrm{Bin}(3, 1/2)"),
         (r"\sum_{a \in A} x_a \ge \max_{a \in A} x_a", *FINITE),
         (r"\nabla_x x^\top A x = 2 A x", *VECTORS),
+        (r"\frac{\partial}{\partial x_j} x^\top x = x_j", VECTORS[1], r"1 \le j \le n"),
+        (r"\sum_{f \in \mathcal{F}} f(x)^2 = \sum_{f \in \mathcal{F}} f(x)",),
         (rf"{SHEAR}^{{-1}} = {SHEAR}",),
         (r"H(X, Y) = H(X) + H(Y)",),
         (r"H(X) \le H(X \mid Y)",),
@@ -99,3 +101,33 @@ def test_neither_a_convention_nor_a_folded_notion_refutes(case):
 )
 def test_a_notion_gives_no_more_than_its_meaning(case, holds):
     assert (outcome(*case).verdict in ("proved", "conditional")) is holds
+
+
+X = r"x, y, c \in \mathbb{R}^n"
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        (r"(\nabla f(x))_1 = x_2", X, r"n \ge 2", r"\forall u \in \mathbb{R}^n : f(u) = u_1 u_2"),
+        (
+            r"\frac{\partial}{\partial x_j} \sum_{i=1}^n \ln x_i = 1/x_j",
+            X,
+            r"j \in [n]",
+            r"\forall i : x_i > 0",
+        ),
+        (r"\nabla_x p(s, x) = 2 s x", X, r"\forall s : \forall u \in \mathbb{R}^n : p(s, u) = s u^\top u"),
+        (r"\|y\|^2 = 4 \sum_{i=1}^n x_i^2", X, r"\forall i \in [n] : y_i = 2 x_i"),
+        (r"\|x - y\| \le 2r", X, r"\|x - c\| \le r", r"\|y - c\| \le r"),
+        (r"v = 2y", X, r"\begin{pmatrix} u \\ v \end{pmatrix} = \begin{pmatrix} x \\ 2y \end{pmatrix}"),
+        (
+            r"E[\prod_{i=1}^n X_i] = \prod_{i=1}^n E[X_i]",
+            r"X \in \mathbb{R}^n",
+            r"X \text{ is a random vector}",
+            r"X_1, \dots, X_n \text{ are independent}",
+        ),
+    ],
+    ids=lambda case: case[0],
+)
+def test_a_claim_about_entries_is_established(case):
+    assert outcome(*case).verdict in ("proved", "conditional")

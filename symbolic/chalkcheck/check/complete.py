@@ -8,7 +8,7 @@ from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.prove.outline import outline
-from chalkcheck.prove.provisos import provisos
+from chalkcheck.prove.provisos import plainly, provisos
 from chalkcheck.prove.search import Prover
 from chalkcheck.prove.witness import is_satisfiable
 from chalkcheck.refute.describe import describe
@@ -131,7 +131,7 @@ def _established(step: Step, prover: Prover, theorem: Theorem, needed: Sequence[
     reason = (
         "It holds if each law has a density." if densities else "It holds wherever both sides are defined."
     )
-    provided = (*map(latex, needed), *densities)
+    provided = (*(latex(plainly(each)) for each in needed), *densities)
     return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
 
 

@@ -135,8 +135,8 @@ def _in_a_special_case(step: Step) -> Outcome | None:
     with suppress(SortError):
         for notion in step.notions.notions:
             sequent, notions = step.sequent, step.notions
-            if notions and notion.case and (uses := notion.uses(sequent.claim, *sequent.assumptions)):
-                case = notion.case(notions.known, uses)
+            if notions and notion.case and notion in notions_in(sequent.claim, *sequent.assumptions):
+                case = notion.case(notions.known, notion.uses(sequent.claim, *sequent.assumptions))
                 claim, *assumed = (
                     substitute(each, case.values)
                     for each in (sequent.claim, *map(notions, notions.known.assumptions))

@@ -38,7 +38,7 @@ Engine = Literal["linear", "cylindrical", "incremental"]
 _CHECK: dict[Engine, str] = {
     "linear": "(check-sat)",
     "cylindrical": "(check-sat-using (then simplify propagate-values solve-eqs tseitin-cnf nlsat))",
-    "incremental": "(check-sat)",
+    "incremental": "(check-sat-using (using-params smt :max_conflicts 100))",  # or its numerals explode
 }
 _SMT = {Op.AND: "and true", Op.OR: "or false", Op.NOT: "not", Op.IMPLIES: "=>", Op.IFF: "="}
 _SMT |= {Op.EQ: "=", Op.NE: "distinct", Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">="}

@@ -60,13 +60,14 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
 
 
 def plainly(proviso: Term) -> Term:
-    """Without saying that an indicator is integrable or not negative, as every one is."""
+    """Without saying that an indicator is integrable or not negative, as every one is, or a range twice."""
     match proviso:
         case Term(Op.INTEGRABLE | Op.GE, (Term(Op.INDICATOR), other)) if other in (BASE_LAW, ZERO):
             return TRUE
         case Term(Op.AND, parts):
             return all_of(map(plainly, parts))
         case Term(Op.SURELY | Op.IMPLIES, (*conditions, said)):
+            said = all_of(x for x in conjuncts(said) if x not in conjuncts(all_of(conditions)))
             return TRUE if plainly(said) == TRUE else proviso.with_args(*conditions, plainly(said))
         case Term(Op.FORALL, (f,)):
             x, said = unbind(f)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import reduce
 
 from chalkcheck.notions.notion import Case, Known, Notion, expect
 from chalkcheck.terms import (
@@ -19,6 +20,8 @@ from chalkcheck.terms import (
     SortError,
     Term,
     add,
+    all_of,
+    between,
     bind,
     build,
     conjuncts,
@@ -28,15 +31,17 @@ from chalkcheck.terms import (
     forall,
     fresh,
     implies,
+    indicator,
     ln,
     multiply,
     rational,
     sin,
+    substitute,
     subterms,
     summation,
     unbind,
 )
-from chalkcheck.terms.opaque import opaque, uninterpreted
+from chalkcheck.terms.opaque import opaque, spine, uninterpreted
 from chalkcheck.terms.printing import latex
 
 _SLOPES: dict[Op, Callable[[Term], Term]] = {
@@ -146,8 +151,26 @@ class _Pullback:
             case Term(Op.APPLY, (f, a)) if self.x not in f.free and fits(u.sort, REAL) and a.sort != INTEGER:
                 yield of(a, _times(w, gradient(f, a)))
             case _:
-                expect(fits(u.sort, REAL) and u.op is not Op.ENTRY)
-                yield _times(w, gradient(bind(self.x, u), self.x))
+                yield _times(w, self.unknown(u))
+
+    def unknown(self, u: Term) -> Term:
+        expect(fits(u.sort, REAL) and u.op is not Op.ENTRY)
+        return gradient(bind(self.x, u), self.x)
+
+
+class _Partial(_Pullback):
+    """The j-th entry of that gradient. Here x may be a sequence too."""
+
+    def __init__(self, x: Term, j: Term) -> None:
+        self.x, self.j, self.zero = x, j, ZERO
+
+    def of(self, u: Term, w: Term) -> Term:
+        if u.op in (Op.ENTRY, Op.APPLY) and u.args[0] == self.x:
+            return _times(w, indicator(equal(u.args[1], self.j)))
+        return build(Op.ENTRY, w, self.j) if u == self.x else super().of(u, w)
+
+    def unknown(self, u: Term) -> Term:
+        return build(Op.ENTRY, super().unknown(u), self.j)
 
 
 def _is_euclidean(size: Term) -> bool:
@@ -163,10 +186,34 @@ def _worked_out(known: Known, f: Term, point: Term) -> Term | None:
             known.presume(rf"{latex(f)} \text{{ is differentiable}}")
         return None
     x, body = unbind(f, [point, known.claim, *known.assumptions])
-    worked = bind(x, _Pullback(x).of(body, ONE))(point)
+    worked = bind(x, _Pullback(x).of(substitute(body, dict(_of_several(known))), ONE))(point)
     for each in (each for each in GRADIENT.uses(worked) if each.args[0].args[1].op is not Op.LAMBDA):
         _worked_out(known, *(GRADIENT.arguments(each) or ()))
     return worked
+
+
+def _by_an_entry(known: Known, f: Term, point: Term, j: Term) -> Term:
+    expect(f.op is Op.LAMBDA)
+    x, body = unbind(f, [point, j, known.claim, *known.assumptions])
+    return bind(x, _Partial(x, j).of(body, ONE))(point)
+
+
+def _an_entry(known: Known, term: Term) -> Term | None:
+    arguments = GRADIENT.arguments(term.args[0]) if term.op is Op.ENTRY and len(term.args) == 2 else None
+    return _by_an_entry(known, arguments[0], arguments[1], term.args[1]) if arguments else None
+
+
+def _of_several(known: Known) -> Iterator[tuple[Term, Term]]:
+    """The functions of several arguments that have one formula everywhere."""
+    for law in known.assumptions:
+        bound: list[Term] = []
+        while law.op is Op.FORALL:
+            x, law = unbind(law.args[0], [known.claim, *known.assumptions, *bound])
+            bound.append(x)
+        f, applications = spine(law.args[0]) if law.op is Op.EQ else (law, [])
+        if bound[1:] and [each.args[1] for each in applications] == bound and f not in law.args[1].free:
+            formula = reduce(lambda value, x: bind(x, value), reversed(bound), law.args[1])
+            yield from [(f, formula)] * (formula.sort == f.sort and (f.random or not formula.random))
 
 
 def _by_their_formulas(known: Known, uses: list[Term]) -> Iterator[Term]:
@@ -181,7 +228,19 @@ def _by_their_formulas(known: Known, uses: list[Term]) -> Iterator[Term]:
         if is_given and fits(value.sort, REAL):
             slope = gradient(value.args[0], x)
             if slope.args[0] in subterms(known.claim, *known.assumptions):
-                yield forall(x, implies(where, equal(slope, _Pullback(x).of(formula, ONE))))
+                yield _given_by(slope, formula, where)
+
+
+def _given_by(slope: Term, formula: Term, where: Term) -> Term:
+    """A formula in the entries of x gives the gradient entry by entry."""
+    x = slope.args[1]
+    with suppress(SortError):
+        return forall(x, implies(where, equal(slope, _Pullback(x).of(formula, ONE))))
+    expect(isinstance(x.sort, Array))
+    assert isinstance(x.sort, Array)
+    j = fresh("j", [slope, formula, where], INTEGER)
+    entries = equal(build(Op.ENTRY, slope, j), _Partial(x, j).of(formula, ONE))
+    return forall([x, j], implies(all_of([where, between(1, j, x.sort.rows)]), entries))
 
 
 def gives_a_gradient(law: Term, claim: Term) -> bool:
@@ -272,8 +331,16 @@ GRADIENT = Notion(
     (r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)", *_SIZES),
     symbols=r"\\nabla_\{#0\} #\(1\)|\\nabla #1\(#2\)",
     meaning=_worked_out,
+    around=_an_entry,
     facts=_by_their_formulas,
     case=_for_a_paraboloid,
+)
+PARTIAL = Notion(
+    "partial derivative",
+    "By an entry of a vector, or by a term of a sequence.",
+    (r"\frac{\partial}{\partial x_j} \sum_{i=1}^n x_i^2 = 2 x_j", r"1 \le j \le n"),
+    printed=r"\frac{\partial}{\partial #0_{#3}} #(1)",
+    meaning=_by_an_entry,
 )
 HESSIAN = Notion(
     "Hessian",
@@ -308,4 +375,4 @@ SMOOTH = Notion(
     sort=PROPOSITION,
     meaning=_has_a_lipschitz_gradient,
 )
-NOTIONS = (GRADIENT, HESSIAN, DIFFERENTIABLE, SMOOTH)
+NOTIONS = (GRADIENT, PARTIAL, HESSIAN, DIFFERENTIABLE, SMOOTH)

@@ -1,6 +1,7 @@
 """Norms with a parameter: the p-norms, and the norm that a matrix gives."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from chalkcheck.notions.notion import Known, Notion, expect
 from chalkcheck.terms import (
@@ -8,17 +9,23 @@ from chalkcheck.terms import (
     ONE,
     REAL,
     Array,
+    Function,
     Op,
     Term,
     build,
+    equal,
     expectation,
     fits,
     forall,
     fresh,
+    in_order,
     sqrt,
     summation,
+    variable,
 )
-from chalkcheck.terms.opaque import template_of
+from chalkcheck.terms.opaque import template_of, uninterpreted
+
+_ANY = r"\|#1\|"
 
 
 def norm(x: Term, parameter: Term) -> Term:
@@ -55,25 +62,49 @@ NORM = Notion(
 )
 
 
+def any_norm(x: Term) -> Term:
+    """The bare ‖x‖ of a text that has called it some norm."""
+    return uninterpreted(_ANY, REAL, x)
+
+
+def _axioms(size: Term) -> Iterator[Term]:
+    assert isinstance(size.sort, Function)
+    x, y, c = variable("x", size.sort.argument), variable("y", size.sort.argument), variable("c")
+    yield forall(x, size(x) >= 0)
+    yield forall([x, y], size(x + y) <= size(x) + size(y))
+    yield forall([c, x], equal(size(c * x), abs(c) * size(x)))
+
+
 def _of_any_norm(known: Known, uses: list[Term]) -> Iterator[Term]:
+    unnamed = [each for each in in_order(known.claim.free) if template_of(each) == _ANY]
+    yield from (law for each in unnamed for law in _axioms(each))
+    for a, b in permutations([each for each in uses if each.args[0] in unnamed][:4], 2):
+        if a.args[0] == b.args[0]:
+            yield from (a <= b + any_norm(a.args[1] + sign * b.args[1]) for sign in (1, -1))
     for size in uses:
         yield size >= 0
         x = size.args[1]
+        yield from [equal(size, any_norm(-x))] * (size.args[0] in unnamed and x.op is Op.ADD)
         is_dual = (
             template_of(size.args[0]) == r"\|#1\|_{*}" and isinstance(x.sort, Array) and x.sort.columns == ONE
         )
         if is_dual and known.by_convention(r"\|\cdot\|_* \text{ is the dual of } \|\cdot\|"):
             y = fresh("y", [x], x.sort)
-            yield forall(y, abs(build(Op.INNER, x, y)) <= size * build(Op.NORM, y, data="2"))
+            yield forall(
+                y,
+                abs(build(Op.INNER, x, y))
+                <= size * (any_norm(y) if unnamed else build(Op.NORM, y, data="2")),
+            )
 
 
 NOTIONS = (
     NORM,
     Notion(
         "other norms",
-        "With any other subscript, a norm is at least 0. The dual norm has |⟨x, y⟩| ≤ ‖x‖_* ‖y‖.",
+        "With any other subscript, a norm is at least 0. The dual norm has |⟨x, y⟩| ≤ ‖x‖_* ‖y‖. "
+        "Once the text calls a bare ‖·‖ some norm, only the axioms of a norm are known of it.",
         (r"\langle x, y \rangle \le \|x\|_* \|y\|", r"x, y \in \mathbb{R}^n"),
-        symbols=r"\\\|#1\\\|_\{[^ ].*\}",
+        symbols=r"\\\|#1\\\|(_\{[^ ].*\})?",
         facts=_of_any_norm,
     ),
 )

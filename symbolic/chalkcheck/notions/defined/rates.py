@@ -1,6 +1,6 @@
 """Rates of growth. Each holds by a plain bound or a limit, and fails by a limit."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial, reduce
 from operator import mul, truediv
 
@@ -25,28 +25,50 @@ from chalkcheck.terms import (
     subterms,
     unbind,
 )
+from chalkcheck.terms.opaque import template_of, uninterpreted
 from chalkcheck.terms.printing import latex
 
 _GROWING = "nTtNkm"  # the likeliest first
 _COUNTS = frozenset(_GROWING + "dK")
+_APPROACHES = {INFINITY: r"#1 \to \infty", ZERO: r"#1 \to 0"}  # what the text may say beside a rate
 _GENEROUS = 100  # a constant that serves for most bounds that hold for all values
 
 
-def _ratio(f: Term, g: Term) -> tuple[Term, str]:
-    """|f/g| as a function of the variable that grows, and a proviso if that is not the only one."""
+def approaches(claim: Term, limits: Mapping[str, bool]) -> tuple[Term, ...]:
+    """For a rate, what the text has said of its letters: that one goes to ∞ (true), or to 0."""
+    letters = (x for x in in_order(claim.free) if x.name in limits and fits(x.sort, REAL))
+    said = (uninterpreted(_APPROACHES[INFINITY if limits[x.name] else ZERO], PROPOSITION, x) for x in letters)
+    return tuple(said)[:1] if is_a_rate(claim) else ()
+
+
+def _said(known: Known) -> tuple[Term, Term] | None:
+    """The variable that moves, and where to, if the text says so."""
+    said = {template_of(each.args[0]): each.args[1] for each in known.assumptions if each.op is Op.APPLY}
+    return next(((said[words], end) for end, words in _APPROACHES.items() if words in said), None)
+
+
+def _ratio(known: Known, f: Term, g: Term) -> tuple[Term, Term, str]:
+    """|f/g| as a function of the variable that moves, where that goes, and a proviso unless this is plain."""
     expect(all(fits(each.sort, REAL) and not each.random for each in (f, g)))
     named = (
         each for each in in_order(g.free or f.free) if each.name in set(_GROWING) and fits(each.sort, REAL)
     )
     growing = sorted(named, key=lambda each: _GROWING.index(each.name))
-    expect(growing)
-    others = [each for each in free_variables(f, g) if each != growing[0]]
-    fixed = rf"{latex(growing[0])} \to \infty \text{{ with }} {', '.join(map(latex, others))} \text{{ fixed}}"
-    return bind(growing[0], abs(f / g)), fixed if others else ""
+    expect(growing or _said(known))
+    x, end = _said(known) or (growing[0], INFINITY)
+    others = ", ".join(latex(each) for each in free_variables(f, g) if each != x)
+    fixed = rf" \text{{ with }} {others} \text{{ fixed}}" * bool(others)
+    is_plain = not others and not _may_shrink(known, x)
+    return bind(x, abs(f / g)), end, "" if is_plain else rf"{latex(x)} \to {latex(end)}{fixed}"
 
 
-def _tends(ratio: Term, value: Term) -> Term:
-    return build(Op.TENDS, ratio, INFINITY, value)
+def _may_shrink(known: Known, x: Term) -> bool:
+    """A real t goes to 0 as often as it grows."""
+    return x.name == "t" and x.sort == REAL and not _said(known)
+
+
+def _tends(ratio: Term, end: Term, value: Term) -> Term:
+    return build(Op.TENDS, ratio, end, value)
 
 
 def _essence(f: Term, varying: frozenset[Term], logarithms: bool) -> Term:
@@ -77,55 +99,63 @@ def _is_rational(part: Term) -> bool:
     return is_a_power or part.op in (Op.VARIABLE, Op.NUMBER, Op.ADD, Op.MUL, Op.DIV, Op.NEG)
 
 
-def _term_by_term(f: Term, g: Term, logarithms: bool = False) -> Criterion:
+def _term_by_term(known: Known, f: Term, g: Term, logarithms: bool = False) -> Iterator[Criterion]:
     """Where the counts are large, each term is at most a multiple of g that depends on f's other letters."""
+    moving, end = _said(known) or (None, INFINITY)
+    if end == ZERO or not g.free:
+        return
     numbers = [x for x in free_variables(f, g) if fits(x.sort, REAL) and not x.random]
-    fixed = [x for x in numbers if x not in g.free and x.name not in _COUNTS]
+    fixed = [x for x in numbers if x not in g.free and x.name not in _COUNTS and x != moving]
     essence = _essence(f, f.free - {*fixed}, logarithms)
     bounds = (each <= _GENEROUS * abs(g) for each in (essence.args if essence.op is Op.ADD else [essence]))
     large = tuple(x >= 3 for x in numbers if x.name in _COUNTS and x in g.free)
-    proviso = rf"{', '.join(map(latex, fixed))} \text{{ fixed}}" if fixed else ""
-    return Criterion(all_of(bounds), proviso=proviso, given=large)
+    provisos = [rf"{latex(x)} \to \infty" for x in numbers if x in g.free and _may_shrink(known, x)]
+    provisos += [rf"{', '.join(map(latex, fixed))} \text{{ fixed}}"] * bool(fixed)
+    yield Criterion(all_of(bounds), proviso=r" \text{ with } ".join(provisos), given=large)
 
 
 def _but_for_logarithms(known: Known, f: Term, g: Term) -> Iterator[Criterion]:
     expect(f.free and g.free)
-    yield _term_by_term(f, g, logarithms=True)
+    yield from _term_by_term(known, f, g, logarithms=True)
 
 
 def _at_most(size: Callable[[Term], Term], known: Known, f: Term, g: Term) -> Iterator[Criterion]:
     """If g has several letters, the bound is meant to follow all of them, so one limit does not show it."""
     expect(f.free)
     yield Criterion(size(f) <= _GENEROUS * abs(g))
-    yield from [_term_by_term(f, g)] * bool(g.free)
-    ratio, proviso = _ratio(f, g)
+    yield from _term_by_term(known, f, g)
+    ratio, end, proviso = _ratio(known, f, g)
     if len(g.free) <= 1:
-        yield Criterion(build(Op.CONVERGES, build(Op.LIMIT, ratio, INFINITY)), proviso=proviso)
+        yield Criterion(build(Op.CONVERGES, build(Op.LIMIT, ratio, end)), proviso=proviso)
     if not proviso:
         n, _ = unbind(ratio)
-        yield Criterion(_tends(ratio if size is abs else bind(n, f / abs(g)), INFINITY), holds=False)
+        yield Criterion(_tends(ratio if size is abs else bind(n, f / abs(g)), end, INFINITY), holds=False)
 
 
 def _as_large(known: Known, f: Term, g: Term) -> Iterator[Criterion]:
     expect(f.free)
     yield Criterion((abs(f) <= _GENEROUS * abs(g)) & (abs(g) <= _GENEROUS * abs(f)))
-    ratio, proviso = _ratio(f, g)
-    limit = build(Op.LIMIT, ratio, INFINITY)
+    ratio, end, proviso = _ratio(known, f, g)
+    limit = build(Op.LIMIT, ratio, end)
     if len(g.free) <= 1:
         yield Criterion(build(Op.CONVERGES, limit) & (limit > 0), proviso=proviso)
-    yield from (Criterion(_tends(ratio, end), holds=False) for end in (ZERO, INFINITY) if not proviso)
+    yield from (
+        Criterion(_tends(ratio, end, value), holds=False) for value in (ZERO, INFINITY) if not proviso
+    )
 
 
 def _by_its_limit(value: Term, known: Known, f: Term, g: Term) -> Iterator[Criterion]:
-    ratio, proviso = _ratio(f, g)
-    limit = build(Op.LIMIT, ratio.with_args(ratio.args[0].args[0]), INFINITY)
+    ratio, end, proviso = _ratio(known, f, g)
+    limit = build(Op.LIMIT, ratio.with_args(ratio.args[0].args[0]), end)
     yield Criterion(equal(limit, value), proviso=proviso)
     if not proviso:
         yield Criterion(build(Op.CONVERGES, limit) & ~equal(limit, value), holds=False)
-        yield Criterion(_tends(ratio, INFINITY), holds=False)
+        yield Criterion(_tends(ratio, end, INFINITY), holds=False)
 
 
-_WHICH = "The variable that grows is the first of n, T, t, N, k and m that it has."
+_WHICH = (
+    "Unless the text says which, the variable that grows is the first of n, T, t, N, k and m that it has."
+)
 AT_MOST = Notion(
     "O",
     f"|f| ≤ C|g| for large values; so too g = Ω(f). {_WHICH}",

@@ -109,4 +109,19 @@ SETS = Notion(
     facts=_membership,
     case=_for_small_sets,
 )
-NOTIONS = (SETS,)
+
+
+def _for_numbered_functions(known: Known, uses: list[Term]) -> Case:
+    """Its members are numbered, and any function of that number and of the arguments will do."""
+    symbols = in_order(filter(CLASS.has, all_of([known.claim, *known.assumptions]).free))
+    return Case({each: variable(r"\mathrm{value}", each.sort, random=each.random) for each in symbols})
+
+
+CLASS = Notion(
+    "class of functions",
+    "A member f of a set ℱ may be applied to arguments, in a sum or a supremum over the set.",
+    (r"\sup_{f \in \mathcal{F}} (f(x) + 1) = \sup_{f \in \mathcal{F}} f(x) + 1",),
+    symbols=r"#\(1\)\(#2(, #\d+)*\)",
+    case=_for_numbered_functions,
+)
+NOTIONS = (SETS, CLASS)

@@ -1,7 +1,7 @@
 """Other forms of a goal, which are no smaller but may be plainer. No author would call them its leaps."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
@@ -143,6 +143,27 @@ def wider_event(site: Site, goal: Term) -> Iterator[Reduction]:
         if rule.condition == chance.args[0].args[0] and not rule.variables and rule.conclusion.random:
             wider = chance.with_args(indicator(rule.conclusion), *chance.args[1:])
             yield by_laws(site, goal, [goal.with_args(wider, bound), chance <= wider], telling=False)
+
+
+def waypoint(site: Site, goal: Term) -> Iterator[Reduction]:
+    """|a − b| is at most |a − m| + |b − m|, where a fact bounds the distance of a from m."""
+    size, bound = goal.args
+    require(goal.op is not Op.EQ and (ends := _ends(size)))
+    for fact in (each for each in site.bearing_on(goal) if each.statement.op in (Op.LE, Op.LT)):
+        variables = frozenset(fact.rule.variables)
+        for near, far in permutations(_ends(fact.statement.args[0]), 2):
+            is_fixed = far.free.isdisjoint(variables) and far not in ends and far.sort == ends[0].sort
+            if is_fixed and match(near, ends[0], variables, {}) is not None:
+                longer = add(size.with_args(each - far) for each in ends)
+                yield by_laws(site, goal, [goal.with_args(longer, bound), size <= longer], telling=False)
+
+
+def _ends(size: Term) -> tuple[Term, ...]:
+    """The a and b of |a − b| or ‖a − b‖."""
+    match size:
+        case Term(Op.ABS | Op.NORM, (Term(Op.ADD, (a, Term(Op.NEG, (b,)))),)):
+            return a, b
+    return ()
 
 
 def tower(site: Site, goal: Term) -> Iterator[Reduction]:

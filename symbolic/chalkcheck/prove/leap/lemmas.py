@@ -80,6 +80,7 @@ DETOURS: tuple[Lemma, ...] = (
     outcomes.event_as_a_product,
     detours.conditioning,
     detours.wider_event,
+    detours.waypoint,
     detours.tower,
     detours.forecast,
     detours.reversal,

@@ -12,9 +12,9 @@ from chalkcheck.prove.inference import given
 from chalkcheck.prove.leap.glance import Glance
 from chalkcheck.prove.leap.index import Fact, Index, supposed
 from chalkcheck.prove.matching import Match, match
-from chalkcheck.prove.polynomials import is_counting
+from chalkcheck.prove.polynomials import is_counting, is_inequality
 from chalkcheck.prove.theory import Search, Stuck, attempt, require
-from chalkcheck.terms import BASE_LAW, TRUE, ZERO, Op, Term, conjuncts, unbind, unequal
+from chalkcheck.terms import BASE_LAW, TRUE, ZERO, Op, Term, conjuncts, subterms, unbind, unequal
 
 _MOST_NESTED = 4  # facts, each recalled for a condition of the one before
 
@@ -155,8 +155,13 @@ class Site:
             return law
         proved = {part for each in known for part in conjuncts(each.conclusion)}
         wanted = (part for part in conjuncts(law.conclusion.args[0]) if part not in proved)
-        others = [self.prove(part, 2 if part.op is Op.WHOLE else 0) for part in wanted]  # 2ᵏ takes induction
-        return given(law, *known, *others)
+        return given(law, *known, *map(self._condition, wanted))
+
+    def _condition(self, part: Term) -> Theorem:
+        """It must be obvious, unless it is about something like 2ᵏ, which takes induction."""
+        has_a_power = any(each.op is Op.POW and each.args[1].free for each in subterms(part))
+        is_hard = part.op is Op.WHOLE or (is_inequality(part) and has_a_power and self.glance.at(part))
+        return self.prove(part, 2 if is_hard else 0)
 
     def find(self, goal: Term, depth: int = 0) -> Theorem | None:
         contexts = (self.context(goal, light=light) for light in (True, False)[depth > 0 :])

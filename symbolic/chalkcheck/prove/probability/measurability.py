@@ -33,6 +33,7 @@ from chalkcheck.terms import (
 )
 
 _GENERATED = (Op.GENERATED, Op.HISTORY)
+_TERMS = (Op.APPLY, Op.ENTRY)  # of a sequence, or of a vector
 
 
 def by_equation(context: Context, goal: Term, equation: Theorem | None) -> Theorem | None:
@@ -67,7 +68,7 @@ def _among(context: Context, known: Theorem, x: Term) -> Theorem | None:
             return first(_among(context, part, x) for part in parts(known))
         case Term(Op.FORALL, (f,)):
             k, body = unbind(f, [x])
-            entries = [part for part in subterms(body) if part.op is Op.APPLY and k in part.args[1].free]
+            entries = [part for part in subterms(body) if part.op in _TERMS and k in part.args[1].free]
             found = (match(entry, part, frozenset({k}), {}) for entry in entries for part in subterms(x))
             indices = dict.fromkeys(values[k] for values in found if values and not values[k].random)
             terms = (attempt(context.granted, logic.specialize(known, index)) for index in indices)
@@ -190,7 +191,7 @@ def is_unknown(context: Context, algebra: Term, term: Term) -> bool:
 
 def _generators(term: Term) -> list[Term]:
     """The random variables and entries of sequences in a term, and the σ-algebras that it names."""
-    named = (part for part in subterms(term) if part.op in (Op.VARIABLE, Op.APPLY))
+    named = (part for part in subterms(term) if part.op in (Op.VARIABLE, *_TERMS))
     return [
         part
         for part in named

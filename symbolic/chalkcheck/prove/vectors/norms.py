@@ -20,6 +20,7 @@ from chalkcheck.prove.polynomials import (
     is_inequality,
     nested_atoms,
 )
+from chalkcheck.prove.probability.laws import replaced
 from chalkcheck.prove.saturation import expanded
 from chalkcheck.prove.shapes import shape as shape_of
 from chalkcheck.prove.sums.laws import by_induction, total
@@ -28,6 +29,7 @@ from chalkcheck.prove.theory import attempt, require
 from chalkcheck.prove.vectors.products import agree, by_difference, by_recursion, multiplied
 from chalkcheck.terms import (
     ONE,
+    REAL,
     Array,
     Op,
     Term,
@@ -35,6 +37,7 @@ from chalkcheck.terms import (
     between,
     build,
     equal,
+    fits,
     fresh,
     implies,
     sqrt,
@@ -108,16 +111,22 @@ def in_coordinates(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Once entries are about, write norms, products and traces as sums of them."""
     told = (each.args[0] for rule in context.rules for each in atoms(rule.conclusion) if each.op is Op.ENTRY)
     require(_speaks_of_entries(goal) or not goal.free.isdisjoint(told))
-    formulas = (
-        attempt(_coordinates, context, atom)
-        for atom in nested_atoms(goal)
-        if atom.op in (Op.NORM, Op.MATMUL, Op.TRACE)
-    )
-    equivalence = logic.rewrite(goal, [*filter(None, formulas)])
+    equivalence = _written_out(context, goal)
     require(sides(equivalence)[1] != goal)
     return context.remark(
         backwards(equivalence, context.prove(sides(equivalence)[1], depth)), "Write it in coordinates."
     )
+
+
+def _written_out(context: Context, term: Term) -> Theorem:
+    """Beneath means too."""
+    found = []
+    for atom in nested_atoms(term):
+        if atom.op in (Op.NORM, Op.MATMUL, Op.TRACE):
+            found.append(attempt(_coordinates, context, atom))
+        elif atom.op is Op.EXPECTATION and fits(atom.sort, REAL):
+            found.append(attempt(replaced, atom, _written_out(context.surely, atom.args[0])))
+    return logic.rewrite(term, [*filter(None, found)])
 
 
 def in_every_direction(context: Context, goal: Term, depth: int) -> Theorem | None:

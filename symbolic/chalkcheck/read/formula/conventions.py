@@ -106,15 +106,20 @@ def _law(fact: Term, general: frozenset[Term], ranges: Sequence[Term]) -> Term:
     bound = fact.free & general
     while more := general.intersection(x for each in ranges if each.free & bound for x in each.free) - bound:
         bound |= more
-    entries = [
+    entries = within_their_arrays(bound, fact)
+    limits = [each for each in ranges if each.free & bound]
+    return forall(in_order(bound), implies(all_of([*limits, *entries] or [counted(bound, fact)]), fact))
+
+
+def within_their_arrays(general: frozenset[Term], fact: Term) -> list[Term]:
+    """What is said of xᵢ for every i is said of the entries that x has."""
+    return [
         between(ONE, index, size)
         for each in subterms(fact)
         if each.op is Op.ENTRY and isinstance(sort := each.args[0].sort, Array)
         for index, size in zip(each.args[1:], (sort.rows, sort.columns), strict=False)
-        if index.free & bound
+        if index.free & general
     ]
-    limits = [each for each in ranges if each.free & bound]
-    return forall(in_order(bound), implies(all_of([*limits, *entries] or [counted(bound, fact)]), fact))
 
 
 def counted(general: Iterable[Term], fact: Term) -> Term:

@@ -22,6 +22,7 @@ class Scope:
     usage: Usage = field(default_factory=Usage)
     notes: bool = False  # in notes, what is not declared is inferred, and unknown notation is left opaque
     log_base: Term | None = None  # if None, \log is the natural logarithm, spelled "log"
+    norm: str = "2"  # what a bare ‖·‖ of a vector is: "1", "2", "inf" or "any"
     stated: Facts = field(default_factory=Facts)
     variables: tuple[Term, ...] = ()  # those whose exact sort was given
     dependences: frozenset[tuple[str, str]] = frozenset()  # (y, x), where y = x², or y is said to depend on x

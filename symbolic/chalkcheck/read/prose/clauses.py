@@ -135,6 +135,16 @@ class Title:
     elsewhere: bool = False  # it is the proof "of" something
 
 
+@dataclass(frozen=True)
+class Hints:
+    """What a sentence lets on about its symbols."""
+
+    sorts: tuple[tuple[Formula, str], ...] = ()  # a name, and what it is: "random", "a matrix"
+    varying: Mapping[str, frozenset[str]] = field(default_factory=dict)  # as in "u is a function of x"
+    norm: str = ""  # "1", "2", "inf" or "any", if it says what a bare ‖·‖ is
+    limits: Mapping[str, bool] = field(default_factory=dict)  # whether each letter goes to ∞, or else to 0
+
+
 @dataclass(frozen=True, eq=False)
 class Sentence:
     place: Place
@@ -150,8 +160,7 @@ class Sentence:
     operation: str = ""
     concludes: bool = False  # it begins with "Then"
     hands_on: bool = False  # it ends in "suppose that:", so the items of a list are hypotheses
-    drawn: tuple[Formula, ...] = ()  # the symbols that it says are drawn at random
-    varying: Mapping[str, frozenset[str]] = field(default_factory=dict)  # as in "u is a function of x"
+    hints: Hints = field(default_factory=Hints)
 
     @property
     def is_conditional(self) -> bool:

@@ -34,7 +34,7 @@ IMPLYING = Table(
 _EQUATING = (
     r"(normal|gaussian|bernoulli|binomial|poisson|rademacher|uniform|standard|exponential)\w*",
     r"(independen|identical|uncorrelated|disjoint|exclusive|ortho|perpendicular|symmetr)\w*",
-    r"unit|idempotent|projection|eigen\w+|roots?|solutions?|martingale|unbiased|conjugate",
+    r"unit|idempotent|hat|projection|eigen\w+|roots?|solutions?|martingale|unbiased|conjugate",
     r"complement\w*|even|odd|inverse|stationary|fixed point|linear|affine|measurable|same",
     r"densit(y|ies)|mass function|p[dm]f|cdf|distribut\w+|(?<!or )equal|mean|variance|average",
     r"sum|derivative|ratio|indicator|diagonal|periodic|homogeneous|partition|binary|expect\w+",
@@ -61,6 +61,7 @@ WEIGHTS = Table(
 NOUN = phrase(
     r"(variable|r\.v|vector|function|number|real|integer|constant|scalar|event|sequence|parameter)s?",
     r"(filtration|algebra|weight|prime|root|rate|size|stepsize|sample|point)s?|matri(x|ces)|probabilit(y|ies)",
+    r"(?<=stationary )distributions?|(?<=rademacher )signs?",
 )
 DETERMINER = phrase(_DETERMINERS)
 FILLER = phrase(r"is|are|be|has|have|having|(each )?with|finite(?= (mean|variance) \$)")

@@ -16,6 +16,7 @@ from chalkcheck.read.prose.attachment import OTHERWISE, Part, Run, clauses
 from chalkcheck.read.prose.clauses import Act, Alternatives, Content, Description, Sentence, Unknown, Weight
 from chalkcheck.read.prose.descriptions import attribute_before, describe, weight_of
 from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.hints import hints_of
 from chalkcheck.read.prose.phrases import Link
 from chalkcheck.read.prose.words import Words, remark
 from chalkcheck.remarks import Place
@@ -41,8 +42,7 @@ def parse(words: Words) -> Sentence:
         words.have(phrases.OPERATION),
         concludes=words.spelled[:1] == ["then"],
         hands_on=words.spelled[-1:] == [":"] and parser.main.act in (Act.LET, Act.ASSUME),
-        drawn=marks.drawn(words),
-        varying=marks.varying(words),
+        hints=hints_of(words),
     )
 
 

@@ -1,10 +1,8 @@
 """What a sentence does as a whole: it may open a theorem, cite one, end a case or disown its formulas."""
 
 import re
-from collections.abc import Sequence
 
 from chalkcheck.read.prose.clauses import Mark, Title
-from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.tables import phrase
 from chalkcheck.read.prose.words import Words
 from chalkcheck.read.source.environments import kind_of
@@ -63,6 +61,7 @@ MARKS = {
     ),
     Mark.DISOWNS_THE_NEXT: phrase(
         r"true or false|prove or disprove|which of the following|what is wrong",
+        r"from (line|place) to (line|place)|from one line to|absorb\w+ (\w+ ){0,2}constants?",
         r"(find|spot|identify|where is) the (error|mistake|flaw)",
         rf"(following|below)( \S+){{0,6}} {_FALSE}|{_FALSE} (proof|argument|derivation|calculation)",
     ),
@@ -115,19 +114,6 @@ _NUMBERED = phrase(
     r"(?P<word>theorem|lemma|proposition|corollary|claim|fact|definition|assumption) (?P<number>[\d.]*\d)"
 )
 _PROPERTY = phrase(r"\S+(ness|ity|ence)|\S*(lipschitz|smooth|convex|concave)")
-_LIST = r"\$(( ,)?( and)? \$)*"
-_VARIES = phrase(
-    rf"(?P<what>{_LIST})( (?!not |\w+n't |nor |no |\$)\S+){{0,6}}?"
-    rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|var(y|ies) with)( \w+){{0,3}} (?P<on>{_LIST})"
-)
-_AT_RANDOM = r"drawn|sampled|(\w+ )?at random|randomly|stopping times?"
-_DRAWN = (
-    phrase(
-        rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} (?P<what>{_LIST}) (at random|from|according|\w+ly)"
-    ),
-    phrase(rf"(?P<what>{_LIST})( (?!not |\w+n't )\w+){{0,2}} ({_AT_RANDOM})"),
-    phrase(r"stopping times? (?P<what>\$)"),
-)
 _TITLE = re.compile(
     r"(\S+'s (?=[a-z]+ :))?(?P<word>[a-z]+)( (?P<number>[\d.]*\d))?(?P<of> (of|sketch)\b[^:.$]*)?"
     r"(?P<note> [(\[] [^)\]]* [)\]])?(?P<stop> [.:?]|$)?"
@@ -144,27 +130,6 @@ def marks_of(words: Words) -> dict[Mark, str]:
         found.pop(Mark.DISOWNS_THE_LAST, None)
         found.pop(Mark.CONTRADICTS, None)
     return found
-
-
-def varying(words: Words) -> dict[str, frozenset[str]]:
-    """Each letter that is said to depend on others, with those others."""
-    return {
-        name: frozenset[str]().union(*(each.letters for each in _formulas(words, found, "on")))
-        for found in _VARIES.finditer(words.text)
-        for each in _formulas(words, found, "what")
-        for name in each.heads
-    }
-
-
-def drawn(words: Words) -> tuple[Formula, ...]:
-    """The symbols that a verb shows to be random, as in "the learner samples an arm aₜ from pₜ"."""
-    found = (_formulas(words, each, "what") for pattern in _DRAWN for each in pattern.finditer(words.text))
-    return tuple(each for some in found for each in some if each.form is Form.NAME)
-
-
-def _formulas(words: Words, found: re.Match[str], group: str) -> Sequence[Formula]:
-    first, last = (words.text.count("$", 0, end) for end in found.span(group))
-    return words.formulas()[first:last]
 
 
 def foreign_topic(title: Words) -> str:

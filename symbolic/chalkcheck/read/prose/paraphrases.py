@@ -45,7 +45,9 @@ _FORMULAS = Table[tuple[str, ...]](
         r"(drawn|sampled|chosen|selected|distributed)( \w+ly)? (from|according to)( the \w+)? \$": (
             A_LAW.replace("#0", "#1"),
         ),
-        rf"(probability |an? )(distribution|vector|measure)s?(?<!a vector)|{_DENSITY}|{_MASS}": (A_LAW,),
+        rf"(probability |stationary |an? )(distribution|vector|measure)s?(?<!a vector)|{_DENSITY}|{_MASS}": (
+            A_LAW,
+        ),
         r"indicator( function| variable)? (of|for)( the event)? \$": (r"#0 = \mathbf{1}\{#1\}",),
         r"covariance( matrix)? \$": (r"\operatorname{Cov}(#0) = #1",),
         r"symmetric (random variable|distribution|(about|around) (0|zero))|symmetrically distributed": (

@@ -100,7 +100,7 @@ VERB_OF_PLACE = phrase(
 CALLS = phrase(r"call(?= [^.]* (if|iff|when)( |$))")  # "we call f convex if" has no verb after f
 NO_PREDICATE = phrase(
     r"equal|given|defined|called|said|known|used|then|also called|what|as|that",
-    r"\$(?! -| independent| i\.?i\.?d)",
+    r"\$(?! -| independent| i\.?i\.?d|( [-\w]+){0,3} matri)",
 )
 QUALIFIER = phrase(r"with|having")  # after "a random variable X"
 WITHIN_A_PREDICATE = phrase(

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 
-from chalkcheck.notions.defined.gradient import GRADIENT
+from chalkcheck.notions.defined.gradient import GRADIENT, PARTIAL
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.symbols import capture, variables
-from chalkcheck.terms import Function, Op, SortError, Term, opened, variable
+from chalkcheck.terms import INTEGER, Function, Op, SortError, Term, opened, variable
 from chalkcheck.terms.opaque import template_of
 from chalkcheck.terms.printing import latex
 
@@ -25,21 +25,26 @@ def as_functions(claim: Term, context: InForce) -> Iterator[tuple[Term, Term]]:
     return ((y, _of(y, list(bound))) for y, bound in around.items())
 
 
-def held_fixed(claim: Term, said: Sequence[Term]) -> Iterator[tuple[str, Term]]:
-    """Given x² + y² = 1, a derivative by x may let y vary. Each proviso comes with that other reading."""
+def held_fixed(claim: Term, said: Sequence[Term], context: InForce) -> Iterator[tuple[str, Term]]:
+    """Given x² + y² = 1, a derivative by x may let y vary. So it may if words that were not read tie the two.
+
+    Each proviso comes with that other reading.
+    """
     ties = [{x.name for x in variables(each)} for each in said if each.op is Op.EQ]
     for binder in _differentiated(claim):
-        for y in (each for each in _letters(binder) if not isinstance(each.sort, Function)):
-            if any({y.name, binder.spelling} <= each for each in ties):
+        for y in _letters(binder):
+            is_a_call = isinstance(y.sort, Function) and y.sort.argument != INTEGER
+            worded = any(y.name in x.subjects and binder.spelling in x.beside for x in context.doubts)
+            if not is_a_call and (worded or any({y.name, binder.spelling} <= each for each in ties)):
                 with suppress(SortError):
                     varying = capture(claim, y, _of(y, [_variable_of(binder)]))
                     yield rf"{latex(y)} \text{{ is held fixed}}", varying
 
 
 def _differentiated(claim: Term) -> list[Term]:
-    parts = [each for each, _ in opened(claim)]
+    uses = (notion.arguments(each) for each, _ in opened(claim) for notion in (GRADIENT, PARTIAL))
     found = [each.args[0] for each in occurrences(claim) if each.op is Op.DERIVATIVE]
-    found += (each[0] for each in map(GRADIENT.arguments, parts) if each)
+    found += (each[0] for each in uses if each)
     return [each for each in dict.fromkeys(found) if each.op is Op.LAMBDA]
 
 

@@ -8,6 +8,7 @@ from itertools import product
 
 from chalkcheck.hints import Offer
 from chalkcheck.notions.defined.gradient import GRADIENT
+from chalkcheck.notions.defined.rates import approaches
 from chalkcheck.read.formula import (
     Unread,
     adaptedness,
@@ -105,13 +106,14 @@ class Drafter:
             claim = _captured(claim, tuple(varying.items()))
             definitions = tuple((varying | dict(definitions)).items())
         hypotheses = [in_terms_of(claim, fact.term) for fact in facts if not fact.defines]
-        assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *step.assumptions, *tacit(claim))
+        beside = (*step.assumptions, *tacit(claim), *approaches(claim, context.limits))
+        assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *beside)
         in_prose = (
             in_terms_of(claim, fact.term)
             for fact in facts
             if not fact.defines and fact.standing is not Standing.DECLARED
         )
-        undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *step.assumptions, *tacit(claim)}
+        undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *beside}
         single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
         lawlike = [each for each in hypotheses if each not in single]
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
@@ -149,7 +151,7 @@ class Drafter:
                 offers=tuple(dict.fromkeys(offers)),
                 presumable=(*whole_values(claim, hypotheses, context.scope.reals), *nested),
                 laws=general,
-                rivals=(*step.reading.rivals, *held_fixed(claim, (*hypotheses, *solved))),
+                rivals=(*step.reading.rivals, *held_fixed(claim, (*hypotheses, *solved), context)),
                 declared=tuple(each for each in assumptions if each not in undeclared),
             ),
         )

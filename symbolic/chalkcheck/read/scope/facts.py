@@ -136,6 +136,7 @@ class Doubt:
     related: frozenset[str] = frozenset()  # if there are any, it ties the subjects to one of these
     passing: bool = False  # it is forgotten with its paragraph
     is_unparsed: bool = True  # else the text says why the context may not be all there
+    beside: frozenset[str] = frozenset()  # the letters of its sentence
 
     @property
     def reason(self) -> str:

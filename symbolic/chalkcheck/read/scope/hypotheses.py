@@ -33,6 +33,7 @@ class Speaker:
     since: int  # a symbol that is taken afresh keeps what has been said of it from this clause on
     conditions: Sequence[Term] = ()
     general: Sequence[Term] = ()
+    beside: frozenset[str] = frozenset()  # the letters of the sentence
 
     @property
     def context(self) -> InForce:
@@ -96,7 +97,7 @@ class Speaker:
             unknown.words, unknown.letters, unknown.weight, self.clause, self.place, unknown.related, passing
         )
         for context in self.contexts:
-            context.doubt(doubt)
+            context.doubt(replace(doubt, beside=self.beside))
 
     def constant(self, symbols: Iterable[Term]) -> None:
         names = {each.name for each in symbols if not each.random}

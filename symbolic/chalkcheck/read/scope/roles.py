@@ -5,7 +5,8 @@ from collections.abc import Container
 
 from chalkcheck.notions.defined.characteristics import CHARACTERISTICS
 from chalkcheck.notions.defined.distribution import FOLLOWS
-from chalkcheck.read.formula import Kind, Link, indices
+from chalkcheck.notions.registry import notion_of
+from chalkcheck.read.formula import Kind, Link, indices, occurrences
 from chalkcheck.read.prose.clauses import Act
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.symbols import (
@@ -82,8 +83,15 @@ def _is_new(claim: Term, seen: Container[str]) -> bool:
     symbol = head(left)
     if symbol.op is not Op.VARIABLE or symbol.name in seen or letter(symbol) in letters_of(right):
         return False
+    alike = (each for each in right.free if notion_of(each) is not None)
+    if any(
+        notion_of(x) is notion_of(symbol) or (template_of(x) or "").startswith(f"{symbol.name}(")
+        for x in alike
+    ):
+        return False  # as in H(X, Y) = H(X) + H(Y | X) and p(x, z) = p(z | x) p(x)
     if (template := template_of(symbol)) is None:
-        return True
+        calls = (each for each in occurrences(right) if each.op is Op.APPLY and each.spelling == "()")
+        return left.spelling != "()" or all(each.args[0].data != symbol.data for each in calls)
     named = _NAMED.match(template) and not _OPERATOR.match(template)
     return bool(named) and all(each.op is Op.VARIABLE for each in arguments(left))
 

@@ -53,8 +53,8 @@ class SentenceReader:
 
     def read(self) -> None:
         hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
-        for each in self.sentence.drawn:
-            replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is random")
+        for each, sort in self.sentence.hints.sorts:
+            replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is {sort}")
         for clause in self.sentence.clauses:
             if clause.act.is_condition and hands_on:
                 clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)
@@ -110,6 +110,7 @@ class SentenceReader:
             standing=self.standing(clause),
             conditions=[each.term for each in made if not each.defines],
             general=general,
+            beside=frozenset[str]().union(*(each.letters for each in self.sentence.formulas)),
         )
         self.local = contexts[0]
         before = len(entered := speaker.ledger.entries.facts)

@@ -427,8 +427,12 @@ class Walk:
             context.induction = self.clause
         context.refuting |= Mark.REFUTING in marks
         context.dependent |= Mark.DEPENDENCE in marks
-        for name, letters in sentence.varying.items():
+        for name, letters in sentence.hints.varying.items():
             context.scope = context.scope.depending(name, letters)
+        if sentence.hints.norm:
+            for part in self.parts if Mark.STANDING in marks else [self.part]:
+                part.context.scope = replace(part.context.scope, norm=sentence.hints.norm)
+        context.limits = sentence.hints.limits or context.limits
         for mark, since in (
             (Mark.FOREIGN_HERE, self.clause - NEARBY),
             (Mark.FOREIGN_NEARBY, self.clause),

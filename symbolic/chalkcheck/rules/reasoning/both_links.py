@@ -55,9 +55,8 @@ def _makes_a_copy(edit: Edit) -> bool:
 def _is_kept(edit: Edit, last: Term) -> bool:
     """The next line has a part that the edit makes, and none that it does away with."""
     written, meant, later = (set(occurrences(x)) for x in (edit.around[0].args[1], edit.claim.args[1], last))
-    return any(each.size >= _SMALLEST for each in (meant - written) & later) and later.isdisjoint(
-        written - meant
-    )
+    made = meant - written - {edit.claim.args[0], *edit.claim.args[0].args}
+    return any(each.size >= _SMALLEST for each in made & later) and later.isdisjoint(written - meant)
 
 
 def _mends_the_next(edit: Edit, following: Term, setting: Setting) -> bool:

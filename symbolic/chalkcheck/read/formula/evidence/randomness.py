@@ -108,6 +108,7 @@ def infer_in_notes(
     """Mark the random symbols. Returns those that are shown to be constant."""
     random, found = facts.random, moments(nodes)
     symbols = {each.key for each in tree.free(nodes)}
+    declared = {key for key in symbols if random.get(key)}
     for key in symbols:
         if facts.shapes.get(key) is Shape.EVENT or (is_evident(key) and (probabilistic or found)):
             random.setdefault(key, True)
@@ -116,7 +117,7 @@ def infer_in_notes(
     for key in symbols - steady:
         if usual.get(key):
             random.setdefault(key, True)
-    bound = _bound(nodes)
+    bound, unsure = _bound(nodes), set[Key]()
     for moment in reversed(found):
         keys = [key for key in _variables(moment, bound, facts) if random.get(key, True)]
         keys = [key for key in keys if key not in steady]
@@ -131,10 +132,13 @@ def infer_in_notes(
             keys = [key for key in keys if usual.get(key, True)] or keys
             keys = [key for key in keys if key not in _in_ranges_only(moment)] or keys
             random.update(dict.fromkeys(_likeliest(keys), True))
+        if not any(key in declared or _is_likely(key) for key in keys) and not drawn:
+            calls = (each for each in beneath(moment) if each.arguments)  # In 𝔼[f(z) g(z)], z may be random.
+            unsure.update(each.key for call in calls for each in tree.free(call.arguments))
     _spread(nodes, random)
     for array in _arrays([key for key in symbols if random.get(key)], facts):
         random.setdefault(array, True)
-    return {key for key in steady if not random.get(key)}
+    return {key for key in steady - unsure if not random.get(key)}
 
 
 def _in_ranges_only(moment: tree.Moment) -> set[Key]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from chalkcheck.notions.defined.gradient import PARTIAL
 from chalkcheck.notions.defined.minimiser import extreme_point
 from chalkcheck.read.formula.conventions import WHOLE_LETTERS
 from chalkcheck.read.formula.evidence.counting import is_counter, limits_by_custom
@@ -41,7 +42,7 @@ from chalkcheck.terms import (
     summation,
     variable,
 )
-from chalkcheck.terms.opaque import ADMISSIBLE, DENSE, uninterpreted
+from chalkcheck.terms.opaque import ADMISSIBLE, DENSE, opaque, uninterpreted
 
 _OVER_A_RANGE = {
     "sum": Op.SUM,
@@ -297,13 +298,26 @@ def _evaluation(context: Environment, node: tree.Evaluation) -> Term:
 
 def _derivative(context: Environment, node: tree.Derivative) -> Term:
     x, point = variable(node.variable.name), context.term(node.variable)
+    if point.op in (Op.ENTRY, Op.APPLY):
+        return _by_an_entry(context.scalar(node.operand), point)
     if not fits(point.sort, REAL) or point.op is not Op.VARIABLE:
         raise Vague(f"cannot read a derivative by '{x.name}'")
     body = context.binding(x).scalar(node.operand)
+    if any(x.name.startswith(f"{each.name}_") for each in body.free):
+        raise Vague(f"cannot tell whether '{x.name}' is an entry")
     defined = any((each.name, x.name) in context.scope.dependences for each in body.free)
     if x not in body.free and body.free and not defined:
         raise Vague(f"cannot tell how the derivative's operand depends on '{x.name}'")
     return derivative(x, body, point, node.order)
+
+
+def _by_an_entry(body: Term, entry: Term) -> Term:
+    whole, *indices = entry.args
+    namesakes = {each for each in body.free if each.data == whole.data}
+    is_plain = whole.op is Op.VARIABLE and not entry.random and entry.sort == REAL and not opaque(body)
+    if not is_plain or [each.sort for each in indices] != [INTEGER] or namesakes != {whole}:
+        raise Vague("cannot tell how the derivative's operand depends on that entry")
+    return PARTIAL(bind(whole, body), whole, *indices)
 
 
 RULES: Rules = {

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import reduce
 
 from chalkcheck.notions.defined import sets
-from chalkcheck.notions.defined.norms import norm
+from chalkcheck.notions.defined.norms import any_norm, norm
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
@@ -293,7 +293,9 @@ def _norm(context: Environment, node: tree.Norm) -> Term:
         if operand.random or not context.scope.notes:
             raise Vague("cannot tell which norm of a number is meant")
         return abs(operand)
-    return build(Op.NORM, operand, data=node.which)
+    is_bare = operand.sort.columns == ONE and not any(each.sub for each in node.source)
+    which = context.scope.norm if is_bare else node.which
+    return any_norm(operand) if which == "any" else build(Op.NORM, operand, data=which)
 
 
 def _inner(context: Environment, node: tree.Inner) -> Term:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from chalkcheck.notions.defined import sets
-from chalkcheck.read.formula.conventions import FIRST_NATURAL, connected
+from chalkcheck.read.formula.conventions import FIRST_NATURAL, connected, within_their_arrays
 from chalkcheck.read.formula.evidence.counting import is_counter
 from chalkcheck.read.formula.evidence.declarations import declare, is_cube
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
@@ -270,6 +270,8 @@ def quantified(context: Environment, node: tree.Large | tree.Quantified) -> Term
         test = (end(first, "min") <= first) & test  # ∃ t ≤ T
     if result.sort != PROPOSITION:
         raise Vague("cannot read a number or a set as a statement")
+    if universal and test == TRUE:
+        test = all_of(within_their_arrays(frozenset(variables), result))
     if universal:
         return TRUE if result == TRUE else forall(variables, implies(test, result))
     return for_some(variables, all_of([test, result]))

@@ -109,7 +109,7 @@ def _constant(context: Environment, node: tree.Symbol) -> Term | None:
     if name == "e" and shape not in _ARRAYS and not context.facts.whole.get(node.key):
         return exp(ONE)
     if name == r"\pi" and shape not in _ARRAYS and not context.scope.usage.habits.pi_varies:
-        return PI
+        return None if node.key in context.scope.stated.laws else PI
     if name == r"\mathbf{0}":
         sort = context.sort(Key(str(id(node))), context.shapes.get(id(node), Shape.VECTOR))
         return build(Op.ZERO, data=sort) if isinstance(sort, Array) else ONE - ONE

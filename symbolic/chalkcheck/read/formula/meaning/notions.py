@@ -28,6 +28,7 @@ from chalkcheck.terms import (
     REAL,
     SIGMA_ALGEBRA,
     Array,
+    Function,
     Op,
     SortError,
     Term,
@@ -187,7 +188,12 @@ def _gradient(context: Environment, node: tree.Gradient) -> Term:
     point = context.term(by)
     x = variable(by.name, point.sort if isinstance(point.sort, Array) else REAL)
     body = context.binding(x).scalar(operand)
-    expect(x in body.free, f"cannot tell how the gradient's operand depends on '{x.name}'")
+    functions = [each.name for each in body.free if isinstance(each.sort, Function)]
+    shows_all = functions and all(context.scope.stated.functions.get((name, False)) for name in functions)
+    expect(
+        x in body.free or (shows_all and not context.scope.notes),
+        f"cannot tell how the gradient's operand depends on '{x.name}'",
+    )
     return operator(bind(x, body), point)
 
 

@@ -370,13 +370,17 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
     parser.take()
     order, variable = written(top[0].sup) or "1", bottom[1]
     _, _, _, exponent = split_name(variable)
-    if len(bottom) > 2 or variable.sub or (written(exponent) or "1") != order or order not in "123456789":
+    is_plain = len(bottom) == 2 and not (variable.sub and (variable.sup or order != "1"))
+    if not is_plain or (written(exponent) or "1") != order or order not in "123456789":
         start = parser.position - 1
         if len(top) == 1:
             parser.juxtaposed()
         return notation(parser.since(start))
     primes = variable.sup[: len(variable.sup) - len(exponent)]
-    (name,) = names((replace(variable, sup=primes),), parser.grammar)
+    (name,) = (variable.text,) if variable.sub else names((replace(variable, sup=primes),), parser.grammar)
+    by = parser.parse((variable,)) if variable.sub else tree.Symbol(name)
+    if not isinstance(by, tree.Symbol):
+        raise Unread(f"cannot read a derivative by '{written((variable,))}'")
     if len(top) > 1:
         operand = parser.parse(top[1:])
         if operand.letter and parser.next.is_bracket(ROUND):  # df/dx (a)
@@ -392,7 +396,7 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
             if parser.grammar.choose(doubt, parser.next.sign == "/"):
                 sign, rest = parser.take_sign(), parser.juxtaposed()
                 operand = tree.Quotient(operand, rest) if sign == "/" else tree.Product((operand, rest))
-    return parser.scripts(tree.Derivative(operand, tree.Symbol(name), int(order)), atom)
+    return parser.scripts(tree.Derivative(operand, by, int(order)), atom)
 
 
 def _gradient(parser: Parser, sign: Atom) -> Node:

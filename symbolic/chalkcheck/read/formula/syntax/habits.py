@@ -165,7 +165,7 @@ class Habits:
             self.raised[head] += bool(exponent)
         elif after and after[0].sign == ":" and has(atoms[position : position + 9], {r"\to"}):
             self.calls[head] += 1
-        elif not primes:
+        elif not primes and not written(after).startswith(r"\in \mathcal"):  # f ∈ ℱ may be a function
             self.factors[head] += arithmetic or bool(exponent) or _stands_as_a_number(before, after)
             self.bare.add(head)
 

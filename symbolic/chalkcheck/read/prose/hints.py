@@ -1,0 +1,87 @@
+"""What a sentence lets on about its symbols, whatever its grammar. To miss it could prove a false step."""
+
+import re
+from collections.abc import Sequence
+
+from chalkcheck.read.prose.clauses import Hints
+from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.tables import phrase
+from chalkcheck.read.prose.words import Words
+
+_LIST = r"\$(( ,)?( and)? \$)*"
+_WHAT = rf"(?P<what>{_LIST})"
+_WORD = r" (?!(not|\w+n't|nor?|of|in|for|from|with|by|on|that|linear|and \$|[,.;:]) )\S+"
+_VARIES = phrase(
+    rf"{_WHAT}( (?!not |\w+n't |nor? |\$)\S+){{0,6}}?"
+    rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|var(y|ies) with)( \w+){{0,3}} (?P<on>{_LIST})"
+)
+_OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?"
+
+# The words of `--assume` for what each phrase shows its symbols to be.
+_SORTS = {
+    phrase(
+        rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_WHAT} (at random|from|according|\w+ly)"
+    ): "random",
+    phrase(rf"{_WHAT}({_WORD}){{0,2}} (drawn|sampled|(\w+ )?at random|randomly|stopping times?)"): "random",
+    phrase(rf"stopping times? {_WHAT}"): "random",
+    phrase(
+        rf"{_WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
+    ): "a matrix",
+    phrase(
+        rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? ({_OPERATOR}|projection onto( \S+){{1,3}} set)"
+    ): "a function",
+    phrase(rf"{_OPERATOR} {_WHAT}"): "a function",
+}
+
+_BARE_NORM = re.compile(
+    r"(\\left)?\\(\||l?Vert)[^|]{1,24}?\\(\||r?Vert)\s*(?P<rest>$|:?=|\\coloneqq|\\triangleq)"
+)
+_EUCLIDEAN = re.compile(
+    r"euclid|standard|usual|spectral|operator|frobenius|_\{?\s*2|2\W+norm|hilbert|inner product"
+)
+_NORMS = {
+    "inf": re.compile(r"\b(sup\w*|max\w*|uniform|infinity)\W+norm|_\{?\s*\\infty"),
+    "1": re.compile(r"(ell|l|L|\|)\W*_\{?\s*1|\b1\W+norm"),
+}
+_APPROACH = re.compile(
+    r"(?<![\w\\])(?P<name>\\[A-Za-z]+|[A-Za-z])\s*\\(to|\w*rightarrow|downarrow|searrow|uparrow)\s*"
+    r"(?P<point>0(?![.\d]*\d)|\+?\s*\\infty)"
+)
+
+
+def hints_of(words: Words) -> Hints:
+    sorts = (
+        (each, sort)
+        for pattern, sort in _SORTS.items()
+        for found in pattern.finditer(words.text)
+        for each in _formulas(words, found, "what")
+        if each.form is Form.NAME
+    )
+    varying = {
+        name: frozenset[str]().union(*(each.letters for each in _formulas(words, found, "on")))
+        for found in _VARIES.finditer(words.text)
+        for each in _formulas(words, found, "what")
+        for name in each.heads
+    }
+    approaches = (found for each in words.formulas() for found in _APPROACH.finditer(each.text))
+    limits = {each["name"]: each["point"] != "0" for each in approaches}
+    return Hints(tuple(sorts), varying, _norm(words), limits)
+
+
+def _formulas(words: Words, found: re.Match[str], group: str) -> Sequence[Formula]:
+    first, last = (words.text.count("$", 0, end) for end in found.span(group))
+    return words.formulas()[first:last]
+
+
+def _norm(words: Words) -> str:
+    """Which norm a bare ‖·‖ is, if the sentence says so."""
+    for each in words.formulas():
+        if found := _BARE_NORM.match(each.bare):
+            is_named = not found["rest"] and r"\cdot" in each.bare and "norm" in words.text
+            is_defined = found["rest"] and (found["rest"] != "=" or {"write", "denote"} & {*words.spelled})
+            if is_named or is_defined:
+                text = each.bare if is_defined else words.quoted().lower()
+                if _EUCLIDEAN.search(text) or r"\sqrt" in text or r"\langle" in text:
+                    return "2"
+                return next((kind for kind, pattern in _NORMS.items() if pattern.search(text)), "any")
+    return ""
