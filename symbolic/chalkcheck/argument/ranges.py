@@ -138,7 +138,8 @@ def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term])
     terms = (
         each for each in occurrences(claim) if each.op is Op.APPLY and not each.closed and each.sort == REAL
     )
-    evident = (each for each in terms if each in in_domains or _WEIGHT.match(spine(each)[0].name))
+    named = (each for each in terms if spine(each)[0].op is Op.VARIABLE)
+    evident = (each for each in named if each in in_domains or _WEIGHT.match(spine(each)[0].name))
     bounded = {
         spine(side)[0]
         for fact in assumed

@@ -251,7 +251,9 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
         if fact.op is Op.FORALL or isinstance(each.sort, Function)
     }
     endless = (each for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM, Op.SERIES))
-    heads |= {x for each in endless for x in variables(each)}
+    tests = (each for each in subterms(claim) if each.op is Op.SUM)  # as Σ 1{i = j} xᵢ gives xⱼ
+    sifting = (each for each in tests if any(x.op is Op.INDICATOR for x in occurrences(each)))
+    heads |= {x for each in (*endless, *sifting) for x in variables(each)}
     ruled = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
     points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)

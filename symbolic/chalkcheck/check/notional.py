@@ -108,6 +108,8 @@ def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
             continue
         hedged = replace(step.reading, hedge="it is a rate", alternatives=(), rivals=(), presumable=())
         other = replace(step, claim=each.claim, assumptions=(*step.assumptions, *each.given), reading=hedged)
+        if not each.claim.free:  # A limit in the one letter needs no context.
+            other = replace(other, assumptions=(), complete=True)
         if (outcome := judge(other)).verdict not in ESTABLISHED:
             continue
         if each.holds:

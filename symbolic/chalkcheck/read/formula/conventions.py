@@ -320,7 +320,7 @@ def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
             is_a_law |= is_over_everything(total) and (
                 name in laws or (name in _DENSITIES and mass in body.args)
             )
-            if is_a_law and (point == x or is_member(point)) and x in point.free - p.free:
+            if is_a_law and p not in around and (point == x or is_member(point)) and x in point.free - p.free:
                 summed = total.with_args(low, high, bind(x, mass).spelled(f.spelling))
                 general, y = in_order(summed.free.intersection(around)), fresh("x", [p], point.sort)
                 found += [forall(general, equal(summed, 1)), forall([*general, y], p(y) >= 0)]

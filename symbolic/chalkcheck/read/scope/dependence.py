@@ -32,12 +32,15 @@ def held_fixed(claim: Term, said: Sequence[Term], context: InForce) -> Iterator[
     """
     ties = [{x.name for x in variables(each)} for each in said if each.op is Op.EQ]
     for binder in _differentiated(claim):
+        x = _variable_of(binder)
+        if isinstance(x.sort, Function) and any(x.name in each for each in ties):
+            yield rf"\text{{the other terms of }} {latex(x)} \text{{ are held fixed}}", claim
         for y in _letters(binder):
             is_a_call = isinstance(y.sort, Function) and y.sort.argument != INTEGER
-            worded = any(y.name in x.subjects and binder.spelling in x.beside for x in context.doubts)
-            if not is_a_call and (worded or any({y.name, binder.spelling} <= each for each in ties)):
+            worded = any(y.name in each.subjects and x.name in each.beside for each in context.doubts)
+            if not is_a_call and (worded or any({y.name, x.name} <= each for each in ties)):
                 with suppress(SortError):
-                    varying = capture(claim, y, _of(y, [_variable_of(binder)]))
+                    varying = capture(claim, y, _of(y, [x]))
                     yield rf"{latex(y)} \text{{ is held fixed}}", varying
 
 

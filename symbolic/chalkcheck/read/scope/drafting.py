@@ -139,6 +139,7 @@ class Drafter:
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
         nearby = (each.statement for each in offers if each.near and each.statement.op is Op.EQ)
         solved = [each for each in nearby if each.args[0].op is Op.VARIABLE]
+        held = tuple(held_fixed(claim, (*hypotheses, *solved), context))
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}
         step = replace(
             step,
@@ -151,7 +152,8 @@ class Drafter:
                 offers=tuple(dict.fromkeys(offers)),
                 presumable=(*whole_values(claim, hypotheses, context.scope.reals), *nested),
                 laws=general,
-                rivals=(*step.reading.rivals, *held_fixed(claim, (*hypotheses, *solved), context)),
+                rivals=(*step.reading.rivals, *held),
+                hedge=step.reading.hedge or ("another letter may vary in the derivative" if held else ""),
                 declared=tuple(each for each in assumptions if each not in undeclared),
             ),
         )

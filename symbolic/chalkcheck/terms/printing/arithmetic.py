@@ -69,7 +69,10 @@ def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> P
     functions = [each for each in arguments if each.op is Op.LAMBDA and "#0" in template]
     bound = None
     if functions:
-        page, bound, _ = page.enter(functions[0])
+        f = functions[0]
+        points = (x for x in arguments if x.op is Op.VARIABLE and x.name == f.spelling and x not in f.free)
+        if (bound := next(points, None)) is None:  # A gradient at x is written with x.
+            page, bound, _ = page.enter(f)
         arguments = [each(bound) if each in functions else each for each in arguments]
     fillings = [bound, *arguments]
 

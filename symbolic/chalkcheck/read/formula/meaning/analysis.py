@@ -42,7 +42,7 @@ from chalkcheck.terms import (
     summation,
     variable,
 )
-from chalkcheck.terms.opaque import ADMISSIBLE, DENSE, opaque, uninterpreted
+from chalkcheck.terms.opaque import ADMISSIBLE, DENSE, obscure, uninterpreted
 
 _OVER_A_RANGE = {
     "sum": Op.SUM,
@@ -299,7 +299,7 @@ def _evaluation(context: Environment, node: tree.Evaluation) -> Term:
 def _derivative(context: Environment, node: tree.Derivative) -> Term:
     x, point = variable(node.variable.name), context.term(node.variable)
     if point.op in (Op.ENTRY, Op.APPLY):
-        return _by_an_entry(context.scalar(node.operand), point)
+        return _by_an_entry(context, context.scalar(node.operand), point)
     if not fits(point.sort, REAL) or point.op is not Op.VARIABLE:
         raise Vague(f"cannot read a derivative by '{x.name}'")
     body = context.binding(x).scalar(node.operand)
@@ -311,10 +311,12 @@ def _derivative(context: Environment, node: tree.Derivative) -> Term:
     return derivative(x, body, point, node.order)
 
 
-def _by_an_entry(body: Term, entry: Term) -> Term:
+def _by_an_entry(context: Environment, body: Term, entry: Term) -> Term:
     whole, *indices = entry.args
     namesakes = {each for each in body.free if each.data == whole.data}
-    is_plain = whole.op is Op.VARIABLE and not entry.random and entry.sort == REAL and not opaque(body)
+    if any((each.name, whole.data) in context.scope.dependences for each in body.free):
+        namesakes.add(whole)
+    is_plain = whole.op is Op.VARIABLE and not entry.random and entry.sort == REAL and not obscure(body)
     if not is_plain or [each.sort for each in indices] != [INTEGER] or namesakes != {whole}:
         raise Vague("cannot tell how the derivative's operand depends on that entry")
     return PARTIAL(bind(whole, body), whole, *indices)
