@@ -136,9 +136,12 @@ class Links:
             self.record.run = run
 
     def is_inferred(self, link: Link) -> bool:
-        """ "Therefore KL(p ‖ q) = …" does not say anew what a notion is."""
-        is_an_equation = self.setting.infers and link.claim is not None and link.claim.op is Op.EQ
-        return is_an_equation and link.claim is not None and notion_of(head(link.claim.args[0])) is not None
+        """ "Therefore KL(p ‖ q) = …" does not define a notion anew, nor a name that was just defined."""
+        if link.claim is None or link.claim.op is not Op.EQ:
+            return False
+        old = self.speaker.context.definition(symbol := head(link.claim.args[0]))
+        is_a_notion = self.setting.infers and notion_of(symbol) is not None
+        return is_a_notion or (old is not None and old.frame is self.speaker.frame)
 
     def is_step(self, link: Link, role: Role, leads_on: bool) -> bool:
         if link.kind is Kind.MEMBERSHIP:

@@ -47,8 +47,7 @@ def role_of(link: Link, act: Act, context: InForce, *, opens: bool, seen: Contai
         if act in _ASSUMING or is_range(claim) or link.kind is Kind.MEMBERSHIP:
             return Role.HYPOTHESIS
     if equation and seen is not None and act in (Act.CLAIM, Act.REASON) and _is_new(claim, seen):
-        if context.definition(head(claim.args[0])) is None:
-            return Role.CLAIM if _follows_from_a_law(claim, context) else Role.DEFINITION
+        return Role.CLAIM if _follows_from_a_law(claim, context) else Role.DEFINITION
     return Role.REPEAT if _is_in_force(link, claim, context) else Role.CLAIM
 
 
