@@ -36,6 +36,7 @@ class Reading:
     theorems: tuple[str, ...] = ()  # the usual names of those that the author cites here
     helped: bool = False  # a comment gives its reason or a stepping stone, or it is such a stone
     dependent: bool = False  # the text has denied or disclaimed independence
+    unconventional: tuple[str, ...] = ()  # a piece of each convention that the text goes against
     hedge: str = ""  # why a counterexample would not show a mistake
     disowned: bool = False  # the hedge is that the text calls it into question
     doubted: tuple[str, ...] = ()  # if the hedge is only that a hypothesis may be missing, the letters in it

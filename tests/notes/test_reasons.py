@@ -258,6 +258,39 @@ STEPS = {
         r"\frac{\partial}{\partial \beta_0} \sum_{i=1}^n (y_i - \beta_0)^2"
         r" = «-‖» 2 \sum_{i=1}^n (y_i - \beta_0)",
     ),
+    "a bound for some indices": (
+        r"Let $n \ge 1$, and suppose that $x_i \ge 1$ for «every‖at least one» $i$.",
+        r"\sum_{i=1}^n x_i \ge n",
+    ),
+    "a bound for some arms": (
+        r"Assume that $\Delta_i \ge c$ for every «‖suboptimal» arm $i$.",
+        r"\sum_{i=1}^9 \Delta_i \ge 9c",
+    ),
+    "the last of two cases": (
+        r"Case 1: $a \ge b$. This is easy. Case 2: $a < b$. «Then‖In both cases,»",
+        r"\max(a, b) \le b",
+    ),
+    "a supposition that was refuted": (
+        r"Suppose that $x > 1$. Then $x^2 > 1$«‖, a contradiction». Hence",
+        r"x^3 \ge 1",
+    ),
+    "a special case": (r"Suppose that $s = 1$. «Then‖We turn to the general case:»", r"s^2 = s"),
+    "a bound with high probability": (
+        r"Let $R$ be random. «Surely‖With probability $1 - \delta$», $R \le \sqrt{T}$. So",
+        r"E[R] \le 2 \sqrt{T}",
+    ),
+    "an event that is supposed": (
+        r"Let $X$ be random and $t > 0$. Suppose that $X \ge t$. Then $X^2 \ge t^2$. Hence",
+        r"P(X \ge t) «\le‖\ge» P(X^2 \ge t^2)",
+    ),
+    "a determinant between bars": (r"Let $X \sim N(m, «v‖\Sigma»)$.", r"|2 «v‖\Sigma»| = 2 |«v‖\Sigma»|"),
+    "the imaginary unit": ("", r"|e^{«s‖i» t}| = e^{«s‖i» t}"),
+    "a law that is cut off": (r"Let $X \sim N(0, 1)$«‖ truncated to $[0, 1]$».", r"E[X] = 0"),
+    "a convention that the text denies": (
+        r"Let $X \sim \mathrm{Geom}(p)$ be the number of «trials‖failures».",
+        r"E[X] = 1/p",
+    ),
+    "letters between bars": ("", r"|a + b| «\le‖=» |a| + |b|"),
 }
 
 

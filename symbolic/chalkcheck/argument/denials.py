@@ -12,16 +12,35 @@ from chalkcheck.prove.polynomials import is_inequality
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import head, what_is_said
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, ONE, OVER_A_RANGE, ZERO, Function, Op, Term, in_order
+from chalkcheck.terms import (
+    INTEGER,
+    ONE,
+    OVER_A_RANGE,
+    ZERO,
+    Function,
+    Op,
+    Term,
+    in_order,
+    subterms,
+    variable,
+)
 
 _LARGE = 30
+_LEAVES = (Op.VARIABLE, Op.LAMBDA)
 
 
 def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -> bool:
     """`granted` are ranges and the like, and `recalled` are formulas of the text. All are written out."""
-    tests = (_bends_the_other_way, _signs_what_has_both_signs, _parts_what_is_tied, _bounds_a_smoothness)
+    tests = (
+        _bends_the_other_way,
+        _signs_what_is_between_bars,
+        _signs_what_has_both_signs,
+        _parts_what_is_tied,
+        _bounds_a_smoothness,
+    )
     return (
         _was_just_denied(step, granted)
+        or _orders_complex_numbers(step.sequent.claim)
         or any(test(step, each) for each in (*granted, *recalled) for test in tests)
         or any(map(_is_false, recalled))
     )
@@ -59,6 +78,26 @@ def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
     drawn = filter(None, map(FOLLOWS.arguments, said))
     signed += (y for y, law in drawn if normal.uses(law) or rademacher.uses(law))
     return head(x).op is Op.VARIABLE and head(x) in map(head, signed)
+
+
+def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
+    """That a ≥ 0, where the author writes |a|, and a nowhere but between bars."""
+    claim = step.sequent.claim
+    if (
+        proviso.op not in (Op.GE, Op.GT)
+        or proviso.args[1] != ZERO
+        or (x := proviso.args[0]).op is not Op.VARIABLE
+    ):
+        return False
+    outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
+    return abs(x) in subterms(claim) and not any(x in each.free for each in outside if each.op in _LEAVES)
+
+
+def _orders_complex_numbers(claim: Term) -> bool:
+    """Identities in exp(itX) hold whether or not i is real. Bounds and absolute values do not."""
+    parts, i = list(occurrences(claim)), variable("i")
+    is_complex = any(each.op in (Op.EXP, Op.COSH, Op.SINH) and i in each.free for each in parts)
+    return is_complex and any(is_inequality(each) or each.op is Op.ABS for each in parts)
 
 
 def _parts_what_is_tied(step: Step, proviso: Term) -> bool:

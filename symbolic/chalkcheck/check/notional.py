@@ -35,6 +35,8 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
         if outcome.verdict in ESTABLISHED:
             rival = _in_one_reading(other, judge)
             is_moot = rival.verdict in ESTABLISHED and set(rival.provided) <= set(outcome.provided)
+            if not is_moot and any(each in convention for each in step.reading.unconventional):
+                return Outcome(Verdict.OPEN, f"It holds if ${convention}$, which the text seems to deny.")
             provisos += [convention] * (not is_moot)
         elif _in_one_reading(other, judge).verdict not in ALARMS:
             return Outcome(

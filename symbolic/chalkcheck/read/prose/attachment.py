@@ -111,6 +111,10 @@ def _find_exceptions(parts: list[Part], words: Words) -> None:
     """A hypothesis that holds "with probability p", or "for some n", cannot be put in force."""
     said = [each for each in parts if each.states or isinstance(each.content, Description)]
     for at in range(len(words)) if said else ():
+        if words.at(phrases.SOME_INDICES, at):
+            stated = [each for each in said if each.states]
+            for part in [x for x in stated if x.end == at] or [x for x in stated if x.start > at][:1]:
+                part.limited |= part.act.is_hypothesis and not part.act.is_condition and _is_indexed(part)
         end = words.at(phrases.NOT_EVERY, at)
         if not (end or words.at(phrases.EXCEPTION, at)):
             continue
@@ -121,6 +125,10 @@ def _find_exceptions(parts: list[Part], words: Words) -> None:
                 part.limited |= bool(formula and any(map(formula.has_index, words.formulas(end)[0].heads)))
             else:
                 part.limited |= part.act.is_hypothesis or bool(formula and formula.gives_a_number)
+
+
+def _is_indexed(part: Part) -> bool:
+    return isinstance(part.content, Formula) and any(mark in part.content.text for mark in "_(")
 
 
 def _host(part: Part, main: list[Part], leading: list[Part], more: bool, words: Words) -> Part | None:

@@ -120,6 +120,7 @@ class Mark(Enum):
     DISOWNS_THE_NEXT = auto()  # to the end of the paragraph
     REFUTING = auto()  # a proof by contradiction begins
     CONTRADICTS = auto()  # and here it ends
+    ON_AN_EVENT = auto()  # what it asserts need not hold almost surely
     DEPENDENCE = auto()  # it denies or disclaims that some variables are independent
     FOREIGN = auto()  # the text leaves the real numbers
     FOREIGN_NEARBY = auto()
@@ -143,6 +144,7 @@ class Hints:
     varying: Mapping[str, frozenset[str]] = field(default_factory=dict)  # as in "u is a function of x"
     norm: str = ""  # "1", "2", "inf" or "any", if it says what a bare ‖·‖ is
     limits: Mapping[str, bool] = field(default_factory=dict)  # whether each letter goes to ∞, or else to 0
+    unconventional: frozenset[str] = frozenset()  # a piece of each usual convention that it goes against
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from chalkcheck.read.prose.clauses import Hints
-from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.formulas import Form, Formula, of_text
 from chalkcheck.read.prose.tables import phrase
 from chalkcheck.read.prose.words import Words
 
@@ -30,9 +30,17 @@ _SORTS = {
     phrase(
         rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? ({_OPERATOR}|projection onto( \S+){{1,3}} set)"
     ): "a function",
+    phrase(rf"\$ matri(x|ces) {_WHAT}"): "a matrix",
     phrase(rf"{_OPERATOR} {_WHAT}"): "a function",
 }
 
+_RIVALS = {
+    "is the rate": phrase(r"(with|and) scale|scale parameter"),
+    "is the variance": phrase(r"(the|with|and) precision"),
+    "starts at": phrase(r"number of failures"),
+    "in nats": phrase(r"in bits"),
+}
+_COVARIANCE = re.compile(r"N\}?(_\w)?\s*(\\left)?\([^,()]+,\s*\\Sigma\s*(\\right)?\)")
 _BARE_NORM = re.compile(
     r"(\\left)?\\(\||l?Vert)[^|]{1,24}?\\(\||r?Vert)\s*(?P<rest>$|:?=|\\coloneqq|\\triangleq)"
 )
@@ -50,7 +58,7 @@ _APPROACH = re.compile(
 
 
 def hints_of(words: Words) -> Hints:
-    sorts = (
+    named = (
         (each, sort)
         for pattern, sort in _SORTS.items()
         for found in pattern.finditer(words.text)
@@ -65,7 +73,10 @@ def hints_of(words: Words) -> Hints:
     }
     approaches = (found for each in words.formulas() for found in _APPROACH.finditer(each.text))
     limits = {each["name"]: each["point"] != "0" for each in approaches}
-    return Hints(tuple(sorts), varying, _norm(words), limits)
+    against = frozenset(usual for usual, rival in _RIVALS.items() if rival.search(words.text))
+    normal = (of_text(r"\Sigma", x.place) for x in words.formulas() if _COVARIANCE.search(x.text))
+    sorts = (*named, *((each, "a matrix") for each in normal))
+    return Hints(sorts, varying, _norm(words), limits, against)
 
 
 def _formulas(words: Words, found: re.Match[str], group: str) -> Sequence[Formula]:

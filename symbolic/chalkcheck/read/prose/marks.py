@@ -28,6 +28,8 @@ MARKS = {
         r"^(\( )?(case|conversely|for the converse|otherwise|on the other hand|in the (\w+ )?case)",
         r"(now|next|instead|finally)( ,)? (we |let us )?(assume|suppose)",
         r"(assume|suppose) (now|instead|next)|^in general",
+        r"(both|either|all( \w+)?|each|the (two|three)|these( \w+)?) cases?(?! where| when| that)",
+        r"the general case",
     ),
     Mark.GENERALISES: phrase(r"^(in general|more generally)|(the|for) general case"),
     Mark.INDUCTS: phrase(r"induct\w*"),
@@ -67,6 +69,10 @@ MARKS = {
     ),
     Mark.REFUTING: phrase(r"(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"),
     Mark.CONTRADICTS: phrase(r"contradict\w*"),
+    Mark.ON_AN_EVENT: phrase(
+        r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)",
+        r"^on \$ ,|on (the|this|that)( \w+)? event",
+    ),
     Mark.DEPENDENCE: phrase(r"(not|\w+n't|no|without)( \S+){0,3} independen\w+|dependent|correlated"),
     Mark.FOREIGN: phrase(
         r"complex[- ](number|valued|plane|conjugate|variable|analysis|exponential|vector|matri)\w*",

@@ -119,6 +119,15 @@ SELECTS = phrase(  # after these, "such that" picks some things out, and says no
 EXCEPTION = phrase(  # what stands next to these does not always hold
     r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)|unless|except|eventually|infinitely often",
     r"(at (least|most) )?(?<!each )(?<!every )one of",
+    r"(?<=\$ )(conditioned (on|to)|truncated|clipped|censored)",
+)
+_INDICES = r"(round|step|time|iteration|arm|action|expert|state|coordinate|point|example)s?|index|indices"
+_ANY_AT_ALL = r"the|time|fixed|given|single|possible|positive|\$"
+SOME_INDICES = phrase(  # nor, for every index, does what stands next to these
+    r"(for|on|in|at) (at (least|most)|exactly|only|all but|half|most|many)",
+    rf"(for|on|in|at) (all|every|each|any)( the)? (?!({_ANY_AT_ALL}) )[-\w]+ ({_INDICES})",
+    r"(for|on|in|at) (all|every|each|any)( \w+)? \$ (outside|not|except|after|before|other than)",
+    r"(?<=\$ )(after|before|during|outside) the",
 )
 NOT_EVERY = phrase(
     r"for (some|most|(all but )?(in)?finitely many|(all )?(\w+ly )?(large|small)( enough)?)(?= \$)"

@@ -99,6 +99,7 @@ class Drafter:
             None, (offer_of(*each, step.claim, context, each[0] not in stones) for each in chosen)
         )
         facts, _ = context.bearing(own | letters_of(*(each.statement for each in offers)))
+        facts = [each for each in facts if not _is_an_event_of(step.claim, each)]
         claim = sized_like(step.claim, (fact.term for fact in facts if fact.defines))
         definitions = _ordered(facts, claim)
         claim = _captured(as_claim(claim), definitions)
@@ -222,6 +223,7 @@ class Drafter:
         reading = replace(
             step.reading,
             dependent=context.dependent,
+            unconventional=tuple(sorted(context.unconventional)),
             foreign=bool(context.arithmetic),
             hedge=step.reading.hedge or hedge,
             doubted=() if step.reading.hedge or context.arithmetic or context.refuting else tuple(doubted),
@@ -231,6 +233,14 @@ class Drafter:
         )
         closed = not claim.free and not context.refuting
         return replace(step, reading=reading, complete=not reading.hedge and (closed or context.strict))
+
+
+def _is_an_event_of(claim: Term, fact: Fact) -> bool:
+    """After "suppose that X ≥ t", a bound on ℙ(X ≥ t) does not take that event to be sure."""
+    if not fact.is_a_case or fact.defines or claim.random or not all(side.free for side in claim.args):
+        return False
+    chances = (each.args[0] for each in subterms(claim) if each.op is Op.EXPECTATION)
+    return any(each.op is Op.INDICATOR and each.args[0] == in_terms_of(claim, fact.term) for each in chances)
 
 
 def _ordered(facts: Sequence[Fact], claim: Term) -> Definitions:

@@ -34,6 +34,7 @@ class Speaker:
     conditions: Sequence[Term] = ()
     general: Sequence[Term] = ()
     beside: frozenset[str] = frozenset()  # the letters of the sentence
+    on_an_event: bool = False
 
     @property
     def context(self) -> InForce:
@@ -87,7 +88,7 @@ class Speaker:
             self.fact(claim), given=(*in_force, *beside), general=general, steps=tuple(steps), chain=chain
         )
         unparsed = (each.subjects for each in self.context.doubts if each.is_unparsed)
-        fact = replace(fact, doubted=frozenset[str]().union(*unparsed))
+        fact = replace(fact, doubted=frozenset[str]().union(*unparsed), on_an_event=self.on_an_event)
         self.ledger.enter(fact)
         return fact
 

@@ -23,6 +23,7 @@ class InForce:
     meanings: Mapping[Letter, Meaning] = field(default_factory=dict)
     constants: frozenset[str] = frozenset()  # the letters that the text shows not to be random
     limits: Mapping[str, bool] = field(default_factory=dict)  # the letters last sent to ∞, or else to 0
+    unconventional: frozenset[str] = frozenset()  # a piece of each convention that the text goes against
     strict: bool = False
     arithmetic: str = ""  # the words by which the text has left the reals
     arithmetic_since: int | None = None  # the clause, if they do so only in passing

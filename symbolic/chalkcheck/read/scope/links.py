@@ -307,6 +307,7 @@ class Links:
             "the arrow beside it may end one statement and begin another": self.is_beside_an_arrow(
                 link, chain
             ),
+            "it is said of some cases only": self.setting.clause.limited,
             "it may be a congruence": r"\equiv" in self.written(link),
             "it is an approximation": link.kind is Kind.APPROXIMATE,
             "the text does not assert it": act in (Act.SEEK, Act.WITNESS, Act.QUOTE),

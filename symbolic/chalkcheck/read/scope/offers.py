@@ -55,6 +55,8 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
         local = [(x.term, x.value) for x in missing if x.value is not None and _is_private(x, claim, context)]
         conditions = [each.term for each in missing if _is_a_condition(each, said)]
         statement = as_the_claim_has_it(claim, unfold(implies(all_of(conditions), said), local))
+        if fact.on_an_event and statement.random and not claim.random:
+            return None  # It would be taken to hold almost surely.
         fixed = _fixed(fact, statement)
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}

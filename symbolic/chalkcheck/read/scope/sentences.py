@@ -110,6 +110,7 @@ class SentenceReader:
             standing=self.standing(clause),
             conditions=[each.term for each in made if not each.defines],
             general=general,
+            on_an_event=Mark.ON_AN_EVENT in self.sentence.marks,
             beside=frozenset[str]().union(*(each.letters for each in self.sentence.formulas)),
         )
         self.local = contexts[0]

@@ -365,7 +365,9 @@ class Walk:
         part.said += reader.facts if block is not None else ()
         part.conditions += reader.conditions if block is not None else ()
         self.linger([fact for each in reader.conditions[-1:] for fact in each])
-        part.context.refuting &= Mark.CONTRADICTS not in sentence.marks
+        if Mark.CONTRADICTS in sentence.marks:
+            part.context.refuting, start = False, (block or part).frame.start
+            self.end_case(lambda fact: fact.is_a_case and fact.clause >= start)
         if part.frame.level != ITEM or part.frame.kind or Mark.INTRODUCES in sentence.marks:
             self.listing = Act.ASSUME if sentence.hands_on else Act.CLAIM
 
@@ -432,6 +434,7 @@ class Walk:
         if sentence.hints.norm:
             for part in self.parts if Mark.STANDING in marks else [self.part]:
                 part.context.scope = replace(part.context.scope, norm=sentence.hints.norm)
+        context.unconventional |= sentence.hints.unconventional
         context.limits = sentence.hints.limits or context.limits
         for mark, since in (
             (Mark.FOREIGN_HERE, self.clause - NEARBY),
