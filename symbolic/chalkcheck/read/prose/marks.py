@@ -68,7 +68,7 @@ MARKS = {
         rf"(following|below)( \S+){{0,6}} {_FALSE}|{_FALSE} (proof|argument|derivation|calculation)",
     ),
     Mark.REFUTING: phrase(r"(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"),
-    Mark.CONTRADICTS: phrase(r"contradict\w*"),
+    Mark.CONTRADICTS: phrase(r"contradict\w*|this is (impossible|absurd)"),
     Mark.ON_AN_EVENT: phrase(
         r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)",
         r"^on \$ ,|on (the|this|that)( \w+)? event",

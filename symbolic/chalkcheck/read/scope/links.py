@@ -139,7 +139,9 @@ class Links:
         """ "Therefore KL(p ‖ q) = …" does not define a notion anew, nor a name that was just defined."""
         if link.claim is None or link.claim.op is not Op.EQ:
             return False
-        old = self.speaker.context.definition(symbol := head(link.claim.args[0]))
+        if (symbol := head(link.claim.args[0])).op is not Op.VARIABLE:
+            return False
+        old = self.speaker.context.definition(symbol)
         is_a_notion = self.setting.infers and notion_of(symbol) is not None
         return is_a_notion or (old is not None and old.frame is self.speaker.frame)
 
