@@ -290,6 +290,7 @@ STEPS = {
         r"Let $X \sim \mathrm{Geom}(p)$ be the number of «trials‖failures».",
         r"E[X] = 1/p",
     ),
+    "an identity beside a definition": ("Let $y = 2x$. Then", r"(a + b)^2 = a^2 «+‖-» 2ab + b^2"),
     "letters between bars": ("", r"|a + b| «\le‖=» |a| + |b|"),
 }
 

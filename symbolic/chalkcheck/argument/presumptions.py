@@ -9,7 +9,7 @@ from chalkcheck.argument.trials import trial
 from chalkcheck.argument.views import is_sampled, relevant
 from chalkcheck.read.scope.symbols import recast, variables
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, REAL, SortError, variable, whole
+from chalkcheck.terms import INTEGER, REAL, Function, SortError, variable, whole
 from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.printing import latex
 
@@ -48,4 +48,5 @@ def _constants(step: Step) -> tuple[str, ...]:
             proof = find_proof(claim, Grounds(tuple(assumed)))
             if proof is not None and not proof.provided:
                 return ()
-    return tuple(rf"{latex(each)} \text{{ is constant}}" for each in guessed)
+    words = {each: "not random" if isinstance(each.sort, Function) else "constant" for each in guessed}
+    return tuple(rf"{latex(each)} \text{{ is {said}}}" for each, said in words.items())

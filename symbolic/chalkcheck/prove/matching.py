@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -299,6 +300,7 @@ def quoted(context: Context, goal: Term) -> Theorem | None:
     return None
 
 
+@lru_cache(maxsize=5000)
 def _solved_for(equation: Term) -> Term | None:
     """The atom that an equation is used to remove: its left side if that is one, else its largest."""
     if equation.op is not Op.EQ:
