@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import islice
 
 from chalkcheck.rules.edits import Edit, edits
+from chalkcheck.rules.slips import Slip
 from chalkcheck.rules.tightness import Setting, failing
 from chalkcheck.steps import Step
-from chalkcheck.terms import Op, SortError, equal
+from chalkcheck.terms import REAL, Op, SortError, equal, fits
 
 _MOST_EDITS = 700
 
@@ -31,4 +32,6 @@ def mending(some: Iterable[Edit], setting: Setting) -> Iterator[Edit]:
         with suppress(SortError):
             mended = setting.write(equal(*edit.claim.args))
             if setting.always(mended) and setting.holds_for_either_sign(mended):
-                yield edit
+                is_a_factor = edit.slip is Slip.FACTOR and fits(mended.args[0].sort, REAL)
+                if not (is_a_factor and setting.always(equal(mended.args[0], 0))):  # 0 would mend anything.
+                    yield edit

@@ -131,7 +131,7 @@ class Model:
             if not proposition.random:
                 return [self._value(proposition, (), 0)] * OUTCOMES
             return [self._value(proposition, (), outcome) for outcome in range(OUTCOMES)]
-        except (Unsure, ArithmeticError, ValueError, TypeError):
+        except (Unsure, ArithmeticError, ValueError, TypeError, AttributeError):  # as 1 × 1 is a float here
             return None
 
     def _value(self, term: Term, bound: tuple[Any, ...], outcome: int) -> Any:

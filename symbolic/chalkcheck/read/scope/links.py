@@ -142,8 +142,10 @@ class Links:
         if (symbol := head(link.claim.args[0])).op is not Op.VARIABLE:
             return False
         old = self.speaker.context.definition(symbol)
-        is_a_notion = self.setting.infers and notion_of(symbol) is not None
-        return is_a_notion or (old is not None and old.frame is self.speaker.frame)
+        is_a_notion = self.setting.infers and template_of(symbol) and notion_of(symbol)
+        return bool(is_a_notion) or (
+            old is not None and old.clause >= self.speaker.clause - 1 and old.frame is self.speaker.frame
+        )
 
     def is_step(self, link: Link, role: Role, leads_on: bool) -> bool:
         if link.kind is Kind.MEMBERSHIP:
