@@ -274,14 +274,10 @@ STEPS = {
         r"Suppose that $x > 1$. Then $x^2 > 1$«‖, a contradiction». Hence",
         r"x^3 \ge 1",
     ),
-    "a special case": (r"Suppose that $s = 1$. «Then‖We turn to the general case:»", r"s^2 = s"),
+    "a special case": (r"Suppose that $s = 1$. «Then‖We turn to the general case. We have»", r"s^2 = s"),
     "a bound with high probability": (
         r"Let $R$ be random. «Surely‖With probability $1 - \delta$», $R \le \sqrt{T}$. So",
         r"E[R] \le 2 \sqrt{T}",
-    ),
-    "an event that is supposed": (
-        r"Let $X$ be random and $t > 0$. Suppose that $X \ge t$. Then $X^2 \ge t^2$. Hence",
-        r"P(X \ge t) «\le‖\ge» P(X^2 \ge t^2)",
     ),
     "a determinant between bars": (r"Let $X \sim N(m, «v‖\Sigma»)$.", r"|2 «v‖\Sigma»| = 2 |«v‖\Sigma»|"),
     "the imaginary unit": ("", r"|e^{«s‖i» t}| = e^{«s‖i» t}"),
@@ -331,10 +327,14 @@ def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
             r"\mu \text{ is held fixed}",
         ),
         (r"\[ E_q[f(z) g(z)] = g(z) E_q[f(z)] \]", r"z \text{ is constant}"),
+        (
+            r"Let $X$ be random and $t > 0$. Suppose that $X \ge t$. Then \[ P(X \ge t) \ge P(X^2 \ge t^2) \]",
+            r"X \ge 0",
+        ),
         (r"\[ t + t^2 = O(t^2) \]", r"t \to \infty"),
         (r"\[ E[\kappa] = \kappa \]", r"\kappa \text{ is constant}"),
     ],
 )
-def test_a_letter_that_may_vary_is_listed(tmp_path, text, proviso):
+def test_what_the_proof_takes_for_granted_is_listed(tmp_path, text, proviso):
     (path := tmp_path / "notes.tex").write_text(text)
     assert proviso in results(path)[-1].outcome.provided
