@@ -328,7 +328,7 @@ def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
         ),
         (r"\[ E_q[f(z) g(z)] = g(z) E_q[f(z)] \]", r"z \text{ is constant}"),
         (
-            r"Let $X$ be random and $t > 0$. Suppose that $X \ge t$. Then \[ P(X \ge t) \ge P(X^2 \ge t^2) \]",
+            r"Let $X$ be random and $t > 0$. Suppose that $X \ge t$. \[ P(X \ge t) \ge P(X^2 \ge t^2) \]",
             r"X \ge 0",
         ),
         (r"\[ t + t^2 = O(t^2) \]", r"t \to \infty"),
