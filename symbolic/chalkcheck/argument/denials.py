@@ -68,9 +68,13 @@ def _bends_the_other_way(step: Step, proviso: Term) -> bool:
     return any((each.op in (Op.LE, Op.LT)) == (shape == "concave") for each in between)
 
 
+def _is_a_sign(proviso: Term) -> bool:
+    return proviso.op in (Op.GE, Op.GT) and proviso.args[1] == ZERO
+
+
 def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
     """That X ≥ 0, where X is centred or normal."""
-    if proviso.op not in (Op.GE, Op.GT) or proviso.args[1] != ZERO or not (x := proviso.args[0]).random:
+    if not _is_a_sign(proviso) or not (x := proviso.args[0]).random:
         return False
     said = list(map(what_is_said, (*step.assumptions, *step.written_out)))
     means = (each.args[0] for each in said if each.op is Op.EQ and each.args[1] == ZERO)
@@ -83,11 +87,7 @@ def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
 def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
     """That a ≥ 0, where the author writes |a|, and a nowhere but between bars."""
     claim = step.sequent.claim
-    if (
-        proviso.op not in (Op.GE, Op.GT)
-        or proviso.args[1] != ZERO
-        or (x := proviso.args[0]).op is not Op.VARIABLE
-    ):
+    if not _is_a_sign(proviso) or (x := proviso.args[0]).op is not Op.VARIABLE:
         return False
     outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
     return abs(x) in subterms(claim) and not any(x in each.free for each in outside if each.op in _LEAVES)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.arithmetic import scaling
 from chalkcheck.prove.leap.linear import summand_of
-from chalkcheck.prove.leap.reduction import Reduction, by_laws
+from chalkcheck.prove.leap.reduction import Reduction, by_both_signs, by_laws
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.leap.summands import Summand, summands, total
 from chalkcheck.prove.polynomials import affine, atoms, canonical, collect, gap, opaque_atoms
@@ -113,7 +112,5 @@ def _adds_up_to_one(fact: Term, alike: Term) -> bool:
 
 def from_each_side(site: Site, goal: Term) -> Iterator[Reduction]:
     """|Σ uₖ| ≤ c, if Σ uₖ ≤ c and −Σ uₖ ≤ c."""
-    size, bound = goal.args
-    require(goal.op is Op.LE and size.op is Op.ABS and _has_an_average(size) and bound.op is not Op.ABS)
-    halves = [size.args[0] <= bound, -size.args[0] <= bound]
-    yield by_laws(site, goal, halves, lambda: [characterization(size)], telling=False)
+    require(goal.args[1].op is not Op.ABS)
+    yield by_both_signs(site, goal, _AVERAGES)

@@ -9,7 +9,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.inference import choose, sides
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.leap.ranges import within_a_bound
-from chalkcheck.prove.leap.reduction import Reduction, by_laws
+from chalkcheck.prove.leap.reduction import Reduction, by_both_signs, by_laws
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import affine, atoms, gap, is_comparison, root_in
@@ -124,12 +124,7 @@ def _is_outward(site: Site, goal: Term, atom: Term) -> bool:
 
 def distance_of_extrema(site: Site, goal: Term) -> Iterator[Reduction]:
     """|max f − max g| ≤ c, from each side."""
-    size, bound = goal.args
-    require(
-        goal.op is Op.LE and size.op is Op.ABS and any(each.op in _EXTREMA for each in atoms(size.args[0]))
-    )
-    halves = [size.args[0] <= bound, -size.args[0] <= bound]
-    yield by_laws(site, goal, halves, lambda: [characterization(size)], exact=True, telling=False)
+    yield by_both_signs(site, goal, _EXTREMA, exact=True)
 
 
 def beneath_an_exponential(site: Site, goal: Term) -> Iterator[Reduction]:

@@ -1,12 +1,14 @@
 """A way to a goal through smaller ones."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.site import Site
+from chalkcheck.prove.polynomials import atoms
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import TRUE, Op, Term
 
@@ -61,3 +63,11 @@ def by_laws(
         return follows(site, goal, *proofs, *map(site.prove, conditions), *laws())
 
     return Reduction(tuple(parts), justify, exact, telling)
+
+
+def by_both_signs(site: Site, goal: Term, ops: Container[Op], *, exact: bool = False) -> Reduction:
+    """|u| ≤ c from u ≤ c and −u ≤ c, if u has an atom with one of those operators."""
+    size, bound = goal.args
+    require(goal.op is Op.LE and size.op is Op.ABS and any(each.op in ops for each in atoms(size.args[0])))
+    halves = [size.args[0] <= bound, -size.args[0] <= bound]
+    return by_laws(site, goal, halves, lambda: [characterization(size)], exact=exact, telling=False)

@@ -11,26 +11,28 @@ A formula passes through four stages, each a folder:
 from chalkcheck.read.formula.assumptions import Assumption, read_assumption
 from chalkcheck.read.formula.chains import Chain, Formula, Kind, Link, read_formula
 from chalkcheck.read.formula.conventions import (
-    adaptedness,
     as_claim,
     connected,
     counted,
     counting_from_one,
-    draws,
     generalised,
-    independences,
-    index_ranges,
     indices,
     laws,
-    masses,
     nestings,
     occurrences,
+    whole_values,
+)
+from chalkcheck.read.formula.customs import (
+    adaptedness,
+    draws,
+    independences,
+    index_ranges,
+    masses,
     optimal_values,
     projections,
     sample_means,
     tacit,
     usual_ranges,
-    whole_values,
 )
 from chalkcheck.read.formula.glossary import Symbol
 from chalkcheck.read.formula.limits import Unread

@@ -69,6 +69,10 @@ class Scope:
         scalars = (key for key, shape in self.stated.shapes.items() if shape is Shape.SCALAR)
         return frozenset(key.name for key in scalars if key[1:] == (0, 0) and not self.stated.whole.get(key))
 
+    def is_a_function(self, name: str) -> bool:
+        """Is the letter declared to be one?"""
+        return bool(self.stated.functions.get((name, False)))
+
     def is_constant(self, variable: Term) -> bool:
         """Does the text give any evidence that the symbol is not random?"""
         known = (self.stated.random, self.usage.facts.random)

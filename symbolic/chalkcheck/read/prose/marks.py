@@ -3,6 +3,7 @@
 import re
 
 from chalkcheck.read.prose.clauses import Mark, Title
+from chalkcheck.read.prose.phrases import NOT_SURELY
 from chalkcheck.read.prose.tables import phrase
 from chalkcheck.read.prose.words import Words
 from chalkcheck.read.source.environments import kind_of
@@ -69,10 +70,7 @@ MARKS = {
     ),
     Mark.REFUTING: phrase(r"(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"),
     Mark.CONTRADICTS: phrase(r"contradict\w*|this is (impossible|absurd)"),
-    Mark.ON_AN_EVENT: phrase(
-        r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)",
-        r"^on \$ ,|on (the|this|that)( \w+)? event",
-    ),
+    Mark.ON_AN_EVENT: phrase(NOT_SURELY, r"^on \$ ,|on (the|this|that)( \w+)? event"),
     Mark.DEPENDENCE: phrase(r"(not|\w+n't|no|without)( \S+){0,3} independen\w+|dependent|correlated"),
     Mark.FOREIGN: phrase(
         r"complex[- ](number|valued|plane|conjugate|variable|analysis|exponential|vector|matri)\w*",

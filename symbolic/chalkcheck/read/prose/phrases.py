@@ -116,8 +116,10 @@ SELECTS = phrase(  # after these, "such that" picks some things out, and says no
     r".*\bthe (first|last|smallest|largest|least|greatest)( \w+){0,2} \$",
     r".*\bthe (first|last) (time|round|step)",
 )
+NOT_SURELY = r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)"
 EXCEPTION = phrase(  # what stands next to these does not always hold
-    r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)|unless|except|eventually|infinitely often",
+    NOT_SURELY,
+    r"unless|except|eventually|infinitely often",
     r"(at (least|most) )?(?<!each )(?<!every )one of",
     r"(?<=\$ )(conditioned (on|to)|truncated|clipped|censored)",
 )

@@ -7,8 +7,8 @@ from functools import reduce
 from chalkcheck.notions.defined.gradient import GRADIENT, PARTIAL
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.in_force import InForce
-from chalkcheck.read.scope.symbols import capture, variables
-from chalkcheck.terms import INTEGER, Function, Op, SortError, Term, opened, variable
+from chalkcheck.read.scope.symbols import capture, is_called, variables
+from chalkcheck.terms import Function, Op, SortError, Term, opened, variable
 from chalkcheck.terms.opaque import template_of
 from chalkcheck.terms.printing import latex
 
@@ -19,7 +19,7 @@ def as_functions(claim: Term, context: InForce) -> Iterator[tuple[Term, Term]]:
     around: dict[Term, dict[Term, None]] = {}
     for binder in (each for each in occurrences(claim) if each.op is Op.LAMBDA):
         for y in _letters(binder):
-            is_a_function = not isinstance(y.sort, Function) and context.is_a_function(y.name)
+            is_a_function = not isinstance(y.sort, Function) and context.scope.is_a_function(y.name)
             if context.varies(y, binder.spelling) or (is_a_function and binder in calculus):
                 around.setdefault(y, {})[_variable_of(binder)] = None
     return ((y, _of(y, list(bound))) for y, bound in around.items())
@@ -30,15 +30,16 @@ def held_fixed(claim: Term, said: Sequence[Term], context: InForce) -> Iterator[
 
     Each proviso comes with that other reading.
     """
+    if not (binders := _differentiated(claim)):
+        return
     ties = [{x.name for x in variables(each)} for each in said if each.op is Op.EQ]
-    for binder in _differentiated(claim):
+    for binder in binders:
         x = _variable_of(binder)
         if isinstance(x.sort, Function) and any(x.name in each for each in ties):
             yield rf"\text{{the other terms of }} {latex(x)} \text{{ are held fixed}}", claim
         for y in _letters(binder):
-            is_a_call = isinstance(y.sort, Function) and y.sort.argument != INTEGER
             worded = any(y.name in each.subjects and x.name in each.beside for each in context.doubts)
-            if not is_a_call and (worded or any({y.name, x.name} <= each for each in ties)):
+            if not is_called(y) and (worded or any({y.name, x.name} <= each for each in ties)):
                 with suppress(SortError):
                     varying = capture(claim, y, _of(y, [x]))
                     yield rf"{latex(y)} \text{{ is held fixed}}", varying

@@ -43,6 +43,7 @@ from chalkcheck.read.scope.symbols import (
     bound_letters,
     capture,
     in_terms_of,
+    is_called,
     letter,
     letters_of,
     sized_like,
@@ -53,7 +54,6 @@ from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     REAL,
-    Function,
     Op,
     SortError,
     Term,
@@ -296,7 +296,7 @@ def _with_guesses(step: Step, context: InForce, said: Sequence[Fact]) -> Step:
     beneath = [each for part in subterms(claim) if part.op in MOMENTS for each in variables(part.args[0])]
     new = [each for each in beneath if each not in step.claim.free and each.sort == REAL and not each.random]
     guessed = (*step.reading.guessed, *(each for each in new if not context.scope.is_constant(each)))
-    guessed += (*(each for each in beneath if _is_doubtful(each, claim, said)),)
+    guessed += tuple(each for each in beneath if _is_doubtful(each, claim, said))
     unsure = (each for each in guessed if each.sort == INTEGER or each.name not in context.constants)
     unsure = (each for each in unsure if each in claim.free)
     return replace(step, reading=replace(step.reading, guessed=tuple(dict.fromkeys(unsure))))
@@ -304,10 +304,7 @@ def _with_guesses(step: Step, context: InForce, said: Sequence[Fact]) -> Step:
 
 def _is_doubtful(symbol: Term, claim: Term, said: Sequence[Fact]) -> bool:
     """Standing outside a mean too does not show it constant, if nothing is random, or it was so elsewhere."""
-    is_a_value = symbol.sort != INTEGER and not (
-        isinstance(symbol.sort, Function) and symbol.sort.argument != INTEGER
-    )
-    if symbol.random or not is_a_value or template_of(symbol) is not None:
+    if symbol.random or symbol.sort == INTEGER or is_called(symbol) or template_of(symbol) is not None:
         return False
     elsewhere = (each for fact in said for each in variables(fact.term) if letter(each) == letter(symbol))
     return not any(each.random for each in claim.free) or any(each.random for each in elsewhere)

@@ -55,9 +55,6 @@ class InForce:
         is_said = (symbol.name, name) in self.scope.dependences and not letter(symbol).arity
         return is_said or (name, 0) in beneath
 
-    def is_a_function(self, name: str) -> bool:
-        return bool(self.scope.stated.functions.get((name, False)))
-
     def assume(self, fact: Fact) -> list[Fact]:
         """Put a hypothesis or a definition in force. The result is the facts that it ends."""
         if fact.value is not None:

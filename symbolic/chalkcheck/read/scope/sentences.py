@@ -44,6 +44,7 @@ class Surroundings:
 class SentenceReader:
     def __init__(self, record: Record, sentence: Sentence, around: Surroundings) -> None:
         self.record, self.sentence, self.around = record, sentence, around
+        self.letters = frozenset[str]().union(*(each.letters for each in sentence.formulas))
         self.steps: list[Step] = []
         self.facts: list[Fact] = []  # what its formulas say
         self.conditions: list[list[Fact]] = []  # those of each claim
@@ -64,7 +65,7 @@ class SentenceReader:
             if (clause.act is Act.CLAIM or sets_the_scene) and isinstance(clause.content, Formula):
                 self.conditions.append(made)
         self.name_the_terms()
-        self.record.seen.update(*(each.letters for each in self.sentence.formulas))
+        self.record.seen.update(self.letters)
 
     def name_the_terms(self) -> None:
         """What explains a word is cited by that word, and holds of whatever the word is said of."""
@@ -111,7 +112,7 @@ class SentenceReader:
             conditions=[each.term for each in made if not each.defines],
             general=general,
             on_an_event=Mark.ON_AN_EVENT in self.sentence.marks,
-            beside=frozenset[str]().union(*(each.letters for each in self.sentence.formulas)),
+            beside=self.letters,
         )
         self.local = contexts[0]
         before = len(entered := speaker.ledger.entries.facts)

@@ -90,6 +90,11 @@ def arity(sort: Sort) -> int:
     return 1 + arity(sort.result) if isinstance(sort, Function) else 0
 
 
+def is_called(symbol: Term) -> bool:
+    """Is it a function, and no mere sequence?"""
+    return isinstance(symbol.sort, Function) and symbol.sort.argument != INTEGER
+
+
 def recast(term: Term, changes: Mapping[Term, Term]) -> Term:
     """Read variables anew, as integers or as random. Unlike a substitution, this reaches under E."""
     if term in changes:

@@ -259,11 +259,13 @@ class Inference:
     def _relation(self, left: Node, right: Node, sign: str) -> None:
         sides = left, right
         if sign in _EQUALITIES:
-            if isinstance(left, tree.Grid) and isinstance(right, tree.Grid) and left.width == right.width:
-                for blocks in (
-                    zip(left.items, right.items, strict=True) if len(left.items) == len(right.items) else ()
+            match sides:
+                case tree.Grid(ours, width), tree.Grid(theirs, same) if (len(ours), width) == (
+                    len(theirs),
+                    same,
                 ):
-                    self.alike(blocks, None)
+                    for blocks in zip(ours, theirs, strict=True):
+                        self.alike(blocks, None)
             self.alike(sides, None)
         elif sign in (r"\subseteq", r"\supseteq"):
             fields = all(isinstance(each, tree.Symbol) and each.name.startswith(_FIELDS) for each in sides)

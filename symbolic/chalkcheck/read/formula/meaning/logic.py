@@ -270,9 +270,8 @@ def quantified(context: Environment, node: tree.Large | tree.Quantified) -> Term
         test = (end(first, "min") <= first) & test  # ∃ t ≤ T
     if result.sort != PROPOSITION:
         raise Vague("cannot read a number or a set as a statement")
-    if universal and test == TRUE:
-        test = all_of(within_their_arrays(frozenset(variables), result))
     if universal:
+        test = all_of(within_their_arrays(frozenset(variables), result)) if test == TRUE else test
         return TRUE if result == TRUE else forall(variables, implies(test, result))
     return for_some(variables, all_of([test, result]))
 

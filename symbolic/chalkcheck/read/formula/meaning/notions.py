@@ -189,7 +189,7 @@ def _gradient(context: Environment, node: tree.Gradient) -> Term:
     x = variable(by.name, point.sort if isinstance(point.sort, Array) else REAL)
     body = context.binding(x).scalar(operand)
     functions = [each.name for each in body.free if isinstance(each.sort, Function)]
-    shows_all = functions and all(context.scope.stated.functions.get((name, False)) for name in functions)
+    shows_all = functions and all(map(context.scope.is_a_function, functions))
     expect(
         x in body.free or (shows_all and not context.scope.notes),
         f"cannot tell how the gradient's operand depends on '{x.name}'",

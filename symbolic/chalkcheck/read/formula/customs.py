@@ -1,0 +1,260 @@
+"""What goes without saying beside a claim: ranges of indices, adaptedness, masses that add up to 1."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+
+from chalkcheck.notions.defined.density import is_over_everything
+from chalkcheck.read.formula.conventions import occurrences
+from chalkcheck.terms import (
+    INTEGER,
+    ONE,
+    OVER_A_RANGE,
+    PROPOSITION,
+    REAL,
+    SIGMA_ALGEBRA,
+    TRIVIAL,
+    Function,
+    Op,
+    Term,
+    all_of,
+    between,
+    bind,
+    build,
+    conjuncts,
+    equal,
+    forall,
+    fresh,
+    implies,
+    in_order,
+    opened,
+    subterms,
+    summation,
+    unbind,
+    variable,
+    whole,
+)
+from chalkcheck.terms.opaque import ADMISSIBLE, is_arbitrary, is_member, spine, template_of
+from chalkcheck.terms.sorts import dimensions
+
+_DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
+_PROJECTION = re.compile(r"\\Pi|(\\\w+\{)*[pP]roj")
+
+
+def index_ranges(claim: Term) -> tuple[Term, ...]:
+    """In Σⱼ 1{j = i} pⱼ / pᵢ, the i is meant to be one of the values of j."""
+    found = []
+    for whole_sum in (each for each in subterms(claim) if each.op in OVER_A_RANGE):
+        low, high, f = whole_sum.args
+        j, body = unbind(f, [claim])
+        ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == j}
+        alike = {each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ours}
+        alike |= (
+            tested := {x for each in subterms(body) if each.op is Op.EQ and j in each.args for x in each.args}
+        )
+        letters = (x for x in in_order(alike & claim.free) if not x.random and x not in low.free | high.free)
+        for each in letters:
+            if each.sort == INTEGER or each in tested:
+                found.append(all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)]))
+    return tuple(dict.fromkeys([*found, *_choices(claim)]))
+
+
+def _choices(claim: Term) -> Iterator[Term]:
+    """So is the random Aₜ in Σⱼ 1{Aₜ = j}."""
+    for whole_sum, around in (each for each in opened(claim) if each[0].op in OVER_A_RANGE):
+        low, high, f = whole_sum.args
+        j, body = unbind(f, [claim, *around])
+        for test, bound in (x for x in opened(body, (*around, j)) if x[0].op is Op.EQ and j in x[0].args):
+            for each in (side for side in test.args if side.random and j not in side.free):
+                within = all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)])
+                yield from [forall(in_order(within.free & {*bound}), within)] * (
+                    low.free | high.free <= claim.free
+                )
+
+
+def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """What "by independence" means, unless the text has said it: the terms of a range, or two letters."""
+    if any(each.op is Op.INDEPENDENT for fact in facts for each in occurrences(fact)):
+        return ()
+    found = []
+    for low, high, f in (each.args for each in subterms(claim) if each.op in OVER_A_RANGE):
+        i, body = unbind(f, [claim])
+        entries = (x for x in subterms(body) if x.op is Op.APPLY and x.args[0].random and x.args[1] == i)
+        match list(dict.fromkeys(entries)):
+            case [entry] if not (low.random or high.random):
+                past = build(Op.HISTORY, low, i - ONE, bind(i, entry))
+                apart = build(Op.INDEPENDENT, build(Op.GENERATED, entry), past)
+                found.append(forall(i, implies(between(low, i, high), apart)))
+    letters = [x for x in in_order(claim.free) if x.random]
+    if len(letters) == 2 and all(x.sort in (REAL, INTEGER, PROPOSITION) for x in letters):
+        found.append(build(Op.INDEPENDENT, *(build(Op.GENERATED, x) for x in letters)))
+    return tuple(dict.fromkeys(found))
+
+
+def adaptedness(
+    claim: Term, facts: Sequence[Term], definitions: Sequence[tuple[Term, Term]]
+) -> tuple[Term, ...]:
+    """Beside ℱₜ, a random sequence of which nothing else is said is known at its own time.
+
+    If ℱₜ is defined as σ(X₁, …, Xₜ₋₁), then Xₜ₋₁ is the last that is known.
+    """
+    letters = frozenset(each for each in claim.free if template_of(each) is None)
+    families = [each for each in in_order(letters) if each.sort == Function(INTEGER, SIGMA_ALGEBRA)]
+    if len(families) != 1:
+        return ()
+    family, s, t = families[0], variable("s", INTEGER), variable("t", INTEGER)
+    defined = [value(t) for symbol, value in definitions if symbol == family]
+    placed = [each.args[0] for fact in facts for each in occurrences(fact) if each.op is Op.MEASURABLE]
+    equations = (each for fact in facts for each in occurrences(fact) if each.op is Op.EQ)
+    placed += (
+        each for each in equations if family in each.args[0].free and each.args[0].sort == SIGMA_ALGEBRA
+    )
+    unplaced = letters.difference(*(each.free for each in (*placed, *defined)))
+    latest = [x(t) for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
+    histories = (each.args for each in subterms(*defined) if each.op is Op.HISTORY)
+    latest += (x for _, last, terms in histories if (x := terms(last)).sort == REAL and x.free & letters)
+    known = [forall(t, build(Op.MEASURABLE, each, family(t))) for each in latest]
+    return (forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t)))), *known) if known else ()
+
+
+def sample_means(claim: Term) -> tuple[Term, ...]:
+    """Beside a sum or a product of the xᵢ, an x̄ that has no definition is their mean."""
+    found = []
+    sums = (each.args for each in subterms(claim) if each.op in (Op.SUM, Op.PRODUCT))
+    for low, high, f in (each for each in sums if each[0] == ONE or _is_unsaid(each[0])):
+        i, body = unbind(f, [claim])
+        for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
+            name = rf"\bar{{{spine(entry)[0].data}}}"
+            barred = (x for x in subterms(claim) if spine(x)[0].data == name and x.args[1:] in ((), (high,)))
+            if entry.sort == REAL:
+                mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
+                found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
+    return tuple(dict.fromkeys(found))
+
+
+def projections(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Π(y) is no further than y from the x* of ‖… − x*‖, as that is meant to lie in the convex set."""
+    norms = (each.args[0] for each, _ in opened(claim) if each.op is Op.NORM and each.data == "2")
+    ends = (each.args[-1].args[0] for each in norms if each.op is Op.ADD and each.args[-1].op is Op.NEG)
+    inside = claim.free.difference(*(each.free for each in facts if each.op is Op.NOT))  # unless x* ∉ K
+    points, found = [each for each in ends if each.op is Op.VARIABLE and each in inside], []
+    for value, bound in (each for term in (claim, *facts) if points for each in opened(term)):
+        is_named = value.op is Op.APPLY and _PROJECTION.match(str(spine(value)[0].data))
+        if is_named and value.sort == value.args[1].sort == points[0].sort:
+            projection, y = value.args[0], fresh("y", [claim, value], value.sort)
+            near, far = (build(Op.NORM, each - points[0], data="2") for each in (projection(y), y))
+            found.append(forall([*in_order(projection.free.intersection(bound)), y], near <= far))
+    return tuple(dict.fromkeys(found))
+
+
+def optimal_values(claim: Term) -> tuple[Term, ...]:
+    """Beside a function f, an f* that has no definition is its least value, which it takes at x*."""
+    found, named = [], {each.name: each for each in in_order(claim.free)}
+    for f in (
+        each for each in named.values() if isinstance(each.sort, Function) and each.sort.result == REAL
+    ):
+        assert isinstance(f.sort, Function)
+        if (least := named.get(f"{f.name}^*")) is not None and least.sort == REAL and not least.random:
+            points = (x for x in named.values() if x.name.endswith("^*") and x.sort == f.sort.argument)
+            found += [equal(least, f(x)) for x in points if x != least]
+            found.append(forall(x := variable("x", f.sort.argument), least <= f(x)))
+    return tuple(found)
+
+
+def usual_ranges(claim: Term, facts: Sequence[Term], reasons: Sequence[Term]) -> tuple[Term, ...]:
+    """A sum over a bare i runs over the usual indices, and a bare extremum over all values."""
+    found: list[Term] = []
+    for term in (
+        claim,
+        *reasons,
+        *(each for each in facts if each.op is Op.EQ and each.args[0] in claim.free),
+    ):
+        for low, high, f in (each.args for each in occurrences(term) if each.op in OVER_A_RANGE):
+            if _is_unsaid(low) or _is_unsaid(high):
+                ends = next(_ranges_for(f, term, claim, facts), ())
+                found += (equal(x, y) for x, y in zip((low, high), ends, strict=False) if _is_unsaid(x))
+    for test in in_order(each for each in claim.free if template_of(each) == ADMISSIBLE):
+        assert isinstance(test.sort, Function)
+        found.append(forall(x := variable("x", test.sort.argument), test(x)))
+    return tuple(dict.fromkeys([*found, *_members_at_hand(claim)]))
+
+
+def _members_at_hand(claim: Term) -> Iterator[Term]:
+    """Beside a supremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H."""
+    for condition, f in (each.args for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM)):
+        x, body = unbind(f, [claim])
+        ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == x}
+        points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ours)
+        if template_of(spine(condition(x))[0]) not in (None, ADMISSIBLE):
+            yield from (condition(each) for each in points if each.op is Op.VARIABLE and each.sort == x.sort)
+
+
+def _is_unsaid(end: Term) -> bool:
+    return end.op is Op.VARIABLE and is_arbitrary(end)
+
+
+def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
+    """Those of the facts about its sequences, of the claim's other sums of them, and the n of a sample."""
+    sequences = {each for each in f.free if isinstance(each.sort, Function)}
+    for i, law in (unbind(each.args[0]) for each in facts if each.op is Op.FORALL):
+        match conjuncts(law.args[0]) if law.op is Op.IMPLIES and law.free & sequences else ():
+            case [Term(Op.LE, (low, first)), Term(Op.LE, (second, high))] if first == i == second:
+                yield low, high
+    others = (each.args for each in subterms(claim) if each.op in OVER_A_RANGE and each.free & sequences)
+    yield from (
+        each[:2]
+        for each in others
+        if each[0] == ONE and each[1].op is Op.VARIABLE and not _is_unsaid(each[1])
+    )
+    counts = (
+        x for x in in_order(term.free) if x.name == "n" and x.sort in (INTEGER, REAL) and x not in f.free
+    )
+    yield from ((ONE, each) for each in counts if sequences)
+
+
+def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
+    """What the text uses as a law is not negative, and adds up to 1 over all its values."""
+    found = []
+    for total, around in (each for each in opened(claim) if each[0].op in (Op.SUM, Op.INTEGRAL)):
+        low, high, f = total.args
+        x, body = unbind(f, [claim, *around])
+        is_whole = (
+            total.op is Op.SUM and low == ONE and (high.op is Op.VARIABLE or total.spelling == "members")
+        )
+        for mass in (each for each in subterms(body) if each.op is Op.APPLY and each.sort == REAL):
+            (p, point), name = mass.args, spine(mass)[0].data
+            is_a_law = name in laws and is_whole and high not in around
+            is_a_law |= is_over_everything(total) and (
+                name in laws or (name in _DENSITIES and mass in body.args)
+            )
+            if is_a_law and p not in around and (point == x or is_member(point)) and x in point.free - p.free:
+                summed = total.with_args(low, high, bind(x, mass).spelled(f.spelling))
+                general, y = in_order(summed.free.intersection(around)), fresh("x", [p], point.sort)
+                found += [forall(general, equal(summed, 1)), forall([*general, y], p(y) >= 0)]
+    return tuple(dict.fromkeys(found))
+
+
+def draws(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
+    """An I that is drawn from p is i with the chance p(i), given what its mean is conditioned on."""
+    found: list[Term] = []
+    for mean in (each for each in subterms(claim) if each.op is Op.EXPECTATION):
+        inside = list(opened(mean.args[0]))
+        chances = [x for x, _ in inside if x.op is Op.APPLY and x.sort == REAL and spine(x)[0].data in laws]
+        chances = [each for each in chances if not each.random or mean.args[-1] != TRIVIAL]
+        for test, bound in (each for each in inside if each[0].op is Op.EQ):
+            drawn, values = ([x for x in test.args if x.random is each] for each in (True, False))
+            for p in (each for each in chances if drawn and [each.args[1]] == values):
+                chance = mean.with_args(build(Op.INDICATOR, test), *mean.args[1:])
+                known = [build(Op.MEASURABLE, p, mean.args[-1])] * p.random
+                found += (forall(in_order(x.free & {*bound}), x) for x in (equal(chance, p), *known))
+    return tuple(dict.fromkeys(found))
+
+
+def tacit(claim: Term) -> tuple[Term, ...]:
+    """What notation says by itself: a domain has some measure, a set some size, and a vector an entry."""
+    found = [
+        each.args[1] > 0 for each in subterms(claim) if each.op is Op.INTEGRAL and each.spelling == "members"
+    ]
+    counted = (each for each in subterms(claim) if each.op in OVER_A_RANGE and each.spelling == "members")
+    measured = (x.args[0].sort for x in subterms(claim) if x.op is Op.NORM and x.data in ("1", "inf"))
+    found += (size >= 1 for sort in measured for size in dimensions(sort) if size.free)
+    return tuple(dict.fromkeys([*found, *(each.args[1] >= 0 for each in counted)]))
