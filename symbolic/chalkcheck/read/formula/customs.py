@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.read.formula.conventions import occurrences
+from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.terms import (
     INTEGER,
     ONE,
@@ -116,8 +117,8 @@ def adaptedness(
     return (forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t)))), *known) if known else ()
 
 
-def sample_means(claim: Term) -> tuple[Term, ...]:
-    """Beside a sum or a product of the xᵢ, an x̄ that has no definition is their mean."""
+def sample_means(claim: Term, habits: Habits) -> tuple[Term, ...]:
+    """Beside a sum or a product of the xᵢ, an x̄ that has no definition or description is their mean."""
     found = []
     sums = (each.args for each in subterms(claim) if each.op in (Op.SUM, Op.PRODUCT))
     for low, high, f in (each for each in sums if each[0] == ONE or _is_unsaid(each[0])):
@@ -125,7 +126,7 @@ def sample_means(claim: Term) -> tuple[Term, ...]:
         for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
             name = rf"\bar{{{spine(entry)[0].data}}}"
             barred = (x for x in subterms(claim) if spine(x)[0].data == name and x.args[1:] in ((), (high,)))
-            if entry.sort == REAL:
+            if entry.sort == REAL and habits.senses.isdisjoint((Sense.NO_MEAN, name + x) for x in ("", "_")):
                 mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
                 found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
     return tuple(dict.fromkeys(found))

@@ -20,7 +20,7 @@ from chalkcheck.read.formula.evidence.shapes import ARRAYS, Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.habits import Habits, Head
+from chalkcheck.read.formula.syntax.habits import Habits, Head, Sense
 from chalkcheck.read.formula.syntax.propositions import parse
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import Atoms
@@ -122,6 +122,11 @@ class SymbolTable:
         called = frozenset(head for each in sections for head in +each.calls if not each.factors[head])
         return called, any(each.expectation for each in sections)
 
+    @cached_property
+    def _brackets(self) -> set[tuple[Sense, str]]:
+        """What one section makes of brackets holds in all."""
+        return {x for each in self._sections.values() for x in each.habits.senses if x[0] is Sense.BRACKETS}
+
     def _nearest(self, aspect: Aspect, keys: Iterable[Key], section: int) -> Iterator[tuple[Key, Usage]]:
         """For each symbol, the last section before this one to speak of it, or else the first after."""
         for key in keys:
@@ -133,7 +138,8 @@ class SymbolTable:
         usage.own, usage.statements, usage.facts = own, own.statements, own.facts.copy()
         (called, expectation), facts = self._habits, usage.facts
         called = frozenset(head for head in called if head[0] in own.habits.paired)
-        usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation)
+        senses = own.habits.senses | self._brackets
+        usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation, senses=senses)
         nodes = [node for formula, _ in own.statements for node in formula]
         keys = [key for key in own.keys if not facts.whole.get(key)]
         shaped = dict(self._nearest("shape", (key for key in keys if key not in facts.shapes), section))

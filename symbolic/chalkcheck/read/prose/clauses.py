@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.prose.formulas import Formula
 from chalkcheck.read.source.tree import Kind
 from chalkcheck.remarks import Place
@@ -145,6 +146,7 @@ class Hints:
     norm: str = ""  # "1", "2", "inf" or "any", if it says what a bare ‖·‖ is
     limits: Mapping[str, bool] = field(default_factory=dict)  # whether each letter goes to ∞, or else to 0
     unconventional: frozenset[str] = frozenset()  # a piece of each usual convention that it goes against
+    senses: frozenset[tuple[Sense, str]] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

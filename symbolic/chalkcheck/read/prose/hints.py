@@ -1,19 +1,18 @@
 """What a sentence lets on about its symbols, whatever its grammar. To miss it could prove a false step."""
 
 import re
-from collections.abc import Sequence
 
 from chalkcheck.read.prose.clauses import Hints
-from chalkcheck.read.prose.formulas import Form, Formula, of_text
-from chalkcheck.read.prose.tables import phrase
+from chalkcheck.read.prose.formulas import Form, of_text
+from chalkcheck.read.prose.senses import senses_of
+from chalkcheck.read.prose.tables import LIST, phrase
 from chalkcheck.read.prose.words import Words
 
-_LIST = r"\$(( ,)?( and)? \$)*"
-_WHAT = rf"(?P<what>{_LIST})"
+_WHAT = rf"(?P<what>{LIST})"
 _WORD = r" (?!(not|\w+n't|nor?|of|in|for|from|with|by|on|that|linear|and \$|[,.;:]) )\S+"
 _VARIES = phrase(
     rf"{_WHAT}( (?!not |\w+n't |nor? |\$)\S+){{0,6}}?"
-    rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|var(y|ies) with)( \w+){{0,3}} (?P<on>{_LIST})"
+    rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|var(y|ies) with)( \w+){{0,3}} (?P<on>{LIST})"
 )
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?"
 
@@ -62,13 +61,13 @@ def hints_of(words: Words) -> Hints:
         (each, sort)
         for pattern, sort in _SORTS.items()
         for found in pattern.finditer(words.text)
-        for each in _formulas(words, found, "what")
+        for each in words.within(found)
         if each.form is Form.NAME
     )
     varying = {
-        name: frozenset[str]().union(*(each.letters for each in _formulas(words, found, "on")))
+        name: frozenset[str]().union(*(each.letters for each in words.within(found, "on")))
         for found in _VARIES.finditer(words.text)
-        for each in _formulas(words, found, "what")
+        for each in words.within(found)
         for name in each.heads
     }
     approaches = (found for each in words.formulas() for found in _APPROACH.finditer(each.text))
@@ -76,12 +75,7 @@ def hints_of(words: Words) -> Hints:
     against = frozenset(usual for usual, rival in _RIVALS.items() if rival.search(words.text))
     normal = (of_text(r"\Sigma", x.place) for x in words.formulas() if _COVARIANCE.search(x.text))
     sorts = (*named, *((each, "a matrix") for each in normal))
-    return Hints(sorts, varying, _norm(words), limits, against)
-
-
-def _formulas(words: Words, found: re.Match[str], group: str) -> Sequence[Formula]:
-    first, last = (words.text.count("$", 0, end) for end in found.span(group))
-    return words.formulas()[first:last]
+    return Hints(sorts, varying, _norm(words), limits, against, frozenset(senses_of(words)))
 
 
 def _norm(words: Words) -> str:

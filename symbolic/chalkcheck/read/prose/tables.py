@@ -10,6 +10,8 @@ from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
 
+LIST = r"\$(( ,)?( and)? \$)*"
+
 
 def phrase(*alternatives: str) -> re.Pattern[str]:
     """It matches whole words only."""

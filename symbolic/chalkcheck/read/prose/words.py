@@ -80,6 +80,11 @@ class Words:
     def formulas(self, start: int = 0, end: int | None = None) -> tuple[Formula, ...]:
         return tuple(each for each in self.tokens[start:end] if isinstance(each, Formula))
 
+    def within(self, found: re.Match[str], group: str = "what") -> tuple[Formula, ...]:
+        """The formulas in a group of a match in `text`."""
+        first, last = (self.text.count("$", 0, end) for end in found.span(group))
+        return self.formulas()[first:last]
+
     def quoted(self, start: int = 0, end: int | None = None) -> str:
         """As it reads, with its formulas between $ signs."""
         said = (

@@ -119,7 +119,11 @@ class Drafter:
         lawlike = [each for each in hypotheses if each not in single]
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
         nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
-        undefined = (each for each in sample_means(claim) if each.args[0] not in dict(definitions))
+        undefined = (
+            each
+            for each in sample_means(claim, context.scope.usage.habits)
+            if each.args[0] not in dict(definitions)
+        )
         reasons_given = [each.statement for each in offers if each.cited]
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (

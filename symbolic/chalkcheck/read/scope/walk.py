@@ -42,8 +42,10 @@ class Survey:
     def of(portion: Portion) -> "Survey":
         survey = Survey(portion, portion.events(), Usage())
         for event in survey.events:
-            for formula in event.formulas if isinstance(event, Sentence) else ():
-                survey.usage.observe(formula.text, formula.place)
+            if isinstance(event, Sentence):
+                survey.usage.habits.senses |= event.hints.senses
+                for formula in event.formulas:
+                    survey.usage.observe(formula.text, formula.place)
         return survey
 
 

@@ -16,6 +16,7 @@ from chalkcheck.read.formula.meaning import dots, unstated
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.meaning.names import is_usual
 from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.atoms import BARS, ROUND, SQUARE, Atom, made
 from chalkcheck.terms import (
@@ -84,7 +85,25 @@ def _brackets(context: Environment, node: tree.Brackets) -> Term:
     return inner.spelled("brackets") if inner.op in (Op.ADD, Op.MUL, Op.NEG) and node.shape else inner
 
 
+def _is_no_number(context: Environment, node: Node) -> bool:
+    """Is it a set or an operator, or made of one?"""
+    if isinstance(node, tree.Symbol):
+        shape = context.facts.shapes.get(node.key, Shape.SCALAR)
+        said = {(Sense.NO_NUMBER, each.text + "_" * bool(each.sub)) for each in node.source}
+        is_said = shape is Shape.SCALAR and not said.isdisjoint(context.scope.usage.habits.senses)
+        return (is_said or shape is Shape.SET) and not node.arguments and node.name not in context.bound
+    is_algebraic = isinstance(node, tree.Sum | tree.Negative | tree.Product | tree.Brackets | tree.Power)
+    return is_algebraic and any(_is_no_number(context, each) for each in node.children)
+
+
+def _expect_numbers(context: Environment, node: tree.Sum | tree.Product) -> None:
+    """A − A is not 0 for a set, nor is AB = BA for operators."""
+    if sum(_is_no_number(context, each) for each in node.items) > 1:
+        raise Vague("cannot read arithmetic on sets or operators")
+
+
 def _sum(context: Environment, node: tree.Sum) -> Term:
+    _expect_numbers(context, node)
     items = list(node.items)
     if tree.Negative(DOTS) in items:
         cut = items.index(tree.Negative(DOTS))
@@ -99,6 +118,7 @@ def _sum(context: Environment, node: tree.Sum) -> Term:
 
 
 def _product(context: Environment, node: tree.Product) -> Term:
+    _expect_numbers(context, node)
     if [context.shapes.get(id(each)) for each in node.items] == [Shape.VECTOR] * 2:
         if node.joint != "dot":
             raise Vague("cannot read this product of two vectors")

@@ -19,8 +19,9 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots, information, logic, orders
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
-from chalkcheck.read.formula.tex.atoms import CURLY
+from chalkcheck.read.formula.tex.atoms import CURLY, written
 from chalkcheck.terms import (
     INTEGER,
     ONE,
@@ -107,7 +108,9 @@ def _law(context: Environment, node: Node) -> Term:
         len(parameters) == len(law.takes) and all(fits(each.sort, REAL) for each in parameters),
         "the law has other parameters",
     )
-    return law(*parameters)
+    ends = ", ".join(written(each.source) for each in items)
+    is_discrete = law is laws.uniform and (Sense.DISCRETE, ends) in context.scope.usage.habits.senses
+    return laws.discrete_uniform(*parameters) if is_discrete else law(*parameters)
 
 
 def _relation(context: Environment, node: tree.Relation) -> Term:

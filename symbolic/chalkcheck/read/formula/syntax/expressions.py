@@ -10,7 +10,7 @@ from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, functions, moments, notions, symbols, tree
 from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
-from chalkcheck.read.formula.syntax.habits import is_plain_argument
+from chalkcheck.read.formula.syntax.habits import Sense, is_plain_argument
 from chalkcheck.read.formula.syntax.parser import (
     END,
     INTERSECTIONS,
@@ -296,6 +296,8 @@ class _Expression(Parser):
         alone, numeral = len(self.atoms) == 1 and not atom.scripted, isinstance(inner, tree.Number)
         if not self.grammar.notes or atom.text == ROUND:
             return self.grammar.notes and alone and numeral and self.grammar.depth <= 2
+        if (Sense.BRACKETS, atom.text) in self.grammar.document.senses and not atom.sub:
+            return not isinstance(inner, tree.Statement) and written(atom.sup) != "+"
         return numeral or (alone and not inner.free and isinstance(inner, tree.Quotient | tree.Root))
 
     def cases(self, atom: Atom) -> Node:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Self
 
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, walk, written
@@ -19,6 +20,17 @@ _INFORMATION = re.compile(r"\\mid|\\mathcal\{[FGH]\}|independent|measurable")
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}")
 SEPARATORS = (",", ";", r"\mid", r"\|")  # of arguments
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
+ROUNDS = re.compile(r"[ijkstnK]|[ijkstnKT] [-+] \d")  # as a superscript
+
+
+class Sense(StrEnum):
+    """What a text may make of notation that usually means something else."""
+
+    BRACKETS = auto()  # those of this shape do more than group
+    ITERATE = auto()  # a superscript on this letter, or on any, counts the rounds
+    NO_NUMBER = auto()  # the letter is a set or an operator, whose sums and products have other laws
+    NO_MEAN = auto()  # the barred letter is no sample mean
+    DISCRETE = auto()  # the uniform law with these ends is on the integers
 
 
 def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
@@ -89,6 +101,7 @@ class Habits:
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     entropic: bool = False  # it has H(X | Y) or I(X; Y)
     expectation: bool = False  # a plain E is followed by a square bracket, or by |X|
+    senses: set[tuple[Sense, str]] = field(default_factory=set)
 
     def observe(self, *formulas: Atoms) -> Self:
         for atoms in formulas:
@@ -99,11 +112,16 @@ class Habits:
     def _rule(self, atoms: Atoms) -> None:
         """It would be one for powers, as qᵏ⁺¹ = q qᵏ is, if the letter stood in it bare."""
         row = tuple(atom for atom in atoms if atom.sign != "&")
-        if len(row) > 2 and row[0].kind == "letter" and row[1].sign in ("=", ":="):
+        if len(row) > 2 and row[0].kind == "letter" and row[1].sign in ("=", ":=", r"\gets"):
             others = {written(each.sup) for each in walk(row[2:]) if each.text == row[0].text}
             step = re.fullmatch(r"([ktn]) \+ 1", written(row[0].sup))
             if step and others == {step[1]}:
                 self.iterated.add(row[0].text)
+            others -= {""} if any("arg" in each.text for each in row) else set()
+            if others and all(map(ROUNDS.fullmatch, {written(row[0].sup), *others})):
+                raised = (x for x in walk(row) if x.kind == "letter" and ROUNDS.fullmatch(written(x.sup)))
+                is_a_step = written(row[0].sup) not in others
+                self.senses.update((Sense.ITERATE, each.text) for each in raised if is_a_step)
 
     def _row(self, atoms: Atoms, arithmetic: bool, dotted: bool) -> None:
         for position, atom in enumerate(atoms):

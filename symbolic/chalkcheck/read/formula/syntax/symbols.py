@@ -1,13 +1,20 @@
 """A letter with its subscripts, primes and arguments."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
-from chalkcheck.read.formula.syntax.habits import SEPARATORS, TRANSPOSES, is_tag, script, split_name
+from chalkcheck.read.formula.syntax.habits import (
+    ROUNDS,
+    SEPARATORS,
+    TRANSPOSES,
+    Sense,
+    is_tag,
+    script,
+    split_name,
+)
 from chalkcheck.read.formula.syntax.parser import Parser, notation, unscripted
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, has_words, split, written
@@ -16,7 +23,7 @@ from chalkcheck.read.formula.tex.spellings import RELATIONS
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 _NUMBER_SETS = {rf"\mathbb{{{letter}}}" for letter in "RNZ"}
-_ROUND = re.compile(r"[01]|[kstn]|[kstnT] [-+] 1")
+_RATIOS = {"c", "q", r"\beta", r"\gamma", r"\rho"}  # among iterates too, these have powers
 _PARAMETERS = {r"\beta", r"\theta", r"\mu", r"\Sigma", r"\Theta"}  # β⁰ is the true value, and not 1
 _ITERATION_COUNTERS = {"t", "k", "i", "j"}
 
@@ -112,8 +119,12 @@ def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
         simple = all(each.kind in ("letter", "number") or each.sign in "+-," for each in inside)
         if simple and len(inside) <= 3 and (parser.grammar.notes or len(inside) == 1):
             return parser.grammar.choose(f"the superscript '{written(exponent)}'", True)
-    if parser.grammar.notes and atom.text in parser.grammar.document.iterated:
-        return _ROUND.fullmatch(written(exponent)) is not None
+    document, is_a_round = parser.grammar.document, ROUNDS.fullmatch(written(exponent)) is not None
+    if parser.grammar.notes and atom.text in document.iterated:
+        return is_a_round or written(exponent) in ("0", "1")
+    if atom.text not in _RATIOS and document.senses & {(Sense.ITERATE, atom.text), (Sense.ITERATE, "")}:
+        if parser.grammar.notes and (is_a_round or written(exponent) in ("0", "1")):
+            return parser.grammar.choose(f"the superscript on '{atom.text}'", True)
     if parser.grammar.notes and written(exponent) == "0":
         return parser.grammar.choose(f"the superscript on '{atom.text}'", atom.text in _PARAMETERS)
     counter = exponent[0].text in _ITERATION_COUNTERS and not has(exponent, {"/"})

@@ -1,0 +1,88 @@
+"""Notation to which a sentence gives another sense than the usual one, for the whole of its section."""
+
+import re
+from collections.abc import Iterator
+
+from chalkcheck.read.formula.syntax.habits import ROUNDS, Sense
+from chalkcheck.read.formula.tex.atoms import CURLY, SQUARE, Atoms, split, walk, written
+from chalkcheck.read.prose.formulas import Formula
+from chalkcheck.read.prose.tables import LIST, phrase
+from chalkcheck.read.prose.words import Words
+
+_PLAIN = r" (?!(not|of|in|for|from|with|by|on|at|to|that|and \$|[,.;:$]) )\S+"
+
+
+def _called(nouns: str) -> tuple[re.Pattern[str], ...]:
+    """ "A and B are convex sets", "the sets A and B". In "we set A", the word is a verb."""
+    return (
+        phrase(rf"(?P<what>{LIST}) (be|is|are|denotes?|for)({_PLAIN}){{0,5}}? ({nouns})"),
+        phrase(rf"(?<!^)(?<!we )(?<!and )(?<!then )(?<!now )(?<![,:] )({nouns}) (?P<what>{LIST})"),
+    )
+
+
+_NO_NUMBER = _called(
+    r"(sub)?(set|space)s?(?! to| size)|convex bod(y|ies)|(cone|poly(tope|hedron)|ball)s?|polyhedra"
+    r"|(markov|transition|stochastic|probability) kernels?|(operator|permutation|rotation)s?(?! norm)"
+    r"|linear (map|transformation)s?"
+)
+_NO_MEAN = (
+    *_called(
+        r"median|mode|mid-?(range|point)|(max|min)imum(?![- ]likelihood| variance)|largest|smallest|bound"
+        r"|(weighted|geometric|harmonic|trimmed|truncated|moving|population|true) (mean|average)|point|limit"
+    ),
+    phrase(r"let (?P<what>\$) (be|denote)(?!( \S+){0,5} \S*(mean|average|centroid|cent(er|re))s?)"),
+)
+_ROUNDING = phrase(
+    r"(integ(er|ral)|fractional|positive) parts?|floor|ceiling|(greatest|largest|nearest) integer|rounded"
+    r"|(equivalence|residue|congruence) class(es)?|cosets?|iverson"
+)
+_NAMING = phrase(r"denot\w+|writ\w+|stands? for|means|defin\w+|\$ (is|be) the")
+_BRACKETS = {SQUARE: phrase(r"square brackets?"), CURLY: phrase(r"braces|curly brackets?")}
+_TIME = r"(round|time|step|iteration|epoch|period|stage|episode|day)s?"
+_COUNTING = phrase(rf"iterates?|(at|in|after|of|on)( each| every| the)? ({_TIME}|time step) \$|-?th {_TIME}")
+_SUPERSCRIPTS = phrase(
+    rf"superscripts?( \S+){{0,6}} ({_TIME}|ind(ex\w*|ices))|{_TIME}( \S+){{0,4}} superscripts?"
+)
+_DISCRETE = phrase(r"discrete(ly)?|integers?")
+_DIE = phrase(r"die|dice")
+_UNIFORM = re.compile(r"(?:U|Unif\w*)\}? ?[(\[]([^()]+)[)\]]")
+
+
+def senses_of(words: Words) -> Iterator[tuple[Sense, str]]:
+    for formula in words.formulas():
+        first, *rest = split(formula.atoms, {"=", ":=", r"\subset", r"\subseteq"})
+        if shape := _explained_bracket(words, formula, first, defines=bool(rest)):
+            yield Sense.BRACKETS, shape
+        if rest and any(each.sign in (r"\subset", r"\subseteq") for each in formula.atoms):
+            yield from ((Sense.NO_NUMBER, each) for side in (first, *rest) for each in _names(side))
+        for each in first if not rest and _COUNTING.search(words.text) else ():
+            if each.kind == "letter" and ROUNDS.fullmatch(written(each.sup)) and _names(first):
+                yield Sense.ITERATE, each.text
+        if _DISCRETE.search(words.text) and "continuous" not in words.spelled:
+            yield from ((Sense.DISCRETE, each) for each in _UNIFORM.findall(written(formula.atoms)))
+    for sense, patterns in ((Sense.NO_NUMBER, _NO_NUMBER), (Sense.NO_MEAN, _NO_MEAN)):
+        named = (x for each in patterns for found in each.finditer(words.text) for x in words.within(found))
+        sides = (split(each.atoms, {r"\in", r"\subset", r"\subseteq"})[0] for each in named)
+        yield from ((sense, name) for side in sides for name in _names(side))
+    if _ROUNDING.search(words.text):
+        yield from ((Sense.BRACKETS, shape) for shape, name in _BRACKETS.items() if name.search(words.text))
+    yield from [(Sense.ITERATE, "")] * bool(_SUPERSCRIPTS.search(words.text))
+    yield from [(Sense.DISCRETE, "1, 6")] * bool(_DIE.search(words.text))
+
+
+def _names(atoms: Atoms) -> list[str]:
+    """The letters of a list of names, each with a _ if it has a subscript."""
+    names = [each for each in split(atoms, {",", r"\dots", "."}) if each]
+    is_a_list = all(len(each) == 1 and each[0].kind == "letter" for each in names)
+    return [each[0].text + "_" * bool(each[0].sub) for each in names if is_a_list]
+
+
+def _explained_bracket(words: Words, formula: Formula, side: Atoms, *, defines: bool) -> str:
+    """The shape of the [x] or {x} that the sentence explains. [n] is a range, unless it is said to round."""
+    if len(side) != 1 or not side[0].is_bracket(SQUARE, CURLY) or side[0].scripted:
+        return ""
+    inside = written(side[0].inside)
+    is_general = inside in (*"abrtuxyz", r"\cdot", r"\alpha")
+    is_a_set = "set" in words.spelled or any(each.sign == r"\dots" for each in walk(formula.atoms))
+    is_explained = is_general and not is_a_set and (defines or _NAMING.search(words.text))
+    return side[0].text if is_explained or (_ROUNDING.search(words.text) and "," not in inside) else ""
