@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from chalkcheck.argument.proofs import is_contradictory
 from chalkcheck.argument.trials import convexity, trial
-from chalkcheck.argument.views import written_out
+from chalkcheck.argument.views import relevant, written_out
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import SMOOTH
 from chalkcheck.notions.defined.laws import normal, rademacher
@@ -16,11 +16,13 @@ from chalkcheck.terms import (
     INTEGER,
     ONE,
     OVER_A_RANGE,
+    PROPOSITION,
     ZERO,
     Function,
     Op,
     Term,
     in_order,
+    opened,
     subterms,
     variable,
 )
@@ -40,6 +42,7 @@ def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -
     )
     return (
         _was_just_denied(step, granted)
+        or _leave_a_sign_idle(step, granted)
         or _orders_complex_numbers(step.sequent.claim)
         or any(test(step, each) for each in (*granted, *recalled) for test in tests)
         or any(map(_is_false, recalled))
@@ -91,6 +94,22 @@ def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
         return False
     outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
     return abs(x) in subterms(claim) and not any(x in each.free for each in outside if each.op in _LEAVES)
+
+
+def _leave_a_sign_idle(step: Step, granted: tuple[Term, ...]) -> bool:
+    """An author who writes max(a + b, 0) or sign(a) has not left out that a and b are positive."""
+    signs = [each for each in granted if _is_a_sign(what_is_said(each))]
+    parts = [each for each, _ in opened(step.sequent.claim)] if signs else []
+    points = [x.args[1] for x in parts if x.op is Op.APPLY and x.args[1].sort == INTEGER]
+    laws = [each.args[0] for each in signs if each.op is Op.FORALL]
+    signs += [law(i) for law in laws for i in points if law.sort == Function(INTEGER, PROPOSITION)]
+    tested = [x.args[0] for x in parts if x.op is Op.SIGN]
+    tested += (y for x in parts if x.op in (Op.MAX, Op.MIN) and ZERO in x.args for y in x.args if y.free)
+    return any(
+        is_contradictory((*relevant(step), *signs, case)) and not is_contradictory((*relevant(step), case))
+        for each in dict.fromkeys(tested)
+        for case in (each < 0, each > 0)
+    )
 
 
 def _orders_complex_numbers(claim: Term) -> bool:

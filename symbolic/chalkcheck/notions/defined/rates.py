@@ -1,6 +1,6 @@
 """Rates of growth. Each holds by a plain bound or a limit, and fails by a limit."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial, reduce
 from operator import mul, truediv
 
@@ -31,14 +31,21 @@ from chalkcheck.terms.printing import latex
 _GROWING = "nTtNkm"  # the likeliest first
 _COUNTS = frozenset(_GROWING + "dK")
 _APPROACHES = {INFINITY: r"#1 \to \infty", ZERO: r"#1 \to 0"}  # what the text may say beside a rate
+_VARIES = r"#1 \text{ is not fixed}"
 _GENEROUS = 100  # a constant that serves for most bounds that hold for all values
 
 
-def approaches(claim: Term, limits: Mapping[str, bool]) -> tuple[Term, ...]:
-    """For a rate, what the text has said of its letters: that one goes to ∞ (true), or to 0."""
-    letters = (x for x in in_order(claim.free) if x.name in limits and fits(x.sort, REAL))
-    said = (uninterpreted(_APPROACHES[INFINITY if limits[x.name] else ZERO], PROPOSITION, x) for x in letters)
-    return tuple(said)[:1] if is_a_rate(claim) else ()
+def approaches(claim: Term, limits: Mapping[str, bool], varying: Container[str]) -> tuple[Term, ...]:
+    """For a rate, what the text has said of its letters: that one goes to ∞ (true) or to 0, or varies."""
+    numbers = [x for x in in_order(claim.free) if fits(x.sort, REAL)] if is_a_rate(claim) else []
+    moving = [x for x in numbers if x.name in limits]
+    said = [(_APPROACHES[INFINITY if limits[x.name] else ZERO], x) for x in moving[:1]]
+    said += ((_VARIES, x) for x in numbers if x in moving[1:] or x.name in varying)
+    return tuple(uninterpreted(words, PROPOSITION, x) for words, x in said)
+
+
+def _may_be_fixed(known: Known, x: Term) -> bool:
+    return uninterpreted(_VARIES, PROPOSITION, x) not in known.assumptions
 
 
 def _said(known: Known) -> tuple[Term, Term] | None:
@@ -57,6 +64,7 @@ def _ratio(known: Known, f: Term, g: Term) -> tuple[Term, Term, str]:
     said = _said(known)
     expect(growing or said)
     x, end = said or (growing[0], INFINITY)
+    expect(all(_may_be_fixed(known, each) for each in free_variables(f, g) if each != x))
     others = ", ".join(latex(each) for each in free_variables(f, g) if each != x)
     fixed = rf" \text{{ with }} {others} \text{{ fixed}}" * bool(others)
     is_plain = not others and not _may_shrink(known, x)
@@ -107,6 +115,7 @@ def _term_by_term(known: Known, f: Term, g: Term, logarithms: bool = False) -> I
         return
     numbers = [x for x in free_variables(f, g) if fits(x.sort, REAL) and not x.random]
     fixed = [x for x in numbers if x not in g.free and x.name not in _COUNTS and x != moving]
+    fixed = [x for x in fixed if _may_be_fixed(known, x)]
     essence = _essence(f, f.free - {*fixed}, logarithms)
     bounds = (each <= _GENEROUS * abs(g) for each in (essence.args if essence.op is Op.ADD else [essence]))
     large = tuple(x >= 3 for x in numbers if x.name in _COUNTS and x in g.free)

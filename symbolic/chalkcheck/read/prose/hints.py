@@ -10,9 +10,12 @@ from chalkcheck.read.prose.words import Words
 
 _WHAT = rf"(?P<what>{LIST})"
 _WORD = r" (?!(not|\w+n't|nor?|of|in|for|from|with|by|on|that|linear|and \$|[,.;:]) )\S+"
+_GROWS = r"(var(y|ies)|grow(s|ing)?|increases?|scales?|diverges?|shrinks?)"
+_MAY_GROW = phrase(rf"{_WHAT} (may|can|to|(is|are) allowed to|also)( also)? (grow|diverge|tend to infinity)")
 _VARIES = phrase(
     rf"{_WHAT}( (?!not |\w+n't |nor? |\$)\S+){{0,6}}?"
-    rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|var(y|ies) with)( \w+){{0,3}} (?P<on>{LIST})"
+    rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|{_GROWS}( \w+ly)? (with|like))"
+    rf"( \w+){{0,3}} (?P<on>{LIST})"
 )
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?"
 
@@ -33,9 +36,26 @@ _SORTS = {
     phrase(rf"{_OPERATOR} {_WHAT}"): "a function",
 }
 
+
+def _as_its(law: str, role: str) -> str:
+    """The sentence gives that role to the law's last parameter, as in "Exp(λ), with mean λ"."""
+    return rf"\S*{law}\}}?\s*(\\left)?\(([^()]*,\s*)?(?P<it>[^(),]+?)(\\right)?\).* ({role}) \$?(?P=it)\$?\W?"
+
+
+# A piece of each convention, and the words that go against it. They are sought with the formulas too.
 _RIVALS = {
-    "is the rate": phrase(r"(with|and) scale|scale parameter"),
-    "is the variance": phrase(r"(the|with|and) precision"),
+    "is the rate": phrase(
+        r"(with|and) scale|scale parameter|parametri[sz]ed by (its|the) mean",
+        _as_its(r"[Ee]xp\w*", "mean|expectation|expected value"),
+    ),
+    "is the scale": phrase(r"rate( parameter)? \$\\theta\$\S*"),
+    "is the variance": phrase(r"(the|with|and) precision", _as_its("N", "standard deviation")),
+    "are discrete": phrase(
+        r"\$ (is|are|be)( an?| \w+ly)? (continuous|gaussian|normal)",
+        r"densit(y|ies)|pdfs?|differential entrop\w+",
+        r"(continuous|gaussian|normal) (random|variables?|distributions?|laws?|case|noise|channel|sources?)",
+        r"\S*\\sim\W*(\\\w+\W*)?(N|Exp)\W\S*",
+    ),
     "starts at": phrase(r"number of failures"),
     "in nats": phrase(r"in bits"),
 }
@@ -51,7 +71,8 @@ _NORMS = {
     "1": re.compile(r"(ell|l|L|\|)\W*_\{?\s*1|\b1\W+norm"),
 }
 _APPROACH = re.compile(
-    r"(?<![\w\\])(?P<name>\\[A-Za-z]+|[A-Za-z])\s*\\(to|\w*rightarrow|downarrow|searrow|uparrow)\s*"
+    r"(?<![\w\\])(?P<names>([A-Za-z], ?)*(\\[A-Za-z]+|[A-Za-z]))\s*"
+    r"\\(to|\w*rightarrow|downarrow|searrow|uparrow)\s*"
     r"(?P<point>0(?![.\d]*\d)|\+?\s*\\infty)"
 )
 
@@ -70,9 +91,12 @@ def hints_of(words: Words) -> Hints:
         for each in words.within(found)
         for name in each.heads
     }
+    growing = (each for found in _MAY_GROW.finditer(words.text) for each in words.within(found))
+    varying = {name: frozenset("nT") - {name} for each in growing for name in each.heads} | varying
     approaches = (found for each in words.formulas() for found in _APPROACH.finditer(each.text))
-    limits = {each["name"]: each["point"] != "0" for each in approaches}
-    against = frozenset(usual for usual, rival in _RIVALS.items() if rival.search(words.text))
+    limits = {x.strip(): each["point"] != "0" for each in approaches for x in each["names"].split(",")}
+    said = f"{words.text} {words.quoted()}"
+    against = frozenset(usual for usual, rival in _RIVALS.items() if rival.search(said))
     normal = (of_text(r"\Sigma", x.place) for x in words.formulas() if _COVARIANCE.search(x.text))
     sorts = (*named, *((each, "a matrix") for each in normal))
     return Hints(sorts, varying, _norm(words), limits, against, frozenset(senses_of(words)))

@@ -15,7 +15,7 @@ _PLAIN = r" (?!(not|of|in|for|from|with|by|on|at|to|that|and \$|[,.;:$]) )\S+"
 def _called(nouns: str) -> tuple[re.Pattern[str], ...]:
     """ "A and B are convex sets", "the sets A and B". In "we set A", the word is a verb."""
     return (
-        phrase(rf"(?P<what>{LIST}) (be|is|are|denotes?|for)({_PLAIN}){{0,5}}? ({nouns})"),
+        phrase(rf"(?P<what>{LIST}) (be|is|are|denotes?|for|the)({_PLAIN}){{0,5}}? ({nouns})"),
         phrase(rf"(?<!^)(?<!we )(?<!and )(?<!then )(?<!now )(?<![,:] )({nouns}) (?P<what>{LIST})"),
     )
 
@@ -30,7 +30,10 @@ _NO_MEAN = (
         r"median|mode|mid-?(range|point)|(max|min)imum(?![- ]likelihood| variance)|largest|smallest|bound"
         r"|(weighted|geometric|harmonic|trimmed|truncated|moving|population|true) (mean|average)|point|limit"
     ),
-    phrase(r"let (?P<what>\$) (be|denote)(?!( \S+){0,5} \S*(mean|average|centroid|cent(er|re))s?)"),
+    phrase(
+        r"(let|denote by|write) (?P<what>\$) (be|denote|the|for)"
+        r"(?!( \S+){0,5} \S*(mean|average|centroid|cent(er|re))s?)"
+    ),
 )
 _ROUNDING = phrase(
     r"(integ(er|ral)|fractional|positive) parts?|floor|ceiling|(greatest|largest|nearest) integer|rounded"

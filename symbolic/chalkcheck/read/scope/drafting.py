@@ -107,7 +107,8 @@ class Drafter:
             claim = _captured(claim, tuple(varying.items()))
             definitions = tuple((varying | dict(definitions)).items())
         hypotheses = [in_terms_of(claim, fact.term) for fact in facts if not fact.defines]
-        beside = (*step.assumptions, *tacit(claim), *approaches(claim, context.limits))
+        tied = {y for y, x in context.scope.dependences if (x, 0) in letters_of(claim)}
+        beside = (*step.assumptions, *tacit(claim), *approaches(claim, context.limits, tied))
         assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *beside)
         in_prose = (
             in_terms_of(claim, fact.term)

@@ -10,6 +10,7 @@ Nor does it where the text speaks of that index, or beside the number of terms, 
 
 from collections.abc import Iterator
 
+from chalkcheck.read.formula.syntax.binders import PAIR
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
 from chalkcheck.rules.atoms import (
     COUNTERS,
@@ -34,7 +35,7 @@ def check(passage: Passage) -> Iterator[Flaw]:
             sums = [each for row in rows_in(chain.sides[at - 1]) for each in binders_in(row)]
             for binder in (each for each in sums if each.sign.sign in SUMS and each.letter in COUNTERS):
                 index, lost = binder.letter, (free[at - 1] & free[0] & COUNTERS) - free[at]
-                if sign.text != "=" or any(index in each for each in free[:at]):
+                if sign.text != "=" or any(index in each for each in free[:at]) or _pairs(side, index):
                     continue
                 for atom in () if _counts(side, binder.sign) else _subscripts(side, index)[:1]:
                     if not lost and index in in_clauses | _in_the_prose(passage):
@@ -62,6 +63,12 @@ def _outside_calls(row: Atoms) -> Iterator[Atom]:
         if not (atom.kind == "bracket" and before and before.kind in ("letter", "operator", "word")):
             for part in atom.parts:
                 yield from _outside_calls(part)
+
+
+def _pairs(side: Atoms, index: str) -> bool:
+    """A sum over j < i may run over i too."""
+    sums = (atom for atom in walk(side) if atom.sign in SUMS and not atom.sup)
+    return any(PAIR.fullmatch(written(each.sub)) and index in each.letters for each in sums)
 
 
 def _counts(side: Atoms, sign: Atom) -> bool:

@@ -27,6 +27,7 @@ from chalkcheck.read.formula.tex.spellings import BINARY, INTEGRALS, TIMES
 _LARGE_SIGNS = {r"\sum": "sum", r"\prod": "prod", r"\bigcup": "union", r"\bigcap": "intersection"}
 _STAND_INS = {r"\cup": "union", r"\vee": "union", r"\cap": "intersection", r"\wedge": "intersection"}
 _LARGE_NAMES = {"min", "max", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax", "diag"}
+PAIR = re.compile(r"[i-l] (\\ne|<|>) [i-l]")
 _MEASURES = (r"\mu", r"\nu", "P", "Q", r"\mathbb{P}", r"\mathbb{Q}")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 
@@ -88,12 +89,20 @@ def _large(parser: Parser, atom: Atom, name: str) -> Node:
             if not parser.grammar.notes:
                 raise
             return _over_the_unknown(parser, atom, name)
-        if re.fullmatch(r"[i-l] (\\ne|<|>) [i-l]", written(atom.sub)):
+        if PAIR.fullmatch(written(atom.sub)):
             second = atom.sub[2].text
-            both = parser.grammar.formula.paired.get(second, False)
+            both = _runs_over_pairs(parser, second)
             if parser.grammar.choose(f"whether '{name}' runs over '{second}' too", both, settled=not both):
                 bound = (*bound, second)
     return tree.Large(bound, name, condition, body(parser, name, bound))
+
+
+def _runs_over_pairs(parser: Parser, second: str) -> bool:
+    """A sum over j < i runs over i too, if i is the index of other sums, and none of them holds this one."""
+    habits, start = parser.grammar.formula, parser.position
+    is_used = _mentions(parser.atoms[start : _summand_end(parser.atoms, start)], frozenset({second}))
+    is_an_index = habits.paired.get(second, False) or (is_used and second in habits.summed)
+    return is_an_index and second not in parser.grammar.bound
 
 
 def _over_the_unknown(parser: Parser, atom: Atom, name: str) -> Node:
@@ -153,7 +162,8 @@ def _binds(atom: Atom) -> frozenset[str]:
 def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
     """Does one of the letters occur, other than under an operator that binds it anew?"""
     for position, atom in enumerate(atoms):
-        letters -= _binds(atom)
+        is_a_pair = _binds(atom) and PAIR.fullmatch(written(atom.sub)) and atom.letters <= letters
+        letters -= atom.letters if is_a_pair else _binds(atom)
         if atom.text in letters and written(atom.sup) != "*":
             return True
         parts = (*atom.parts, atom.sub, atom.sup)
@@ -167,7 +177,7 @@ def _mentions(atoms: Atoms, letters: frozenset[str]) -> bool:
 def body(parser: Parser, name: str, bound: tuple[str, ...]) -> Node:
     letters = frozenset(each.partition("^")[0].rstrip("'") for each in bound)
     start, parser.position = parser.position, _body_end(parser, name, letters)
-    return parser.parse(parser.since(start))
+    return replace(parser.grammar, bound=parser.grammar.bound | letters).parse(parser.since(start))
 
 
 def _body_end(parser: Parser, name: str, letters: frozenset[str]) -> int:

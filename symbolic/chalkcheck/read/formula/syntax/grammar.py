@@ -27,6 +27,7 @@ class Grammar:
     flipped: frozenset[str] = frozenset()  # the doubts to settle the other way
     doubts: dict[str, None] = field(default_factory=dict)  # those met so far, in order
     depth: int = 0
+    bound: frozenset[str] = frozenset()  # by the sums and extrema around the place
 
     def parse(self, atoms: Atoms) -> Node:
         return self.start(atoms, self)
