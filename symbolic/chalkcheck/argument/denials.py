@@ -1,8 +1,9 @@
 """Provisos that the author would not grant, since the text rules them out or they are plainly false."""
 
+import re
 from collections.abc import Sequence
 
-from chalkcheck.argument.proofs import is_contradictory
+from chalkcheck.argument.proofs import in_words, is_contradictory
 from chalkcheck.argument.trials import convexity, trial
 from chalkcheck.argument.views import relevant, written_out
 from chalkcheck.notions.defined.distribution import FOLLOWS
@@ -27,6 +28,7 @@ from chalkcheck.terms import (
     variable,
 )
 
+_INDICES = re.compile(r"_(\{[^{}]*\}|\w)")
 _LARGE = 30
 _LEAVES = (Op.VARIABLE, Op.LAMBDA)
 
@@ -39,6 +41,7 @@ def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -
         _signs_what_has_both_signs,
         _parts_what_is_tied,
         _bounds_a_smoothness,
+        _is_denied_in_words,
     )
     return (
         _was_just_denied(step, granted)
@@ -57,6 +60,12 @@ def _was_just_denied(step: Step, granted: tuple[Term, ...]) -> bool:
     )
     bounds = (each for each in said if is_inequality(each) and not all(side.free for side in each.args))
     return any(is_contradictory((*granted, each)) for each in bounds)
+
+
+def _is_denied_in_words(step: Step, proviso: Term) -> bool:
+    """That rₜ ≥ 0, where r "may be negative"."""
+    denied = step.reading.unconventional
+    return bool(denied) and _INDICES.sub("", in_words(proviso).rpartition(r"\colon ")[2]).startswith(denied)
 
 
 def _bends_the_other_way(step: Step, proviso: Term) -> bool:

@@ -65,7 +65,7 @@ class Proof:
     uses: tuple[str, ...] = ()
 
     def outcome(self, also: Sequence[str] = ()) -> Outcome:
-        provided = (*dict.fromkeys(_in_words(x) for x in map(plainly, self.provided) if x != TRUE), *also)
+        provided = (*dict.fromkeys(in_words(x) for x in map(plainly, self.provided) if x != TRUE), *also)
         proved = Outcome(Verdict.PROVED, "The kernel accepted a proof.", uses=self.uses, outline=self.outline)
         if not provided:
             return proved
@@ -77,7 +77,7 @@ class Proof:
         return replace(proved, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
 
 
-def _in_words(proviso: Term) -> str:
+def in_words(proviso: Term) -> str:
     if shape := convexity(proviso):
         return rf"{latex(*proviso.free)} \text{{ is {shape}}}"
     return latex(proviso)

@@ -110,6 +110,8 @@ def _find_terms(parts: list[Part], words: Words) -> None:
 def _find_exceptions(parts: list[Part], words: Words) -> None:
     """A hypothesis that holds "with probability p", or "for some n", cannot be put in force."""
     said = [each for each in parts if each.states or isinstance(each.content, Description)]
+    for part in (each for each in said if each.states):
+        part.limited |= bool(words.at(phrases.WEAKER, part.end))
     for at in range(len(words)) if said else ():
         if words.at(phrases.SOME_INDICES, at):
             stated = [each for each in said if each.states]

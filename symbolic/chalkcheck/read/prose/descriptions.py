@@ -61,7 +61,7 @@ WEIGHTS = Table(
 NOUN = phrase(
     r"(variable|r\.v|vector|function|number|real|integer|constant|scalar|event|sequence|parameter)s?",
     r"(filtration|algebra|weight|prime|root|rate|size|stepsize|sample|point)s?|matri(x|ces)|probabilit(y|ies)",
-    r"(?<=stationary )distributions?|(?<=rademacher )signs?",
+    r"(?<=stationary )distributions?|(?<=rademacher )signs?|indicators?",
 )
 DETERMINER = phrase(_DETERMINERS)
 FILLER = phrase(r"is|are|be|has|have|having|(each )?with|finite(?= (mean|variance) \$)")
@@ -86,6 +86,7 @@ SUPPORT = phrase(
 _MOST_ADJECTIVES = 6
 _INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
 _EVERYWHERE = re.compile(r"\\mathbb\s*\{?R\}?(\^\S+)?")
+_OTHER_NORM = re.compile(r"(\\ell|\||Vert)_\{?(1|\\infty)\}?$")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
 _WITH_A_VALUE = {"copy of", "mean", "variance", "at least", "at most", "above", "below", "in", *WORDED}
@@ -229,7 +230,8 @@ def _is_limited(words: Words, position: int, end: int) -> bool:
     where = words.formulas(position + 1, position + 2)
     pattern = _INTERVAL.match if words.spelled[position : position + 1] == ["in"] else _EVERYWHERE.fullmatch
     near = words.at(LIMIT, position, end) and not (where and pattern(where[0].bare))
-    return bool(near or words.have(LIMIT_LATER, position, end))
+    in_another_norm = any(_OTHER_NORM.search(each.bare) for each in words.formulas(position, end))
+    return bool(near or in_another_norm or words.have(LIMIT_LATER, position, end))
 
 
 def _other(words: Words, position: int, end: int, found: _Findings) -> int:

@@ -4,7 +4,7 @@ import re
 
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
-from chalkcheck.read.prose.senses import senses_of
+from chalkcheck.read.prose.senses import called, named_by, senses_of
 from chalkcheck.read.prose.tables import LIST, phrase
 from chalkcheck.read.prose.words import Words
 
@@ -17,6 +17,7 @@ _VARIES = phrase(
     rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|{_GROWS}( \w+ly)? (with|like))"
     rf"( \w+){{0,3}} (?P<on>{LIST})"
 )
+_OBSERVED = r"(data|samples?|past|history|observations|rewards)"
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?"
 
 # The words of `--assume` for what each phrase shows its symbols to be.
@@ -26,6 +27,9 @@ _SORTS = {
     ): "random",
     phrase(rf"{_WHAT}({_WORD}){{0,2}} (drawn|sampled|(\w+ )?at random|randomly|stopping times?)"): "random",
     phrase(rf"stopping times? {_WHAT}"): "random",
+    phrase(rf"{_WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and))"): "random",
+    phrase(rf"{_WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}"): "random",
+    phrase(rf"{_WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)"): "random",
     phrase(
         rf"{_WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
     ): "a matrix",
@@ -56,8 +60,29 @@ _RIVALS = {
         r"(continuous|gaussian|normal) (random|variables?|distributions?|laws?|case|noise|channel|sources?)",
         r"\S*\\sim\W*(\\\w+\W*)?(N|Exp)\W\S*",
     ),
-    "starts at": phrase(r"number of failures"),
+    "starts at": phrase(r"number of failures|before the first|\S*Geom.*\\\{0,\S*"),
+    r"\|\Pi": phrase(r"projection onto( \S+){1,2} (sphere|non-?convex)"),
     "in nats": phrase(r"in bits"),
+}
+POSITIVE = ("# > 0", r"# \ge 0")
+_SQUARE_INTEGRABLE = r"#^2 \text{ is integrable}"
+# How the provisos begin that an author denies by these words for #.
+_DENIED = {
+    POSITIVE: called(
+        r"correlation|log-likelihood|regression coefficient|(any|arbitrary) real(?! number \$)",
+        f"{_WHAT}( [^$]+)? (may|can|possibly)( also)?( be)? negative",
+    ),
+    ("# < 1",): called(r"number(?= of)|dimension"),
+    (r"# \ge 1",): called(r"(lipschitz|smoothness) constant|temperature|slope"),
+    (r"# \text{ is convex}",): called(
+        r"(non|quasi|log)-?convex", f"{_WHAT} (is|need) not( \\w+){{0,2}} convex"
+    ),
+    (r"# \text{ is concave}",): called(r"(non|quasi|log)-?concave"),
+    (r"#^* \le",): called(r"maximum(?= of| value)"),
+    (_SQUARE_INTEGRABLE,): (phrase(f"{_WHAT} (has|have|with) (infinite|no finite) variance"),),
+    (r"# \text{ is integrable}", _SQUARE_INTEGRABLE): called(
+        r"cauchy(?! sequence)", f"{_WHAT}( [^$]+)? (infinite|no finite) (mean|expectation)"
+    ),
 }
 _COVARIANCE = re.compile(r"N\}?(_\w)?\s*(\\left)?\([^,()]+,\s*\\Sigma\s*(\\right)?\)")
 _BARE_NORM = re.compile(
@@ -97,6 +122,12 @@ def hints_of(words: Words) -> Hints:
     limits = {x.strip(): each["point"] != "0" for each in approaches for x in each["names"].split(",")}
     said = f"{words.text} {words.quoted()}"
     against = frozenset(usual for usual, rival in _RIVALS.items() if rival.search(said))
+    against |= {
+        proviso.replace("#", name)
+        for provisos, patterns in _DENIED.items()
+        for name in (x for each in named_by(words, patterns) if each.subject for x in each.heads)
+        for proviso in provisos
+    }
     normal = (of_text(r"\Sigma", x.place) for x in words.formulas() if _COVARIANCE.search(x.text))
     sorts = (*named, *((each, "a matrix") for each in normal))
     return Hints(sorts, varying, _norm(words), limits, against, frozenset(senses_of(words)))

@@ -71,7 +71,10 @@ MARKS = {
     Mark.REFUTING: phrase(r"(by|for|of|towards?) (a )?contradiction|the contrary|(suppose|assume) not"),
     Mark.CONTRADICTS: phrase(r"contradict\w*|this is (impossible|absurd)"),
     Mark.ON_AN_EVENT: phrase(NOT_SURELY, r"^on \$ ,|on (the|this|that)( \w+)? event"),
-    Mark.DEPENDENCE: phrase(r"(not|\w+n't|no|without)( \S+){0,3} independen\w+|dependent|correlated"),
+    Mark.DEPENDENCE: phrase(
+        r"(not|\w+n't|no|without)( \S+){0,3} independen\w+|dependent|correlated",
+        r"without replacement|exchangeable|\$ (be|is|forms?) a markov chain",
+    ),
     Mark.FOREIGN: phrase(
         r"complex[- ](number|valued|plane|conjugate|variable|analysis|exponential|vector|matri)\w*",
         r"imaginary (unit|part)|boolean (algebra|ring)|modular arithmetic|(finite|galois) fields?",
@@ -112,7 +115,11 @@ THEOREMS = {
 _THEOREMS = {name: phrase(words) for name, words in THEOREMS.items()}
 FOREIGN_TOPIC = phrase(r"groups|rings|group theory|congruences?|cardinals|ordinals")
 WORD = "the word "  # with its first letters, the label of a formula that explains it
-BASES = {"2": "base[- ](is )?(2|two)|binary", "10": "base[- ](is )?(10|ten)", "e": "base[- ](is )?e|natural"}
+BASES = {
+    "2": r"base[- ](is )?(2|two)|binary|(?<=(for|ans|tes) \\)log_\{?2",
+    "10": "base[- ](is )?(10|ten)",
+    "e": "base[- ](is )?e|natural",
+}
 
 _NUMBERED = phrase(
     r"(?P<word>theorem|lemma|proposition|corollary|claim|fact|definition|assumption) (?P<number>[\d.]*\d)"

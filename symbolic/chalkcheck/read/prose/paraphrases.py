@@ -25,6 +25,7 @@ _MIRRORED = r"\forall u : \mathbb{P}(#0 > u) = \mathbb{P}(#0 < -u)"
 
 _FORMULAS = Table[tuple[str, ...]](
     {
+        r"(-?approximate(ly)?|local(ly)?|nearly|almost|asymptotically|oblique|unnormali[sz]ed) \S+": (),
         r"unbiased( \w+){0,2} (of|for) \$": (r"\mathbb{E}[#0] = #1",),
         r"unbiased": (r"\mathbb{E}[#0] = #b",),
         _LEAST + _AMONG: (r"\forall u \in #2 : #f(#0) \le #f(u)", r"#0 \in #2"),

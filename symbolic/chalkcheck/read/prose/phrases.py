@@ -119,9 +119,14 @@ SELECTS = phrase(  # after these, "such that" picks some things out, and says no
 NOT_SURELY = r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)"
 EXCEPTION = phrase(  # what stands next to these does not always hold
     NOT_SURELY,
-    r"unless|except|eventually|infinitely often",
+    r"unless|except|eventually|infinitely often|^conditional(ly)? on \$ ,",
     r"(at (least|most) )?(?<!each )(?<!every )one of",
     r"(?<=\$ )(conditioned (on|to)|truncated|clipped|censored)",
+)
+WEAKER = phrase(  # a relation before these does not hold as it is written
+    r"in (distribution|law|expectation|probability|the limit)|on average|near \$",
+    r"stochastically|approximately|asymptotically|locally|up to (\w+ ){0,2}(constant|factor|term)s?",
+    r"(given|conditional(ly)? on) \$(?= [.,]|$)",
 )
 _INDICES = r"(round|step|time|iteration|arm|action|expert|state|coordinate|point|example)s?|index|indices"
 _ANY_AT_ALL = r"the|time|fixed|given|single|possible|positive|\$"

@@ -1,7 +1,7 @@
 """Notation to which a sentence gives another sense than the usual one, for the whole of its section."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chalkcheck.read.formula.syntax.habits import ROUNDS, Sense
 from chalkcheck.read.formula.tex.atoms import CURLY, SQUARE, Atoms, split, walk, written
@@ -12,29 +12,33 @@ from chalkcheck.read.prose.words import Words
 _PLAIN = r" (?!(not|of|in|for|from|with|by|on|at|to|that|and \$|[,.;:$]) )\S+"
 
 
-def _called(nouns: str) -> tuple[re.Pattern[str], ...]:
+def named_by(words: Words, patterns: Iterable[re.Pattern[str]]) -> Iterator[Formula]:
+    matches = (found for each in patterns if "$" in words.text for found in each.finditer(words.text))
+    return (x for found in matches for x in words.within(found))
+
+
+def called(nouns: str, *others: str) -> tuple[re.Pattern[str], ...]:
     """ "A and B are convex sets", "the sets A and B". In "we set A", the word is a verb."""
     return (
         phrase(rf"(?P<what>{LIST}) (be|is|are|denotes?|for|the)({_PLAIN}){{0,5}}? ({nouns})"),
         phrase(rf"(?<!^)(?<!we )(?<!and )(?<!then )(?<!now )(?<![,:] )({nouns}) (?P<what>{LIST})"),
+        *map(phrase, others),
     )
 
 
-_NO_NUMBER = _called(
+_NO_NUMBER = called(
     r"(sub)?(set|space)s?(?! to| size)|convex bod(y|ies)|(cone|poly(tope|hedron)|ball)s?|polyhedra"
     r"|(markov|transition|stochastic|probability) kernels?|(operator|permutation|rotation)s?(?! norm)"
-    r"|linear (map|transformation)s?"
+    r"|linear (map|transformation)s?|(hessian|jacobian|preconditioner)s?"
 )
-_NO_MEAN = (
-    *_called(
-        r"median|mode|mid-?(range|point)|(max|min)imum(?![- ]likelihood| variance)|largest|smallest|bound"
-        r"|(weighted|geometric|harmonic|trimmed|truncated|moving|population|true) (mean|average)|point|limit"
-    ),
-    phrase(
-        r"(let|denote by|write) (?P<what>\$) (be|denote|the|for)"
-        r"(?!( \S+){0,5} \S*(mean|average|centroid|cent(er|re))s?)"
-    ),
+_NO_MEAN = called(
+    r"median|mode|mid-?(range|point)|(max|min)imum(?![- ]likelihood| variance)|largest|smallest|bound"
+    r"|(weighted|geometric|harmonic|trimmed|truncated|moving|population|true) (mean|average)|point(?! estim)",
+    r"(let|denote by|write) (?P<what>\$) (be|denote|the|for)"
+    r"(?!( \S+){0,5} \S*(mean|average|cent(er|r)\w*)s?)",
 )
+_NO_CONSTANT = called(r"policy|prior|probability|proportion|fraction|error|residual|edge")
+_CALLED = {Sense.NO_NUMBER: _NO_NUMBER, Sense.NO_MEAN: _NO_MEAN, Sense.NO_CONSTANT: _NO_CONSTANT}
 _ROUNDING = phrase(
     r"(integ(er|ral)|fractional|positive) parts?|floor|ceiling|(greatest|largest|nearest) integer|rounded"
     r"|(equivalence|residue|congruence) class(es)?|cosets?|iverson"
@@ -46,9 +50,8 @@ _COUNTING = phrase(rf"iterates?|(at|in|after|of|on)( each| every| the)? ({_TIME}
 _SUPERSCRIPTS = phrase(
     rf"superscripts?( \S+){{0,6}} ({_TIME}|ind(ex\w*|ices))|{_TIME}( \S+){{0,4}} superscripts?"
 )
-_DISCRETE = phrase(r"discrete(ly)?|integers?")
-_DIE = phrase(r"die|dice")
-_UNIFORM = re.compile(r"(?:U|Unif\w*)\}? ?[(\[]([^()]+)[)\]]")
+_OTHER_VALUES = re.compile(r"discrete uniform|the integers|\bdic?e\b|\\\{\s*(-1|\\pm)")
+_LAW = re.compile(r"(?:U|Unif\w*|Ber\w*)\}? ?[(\[]([^()]+)[)\]]")
 
 
 def senses_of(words: Words) -> Iterator[tuple[Sense, str]]:
@@ -61,16 +64,17 @@ def senses_of(words: Words) -> Iterator[tuple[Sense, str]]:
         for each in first if not rest and _COUNTING.search(words.text) else ():
             if each.kind == "letter" and ROUNDS.fullmatch(written(each.sup)) and _names(first):
                 yield Sense.ITERATE, each.text
-        if _DISCRETE.search(words.text) and "continuous" not in words.spelled:
-            yield from ((Sense.DISCRETE, each) for each in _UNIFORM.findall(written(formula.atoms)))
-    for sense, patterns in ((Sense.NO_NUMBER, _NO_NUMBER), (Sense.NO_MEAN, _NO_MEAN)):
-        named = (x for each in patterns for found in each.finditer(words.text) for x in words.within(found))
-        sides = (split(each.atoms, {r"\in", r"\subset", r"\subseteq"})[0] for each in named)
+        if (laws := _LAW.findall(written(formula.atoms))) and _OTHER_VALUES.search(words.quoted()):
+            yield from ((Sense.OTHER_LAW, each) for each in laws if each != "0, 1")
+    for sense, patterns in _CALLED.items():
+        sides = (
+            split(each.atoms, {r"\in", r"\subset", r"\subseteq"})[0] for each in named_by(words, patterns)
+        )
         yield from ((sense, name) for side in sides for name in _names(side))
     if _ROUNDING.search(words.text):
         yield from ((Sense.BRACKETS, shape) for shape, name in _BRACKETS.items() if name.search(words.text))
     yield from [(Sense.ITERATE, "")] * bool(_SUPERSCRIPTS.search(words.text))
-    yield from [(Sense.DISCRETE, "1, 6")] * bool(_DIE.search(words.text))
+    yield from [(Sense.OTHER_LAW, "1, 6")] * bool({"die", "dice"} & {*words.spelled})
 
 
 def _names(atoms: Atoms) -> list[str]:

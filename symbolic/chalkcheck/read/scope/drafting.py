@@ -108,6 +108,7 @@ class Drafter:
             definitions = tuple((varying | dict(definitions)).items())
         hypotheses = [in_terms_of(claim, fact.term) for fact in facts if not fact.defines]
         tied = {y for y, x in context.scope.dependences if (x, 0) in letters_of(claim)}
+        tied -= {each.name for each, _ in definitions}
         beside = (*step.assumptions, *tacit(claim), *approaches(claim, context.limits, tied))
         assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *beside)
         in_prose = (
@@ -228,7 +229,7 @@ class Drafter:
         reading = replace(
             step.reading,
             dependent=context.dependent,
-            unconventional=tuple(sorted(context.unconventional)),
+            unconventional=(*step.reading.unconventional, *sorted(context.unconventional)),
             foreign=bool(context.arithmetic),
             hedge=step.reading.hedge or hedge,
             doubted=() if step.reading.hedge or context.arithmetic or context.refuting else tuple(doubted),

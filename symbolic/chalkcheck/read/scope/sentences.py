@@ -16,6 +16,7 @@ from chalkcheck.read.prose.clauses import (
     Weight,
 )
 from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.hints import POSITIVE
 from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.prose.paraphrases import consequences, independence
 from chalkcheck.read.scope.drafting import Drafter
@@ -194,7 +195,10 @@ class SentenceReader:
                 speaker.declare(formula.bare)
         closed = all(link.claim is not None and not link.claim.free for link in links)
         hedge = f"the text around it says '{self.around.disowned}'" if self.around.disowned else ""
+        unbounded = (x for x in speaker.general if all(x not in each.free for each in speaker.conditions))
+        reals = [each.name for each in unbounded if each.name in speaker.scope.reals]  # "for all real x"
         reading = Reading(
+            unconventional=tuple(each.replace("#", name) for name in reals for each in POSITIVE),
             hedge=hedge or ("it ends an argument by cases" if speaker.conditions and closed else ""),
             disowned=bool(hedge),
             loose=Mark.APPEALS in self.sentence.marks,

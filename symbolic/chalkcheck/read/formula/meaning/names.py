@@ -9,6 +9,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
 from chalkcheck.read.formula.scope import signature
 from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import written
 from chalkcheck.read.formula.tex.fonts import bare_letter
@@ -104,7 +105,7 @@ def _constant(context: Environment, node: tree.Symbol) -> Term | None:
     if (identity or name == r"\mathrm{Id}") and len(node.subscripts) <= 1:
         size = context.size(node.subscripts[0]) if node.subscripts else context.some_size(id(node))
         return build(Op.IDENTITY, data=Array(size, size))
-    if node.subscripts:
+    if node.subscripts or _is_taken(context, name):
         return None
     if name == "e" and shape not in _ARRAYS and not context.facts.whole.get(node.key):
         return exp(ONE)
@@ -120,6 +121,13 @@ def _constant(context: Environment, node: tree.Symbol) -> Term | None:
     if shape is Shape.EVENT and name == r"\Omega":
         return TRUE
     return None
+
+
+def _is_taken(context: Environment, name: str) -> bool:
+    """Has the prose made a variable of e or π? Beside a 2π it has not."""
+    products = tree.every(tree.Product, context.statements)
+    is_said = (Sense.NO_CONSTANT, name) in context.scope.usage.habits.senses and name in ("e", r"\pi")
+    return is_said and all(each.items[:2] != (tree.Number("2"), tree.Symbol(name)) for each in products)
 
 
 def _complement(context: Environment, node: tree.Symbol) -> Term | None:

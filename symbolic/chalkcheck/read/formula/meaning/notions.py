@@ -108,9 +108,9 @@ def _law(context: Environment, node: Node) -> Term:
         len(parameters) == len(law.takes) and all(fits(each.sort, REAL) for each in parameters),
         "the law has other parameters",
     )
-    ends = ", ".join(written(each.source) for each in items)
-    is_discrete = law is laws.uniform and (Sense.DISCRETE, ends) in context.scope.usage.habits.senses
-    return laws.discrete_uniform(*parameters) if is_discrete else law(*parameters)
+    typed = ", ".join(written(each.source) for each in items)
+    expect((Sense.OTHER_LAW, typed) not in context.scope.usage.habits.senses, "the law may be another")
+    return law(*parameters)
 
 
 def _relation(context: Environment, node: tree.Relation) -> Term:

@@ -30,7 +30,8 @@ class Sense(StrEnum):
     ITERATE = auto()  # a superscript on this letter, or on any, counts the rounds
     NO_NUMBER = auto()  # the letter is a set or an operator, whose sums and products have other laws
     NO_MEAN = auto()  # the barred letter is no sample mean
-    DISCRETE = auto()  # the uniform law with these ends is on the integers
+    NO_CONSTANT = auto()  # the letter is a variable, even if it is e or π
+    OTHER_LAW = auto()  # the law with these parameters may have other values, as U(1, 6) has for a die
 
 
 def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
