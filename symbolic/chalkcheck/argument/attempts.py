@@ -7,7 +7,7 @@ fail, the likeliest of each kind gets much more. Trials at a few points tell whi
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
@@ -63,7 +63,7 @@ class Attempt:
 class Attempts:
     def __init__(self, step: Step) -> None:
         self.step = step
-        self.unfinished: list[Attempt] = []
+        self.unfinished: list[list[Attempt]] = []  # of each kind, the likeliest first
         self.tried: set[tuple[object, ...]] = set()
         self.patience = _PATIENCE if step.reading.helped else 1
         self.most_blind = _MOST_BLIND * self.patience * (1 + bool(step.reading.declared))
@@ -140,10 +140,14 @@ class Attempts:
 
     def with_more_work(self) -> Proof | None:
         """It goes where the author or the trials point. A mere hope gets it only if it needs few facts."""
-        for attempt in (each for each in self.unfinished if self.patience > 1 or _deserves_more(each)):
-            attempt.search.deepest = DEEPEST
-            if proof := self.run(attempt, self.patience * attempt.further):
-                return proof
+        for kind in self.unfinished:
+            turns = self.patience
+            for attempt in takewhile(lambda each: self.patience > 1 or _deserves_more(each), kind):
+                attempt.search.deepest = DEEPEST
+                if proof := self.run(attempt, self.patience * attempt.further):
+                    return proof
+                if not (turns := turns - (not attempt.search.gave_up)):  # One that gives up cost little.
+                    break
         return None
 
     def views(self) -> Iterator[View]:
@@ -188,7 +192,7 @@ class Attempts:
             if proof := self.run(attempt, 2 * EFFORT if attempt.further is _SURE else _BLIND):
                 return proof
             failed += [attempt] if attempt.further and search.is_unfinished and not search.gave_up else []
-        self.unfinished += sorted(failed, key=_promise, reverse=True)[: self.patience]
+        self.unfinished.append(sorted(failed, key=_promise, reverse=True))
         return None
 
     def run(self, attempt: Attempt, effort: float) -> Proof | None:

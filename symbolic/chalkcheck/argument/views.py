@@ -255,6 +255,6 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     sifting = (each for each in tests if any(x.op is Op.INDICATOR for x in occurrences(each)))
     heads |= {x for each in (*endless, *sifting) for x in variables(each)}
     ruled = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
-    points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ruled)
+    points = (x.args[1] for x in occurrences(claim) if x.op is Op.APPLY and spine(x)[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)
     return all(each in spoken_of or spine(each)[0] in heads for each in _one_sided(claim))

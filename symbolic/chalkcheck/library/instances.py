@@ -25,6 +25,7 @@ from chalkcheck.terms import (
 
 _MOST_FITS = 4  # of each conclusion of a theorem
 _COUNTS = (Op.BINOMIAL, Op.FACTORIAL)
+_MARKED = (Op.EXP, Op.LN)  # a variant with these is not for a claim without them
 _LARGEST = 400  # parts of a claim
 
 
@@ -74,9 +75,12 @@ def instances(
                         shape(statement),
                         Instance(entry, premise, tuple(asked), statement, is_named, strangers),
                     )
-    return sorted(
-        found.values(), key=lambda each: (each.strangers, not each.is_named, -len(_things(each.conclusion)))
-    )
+
+    def oddness(each: Instance) -> tuple[int, int, bool, int]:
+        foreign = {x.op for x in subterms(each.conclusion)}.intersection(_MARKED) - operators
+        return each.strangers, len(foreign), not each.is_named, -len(_things(each.conclusion))
+
+    return sorted(found.values(), key=oddness)
 
 
 def _is_trivial(statement: Term) -> bool:

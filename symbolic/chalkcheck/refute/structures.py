@@ -208,6 +208,8 @@ class Structure:
 
         if isinstance(sort, Array):
             alike = [each for each in arguments if each.sort == sort]
+            if alike and self._choice("bent", 3) == 2:
+                return times("factor", build(Op.NORM, alike[0], data="F") ** 2 * alike[0])
             return times("factor", alike[0]) if alike else build(Op.ZERO, data=sort)
         sizes = [build(Op.NORM, x, data="F") ** 2 if isinstance(x.sort, Array) else x for x in arguments]
         first, *others = [x for x in sizes if fits(x.sort, REAL)] or [ZERO]

@@ -84,8 +84,9 @@ def _is(law: Notion, *fixed: Term) -> Callable[..., Term]:
     return say
 
 
-_LAW = r"( distribution| law| density| distributed)?( random variables?| r\.v\.?)?"
+_LAW = r"( distribution| law| density| distributed)?( random variables?| r\.v\.?| trials?)?"
 _GIVEN = rf"{_LAW}( with)?( parameters?| success probability| probability)? \$"
+_BOTH = r"with parameter \$ with parameter \$"
 
 FOLLOWS = Notion(
     "distribution",
@@ -97,9 +98,15 @@ FOLLOWS = Notion(
     takes=(Kind.RANDOM, Kind.LAW),
     wordings={
         rf"standard (normal|gaussian)s?{_LAW}(?! vector| random vector)": _is(laws.normal, ZERO, ONE),
-        rf"rademacher{_LAW}(?! vector| random vector| complexit| averag)": _is(laws.rademacher),
+        rf"(rademacher|symmetric bernoulli){_LAW}(?! vector| random vector| complexit| averag)": _is(
+            laws.rademacher
+        ),
         rf"(uniform(ly)?{_LAW}|distributed uniformly)( (on|over|in)( the interval)?)? \$": _is(laws.uniform),
         rf"(normal|gaussian){_LAW} \$": _is(laws.normal),
+        rf"(normal(ly)?|gaussian){_LAW} with mean \$ with variance \$": _is(laws.normal),
+        rf"binomial(ly)?{_LAW} {_BOTH}": _is(laws.binomial),
+        rf"gamma{_LAW} {_BOTH}": _is(laws.gamma),
+        rf"beta{_LAW} {_BOTH}": _is(laws.beta),
         rf"bernoulli{_GIVEN}": _is(laws.bernoulli),
         rf"binomial{_GIVEN}": _is(laws.binomial),
         rf"geometric{_GIVEN}": _is(laws.geometric),

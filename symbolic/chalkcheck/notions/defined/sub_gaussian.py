@@ -48,9 +48,9 @@ SUB_GAUSSIAN: Notion = Notion(
     sort=PROPOSITION,
     takes=(Kind.RANDOM, Kind.NUMBER),
     wordings={
-        rf"\$ ?-? ?{_WORD}|{_WORD} with parameter \$": lambda x, sigma: SUB_GAUSSIAN(x, sigma),
-        rf"{_WORD} with (variance proxy|variance factor|proxy) \$": lambda x, proxy: SUB_GAUSSIAN(
-            x, sqrt(proxy)
+        rf"\$ ?-? ?{_WORD}|{_WORD} with parameters? \$": lambda x, sigma: SUB_GAUSSIAN(x, sigma),
+        rf"{_WORD} with( respect to)? ((variance )?prox(y|ies)|variance factors?) \$": lambda x, proxy: (
+            SUB_GAUSSIAN(x, sqrt(proxy))
         ),
     },
     meaning=_bounded_generating_function,

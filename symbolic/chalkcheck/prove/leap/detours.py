@@ -184,7 +184,14 @@ def forecast(site: Site, goal: Term) -> Iterator[Reduction]:
     """If 𝔼[g | 𝒢] = v, then v may stand for g in a mean that is linear in g, once 𝒢 is given."""
     facts = (each for each in site.bearing_on(goal) if each.statement.op is Op.EQ)
     known = [x for x in facts if arrays.is_mean(x.statement.args[0]) and x.statement.args[0].random]
-    for atom, fact in product((x for x in _unknowns(goal) if is_mean(x) and x.args[2] == TRIVIAL), known):
+    plain = [x for x in _unknowns(goal) if is_mean(x) and x.args[2] == TRIVIAL]
+    inner = (x for each in plain for x in subterms(each.args[0]) if arrays.is_mean(x) and x.random)
+    for mean, atom in product(inner, plain):
+        if mean.args[0] in subterms(atom) and mean not in subterms(atom):
+            body = substitute(atom.args[0], {mean.args[0]: mean})
+            yield _by_conditioning(site, goal, atom, equal(expectation(atom.args[0], mean.args[2]), body))
+            return
+    for atom, fact in product(plain, known):
         pattern, variables = fact.statement.args[0].args[0], frozenset(fact.rule.variables)
         for at in (match(pattern, each, variables, {}) for each in subterms(atom.args[0])):
             if at is not None and len(at) == len(variables):

@@ -132,7 +132,8 @@ def shorten(context: Context, atom: Term) -> Theorem | None:
             continue
         coefficient, leading = max(normal, key=lambda each: (len(each[1]), [f.order for f in each[1]]))
         starts = [i for i in range(len(word)) if leading and word[i : i + len(leading)] == leading]
-        if starts and constant(coefficient) and (len(leading) > 1 or leading[0].op is Op.TRANSPOSE):
+        is_shorter = starts and (len(leading) > 1 or leading[0].op is Op.TRANSPOSE)
+        if is_shorter and (constant(coefficient) or context.sign(coefficient)):
             replacement = spell(leading) - (1 / coefficient) * sides(zero)[0]
             longer = spell((*word[: starts[0]], replacement, *word[starts[0] + len(leading) :]))
             cleared = logic.rewrite(longer, [zero])

@@ -39,6 +39,8 @@ from chalkcheck.terms import (
     conjuncts,
     fits,
     in_order,
+    number,
+    sqrt,
     substitute,
     variable,
 )
@@ -307,6 +309,11 @@ def _definition(claim: Term, rightwards: bool) -> tuple[Term, Term] | None:
     for side, value in (claim.args[::-1], claim.args) if rightwards else (claim.args, claim.args[::-1]):
         symbol, applications = spine(side)
         parameters = [each.args[1] for each in applications]
+        for square in (each for each in parameters if each.op is Op.POW and each.args[1] == number(2)):
+            if (sigma := square.args[0]).op is Op.VARIABLE and sigma.name == r"\sigma":  # as in ℓ(μ, σ²)
+                s = variable(sigma.name + "^2")
+                value = substitute(value, {square: s, sigma**4: s**2, sigma: sqrt(s)})
+                parameters[parameters.index(square)] = s
         if symbol.op is not Op.VARIABLE or symbol in value.free or len(set(parameters)) < len(parameters):
             continue
         if not re.fullmatch(r"(\\operatorname\{\w+\}\(#1.*)?", template_of(symbol) or ""):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 
 from chalkcheck.notions.defined.density import is_over_everything
+from chalkcheck.notions.defined.minimiser import EXTREME_POINT
 from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.terms import (
@@ -12,6 +13,7 @@ from chalkcheck.terms import (
     OVER_A_RANGE,
     PROPOSITION,
     REAL,
+    RELATIONS,
     SIGMA_ALGEBRA,
     TRIVIAL,
     Function,
@@ -24,6 +26,7 @@ from chalkcheck.terms import (
     conjuncts,
     equal,
     forall,
+    free_variables,
     fresh,
     implies,
     in_order,
@@ -59,13 +62,32 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys([*found, *_choices(claim)]))
 
 
+def ranges_of_laws(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Where something is said of X₁, …, Xₙ, the i of Xᵢ is meant to be one of 1, …, n."""
+    bounded = {side for each in facts if each.op in RELATIONS for side in each.args}
+    entries = [x.args for x in subterms(claim) if x.op is Op.APPLY and x.args[1] in claim.free - bounded]
+    found: list[Term] = []
+    for i, law in (unbind(each.args[0], [claim]) for each in facts if each.op is Op.FORALL):
+        if law.op is Op.IMPLIES and (ends := _ends(law.args[0], i)):
+            ours = (j for x, j in entries if j.sort == i.sort and not j.random and x(i) in subterms(law))
+            found += (between(ends[0], j, ends[1]) for j in ours if j not in law.free)
+    return tuple(dict.fromkeys(found))
+
+
+def _ends(condition: Term, i: Term) -> tuple[Term, ...]:
+    match conjuncts(condition):
+        case [Term(Op.LE, (low, first)), Term(Op.LE, (second, high))] if first == i == second:
+            return low, high
+    return ()
+
+
 def _choices(claim: Term) -> Iterator[Term]:
-    """So is the random Aₜ in Σⱼ 1{Aₜ = j}."""
+    """So is the Aₜ in Σⱼ 1{Aₜ = j}."""
     for whole_sum, around in (each for each in opened(claim) if each[0].op in OVER_A_RANGE):
         low, high, f = whole_sum.args
         j, body = unbind(f, [claim, *around])
         for test, bound in (x for x in opened(body, (*around, j)) if x[0].op is Op.EQ and j in x[0].args):
-            for each in (side for side in test.args if side.random and j not in side.free):
+            for each in (x for x in test.args if (x.random or x.op is Op.APPLY) and j not in x.free):
                 within = all_of([between(low, each, high), *[whole(each)] * (each.sort != INTEGER)])
                 yield from [forall(in_order(within.free & {*bound}), within)] * (
                     low.free | high.free <= claim.free
@@ -154,7 +176,8 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
         each for each in named.values() if isinstance(each.sort, Function) and each.sort.result == REAL
     ):
         assert isinstance(f.sort, Function)
-        if (least := named.get(f"{f.name}^*")) is not None and least.sort == REAL and not least.random:
+        least = named.get(f"{f.name}^*") if f.sort.argument != INTEGER else None
+        if least is not None and least.sort == REAL and not least.random:
             points = (x for x in named.values() if x.name.endswith("^*") and x.sort == f.sort.argument)
             found += [equal(least, f(x)) for x in points if x != least]
             found.append(forall(x := variable("x", f.sort.argument), least <= f(x)))
@@ -173,20 +196,25 @@ def usual_ranges(claim: Term, facts: Sequence[Term], reasons: Sequence[Term]) ->
             if _is_unsaid(low) or _is_unsaid(high):
                 ends = next(_ranges_for(f, term, claim, facts), ())
                 found += (equal(x, y) for x, y in zip((low, high), ends, strict=False) if _is_unsaid(x))
-    for test in in_order(each for each in claim.free if template_of(each) == ADMISSIBLE):
+    return tuple(dict.fromkeys(found))
+
+
+def members_at_hand(claim: Term, unfolded: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Beside an extremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H. A bare h has all values."""
+    found = []
+    for test in (x for x in in_order(free_variables(unfolded, *facts)) if template_of(x) == ADMISSIBLE):
         assert isinstance(test.sort, Function)
         found.append(forall(x := variable("x", test.sort.argument), test(x)))
-    return tuple(dict.fromkeys([*found, *_members_at_hand(claim)]))
-
-
-def _members_at_hand(claim: Term) -> Iterator[Term]:
-    """Beside a supremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H."""
-    for condition, f in (each.args for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM)):
+    extrema = [each.args for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM)]
+    extrema += (tuple(EXTREME_POINT.arguments(each) or ()) for each in EXTREME_POINT.uses(unfolded))
+    for condition, f in extrema:
         x, body = unbind(f, [claim])
         ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == x}
         points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ours)
         if template_of(spine(condition(x))[0]) not in (None, ADMISSIBLE):
-            yield from (condition(each) for each in points if each.op is Op.VARIABLE and each.sort == x.sort)
+            named = (each for each in points if spine(each)[0].op is Op.VARIABLE and each.sort == x.sort)
+            found += (condition(each) for each in named if not each.random)
+    return tuple(dict.fromkeys(found))
 
 
 def _is_unsaid(end: Term) -> bool:
@@ -197,9 +225,8 @@ def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iter
     """Those of the facts about its sequences, of the claim's other sums of them, and the n of a sample."""
     sequences = {each for each in f.free if isinstance(each.sort, Function)}
     for i, law in (unbind(each.args[0]) for each in facts if each.op is Op.FORALL):
-        match conjuncts(law.args[0]) if law.op is Op.IMPLIES and law.free & sequences else ():
-            case [Term(Op.LE, (low, first)), Term(Op.LE, (second, high))] if first == i == second:
-                yield low, high
+        if law.op is Op.IMPLIES and law.free & sequences and (ends := _ends(law.args[0], i)):
+            yield ends
     others = (each.args for each in subterms(claim) if each.op in OVER_A_RANGE and each.free & sequences)
     yield from (
         each[:2]

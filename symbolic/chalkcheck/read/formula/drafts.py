@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, propositions
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, has, key, split, written
+from chalkcheck.read.formula.tex.atoms import Atom, Atoms, find, has, key, split, walk, written
 from chalkcheck.read.formula.tex.spellings import BINARY, RELATIONS
 
 CLAUSE_WORDS = {"'if'", "'for'", "'such that'", *UNIVERSAL}
@@ -41,6 +41,8 @@ class Draft:
         first, *others = split(atoms, RELATIONS)
         self.sides[-1] += first
         for sign, side in zip((atom for atom in atoms if atom.sign in RELATIONS), others, strict=True):
+            if sign.text == r"\gets" and _is_an_update(self.sides[-1], side):
+                sign = replace(sign, text="=")
             if self.signs and written(self.sides[-1]) == r"\dots" and self.signs[-1] == sign:
                 del self.signs[-1], self.sides[-1], self.rows[-1]  # a ≤ ⋯ ≤ b says that a ≤ b
             self.signs.append(sign)
@@ -78,6 +80,15 @@ class Draft:
         except Unread as error:
             return error
         return left if isinstance(left, Unread) else right
+
+
+def _is_an_update(entry: Atoms, value: Atoms) -> bool:
+    """xₜ₊₁ ← xₜ − gₜ gives each round its own entry, and so is an equation. wᵢ ← 1 may be overwritten."""
+    rounds = {"t", "k"}.intersection(*(each.letters for each in entry))
+    is_read = any(
+        (each.text, each.sub, each.sup) == (x.text, x.sub, x.sup) for x in entry for each in walk(value)
+    )
+    return len(entry) == 1 and not is_read and any(each.letters & rounds for each in value)
 
 
 def parse_clause(clause: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None]:

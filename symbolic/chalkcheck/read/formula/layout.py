@@ -205,6 +205,8 @@ class _Cutter:
             self.here.remarks.append(f"${written(piece)}$")
             if piece[0].kind == "number" or (piece[0].text == "H" and piece[0].sub):  # a ratio, or a test
                 self.coming.hedges.append(written(piece))
+        elif self.stated and bracketed and piece[0].inside and key(piece[0].inside[0]) == "'where'":
+            self.here.remarks += (f"${written(each)}$" for each in split(piece[0].inside[1:], {","}))
         elif self.stated and bracketed and _relates(piece[0].inside) and piece[0].inside[0].kind != "text":
             self.stated.clauses.append(piece[0].inside)
         elif self.on_row and (worded or apart):

@@ -146,6 +146,7 @@ class Hints:
     norm: str = ""  # "1", "2", "inf" or "any", if it says what a bare ‖·‖ is
     limits: Mapping[str, bool] = field(default_factory=dict)  # whether each letter goes to ∞, or else to 0
     unconventional: frozenset[str] = frozenset()  # a piece of each usual convention that it goes against
+    formulas: tuple[str, ...] = ()  # those that its words imply
     senses: frozenset[tuple[Sense, str]] = frozenset()
 
 

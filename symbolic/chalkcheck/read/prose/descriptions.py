@@ -90,7 +90,7 @@ _OTHER_NORM = re.compile(r"(\\ell|\||Vert)_\{?(1|\\infty)\}?$")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
 _WITH_A_VALUE = {"copy of", "mean", "variance", "at least", "at most", "above", "below", "in", *WORDED}
-_POSSESSED = {"centred", "integrable", "square integrable"}
+_POSSESSED = {"smooth", "centred", "integrable", "square integrable"}
 
 
 @dataclass

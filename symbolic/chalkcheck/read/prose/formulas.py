@@ -100,7 +100,9 @@ class Formula:
                 return Form.QUANTIFIER
         if not signs:
             return Form.NAME if _is_name(self._atoms) else Form.EXPRESSION
-        if signs[0] in ("=", ":="):
+        if signs[0] in ("=", ":=") or (
+            signs[0] == r"\gets" and self._sides[0] and self._sides[0][0].scripted
+        ):
             listed = (
                 any(atom.sign == r"\dots" for atom in self._sides[1]) and len(split(self._atoms, {","})) > 1
             )

@@ -11,6 +11,7 @@ since a hypothesis too many could give a wrong verdict.
 
 from dataclasses import replace
 
+from chalkcheck.read.formula.evidence.declarations import OF_FUNCTIONS
 from chalkcheck.read.prose import marks, phrases
 from chalkcheck.read.prose.attachment import OTHERWISE, Part, Run, clauses
 from chalkcheck.read.prose.clauses import Act, Alternatives, Content, Description, Sentence, Unknown, Weight
@@ -18,6 +19,7 @@ from chalkcheck.read.prose.descriptions import attribute_before, describe, weigh
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.hints import hints_of
 from chalkcheck.read.prose.phrases import Link
+from chalkcheck.read.prose.rewordings import reworded
 from chalkcheck.read.prose.words import Words, remark
 from chalkcheck.remarks import Place
 
@@ -26,6 +28,7 @@ _LASTING = (Act.LET, Act.ASSUME, Act.DEFINE, Act.WITNESS, Act.SEEK, Act.GOAL)  #
 
 
 def parse(words: Words) -> Sentence:
+    words = reworded(words)
     title, start = marks.title_of(words)
     numbers, parser = iter(range(len(words))), _Parser(words, start)
     return Sentence(
@@ -170,11 +173,26 @@ class _Parser:
             subjects, stop = subjects[:1], start + 1
             if not (formula.states or formula.displayed):
                 self.other_words(formula)
+        if self.is_named_in_passing(formula):
+            self.found.insert(-1, Part(Act.DEFINE, formula, self.run, start, start + 1))
+            subjects = ()
         for each in subjects:
             if each.states or each.displayed or self.run.act in (Act.EVERY, Act.LET):
                 at = words.tokens.index(each, start)
                 self.add(each, at, at + 1)
         self.position = self.run.start = stop
+
+    def is_named_in_passing(self, formula: Formula) -> bool:
+        """As g is in "then g(x) = f(Ax) is convex"."""
+        said = self.found[-1].content if self.found and self.run.act is Act.CLAIM else None
+        if not isinstance(said, Description) or said.subjects != (formula,) or said.attributive:
+            return False
+        earlier = self.words.formulas(0, self.position)
+        is_new = all(formula.heads.isdisjoint(each.letters) for each in earlier)
+        is_of_a_function = any(
+            each.name in OF_FUNCTIONS or "martingale" in each.name for each in said.properties
+        )
+        return formula.form is Form.NAMING and not formula.displayed and is_new and is_of_a_function
 
     def after_pause(self) -> int:
         """Where the words begin that have come since the last comma."""

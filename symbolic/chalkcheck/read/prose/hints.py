@@ -4,6 +4,7 @@ import re
 
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
+from chalkcheck.read.prose.paraphrases import decompositions
 from chalkcheck.read.prose.senses import called, named_by, senses_of
 from chalkcheck.read.prose.tables import LIST, phrase
 from chalkcheck.read.prose.words import Words
@@ -18,7 +19,7 @@ _VARIES = phrase(
     rf"( \w+){{0,3}} (?P<on>{LIST})"
 )
 _OBSERVED = r"(data|samples?|past|history|observations|rewards)"
-_OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?"
+_OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?|-?contractions?( map\w*)?"
 
 # The words of `--assume` for what each phrase shows its symbols to be.
 _SORTS = {
@@ -33,11 +34,10 @@ _SORTS = {
     phrase(
         rf"{_WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
     ): "a matrix",
-    phrase(
-        rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? ({_OPERATOR}|projection onto( \S+){{1,3}} set)"
-    ): "a function",
+    phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? projection onto( \S+){{1,3}} set"): "a function",
+    phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? ({_OPERATOR})"): "a mapping",
     phrase(rf"\$ matri(x|ces) {_WHAT}"): "a matrix",
-    phrase(rf"{_OPERATOR} {_WHAT}"): "a function",
+    phrase(rf"({_OPERATOR}) {_WHAT}"): "a mapping",
 }
 
 
@@ -130,7 +130,15 @@ def hints_of(words: Words) -> Hints:
     }
     normal = (of_text(r"\Sigma", x.place) for x in words.formulas() if _COVARIANCE.search(x.text))
     sorts = (*named, *((each, "a matrix") for each in normal))
-    return Hints(sorts, varying, _norm(words), limits, against, frozenset(senses_of(words)))
+    return Hints(
+        sorts,
+        varying,
+        _norm(words),
+        limits,
+        against,
+        tuple(decompositions(words)),
+        frozenset(senses_of(words)),
+    )
 
 
 def _norm(words: Words) -> str:

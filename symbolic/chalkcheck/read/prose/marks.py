@@ -120,6 +120,7 @@ BASES = {
     "10": "base[- ](is )?(10|ten)",
     "e": "base[- ](is )?e|natural",
 }
+_IN_BITS = phrase(r"(entrop|information)\w*( \w+){0,2} (measured|expressed) in bits")
 
 _NUMBERED = phrase(
     r"(?P<word>theorem|lemma|proposition|corollary|claim|fact|definition|assumption) (?P<number>[\d.]*\d)"
@@ -186,6 +187,8 @@ def title_of_block(kind: Kind, heading: Words) -> Title:
 
 
 def base_of_log(words: Words) -> str:
+    if words.have(_IN_BITS) and not {"nats", "if", "when", "or"} & {*words.spelled}:
+        return "2"
     if "log" not in words.text and not any(r"\log" in each.text for each in words.formulas()):
         return ""
     text = words.quoted().lower()

@@ -5,10 +5,15 @@ In a formula, #0 is the subject, #h its letter, #b what is under its hat, and #1
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from chalkcheck.read.formula.tex.atoms import has
+from chalkcheck.read.formula.syntax.habits import TRANSPOSES
+from chalkcheck.read.formula.syntax.notions import plain_name
+from chalkcheck.read.formula.syntax.ranges import trimmed
+from chalkcheck.read.formula.tex.atoms import Atom, has, split, written
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.prose.formulas import Form, Formula
-from chalkcheck.read.prose.tables import Table
+from chalkcheck.read.prose.tables import Table, phrase
 from chalkcheck.read.prose.words import Words
 
 A_LAW = "#0 is a law"  # its values add up to 1, over whichever range a step sums them
@@ -21,6 +26,9 @@ _DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
 _MASS = r"(p\.?m\.?f\.?|(probability )?mass function)"
 _AREA = r"\forall u, v : u \le v \implies \mathbb{P}(u \le X \le v) = \int_u^v F(s) \, ds"
 _SUBGRADIENT = r"\forall u : #f(u) \ge #f(#2) + \langle #0, u - #2 \rangle"
+_CONTRACTING = tuple(
+    rf"\forall u, v : \|#0(u) - #0(v)\|{kind} \le #1 \|u - v\|{kind}" for kind in ("", r"_\infty")
+)
 _MIRRORED = r"\forall u : \mathbb{P}(#0 > u) = \mathbb{P}(#0 < -u)"
 
 _FORMULAS = Table[tuple[str, ...]](
@@ -29,11 +37,15 @@ _FORMULAS = Table[tuple[str, ...]](
         r"unbiased( \w+){0,2} (of|for) \$": (r"\mathbb{E}[#0] = #1",),
         r"unbiased": (r"\mathbb{E}[#0] = #b",),
         _LEAST + _AMONG: (r"\forall u \in #2 : #f(#0) \le #f(u)", r"#0 \in #2"),
-        _LEAST: (r"\forall u : #f(#0) \le #f(u)",),
+        _LEAST: (r"\forall u : #f(#0) \le #f(u)", r"\nabla #f(#0) = 0"),
         _GREATEST + _AMONG: (r"\forall u \in #2 : #f(#0) \ge #f(u)", r"#0 \in #2"),
         _GREATEST: (r"\forall u : #f(#0) \ge #f(u)",),
         r"(orthogonal )?projection matrix|orthogonal project(ion|or)": ("#0 #0 = #0", r"#0^\top = #0"),
         r"subgradient (of|for) \$ at \$": (_SUBGRADIENT,),
+        r"\$ -?contracti(on|ve)|contraction( \w+)? with( \w+){1,2} \$": _CONTRACTING,
+        r"diameter of \$": (r"\forall u, v \in #1 : \|u - v\| \le #0",),
+        r"diameter( at most)? \$": (r"\forall u, v \in #0 : \|u - v\| \le #1",),
+        r"diagonal": (r"#0^\top = #0",),
         r"idempotent": ("#0 #0 = #0",),
         r"eigenvector (of|for) \$( \w+){1,3} eigenvalue \$": ("#1 #0 = #2 #0",),
         r"orthonormal": (r"\forall i, j : \langle #h_i, #h_j \rangle = \mathbf{1}\{i = j\}",),
@@ -59,11 +71,19 @@ _FORMULAS = Table[tuple[str, ...]](
 _MARK = re.compile(
     r"(?<![A-Za-z\\])((?P<iid>i\.? ?i\.? ?d)|ind(ep(endent(ly)?)?)?)(?![A-Za-z])", re.IGNORECASE
 )
-_NORMAL = re.compile(
-    r"\\sim\W*(\\math\w+\W*)?N\}?(_\w)?(\\left)?\(\s*(?P<mean>[^,()]+?)\s*,"
-    r"(?P<spread>[^,()]*(I|\\Sigma)(?![A-Za-z])[^,()]*?)(\\right)?\)$"
-)
+_OF_A_VECTOR = re.compile(r"(?<![A-Za-z])(I|\\Sigma)(?![A-Za-z])")
+# By the name of each law, how many parameters it has, its mean and its variance.
+_MOMENTS = {
+    r"N(_\w+|ormal)?$": (2, "{0}", "{1}"),
+    "Bin": (2, "{0} {1}", "{0} {1} (1 - {1})"),
+    "Ber": (1, "{0}", "{0} (1 - {0})"),
+    "Poi": (1, "{0}", "{0}"),
+}
+_DECOMPOSED = phrase(r"svd|(singular[- ]value|spectral|eigen(value)?)[- ]?decomposition|diagonali[sz]\w+")
 _SUBDIFFERENTIAL = re.compile(r"\\in\s*\\partial\s*(?P<f>[^()]+?)(\\left)?\((?P<x>[^()+-]+?)(\\right)?\)$")
+_S = re.compile(
+    r"\\in\s*(\\math(bb|bf|cal)\s*\{?)?S\}?(_\{?\++\}?)?\^\{?[a-z](\s*-\s*1)?\}?(_\{?\++\}?)?\W*$"
+)
 _HAT = re.compile(r"\\(?:wide)?hat\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\?[A-Za-z]+)")
 
 
@@ -100,11 +120,47 @@ def independence(drawn: Formula) -> str | None:
 
 
 def consequences(drawn: Formula) -> Iterator[str]:
-    """What g ∈ ∂f(x) means, and the moments of a normal vector, which has I or Σ in its second parameter."""
+    """What g ∈ ∂f(x) and u ∈ Sⁿ⁻¹ mean, and the moments of a normal vector or of a conditional law."""
     if len(drawn.names) == 1 and (at := _SUBDIFFERENTIAL.search(drawn.bare)):
         yield _SUBGRADIENT.replace("#0", drawn.names[0]).replace("#f", at["f"]).replace("#2", at["x"])
-    if len(drawn.names) == 1 and (law := _NORMAL.search(drawn.bare)):
-        x, mean = drawn.names[0], law["mean"]
-        centred = x if re.fullmatch(r"(\\\w+)?\{?0\}?", mean) else f"({x} - ({mean}))"
-        yield rf"\mathbb{{E}}[{centred} {centred}^\top] = {law['spread']}"
-        yield rf"\mathbb{{E}}[{x}] = {mean}"
+    if space := _S.search(drawn.bare):
+        yield from (x for each in drawn.names for x in _in_a_cone_or_a_sphere(each, space[0]))
+    match split(drawn.atoms, {r"\sim"}):
+        case [(_, *_) as subject, (name, Atom("bracket", _, _, _, (inside,)), *_)]:
+            x, *given = (written(each) for each in split(subject, {r"\mid"}))
+            parameters = [f"({written(each)})" for each in split(inside, {","})]
+            law = next((row for key, row in _MOMENTS.items() if re.match(key, plain_name(name))), None)
+            is_a_vector = _OF_A_VECTOR.search(parameters[-1]) and len(drawn.names) == 1
+            if law and len(parameters) == law[0] and (given or is_a_vector):
+                mean, spread = (each.format(*parameters) for each in law[1:])
+                yield from _moments(x, "".join(rf" \mid {each}" for each in given), mean, spread)
+
+
+def _in_a_cone_or_a_sphere(x: str, space: str) -> Iterator[str]:
+    if "-" in space:
+        yield rf"\|{x}\|_2 = 1"
+    elif is_capital(x[0]):
+        yield rf"{x}^\top = {x}"
+        yield from [rf"{x} \succ 0" if "++" in space else rf"{x} \succeq 0"] * ("+" in space)
+
+
+def _moments(x: str, given: str, mean: str, spread: str) -> Iterator[str]:
+    is_centred = re.fullmatch(r"\((\\\w+)?\{?0\}?\)", mean)
+    centred = x if is_centred else f"({x} - {mean})"
+    if _OF_A_VECTOR.search(spread):
+        yield rf"\mathbb{{E}}[{centred} {centred}^\top{given}] = {spread}"
+    else:
+        yield rf"\operatorname{{Var}}({x}{given}) = {spread}"
+    yield rf"\mathbb{{E}}[{x}{given}] = {0 if is_centred else mean}"
+
+
+def decompositions(words: Words) -> Iterator[str]:
+    """In a singular value or spectral decomposition UDVᵀ, the U and V are orthogonal and D is diagonal."""
+    for formula in words.formulas() if words.have(_DECOMPOSED) else ():
+        match split(trimmed(formula.atoms), {"="})[-1]:
+            case (left, middle, right) if right.sup and not (left.sup or middle.sup):
+                u, d, v = left.latex, middle.latex, replace(right, sup=()).latex
+                if written(right.sup) in ("T", *TRANSPOSES) and all(map(is_capital, (u, d, v))):
+                    yield from (rf"{x}^\top {x} = I" for x in dict.fromkeys((u, v)))
+                    yield rf"{d}^\top = {d}"
+                    yield from [rf"{v} {v}^\top = I"] * (u == v)

@@ -125,6 +125,7 @@ EXCEPTION = phrase(  # what stands next to these does not always hold
 )
 WEAKER = phrase(  # a relation before these does not hold as it is written
     r"in (distribution|law|expectation|probability|the limit)|on average|near \$",
+    r"for (\S+ )?-?(almost (all|every|any)|a\.e\.?)|almost everywhere",
     r"stochastically|approximately|asymptotically|locally|up to (\w+ ){0,2}(constant|factor|term)s?",
     r"(given|conditional(ly)? on) \$(?= [.,]|$)",
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chalkcheck.read.formula.syntax.habits import ROUNDS, Sense
-from chalkcheck.read.formula.tex.atoms import CURLY, SQUARE, Atoms, split, walk, written
+from chalkcheck.read.formula.tex.atoms import ANGLES, BARS, CURLY, SQUARE, Atoms, split, walk, written
 from chalkcheck.read.prose.formulas import Formula
 from chalkcheck.read.prose.tables import LIST, phrase
 from chalkcheck.read.prose.words import Words
@@ -37,13 +37,17 @@ _NO_MEAN = called(
     r"(let|denote by|write) (?P<what>\$) (be|denote|the|for)"
     r"(?!( \S+){0,5} \S*(mean|average|cent(er|r)\w*)s?)",
 )
-_NO_CONSTANT = called(r"policy|prior|probability|proportion|fraction|error|residual|edge")
+_NO_CONSTANT = called(
+    r"policy|prior|probability|proportion|fraction|error|residual|edge",
+    r"let (?P<what>\$) (be|denote) (the|an?)(?!( \S+){0,5} (gamma|zeta|euler\S*|base|circle|constant))",
+)
 _CALLED = {Sense.NO_NUMBER: _NO_NUMBER, Sense.NO_MEAN: _NO_MEAN, Sense.NO_CONSTANT: _NO_CONSTANT}
 _ROUNDING = phrase(
     r"(integ(er|ral)|fractional|positive) parts?|floor|ceiling|(greatest|largest|nearest) integer|rounded"
     r"|(equivalence|residue|congruence) class(es)?|cosets?|iverson"
 )
 _NAMING = phrase(r"denot\w+|writ\w+|stands? for|means|defin\w+|\$ (is|be) the")
+_COUNTED = phrase(r"non-?zero|hamming|degree|depth|number of (ones|bits|digits|letters|symbols)")
 _BRACKETS = {SQUARE: phrase(r"square brackets?"), CURLY: phrase(r"braces|curly brackets?")}
 _TIME = r"(round|time|step|iteration|epoch|period|stage|episode|day)s?"
 _COUNTING = phrase(rf"iterates?|(at|in|after|of|on)( each| every| the)? ({_TIME}|time step) \$|-?th {_TIME}")
@@ -59,6 +63,7 @@ def senses_of(words: Words) -> Iterator[tuple[Sense, str]]:
         first, *rest = split(formula.atoms, {"=", ":=", r"\subset", r"\subseteq"})
         if shape := _explained_bracket(words, formula, first, defines=bool(rest)):
             yield Sense.BRACKETS, shape
+        yield from ((Sense.BRACKETS, each) for each in _other_measures(words, first, rest))
         if rest and any(each.sign in (r"\subset", r"\subseteq") for each in formula.atoms):
             yield from ((Sense.NO_NUMBER, each) for side in (first, *rest) for each in _names(side))
         for each in first if not rest and _COUNTING.search(words.text) else ():
@@ -82,6 +87,17 @@ def _names(atoms: Atoms) -> list[str]:
     names = [each for each in split(atoms, {",", r"\dots", "."}) if each]
     is_a_list = all(len(each) == 1 and each[0].kind == "letter" for each in names)
     return [each[0].text + "_" * bool(each[0].sub) for each in names if is_a_list]
+
+
+def _other_measures(words: Words, side: Atoms, values: list[Atoms]) -> Iterator[str]:
+    """|x| for a count of entries, with its letter, and ⟨x, y⟩ for a product with weights."""
+    if len(side) == 1 and side[0].is_bracket(BARS) and _NAMING.search(words.text):
+        yield from (BARS + each for each in side[0].letters if _COUNTED.search(words.text))
+    if len(side) == 1 and side[0].is_bracket(ANGLES) and not side[0].sub and len(values) == 1:
+        is_general = len(side[0].inside) == 3 and not any(each.scripted for each in side[0].inside)
+        row = [each.text for each in values[0] if each.kind == "letter"]
+        if is_general and len(row) == len(values[0]) == 3 and {row[0], row[2]} == side[0].letters:
+            yield ANGLES
 
 
 def _explained_bracket(words: Words, formula: Formula, side: Atoms, *, defines: bool) -> str:

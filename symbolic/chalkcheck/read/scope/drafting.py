@@ -19,9 +19,11 @@ from chalkcheck.read.formula import (
     index_ranges,
     laws,
     masses,
+    members_at_hand,
     nestings,
     optimal_values,
     projections,
+    ranges_of_laws,
     read_assumption,
     sample_means,
     tacit,
@@ -129,6 +131,8 @@ class Drafter:
         reasons_given = [each.statement for each in offers if each.cited]
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
+            *members_at_hand(claim, unfolded, assumptions),
+            *ranges_of_laws(claim, assumptions),
             *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),
             *draws(unfolded, context.scope.laws),
             *projections(unfolded, (*assumptions, *(each.statement for each in offers))),
@@ -213,7 +217,9 @@ class Drafter:
             return ((fact, reach) for fact, reach in (*found, *lingering) if is_usable(fact))
 
         cited = (each for each in self.ledger.cited(references) if not is_being_proved(each, self.proving))
-        return ranked(claim, filter(is_usable, (*self.reasons, *cited)), about)
+        defined = filter(None, map(self.context.definition, in_order(claim.free)))
+        values = (each.value for each in defined if each.value is not None)
+        return ranked(claim, filter(is_usable, (*self.reasons, *cited)), about, values)
 
     def _with_doubts(self, step: Step, claim: Term) -> Step:
         context = self.context

@@ -17,13 +17,16 @@ _LEAST_SCORE = 0.15
 _BONUS = {Reach.CITED: 1.0, Reach.NEAR: 0.0, Reach.FAR: -0.1}
 
 
-def ranked(claim: Term, cited: Iterable[Fact], about: Search) -> list[tuple[Fact, Reach]]:
+def ranked(
+    claim: Term, cited: Iterable[Fact], about: Search, values: Iterable[Term] = ()
+) -> list[tuple[Fact, Reach]]:
     """The most relevant facts first. Those about other symbols have no effect on the order.
 
     Each part of the claim has an interest. A fact that is chosen uses up some of the interest in its parts,
-    and brings an interest in the new things that it speaks of.
+    and brings an interest in the new things that it speaks of. So do the `values` of its defined symbols.
     """
-    interest = dict.fromkeys(features_of(claim), 1.0) | dict.fromkeys(_differing(claim), 3.0)
+    interest = {each: 1.5 for value in values for each in features_of(value)}
+    interest |= dict.fromkeys(features_of(claim), 1.0) | dict.fromkeys(_differing(claim), 3.0)
     reaches = dict(about(letters_of(claim), telling(interest))) | dict.fromkeys(cited, Reach.CITED)
     chosen: dict[tuple[Term, ...], tuple[Fact, Reach]] = {}
     scores = _scores(reaches, interest)

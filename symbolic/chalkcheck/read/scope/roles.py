@@ -60,7 +60,7 @@ def names(link: Link) -> bool:
         return False  # E[Xᵢ] = μ is said of every i
     for side, other in (link.claim.args, link.claim.args[::-1]):
         if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:
-            return other.free.issuperset(arguments(side))
+            return all(each.free and each.free <= other.free for each in arguments(side))
     return False
 
 

@@ -57,6 +57,8 @@ class SentenceReader:
         hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
         for each, sort in self.sentence.hints.sorts:
             replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is {sort}")
+        for text in self.sentence.hints.formulas:
+            self.around.speaker.paraphrase(text)
         for clause in self.sentence.clauses:
             if clause.act.is_condition and hands_on:
                 clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)

@@ -1,16 +1,27 @@
 """What an assumption says of a symbol's kind, as in x ∈ ℝᵈ or "X is a random variable"."""
 
+from collections.abc import Sequence
+
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.sets import SETS
 from chalkcheck.notions.notion import Kind, Notion
 from chalkcheck.notions.registry import WORDED, spelled
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
-from chalkcheck.read.formula.tex.fonts import is_capital
+from chalkcheck.read.formula.tex.fonts import is_bold, is_capital
 from chalkcheck.read.formula.tex.spellings import OPERATOR_NAMES
 
 OF_FUNCTIONS = frozenset(
-    {"function", "continuous", "differentiable", "twice differentiable", "continuous at", "differentiable at"}
+    {
+        "function",
+        "mapping",
+        "continuous",
+        "differentiable",
+        "twice differentiable",
+        "continuous at",
+        "differentiable at",
+    }
     | {"continuously differentiable", "twice continuously differentiable"}
     | {"convex", "concave", "strongly convex", "lipschitz", "smooth"}
 )
@@ -96,6 +107,10 @@ def declare(statement: Node | None, facts: Facts) -> None:
                     _mention(symbol, facts)
         case tree.Relation(subject, law, r"\sim", None) if is_distribution(law):
             facts.random.update((symbol.key, True) for symbol in subjects(subject))
+            for symbol in (
+                subjects(subject) if isinstance(law, tree.Distribution) and spelled(law.name) else ()
+            ):
+                _drawn(symbol.key, law.children, facts)
         case tree.Relation(left, right, sign, None):
             for side, other in ((left, right), (right, left)):
                 defined = sign in ("=", ":=") and side is left
@@ -122,6 +137,8 @@ def _belongs(key: Key, members: Node, facts: Facts) -> None:
     match members:
         case tree.Universe(_, _, (_, *columns)):
             facts.shapes[key], facts.sizes[key] = Shape.MATRIX if columns else Shape.VECTOR, members.sizes
+        case tree.Power(tree.Symbol(name)) if name.startswith((r"\mathbb{S}", r"\mathbf{S}", "S_+", "S_{+")):
+            facts.shapes[key] = Shape.MATRIX if is_capital(key.name) else Shape.VECTOR  # symmetric, or a unit
         case tree.Power(_, size) if is_cube(members):
             facts.shapes[key], facts.sizes[key] = Shape.VECTOR, (size,)
         case _ if holds_integers(members):
@@ -135,9 +152,18 @@ def _belongs(key: Key, members: Node, facts: Facts) -> None:
             facts.shapes[key] = Shape.SCALAR
 
 
+def _drawn(key: Key, parameters: Sequence[Node], facts: Facts) -> None:
+    """A known law with plain numbers for its parameters gives a number. A small letter may be a sample."""
+    is_plain = not any(is_capital(each.name) or is_bold(each.name) for each in tree.free(parameters))
+    if parameters and is_plain and is_capital(key.name) and not is_bold(key.name):
+        facts.shapes.setdefault(key, Shape.SCALAR)
+
+
 def _is_a(key: Key, notion: Notion, parameters: Nodes, facts: Facts) -> None:
     if {Kind.PROCESS, Kind.ENTRIES}.intersection(notion.takes):
         facts.functions.setdefault((key.name, True), False)
+    if notion is FOLLOWS:
+        _drawn(key, parameters, facts)
     if notion is SETS:
         facts.shapes[key] = Shape.SET
     elif notion.takes[0] is Kind.RANDOM:
@@ -153,6 +179,9 @@ def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> Non
     is_a_sequence = any(each.subscripts for each in tree.every(tree.Symbol, [symbol]))
     if name in OF_FUNCTIONS or (name in MONOTONE and not is_a_sequence):
         facts.functions[symbol.head] = True
+        if name == "mapping" and is_capital(symbol.name):  # such as T, Tᵐ and T_π, on value functions
+            keys = (Key(symbol.name, count, 1) for count in range(3))
+            facts.shapes.update((x, Shape.VECTOR) for each in keys for x in (each, slot(each, 0)))
         return
     _mention(symbol, facts)
     if name in WORDED:

@@ -80,7 +80,8 @@ def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
 
 def _variables(moment: tree.Moment, bound: set[str], facts: Facts) -> list[Key]:
     keys = dict.fromkeys(each.key for each in beneath(moment))
-    fixed = {Key(name) for name in (*bound, "e", r"\pi")}
+    is_an_error = facts.shapes.get(Key("e")) is Shape.VECTOR  # and not Euler's number
+    fixed = {Key(name) for name in (*bound, r"\pi", *("" if is_an_error else "e"))}
     return [key for key in keys if key not in fixed and facts.shapes.get(key) is not Shape.ALGEBRA]
 
 

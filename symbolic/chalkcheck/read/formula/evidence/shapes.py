@@ -132,11 +132,13 @@ class Inference:
                 return inner if inner in ARRAYS else SCALAR if inner or isinstance(node, tree.Root) else None
             case tree.Gradient():
                 return self._gradient(node, wanted)
+            case tree.Derivative():
+                return self._derivative(node, wanted)
             case tree.Moment():
                 return self._moment(node, wanted)
             case tree.Large():
                 return self._large(node, wanted)
-            case tree.Integral(body) | tree.Limit(body) | tree.Evaluation(body) | tree.Derivative(body):
+            case tree.Integral(body) | tree.Limit(body) | tree.Evaluation(body):
                 self.each(node.children[1:])
                 return self.visit(body, wanted)
             case tree.Cases(values, conditions):
@@ -225,6 +227,16 @@ class Inference:
             self.visit(point, VECTOR if len(points) == 1 else self._array(point))
         return MATRIX if node.order == 2 and self.known(point) is VECTOR else self.known(point)
 
+    def _derivative(self, node: tree.Derivative, wanted: Shape | None) -> Shape | None:
+        """That of a number by an array is an array, which some write as a row."""
+        by = self.visit(node.variable)
+        products = (x for x in node.operand.walk() if isinstance(x, tree.Transpose | tree.Inner | tree.Norm))
+        if by not in ARRAYS and (by or self.guessing or not any(products)):
+            return self.visit(node.operand, wanted)
+        if self.visit(node.operand) in ARRAYS or by is None:
+            return None
+        return ROW if wanted is ROW else by
+
     def _moment(self, node: tree.Moment, wanted: Shape | None) -> Shape | None:
         for each in tree.listed(node.given):
             named = isinstance(each, tree.Symbol) and node.name == "P" and bare_letter(each.name) in "ABCE"
@@ -234,7 +246,11 @@ class Inference:
             self.visit(each, EVENT if named or isinstance(each, tree.Lattice) else None)
         if node.name != "P":  # the variance of a vector is a matrix for some, and a number for others
             shape = self.alike(node.operands, wanted if node.name == "E" else None)
-            return shape if node.name == "E" or shape not in ARRAYS else None
+            return (
+                shape
+                if node.name == "E" or shape not in ARRAYS
+                else wanted or (MATRIX if self.guessing else None)
+            )
         for each in tree.listed(node.operands[0]):
             name = each.name if isinstance(each, tree.Symbol) else ""
             density = name and (not is_capital(name) or bare_letter(name) in "XYZ")
@@ -270,6 +286,8 @@ class Inference:
         elif sign in (r"\subseteq", r"\supseteq"):
             fields = all(isinstance(each, tree.Symbol) and each.name.startswith(_FIELDS) for each in sides)
             self.alike(sides, ALGEBRA if fields and self.guessing else None)
+        elif sign == r"\in" and isinstance(right, tree.Large) and right.name.startswith("arg"):
+            self.alike(sides, None)
         elif sign in (r"\in", r"\notin"):
             sized = isinstance(right, tree.Universe) and (SCALAR, VECTOR, MATRIX)[min(len(right.sizes), 2)]
             self.visit(left, sized or (SCALAR if isinstance(right, tree.Tuple | tree.Range) else None))
@@ -293,6 +311,7 @@ class Inference:
             return VECTOR if node.joint == "times" else SCALAR
         self._complete(factors, hints, wanted)
         shapes = [self.visit(each, hint) for each, hint in zip(factors, hints, strict=True)]
+        shapes = [shape or self.known(each) for each, shape in zip(factors, shapes, strict=True)]  # as in xxᵀ
         arrays = [each for each in shapes if each and each in ARRAYS]
         if not arrays:
             return SCALAR if all(shapes) else None
@@ -309,13 +328,16 @@ class Inference:
         if ROW in hints and wanted is not ROW and VECTOR not in hints:
             if later := [i for i in unknown if i > hints.index(ROW)]:
                 hints[next((i for i in later if not _capital(factors[i])), later[-1])] = VECTOR
+        if wanted is MATRIX and hints[-2:] == [None, ROW] and not _capital(factors[-2]):
+            hints[-2] = VECTOR
         if not any(hint in ARRAYS for hint in hints):
             if wanted is SCALAR and not transposed:
                 hints[:] = [hint or SCALAR for hint in hints]
             elif wanted in ARRAYS and unknown and (self.guessing or len(unknown) == 1):
                 latin = [i for i in unknown if not _is_greek(factors[i])]
                 capitals = [i for i in unknown if _capital(factors[i]) and wanted is MATRIX]
-                hints[(capitals or latin or unknown)[-1]] = wanted
+                follows = wanted is VECTOR and latin and _capital(factors[latin[-1]])  # as the β of Xβ does
+                hints[(capitals or (unknown if follows else latin) or unknown)[-1]] = wanted
         for i in (i for i in reversed(unknown) if self.guessing and hints[i] is None):
             before, after = hints[i - 1] if i else None, hints[i + 1] if i + 1 < len(hints) else None
             if _capital(factors[i]) and (after in (VECTOR, MATRIX) or before in (ROW, MATRIX)):

@@ -64,11 +64,8 @@ def _large(context: Environment, node: tree.Large) -> Term:
         return logic.quantified(context, node)
     if node.name in ("argmin", "argmax") and len(node.bound) == 1:
         inside, (x,) = logic.enter(context, node)
-        test = TRUE if node.condition is None else inside.term(node.condition)
-        if node.condition is None and context.scope.notes:
-            test = uninterpreted(ADMISSIBLE, PROPOSITION, x)
-        if x in (value := inside.scalar(node.body)).free and not value.random:
-            return extreme_point(node.name[3:], bind(x, test), bind(x, value))
+        if x in (value := inside.scalar(node.body)).free:
+            return extreme_point(node.name[3:], bind(x, logic.admissible(inside, node, x)), bind(x, value))
     if node.name not in _OVER_A_RANGE:
         raise Vague(f"the meaning of '{node.name}' is not known")
     node = unstated.with_its_ranges(context, node)
@@ -300,6 +297,9 @@ def _derivative(context: Environment, node: tree.Derivative) -> Term:
     x, point = variable(node.variable.name), context.term(node.variable)
     if point.op in (Op.ENTRY, Op.APPLY):
         return _by_an_entry(context, context.scalar(node.operand), point)
+    if isinstance(point.sort, Array) and node.order == 1 and context.scope.notes:
+        slope = context.term(tree.Gradient(tree.Brackets(node.operand), node.variable, 1, source=node.source))
+        return build(Op.TRANSPOSE, slope) if context.shapes.get(id(node)) is Shape.ROW else slope
     if not fits(point.sort, REAL) or point.op is not Op.VARIABLE:
         raise Vague(f"cannot read a derivative by '{x.name}'")
     body = context.binding(x).scalar(node.operand)

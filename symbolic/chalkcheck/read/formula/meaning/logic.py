@@ -49,7 +49,7 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
-from chalkcheck.terms.opaque import opaque
+from chalkcheck.terms.opaque import ADMISSIBLE, opaque, uninterpreted
 
 _COMPARISONS = {"<": Op.LT, ">": Op.GT, r"\le": Op.LE, r"\ge": Op.GE, r"\ne": Op.NE}
 _EQUALITIES = {"=", ":=", "=:", r"\equiv"}
@@ -212,6 +212,14 @@ def member(context: Environment, x: Term, members: Node) -> Term:
             i = fresh("i", [x, *context.terms(members.free)], INTEGER)
             entry = member(context, build(Op.ENTRY, x, i), factor)
             return forall(i, implies(within(i, ONE, x.sort.rows), entry))
+        case tree.Large((_,), "argmin" | "argmax"):
+            inside, (y,) = enter(context, members)
+            test, value = (
+                bind(y, each) for each in (admissible(inside, members, y), inside.scalar(members.body))
+            )
+            y = fresh(y.name, [x, test, value], y.sort)
+            best = value(x) <= value(y) if members.name == "argmin" else value(y) <= value(x)
+            return all_of([test(x), forall(y, implies(test(y), best))])
         case tree.Difference(whole_set, removed):
             return all_of([member(context, x, whole_set), ~member(context, x, removed)])
         case tree.Power(others, tree.Symbol("c", (), ())) | tree.Not(others):
@@ -246,6 +254,13 @@ def enter(context: Environment, node: tree.Large | tree.Quantified) -> tuple[Env
         if each.sign == r"\in" and isinstance(each.right, tree.Symbol | tree.Power | tree.Notation)
     }
     return replace(context.binding(*variables), facts=facts, members=context.members | unknown), variables
+
+
+def admissible(context: Environment, node: tree.Large, x: Term) -> Term:
+    """The condition on the variable of an extremum. In notes, a bare one may have a set in the prose."""
+    if node.condition is not None:
+        return context.term(node.condition)
+    return uninterpreted(ADMISSIBLE, PROPOSITION, x) if context.scope.notes else TRUE
 
 
 def quantified(context: Environment, node: tree.Large | tree.Quantified) -> Term:

@@ -149,9 +149,16 @@ def said_of(context: Environment, node: tree.Property) -> Term:
             return [sequence(parameter, kind)]
         if kind is Kind.ENTRIES:
             return [each for each in logic.integer_range(context, parameter) or () if each is not None]
-        return context.terms(tree.members(parameter))
+        return context.terms(
+            tree.members(parameter.operand.core if isinstance(parameter, tree.Family) else parameter)
+        )
 
     given = [value for parameter in node.parameters for value in values(parameter)]
+    if kind is Kind.PROCESS and DOTS in items_of(node.subject):
+        match dots.listed(context, items_of(node.subject)):
+            case [dots.Run() as run]:  # With no filtration, X₀, X₁, … has its own.
+                past = bind(run.index, build(Op.HISTORY, run.low, run.index, run.function))
+                return say(run.function, *(given or [past]))
     if kind in (Kind.PROCESS, Kind.ENTRIES):
         return all_of(say(sequence(each, kind), *given) for each in items_of(node.subject))
     return logic.each(context, node.subject, lambda x: say(x, *given))

@@ -221,7 +221,7 @@ def _of_function(context: Environment, name: str, subject: Node, parameters: Nod
         sort = context.sort(slot(key, 0), shape) if shape else REAL
         point = fresh("x", subscripts, sort)
         function = bind(point, names.apply(context, key, [*subscripts, point]))
-    elif name == "function":
+    elif name in ("function", "mapping"):
         return TRUE
     else:
         raise Unread(f"cannot tell which function is {name}")
@@ -240,7 +240,7 @@ def _of_function(context: Environment, name: str, subject: Node, parameters: Nod
 
     if name in ("continuous at", "differentiable at"):
         return build(Op(name.split()[0]), function, values[0])
-    if name in ("function", "real"):
+    if name in ("function", "mapping", "real"):
         return TRUE
     if name in ("positive", "negative", "nonnegative", "nonpositive", "nonzero"):
         return everywhere([x], _OF_EACH[name](function(x)))

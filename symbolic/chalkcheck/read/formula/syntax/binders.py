@@ -381,7 +381,8 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
     order, variable = written(top[0].sup) or "1", bottom[1]
     _, _, _, exponent = split_name(variable)
     is_plain = len(bottom) == 2 and not (variable.sub and (variable.sup or order != "1"))
-    if not is_plain or (written(exponent) or "1") != order or order not in "123456789":
+    by_a_square = (written(exponent), order) == ("2", "1") and variable.text == r"\sigma"
+    if not is_plain or ((written(exponent) or "1") != order and not by_a_square) or order not in "123456789":
         start = parser.position - 1
         if len(top) == 1:
             parser.juxtaposed()
@@ -394,7 +395,12 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
     if len(top) > 1:
         operand = parser.parse(top[1:])
         if operand.letter and parser.next.is_bracket(ROUND):  # df/dx (a)
-            return notation((atom, parser.take()))
+            if not _are_parameters(parser.next, variable):
+                return notation((atom, parser.take()))
+            operand = parser.parse((*top[1:], parser.take()))
+        elif usual := parser.grammar.document.signatures.get((top[1].text, bool(top[1].sub))):
+            is_bare = len(top) == 2 and _are_parameters(usual, variable)  # ∂ℓ/∂μ, of an ℓ(μ, σ)
+            operand = parser.parse((top[1], usual)) if is_bare else operand
     elif parser.next.is_bracket(*ENCLOSING) and parser.starts_operand(parser.ahead(1)):
         whole = parser.grammar.choose("the reach of 'd/dx' beyond its bracket", parser.next.is_bracket(ROUND))
         operand = parser.juxtaposed() if whole else parser.factor()
@@ -406,7 +412,21 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
             if parser.grammar.choose(doubt, parser.next.sign == "/"):
                 sign, rest = parser.take_sign(), parser.juxtaposed()
                 operand = tree.Quotient(operand, rest) if sign == "/" else tree.Product((operand, rest))
-    return parser.scripts(tree.Derivative(operand, by, int(order)), atom)
+    slope: Node = tree.Derivative(operand, by, int(order))
+    return parser.scripts(
+        tree.Quotient(slope, tree.Product((tree.Number("2"), by))) if by_a_square else slope, atom
+    )
+
+
+def _are_parameters(bracket: Atom, variable: Atom) -> bool:
+    """Are its arguments single letters, with the variable among them?"""
+    arguments = split(bracket.inside, {",", ";"})
+    are_letters = all(len(each) == 1 and each[0].kind == "letter" for each in arguments)
+    return (
+        are_letters
+        and not bracket.scripted
+        and any((x.text, x.sub) == (variable.text, variable.sub) for x in bracket.inside)
+    )
 
 
 def _gradient(parser: Parser, sign: Atom) -> Node:

@@ -25,6 +25,7 @@ from chalkcheck.read.formula.syntax.parser import (
 from chalkcheck.read.formula.syntax.ranges import trimmed
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
+    ANGLES,
     BARS,
     CURLY,
     DOUBLE_BARS,
@@ -45,6 +46,7 @@ from chalkcheck.read.formula.tex.spellings import RELATIONS, TIMES, UNKNOWN_OPER
 _NORMS = dict.fromkeys(["", "2", "o p", r"\operatorname{op}"], "2") | dict.fromkeys(["F", r"\mathrm{F}"], "F")
 _NORMS |= {"1": "1", r"\infty": "inf"}
 _COUNTS = re.compile(r"(?=.*[nmN])[-+ \dnmkNijlrd]+")  # a column of two such is a binomial coefficient
+_COEFFICIENT = re.compile(r"[\dabct]|\\(alpha|beta|lambda|theta)")
 _ROUNDING = {r"\lfloor \rfloor": "floor", r"\lceil \rceil": "ceiling"}
 
 
@@ -246,16 +248,20 @@ class _Expression(Parser):
             parameter = None if which else self.parameter(atom.sub)
             norm = tree.Norm(self.parse(inside), which or notation(atom.sub), parameter, source=source)
             return self.raised(norm, atom.sup)
+        if self.is_redefined(atom):
+            return self.scripts(notation((unscripted(atom),)), atom)
         if atom.text == BARS:
             return self.scripts(tree.Absolute(self.parse(inside)), atom)
         if atom.text in _ROUNDING:
             return self.scripts(tree.Elementary(self.parse(inside), _ROUNDING[atom.text]), atom)
-        if atom.text == r"\langle \rangle":
+        if atom.text == ANGLES:
             return self.raised(moments.angle(self, atom), atom.sup)
         if atom.text == CURLY and find(inside, {":", r"\mid", "'such that'"}) not in (None, 0):
             return self.family(atom) or self.scripts(notation((unscripted(atom),)), atom)
         if not inside:
             raise unexpected(atom)
+        if pointwise := self.pointwise(atom):
+            return self.scripts(tree.Brackets(self.parse(pointwise), ROUND), self.take())
         if self.is_applied(atom):
             argument = self.take()
             return self.scripts(notation((atom, unscripted(argument))), argument)
@@ -283,13 +289,34 @@ class _Expression(Parser):
             return tree.Family(self.parse(members), source=(braces,))
         return None
 
+    def pointwise(self, bracket: Atom) -> Atoms:
+        """(af + g)(x) as af(x) + g(x)."""
+        terms, argument = split(bracket.inside, {"+", "-"}), unscripted(self.next)
+        if bracket.scripted or not (self.grammar.notes and argument.is_bracket(ROUND) and all(terms)):
+            return ()
+        is_combination = all(
+            self.grammar.is_mostly_called(each[-1])
+            and all(x.kind in ("letter", "number") and _COEFFICIENT.match(x.text) for x in each[:-1])
+            for each in terms
+        )
+        ends = {id(each[-1]) for each in terms if is_combination}
+        return tuple(x for each in bracket.inside if ends for x in (each, argument)[: 1 + (id(each) in ends)])
+
     def is_applied(self, bracket: Atom) -> bool:
-        """Is it a function made of functions, as in (f + g)(x) and (Tf)(x)?"""
+        """Is it a function made of functions, as in (f ∘ g)(x) and (Tf)(x)?"""
         argument, inside = self.next, bracket.inside
         if not (self.grammar.notes and argument.is_bracket(ROUND) and is_plain_argument(argument.inside)):
             return False
         bare = (each for each, after in pairwise((*inside, END)) if not after.is_bracket(ROUND))
-        return any(each.kind == "letter" and self.grammar.may_be_function(each) for each in bare)
+        test = self.grammar.is_mostly_called if argument.sup else self.grammar.may_be_function
+        return any(each.kind == "letter" and test(each) for each in bare)
+
+    def is_redefined(self, atom: Atom) -> bool:
+        """Has the text given these bars or angles a sense of its own?"""
+        shapes = (
+            [BARS + each for each in atom.letters] if atom.text == BARS else [ANGLES] * (atom.text == ANGLES)
+        )
+        return any((Sense.BRACKETS, each) in self.grammar.document.senses for each in shapes)
 
     def is_more_than_grouping(self, atom: Atom, inner: Node) -> bool:
         """Needless brackets mean something: {1} is a set, [7/2] an integer part, (12) a cycle."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import binders, moments, symbols, tree
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
 from chalkcheck.read.formula.syntax.ranges import ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
@@ -29,7 +30,8 @@ def read(parser: Parser) -> Node | None:
                 name = "O" if atom.text.endswith("{O}") and "tilde" not in atom.text else atom.text
                 return tree.Order(name, None if atom.sub else parser.parse(parser.ahead(-1).inside))
             return tree.Order(atom.text)
-        if atom.text in _SPECIAL and not atom.scripted:
+        is_taken = (Sense.NO_CONSTANT, atom.text) in grammar.document.senses
+        if atom.text in _SPECIAL and not (atom.scripted or is_taken):
             parser.take()
             bracket = parser.take()
             return parser.scripts(tree.Elementary(parser.parse(bracket.inside), _SPECIAL[atom.text]), bracket)
@@ -49,9 +51,10 @@ def read(parser: Parser) -> Node | None:
         return parser.scripts(tree.Extreme(parser.listed(bracket.inside), atom.text), bracket)
     if atom.text in _KNOWN:
         return _known(parser, atom)
-    if parser.next.is_bracket(*ENCLOSING):
+    is_indexed = atom.sub and parser.grammar.notes and parser.next.is_bracket(ROUND)
+    if parser.next.is_bracket(*ENCLOSING) and not is_indexed:
         return symbols.unknown_call(parser, atom)
-    if not parser.starts_operand(parser.next):
+    if is_indexed or not parser.starts_operand(parser.next):
         return symbols.read(parser, replace(atom, kind="word"))
     start = parser.position - 1
     parser.juxtaposed()

@@ -61,6 +61,18 @@ class Grammar:
         head = (letter.text, bool(letter.sub))
         return letter.text in ("f", "g") or bool(self.declared.get(head) or self.document.calls[head])
 
+    def is_mostly_called(self, letter: Atom) -> bool:
+        """The f of f + g stands in a sum, and the n of n(k) before a bracket, so neither shows much."""
+        head = (letter.text, bool(letter.sub))
+        calls, is_usual = (
+            self.document.calls[head] + self.formula.calls[head],
+            letter.text in _USUAL_FUNCTIONS,
+        )
+        is_called = calls > (0 if is_usual else self.document.factors[head] + self.formula.factors[head])
+        return letter.kind == "letter" and bool(
+            self.declared.get(head) or (is_called and not self.is_matrix(letter.text))
+        )
+
     def is_matrix(self, name: str) -> bool:
         return name in self.formula.matrices or name in self.document.matrices
 
@@ -88,6 +100,8 @@ class Grammar:
         if head[1] and head in self.document.bare and not self.document.calls[head]:  # pᵢ(eᵗ − 1)
             if bare_letter(head[0]) not in _USUAL_FUNCTIONS and not self.formula.calls[head]:
                 return self._doubt(head, False)
+        if head in self.formula.points and not self.formula.calls[head] and head[0] not in _USUAL_FUNCTIONS:
+            return False
         known = head in self.document.called_elsewhere or head in (("f", False), ("g", False))
         for habits in (self.formula, self.document):
             calls, factors = habits.calls[head], habits.factors[head]

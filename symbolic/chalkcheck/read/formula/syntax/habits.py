@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Self
 
-from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, walk, written
+from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, unplaced, walk, written
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import INEQUALITIES, TIMES
 
@@ -30,7 +30,7 @@ class Sense(StrEnum):
     ITERATE = auto()  # a superscript on this letter, or on any, counts the rounds
     NO_NUMBER = auto()  # the letter is a set or an operator, whose sums and products have other laws
     NO_MEAN = auto()  # the barred letter is no sample mean
-    NO_CONSTANT = auto()  # the letter is a variable, even if it is e or π
+    NO_CONSTANT = auto()  # the letter is a variable, even if it is e, π or Γ
     OTHER_LAW = auto()  # the law with these parameters may have other values, as U(1, 6) has for a die
 
 
@@ -86,6 +86,8 @@ class Habits:
     factors: Counter[Head] = field(default_factory=Counter)
     raised: Counter[Head] = field(default_factory=Counter)  # as the a of a²(b + c) is
     bare: set[Head] = field(default_factory=set)  # those that stand somewhere with no bracket after them
+    points: set[Head] = field(default_factory=set)  # those that are an argument, as t is in g(t)
+    signatures: dict[Head, Atom] = field(default_factory=dict)  # the bracket of a call such as ℓ(μ, σ²)
     called_elsewhere: frozenset[Head] = frozenset()  # the functions of the course's other sections
     sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
@@ -182,6 +184,11 @@ class Habits:
         elif after and after[0].is_bracket(ROUND):
             self.calls[head] += looks_like_a_call(after[0], raised=bool(exponent))
             self.raised[head] += bool(exponent)
+            if all(
+                len(each) == 1 and each[0].kind == "letter" for each in split(after[0].inside, (",", ";"))
+            ):
+                self.points.update((each.text, False) for each in after[0].inside if not each.scripted)
+                self.signatures.setdefault(head, unplaced(replace(after[0], sub=(), sup=())))
         elif after and after[0].sign == ":" and has(atoms[position : position + 9], {r"\to"}):
             self.calls[head] += 1
         elif not primes and not written(after).startswith(r"\in \mathcal"):  # f ∈ ℱ may be a function

@@ -13,6 +13,8 @@ from chalkcheck.read.formula.tex.atoms import Atoms, written
 
 _DRAWN = r"((drawn|sampled|chosen|generated) )?"
 _FROM = r"(from|according to)( (the|an?|some))?( same| common| unknown)?( distribution| population)?( \$)?"
+_LIPSCHITZ = r"lipschitz([- ]continuous)?"
+_CONSTANT = r"( function)? with( the)?( [a-z]+)? (constant|parameter|modulus) \$"
 
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
 WORDINGS = {wording: wording for wording in WORDED} | {
@@ -68,9 +70,10 @@ WORDINGS = {wording: wording for wording in WORDED} | {
     "twice differentiable": r"twice[- ]differentiable",
     "differentiable": r"differentiable",
     "continuous": r"continuous(?! random)",
-    "lipschitz": r"\$ ?-? ?lipschitz( continuous)?",
-    "smooth": r"\$ ?-? ?smooth",
-    "strongly convex": r"\$ ?-? ?strongly convex",
+    "smooth": rf"\$ ?-? ?(smooth|gradient[- ]lipschitz|{_LIPSCHITZ} gradients?)"
+    rf"|(smooth|{_LIPSCHITZ} gradients?){_CONSTANT}",
+    "lipschitz": rf"\$ ?-? ?{_LIPSCHITZ}|{_LIPSCHITZ}{_CONSTANT}",
+    "strongly convex": rf"\$ ?-? ?strongly[- ]convex|strongly[- ]convex{_CONSTANT}",
     "convex": r"convex(?! set)",
     "concave": r"concave",
     "strictly increasing": r"strictly increasing",
@@ -80,6 +83,7 @@ WORDINGS = {wording: wording for wording in WORDED} | {
     "increasing": r"increasing",
     "decreasing": r"decreasing",
     "function": r"functions?",
+    "mapping": r"mappings?(?! \$)",
     "converges": r"converges",
     "true": r"true",
     "false": r"false",
@@ -149,6 +153,8 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     subject = listing(subjects)
     subject = (subject.operand if isinstance(subject, tree.Family) else subject).core
     match subject, found:
+        case tree.Notation((f,)), [("lipschitz", constant)] if subject.source[0].sign == r"\nabla":
+            subject, found = f, [("smooth", constant)]
         case tree.Tuple((process, tree.Symbol() as filtration)), [(name, [])] if "martingale" in name:
             subject, found = process, [(name, [filtration])]
     for name in said:

@@ -141,9 +141,11 @@ def _statement(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
         return notation(atoms)  # a quantity in words
     if has_words(atoms):
         return properties.read(atoms, grammar, subjects)
-    if cut := find(atoms, {r"\mapsto"}):
+    if (cut := find(atoms, {r"\mapsto"})) and not (
+        has(atoms[:cut], {":"}) and "mathbb" in written(atoms[cut:])
+    ):
         return tree.Lambda(names(atoms[:cut], grammar), parse(atoms[cut + 1 :], grammar))
-    if (colon := find(atoms, {":"})) and (arrow := find(atoms, {r"\to"})) and colon < arrow:
+    if (colon := find(atoms, {":"})) and (arrow := find(atoms, {r"\to", r"\mapsto"})) and colon < arrow:
         domain = (parse(each, grammar) for each in split(atoms[colon + 1 : arrow], {r"\times"}))
         subject = listing([*subjects, parse(atoms[:colon], grammar)])
         return tree.Maps(subject, parse(atoms[arrow + 1 :], grammar), tuple(domain))

@@ -33,7 +33,7 @@ def read(parser: Parser, atom: Atom) -> Node:
         size = () if written(atom.sup) in ("", "+", "*") else split(atom.sup, {r"\times"})
         mark = written(atom.sub if size else atom.sub + atom.sup).replace(" ", "")
         return tree.Universe(bare_letter(atom.text), mark, tuple(map(parser.parse, size)))
-    if atom.kind == "word" and parser.next.is_bracket(ROUND, SQUARE) and not parser.next.spaced:
+    if atom.kind == "word" and parser.next.is_bracket(ROUND, SQUARE) and not (parser.next.spaced or atom.sub):
         return unknown_call(parser, atom)
     grammar = parser.grammar
     name, sub, primes, exponent = split_name(atom)
@@ -56,6 +56,9 @@ def read(parser: Parser, atom: Atom) -> Node:
     is_a_row = written(exponent) in (*TRANSPOSES, "T") and called and has(parser.next.inside, {"+", "-"})
     if is_a_row and not grammar.declared.get(head):  # gᵀ(y − x)
         return parser.raised(symbol, exponent)
+    if grammar.notes and _operates(parser, atom):
+        marks = (notation(exponent),) if exponent else ()
+        return tree.Symbol(name + "'" * primes, (*subscripts, *marks), (parser.factor(),))
     if not (called and grammar.applies(head, parser.next, raised=bool(exponent))):
         if primes and grammar.declared.get(symbol.head):
             return tree.Prime(symbol, primes)
@@ -88,6 +91,13 @@ def _conditional(parser: Parser, atom: Atom, bracket: Atom) -> Node | None:
         of, given = (parser.listed(each, (",", ";")) for each in halves)
         return tree.Conditional(of, given, name, parser.indices(sub) if sub else ())
     return None
+
+
+def _operates(parser: Parser, atom: Atom) -> bool:
+    """A capital that the text calls a function, as a Bellman operator is, needs no bracket in TV."""
+    following = parser.next
+    is_an_operator = is_capital(atom.text) and parser.grammar.declared.get((atom.text, False))
+    return bool(is_an_operator) and following.kind == "letter" and following.text not in ("d", r"\mathrm{d}")
 
 
 def _is_transposed(parser: Parser) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -71,12 +71,19 @@ class Atom:
 Atoms: TypeAlias = tuple[Atom, ...]
 
 ROUND, SQUARE, CURLY, BARS, DOUBLE_BARS = "( )", "[ ]", r"\{ \}", "| |", r"\| \|"
+ANGLES = r"\langle \rangle"
 ENCLOSING = (ROUND, SQUARE, CURLY)
 
 
 def made(text: str, sub: Atoms = ()) -> Atom:
     """A sign that the author did not type."""
     return Atom("sign", text, 0, 0, sub=sub)
+
+
+def unplaced(atom: Atom) -> Atom:
+    """The atom for use in another formula."""
+    sub, sup, *parts = (tuple(map(unplaced, each)) for each in (atom.sub, atom.sup, *atom.parts))
+    return replace(atom, start=0, end=0, sub=sub, sup=sup, parts=tuple(parts))
 
 
 def walk(atoms: Sequence[Atom]) -> Iterator[Atom]:

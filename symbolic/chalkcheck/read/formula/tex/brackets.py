@@ -97,6 +97,8 @@ def _enclose(opener: Atom, inside: Sequence[Atom], closer: Atom) -> Atom:
         return _error(opener, "has a script")
     if shape == BARS and len(inside) == 1 and inside[0].is_bracket(BARS) and not inside[0].scripted:
         shape, inside = DOUBLE_BARS, inside[0].inside
+    if len(inside) == 1 and inside[0].kind == "group" and not inside[0].scripted:  # as in \left({a, b}\right)
+        inside = inside[0].inside
     parts = (tuple(inside),)
     return Atom("bracket", shape, opener.start, closer.end, parts, closer.sub, closer.sup, opener.spaced)
 

@@ -82,6 +82,8 @@ def accented(accent: str, atoms: Atoms, place: Atom) -> list[Atom]:
     if accent == r"\underline" and len(atoms) > 1:  # for emphasis
         signed = atoms[0].sign in ("+", "-")
         return list(atoms) if signed else [replace(place, kind="group", text="", parts=(atoms,))]
+    if len(atoms) == 1 and atoms[0].sign == r"\nabla":  # the name of an estimate
+        atoms = (replace(atoms[0], kind="letter"),)
     powered = len(atoms) == 1 and atoms[0].sup and not (atoms[0].sub and written(atoms[0].sup) in ("t", "k"))
     if len(atoms) != 1 or atoms[0].kind not in ("letter", "word") or powered:
         return [replace(place, kind="accent", text=accent, parts=(atoms,))]

@@ -313,8 +313,8 @@ class _Scanner:
                 return [self.atom("sign", r"\mod", first), *self.argument()]
             case r"\$":
                 return []
-            case r"\&":
-                return [self.atom("text", "and", first)]
+            case r"\&" | r"\because" | "∵":
+                return [self.atom("text", "and" if first.text == r"\&" else "where", first)]
             case r"\begin":
                 return self.nested(lambda: self.environment(first))
             case r"\\":

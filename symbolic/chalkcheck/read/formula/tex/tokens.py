@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"|\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|cm|mm))"
     r"|(?P<name>\\math(?:bb|bf)\s*\{?[VCP]\}?\s*(?:\\(?:text|mathrm|operatorname)\s*\{(?:ar|ov|r)\}|(?:ar|ov)\b))"
     r"|(?P<doubled>\{\s*\\rm\s+I(?:\\!\s*)+[ENPR]\s*\}|\\mathrm\s*\{I(?:\\!\s*)+[ENPR]\}|I(?:\\!\s*)+[ENPR])"
+    r"|\\lim\s*(?:\\,\s*)?\\(?:sup|inf)(?=\s*_\s*\{[^{}]*\\(?:to|rightarrow)\b)"
     r"|\\mid(?:\s|\\!)*\\mid\b|\\[A-Za-z]+|\\.|\.\.\.+|\. \. \.|::?=|=:|<=|>=|<<|>>|==|(?<=\s)!=|.",
     re.DOTALL,
 )
@@ -31,6 +32,7 @@ def tokens(source: str) -> list[Token]:
     for match in _TOKEN.finditer(source):
         text = r"\dots" if match[0].startswith("...") else _RESPELLED.get(match[0], match[0])
         text = _NAMES[re.sub("[^VCP]", "", text)] if match["name"] else text
+        text = r"\lim" + text[-3:] if text.startswith(r"\lim") and text.count("\\") > 1 else text
         text = r"\|" if text.count(r"\mid") == 2 else text
         pieces = [] if match["blank"] else spelled_out(text) if len(text) == 1 else [text]
         pieces = [r"\mathbb", re.sub("[^ENPR]", "", text)] if match["doubled"] else pieces  # as in I\!R
