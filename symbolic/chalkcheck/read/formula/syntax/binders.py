@@ -313,6 +313,9 @@ def _without_differential(parser: Parser, sign: Atom) -> Node:
         return _integral_of(parser, sign, inside[:-2], point[1], notation(inside[-2:-1]))
     if sign.sign != r"\int" or sign.sup:
         return notation((sign, *inside))
+    arguments = (x for each in walk(inside) if each.is_bracket(ROUND) for x in each.inside)
+    if len(sign.sub) == 1 and not is_capital(sign.sub[0].text) and sign.sub[0] in arguments:  # ∫ₓ f(x)
+        return _integral_of(parser, sign, inside, sign.sub[0])
     return _of_no_letter(parser, sign, inside, None)
 
 
@@ -325,8 +328,8 @@ def _region(parser: Parser, sign: Atom, bound: Atoms = ()) -> tree.Nodes:
     """Of {x : f(x) > 0} beside dx, only the condition."""
     is_braced = len(sign.sub) == 1 and sign.sub[0].is_bracket(CURLY)
     named, *condition = split(sign.sub[0].inside if is_braced else sign.sub, {":", r"\mid"})
-    if len(condition) == 1 and bound and named == bound:
-        return (parser.parse(condition[0]),)
+    if bound and named == bound:  # ∫ₓ … dx is over all x
+        return tuple(map(parser.parse, condition[:1]))
     return (parser.parse(sign.sub),) if sign.sub else ()
 
 

@@ -131,8 +131,8 @@ def _known(parser: Parser, atom: Atom) -> Node:
 def _ends_early(parser: Parser, group: Atom) -> bool:
     """Braces are not printed, so log{p(a) b} may be meant as b log p(a)."""
     is_a_call = len(group.inside) > 2 and group.inside[1].is_bracket(ROUND)
-    grammar = parser.grammar
-    return grammar.notes and is_a_call and not grammar.choose("the reach of 'log' in braces", True)
+    grammar, is_a_score = parser.grammar, parser.ahead(-3).sign == r"\nabla"
+    return grammar.notes and is_a_call and grammar.choose("the reach of 'log' in braces", is_a_score)
 
 
 def _argument(parser: Parser, name: str) -> Node:
