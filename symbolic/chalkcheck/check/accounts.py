@@ -18,17 +18,18 @@ class Accounts:
         self._began = time.time() - _CLOCK_TICK
 
     def recall(self, source: str) -> Account | None:
-        kept = None if has_buffers() else self._cache.get(self._key(source))
-        if kept and kept["digests"] == list(map(content_digest, kept["account"]["files"])):
-            return account_from(kept["account"])
+        kept = iter(()) if has_buffers() else self._cache.get_all(self._key(source))
+        digests = next(kept, None)
+        if digests and all(content_digest(file) == digest for file, digest in digests.items()):
+            return account_from(next(kept))
         return None
 
     def keep(self, source: str, account: Account) -> Account:
         complete = not account.errors and not any(each.outcome.interrupted for each in account.findings)
         if complete and account.repeatable and not has_buffers():
-            digests = list(map(content_digest, account.files))
+            digests = {file: content_digest(file) for file in account.files}
             if not any(map(self._changed_meanwhile, account.files)):
-                self._cache.put(self._key(source), {"digests": digests, "account": account})
+                self._cache.put(self._key(source), digests, account)
         return account
 
     def _key(self, source: str) -> str:

@@ -9,7 +9,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -24,6 +24,7 @@ from chalkcheck.check.settings import Settings
 from chalkcheck.files import write_atomically
 
 _LIBRARIES = ("flint", "markdown_it", "mpmath", "pylatexenc", "sympy", "z3")
+_SEAL = 65  # bytes, with the end of its line
 _KEPT_FOR = 7 * 24 * 3600  # seconds for which the entries of another version of the checker outlive their use
 
 
@@ -34,39 +35,47 @@ class Cache:
         self._folder = Path(home, f"checker-{checker_version()}").absolute()
 
     def get(self, key: str) -> Any:
-        return next(map(json.loads, self.get_parts(key)), None)
+        return next(self.get_all(key), None)
 
-    def put(self, key: str, value: object) -> None:
+    def get_all(self, key: str) -> Iterator[Any]:
+        """Each value is decoded only when it is asked for."""
+        return map(json.loads, self.get_parts(key))
+
+    def put(self, key: str, *values: object) -> None:
         """Dataclasses are kept as dictionaries."""
         if self._writes:
-            self.put_parts(key, [json.dumps(value, default=vars, separators=(",", ":")).encode()])
+            self.put_parts(key, [json.dumps(x, default=vars, separators=(",", ":")).encode() for x in values])
 
     def get_parts(self, key: str) -> list[bytes]:
         with suppress(OSError):
             if self._reads:
-                with open(self._path(key), "rb") as file:
-                    seal, sizes = file.readline(), file.readline()
-                    if seal == self._seal(key, sizes, body := file.read()):
-                        ends = accumulate(map(int, sizes.split()), initial=0)
-                        return [body[start:end] for start, end in pairwise(ends)]
+                with open(self._path(key), "rb", buffering=0) as file:
+                    content = file.read()
+                start = content.find(b"\n", _SEAL) + 1
+                if content[:_SEAL] == self._seal(key, [memoryview(content)[_SEAL:]]):
+                    ends = accumulate(map(int, content[_SEAL:start].split()), initial=start)
+                    return [content[low:high] for low, high in pairwise(ends)]
         return []
 
     def put_parts(self, key: str, parts: Sequence[bytes]) -> None:
         """A cache that cannot be written costs only time."""
         if not self._writes:
             return
-        sizes, body = b" ".join(b"%d" % len(part) for part in parts) + b"\n", b"".join(parts)
+        body = [b" ".join(b"%d" % len(part) for part in parts) + b"\n", *parts]
         with suppress(OSError):
             if not self._folder.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
                 self._sweep()
-            write_atomically(Path(self._path(key)), self._seal(key, sizes, body) + sizes + body)
+            write_atomically(Path(self._path(key)), b"".join([self._seal(key, body), *body]))
 
     def _path(self, key: str) -> str:
-        return os.path.join(self._folder, _digest([key]))
+        return f"{self._folder}{os.sep}{_digest([key])}"
 
-    def _seal(self, key: str, sizes: bytes, body: bytes) -> bytes:
-        return _digest([self._folder.name, key, repr(sizes), sha256(body).hexdigest()]).encode() + b"\n"
+    def _seal(self, key: str, body: Iterable[bytes | memoryview]) -> bytes:
+        seal = sha256(f"{checker_version()}\0{key}\0".encode(errors="surrogatepass"))
+        for part in body:
+            seal.update(part)
+        return seal.hexdigest().encode() + b"\n"
 
     def _sweep(self) -> None:
         for folder in self._folder.parent.glob("checker-" + "[0-9a-f]" * 32):

@@ -29,9 +29,9 @@ class Describer:
         claim, assumptions, definitions, context, meaning = wording_of(step)
         alarm = step.alarm if step.alarm and step.alarm.rule == outcome.rule else None
         fix = alarm.fix if alarm else fix
-        place = self._placed(alarm.place if alarm and step.role is Role.MENTION else step.place)
+        place = alarm.place if alarm and step.role is Role.MENTION else step.place
         return Finding(
-            file=place.file,
+            file=self._file_of(place),
             line=place.line,
             source=place.source,
             document=self._document,
@@ -49,13 +49,16 @@ class Describer:
             pin=pin,
             entry=self._entries.get(step.key),
             column=place.column,
-            span=replace(self._placed(step.place), source=""),
+            span=replace(step.place, file=self._file_of(step.place), source=""),
             flaw=self._placed(alarm.place) if alarm else None,
             fix=fix and replace(fix, place=self._placed(fix.place)),
         )
 
+    def _file_of(self, place: Place) -> str:
+        return place.file and self._relative(place.file)
+
     def _placed(self, place: Place) -> Place:
-        return replace(place, file=self._relative(place.file) if place.file else "")
+        return replace(place, file=self._file_of(place))
 
     def _ground(self, step: Step) -> Ground:
         return Ground(self._relative(step.place.file), step.place.line, step.label, _claim(step))

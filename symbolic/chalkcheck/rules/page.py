@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from chalkcheck.read.formula import Scope, layout
+from chalkcheck.read.formula import Scope
 from chalkcheck.read.formula.drafts import Draft
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk
 from chalkcheck.read.notes import Notes
@@ -51,9 +51,9 @@ class Passage:
     def atoms(self) -> Atoms:
         return self.formula.atoms
 
-    @cached_property
+    @property
     def chains(self) -> list[Draft]:
-        return layout.drafts(self.atoms)
+        return self.formula.chains
 
     @cached_property
     def sides(self) -> list[Atoms]:

@@ -41,6 +41,8 @@ def lost_hypotheses(
             if not still_holds and (now or piece in gone) and not _is_among(piece, news[new]):
                 change = _removal(piece.text)
                 yield Regression(reason, *place, None, record_of(piece), change, (piece,), (), (old, new))
+        if not old.hypotheses:
+            continue
         subjects = {
             symbols_of(each.formula.text): symbols_of(fate[each].formula.text)
             for each in pieces

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from chalkcheck.read.formula import Unread
+from chalkcheck.read.formula import Unread, layout
+from chalkcheck.read.formula.drafts import Draft
 from chalkcheck.read.formula.tex import spellings
 from chalkcheck.read.formula.tex.atoms import BARS, CURLY, DOUBLE_BARS, ROUND, Atom, Atoms, split, walk
 from chalkcheck.read.formula.tex.scanner import scan
@@ -77,6 +78,10 @@ class Formula:
             return scan(self.text)
         except Unread:
             return ()
+
+    @cached_property
+    def chains(self) -> list[Draft]:
+        return layout.drafts(self.atoms)
 
     @cached_property
     def _atoms(self) -> Atoms:

@@ -1,6 +1,7 @@
 """Statements in words, such as "X and Y are independent random variables in [0, 1]"."""
 
 import re
+from functools import cache
 from itertools import groupby, pairwise
 
 from chalkcheck.notions.registry import WORDED
@@ -92,10 +93,12 @@ _FILLER = (
     r"is|are|be|an?|the|two|some|any|both|all|arbitrary|with|ha(s|ve)|having|sequences?( of)?|numbers?|[.,]"
     r"|finite(?= (mean|expectation|expected value|variance) \$)"
 )
-_PATTERNS = {
-    name: re.compile(rf"({wording})(?![a-z])\s*") for name, wording in (WORDINGS | {"": _FILLER}).items()
-}
 _VERB = re.compile(r"(is|are|be|has|have|takes?|lies|converges)\b")
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(rf"({each})(?![a-z])\s*") for name, each in (WORDINGS | {"": _FILLER}).items()}
 
 
 def subject_of(statement: Node) -> Node | None:
@@ -123,7 +126,7 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     leads = not subjects[1:] and re.match(r"\$(?! ?-)", sentence)  # with its subject
     position = 0
     while position < len(sentence):
-        matches = ((name, pattern.match(sentence, position)) for name, pattern in _PATTERNS.items())
+        matches = ((name, pattern.match(sentence, position)) for name, pattern in _patterns().items())
         name, match = next((each for each in matches if each[1]), ("", None))
         if sentence[position] == "$" and (match is None or (leads and not position)):
             if subjects and found:

@@ -32,10 +32,12 @@ class Node:
     depth: int = field(init=False, compare=False, repr=False)
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
+        cls.__doc__ = cls.__doc__ or cls.__name__  # Else `dataclass` takes long to make one up.
+        if cls.__annotations__ or cls.__bases__[1:]:  # Else the methods of its base will do.
+            dataclass(frozen=True)(cls)
 
     def __post_init__(self) -> None:
-        values = [getattr(self, name) for name in type(self).__dict__["__match_args__"]]
+        values = [getattr(self, name) for name in getattr(self, "__match_args__", ())]
         flat = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
         children = tuple(each for each in flat if isinstance(each, Node))
         vars(self).update(children=children, depth=1 + max((each.depth for each in children), default=0))
