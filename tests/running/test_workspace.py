@@ -18,6 +18,7 @@ from chalkcheck.check.pool import Interrupted
 from chalkcheck.check.portions.packing import Unpacker
 from chalkcheck.check.reading import Reader
 from chalkcheck.check.settings import Settings
+from chalkcheck.check.shelves import Shelves
 from chalkcheck.check.workspace import Workspace
 from chalkcheck.files import as_typed
 from chalkcheck.steps import Outcome, Verdict
@@ -141,6 +142,41 @@ def test_only_the_edited_section_is_read_again(folder):
     Path("lectures/01.tex").write_text(text.replace("&= ", "&= 0 + ", 1))
     end = text[: text.index(r"\section{Choosing")].count("\n")
     assert {(file, line < end) for file, line in lines_read()} == {("lectures/01.tex", True)}
+
+
+CHAPTERS = {
+    "main.tex": r"\input{a} \input{b} Hence \[ c \ge 0. \] \input{c}",
+    "a.tex": "\n\n".join([r"\newcommand{\half}{1/2}", *SECTIONS[:4]]),
+    "b.tex": "\n\n".join([r"So $c^2 > 0$.", *SECTIONS[5:9]]),
+    "c.tex": "\n\n".join([*SECTIONS[9:12], r"\section{P}", r"\[ \half < 1 \]"]),
+}
+
+
+def test_an_edited_section_is_heard_of_before_the_whole_tree_is_made_and_is_read_once(folder):
+    generated_course.write(CHAPTERS, folder)
+    shelves, heard = Shelves(Settings(), lasting=True), []
+    Reader(Settings(), shelves).read("main.tex")
+    reader = Reader(Settings(), shelves)
+    reader.heard = lambda _, steps: heard.extend(step.written for step in steps)
+    with as_typed({Path("c.tex"): CHAPTERS["c.tex"].replace("< 1", "< 2")}):
+        reader.read_ahead("main.tex", "c.tex")
+        assert heard == ["1/2 < 2"]
+        reader.read("main.tex")
+    assert heard == ["1/2 < 2"]
+
+
+@pytest.mark.parametrize("file", ["a.tex", "b.tex", "c.tex"])
+def test_reading_ahead_changes_no_result(folder, file):
+    generated_course.write(CHAPTERS, folder)
+    chance, text = random.Random(file), CHAPTERS[file]
+    texts = [text.replace("1/2", "3/2").replace("c^2", "c^3"), *(edited(text, chance) for _ in range(5))]
+    with Workspace(Settings(jobs=1), lasting=True) as lasting:
+        lasting.account(["main.tex"])
+        for typed in texts:
+            with as_typed({Path(file): typed}), Workspace(Settings(jobs=1, cache=False)) as cold:
+                lasting.begin()
+                lasting.read_ahead("main.tex", file)
+                assert described(lasting.account(["main.tex"])) == described(cold.account(["main.tex"]))
 
 
 def test_nothing_of_an_earlier_reading_is_held_on_to(folder):

@@ -12,7 +12,6 @@ from chalkcheck.check.findings import Account
 from chalkcheck.check.lock.editions import edition_of
 from chalkcheck.check.lock.entries import Pin, Snapshot
 from chalkcheck.check.purity import is_pure
-from chalkcheck.check.references import obligations
 from chalkcheck.check.settings import LONGEST_TIMEOUT, Settings
 from chalkcheck.check.shelves import Shelves
 from chalkcheck.check.sources import is_fragment, is_script, main_documents_around, root_of
@@ -118,7 +117,6 @@ class Reader:
         return self._documents[key]
 
     def notes_in(self, source: str, preambles: Sequence[str] | None = None) -> "Notes":
-        from chalkcheck.check.portions.flaws import KnownFlaws
         from chalkcheck.check.portions.walk import notes_of
         from chalkcheck.read.notes import Notes
         from chalkcheck.read.scope.walk import Walk
@@ -128,13 +126,26 @@ class Reader:
             document = self._tree_of(*key)
             if self._shelves.are_of_use:
                 shelf = self._shelves.take(source)
-                flaws = self._flaws[key] = KnownFlaws()
-                self._notes[key] = notes_of(document, shelf, flaws, partial(self._hear, source, flaws))
+                self._notes[key], self._flaws[key] = notes_of(document, shelf, partial(self._hear, source))
                 self._shelves.keep(source, shelf)
             else:
                 self._notes[key] = Notes(document, Walk(document))
             self.audience.read(self._notes[key])
         return self._notes[key]
+
+    def read_ahead(self, source: str, file: str) -> None:
+        """Read an edited file into the former tree of its document, which is quicker than making a new one.
+
+        Its steps are heard of early. The reading counts only if the true tree turns out the same.
+        """
+        from chalkcheck.check.portions.walk import notes_of, spliced
+        from chalkcheck.read.source.document import read_document
+
+        if file != source and (latest := (shelf := self._shelves.take(source)).latest):
+            with suppress(InputError):
+                part = read_document(Path(file), [*self._preambles, Path(source)], root_of(source))
+                if guess := spliced(latest.notes.document, part, str(Path(file))):
+                    notes_of(guess, shelf, partial(self._hear, source))
 
     def _hear(self, source: str, flaws: "KnownFlaws", section: "Notes | None") -> None:
         from chalkcheck.rules.linting import linted
@@ -170,6 +181,7 @@ class Reader:
         return intake
 
     def _read_script(self, source: str) -> Intake:
+        from chalkcheck.check.references import obligations
         from chalkcheck.script.load import load_script
 
         with chdir(Path.cwd()):  # Come back, should the script wander off.

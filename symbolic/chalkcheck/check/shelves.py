@@ -10,6 +10,7 @@ from chalkcheck.check.settings import Settings
 from chalkcheck.files import has_buffers
 
 if TYPE_CHECKING:
+    from chalkcheck.check.portions.walk import Walked
     from chalkcheck.read.scope.walk import Survey
 
 _MOST_SHELVES = 20  # in memory
@@ -22,6 +23,7 @@ class Shelf:
     packed: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)  # its survey, and its reading
     surveys: dict[str, "Survey"] = field(default_factory=dict)  # those that are unpacked already
     changed: bool = False  # since it was in the cache
+    latest: "Walked | None" = None
 
     def retain(self, keys: Iterable[str]) -> None:
         keys = set(keys)

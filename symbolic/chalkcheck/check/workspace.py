@@ -101,6 +101,10 @@ class Workspace:
     def review(self, account: Account, lock: Lock | None) -> Review:
         return review(account, lock, self.settings, self._answers)
 
+    def read_ahead(self, document: str, file: str) -> None:
+        """Set the edited steps of a file going, before the document that it is part of is read."""
+        self._checking().reader.read_ahead(document, file)
+
     def warm_up(self) -> None:
         """Start the workers, for a check that is yet to come."""
         self._checking()

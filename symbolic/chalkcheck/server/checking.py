@@ -21,7 +21,7 @@ from chalkcheck.check.review import Review
 from chalkcheck.check.settings import SETTINGS_FILES, Settings, load_settings
 from chalkcheck.check.sources import is_script, would_be_found
 from chalkcheck.check.workspace import Workspace
-from chalkcheck.files import as_typed, read_text, relative, stamps
+from chalkcheck.files import as_typed, has_buffers, read_text, relative, stamps
 from chalkcheck.messages import InputError, Message
 from chalkcheck.read.notes import Notes
 from chalkcheck.server.housekeeping import Housekeeper
@@ -123,6 +123,8 @@ class Checks:
             warning = Message(f"{error}. The notes are checked without the lock.")
             answer.marks[request.file].append(of_message(warning, Severity.Error))
         workspace.begin(self._audience(request, file, lock))
+        if request.edited and has_buffers():
+            workspace.read_ahead(relative(answer.document), file)
         document = workspace.reader.document_of(file, relative(answer.document))
         answer.document = self._documents[request.file] = (request.project / document).resolve()
         account, review = workspace.check([document], lock)

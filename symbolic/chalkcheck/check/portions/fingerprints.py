@@ -11,7 +11,7 @@ from hashlib import blake2b
 
 from chalkcheck.notions.registry import NOTIONS
 from chalkcheck.read.scope.facts import Fact, Frame
-from chalkcheck.read.scope.outline import Portion
+from chalkcheck.read.scope.outline import Portion, portions
 from chalkcheck.read.source import tree
 from chalkcheck.steps import Step
 from chalkcheck.terms import Term
@@ -30,7 +30,18 @@ def _inlines(nodes: Iterable[tree.Node]) -> Iterator[tree.Inline]:
             yield from _inlines(node.children)
 
 
-def fingerprint(portion: Portion, lines: Mapping[str, list[str]]) -> str:
+def fingerprints(document: tree.Document) -> list[str]:
+    """One for each portion. No two are alike, though a file may be included twice."""
+    lines, keys = {file: text.split("\n") for file, text in document.texts.items()}, dict[str, None]()
+    for portion in portions(document.children):
+        key = _fingerprint(portion, lines)
+        while key in keys:
+            key += "'"
+        keys[key] = None
+    return list(keys)
+
+
+def _fingerprint(portion: Portion, lines: Mapping[str, list[str]]) -> str:
     """Of its tree, and of the lines that it was made from, which fix the place of every word."""
     places = (inline.place for inline in inlines_of(portion))
     typed = (

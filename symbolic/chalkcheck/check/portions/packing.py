@@ -5,10 +5,14 @@ Only the reader's own classes of data are ever made from such bytes, so a cache 
 
 import io
 import pickle
-from collections.abc import Callable, Mapping
-from functools import cache
+import zlib
+from collections import UserList
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
+
+from chalkcheck.notions.registry import NOTIONS
 
 _PACKAGES = tuple(
     f"chalkcheck.{x}."
@@ -49,6 +53,18 @@ class Unpacker(pickle.Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         return _allowed(module, name)
+
+
+class Folded(UserList[Any]):
+    """A list that stays packed until it is looked at. It shares nothing with the rest but the notions."""
+
+    def __init__(self, items: Iterable[Any]) -> None:
+        packer = Packer({id(each): at for at, each in enumerate(NOTIONS)})
+        self._packed = zlib.compress(packer.pack(list(items)), 1)
+
+    @cached_property
+    def data(self) -> Any:  # type: ignore[override]
+        return Unpacker(zlib.decompress(self._packed), NOTIONS.__getitem__).load()
 
 
 @cache

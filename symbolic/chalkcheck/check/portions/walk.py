@@ -2,30 +2,29 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from chalkcheck.check.describing import wording_of
 from chalkcheck.check.digests import anonymous_digest
-from chalkcheck.check.portions.fingerprints import Names, fingerprint, inlines_of
+from chalkcheck.check.portions.fingerprints import Names, fingerprints, inlines_of
 from chalkcheck.check.portions.flaws import KnownFlaws
-from chalkcheck.check.portions.packing import Packer, Unpacker
+from chalkcheck.check.portions.packing import Folded, Packer, Unpacker
 from chalkcheck.check.shelves import Shelf
 from chalkcheck.notions.registry import NOTIONS
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.prose.clauses import Sentence
 from chalkcheck.read.scope.facts import Frame
 from chalkcheck.read.scope.ledger import Entries, Inquiry, Ledger
-from chalkcheck.read.scope.outline import Opening, Portion, reassembled
+from chalkcheck.read.scope.outline import Opening, Portion, portions, reassembled
 from chalkcheck.read.scope.walk import Part, Survey, Walk
 from chalkcheck.read.source.tree import Document
 
-Heard = Callable[[Notes | None], None]
+Heard = Callable[[KnownFlaws, Notes | None], None]
 
 # A section adds to these. The rest of a walk's state is small, and is handed on whole from one to the next.
 _GROWING = ("statements", "proofs", "contexts", "offered", "named")
@@ -75,28 +74,51 @@ class _Outlook:
         return names.digest((self.given, answers, [self.lines[each] for each in conditions.lines]))
 
 
+class Walked(NamedTuple):
+    """A whole walk. It serves every tree whose portions have the same fingerprints."""
+
+    surveys: dict[str, Survey]
+    notes: Notes
+    flaws: KnownFlaws
+
+
 @dataclass
 class _Memory:
     document: Document
     shelf: Shelf
-    flaws: KnownFlaws
     heard: Heard
+    coming: Iterator[str]  # the fingerprints of the portions that are yet to be surveyed
+    flaws: KnownFlaws = field(default_factory=KnownFlaws)
     names: Names = field(default_factory=Names)
     keys: dict[Survey, str] = field(default_factory=dict)
     state: str = ""  # a digest of what the next portion is handed
     resumed: list[Part] = field(default_factory=list)  # the theorems that this portion proves
 
-    @cached_property
-    def lines(self) -> dict[str, list[str]]:
-        return {file: text.split("\n") for file, text in self.document.texts.items()}
 
-
-def notes_of(document: Document, shelf: Shelf, flaws: KnownFlaws, heard: Heard) -> Notes:
+def notes_of(document: Document, shelf: Shelf, heard: Heard) -> tuple[Notes, KnownFlaws]:
     """`heard` is given each portion that is read afresh, and None for the others. It may raise."""
-    memory = _Memory(document, shelf, flaws, heard)
-    walk = _RememberingWalk(document, memory)
-    children = reassembled(document.children, (survey.portion for survey in memory.keys))
-    return Notes(replace(document, children=children), walk)
+    keys = fingerprints(document)
+    if shelf.latest is None or keys != list(shelf.latest.surveys):
+        memory = _Memory(document, shelf, heard, iter(keys))
+        notes = Notes(document, _RememberingWalk(document, memory))
+        shelf.latest = Walked(dict(zip(keys, memory.keys, strict=True)), notes, memory.flaws)
+    surveys, notes, flaws = shelf.latest
+    children = reassembled(document.children, (survey.portion for survey in surveys.values()))
+    return Notes(replace(document, children=children), notes.walk), flaws
+
+
+def spliced(whole: Document, part: Document, file: str) -> Document | None:
+    """A guess at the tree of a whole document, from its former tree and that of one file as it is now."""
+    former = list(portions(whole.children))
+    places = [at for at, each in enumerate(former) if each.heading and each.heading.place.file == file]
+    present = [each for each in portions(part.children) if each.heading and each.heading.place.file == file]
+    if not places or len(places) != len(present):
+        return None
+    for at, portion in zip(places, present, strict=True):
+        if all(node.place.file == file for node in former[at].nodes):  # Else it runs on into another file.
+            former[at] = portion
+    children = reassembled(whole.children, iter(former))
+    return replace(whole, children=children, texts={**whole.texts, **part.texts})
 
 
 class _RememberingWalk(Walk):
@@ -108,11 +130,8 @@ class _RememberingWalk(Walk):
     def survey(self, portion: Portion) -> Survey:
         """One that is still in memory brings its own part of the tree, which is the same but for identity."""
         memory, shelf = self.memory, self.memory.shelf
-        memory.heard(None)
-        key = fingerprint(portion, memory.lines)
-        while key in memory.keys.values():  # A file may be included twice.
-            key += "'"
-        if key not in shelf.surveys:
+        memory.heard(memory.flaws, None)
+        if (key := next(memory.coming)) not in shelf.surveys:
             try:
                 unpacker = Unpacker(shelf.packed[key][0], _beneath(portion).__getitem__)
                 shelf.surveys[key] = unpacker.load()
@@ -131,7 +150,7 @@ class _RememberingWalk(Walk):
         self.ledger.inquiry, self.ledger.entries = Inquiry(), Entries()
         if kept := self._recall(survey):
             self._replay(*kept)
-        memory.heard(None if kept else self._read(survey))
+        memory.heard(memory.flaws, None if kept else self._read(survey))
 
     def resume(self, proof: Part, theorem: Part, *, certain: bool) -> None:
         self.memory.resumed.append(theorem)
@@ -198,6 +217,8 @@ class _RememberingWalk(Walk):
         memory.flaws.learn(alone := self._alone(survey, *counts))
         for step in alone.steps:  # These stay with the step, and so are packed with it.
             anonymous_digest(step), wording_of(step)
+        for fact in self.ledger.entries.facts:  # So do these, which every later section asks for.
+            _ = fact.features
         additions = list(map(_added, before, self._stores()))
         conditions = Conditions(self.ledger.inquiry, list(additions[-1]))
         conditions.digest = outlook.digest(conditions, names)
@@ -229,9 +250,18 @@ class _RememberingWalk(Walk):
         if key in shelf.packed:
             packed = shelf.packed[key][0]
         else:
-            packed = Packer(_positions(_beneath(survey.portion))).pack(survey)
+            packed = Packer(_positions(_beneath(survey.portion))).pack(_lightened(survey))
         shelf.changed |= shelf.packed.get(key) != (packed, reading)
         shelf.packed[key] = packed, reading
+
+
+def _lightened(survey: Survey) -> Survey:
+    """Most of it is atoms and syntax trees that only a new reading of its portion looks at."""
+    for formula in _formulas_of(survey):
+        for name in ("_atoms", "_sides"):  # They are made again on demand.
+            vars(formula).pop(name, None)
+    vars(survey.usage)["statements"] = Folded(survey.usage.statements)
+    return survey
 
 
 def _beneath(portion: Portion) -> list[object]:
@@ -239,9 +269,12 @@ def _beneath(portion: Portion) -> list[object]:
     return [portion, *inlines_of(portion), *NOTIONS]
 
 
+def _formulas_of(survey: Survey) -> list[object]:
+    return [each for event in survey.events if isinstance(event, Sentence) for each in event.formulas]
+
+
 def _parts_of(survey: Survey) -> list[object]:
-    formulas = (each for event in survey.events if isinstance(event, Sentence) for each in event.formulas)
-    return [*survey.events, *formulas, *inlines_of(survey.portion)]
+    return [*survey.events, *_formulas_of(survey), *inlines_of(survey.portion)]
 
 
 def _positions(things: Sequence[object]) -> dict[int, str | int]:

@@ -140,11 +140,10 @@ class SymbolTable:
         called = frozenset(head for head in called if head[0] in own.habits.paired)
         senses = own.habits.senses | self._brackets
         usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation, senses=senses)
-        nodes = [node for formula, _ in own.statements for node in formula]
         keys = [key for key in own.keys if not facts.whole.get(key)]
         shaped = dict(self._nearest("shape", (key for key in keys if key not in facts.shapes), section))
         offered = {key: lender.facts.shapes[key] for key, lender in shaped.items()}
-        numbers = _numbers(nodes, offered | facts.shapes) if Shape.VECTOR in offered.values() else set()
+        numbers = _numbers(own, offered | facts.shapes) if Shape.VECTOR in offered.values() else set()
         for key, lender in shaped.items():
             if offered[key] in (Shape.VECTOR, Shape.MATRIX) and key not in numbers:
                 facts.shapes[key], usage.lenders["shape", key] = offered[key], lender
@@ -168,10 +167,10 @@ def _testify(usage: Usage, section: int, witnesses: Witnesses) -> None:
         insort(witnesses.setdefault(("randomness", key), []), (section, usage), key=itemgetter(0))
 
 
-def _numbers(nodes: Sequence[Node], shapes: dict[Key, Shape]) -> set[Key]:
+def _numbers(usage: Usage, shapes: dict[Key, Shape]) -> set[Key]:
     """Those of the vectors that stand as only numbers do: between bars, or side by side."""
     found: set[Key] = set()
-    for part in tree.every(Node, nodes):
+    for part in tree.every(Node, [node for nodes, _ in usage.statements for node in nodes]):
         keys = [each.key for each in part.children if isinstance(each, tree.Symbol)]
         vectors = [key for key in keys if shapes.get(key) is Shape.VECTOR]
         beside = isinstance(part, tree.Product) and not part.joint and len(vectors) == len(part.items)
