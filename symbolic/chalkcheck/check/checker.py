@@ -78,7 +78,9 @@ class Checker:
     def _hear(self, source: str, steps: Sequence[Step]) -> None:
         """These have just been read, and the rest of the notes has not."""
         lines = self._audience.watched
-        self._hasten(source, [x for x in steps if x.place.line in lines.get(self._name_of(x.place.file), ())])
+        edited = [x for x in steps if x.place.line in lines.get(self._name_of(x.place.file), ())]
+        self._hasten(source, edited)
+        self._scheduler.give_way(edited)
         for step in () if lines else steps:
             self._scheduler.submit(step)
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
 
@@ -20,6 +20,7 @@ from chalkcheck.steps import ALARMS, Origin, Outcome, Result, Role, Step, Verdic
 JUDGE = "chalkcheck.check.judge:judge"
 
 _PAUSE = 0.05  # seconds between looks at the audience
+_MOMENT = 0.1  # seconds
 _GRACE = 0.3  # seconds for which a step that nobody wants may go on, as a new worker would take that long
 _SPARE = 500  # outcomes that are kept in memory beyond those of the latest check
 
@@ -83,6 +84,12 @@ class Scheduler:
             future = self._future(step) if needs_judging(step) else _known(_as_stated(step))
             self._by_step[id(step)] = step, future
         return self._by_step[id(step)][1]
+
+    def give_way(self, steps: Sequence[Step]) -> None:
+        """If these keep every core busy, do not compete with them for a moment."""
+        waiting = [future for future in map(self.submit, steps) if not future.done()]
+        if len(waiting) >= cores():
+            wait(waiting, _MOMENT, FIRST_COMPLETED)
 
     def results(self, steps: Sequence[Step]) -> list[Result]:
         """The final results of steps whose premises are all among them."""

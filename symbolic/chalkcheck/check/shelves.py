@@ -3,17 +3,26 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from chalkcheck.check.cache import Cache
 from chalkcheck.check.settings import Settings
 from chalkcheck.files import has_buffers
 
 if TYPE_CHECKING:
-    from chalkcheck.check.portions.walk import Walked
+    from chalkcheck.check.portions.flaws import KnownFlaws
+    from chalkcheck.read.notes import Notes
     from chalkcheck.read.scope.walk import Survey
 
 _MOST_SHELVES = 20  # in memory
+
+
+class Walked(NamedTuple):
+    """A whole walk. It serves every tree whose portions have the same fingerprints."""
+
+    surveys: dict[str, "Survey"]
+    notes: "Notes"
+    flaws: "KnownFlaws"
 
 
 @dataclass
@@ -23,7 +32,7 @@ class Shelf:
     packed: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)  # its survey, and its reading
     surveys: dict[str, "Survey"] = field(default_factory=dict)  # those that are unpacked already
     changed: bool = False  # since it was in the cache
-    latest: "Walked | None" = None
+    latest: Walked | None = None
 
     def retain(self, keys: Iterable[str]) -> None:
         keys = set(keys)

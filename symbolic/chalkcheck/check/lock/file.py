@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ def read_lock() -> Lock | None:
             advice = f"keep one side, as with `git checkout --ours {LOCK_FILE}`, then check and lock again"
             line = text.count("\n", 0, marker.start()) + 1
             raise InputError(f"it has the markers of a merge conflict; {advice}", LOCK_FILE, line)
-        return _lock_from(json.loads(text))
+        return _lock_in(text)
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -116,7 +117,9 @@ def _lines_of(entry: Entry) -> Iterator[str]:
     yield from (f"    {_json(_data_of(step, claim=None, written=step.claim))}" for step in entry.steps)
 
 
-def _lock_from(data: Any) -> Lock:
+@lru_cache(maxsize=1)  # The server asks at every keystroke.
+def _lock_in(text: str) -> Lock:
+    data = json.loads(text)
     version = _typed(data["version"], int)
     if version > VERSION:
         raise InputError(f"its format, {version}, is newer than this chalkcheck; upgrade", LOCK_FILE)

@@ -7,14 +7,14 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from chalkcheck.check.describing import wording_of
 from chalkcheck.check.digests import anonymous_digest
 from chalkcheck.check.portions.fingerprints import Names, fingerprints, inlines_of
 from chalkcheck.check.portions.flaws import KnownFlaws
 from chalkcheck.check.portions.packing import Folded, Packer, Unpacker
-from chalkcheck.check.shelves import Shelf
+from chalkcheck.check.shelves import Shelf, Walked
 from chalkcheck.notions.registry import NOTIONS
 from chalkcheck.read.notes import Notes
 from chalkcheck.read.prose.clauses import Sentence
@@ -72,14 +72,6 @@ class _Outlook:
     def digest(self, conditions: Conditions, names: Names) -> str:
         answers = self.ledger.answers(conditions.inquiry, self.frames)
         return names.digest((self.given, answers, [self.lines[each] for each in conditions.lines]))
-
-
-class Walked(NamedTuple):
-    """A whole walk. It serves every tree whose portions have the same fingerprints."""
-
-    surveys: dict[str, Survey]
-    notes: Notes
-    flaws: KnownFlaws
 
 
 @dataclass
