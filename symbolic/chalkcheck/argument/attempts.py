@@ -7,7 +7,7 @@ fail, the likeliest of each kind gets much more. Trials at a few points tell whi
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
@@ -21,7 +21,7 @@ from chalkcheck.argument.proofs import (
 )
 from chalkcheck.argument.substitution import substitutions
 from chalkcheck.argument.support import for_each_term, support
-from chalkcheck.argument.trials import FEW, second_look, trial
+from chalkcheck.argument.trials import FEW, second_look, trial, unshifted
 from chalkcheck.argument.views import (
     Offered,
     View,
@@ -142,7 +142,7 @@ class Attempts:
         """It goes where the author or the trials point. A mere hope gets it only if it needs few facts."""
         for kind in self.unfinished:
             turns = self.patience
-            for attempt in takewhile(lambda each: self.patience > 1 or _deserves_more(each), kind):
+            for attempt in (each for each in kind if self.patience > 1 or _deserves_more(each)):
                 attempt.search.deepest = DEEPEST
                 if proof := self.run(attempt, self.patience * attempt.further):
                     return proof
@@ -169,11 +169,13 @@ class Attempts:
         """A claim that looks true as it stands would only be made longer by writing out more."""
 
         def attempts() -> Iterator[Attempt]:
+            defined = {symbol for symbol, _ in self.step.definitions}
             for view in self.views():
                 looks_true = False
                 for attempt in attempts_in(view):
                     yield attempt
-                    looks_true |= attempt.looks_true and not attempt.search.gave_up
+                    is_whole = all(defined & x.term.free <= view.claim.free for x in attempt.offered)
+                    looks_true |= attempt.looks_true and is_whole and not attempt.search.gave_up
                 if looks_true and not self.step.notions and not self.step.reading.declared:
                     return
 
@@ -328,7 +330,8 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     plain = (
         *ranges.evident(all_of([claim, *said]), assumed),
         *(x for each in conditions for x in ranges.to_meet(each)),
-        *ranges.second_moments(claim),
+        *ranges.second_moments(claim, said),
+        *ranges.finite_means(said),
     )
     return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
@@ -347,10 +350,10 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     further = _SURE if looks_true or _is_cited(offered) else _LIKELY * may_be_true
     yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
-        alone = replace(
-            grounds, said=tuple(each for each in grounds.said if each == rule or each.op is not Op.FORALL)
-        )
-        yield Attempt(view, Search(claim, alone.granting([count >= 0]), 2, count), offered, _SURE)
+        kept = [each for each in offered if each.term == rule or each.term.op is not Op.FORALL]
+        alone = replace(grounds, said=tuple(each.term for each in kept))
+        for induction in (None, count):
+            yield Attempt(view, Search(claim, alone.granting([count >= 0]), 2, induction), kept, _SURE)
 
 
 def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
@@ -364,6 +367,6 @@ def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
         entries = {part for part in occurrences(law) if part.op is Op.APPLY and not part.closed}
         recursive = {x for x, count in Counter(each.args[0] for each in entries).items() if count > 1}
         ours = {part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive}
-        counts = (x for x in in_order(ours) if x.op is Op.VARIABLE and x.sort == INTEGER)
+        counts = (x for x in in_order(set(map(unshifted, ours))) if x.op is Op.VARIABLE and x.sort == INTEGER)
         found += [(x, law) for x in counts if x in computed_with or any(x not in each.free for each in ours)]
     return found

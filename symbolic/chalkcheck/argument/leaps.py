@@ -3,6 +3,7 @@
 A leap is short, so its attempts get further than those on the whole step, and meet fewer idle facts.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,8 +11,9 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
 from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
+from chalkcheck.argument.substitution import beneath_a_mean
 from chalkcheck.argument.support import descent_of
-from chalkcheck.argument.views import View, bearing
+from chalkcheck.argument.views import Offered, View, bearing, views
 from chalkcheck.prove.needs import Stage
 from chalkcheck.steps import Step
 from chalkcheck.terms import SortError, Term, all_of, forall, free_variables, implies, in_order
@@ -28,15 +30,35 @@ def by_its_leaps(step: Step) -> Proof | None:
     return None
 
 
-def _by_way_of(step: Step, stages: tuple[Stage, ...]) -> Proof | None:
+def by_the_mean_of_a_line(step: Step) -> Proof | None:
+    """ "Taking expectations": where a line speaks of A, a claim about 𝔼[A] is one about its other side."""
+    assert step.claim is not None
+    view = next(views(step))
+    lines = [*((x.term, [x]) for x in view.statements), *((x, []) for x in view.assumed)]
+    for line, offered in lines if view.claim == step.claim else ():
+        with suppress(SortError):
+            if (other := beneath_a_mean(step.claim, line)) is not None:
+                return _by_way_of(step, (Stage(other, (), other),), offered)
+    return None
+
+
+def _by_way_of(
+    step: Step, stages: tuple[Stage, ...], offered: Sequence[Offered] | None = None
+) -> Proof | None:
+    """With `offered` lines the stages are on the step's own level. Else they may be beneath its binders."""
     assert step.claim is not None
     lemmas: dict[Term, Proof] = {}
+    others = tuple(x for x in step.reading.offers if all(x is not each.offer for each in offered or ()))
+    rest = replace(step, reading=replace(step.reading, offers=others))
     for stage in stages:
-        if (found := _lemma(step, stage)) is None:
+        bound = set(free_variables(stage.goal, *stage.given)) - step.claim.free if offered is None else set()
+        if (found := _lemma(rest, stage, bound)) is None:
             return None
         lemmas[found[0]] = found[1]
     assumed = bearing(step.assumptions, step.claim)
-    grounds = Grounds(assumed, said=tuple(lemmas)).granting(ranges.evident(step.claim, assumed))
+    grounds = Grounds(assumed, said=(*lemmas, *(each.term for each in offered or ())))
+    finite = (x for each in lemmas for x in ranges.second_moments(each) if x in lemmas[each].provided)
+    grounds = grounds.granting([*ranges.evident(step.claim, assumed), *finite])
     if (last := Search(step.claim, grounds, 2).run(6 * EFFORT)) is None:
         return None
     proofs = (*lemmas.values(), last)
@@ -48,13 +70,11 @@ def _by_way_of(step: Step, stages: tuple[Stage, ...]) -> Proof | None:
         only_definedness=False,
         uses=tuple(dict.fromkeys(key for each in proofs for key in each.uses)),
     )
-    return accounted(step, View(step.claim, step.assumptions, (), ()), whole, ())
+    return accounted(step, View(step.claim, step.assumptions, (), ()), whole, offered or ())
 
 
-def _lemma(step: Step, stage: Stage) -> tuple[Term, Proof] | None:
+def _lemma(step: Step, stage: Stage, bound: set[Term]) -> tuple[Term, Proof] | None:
     """The stage with its proof. It and its provisos are for all values of the letters that the step binds."""
-    assert step.claim is not None
-    bound = set(free_variables(stage.goal, *stage.given)) - step.claim.free
     known = free_variables(*(term for definition in step.definitions for term in definition))
     if any(each.random for each in bound) or not bound.isdisjoint(known):
         return None

@@ -181,7 +181,9 @@ def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def evident(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
-    return () if is_plain_range(claim) else positive(claim, assumed, evident=True)
+    if is_plain_range(claim):
+        return ()
+    return (*positive(claim, assumed, evident=True), *dict.fromkeys(_rates(claim, assumed)))
 
 
 def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
@@ -194,7 +196,7 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
         for each in fractional(claim, assumed)
         if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
     )
-    plain = positive(claim, assumed)
+    plain = (*positive(claim, assumed), *dict.fromkeys(_rates(claim, assumed)))
     return list(
         dict.fromkeys(
             [(), evident(claim, assumed), plain, (*plain, *_lengths(claim), *_decays(claim)), tuple(rates)]
@@ -207,29 +209,59 @@ def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
     below_one = (each for each in fractional(claim, assumed) if each.op is Op.LT)
     chances = (each for each in below_one if each.args[0] in complemented and _name(each.args[0]) in _RATES)
-    return (*positive(claim, assumed), *chances)
+    return tuple(dict.fromkeys((*positive(claim, assumed), *chances, *_rates(claim, assumed))))
 
 
-def second_moments(claim: Term) -> tuple[Term, ...]:
-    """Where a mean has a product of random things, each is meant to have a second moment."""
+def second_moments(claim: Term, said: Sequence[Term] = ()) -> tuple[Term, ...]:
+    """Where a mean has a product of random things, each is meant to have a second moment.
+
+    So is what stands beside a conditional mean, as it has been taken out of one.
+    """
     found: list[Term] = []
-    for mean, bound in (each for each in opened(claim) if each[0].op in MOMENTS):
+    outside = list(subterms(claim, within=lambda each: each.op not in MOMENTS and each.op is not Op.APPLY))
+    is_conditional = any(each.op is Op.EXPECTATION and each.random for each in outside)
+    means = (x for each in (claim, *said[: None if is_conditional else 0]) for x in opened(each))
+    for mean, bound in (each for each in means if each[0].op in MOMENTS and each[0].args[-2] == BASE_LAW):
         parts = list(subterms(*mean.args[:-2], within=lambda each: each.op is not Op.APPLY))
-        is_a_product = mean.op is not Op.EXPECTATION or any(map(_multiplies, parts))
-        for x in (
-            each for each in parts if each.op in (Op.VARIABLE, Op.APPLY) and each.random and is_a_product
-        ):
-            if mean.args[-2] == BASE_LAW and (isinstance(x.sort, Array) or fits(x.sort, REAL)):
-                sizes = (x, build(Op.NORM, x, data="2") ** 2) if isinstance(x.sort, Array) else (x**2,)
-                general = in_order(x.free.intersection(bound))
-                found += (forall(general, build(Op.INTEGRABLE, each, BASE_LAW)) for each in sizes)
-    return tuple(dict.fromkeys(found))
+        if mean.op is not Op.EXPECTATION or any(map(_multiplies, parts)):
+            found += (forall(in_order(x.free.intersection(bound)), x) for x in _finite(parts, 2))
+    return tuple(dict.fromkeys((*found, *_finite(outside if is_conditional else (), 1))))
+
+
+def finite_means(said: Sequence[Term]) -> Iterator[Term]:
+    """An earlier formula about means is meant to have finite ones, in each round that it is for."""
+    for mean, bound in (x for each in said if each.op is Op.FORALL for x in opened(each)):
+        if mean.op is Op.EXPECTATION and mean.args[1] == BASE_LAW and mean.args[0].op is not Op.INDICATOR:
+            general = in_order(mean.args[0].free.intersection(bound))
+            if all(each.sort == INTEGER for each in general):
+                yield forall(general, build(Op.INTEGRABLE, *mean.args[:2]))
+
+
+def _finite(parts: Sequence[Term], power: int) -> Iterator[Term]:
+    """That each random number has that moment, and each random vector its first two."""
+    for x in (each for each in parts if each.op in (Op.VARIABLE, Op.APPLY) and each.random):
+        if isinstance(x.sort, Array):
+            yield from (build(Op.INTEGRABLE, y, BASE_LAW) for y in (x, build(Op.NORM, x, data="2") ** 2))
+        elif fits(x.sort, REAL) and (power > 1 or (x.args[1:2] and x.args[1].random)):
+            yield build(Op.INTEGRABLE, x**power if power > 1 else x, BASE_LAW)
 
 
 def _multiplies(term: Term) -> bool:
     if term.op is Op.POW:
         return term.random and rational(term.args[1]) == 2
     return term.op in (Op.MUL, Op.INNER, Op.MATMUL) and sum(each.random for each in term.args) > 1
+
+
+def _rates(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
+    """The γ of 1 / (1 − γ) is below 1, and so is the μη of (1 − μη)ᵏ."""
+    powers = (each.args for each in occurrences(claim) if each.op is Op.POW and each.args[1].free)
+    bases = [base for base, power in powers if power.sort == INTEGER]
+    for each in (x for x in (*_in_domains(claim), *bases) if _is_a_complement(x) and len(x.args) == 2):
+        rate = each.args[1].args[0]
+        is_named = rate.op is Op.VARIABLE and _name(rate) in _RATES and _may_be_positive(rate, assumed)
+        is_plain = all(x.op in (Op.MUL, Op.DIV, Op.VARIABLE, Op.NUMBER) for x in occurrences(rate))
+        if not rate.random and (is_named or (each in bases and is_plain and len(rate.free) > 1)):
+            yield from (rate < 1, *(x > 0 for x in in_order(rate.free) if _may_be_positive(x, assumed)))
 
 
 def _lengths(claim: Term) -> Iterator[Term]:

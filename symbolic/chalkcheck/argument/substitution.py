@@ -6,7 +6,18 @@ from contextlib import suppress
 from chalkcheck.argument.views import Offered
 from chalkcheck.prove.matching import match
 from chalkcheck.read.scope.symbols import head
-from chalkcheck.terms import INTEGER, RELATIONS, Op, SortError, Term, bind, substitute, subterms, unbind
+from chalkcheck.terms import (
+    INTEGER,
+    MOMENTS,
+    RELATIONS,
+    Op,
+    SortError,
+    Term,
+    bind,
+    substitute,
+    subterms,
+    unbind,
+)
 
 _MOST_SINGLE = 4
 _ARITHMETIC = (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.NUMBER, Op.SCALE, Op.ZERO)
@@ -46,6 +57,18 @@ def _with(claim: Term, fact: Term) -> Term | None:
                         *(theirs[other] if each is ours[same] else each for each in claim.args)
                     )
     return None
+
+
+def beneath_a_mean(claim: Term, line: Term) -> Term | None:
+    """The claim with the line's other side in a mean that has its left. A bound must be one on that mean."""
+    if claim.op not in RELATIONS or not line.random or line.op not in (Op.EQ, claim.op):
+        return None
+    old, new = line.args
+    means = (each for each in subterms(claim.args[0]) if each.op in MOMENTS and each.args[0] == old)
+    if line.op is not Op.EQ:
+        means = (each for each in means if each.op is Op.EXPECTATION and each == claim.args[0])
+    values = {each: each.with_args(new, *each.args[1:]) for each in means}
+    return substitute(claim, values) if values and old not in subterms(new) else None
 
 
 def _at_any_arguments(claim: Term, law: Term) -> Term | None:

@@ -123,12 +123,12 @@ def _is_free_to_choose(entry: Term, terms: tuple[Term, ...]) -> bool:
 
     def is_apart(term: Term) -> bool:
         if term.op is Op.APPLY and term.args[0] == sequence:
-            return term == entry or (term.closed and _unshifted(term.args[1]) == _unshifted(index))
+            return term == entry or (term.closed and unshifted(term.args[1]) == unshifted(index))
         return term != sequence and all(is_apart(part) for part in term.args if sequence in part.free)
 
     return index.sort == INTEGER and all(map(is_apart, terms))
 
 
-def _unshifted(index: Term) -> Term:
+def unshifted(index: Term) -> Term:
     """The t of t + 1."""
     return index.args[0] if index.op is Op.ADD and not any(each.free for each in index.args[1:]) else index

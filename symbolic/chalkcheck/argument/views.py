@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from chalkcheck.hints import Offer
+from chalkcheck.kernel.evaluation import holds
 from chalkcheck.notions.defined.sets import SETS
 from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables
@@ -30,6 +31,7 @@ from chalkcheck.terms import (
     variable,
 )
 from chalkcheck.terms.opaque import spine, template_of
+from chalkcheck.terms.sorts import dimensions
 
 _MIRRORED = {Op.GE: Op.LE, Op.GT: Op.LT}
 
@@ -73,7 +75,8 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
     assert step.claim is not None
     claim, known = write(step.claim), {each.sequent for each in step.premises}
     statements, laws = [], []
-    for offer in (each for each in step.reading.offers if known.issuperset(each.sources)):
+    offers = (each for each in step.reading.offers if not _is_another_case(each.statement, step))
+    for offer in (each for each in offers if known.issuperset(each.sources)):
         with suppress(SortError):
             statement = Offered(write(offer.statement), offer.statement, offer)
             if not restates(statement.term, claim):
@@ -86,6 +89,16 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
                     link = Offer(each.claim, sources=(each,), on_trust=trusted, choices=chosen)
                     statements.append(Offered(write(each.claim), each.claim, link))
     return View(claim, tuple(map(write, step.assumptions)), tuple(statements), tuple(laws))
+
+
+def _is_another_case(said: Term, step: Step) -> bool:
+    """The r = 0 of some example, where r > 0 is assumed, would only make the grounds contradictory."""
+    if said.op is not Op.EQ or said.args[1].free or said.args[0].op is not Op.VARIABLE:
+        return False
+    bounds = (each for each in step.assumptions if each.op in RELATIONS and each.free == said.free)
+    with suppress(SortError):
+        return any(holds(substitute(each, {said.args[0]: said.args[1]}), {}) is False for each in bounds)
+    return False
 
 
 def _under_one_law(view: View) -> View:
@@ -172,7 +185,8 @@ def bearing(facts: Iterable[Term], *terms: Term) -> tuple[Term, ...]:
     ]:
         found.update(more)
         reached |= letters_of(*more)
-    return tuple(each for each in facts if each in found or not each.free)
+    sizes = {size for each in free_variables(*terms) for size in dimensions(each.sort)}
+    return tuple(each for each in facts if each in found or each.free <= sizes)
 
 
 def relevant(step: Step) -> tuple[Term, ...]:

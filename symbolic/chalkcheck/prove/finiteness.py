@@ -74,9 +74,14 @@ def _release(site: Site, fact: Theorem, others: Sequence[Theorem]) -> list[Theor
 
 
 def _from_the_facts(site: Site, safeguard: Term, facts: Sequence[Theorem]) -> Theorem | None:
-    conditions = (part for each in facts for part in atoms(each.conclusion) if part.op in _FINITENESS)
-    known = filter(None, map(site.recall, dict.fromkeys(conditions)))
-    return attempt(linearly, site.search.solver, safeguard, *facts, *known)
+    """Most often its terms are simply known to be finite."""
+    for some in ((), facts):
+        said = (safeguard, *(each.conclusion for each in some))
+        conditions = (part for each in said for part in atoms(each) if part.op in _FINITENESS)
+        known = [*some, *filter(None, map(site.recall, dict.fromkeys(conditions)))]
+        if known and (proof := attempt(linearly, site.search.solver, safeguard, *known)):
+            return proof
+    return None
 
 
 def _by_substitution(context: Context, goal: Term, _: int) -> Theorem | None:

@@ -4,6 +4,7 @@ Most steps that fail with their symbols free are right, and their context is mis
 evidence that an edit gives, the more is asked of the context.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +23,7 @@ from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.edits import Edit, edits
 from chalkcheck.rules.slips import Slip
 from chalkcheck.steps import Step
-from chalkcheck.terms import RELATIONS, Op, SortError, Term, build, subterms
+from chalkcheck.terms import INTEGER, RELATIONS, Op, SortError, Term, build, subterms
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
 
 _BY_CASES = (
@@ -105,6 +106,10 @@ class Hunt:
             return False  # it is a condition on its symbols
         if edit.slip in (Slip.FACTOR, Slip.NUMBER) and _drops_a_term(old):
             return False  # What is kept was copied rightly, and the author may know the sign of the rest.
+        if edit.slip is Slip.FACTOR and edit.old.free > edit.new.free and _drops_a_term(new):
+            return False  # Without its γ, the bound of a contraction says nothing.
+        if edit.slip is Slip.INDEX and _recurs(old) - _recurs(new):
+            return False  # A bound on xₜ by xₜ₋₁ has its grounds elsewhere, and one by xₜ is idle.
         if edit.slip is Slip.RELATION:  # inside an event
             return True
         if _events(self.written) != _events(edit.claim):
@@ -245,6 +250,12 @@ def _unknown_parts(claim: Term) -> frozenset[Term]:
         else:
             parts.add(part)
     return frozenset(parts)
+
+
+def _recurs(relation: Term) -> set[Term]:
+    """The sequences that it has at several indices."""
+    entries = {x for x in subterms(relation) if x.op is Op.APPLY and x.args[1].sort == INTEGER}
+    return {each for each, count in Counter(x.args[0] for x in entries).items() if count > 1}
 
 
 def _drops_a_term(relation: Term) -> bool:

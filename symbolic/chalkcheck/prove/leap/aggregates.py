@@ -14,6 +14,7 @@ from chalkcheck.prove.scalars.logarithms import against_exp
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sums.laws import exp_of_total
 from chalkcheck.prove.theory import require
+from chalkcheck.prove.vectors.norms import holder
 from chalkcheck.terms import ONE, ZERO, Op, Term, add, bind, build, equal, exp, multiply, rational
 
 _AVERAGES = (Op.SUM, Op.EXPECTATION, Op.INTEGRAL)
@@ -108,6 +109,23 @@ def _adds_up_to_one(fact: Term, alike: Term) -> bool:
         case Term(Op.EQ, (Term(Op.SUM, (low, high, _)), value)):
             return value == ONE and (low, high) == alike.args[:2]
     return False
+
+
+def dual_norms(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Where ‖u‖∞ ‖v‖₁ is in a bound, |⟨u, v⟩| may do in its place."""
+    norms = [each for each in atoms(goal.args[1]) if each.op is Op.NORM and each.data in ("1", "inf")]
+    require(goal.op is Op.LE and len(norms) > 1)
+    for part, c in collect(goal.args[1], lambda each: each in norms).items():
+        match sorted(part.args if part.op is Op.MUL else (), key=lambda each: each.data == "1"):
+            case [Term(Op.NORM, (u,), data="inf"), Term(Op.NORM, (v,), data="1")] if u.sort == v.sort:
+                size = abs(build(Op.INNER, u, v))
+
+                def laws(u: Term = u, v: Term = v, c: Term = c) -> list[Theorem]:
+                    bound = holder(site.context(goal), u, v)
+                    return [bound, scaling(c, gap(bound.conclusion))]
+
+                less = goal.args[0] <= canonical(goal.args[1] - c * part + c * size)
+                yield by_laws(site, goal, [less], laws, c >= 0, telling=False)
 
 
 def from_each_side(site: Site, goal: Term) -> Iterator[Reduction]:

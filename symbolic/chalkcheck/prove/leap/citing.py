@@ -172,7 +172,7 @@ class _Replacement:
                     () if values is None else islice(_completed(self.site, self.fact, values, self.goal), 1)
                 ):
                     if (value := attempt(substitute, new, each)) is not None:
-                        found[part] = (_tidy(value), each)
+                        found[part] = (tidied(value), each)
 
         self._changed(look)
         choices = [{part: found[part]} for part in islice(found, _MOST_INSTANCES)]
@@ -217,7 +217,7 @@ def _is_defined_as_a_whole(side: Term) -> bool:
     return side.op is Op.POW or side.op in (Op.INNER, Op.MATMUL)
 
 
-def _tidy(term: Term) -> Term:
+def tidied(term: Term) -> Term:
     """With x((t − 1) + 1) as x(t)."""
     indices = (part.args[1] for part in subterms(term) if part.op is Op.APPLY and part.args[1].op is Op.ADD)
     shorter = {each: shape(each) for each in indices if shape(each).size < each.size - 1}
@@ -232,7 +232,7 @@ def _as(site: Site, wanted: Term, equation: Theorem) -> Theorem:
     return logic.transitivity(logic.transitivity(same(site, left, a), equation), same(site, b, right))
 
 
-def _instances(site: Site, goal: Term, fact: Fact) -> Iterator[Match]:
+def instances_at(site: Site, goal: Term, fact: Fact) -> Iterator[Match]:
     """Values at which the fact has a landmark of the goal."""
     variables = frozenset(fact.rule.variables)
     if not variables:
@@ -250,7 +250,7 @@ def _additions(site: Site, goal: Term, fact: Fact) -> Iterator[Reduction]:
     """The gap is a multiple of the fact's gap, plus a rest in which one of their common parts is gone."""
     require(is_comparison(goal) and is_comparison(fact.statement))
     ours = shape(gap(goal))
-    distinct = {tuple(each[x] for x in fact.rule.variables): each for each in _instances(site, goal, fact)}
+    distinct = {tuple(each[x] for x in fact.rule.variables): each for each in instances_at(site, goal, fact)}
     for values in islice(distinct.values(), 2 * _MOST_INSTANCES):
         instance = attempt(substitute, fact.statement, values)
         theirs = ZERO if instance is None else shape(gap(instance))
@@ -282,16 +282,9 @@ def _is_multiple(ours: Term, theirs: Term) -> bool:
 
 def _adding(site: Site, goal: Term, fact: Fact, values: Match, instance: Term, multiple: Term) -> Reduction:
     excess = canonical(shape(gap(goal)) - multiple * shape(gap(instance)))
-    written = {shape(atom): atom for each in (_tidy(instance), goal) for atom in atoms(each) if atom.args}
+    written = {shape(atom): atom for each in (tidied(instance), goal) for atom in atoms(each) if atom.args}
     written = {key: atom for key, atom in written.items() if not is_algebraic(atom) and key.sort == atom.sort}
-    terms = collect(excess, lambda atom: bool(atom.args) or bool(subjects(atom.free)))
-    low, high = (
-        substitute(
-            add(_times(canonical(sign * c), part) for part, c in terms.items() if sign * factors(c)[0] > 0),
-            written,
-        )
-        for sign in (-1, 1)
-    )
+    low, high = (substitute(each, written) for each in balanced(excess))
     spare = is_strict(goal) and is_strict(instance)
     rest = weakly(goal, low, high) if spare else goal.with_args(low, high)
 
@@ -304,9 +297,19 @@ def _adding(site: Site, goal: Term, fact: Fact, values: Match, instance: Term, m
         laws = [scaling(multiple, gap(instance))]
         if instance.op is not Op.EQ and multiple.free:
             laws.append(site.prove(multiple > 0 if spare else multiple >= 0))
-        return site.remark(follows(site, goal, proof, known, *laws), "Use {}.", _tidy(instance))
+        return site.remark(follows(site, goal, proof, known, *laws), "Use {}.", tidied(instance))
 
     return Reduction((rest,), justify)
+
+
+def balanced(excess: Term) -> tuple[Term, Term]:
+    """What it takes away, and what it adds."""
+    terms = collect(excess, lambda atom: bool(atom.args) or bool(subjects(atom.free)))
+    low, high = (
+        add(_times(canonical(sign * c), part) for part, c in terms.items() if sign * factors(c)[0] > 0)
+        for sign in (-1, 1)
+    )
+    return low, high
 
 
 def _times(coefficient: Term, part: Term) -> Term:

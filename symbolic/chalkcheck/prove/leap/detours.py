@@ -1,7 +1,7 @@
 """Other forms of a goal, which are no smaller but may be plainer. No author would call them its leaps."""
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import combinations, islice, permutations, product
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel import probability as axioms
@@ -9,7 +9,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.inference import actually, backwards, cut, instantiate, parts, rewritten, sides
 from chalkcheck.prove.leap.agreement import follows, itself
 from chalkcheck.prove.leap.index import head, landmarks
-from chalkcheck.prove.leap.reduction import Reduction, by_laws
+from chalkcheck.prove.leap.reduction import Reduction, by_laws, upward
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import (
@@ -35,6 +35,7 @@ from chalkcheck.terms import (
     INTEGER,
     ONE,
     REAL,
+    RELATIONS,
     TRIVIAL,
     Op,
     Term,
@@ -138,11 +139,28 @@ def _by_bayes(site: Site, mean: Term) -> Theorem:
 def wider_event(site: Site, goal: Term) -> Iterator[Reduction]:
     """A bound on ℙ(B) is one on ℙ(A), if a fact says that A implies B."""
     chance, bound = goal.args
-    require(goal.op in (Op.LE, Op.LT) and is_mean(chance) and chance.args[0].op is Op.INDICATOR)
+    require(goal.op in (Op.LE, Op.LT) and _is_a_chance(chance))
     for rule in (each.rule for each in site.bearing_on(goal)):
         if rule.condition == chance.args[0].args[0] and not rule.variables and rule.conclusion.random:
             wider = chance.with_args(indicator(rule.conclusion), *chance.args[1:])
             yield by_laws(site, goal, [goal.with_args(wider, bound), chance <= wider], telling=False)
+
+
+def either_event(site: Site, goal: Term) -> Iterator[Reduction]:
+    """ℙ(A) ≤ ℙ(B) + ℙ(C), where facts bound those two, as they may bound the two tails of |X|."""
+    chance, bound = goal.args
+    require(goal.op in (Op.LE, Op.LT) and _is_a_chance(chance))
+    bounded = (upward(x.statement) for x in site.bearing_on(goal) if x.statement.op in RELATIONS)
+    others = (each.args[0] for each in bounded if each.op is not Op.NE and _is_a_chance(each.args[0]))
+    near = [each for each in dict.fromkeys(others) if each != chance and each.free <= chance.free]
+    require(not any(map(_is_a_chance, atoms(bound))))
+    for first, second in islice(combinations(near, 2), 3):
+        parts = [goal.with_args(first + second, bound), chance <= first + second]
+        yield by_laws(site, goal, parts, telling=False)
+
+
+def _is_a_chance(term: Term) -> bool:
+    return is_mean(term) and term.args[0].op is Op.INDICATOR
 
 
 def waypoint(site: Site, goal: Term) -> Iterator[Reduction]:

@@ -12,7 +12,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.leap.agreement import follows, same
 from chalkcheck.prove.leap.citing import citations, distance
 from chalkcheck.prove.leap.index import subjects, symbols
-from chalkcheck.prove.leap.lemmas import descents, other_forms
+from chalkcheck.prove.leap.lemmas import combinations, descents, other_forms
 from chalkcheck.prove.leap.reduction import Reduction, upward
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import gap, is_comparison
@@ -113,6 +113,12 @@ class Leap:
         return [replace(self._way(each), cited=True) for each in found]
 
     @cached_property
+    def _combinations(self) -> list[Way]:
+        if not self._is_relation or any(way.reduction.exact for way in self.descents):
+            return []
+        return list(map(self._way, combinations(self.site, self.goal)))
+
+    @cached_property
     def _detours(self) -> list[Way]:
         if not self._is_relation or any(way.reduction.exact for way in self.descents):
             return []
@@ -167,6 +173,7 @@ class Leap:
                 yield way, citing - 2 + (distance(rest) == far)
 
     def _ways(self, citing: int) -> Iterator[tuple[Way, int]]:
+        yield from ((way, citing) for way in self._combinations if citing and not way.broken)
         for way in (each for each in self.descents if not each.broken):
             yield way, citing if way.reduction.telling or way.reduction.exact else min(citing, 1)
         yield from (each for each in self._cited(citing) if not each[0].broken)
@@ -265,6 +272,8 @@ class Leap:
             if not way.broken and (self.goal.op is not Op.IMPLIES or way is self.opening):
                 return
         search, seen, lag = self.site.search, self.site.glance.at(self.goal), 0
+        for way in (each for each in self._combinations[:1] if needed and not each.broken):
+            yield search.within(allowance(search, depth), partial(self._along, way, depth, 2, needed=True))
         ways = [(way.promise(more), way, more) for way, more in self._ways(citing) if not way.reduction.exact]
         if seen is False:  # Then parts that all look true do so by luck, unless a fact was used.
             ways.sort(key=lambda each: not each[1].cited and all(part.seems for part in each[1].parts))

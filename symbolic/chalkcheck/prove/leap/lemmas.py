@@ -12,6 +12,7 @@ from chalkcheck.prove.leap import (
     linear,
     outcomes,
     ranges,
+    rounds,
 )
 from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
 from chalkcheck.prove.leap.site import Site
@@ -54,6 +55,7 @@ RANGED: tuple[tuple[Op, Lemma], ...] = (
 
 # For any comparison of numbers.
 LINEAR: tuple[Lemma, ...] = (
+    aggregates.dual_norms,
     extrema.one_member,
     extrema.from_both_sides,
     extrema.members_at_hand,
@@ -62,6 +64,7 @@ LINEAR: tuple[Lemma, ...] = (
     linear.series,
     linear.integrands,
     linear.sum_of_integrals,
+    linear.sign_of_a_mean,
     linear.pointwise,
     arithmetic.factor_by_factor,
 )
@@ -88,6 +91,13 @@ DETOURS: tuple[Lemma, ...] = (
     detours.vanishing_factor,
     detours.linearity,
 )
+
+# Ways to put several facts together. Where one fits, it is nearly always what is meant.
+COMBINING: tuple[Lemma, ...] = (rounds.over_the_rounds, detours.either_event)
+
+
+def combinations(site: Site, goal: Term) -> list[Reduction]:
+    return [each for lemma in COMBINING for each in _by(lemma, site, goal)] if is_comparison(goal) else []
 
 
 def other_forms(site: Site, goal: Term) -> list[Reduction]:

@@ -293,6 +293,18 @@ def _beneath_one_integral(site: Site, goal: Term, whole: Term, k: Term, c: Term,
     return Reduction((rest,), justify, telling=False, given=converges(merged(high)))
 
 
+def sign_of_a_mean(site: Site, goal: Term) -> Iterator[Reduction]:
+    """The mean of what is never negative is not negative, even if it is not known to be finite."""
+    zero, mean = goal.args
+    require(goal.op is Op.LE and zero == ZERO and mean.op is Op.EXPECTATION and mean.args[2] == TRIVIAL)
+    law = any_law.positivity(*mean.args[:2])
+
+    def justify(sign: Theorem) -> Theorem:
+        return site.linearly(goal, logic.modus_ponens(law, sign))
+
+    yield Reduction((law.conclusion.args[0],), justify)
+
+
 def pointwise(site: Site, goal: Term) -> Iterator[Reduction]:
     """Means given one σ-algebra are compared outcome by outcome."""
     found = _Combination.of(goal, Op.EXPECTATION, slice(1, 3))

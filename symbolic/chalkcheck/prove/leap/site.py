@@ -124,7 +124,8 @@ class Site:
         self._asked.add(goal)
         try:
             facts = (each for each in self.index.under(goal.op) if each.statement.op is goal.op)
-            return next(filter(None, (attempt(self._recall, each, goal) for each in facts)), None)
+            plainest = sorted(facts, key=lambda each: each.rule.condition != TRUE)
+            return next(filter(None, (attempt(self._recall, each, goal) for each in plainest)), None)
         finally:
             self._asked.remove(goal)
 

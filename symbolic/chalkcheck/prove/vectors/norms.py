@@ -9,7 +9,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import coordinates, euclidean, norm, norm_axioms, submultiplicative
 from chalkcheck.kernel.words import combination, shape, spell, transposed
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import backwards, given, parts, sides, then
+from chalkcheck.prove.inference import backwards, given, instantiate, parts, sides, then
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
@@ -23,11 +23,13 @@ from chalkcheck.prove.polynomials import (
 from chalkcheck.prove.probability.laws import replaced
 from chalkcheck.prove.saturation import expanded
 from chalkcheck.prove.shapes import shape as shape_of
-from chalkcheck.prove.sums.laws import by_induction, total
+from chalkcheck.prove.sums.comparison import combine
+from chalkcheck.prove.sums.laws import by_induction, extreme_bounds, nonnegative_sum, total
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.prove.vectors.products import agree, by_difference, by_recursion, multiplied
 from chalkcheck.terms import (
+    INTEGER,
     ONE,
     REAL,
     Array,
@@ -166,6 +168,36 @@ def cauchy_schwarz(context: Context, u: Term, v: Term) -> Theorem:
     known += [norm_axioms(each, v, ONE, "2") for each in arrays]
     theorem = context.linearly(product <= norm(u) * norm(v), _cauchy(*map(norm, arrays), product), *known)
     return context.remark(theorem, "By Cauchy–Schwarz, {}.", theorem.conclusion)
+
+
+@law()
+def _below_the_largest(a: Term, b: Term, largest: Term) -> Theorem:
+    statement = implies(abs(a) <= largest, between(-largest * abs(b), a * b, largest * abs(b)))
+    return derive(statement, characterization(abs(a)), characterization(abs(b)))
+
+
+def holder(context: Context, u: Term, v: Term) -> Theorem:
+    """|⟨u, v⟩| ≤ ‖u‖∞ ‖v‖₁, term by term, for any vectors a and b in their places."""
+    a, b = (fresh(name, [*context.taken, u, v], u.sort) for name in "ab")
+    largest, whole = (
+        context.granted(coordinates(build(Op.NORM, x, data=kind))) for x, kind in ((a, "inf"), (b, "1"))
+    )
+    inner = multiplied(context, product := build(Op.INNER, a, b))
+    inner = logic.transitivity(inner, _written_out(context, sides(inner)[1]))
+    top, k = sides(largest)[1], fresh("k", [*context.taken, a, b], INTEGER)
+    each = [
+        extreme_bounds(Op.MAXIMUM)(*top.args, k),
+        _below_the_largest(*(build(Op.ENTRY, x, k) for x in (a, b)), top),
+    ]
+    known = [largest, whole, inner, characterization(abs(product))]
+    for sign in (ONE, -ONE):
+        merged = combine(context, [(top, sides(whole)[1]), (sign, atoms(sides(inner)[1])[0])])
+        rule = nonnegative_sum(*sides(merged)[0].args)
+        terms = logic.generalize(k, context.linearly(rule.conclusion.args[0].args[0](k), *each))
+        known += [merged, logic.modus_ponens(rule, terms)]
+    bound = logic.rewrite(sides(largest)[0] * sides(whole)[0], [largest, whole])
+    theorem = instantiate(context.linearly(abs(product) <= sides(bound)[0], bound, *known), {a: u, b: v})
+    return context.remark(theorem, "By Hölder's inequality, {}.", theorem.conclusion)
 
 
 def _norm_of_a_sum(context: Context, atom: Term) -> Theorem:

@@ -25,6 +25,7 @@ from chalkcheck.read.formula.conventions import (
 from chalkcheck.read.formula.customs import (
     adaptedness,
     draws,
+    fixed_starts,
     independences,
     index_ranges,
     masses,
@@ -58,6 +59,7 @@ __all__ = [
     "counted",
     "counting_from_one",
     "draws",
+    "fixed_starts",
     "generalised",
     "independences",
     "index_ranges",

@@ -16,6 +16,7 @@ from chalkcheck.terms import (
     RELATIONS,
     SIGMA_ALGEBRA,
     TRIVIAL,
+    ZERO,
     Function,
     Op,
     Term,
@@ -25,6 +26,7 @@ from chalkcheck.terms import (
     build,
     conjuncts,
     equal,
+    expectation,
     forall,
     free_variables,
     fresh,
@@ -40,6 +42,7 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import ADMISSIBLE, is_arbitrary, is_member, spine, template_of
 from chalkcheck.terms.sorts import dimensions
 
+_ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV)
 _DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
 _PROJECTION = re.compile(r"\\Pi|(\\\w+\{)*[pP]roj")
 
@@ -139,10 +142,13 @@ def adaptedness(
     return (forall([s, t], implies(s <= t, build(Op.COARSER, family(s), family(t)))), *known) if known else ()
 
 
-def sample_means(claim: Term, habits: Habits) -> tuple[Term, ...]:
-    """Beside a sum or a product of the xᵢ, an x̄ that has no definition or description is their mean."""
+def sample_means(claim: Term, facts: Sequence[Term], habits: Habits) -> tuple[Term, ...]:
+    """Beside a sum or a product of the xᵢ, or a law for them, an x̄ that is not described is their mean."""
     found = []
-    sums = (each.args for each in subterms(claim) if each.op in (Op.SUM, Op.PRODUCT))
+    sums = [each.args for each in subterms(claim) if each.op in (Op.SUM, Op.PRODUCT)]
+    for i, law in (unbind(each.args[0], [claim]) for each in facts if each.op is Op.FORALL and not sums):
+        if law.op is Op.IMPLIES and (ends := _ends(law.args[0], i)):
+            sums.append((*ends, bind(i, law.args[1])))
     for low, high, f in (each for each in sums if each[0] == ONE or _is_unsaid(each[0])):
         i, body = unbind(f, [claim])
         for entry in (each for each in subterms(body) if each.op is Op.APPLY and each.args[1] == i):
@@ -152,6 +158,24 @@ def sample_means(claim: Term, habits: Habits) -> tuple[Term, ...]:
                 mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
                 found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
     return tuple(dict.fromkeys(found))
+
+
+def fixed_starts(claim: Term) -> tuple[Term, ...]:
+    """What stands beside plain means, and is random only through x₀ or x₁, is its own mean."""
+    outside = list(subterms(claim, within=lambda each: each.op in RELATIONS or each.op in _ARITHMETIC))
+    parts = [each for each in outside if each.random and each.op not in (*RELATIONS, *_ARITHMETIC)]
+    entries = [x for x in subterms(*parts) if x.op is Op.APPLY and x.args[0].random]
+    at_the_start = entries and all(each.args[1] in (ZERO, ONE) for each in entries)
+    has_a_mean = any(each.op is Op.EXPECTATION and not each.random for each in outside)
+    numbers = (each for each in parts if at_the_start and has_a_mean and each.sort == REAL)
+    return tuple(equal(expectation(each), each) for each in numbers if _is_of(each, entries))
+
+
+def _is_of(term: Term, entries: Sequence[Term]) -> bool:
+    """Is nothing else in it random?"""
+    return (
+        term in entries or not term.random or (bool(term.args) and all(_is_of(x, entries) for x in term.args))
+    )
 
 
 def projections(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
@@ -180,7 +204,9 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
         if least is not None and least.sort == REAL and not least.random:
             points = (x for x in named.values() if x.name.endswith("^*") and x.sort == f.sort.argument)
             found += [equal(least, f(x)) for x in points if x != least]
-            found.append(forall(x := variable("x", f.sort.argument), least <= f(x)))
+            values = [each for each in occurrences(claim) if each.op is Op.APPLY and each.args[0] == f]
+            law = forall(x := variable("x", f.sort.argument), least <= f(x))
+            found += [least <= values[0]] if len({*values}) == 1 and values[0].closed else [law]
     return tuple(found)
 
 

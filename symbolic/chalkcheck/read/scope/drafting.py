@@ -14,6 +14,7 @@ from chalkcheck.read.formula import (
     adaptedness,
     as_claim,
     draws,
+    fixed_starts,
     generalised,
     independences,
     index_ranges,
@@ -125,7 +126,7 @@ class Drafter:
         nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
         undefined = (
             each
-            for each in sample_means(claim, context.scope.usage.habits)
+            for each in sample_means(claim, hypotheses, context.scope.usage.habits)
             if each.args[0] not in dict(definitions)
         )
         reasons_given = [each.statement for each in offers if each.cited]
@@ -133,6 +134,7 @@ class Drafter:
         usual = (
             *members_at_hand(claim, unfolded, assumptions),
             *ranges_of_laws(claim, assumptions),
+            *fixed_starts(claim),
             *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),
             *draws(unfolded, context.scope.laws),
             *projections(unfolded, (*assumptions, *(each.statement for each in offers))),

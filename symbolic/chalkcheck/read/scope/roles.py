@@ -60,7 +60,8 @@ def names(link: Link) -> bool:
         return False  # E[Xᵢ] = μ is said of every i
     for side, other in (link.claim.args, link.claim.args[::-1]):
         if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:
-            return all(each.free and each.free <= other.free for each in arguments(side))
+            is_a_point = any(x.name.endswith("^*") for each in arguments(side) for x in each.free)  # f(x*)
+            return not is_a_point and all(each.free and each.free <= other.free for each in arguments(side))
     return False
 
 

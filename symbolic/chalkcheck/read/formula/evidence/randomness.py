@@ -69,11 +69,18 @@ def _described(node: Node) -> Iterator[tree.Symbol]:
             yield from (each for each in tree.free(part.children) if _is_likely(each.key))
 
 
+def _is_a_start(symbol: tree.Symbol) -> bool:
+    """x₀ may be fixed, though the xₖ after it are random."""
+    return symbol.subscripts in ((tree.Number("0"),), (tree.Number("1"),))
+
+
 def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     """An expectation is a number, so what is set against it, outside all expectations, is not random."""
     if not (found := moments(nodes)) or any(map(_is_conditional, found)):
         return set()
-    outside = {each.key for node in nodes for each in _outside(node)}
+    later = {each.key for moment in found for each in beneath(moment) if not _is_a_start(each)}
+    symbols = (each for node in nodes for each in _outside(node))
+    outside = {each.key for each in symbols if not (_is_a_start(each) and each.key in later)}
     outside -= {each.key for node in nodes for each in _described(node)}
     return set() if any(random.get(key, is_evident(key)) for key in outside) else outside
 
@@ -125,12 +132,14 @@ def infer_in_notes(
         drawn = [each.key for each in law.free] if isinstance(law := moment.subscript, tree.Drawn) else []
         listed = [each.key for each in _listed(moment.given)]
         random.update((key, True) for key in keys if key not in drawn and (_is_likely(key) or key in listed))
-        keys = [key for key in keys if key not in listed]  # 𝔼[g | x] would be idle if x alone were random
+        inside = {each.key for each in tree.free(moment.operands)}
+        keys = [key for key in keys if key in inside]  # 𝔼[g | x] would be idle if x alone were random
         if not (drawn or any(random.get(key) for key in keys) or has_words(walk(moment.source))):
             keys = [key for key in keys if not facts.whole.get(key)]
             if any(random.get(key) for key in symbols):  # then E[μ] is more likely the mean of a constant
                 keys = [key for key in keys if bare_letter(key.name) not in _PARAMETERS]
             keys = [key for key in keys if usual.get(key, True)] or keys
+            keys = [key for key in keys if not key.name.endswith("^*")] or keys
             keys = [key for key in keys if key not in _in_ranges_only(moment)] or keys
             random.update(dict.fromkeys(_likeliest(keys), True))
         if not any(key in declared or _is_likely(key) for key in keys) and not drawn:

@@ -73,6 +73,8 @@ def _conditioning(context: Environment, node: Node | None) -> tuple[list[Term], 
 def _moment(context: Environment, node: tree.Moment) -> Term:
     if (weighted := unstated.as_weighted(context, node)) is not None:
         return context.term(weighted)
+    if context.scope.notes and _names_all_the_chance(context, node):
+        return _over_all(context, replace(node, subscript=None))
     if node.subscript is not None and _are_joint(context, node.subscript):
         with suppress(Vague):
             return _over_some(context, node, node.subscript, is_joint=True)
@@ -82,6 +84,16 @@ def _moment(context: Environment, node: tree.Moment) -> Term:
         if node.subscript is None or not context.scope.notes:
             raise
     return _over_some(context, node, node.subscript)
+
+
+def _names_all_the_chance(context: Environment, node: tree.Moment) -> bool:
+    """The ξ under a mean of 𝔼[… | ξ₁, …, ξₜ] is all that there is to average over."""
+    named = {each.name for each in node.subscript.free} if isinstance(node.subscript, tree.Symbol) else set()
+    alike = [
+        x for each in moments(context.statements) if each.subscript == node.subscript for x in each.operands
+    ]
+    inner = [each for each in moments(alike) if each.given is not None and each.subscript is None]
+    return any(x.name in named and x.subscripts for each in inner for x in tree.free([each.given]))
 
 
 def _are_joint(context: Environment, subscript: Node) -> bool:

@@ -98,7 +98,8 @@ class Grammar:
         if head in self.declared and not self.formula.calls[head]:
             return False
         if head[1] and head in self.document.bare and not self.document.calls[head]:  # pᵢ(eᵗ − 1)
-            if bare_letter(head[0]) not in _USUAL_FUNCTIONS and not self.formula.calls[head]:
+            is_usual = bare_letter(head[0]) in _USUAL_FUNCTIONS and head not in self.formula.bare
+            if not is_usual and not self.formula.calls[head]:
                 return self._doubt(head, False)
         if head in self.formula.points and not self.formula.calls[head] and head[0] not in _USUAL_FUNCTIONS:
             return False
