@@ -5,7 +5,7 @@ fail, the likeliest of each kind gets much more. Trials at a few points tell whi
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -350,10 +350,11 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     further = _SURE if looks_true or _is_cited(offered) else _LIKELY * may_be_true
     yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
-        kept = [each for each in offered if each.term == rule or each.term.op is not Op.FORALL]
+        kept = [x for x in offered if x.term == rule or x.term.op is not Op.FORALL or x.offer.usual]
         alone = replace(grounds, said=tuple(each.term for each in kept))
-        for induction in (None, count):
-            yield Attempt(view, Search(claim, alone.granting([count >= 0]), 2, induction), kept, _SURE)
+        alone = alone.granting([count >= 0, *ranges.of_a_rate(claim, grounds.assumed)])
+        for induction in (None, count)[: 1 + (count not in _ends(claim))]:
+            yield Attempt(view, Search(claim, alone, 2, induction), kept, _SURE)
 
 
 def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
@@ -368,5 +369,12 @@ def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
         recursive = {x for x, count in Counter(each.args[0] for each in entries).items() if count > 1}
         ours = {part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive}
         counts = (x for x in in_order(set(map(unshifted, ours))) if x.op is Op.VARIABLE and x.sort == INTEGER)
-        found += [(x, law) for x in counts if x in computed_with or any(x not in each.free for each in ours)]
+        counted = [x for x in counts if x in computed_with or any(x not in each.free for each in ours)]
+        found += [(x, law) for x in counted or _ends(claim, recursive)]
     return found
+
+
+def _ends(claim: Term, sequences: Set[Term] | None = None) -> list[Term]:
+    """The letters that end its sums, or those of its sums that have one of the sequences."""
+    sums = (x for x in subterms(claim) if x.op is Op.SUM and (sequences is None or sequences & x.free))
+    return in_order({x for each in sums if (x := unshifted(each.args[1])).op is Op.VARIABLE})

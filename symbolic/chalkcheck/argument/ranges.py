@@ -264,6 +264,18 @@ def _rates(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
             yield from (rate < 1, *(x > 0 for x in in_order(rate.free) if _may_be_positive(x, assumed)))
 
 
+def of_a_rate(claim: Term, assumed: Sequence[Term]) -> list[Term]:
+    """In a bound that unrolls a recursion the constants are positive, and the ρ of ρᵏ is not negative."""
+    powers = (each.args for each in subterms(claim) if each.op is Op.POW and each.args[1].free)
+    rates = (
+        base >= 0 for base, k in powers if k.sort == INTEGER and base.op is Op.DIV and claim.op is not Op.EQ
+    )
+    plain = (
+        each for each in positive(claim, assumed) if each.op in RELATIONS and each.args[0].op is Op.VARIABLE
+    )
+    return [*(each for each in plain if not each.random and "*" not in each.args[0].name), *rates]
+
+
 def _lengths(claim: Term) -> Iterator[Term]:
     """A sum up to m − 2 does not end before it starts."""
     for low, high, _ in (part.args for part in occurrences(claim) if part.op in (Op.SUM, Op.PRODUCT)):

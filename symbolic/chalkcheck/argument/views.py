@@ -18,6 +18,7 @@ from chalkcheck.terms import (
     LAW,
     LIMITING,
     OVER_ALL_OUTCOMES,
+    REAL,
     RELATIONS,
     Function,
     Op,
@@ -169,6 +170,8 @@ def bearing(facts: Iterable[Term], *terms: Term) -> tuple[Term, ...]:
     facts, own = tuple(facts), letters_of(*terms)
     rules = (each for each in facts if each.op is Op.EQ and each.args[0].op is Op.APPLY)
     own |= letters_of(*(each for each in rules if letters_of(head(each.args[0])) <= own))  # xₜ₊₁ = xₜ − ηgₜ
+    sequences = {x for x in free_variables(*terms) if x.sort == Function(INTEGER, REAL) and not x.random}
+    own |= letters_of(*(x for x in facts if x.op is Op.FORALL and x.free & sequences))  # rₜ ≤ ‖wₜ‖² − ‖wₜ₊₁‖²
 
     def speaks_of_them(fact: Term) -> bool:
         things = letters_of(
@@ -271,4 +274,8 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     ruled = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
     points = (x.args[1] for x in occurrences(claim) if x.op is Op.APPLY and spine(x)[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)
+    sums = (each for each in subterms(claim) if each.op is Op.SUM and ruled & each.args[2].free)
+    spoken_of = spoken_of.union(
+        *(unknowns(end) for each in sums for end in each.args[:2])
+    )  # It may telescope.
     return all(each in spoken_of or spine(each)[0] in heads for each in _one_sided(claim))

@@ -28,6 +28,7 @@ from chalkcheck.prove.probability import arrays
 from chalkcheck.prove.probability.events import intersection
 from chalkcheck.prove.probability.knowledge import is_mean
 from chalkcheck.prove.probability.laws import replaced
+from chalkcheck.prove.probability.unions import over_a_range
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sums import laws as sums
 from chalkcheck.prove.theory import require
@@ -146,17 +147,41 @@ def wider_event(site: Site, goal: Term) -> Iterator[Reduction]:
             yield by_laws(site, goal, [goal.with_args(wider, bound), chance <= wider], telling=False)
 
 
-def either_event(site: Site, goal: Term) -> Iterator[Reduction]:
-    """ℙ(A) ≤ ℙ(B) + ℙ(C), where facts bound those two, as they may bound the two tails of |X|."""
-    chance, bound = goal.args
-    require(goal.op in (Op.LE, Op.LT) and _is_a_chance(chance))
-    bounded = (upward(x.statement) for x in site.bearing_on(goal) if x.statement.op in RELATIONS)
-    others = (each.args[0] for each in bounded if each.op is not Op.NE and _is_a_chance(each.args[0]))
-    near = [each for each in dict.fromkeys(others) if each != chance and each.free <= chance.free]
-    require(not any(map(_is_a_chance, atoms(bound))))
+def two_events(site: Site, goal: Term) -> Iterator[Reduction]:
+    """ℙ(A) ≤ ℙ(B) + ℙ(C) or ℙ(A) ≥ ℙ(B) + ℙ(C) − 1, where facts bound those two, as of the tails of |X|."""
+    places = [place for place, side in enumerate(goal.args) if any(map(_is_a_chance, atoms(side)))]
+    require(goal.op is not Op.EQ and len(places) == 1 and _is_a_chance(chance := goal.args[places[0]]))
+    bounds = (upward(x.statement) for x in site.bearing_on(goal) if x.statement.op in RELATIONS)
+    others = (each.args[places[0]] for each in bounds if each.op is not Op.NE)
+    near = [x for x in dict.fromkeys(others) if _is_a_chance(x) and x != chance and x.free <= chance.free]
     for first, second in islice(combinations(near, 2), 3):
-        parts = [goal.with_args(first + second, bound), chance <= first + second]
-        yield by_laws(site, goal, parts, telling=False)
+        both = first + second - 1 if places[0] else first + second
+        link = both <= chance if places[0] else chance <= both
+        yield by_laws(site, goal, [substitute(goal, {chance: both}), link], telling=False)
+
+
+def many_events(site: Site, goal: Term) -> Iterator[Reduction]:
+    """The chance that one of a range of events happens is at most the sum of their chances."""
+    chance, bound = goal.args
+    require(goal.op is not Op.EQ and _is_a_chance(chance) and chance.args[0].args[0].op is Op.EXISTS)
+    law = over_a_range(site.surely.context(goal, light=True), chance.args[0].args[0], chance.args[2])
+    yield by_laws(site, goal, [goal.with_args(sides(law)[1], bound)], lambda: [law], telling=False)
+
+
+def total_expectation(site: Site, goal: Term) -> Iterator[Reduction]:
+    """𝔼[x] is 𝔼[𝔼[x | 𝒢]], where a fact bounds the inner mean."""
+    bounds = (x for x in site.bearing_on(goal) if x.statement.op in (Op.LE, Op.GE) and x.statement.random)
+    plain = [each for each in atoms(goal) if is_mean(each) and each.args[2] == TRIVIAL]
+    for fact, atom in product(bounds, plain):
+        inner, variables = fact.statement.args[0], frozenset(fact.rule.variables)
+        at = match(inner.args[0], atom.args[0], variables, {}) if is_mean(inner) and inner.random else None
+        if (
+            at is not None
+            and len(at) == len(variables)
+            and atom in atoms(upward(goal).args[fact.statement.op is Op.GE])
+        ):
+            law = parts(axioms.tower(atom.args[0], substitute(inner, at).args[2], TRIVIAL))[1]
+            yield by_an_equation(goal, logic.symmetry(site.surely.granted(law)))
 
 
 def _is_a_chance(term: Term) -> bool:

@@ -13,12 +13,15 @@ from chalkcheck.prove.matching import Rule, is_arithmetical
 from chalkcheck.prove.polynomials import atoms, is_comparison, is_counting, is_transparent, opaque_atoms
 from chalkcheck.prove.shapes import is_algebraic, shape
 from chalkcheck.terms import (
+    INTEGER,
     LIMITING,
     MOMENTS,
     REAL,
     RELATIONS,
+    SIGMA_ALGEBRA,
     TRUE,
     ZERO,
+    Function,
     Op,
     Term,
     fits,
@@ -30,6 +33,7 @@ from chalkcheck.terms.sorts import dimensions
 
 _FINITENESS = (Op.CONVERGES, Op.INTEGRABLE)
 _ANALYTIC = LIMITING | MOMENTS | {Op.DERIVATIVE, Op.INVERSE, Op.DETERMINANT}
+_INFORMATION = (SIGMA_ALGEBRA, Function(INTEGER, SIGMA_ALGEBRA))  # which a mean may average out
 _LONGEST_CHAIN = 3
 _SMALL = 8
 
@@ -278,7 +282,7 @@ def _without_loose_ends(
         def is_loose(fact: Fact) -> bool:
             strange = fact.symbols - own - ranged
             if analytic and fact.statement.op is not Op.EQ:
-                strange = subjects(strange)
+                strange = frozenset(each for each in subjects(strange) if each.sort not in _INFORMATION)
             if (fact.is_structural and _leads_on(fact)) or _defines(fact, own) or fact.statement.op is Op.NE:
                 return False
             return any(uses[each] <= _leads_on(fact) for each in strange)  # noqa: B023

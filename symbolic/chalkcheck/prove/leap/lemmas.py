@@ -93,7 +93,12 @@ DETOURS: tuple[Lemma, ...] = (
 )
 
 # Ways to put several facts together. Where one fits, it is nearly always what is meant.
-COMBINING: tuple[Lemma, ...] = (rounds.over_the_rounds, detours.either_event)
+COMBINING: tuple[Lemma, ...] = (
+    rounds.over_the_rounds,
+    detours.two_events,
+    detours.many_events,
+    detours.total_expectation,
+)
 
 
 def combinations(site: Site, goal: Term) -> list[Reduction]:

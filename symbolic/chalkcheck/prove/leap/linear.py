@@ -211,7 +211,7 @@ def series(site: Site, goal: Term) -> Iterator[Reduction]:
     def in_the_limit(each: Theorem) -> Theorem:
         context = site.context(goal)
         large = Tending(context, FOR_LARGE_N, goal, *site.variables)
-        limits = [summing(context, atom) for _, atom in found.multiples]
+        limits = [summing(context, atom, 1) for _, atom in found.multiples]
         finite = partially(site, large.x, each)
         excess = add(c * large.body_of(limit) for (c, _), limit in zip(found.multiples, limits, strict=True))
         signs = []

@@ -10,7 +10,8 @@ from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.functions import whole_power_of_sum
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.analysis.telescoping import telescope
-from chalkcheck.prove.inference import sides
+from chalkcheck.prove.context import Context
+from chalkcheck.prove.inference import rewritten, sides
 from chalkcheck.prove.laws import law
 from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.arithmetic import scaling
@@ -22,12 +23,11 @@ from chalkcheck.prove.matching import Match
 from chalkcheck.prove.polynomials import atoms, canonical, collect, gap, is_comparison
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sums.comparison import combine
-from chalkcheck.prove.sums.laws import RANGE, SEQUENCE, by_induction, over, total
+from chalkcheck.prove.sums.laws import RANGE, SEQUENCE, by_induction, constant_sum, over, total
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
     INTEGER,
     ONE,
-    REAL,
     ZERO,
     Op,
     Term,
@@ -35,7 +35,6 @@ from chalkcheck.terms import (
     between,
     bind,
     build,
-    equal,
     fresh,
     implies,
     substitute,
@@ -53,12 +52,11 @@ def over_the_rounds(site: Site, goal: Term) -> Iterator[Reduction]:
     k = fresh("k", [goal, *site.variables], INTEGER)
     for fact, j in (each for each in laws if goal.op is Op.LE or each[0].statement.op is Op.EQ):
         site.search.spend(0.3)
-        if _potential(gap(fact.statement), j) == ZERO:
-            ways = (attempt(x.unrolled, goal) for x in _up_to_an_entry(site, goal, fact, j, k))
-        else:
-            ranges = [*_of_the_sums(site, goal, fact, k)] or _up_to_an_entry(site, goal, fact, j, k)
-            ways = (attempt(x.summed, goal) for x in ranges)
-        yield from filter(None, islice(ways, _MOST_RANGES))
+        ranges = [*_up_to_an_entry(site, goal, fact, j, k)][:_MOST_RANGES]
+        if _potential(gap(fact.statement), j) != ZERO:
+            over_sums = [*islice(_of_the_sums(site, goal, fact, k), _MOST_RANGES)]
+            yield from filter(None, (attempt(each.summed, goal) for each in over_sums or ranges))
+        yield from filter(None, (attempt(each.unrolled, goal) for each in ranges))
 
 
 @lru_cache(maxsize=256)
@@ -125,17 +123,29 @@ class _Rounds:
     def statement(self) -> Term:
         return substitute(self.fact.statement, self.values)
 
-    def each(self, claim: Term, multiple: Term) -> Theorem:
+    @property
+    def relation(self) -> Op:
+        return Op.EQ if self.statement.op is Op.EQ else Op.LE
+
+    @property
+    def inside(self) -> Site:
+        return self.site.assuming(between(self.low, self.k, self.high))
+
+    @property
+    def context(self) -> Context:
+        return self.site.context(self.low <= self.high, light=True)
+
+    def each(self, claim: Term, multiple: Term, *known: Theorem) -> Theorem:
         """A claim about round k, whose gap is that multiple of the law's."""
-        inside = self.site.assuming(between(self.low, self.k, self.high))
-        known = [inside.instance(self.fact, self.values), scaling(multiple, gap(self.statement))]
-        return follows(inside, claim, *known, *self.signs(multiple))
+        scaled = self.inside.instance(self.fact, self.values), scaling(multiple, gap(self.statement))
+        return follows(self.inside, claim, *scaled, *known, *self.signs(multiple))
 
-    def signs(self, *multiples: Term) -> list[Theorem]:
-        return [self.site.prove(each >= 0) for each in multiples if self.statement.op is not Op.EQ]
+    def signs(self, multiple: Term) -> list[Theorem]:
+        site = self.inside if self.k in multiple.free else self.site
+        return [] if self.relation is Op.EQ else [site.prove(multiple >= 0, int(self.k in multiple.free))]
 
-    def rest(self, goal: Term, excess: Term, *multiples: Term) -> tuple[Term]:
-        require(self.statement.op is Op.EQ or all(self.site.seems(each >= 0) for each in multiples))
+    def rest(self, goal: Term, excess: Term, multiple: Term) -> tuple[Term]:
+        require(self.relation is Op.EQ or self.site.seems(multiple >= 0))
         return (goal.with_args(*balanced(canonical(*_alike(excess)))),)
 
     def summed(self, goal: Term) -> Reduction:
@@ -150,44 +160,60 @@ class _Rounds:
         rise = _at(potential, k, self.high + 1) - _at(potential, k, self.low)
 
         def justify(proof: Theorem) -> Theorem:
-            context = site.context(self.low <= self.high, light=True)
-            merged = combine(context, summands or [(ZERO, total(self.low, self.high, bind(k, ONE)))])
+            merged = combine(self.context, summands or [(ZERO, total(self.low, self.high, bind(k, ONE)))])
             whole = sides(merged)[0]
             each = self.each(whole.args[2](k) >= substitute(potential, {k: k + 1}) - potential, m)
-            theorem = follows(site, goal, proof, merged, telescope(context, whole, k, potential, each))
+            theorem = follows(site, goal, proof, merged, telescope(self.context, whole, k, potential, each))
             return site.remark(theorem, "Sum {} over {}.", tidied(self.statement), k)
 
         excess = gap(goal) - add(c * each for c, each in summands) + rise
         return Reduction(self.rest(goal, excess, m), justify, telling=False)
 
     def unrolled(self, goal: Term) -> Reduction:
-        """The law is a(k + 1) ≤ r a(k), where a is the distance of some entry from its fixed point."""
-        site, k, low, high = self.site, self.k, self.low, self.high
-        a, r = _contraction(tidied(gap(self.statement)), k)
-        product = over(Op.PRODUCT, low, high, bind(k, r))
-        factor = product if k in r.free else r ** canonical(high + 1 - low)
+        """The law is a(k + 1) ≤ r a(k) + b. If b is fixed, a is taken from its fixed point, and b is 0."""
+        k, low, high = self.k, self.low, self.high
+        step = tidied(gap(self.statement))  # That of an equation has its left side first.
+        a, r, b = _contraction(-step if self.relation is Op.EQ else step, k)
+        require(b == ZERO or k not in r.free)
+        factor = over(Op.PRODUCT, low, high, bind(k, r)) if k in r.free else r ** canonical(high + 1 - low)
+        errors = [total(low, high, bind(k, r ** (high - k) * b))] * (b != ZERO)
         last = _at(a, k, high + 1)
-        m, excess = _multiple(gap(goal), -last), factor * _at(a, k, low) - last
+        m, excess = _multiple(gap(goal), -last), add([factor * _at(a, k, low), *errors]) - last
 
         def justify(proof: Theorem) -> Theorem:
-            rule = _unrolling(Op.EQ if self.statement.op is Op.EQ else Op.LE)(
-                low, high, bind(k, a), bind(k, r)
-            )
-            within, wanted = rule.conclusion.args[0].args[0](k).args
-            sign = [] if wanted.op is Op.EQ else [site.assuming(within).prove(wanted.args[0])]
-            step = self.each(wanted.args[1] if sign else wanted, ONE)
-            each = logic.generalize(k, logic.discharge(within, logic.regroup(wanted, *sign, step)))
-            whole = site.granted(logic.modus_ponens(rule, each))
-            same = [] if factor == product else [site.granted(_constant_product(low, high, r))]
-            bound = logic.modus_ponens(logic.rewrite(whole.conclusion, same), whole) if same else whole
-            known = [bound, scaling(m, gap(bound.conclusion)), *self.signs(m)]
-            return site.remark(follows(site, goal, proof, *known), "Unroll {}.", tidied(self.statement))
+            known = self.by_a_product(a, r) if k in r.free else self.by_weights(a, r, b)
+            bound = follows(self.site, build(self.relation, ZERO, excess), *known)
+            theorem = follows(self.site, goal, proof, bound, scaling(m, excess), *self.signs(m))
+            return self.site.remark(theorem, "Unroll {}.", tidied(self.statement))
 
         return Reduction(self.rest(goal, gap(goal) - m * excess, m), justify, telling=False)
 
+    def by_a_product(self, a: Term, r: Term) -> list[Theorem]:
+        rule = _unrolling(self.relation)(self.low, self.high, bind(self.k, a), bind(self.k, r))
+        within, wanted = rule.conclusion.args[0].args[0](self.k).args
+        sign = [] if wanted.op is Op.EQ else [self.site.assuming(within).prove(wanted.args[0])]
+        each = logic.regroup(wanted, *sign, self.each(wanted.args[1] if sign else wanted, ONE))
+        throughout = logic.generalize(self.k, logic.discharge(within, each))
+        return [self.site.granted(logic.modus_ponens(rule, throughout))]
 
-def _contraction(step: Term, k: Term) -> tuple[Term, Term]:
-    """The a and r for which the term is r a(k) − a(k + 1)."""
+    def by_weights(self, a: Term, r: Term, b: Term) -> list[Theorem]:
+        """Round k counts rⁿ⁻ᵏ times, and then the law telescopes."""
+        k, low, high, later = self.k, self.low, self.high, self.high - self.k
+        potential, whole = r ** (later + 1) * a, total(low, high, bind(k, b if b == ZERO else r**later * b))
+        rise = substitute(potential, {k: k + 1}) - potential
+        claim = build(Op.EQ if self.relation is Op.EQ else Op.GE, whole.args[2](k), rise)
+        one_more = self.inside.granted(whole_power_of_sum(r, later, ONE))
+        each = self.each(claim, r**later, one_more, scaling(a, gap(one_more.conclusion)))
+        none = substitute(later + 1, {k: high + 1})
+        last = logic.rewrite(r**none, [identity(none, ZERO)])
+        return [
+            rewritten(telescope(self.context, whole, k, potential, each), last),
+            constant_sum(low, high, 0),
+        ]
+
+
+def _contraction(step: Term, k: Term) -> tuple[Term, Term, Term]:
+    """The a, r and b for which the term is r a(k) + b − a(k + 1)."""
     (step,) = _alike(step)
     (entry,) = _recurring(step, k)[:1]
     following = next(x for x in atoms(step) if shape(x) == shape(_at(entry, k, k + 1)))
@@ -197,8 +223,10 @@ def _contraction(step: Term, k: Term) -> tuple[Term, Term]:
     require(len(terms) == 2 and len(ours) == 1 and len(atoms(ours[0])) == 1)
     scale = canonical(-terms[next(part for part in terms if part not in ours)])
     rate = canonical(terms[ours[0]] / scale)
-    require(k not in scale.free and (rest == ZERO or k not in rate.free | rest.free) and rate != ONE)
-    return scale * ours[0] + canonical(rest / (rate - 1)), rate
+    require(k not in scale.free and rate != ONE)
+    if k in rest.free | rate.free:
+        return scale * ours[0], rate, rest
+    return scale * ours[0] + canonical(rest / (rate - 1)), rate, ZERO
 
 
 @cache
@@ -220,28 +248,6 @@ def _unrolling(relation: Op) -> Callable[..., Theorem]:
     return derivation
 
 
-@law(*RANGE, REAL)
-def _constant_product(low: Term, high: Term, c: Term) -> Theorem:
-    def power(n: Term) -> Term:
-        return c ** (n + 1 - low)
-
-    def facts(n: Term) -> list[Theorem]:
-        count = power(n).args[1]
-        known = [logic.discharge(equal(count, 0), logic.rewrite(power(n), [logic.assume(equal(count, 0))]))]
-        if n.op is Op.ADD:
-            fewer = power(n.args[0]).args[1]
-            known += [
-                whole_power_of_sum(c, fewer, ONE),
-                logic.rewrite(power(n), [identity(count, fewer + 1)]),
-            ]
-        return known
-
-    def claim(n: Term) -> Term:
-        return implies(low <= n + 1, equal(over(Op.PRODUCT, low, n, lambda _: c), power(n)))
-
-    return by_induction(low, high, claim, facts=facts)
-
-
 def _instances(site: Site, goal: Term, fact: Fact) -> list[Match]:
     return list({tuple(each.items()): each for each in instances_at(site, goal, fact)}.values())
 
@@ -254,7 +260,7 @@ def _of_the_sums(site: Site, goal: Term, fact: Fact, k: Term) -> Iterator[_Round
         ours, theirs = _terms(k, body, tidied(gap(substitute(fact.statement, values))))
         shared = (part for part in ours if part in theirs and part != ONE)
         for multiple in dict.fromkeys(canonical(ours[part] / theirs[part]) for part in shared):
-            yield _Rounds(site, fact, values, k, *sums[0][1].args[:2], sums, multiple)
+            yield _Rounds(site, fact, values, k, sums[0][1].args[0], sums[0][1].args[1], sums, multiple)
 
 
 def _up_to_an_entry(site: Site, goal: Term, fact: Fact, j: Term, k: Term) -> Iterator[_Rounds]:

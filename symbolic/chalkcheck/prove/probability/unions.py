@@ -299,13 +299,22 @@ def _covering(context: Context, event: Term) -> tuple[Union, Theorem]:
     raise Stuck
 
 
+def over_a_range(context: Context, event: Term, algebra: Term) -> Theorem:
+    """The union bound for an event that happens at one of finitely many indices."""
+    union, covered = _covering(context, event)
+    if union.high is None:
+        raise Stuck
+    law = union_bound(union.low, union.high, union.events, event, algebra)
+    bound = logic.modus_ponens(law, logic.necessitate(covered))
+    return context.remark(bound, "By the union bound, {}.", bound.conclusion)
+
+
 def _at_most(context: Context, event: Term, algebra: Term, level: Term, depth: int) -> Theorem:
     """The union bound for an event; or, for an infinite union, that its chance is at most the level."""
+    if bound := attempt(over_a_range, context, event, algebra):
+        return bound
     union, covered = _covering(context, event)
     covered = logic.necessitate(covered)
-    if union.high is not None:
-        bound = logic.modus_ponens(union_bound(union.low, union.high, union.events, event, algebra), covered)
-        return context.remark(bound, "By the union bound, {}.", bound.conclusion)
     require(algebra == TRIVIAL and not level.random)
     limit = logic.specialize(_continuity(), union.low, union.events, event, level)
     finite = context.prove(limit.conclusion.args[0].args[1], depth)

@@ -162,20 +162,21 @@ def sample_means(claim: Term, facts: Sequence[Term], habits: Habits) -> tuple[Te
 
 def fixed_starts(claim: Term) -> tuple[Term, ...]:
     """What stands beside plain means, and is random only through x₀ or x₁, is its own mean."""
-    outside = list(subterms(claim, within=lambda each: each.op in RELATIONS or each.op in _ARITHMETIC))
+    outside = list(subterms(claim, within=lambda each: each.op in (*RELATIONS, *_ARITHMETIC)))
     parts = [each for each in outside if each.random and each.op not in (*RELATIONS, *_ARITHMETIC)]
-    entries = [x for x in subterms(*parts) if x.op is Op.APPLY and x.args[0].random]
-    at_the_start = entries and all(each.args[1] in (ZERO, ONE) for each in entries)
-    has_a_mean = any(each.op is Op.EXPECTATION and not each.random for each in outside)
-    numbers = (each for each in parts if at_the_start and has_a_mean and each.sort == REAL)
-    return tuple(equal(expectation(each), each) for each in numbers if _is_of(each, entries))
-
-
-def _is_of(term: Term, entries: Sequence[Term]) -> bool:
-    """Is nothing else in it random?"""
-    return (
-        term in entries or not term.random or (bool(term.args) and all(_is_of(x, entries) for x in term.args))
+    means = (each for each in occurrences(claim) if each.op is Op.EXPECTATION and not each.random)
+    if next(means, None) is None or not all(each.sort == REAL and _is_at_the_start(each) for each in parts):
+        return ()
+    shifted = (
+        x for x in outside if x.op is Op.ADD and x not in claim.args and len({*x.args} & {*parts}) == 1
     )
+    return tuple(equal(expectation(x), x) for x in (*shifted, *parts) if _is_at_the_start(x))
+
+
+def _is_at_the_start(term: Term) -> bool:
+    if term.op is Op.APPLY and term.args[0].random:
+        return term.args[1] in (ZERO, ONE)
+    return not term.random or (bool(term.args) and all(map(_is_at_the_start, term.args)))
 
 
 def projections(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
@@ -206,7 +207,7 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
             found += [equal(least, f(x)) for x in points if x != least]
             values = [each for each in occurrences(claim) if each.op is Op.APPLY and each.args[0] == f]
             law = forall(x := variable("x", f.sort.argument), least <= f(x))
-            found += [least <= values[0]] if len({*values}) == 1 and values[0].closed else [law]
+            found += [law, *(least <= each for each in values[: len({*values}) == 1] if each.closed)]
     return tuple(found)
 
 

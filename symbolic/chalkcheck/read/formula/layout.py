@@ -78,6 +78,7 @@ def _is_condition(piece: Atoms) -> bool:
     """x > 0, 0 < p < 1, i ∈ [n] and their like, as they stand beside a formula."""
     alone = [side[0] for side in split(piece, RELATIONS) if len(side) == 1]
     plain = any(atom.kind == "letter" or atom.is_bracket(BARS) for atom in alone)
+    plain = plain and piece[0].text not in (r"\mathbb{P}", "Pr")  # ℙ(B) ≤ δ is a claim of its own
     return plain and len(piece) <= 9 and _relates(piece) and not has(piece, {"=", ":=", r"\sim", r"\gets"})
 
 

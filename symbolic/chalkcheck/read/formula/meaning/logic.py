@@ -36,6 +36,7 @@ from chalkcheck.terms import (
     between,
     bind,
     build,
+    conjuncts,
     equal,
     exists,
     fits,
@@ -288,7 +289,13 @@ def quantified(context: Environment, node: tree.Large | tree.Quantified) -> Term
     if universal:
         test = all_of(within_their_arrays(frozenset(variables), result)) if test == TRUE else test
         return TRUE if result == TRUE else forall(variables, implies(test, result))
-    return for_some(variables, all_of([test, result]))
+    for x in reversed(variables[1:]):  # Each range stands by its own variable.
+        own = [each for each in conjuncts(test) if x in each.free]
+        test, result = (
+            all_of(each for each in conjuncts(test) if each not in own),
+            for_some([x], all_of([*own, result])),
+        )
+    return for_some(variables[:1], all_of([test, result]))
 
 
 def member_of(
