@@ -331,7 +331,7 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
         *ranges.evident(all_of([claim, *said]), assumed),
         *(x for each in conditions for x in ranges.to_meet(each)),
         *ranges.second_moments(claim, said),
-        *ranges.finite_means(said),
+        *ranges.finite_means((*said, *assumed)),
     )
     return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]

@@ -7,6 +7,7 @@ from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.notions.defined.minimiser import EXTREME_POINT
 from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.terms import (
     INTEGER,
     ONE,
@@ -161,16 +162,22 @@ def sample_means(claim: Term, facts: Sequence[Term], habits: Habits) -> tuple[Te
 
 
 def fixed_starts(claim: Term) -> tuple[Term, ...]:
-    """What stands beside plain means, and is random only through x₀ or x₁, is its own mean."""
+    """In a bound on a mean of xₖ, what is random only through x₀ or x₁ is its own mean. X₁ is a sample."""
     outside = list(subterms(claim, within=lambda each: each.op in (*RELATIONS, *_ARITHMETIC)))
     parts = [each for each in outside if each.random and each.op not in (*RELATIONS, *_ARITHMETIC)]
     means = (each for each in occurrences(claim) if each.op is Op.EXPECTATION and not each.random)
-    if next(means, None) is None or not all(each.sort == REAL and _is_at_the_start(each) for each in parts):
+    entries = (x for each in means for x in occurrences(each) if x.op is Op.APPLY and x.args[0].random)
+    iterates = {
+        x.args[0] for x in entries if x.args[1].op is not Op.NUMBER and not is_capital(spine(x)[0].name)
+    }
+    if claim.op is Op.EQ or not all(x in iterates for each in parts for x in each.free if x.random):
         return ()
     shifted = (
         x for x in outside if x.op is Op.ADD and x not in claim.args and len({*x.args} & {*parts}) == 1
     )
-    return tuple(equal(expectation(x), x) for x in (*shifted, *parts) if _is_at_the_start(x))
+    return tuple(
+        equal(expectation(x), x) for x in (*shifted, *parts) if x.sort == REAL and _is_at_the_start(x)
+    )
 
 
 def _is_at_the_start(term: Term) -> bool:

@@ -37,7 +37,7 @@ OPENERS = Table[Act | Link](
         r"if and only if|iff|only if|(exactly|precisely|only) when|unless|whether|subject to": Act.SEEK,
         r"(we )?solves?|solutions? (of|to)|roots? of|we (want|need|seek)|(?<!we )find": Act.SEEK,
         r"(suffices|is enough|is sufficient) (that|if|to (have|ensure))": Act.SEEK,
-        r"^there are(?= \$ \w+s )": Act.LET,  # "There are K ≥ 2 experts"
+        r"^there are(?= \$ \w+s )": Act.WHERE,  # "There are K ≥ 2 experts"
         r"there (\w+ )?(exists?|is|are)|for (some|an? suitable)": Act.WITNESS,
         r"since|because|us(e|es|ed|ing)|(by|from|with) the fact that": Act.REASON,
         r"by (the )?(definition|assumption|hypothesis)|(the|this) definition|let us|let's": Act.CLAIM,

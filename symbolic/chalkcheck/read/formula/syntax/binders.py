@@ -328,8 +328,8 @@ def _region(parser: Parser, sign: Atom, bound: Atoms = ()) -> tree.Nodes:
     """Of {x : f(x) > 0} beside dx, only the condition."""
     is_braced = len(sign.sub) == 1 and sign.sub[0].is_bracket(CURLY)
     named, *condition = split(sign.sub[0].inside if is_braced else sign.sub, {":", r"\mid"})
-    if bound and named == bound:  # ∫ₓ … dx is over all x
-        return tuple(map(parser.parse, condition[:1]))
+    if bound and named == bound and not condition[1:]:  # ∫ₓ … dx is over all x
+        return tuple(map(parser.parse, condition))
     return (parser.parse(sign.sub),) if sign.sub else ()
 
 
