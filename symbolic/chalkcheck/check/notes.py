@@ -108,7 +108,7 @@ def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
             ):
                 return ambiguous(step, other)
     if step.reading.rivals and not step.complete:
-        provided = (*outcome.provided, *(proviso for proviso, _ in step.reading.rivals))
+        provided = tuple(dict.fromkeys((*outcome.provided, *(x for x, _ in step.reading.rivals))))
         reason = IN_THIS_READING if outcome.verdict is Verdict.PROVED else outcome.reason
         return replace(outcome, verdict=Verdict.CONDITIONAL, reason=reason, provided=provided)
     return outcome

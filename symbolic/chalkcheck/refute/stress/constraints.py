@@ -10,17 +10,18 @@ from enum import Enum, auto
 from fractions import Fraction
 from itertools import product
 
+from chalkcheck.refute.facts import applied, facts_of
 from chalkcheck.terms import (
     BASE_LAW,
     REAL,
     SIGMA_ALGEBRA,
-    TRUE,
     Function,
     Op,
     Term,
     add,
     all_of,
     fits,
+    substitute,
     variable,
 )
 
@@ -48,7 +49,7 @@ class Constraint:
     def indices_at(self, entry: Sequence[Fraction]) -> dict[Term, Fraction] | None:
         """The values of the quantified indices at which this speaks of the given entry, if it does."""
         found: dict[Term, Fraction] = {}
-        for index, value in zip(spine(self.subject)[1], entry, strict=False):
+        for index, value in zip(applied(self.subject)[1], entry, strict=False):
             if is_index(index):
                 if found.setdefault(index, value) != value:
                     return None
@@ -61,39 +62,20 @@ def is_index(term: Term) -> bool:
     return term.op is Op.VARIABLE and term.name.startswith("#")
 
 
-def spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
-    """f(x)(y) as f and (x, y)."""
-    if term.op is not Op.APPLY:
-        return term, ()
-    head, arguments = spine(term.args[0])
-    return head, (*arguments, term.args[1])
-
-
 def _is_subject(term: Term) -> bool:
-    head = spine(term)[0]
+    head = applied(term)[0]
     return head.op is Op.VARIABLE and not is_index(head) and not isinstance(term.sort, Function)
 
 
-def atoms(proposition: Term, guard: Term = TRUE, depth: int = 0) -> Iterator[tuple[Term, Term]]:
-    """The parts of a proposition beneath "and", "for all" and "implies", each with its guard."""
-    match proposition:
-        case Term(Op.AND | Op.SURELY, parts):
-            for part in parts:
-                yield from atoms(part, guard, depth)
-        case Term(Op.IMPLIES, (condition, conclusion)):
-            yield from atoms(conclusion, all_of([guard, condition]), depth)
-        case Term(Op.FORALL, (Term(sort=Function(argument=sort)) as body,)):
-            yield from atoms(body(variable(f"#{depth}", sort, random=bool(body.data))), guard, depth + 1)
-        case _:
-            yield proposition, guard
+def _facts(*assumptions: Term) -> Iterator[tuple[Term, Term]]:
+    """What they say, each part with its guard. All parts call their indices by the same names."""
+    for fact in facts_of(all_of(assumptions), assumptions):
+        names = {x: variable(f"#{depth}", x.sort, random=x.random) for depth, x in enumerate(fact.indices)}
+        yield substitute(fact.body, names), substitute(fact.guard, names)
 
 
 _MIRROR = {Kind.AT_LEAST: Kind.AT_MOST, Kind.AT_MOST: Kind.AT_LEAST, Kind.EQUALS: Kind.EQUALS}
-_KINDS = {
-    **dict.fromkeys((Op.LE, Op.LT), Kind.AT_MOST),
-    **dict.fromkeys((Op.GE, Op.GT), Kind.AT_LEAST),
-    Op.EQ: Kind.EQUALS,
-}
+_KINDS = {Op.LE: Kind.AT_MOST, Op.LT: Kind.AT_MOST, Op.EQ: Kind.EQUALS}
 
 
 def _isolated(bound: Constraint) -> Iterator[Constraint]:
@@ -125,7 +107,7 @@ def _read(atom: Term, guard: Term) -> Iterator[Constraint]:
                     or not _is_subject(other)
                     or not other.random
                 ):
-                    yield from _isolated(Constraint(side, kind, other, guard, op in (Op.LT, Op.GT)))
+                    yield from _isolated(Constraint(side, kind, other, guard, op is Op.LT))
         case Term(Op.WHOLE, (x,)):
             yield Constraint(x, Kind.WHOLE, x, guard)
         case Term(Op.MEASURABLE, (x, algebra)):
@@ -153,22 +135,18 @@ def _chained(known: list[Constraint]) -> Iterator[Constraint]:
 
 def constraints(assumptions: Sequence[Term]) -> dict[Term, list[Constraint]]:
     """By the variable that they constrain."""
-    known = [
-        each for atom in atoms(all_of(assumptions)) for each in _read(*atom) if _is_subject(each.subject)
-    ]
+    known = [each for atom in _facts(*assumptions) for each in _read(*atom) if _is_subject(each.subject)]
     for _ in range(2):
         implied = [each for each in _chained(known) if each.other.size < 8]
         known = list(dict.fromkeys(known + implied))
     table: dict[Term, list[Constraint]] = {}
     for each in known:
-        table.setdefault(spine(each.subject)[0], []).append(each)
+        table.setdefault(applied(each.subject)[0], []).append(each)
     return table
 
 
 def independent_groups(assumptions: Sequence[Term]) -> list[frozenset[Term]]:
     """The random variables and σ-algebras of each party to an assumption of independence."""
-    parties = (
-        part for atom, _ in atoms(all_of(assumptions)) if atom.op is Op.INDEPENDENT for part in atom.args
-    )
+    parties = (part for atom, _ in _facts(*assumptions) if atom.op is Op.INDEPENDENT for part in atom.args)
     groups = (frozenset(x for x in part.free if x.random or x.sort == SIGMA_ALGEBRA) for part in parties)
     return list(dict.fromkeys(groups))
