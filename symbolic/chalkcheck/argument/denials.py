@@ -106,7 +106,7 @@ def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
 
 
 def _leave_a_sign_idle(step: Step, granted: tuple[Term, ...]) -> bool:
-    """An author who writes max(a + b, 0) or sign(a) has not left out that a and b are positive."""
+    """An author who writes max(a + b, 0), sign(a) or 1{a > 0} has not left out that a and b are positive."""
     signs = [each for each in granted if _is_a_sign(what_is_said(each))]
     parts = [each for each, _ in opened(step.sequent.claim)] if signs else []
     points = [x.args[1] for x in parts if x.op is Op.APPLY and x.args[1].sort == INTEGER]
@@ -114,6 +114,8 @@ def _leave_a_sign_idle(step: Step, granted: tuple[Term, ...]) -> bool:
     signs += [law(i) for law in laws for i in points if law.sort == Function(INTEGER, PROPOSITION)]
     tested = [x.args[0] for x in parts if x.op is Op.SIGN]
     tested += (y for x in parts if x.op in (Op.MAX, Op.MIN) and ZERO in x.args for y in x.args if y.free)
+    events = (x.args[0] for x in parts if x.op is Op.INDICATOR and is_inequality(x.args[0]))
+    tested += (y for x in events if ZERO in x.args for y in x.args if y.free)
     return any(
         is_contradictory((*relevant(step), *signs, case)) and not is_contradictory((*relevant(step), case))
         for each in dict.fromkeys(tested)

@@ -118,11 +118,11 @@ def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def adaptedness(
-    claim: Term, facts: Sequence[Term], definitions: Sequence[tuple[Term, Term]]
+    claim: Term, facts: Sequence[Term], definitions: Sequence[tuple[Term, Term]], habits: Habits
 ) -> tuple[Term, ...]:
     """Beside ℱₜ, a random sequence of which nothing else is said is known at its own time.
 
-    If ℱₜ is defined as σ(X₁, …, Xₜ₋₁), then Xₜ₋₁ is the last that is known.
+    If ℱₜ is σ(X₁, …, Xₜ₋₁), or what came before round t, then Xₜ₋₁ is the last that is known.
     """
     letters = frozenset(each for each in claim.free if template_of(each) is None)
     families = [each for each in in_order(letters) if each.sort == Function(INTEGER, SIGMA_ALGEBRA)]
@@ -136,7 +136,8 @@ def adaptedness(
         each for each in equations if family in each.args[0].free and each.args[0].sort == SIGMA_ALGEBRA
     )
     unplaced = letters.difference(*(each.free for each in (*placed, *defined)))
-    latest = [x(t) for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
+    now = t - 1 if (Sense.BEFORE, family.name + "_") in habits.senses else t
+    latest = [x(now) for x in in_order(unplaced) if x.random and x.sort == Function(INTEGER, REAL)]
     histories = (each.args for each in subterms(*defined) if each.op is Op.HISTORY)
     latest += (x for _, last, terms in histories if (x := terms(last)).sort == REAL and x.free & letters)
     known = [forall(t, build(Op.MEASURABLE, each, family(t))) for each in latest]

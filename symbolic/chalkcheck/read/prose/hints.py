@@ -1,6 +1,7 @@
 """What a sentence lets on about its symbols, whatever its grammar. To miss it could prove a false step."""
 
 import re
+from collections.abc import Iterator
 
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
@@ -18,6 +19,7 @@ _VARIES = phrase(
     rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|{_GROWS}( \w+ly)? (with|like))"
     rf"( \w+){{0,3}} (?P<on>{LIST})"
 )
+_NOT_ASSUMING = r"(not|cannot|\w+n't|without|never|no longer)( \w+)? (assum|suppos|requir)\w+( that)?"
 _OBSERVED = r"(data|samples?|past|history|observations|rewards)"
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?|-?contractions?( map\w*)?"
 
@@ -43,7 +45,8 @@ _SORTS = {
 
 def _as_its(law: str, role: str) -> str:
     """The sentence gives that role to the law's last parameter, as in "Exp(λ), with mean λ"."""
-    return rf"\S*{law}\}}?\s*(\\left)?\(([^()]*,\s*)?(?P<it>[^(),]+?)(\\right)?\).* ({role}) \$?(?P=it)\$?\W?"
+    written = rf"\S*{law}\}}?\s*(\\left)?\(([^()]*,\s*)?(?P<it>[^(),]+?)(\\right)?\)"
+    return rf"{written}.* ({role})( is| of)? \$?(?P=it)\$?\W?"
 
 
 # A piece of each convention, and the words that go against it. They are sought with the formulas too.
@@ -64,6 +67,17 @@ _RIVALS = {
     r"\|\Pi": phrase(r"projection onto( \S+){1,2} (sphere|non-?convex)"),
     "in nats": phrase(r"in bits"),
 }
+
+
+def _disclaimed(quality: str) -> tuple[str, ...]:
+    """The ways to say that a symbol need not have it."""
+    return (
+        rf"{_WHAT} (is|are|need|may|might) not( \w+){{0,3}} ({quality})",
+        rf"{_WHAT} (be|is|are)( [^$ ]+){{0,7}} not (necessarily|assumed( to be)?) ({quality})",
+        rf"{_NOT_ASSUMING} {_WHAT} (is|are|to be|be) ({quality})",
+    )
+
+
 POSITIVE = ("# > 0", r"# \ge 0")
 _SQUARE_INTEGRABLE = r"#^2 \text{ is integrable}"
 # How the provisos begin that an author denies by these words for #.
@@ -71,19 +85,23 @@ _DENIED = {
     POSITIVE: called(
         r"correlation|log-likelihood|regression coefficient|(any|arbitrary) real(?! number \$)",
         f"{_WHAT}( [^$]+)? (may|can|possibly)( also)?( be)? negative",
+        f"{_WHAT}( [^$]+)? (either|any|both|arbitrary) signs?",
+        *_disclaimed("positive|non-?negative"),
     ),
     ("# < 1",): called(r"number(?= of)|dimension"),
     (r"# \ge 1",): called(r"(lipschitz|smoothness) constant|temperature|slope"),
-    (r"# \text{ is convex}",): called(
-        r"(non|quasi|log)-?convex", f"{_WHAT} (is|need) not( \\w+){{0,2}} convex"
-    ),
-    (r"# \text{ is concave}",): called(r"(non|quasi|log)-?concave"),
+    (r"# \text{ is convex}",): called(r"(non|quasi|log)-?convex", *_disclaimed("convex")),
+    (r"# \text{ is concave}",): called(r"(non|quasi|log)-?concave", *_disclaimed("concave")),
     (r"#^* \le",): called(r"maximum(?= of| value)"),
     (_SQUARE_INTEGRABLE,): (phrase(f"{_WHAT} (has|have|with) (infinite|no finite) variance"),),
     (r"# \text{ is integrable}", _SQUARE_INTEGRABLE): called(
-        r"cauchy(?! sequence)", f"{_WHAT}( [^$]+)? (infinite|no finite) (mean|expectation)"
+        r"cauchy(?! sequence)",
+        f"{_WHAT}( [^$]+)? (infinite|no finite) (mean|expectation)",
+        *_disclaimed("integrable"),
     ),
 }
+_DISCLAIMS = phrase(f"{_NOT_ASSUMING} {_WHAT}")
+_SIGNED = re.compile(r"(>|\\geq?(slant)?)\s*0\W*$")
 _COVARIANCE = re.compile(r"N\}?(_\w)?\s*(\\left)?\([^,()]+,\s*\\Sigma\s*(\\right)?\)")
 _BARE_NORM = re.compile(
     r"(\\left)?\\(\||l?Vert)[^|]{1,24}?\\(\||r?Vert)\s*(?P<rest>$|:?=|\\coloneqq|\\triangleq)"
@@ -120,14 +138,6 @@ def hints_of(words: Words) -> Hints:
     varying = {name: frozenset("nT") - {name} for each in growing for name in each.heads} | varying
     approaches = (found for each in words.formulas() for found in _APPROACH.finditer(each.text))
     limits = {x.strip(): each["point"] != "0" for each in approaches for x in each["names"].split(",")}
-    said = f"{words.text} {words.quoted()}"
-    against = frozenset(usual for usual, rival in _RIVALS.items() if rival.search(said))
-    against |= {
-        proviso.replace("#", name)
-        for provisos, patterns in _DENIED.items()
-        for name in (x for each in named_by(words, patterns) if each.subject for x in each.heads)
-        for proviso in provisos
-    }
     normal = (of_text(r"\Sigma", x.place) for x in words.formulas() if _COVARIANCE.search(x.text))
     sorts = (*named, *((each, "a matrix") for each in normal))
     return Hints(
@@ -135,10 +145,20 @@ def hints_of(words: Words) -> Hints:
         varying,
         _norm(words),
         limits,
-        against,
+        frozenset(_gone_against(words)),
         tuple(decompositions(words)),
         frozenset(senses_of(words)),
     )
+
+
+def _gone_against(words: Words) -> Iterator[str]:
+    """A piece of each convention and of each proviso that the sentence rules out or disclaims."""
+    said = f"{words.text} {words.quoted()}"
+    yield from (usual for usual, rival in _RIVALS.items() if rival.search(said))
+    denied = [(x, each) for x, patterns in _DENIED.items() for each in named_by(words, patterns)]
+    denied += ((POSITIVE, each) for each in named_by(words, [_DISCLAIMS]) if _SIGNED.search(each.bare))
+    for provisos, formula in denied:
+        yield from (x.replace("#", name) for x in provisos for name in formula.heads if formula.subject)
 
 
 def _norm(words: Words) -> str:

@@ -41,7 +41,16 @@ _NO_CONSTANT = called(
     r"policy|prior|probability|proportion|fraction|error|residual|edge",
     r"let (?P<what>\$) (be|denote) (the|an?)(?!( \S+){0,5} (gamma|zeta|euler\S*|base|circle|constant))",
 )
-_CALLED = {Sense.NO_NUMBER: _NO_NUMBER, Sense.NO_MEAN: _NO_MEAN, Sense.NO_CONSTANT: _NO_CONSTANT}
+_BEFORE = phrase(
+    r"(?P<what>\$) (be|is|denotes?|for|the|contains?)( [^,.;]+)?"
+    r" (before|prior to|at the (start|beginning) of)"
+)
+_CALLED = {
+    Sense.NO_NUMBER: _NO_NUMBER,
+    Sense.NO_MEAN: _NO_MEAN,
+    Sense.NO_CONSTANT: _NO_CONSTANT,
+    Sense.BEFORE: (_BEFORE,),
+}
 _ROUNDING = phrase(
     r"(integ(er|ral)|fractional|positive) parts?|floor|ceiling|(greatest|largest|nearest) integer|rounded"
     r"|(equivalence|residue|congruence) class(es)?|cosets?|iverson"

@@ -124,10 +124,9 @@ class Drafter:
         lawlike = [each for each in hypotheses if each not in single]
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
         nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
+        habits = context.scope.usage.habits
         undefined = (
-            each
-            for each in sample_means(claim, hypotheses, context.scope.usage.habits)
-            if each.args[0] not in dict(definitions)
+            each for each in sample_means(claim, hypotheses, habits) if each.args[0] not in dict(definitions)
         )
         reasons_given = [each.statement for each in offers if each.cited]
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
@@ -145,7 +144,7 @@ class Drafter:
             offers[:0] = (Offer(x, cited=True) for x in independences(claim, assumptions))
         offers += (Offer(each, usual=True) for each in (*nested, *undefined))
         said = (*assumptions, *(each.statement for each in offers))
-        offers += (Offer(each, usual=True) for each in adaptedness(claim, said, definitions))
+        offers += (Offer(each, usual=True) for each in adaptedness(claim, said, definitions, habits))
         offers[:0] = (Offer(each, cited=True) for each in self._by_their_words(claim, references, said))
         offers += (*map(Offer, general), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
