@@ -7,6 +7,7 @@ fail, the likeliest of each kind gets much more. Trials at a few points tell whi
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import chain, islice
 
 from chalkcheck.argument import ranges
@@ -48,7 +49,13 @@ _PATIENCE = 3  # with a step that a comment helps, so many times the attempts ge
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
 _BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
 _BEST = 3  # offers, which are tried before all of them are
-_SURE, _LIKELY = 12 * EFFORT, 10 * EFFORT  # the further work if the claim held wherever it was tried, or may
+_AMPLE, _FAIR, _SOME = 12 * EFFORT, 6 * EFFORT, 3 * EFFORT  # further work
+
+
+class Hope(IntEnum):
+    NONE = 0
+    LIKELY = 1  # nothing speaks against it
+    SURE = 2  # the claim held wherever it was tried, or the author points this way
 
 
 @dataclass(frozen=True)
@@ -56,17 +63,29 @@ class Attempt:
     view: View
     search: Search
     offered: Sequence[Offered] = ()
-    further: float = 0  # the work that it deserves if the first share does not suffice
+    hope: Hope = Hope.NONE
     looks_true: bool = False  # on these grounds the claim held at several points
+
+    @property
+    def further(self) -> float:
+        """The work that it deserves if the first share does not suffice.
+
+        What follows from formulas of the text is mostly found soon or never. It may be hard all by itself.
+        """
+        if self.looks_true and len(self.offered) < _BEST:
+            return _AMPLE
+        if self.looks_true or _is_cited(self.offered) or not self.offered:
+            return _FAIR
+        return _SOME if len(self.offered) <= _BEST else 0
 
 
 class Attempts:
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step, most_blind: int = _MOST_BLIND) -> None:
         self.step = step
         self.unfinished: list[list[Attempt]] = []  # of each kind, the likeliest first
         self.tried: set[tuple[object, ...]] = set()
         self.patience = _PATIENCE if step.reading.helped else 1
-        self.most_blind = _MOST_BLIND * self.patience * (1 + bool(step.reading.declared))
+        self.most_blind = most_blind * self.patience * (1 + bool(step.reading.declared))
 
     def alone(self) -> Proof | None:
         """A proof from what is assumed, and perhaps some plain ranges."""
@@ -81,7 +100,7 @@ class Attempts:
             if any(each.statement == step.reading.restates for each in step.reading.offers):
                 return None  # it has an alarm
             offered = Offered(source, step.reading.restates, Offer(step.reading.restates))
-        return self.first(each for each in _offering(view, [offered]) if each.further is _SURE)
+        return self.first(each for each in _offering(view, [offered]) if each.hope is Hope.SURE)
 
     def with_help(self) -> Proof | None:
         return self.by_its_support() or self.by_an_instance() or self.from_the_text() or self.by_theorems()
@@ -132,7 +151,9 @@ class Attempts:
             ]
             granted += ranges.evident(view.claim, assumed)
             grounds = Grounds(assumed, (), said, (instance.premise,)).granting(granted)
-            return Attempt(view, Search(view.claim, grounds, 2), offered, _SURE if instance.is_named else 0)
+            return Attempt(
+                view, Search(view.claim, grounds, 2), offered, Hope.SURE if instance.is_named else Hope.NONE
+            )
 
         return self.first(
             map(attempt, instances(view.claim, leaps, (*assumed, *said), reading.theorems)[:_BEST])
@@ -142,9 +163,11 @@ class Attempts:
         """It goes where the author or the trials point. A mere hope gets it only if it needs few facts."""
         for kind in self.unfinished:
             turns = self.patience
-            for attempt in (each for each in kind if self.patience > 1 or _deserves_more(each)):
-                attempt.search.deepest = DEEPEST
-                if proof := self.run(attempt, self.patience * attempt.further):
+            for attempt in (each for each in kind if self.patience > 1 or each.further):
+                attempt.search.insist()
+                if proof := self.run(
+                    attempt, self.patience * _AMPLE if self.patience > 1 else attempt.further
+                ):
                     return proof
                 if not (turns := turns - (not attempt.search.gave_up)):  # One that gives up cost little.
                     break
@@ -186,14 +209,14 @@ class Attempts:
         failed, blind = [], 0
         for attempt in attempts:
             search = attempt.search
-            blind += attempt.further is not _SURE
-            if attempt.further is not _SURE and most is not None and blind > most:
+            blind += attempt.hope is not Hope.SURE
+            if attempt.hope is not Hope.SURE and most is not None and blind > most:
                 continue
             if not self.is_new(search.claim, search.grounds, search.induction, search.deepest, search.effort):
                 continue
-            if proof := self.run(attempt, 2 * EFFORT if attempt.further is _SURE else _BLIND):
+            if proof := self.run(attempt, 2 * EFFORT if attempt.hope is Hope.SURE else _BLIND):
                 return proof
-            failed += [attempt] if attempt.further and search.is_unfinished and not search.gave_up else []
+            failed += [attempt] if attempt.hope and search.is_unfinished and not search.gave_up else []
         self.unfinished.append(sorted(failed, key=_promise, reverse=True))
         return None
 
@@ -212,12 +235,8 @@ def _is_a_floor(condition: Term) -> bool:
     return condition.op in (Op.GT, Op.GE) and ranges.is_plain_range(condition) and not condition.args[1].free
 
 
-def _deserves_more(attempt: Attempt) -> bool:
-    return attempt.looks_true or _is_cited(attempt.offered) or len(attempt.offered) <= _BEST
-
-
-def _promise(attempt: Attempt) -> tuple[bool, bool, float]:
-    return _is_cited(attempt.offered), attempt.looks_true, attempt.further
+def _promise(attempt: Attempt) -> tuple[bool, bool, Hope]:
+    return _is_cited(attempt.offered), attempt.looks_true, attempt.hope
 
 
 def _is_cited(offered: Sequence[Offered]) -> bool:
@@ -249,11 +268,11 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
             is_endless = any(each.op is Op.SERIES for each in occurrences(claim))  # its ratio may be a rate
             widest = grounds.granting([*plain, *(rungs[-1] if is_endless else ranges.widest(claim, assumed))])
             widest = widest.granting(ranges.second_moments(claim))
-            further = _SURE if found.tested else _LIKELY * is_covered(claim, assumed)
+            hope = Hope.SURE if found.tested else Hope(is_covered(claim, assumed))
             is_the_same = widest == fewest.grounds
             search = fewest if is_the_same else Search(claim, widest)
             search.deepest = DEEPEST
-            yield Attempt(view, search, further=further, looks_true=found.tested >= FEW)
+            yield Attempt(view, search, hope=hope, looks_true=found.tested >= FEW)
             return
 
 
@@ -320,7 +339,7 @@ def _selections(view: View) -> Iterator[list[Offered]]:
 
 
 def _supported(view: View, offered: Sequence[Offered]) -> Attempt:
-    return Attempt(view, Search(view.claim, _grounds(view, offered), 2), offered, _SURE, looks_true=True)
+    return Attempt(view, Search(view.claim, _grounds(view, offered), 2), offered, Hope.SURE, looks_true=True)
 
 
 def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
@@ -347,14 +366,14 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
         return
     looks_true = found.tested >= FEW // 2 and not found.counterexample
     may_be_true = not (found.counterexample and offered)  # the trial has left out the laws that are assumed
-    further = _SURE if looks_true or _is_cited(offered) else _LIKELY * may_be_true
-    yield Attempt(view, Search(claim, grounds, 2 if further is _SURE else 1), offered, further, looks_true)
+    hope = Hope.SURE if looks_true or _is_cited(offered) else Hope(may_be_true)
+    yield Attempt(view, Search(claim, grounds, 2 if hope is Hope.SURE else 1), offered, hope, looks_true)
     for count, rule in _recursions(claim, grounds.facts)[:2]:
         kept = [x for x in offered if x.term == rule or x.term.op is not Op.FORALL or x.offer.usual]
         alone = replace(grounds, said=tuple(each.term for each in kept))
         alone = alone.granting([count >= 0, *ranges.of_a_rate(claim, grounds.assumed)])
         for induction in (None, count)[: 1 + (count not in _ends(claim))]:
-            yield Attempt(view, Search(claim, alone, 2, induction), kept, _SURE)
+            yield Attempt(view, Search(claim, alone, 2, induction), kept, Hope.SURE)
 
 
 def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:

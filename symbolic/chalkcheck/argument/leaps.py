@@ -81,7 +81,7 @@ def _lemma(step: Step, stage: Stage, bound: set[Term]) -> tuple[Term, Proof] | N
     within = tuple(each for each in stage.given if not each.random)
     claim = implies(all_of(each for each in stage.given if each.random), stage.goal)
     assumed = (*(each for each in step.assumptions if bound.isdisjoint(each.free)), *within)
-    attempts = Attempts(replace(step, claim=claim, assumptions=assumed))
+    attempts = Attempts(replace(step, claim=claim, assumptions=assumed), most_blind=1)
     if (proof := attempts.alone() or attempts.with_help() or attempts.with_more_work()) is None:
         return None
 

@@ -11,6 +11,7 @@ from chalkcheck.kernel.logic import establishes
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.kernel.theorem import Theorem, require
 from chalkcheck.library.index import entry_at
+from chalkcheck.notions.defined.same_law import worded
 from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, plainly, provisos
 from chalkcheck.prove.samples import is_numerical
@@ -80,7 +81,7 @@ class Proof:
 def in_words(proviso: Term) -> str:
     if shape := convexity(proviso):
         return rf"{latex(*proviso.free)} \text{{ is {shape}}}"
-    return latex(proviso)
+    return worded(proviso) or latex(proviso)
 
 
 class Search:
@@ -102,6 +103,9 @@ class Search:
         self.is_unfinished = theorem is None and (self.prover.is_weary or self.deepest < DEEPEST)
         self.gave_up = theorem is None and self.prover.search.work > 0.75 * WORK * self.effort
         return None if theorem is None else self._with_provisos(theorem)
+
+    def insist(self) -> None:
+        self.deepest, self.prover.insists = DEEPEST, True
 
     def _with_provisos(self, proof: Theorem) -> Proof | None:
         claim, grounds = self.claim, self.grounds

@@ -253,14 +253,16 @@ def _multiplies(term: Term) -> bool:
 
 
 def _rates(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
-    """The γ of 1 / (1 − γ) is below 1, and so is the μη of (1 − μη)ᵏ."""
+    """The γ of 1 / (1 − γ) is below 1, and so are the μη of (1 − μη)ᵏ and the 1/κ of (1 − 1/κ)ᵏ."""
     powers = (each.args for each in occurrences(claim) if each.op is Op.POW and each.args[1].free)
-    bases = [base for base, power in powers if power.sort == INTEGER]
+    bases = [base for base, power in powers if power.sort == INTEGER or power.data == "t"]
     for each in (x for x in (*_in_domains(claim), *bases) if _is_a_complement(x) and len(x.args) == 2):
         rate = each.args[1].args[0]
         is_named = rate.op is Op.VARIABLE and _name(rate) in _RATES and _may_be_positive(rate, assumed)
         is_plain = all(x.op in (Op.MUL, Op.DIV, Op.VARIABLE, Op.NUMBER) for x in occurrences(rate))
-        if not rate.random and (is_named or (each in bases and is_plain and len(rate.free) > 1)):
+        if not rate.random and (
+            is_named or (each in bases and is_plain and (len(rate.free) > 1 or rate.op is Op.DIV))
+        ):
             yield from (rate < 1, *(x > 0 for x in in_order(rate.free) if _may_be_positive(x, assumed)))
 
 

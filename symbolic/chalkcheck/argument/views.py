@@ -260,7 +260,8 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     squares = (
         part for part in subterms(claim) if part.op in (Op.POW, Op.NORM, Op.ABS) and claim.op is not Op.EQ
     )
-    spoken_of = frozenset().union(*map(unknowns, (*known, *squares)))
+    supposed = claim.args[:1] if claim.op is Op.IMPLIES else ()
+    spoken_of = frozenset().union(*map(unknowns, (*known, *supposed, *squares)))
     heads = {
         each
         for fact in known

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from chalkcheck.argument.proofs import in_words
 from chalkcheck.check.complete import IN_THIS_READING
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.notions.defined.distribution import FOLLOWS
@@ -48,15 +49,15 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
 def with_what_is_said_nearby(step: Step, judge: Judge) -> Outcome | None:
     """That X ∼ N(0, 1), or f(x) = x² beside ∇f, may have been said, and not assumed. Then it is a proviso."""
     claim = step.sequent.claim
-    for offer in (each for each in step.reading.offers if each.near and each.on_trust):
-        laws = [offer.statement] * (
-            _gives_a_law(offer.statement, claim) or (offer.cited and says_alike(offer.statement))
-        )
-        laws += (x for x in (offer.law, offer.statement) if x is not None and gives_a_gradient(x, claim))
-        for said in (each for each in laws[:1] if each not in step.assumptions):
-            outcome = judge(replace(step, assumptions=(*step.assumptions, said)))
-            return _provided(outcome, latex(said)) if outcome.verdict in ESTABLISHED else None
-    return None
+    offers = [each for each in step.reading.offers if each.near and each.on_trust]
+    alike = [x.statement for x in offers if (x.cited or x.usual) and says_alike(x.statement)]
+    laws = [x.statement for x in offers if _gives_a_law(x.statement, claim)]
+    laws += (y for x in offers for y in (x.law, x.statement) if y is not None and gives_a_gradient(y, claim))
+    alike, laws = ([x for x in dict.fromkeys(some) if x not in step.assumptions] for some in (alike, laws))
+    if not (said := alike or laws[:1]):
+        return None
+    outcome = judge(replace(step, assumptions=(*step.assumptions, *said)))
+    return _provided(outcome, *map(in_words, said)) if outcome.verdict in ESTABLISHED else None
 
 
 def _gives_a_law(statement: Term, claim: Term) -> bool:

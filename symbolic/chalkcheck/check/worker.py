@@ -34,7 +34,7 @@ def received(pipe: IO[bytes]) -> Iterator[bytes]:
 def serve(function_name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
     sys.setrecursionlimit(4000)
-    gc.set_threshold(300_000)  # A search makes many small objects, and few cycles.
+    gc.set_threshold(2000, 1000)  # Most cycles die young, and are freed fastest while still in the cache.
     incoming, outgoing = _take_pipes()
     outgoing.write(b"\n" + GREETING)
     requests: SimpleQueue[bytes] = SimpleQueue()
@@ -45,6 +45,8 @@ def serve(function_name: str) -> None:
     send(outgoing, pickle.dumps(os.getpid()))
     while True:
         send(outgoing, _answer(function_name, requests.get()))
+        gc.collect()
+        gc.freeze()  # What outlives a call is in a cache, and has no cycles to look for again.
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -34,11 +34,11 @@ from chalkcheck.terms import (
 # "linear" takes each monomial for an unknown. "cylindrical" is complete but needs few unknowns, while
 # "incremental" adds facts about products as it needs them.
 Engine = Literal["linear", "cylindrical", "incremental"]
-
+_BOUNDED = ":max_conflicts 100 :arith.solver 2 :arith.nl.rounds 6"  # Each round may square its numerals.
 _CHECK: dict[Engine, str] = {
     "linear": "(check-sat)",
     "cylindrical": "(check-sat-using (then simplify propagate-values solve-eqs tseitin-cnf nlsat))",
-    "incremental": "(check-sat-using (using-params smt :max_conflicts 100))",  # or its numerals explode
+    "incremental": f"(check-sat-using (using-params smt {_BOUNDED}))",
 }
 _SMT = {Op.AND: "and true", Op.OR: "or false", Op.NOT: "not", Op.IMPLIES: "=>", Op.IFF: "="}
 _SMT |= {Op.EQ: "=", Op.NE: "distinct", Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">="}

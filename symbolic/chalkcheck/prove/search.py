@@ -52,6 +52,7 @@ class Prover:
         if memory is None:
             finalize(self, self.search.solver.release)  # The contexts of a search refer to one another.
         self._assumptions, self._premises = tuple(assumptions), premises
+        self.insists = False  # however little work is left
         self._skimmed: set[Term] = set()
         self._blank = Context(self.search)
         self._leaps: dict[tuple[Term, tuple[Term, ...]], Leap] = {}
@@ -115,7 +116,7 @@ class Prover:
     @property
     def is_weary(self) -> bool:
         """Might it find more with more work? With little, it trusts a rough model and gives up early."""
-        return self.search.work < _AMPLE
+        return self.search.work < _AMPLE and not self.insists
 
     def ensure(self, effort: float) -> None:
         """See that at least so much work is left."""
@@ -178,7 +179,7 @@ class Prover:
                 yield whole().find(goal, depth)
                 if leap.promise(leap.citing) is Promise.GOOD:
                     yield search.within(allowance(search, 0), partial(leap.close, depth, leap.citing))
-            elif search.work < _AMPLE and not leap.is_worth(depth, leap.citing):
+            elif self.is_weary and not leap.is_worth(depth, leap.citing):
                 return
             else:
                 yield leap.close(depth, leap.citing, needed=True)

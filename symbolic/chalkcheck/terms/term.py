@@ -307,7 +307,7 @@ def bind(bound: Term, body: Operand) -> Term:
 
 
 def _keep_sizes(term: Term, changing: frozenset[Term]) -> None:
-    if any(length.free & changing for length in dimensions(term.sort)):
+    if (lengths := dimensions(term.sort)) and any(length.free & changing for length in lengths):
         raise SortError("the size of an array cannot be bound or replaced")
 
 

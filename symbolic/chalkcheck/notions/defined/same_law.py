@@ -25,6 +25,7 @@ from chalkcheck.terms import (
     substitute,
     unbind,
 )
+from chalkcheck.terms.printing import latex
 
 _MOST_MEANS = 3
 
@@ -56,6 +57,16 @@ def _compared(fact: Term) -> tuple[list[Term], Term, Term, Term] | None:
 
 def says_alike(fact: Term) -> bool:
     return _compared(fact) is not None
+
+
+def worded(fact: Term) -> str:
+    """The fact as a lecturer would say it, in LaTeX, if it says that variables are alike."""
+    if (found := _compared(fact)) is None:
+        return ""
+    _, within, x, y = found
+    return rf"{latex(x)} \text{{ has the law of }} {latex(y)}" + rf" \text{{ for }} {latex(within)}" * (
+        within != TRUE
+    )
 
 
 def _drawn(term: Term) -> list[Term]:

@@ -24,6 +24,7 @@ from chalkcheck.read.formula.conventions import (
 )
 from chalkcheck.read.formula.customs import (
     adaptedness,
+    copies,
     draws,
     fixed_starts,
     independences,
@@ -56,6 +57,7 @@ __all__ = [
     "adaptedness",
     "as_claim",
     "connected",
+    "copies",
     "counted",
     "counting_from_one",
     "draws",

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from itertools import product
 
 from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.notions.defined.minimiser import EXTREME_POINT
+from chalkcheck.notions.defined.same_law import same_law
 from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.read.formula.tex.fonts import is_capital
@@ -160,6 +162,24 @@ def sample_means(claim: Term, facts: Sequence[Term], habits: Habits) -> tuple[Te
                 mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
                 found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
     return tuple(dict.fromkeys(found))
+
+
+def copies(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Beside a sample of Xᵢ, a bare X has the law of each, unless a formula makes something else of it."""
+    letters = [each for each in in_order(free_variables(claim, *facts)) if each.random]
+    tied = [each.free for each in (claim, *facts) if each.random or _has_a_limit(each)]
+    found, i = [], variable("i", INTEGER)
+    for x, member in product(letters, [each for each in letters if each in claim.free]):
+        if not isinstance(x.sort, Function) and not any({x, member} <= each for each in tied):
+            if member.name == x.name and member.sort == Function(INTEGER, x.sort):
+                found.append(forall(i, implies(i >= 1, same_law(member(i).spelled("_"), x))))
+            elif member.sort == x.sort and re.fullmatch(rf"{re.escape(x.name)}_\d", member.name):
+                found.append(same_law(member, x))
+    return tuple(found)
+
+
+def _has_a_limit(term: Term) -> bool:
+    return any(each.op is Op.LIMIT for each in occurrences(term))
 
 
 def fixed_starts(claim: Term) -> tuple[Term, ...]:

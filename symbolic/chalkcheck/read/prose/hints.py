@@ -12,6 +12,8 @@ from chalkcheck.read.prose.words import Words
 
 _WHAT = rf"(?P<what>{LIST})"
 _WORD = r" (?!(not|\w+n't|nor?|of|in|for|from|with|by|on|that|linear|and \$|[,.;:]) )\S+"
+_NO_COUNT = r"(?<!size )(?<!length )"
+_NO_PLURAL = r"(?!( (?!(is|are|be) )\S+)? (?!(is|was|has) )\w+[^s\W]s )"  # as in "n points drawn at random"
 _GROWS = r"(var(y|ies)|grow(s|ing)?|increases?|scales?|diverges?|shrinks?)"
 _MAY_GROW = phrase(rf"{_WHAT} (may|can|to|(is|are) allowed to|also)( also)? (grow|diverge|tend to infinity)")
 _VARIES = phrase(
@@ -26,9 +28,12 @@ _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?|-?contra
 # The words of `--assume` for what each phrase shows its symbols to be.
 _SORTS = {
     phrase(
-        rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_WHAT} (at random|from|according|\w+ly)"
+        rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_NO_COUNT}{_WHAT} (at random|from|according|\w+ly)"
     ): "random",
-    phrase(rf"{_WHAT}({_WORD}){{0,2}} (drawn|sampled|(\w+ )?at random|randomly|stopping times?)"): "random",
+    phrase(
+        rf"{_NO_COUNT}{_WHAT}{_NO_PLURAL}({_WORD}){{0,2}}"
+        r" (drawn|sampled|(\w+ )?at random|randomly|stopping times?)"
+    ): "random",
     phrase(rf"stopping times? {_WHAT}"): "random",
     phrase(rf"{_WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and))"): "random",
     phrase(rf"{_WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}"): "random",

@@ -63,6 +63,7 @@ _COUNTING = phrase(rf"iterates?|(at|in|after|of|on)( each| every| the)? ({_TIME}
 _SUPERSCRIPTS = phrase(
     rf"superscripts?( \S+){{0,6}} ({_TIME}|ind(ex\w*|ices))|{_TIME}( \S+){{0,4}} superscripts?"
 )
+_SAMPLED = phrase(r"i\.?i\.?d\.?|identically|copies|samples|sample (of|from|mean|average)|random sample")
 _OTHER_VALUES = re.compile(r"discrete uniform|the integers|\bdic?e\b|\\\{\s*(-1|\\pm)")
 _LAW = re.compile(r"(?:U|Unif\w*|Ber\w*)\}? ?[(\[]([^()]+)[)\]]")
 
@@ -88,6 +89,7 @@ def senses_of(words: Words) -> Iterator[tuple[Sense, str]]:
     if _ROUNDING.search(words.text):
         yield from ((Sense.BRACKETS, shape) for shape, name in _BRACKETS.items() if name.search(words.text))
     yield from [(Sense.ITERATE, "")] * bool(_SUPERSCRIPTS.search(words.text))
+    yield from [(Sense.SAMPLE, "")] * bool(_SAMPLED.search(words.text))
     yield from [(Sense.OTHER_LAW, "1, 6")] * bool({"die", "dice"} & {*words.spelled})
 
 

@@ -13,6 +13,7 @@ from chalkcheck.read.formula import (
     Unread,
     adaptedness,
     as_claim,
+    copies,
     draws,
     fixed_starts,
     generalised,
@@ -31,6 +32,7 @@ from chalkcheck.read.formula import (
     usual_ranges,
     whole_values,
 )
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.scope.dependence import as_functions, held_fixed
@@ -140,7 +142,11 @@ class Drafter:
             *(each for each in usual if each.free.isdisjoint(dict(definitions))),
         )
         offers[:0] = (Offer(each, usual=True) for each in usual)
-        if "independent" in step.reading.theorems and not context.dependent:
+        is_a_sample = (Sense.SAMPLE, "") in habits.senses
+        nearby = (*assumptions, *(each.statement for each in offers if each.near))
+        alike = copies(unfolded, nearby) if is_a_sample else ()
+        offers[:0] = (Offer(each, usual=True) for each in alike)
+        if ("independent" in step.reading.theorems or alike) and not context.dependent:
             offers[:0] = (Offer(x, cited=True) for x in independences(claim, assumptions))
         offers += (Offer(each, usual=True) for each in (*nested, *undefined))
         said = (*assumptions, *(each.statement for each in offers))
@@ -149,8 +155,8 @@ class Drafter:
         offers += (*map(Offer, general), *as_laws(lawlike, claim))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
-        nearby = (each.statement for each in offers if each.near and each.statement.op is Op.EQ)
-        solved = [each for each in nearby if each.args[0].op is Op.VARIABLE]
+        equations = (each.statement for each in offers if each.near and each.statement.op is Op.EQ)
+        solved = [each for each in equations if each.args[0].op is Op.VARIABLE]
         held = tuple(held_fixed(claim, (*hypotheses, *solved), context))
         sources = {each.key: each for fact, _ in chosen for each in fact.steps}
         step = replace(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chalkcheck.notions.registry import WORDED
-from chalkcheck.read.formula import Link, Scope, Unread, read_assumption
+from chalkcheck.read.formula import Link, Scope, Unread, counted, read_assumption
 from chalkcheck.read.prose.clauses import Description, Unknown, Weight
 from chalkcheck.read.prose.formulas import of_text
 from chalkcheck.read.prose.paraphrases import A_LAW
@@ -70,6 +70,8 @@ class Speaker:
             conditions = [
                 each for each in self.conditions if not bound or _bears_on(each, claim, self.general)
             ]
+            unlimited = [x for x in bound if all(x not in each.free for each in conditions)]
+            conditions += [counted(unlimited, claim)] * bool(unlimited)
             facts = list(map(self.fact, conjuncts(forall(bound, implies(all_of(conditions), claim)))))
             for fact in facts:
                 self.put(fact)

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from chalkcheck.notions.defined.characteristics import CHARACTERISTICS
 from chalkcheck.notions.defined.distribution import FOLLOWS
-from chalkcheck.notions.registry import notion_of
+from chalkcheck.notions.registry import notion_of, notions_in
 from chalkcheck.read.formula import Kind, Link, indices, occurrences
 from chalkcheck.read.prose.clauses import Act
 from chalkcheck.read.scope.in_force import InForce
@@ -92,7 +92,8 @@ def _is_new(claim: Term, seen: Container[str]) -> bool:
     if (template := template_of(symbol)) is None:
         calls = (each for each in occurrences(right) if each.op is Op.APPLY and each.spelling == "()")
         return left.spelling != "()" or all(each.args[0].data != symbol.data for each in calls)
-    named = _NAMED.match(template) and not _OPERATOR.match(template)
+    notion = notion_of(symbol)  # MSE(T) = Var(T) + Bias(T)² uses two notions, and defines neither.
+    named = _NAMED.match(template) and not _OPERATOR.match(template) and not (notion and notions_in(right))
     return bool(named) and all(each.op is Op.VARIABLE for each in arguments(left))
 
 

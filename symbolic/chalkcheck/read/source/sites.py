@@ -18,9 +18,7 @@ _BESIDE = {
     "_bookdown.yml": ["index.Rmd"],
     ".obsidian/app.json": ["preamble.sty"],
 }
-_INCLUDES = re.compile(
-    r"include-(in-header|before-body)|in_header|before_body|extra_javascript|metadata-files"
-)
+_INCLUDES = re.compile(r"(include-)?(in[-_]header|before[-_]body)|extra_javascript|metadata-files")
 _DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|g?def|let|Declare[A-Za-z]+|usepackage|input)\b")
 _HINT = re.compile(rf"(?i:macros)|\bmath:|{_INCLUDES.pattern}|{_DEFINITION.pattern}")
 _PIECE = re.compile(

@@ -49,10 +49,12 @@ def beneath(moment: tree.Moment) -> list[tree.Symbol]:
 
 
 def listed_as_variables(nodes: Sequence[Node]) -> list[Key]:
-    """The X and Y of H(X | Y)."""
-    calls = (each for each in tree.every(tree.Call, nodes) if Kind.VARIABLES in each.notion.takes)
-    items = (item for each in calls for listing in each.items for item in listing.children)
-    return [x.key for item in items for x in _listed(item) or item.free]
+    """The X and Y of H(X | Y), and of Corr(X, aY)."""
+    calls = tree.every(tree.Call, nodes)
+    lists = (x for each in calls if Kind.VARIABLES in each.notion.takes for x in each.items)
+    numbers = (x.key for each in calls if Kind.RANDOM in each.notion.takes for x in each.free)
+    listed = [x.key for each in lists for item in each.children for x in _listed(item) or item.free]
+    return [*listed, *filter(_is_likely, numbers)]
 
 
 def _outside(node: Node) -> Iterator[tree.Symbol]:

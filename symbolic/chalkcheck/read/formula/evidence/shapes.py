@@ -293,6 +293,8 @@ class Inference:
             self.visit(left, sized or (SCALAR if isinstance(right, tree.Tuple | tree.Range) else None))
             named = isinstance(right, tree.Symbol) and self.known(left) is not EVENT
             self.visit(right, SET if named else None)
+        elif sign in INEQUALITIES and any(self.visit(each) is VECTOR for each in sides):
+            self.alike(sides, VECTOR)
         else:
             self.each(sides, SCALAR if sign in INEQUALITIES else MATRIX if sign in LOEWNER else None)
 

@@ -121,6 +121,10 @@ def compare(context: Environment, sign: str, left: Term, right: Term) -> Term:
     arrays = isinstance(left.sort, Array) and left.sort == right.sort
     if sign in _COMPARISONS and not (arrays and sign != r"\ne"):
         return build(_COMPARISONS[sign], left, right)
+    if sign in _COMPARISONS and isinstance(left.sort, Array) and left.sort.columns == ONE:
+        i = fresh("i", [left, right], INTEGER)  # Vectors are compared entry by entry.
+        entries = (build(Op.ENTRY, each, i) for each in (left, right))
+        return forall(i, implies(within(i, ONE, left.sort.rows), build(_COMPARISONS[sign], *entries)))
     if sign in LOEWNER and arrays and not context.scope.notes:
         small, large = (left, right) if "prec" in sign else (right, left)
         return definite(large if small.op is Op.ZERO else large - small, strictly=not sign.endswith("eq"))

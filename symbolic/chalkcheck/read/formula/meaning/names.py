@@ -97,13 +97,21 @@ def _declared(context: Environment, key: Key, arguments: Sequence[Term]) -> Term
     return None
 
 
+def _side(size: Node) -> Node:
+    """The d of a square's d × d."""
+    match size:
+        case tree.Product((rows, columns)) if rows == columns:
+            return rows
+    return size
+
+
 def _constant(context: Environment, node: tree.Symbol) -> Term | None:
     name, shape = node.name, context.facts.shapes.get(node.key)
     if not is_usual(context, name) or node.arguments:
         return None
     identity = bare_letter(name) == "I" and shape is Shape.MATRIX and not re.search(r"\^|hat|bar|tilde", name)
     if (identity or name == r"\mathrm{Id}") and len(node.subscripts) <= 1:
-        size = context.size(node.subscripts[0]) if node.subscripts else context.some_size(id(node))
+        size = context.size(_side(node.subscripts[0])) if node.subscripts else context.some_size(id(node))
         return build(Op.IDENTITY, data=Array(size, size))
     if node.subscripts or _is_taken(context, name):
         return None

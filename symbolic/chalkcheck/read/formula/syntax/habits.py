@@ -32,6 +32,7 @@ class Sense(StrEnum):
     NO_MEAN = auto()  # the barred letter is no sample mean
     NO_CONSTANT = auto()  # the letter is a variable, even if it is e, π or Γ
     BEFORE = auto()  # the σ-algebra of a round holds only what came before that round
+    SAMPLE = auto()  # the Xᵢ are a sample, so that a bare X may stand for any one of them
     OTHER_LAW = auto()  # the law with these parameters may have other values, as U(1, 6) has for a die
 
 
@@ -132,7 +133,7 @@ class Habits:
             if atom.kind in ("letter", "word"):
                 self._letter(atoms, position, arithmetic, dotted)
             elif atom.is_bracket(ROUND) and written(atom.sup) == r"\prime" and atoms[position + 1 :]:
-                self.primes_transpose |= atoms[position + 1].parts == atom.parts
+                self.primes_transpose |= _is_a_row(atom, atoms[position + 1])
             self.laws.update(_laws(atom, atoms[position + 1 : position + 3]))
             self.information = self.information or _INFORMATION.search(atom.text) is not None
             if atom.sign in (r"\sum", r"\prod"):
@@ -195,6 +196,12 @@ class Habits:
         elif not primes and not written(after).startswith(r"\in \mathcal"):  # f ∈ ℱ may be a function
             self.factors[head] += arithmetic or bool(exponent) or _stands_as_a_number(before, after)
             self.bare.add(head)
+
+
+def _is_a_row(primed: Atom, after: Atom) -> bool:
+    """The first bracket is, in (x − y)′(x − y) and in (X − θ)′h(X)."""
+    is_centred = has(primed.inside, {"-"}) and not primed.letters.isdisjoint((r"\theta", r"\mu", r"\beta"))
+    return after.parts == primed.parts or (is_centred and after.kind == "letter")
 
 
 def _laws(atom: Atom, after: Atoms) -> Iterator[str]:

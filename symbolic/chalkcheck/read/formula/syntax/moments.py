@@ -170,6 +170,8 @@ def _encloses_operand(parser: Parser, name: str) -> bool:
 def _law(parser: Parser, sub: Atoms) -> Node | None:
     if not sub:
         return None
+    if parser.is_mark(sub):  # as in the 𝔼_* of the bootstrap
+        return notation(sub)
     if (cut := find(sub, {r"\sim", r"\in", r"\gets", r"\mid"})) is not None:
         return tree.Drawn(parser.parse(sub[:cut]), source=notation(sub).source)
     if len(sub) == 2 and sub[1].is_bracket(ROUND) and sub[0].kind == "letter":  # E_{q(z | x)} draws z
