@@ -79,6 +79,7 @@ SCRIPT = r"""window.MathJax = {tex: {inlineMath: [['$', '$']], macros: {
             "_quarto.yml": "format:\n  html:\n    include-in-header:\n      - file: h.html",
             "h.html": f"<script>{SCRIPT}</script>",
         },
+        {"_quarto.yml": "html:\n  includes:\n    in-header: h.html", "h.html": f"<script>{SCRIPT}</script>"},
         {"mkdocs.yml": "x: !!python/name:a.b\nextra_javascript: [js/math.js]", "docs/js/math.js": SCRIPT},
         {"_config.yml": "title: A", "_includes/mathjax.html": f"<p>It's</p><script>{SCRIPT}</script>"},
         {"_config.yml": "a:\n  tex:\n    macros:\n      RR: \\mathbb{R}\n      ip: ['(#2,#1)', 2, y]"},

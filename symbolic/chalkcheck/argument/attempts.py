@@ -149,7 +149,7 @@ class Attempts:
                 if ranges.is_customary(x)
                 or (instance.is_named and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
             ]
-            granted += ranges.evident(view.claim, assumed)
+            granted += (*ranges.evident(view.claim, assumed), *ranges.second_moments(view.claim))
             grounds = Grounds(assumed, (), said, (instance.premise,)).granting(granted)
             return Attempt(
                 view, Search(view.claim, grounds, 2), offered, Hope.SURE if instance.is_named else Hope.NONE

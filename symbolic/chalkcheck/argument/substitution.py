@@ -72,23 +72,25 @@ def beneath_a_mean(claim: Term, line: Term) -> Term | None:
 
 
 def _at_any_arguments(claim: Term, law: Term) -> Term | None:
-    """A rule for f(x) or wₜ₊₁(i) is put in wherever it fits, beneath a sum too. The claim's own t stays."""
+    """A rule for f(x), log p(x) or wₜ₊₁(i) is put in wherever it fits. The claim's own t stays."""
     general = set[Term]()
     while law.op is Op.FORALL:
         variable, law = unbind(law.args[0])
         general.add(variable)
-    if law.op is not Op.EQ or law.args[0].op is not Op.APPLY:
+    if law.op is not Op.EQ:
         return None
     thing, value = law.args
+    if (call := thing.args[0] if thing.op in (Op.LN, Op.LOG) else thing).op is not Op.APPLY:
+        return None
     unknowns = frozenset(each for each in general if each not in claim.free or each.sort != INTEGER)
 
     def rewritten(term: Term) -> Term:
-        if head(thing) not in term.free:
+        if head(call) not in term.free:
             return term
         if term.op is Op.LAMBDA:
             bound, body = unbind(term, [claim, value])
             return bind(bound, rewritten(body))
-        found = match(thing, term, unknowns, {}) if term.op is Op.APPLY else None
+        found = match(thing, term, unknowns, {}) if term.op is thing.op else None
         if found is not None and substitute(thing, found) == term:
             return substitute(value, found)
         return term.with_args(*map(rewritten, term.args)) if term.args else term

@@ -85,7 +85,7 @@ def instances(
 
 def _is_trivial(statement: Term) -> bool:
     """As 𝔼[X · 1] = 𝔼[X] 𝔼[1] is."""
-    return any(each.op is Op.EXPECTATION and not each.args[0].free for each in _things(statement))
+    return any(each.op is Op.EXPECTATION and not each.args[0].random for each in _things(statement))
 
 
 @cache

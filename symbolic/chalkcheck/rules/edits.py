@@ -12,6 +12,7 @@ from chalkcheck.prove.polynomials import mentions
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.rules.slips import Slip
 from chalkcheck.terms import (
+    INFINITY,
     INTEGER,
     ONE,
     OVER_A_RANGE,
@@ -196,8 +197,15 @@ def _negated(term: Term) -> Term:
 
 
 def _signs(site: _Site) -> Iterator[Term]:
-    if (site.is_summand or site.term.op is Op.NEG) and not site.is_a_degree:
+    if (site.is_summand or site.term.op is Op.NEG) and not (site.is_a_degree or _would_empty(site)):
         yield _negated(site.term)
+
+
+def _would_empty(site: _Site) -> bool:
+    """Any sum up to −t − 1 is 0, and so is any integral from ∞."""
+    is_a_start = site.parent.op is Op.INTEGRAL and site.term == -INFINITY
+    is_an_end = any(each.op in OVER_A_RANGE for each in site.around[-2:-1]) and site.parent.op is Op.ADD
+    return site.position == 0 and (is_a_start or (is_an_end and site.term.op is not Op.NEG))
 
 
 def _shifted(term: Term, by: int) -> Term:

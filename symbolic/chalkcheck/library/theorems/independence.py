@@ -3,6 +3,7 @@
 from sympy import Product, Sum, exp
 
 from chalkcheck import (
+    Cov,
     E,
     Eq,
     ForAll,
@@ -36,6 +37,14 @@ with proof.theorem("The variance of a sum of two independent variables") as vari
     proof.assume(Independent(Y, Z), Integrable(Y**2), Integrable(Z**2))
     proof.state(Eq(Var(Y + Z), Var(Y) + Var(Z)))
 
+with proof.theorem("The variance of a multiple") as variance_of_multiple:
+    proof.assume(Integrable(Y**2))
+    proof.state(Eq(Var(lam * Y), lam**2 * Var(Y)))
+
+with proof.theorem("The variance of a combination of two variables") as variance_of_combination:
+    proof.assume(Integrable(Y**2), Integrable(Z**2))
+    proof.state(Eq(Var(Y + lam * Z), Var(Y) + 2 * lam * Cov(Y, Z) + lam**2 * Var(Z)))
+
 with proof.theorem("Linearity of expectation") as mean_of_sum:
     proof.assume(ForAll(terms, Integrable(X[t])))
     proof.state(Eq(E(total), Sum(E(X[t]), terms)))
@@ -51,6 +60,17 @@ with proof.theorem("The moment generating function of a sum of independent varia
 with proof.theorem("The variance of a sum of independent variables") as variance_of_sum:
     proof.assume(independent, ForAll(terms, Integrable(X[t] ** 2)))
     proof.state(Eq(Var(total), Sum(Var(X[t]), terms)))
+
+with proof.corollary("The variance of a scaled sum of independent variables") as variance_of_scaled_sum:
+    proof.assume(independent, ForAll(terms, Integrable(X[t] ** 2)))
+    proof.state(Eq(Var(lam * total), lam**2 * Sum(Var(X[t]), terms)))
+    proof.qed(using=[variance_of_sum, variance_of_multiple.at(Y=total)])
+
+with proof.corollary("The variance of a scaled sum with one variance") as variance_of_scaled_sample:
+    proof.assume(n >= 0, independent, ForAll(terms, Eq(Var(X[t]), v)))
+    proof.example({v: 0})
+    proof.state(Eq(Var(lam * total), lam**2 * n * v))
+    proof.qed(using=variance_of_scaled_sum)
 
 with proof.corollary(
     "The variance of a sum of independent variables with one variance"

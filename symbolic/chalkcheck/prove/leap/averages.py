@@ -140,6 +140,20 @@ def gathering(site: Site, goal: Term) -> Iterator[Reduction]:
     yield through(goal, values)
 
 
+def spreading(site: Site, goal: Term) -> Iterator[Reduction]:
+    """The mean of a sum is the sum of the means, if a fact speaks of the mean of such a term."""
+    stated = [x for each in site.bearing_on(goal) for x in atoms(each.statement) if is_mean(x)]
+    values = {}
+    for mean in (each for each in atoms(goal) if stated and is_mean(each) and each.args[2] == TRIVIAL):
+        match [each for each in atoms(mean.args[0]) if each.random]:
+            case [Term(Op.SUM, (low, high, f)) as whole] if not (low.random or high.random):
+                k, body = site.opened(f, goal)
+                if affine(mean.args[0], whole) and any(body.free - {k} <= each.free for each in stated):
+                    means = whole.with_args(low, high, bind(k, expectation(body)))
+                    values[mean] = substitute(mean.args[0], {whole: means})
+    yield through(goal, values)
+
+
 def beneath_the_mean(site: Site, goal: Term) -> Iterator[Reduction]:
     """Beside the mean of a number, tr(A 𝔼[M]) is 𝔼[tr(AM)]."""
     require(any(each.op in MOMENTS and fits(each.sort, REAL) for each in atoms(goal)))

@@ -77,6 +77,7 @@ DETOURS: tuple[Lemma, ...] = (
     averages.by_a_tangent,
     averages.norm_of_a_mean,
     averages.gathering,
+    averages.spreading,
     averages.beneath_the_mean,
     averages.by_a_trace,
     outcomes.at_one_outcome,

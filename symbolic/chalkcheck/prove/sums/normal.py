@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from chalkcheck.kernel import logic
+from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.inference import parts, sides, then
+from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.linearity import pieces, split_off
 from chalkcheck.prove.normal import after, tidy
 from chalkcheck.prove.polynomials import (
@@ -25,15 +27,18 @@ from chalkcheck.terms import (
     INTEGER,
     ONE,
     OVER_A_RANGE,
+    PROPOSITION,
     REAL,
     ZERO,
     Op,
     Term,
     between,
     bind,
+    build,
     conjuncts,
     equal,
     fits,
+    indicator,
     subterms,
     unbind,
 )
@@ -105,6 +110,7 @@ def expand_sum(context: Context, atom: Term) -> Theorem | None:
         return logic.transitivity(with_terms(context, atom, k, equation), law)
     return (
         attempt(_sift, context, atom, k, body)
+        or _by_an_indicator(context, atom, k, body)
         or _shift(atom, k, body)
         or swapped(context, atom, ordered=True)
     )
@@ -117,6 +123,22 @@ def _sift(context: Context, atom: Term, k: Term, body: Term) -> Theorem | None:
         j = root_in(gap(event), k) if event.op is Op.EQ and fits(event.args[0].sort, REAL) else None
         if j is not None and j.sort == INTEGER:
             return context.granted(parts(context.granted(laws.sifting(*atom.args, j)))[0])
+    return None
+
+
+@law(PROPOSITION)
+def _all_but(case: Term, x: Term) -> Theorem:
+    value, left_out = build(Op.IF, ~case, x, ZERO), indicator(case)
+    return derive(equal(value, x - left_out * x), characterization(value), characterization(left_out))
+
+
+def _by_an_indicator(context: Context, atom: Term, k: Term, body: Term) -> Theorem | None:
+    """A sum over k ≠ j is the whole sum, less the terms with k = j."""
+    match body:
+        case Term(Op.IF, (Term(Op.NE, ends), x, zero)) if zero == ZERO and ends[0].sort == INTEGER:
+            left, right = sides(less := _all_but(equal(*ends), x))
+            cases = map(characterization, (body, left))
+            return with_terms(context, atom, k, context.linearly(equal(body, right), less, *cases))
     return None
 
 

@@ -5,8 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import product
 
 from chalkcheck.notions.defined.density import is_over_everything
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.minimiser import EXTREME_POINT
-from chalkcheck.notions.defined.same_law import same_law
+from chalkcheck.notions.defined.same_law import same_joint_law, same_law, says_alike
 from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.read.formula.tex.fonts import is_capital
@@ -168,14 +169,26 @@ def copies(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     """Beside a sample of Xᵢ, a bare X has the law of each, unless a formula makes something else of it."""
     letters = [each for each in in_order(free_variables(claim, *facts)) if each.random]
     tied = [each.free for each in (claim, *facts) if each.random or _has_a_limit(each)]
-    found, i = [], variable("i", INTEGER)
+    found, drawn, i = [], dict[Term, Term](), variable("i", INTEGER)
     for x, member in product(letters, [each for each in letters if each in claim.free]):
-        if not isinstance(x.sort, Function) and not any({x, member} <= each for each in tied):
-            if member.name == x.name and member.sort == Function(INTEGER, x.sort):
-                found.append(forall(i, implies(i >= 1, same_law(member(i).spelled("_"), x))))
+        is_another = any({x, member} <= each for each in tied) or _differ(x, member, facts)
+        if not (isinstance(x.sort, Function) or is_another):
+            if member.name in (x.name, x.name + "^{()}") and member.sort == Function(INTEGER, x.sort):
+                drawn[x] = member(i).spelled("_")
             elif member.sort == x.sort and re.fullmatch(rf"{re.escape(x.name)}_\d", member.name):
                 found.append(same_law(member, x))
+    if drawn:
+        found.append(forall(i, implies(i >= 1, same_joint_law([*drawn.values()], [*drawn]))))
     return tuple(found)
+
+
+def _differ(x: Term, member: Term, facts: Sequence[Term]) -> bool:
+    """The sample is said to be of another letter, or the two are given different laws."""
+    alike = (each.free for each in facts if member in each.free and says_alike(each))
+    originals = {y for each in alike for y in each if not isinstance(y.sort, Function) and y.random}
+    drawn = filter(None, (FOLLOWS.arguments(part) for each in facts for part, _ in opened(each)))
+    laws = {law for y, law in drawn if spine(y)[0] in (x, member)}
+    return len(laws) > 1 or any(not y.name.startswith(x.name) for y in originals)
 
 
 def _has_a_limit(term: Term) -> bool:

@@ -146,8 +146,11 @@ class Drafter:
         nearby = (*assumptions, *(each.statement for each in offers if each.near))
         alike = copies(unfolded, nearby) if is_a_sample else ()
         offers[:0] = (Offer(each, usual=True) for each in alike)
-        if ("independent" in step.reading.theorems or alike) and not context.dependent:
-            offers[:0] = (Offer(x, cited=True) for x in independences(claim, assumptions))
+        apart = () if context.dependent else independences(claim, assumptions)
+        if "independent" in step.reading.theorems:
+            offers[:0] = (Offer(each, cited=True) for each in apart)
+        elif alike:
+            offers += (Offer(each, usual=True) for each in apart if each.op is Op.FORALL)
         offers += (Offer(each, usual=True) for each in (*nested, *undefined))
         said = (*assumptions, *(each.statement for each in offers))
         offers += (Offer(each, usual=True) for each in adaptedness(claim, said, definitions, habits))

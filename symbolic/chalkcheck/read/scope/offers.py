@@ -171,8 +171,9 @@ def _dummies(said: Term, claim: Term) -> set[Term]:
         return set(indices(said))
     left, right = said.args
     shared = {each for each in left.free & right.free if not each.random}
+    call = left.args[0] if left.op in (Op.LN, Op.LOG) else left
     points = {
-        point for part in subterms(left) for point in arguments(part) if part is left or said.op is not Op.EQ
+        point for part in subterms(left) for point in arguments(part) if part == call or said.op is not Op.EQ
     }
     bound = bound_letters(claim)
     return {

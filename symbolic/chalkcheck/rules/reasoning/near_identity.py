@@ -112,6 +112,8 @@ def _is_telling(edit: Edit, setting: Setting) -> bool:
     if outline(left) == outline(right):
         is_long = claim.op is Op.EQ and claim.size >= _SMALL
         return is_long and edit.slip in ABSURD and not (setting.facts or _is_by_chance(edit))
+    if claim.args[0].op is Op.ENTRY and setting.strangers and not setting.facts:
+        return False  # A made-up matrix is small, and 0 beyond its end.
     copies = any(gist(each) == gist(setting.write(edit.claim)) for each in setting.facts)
     if (not copies and _may_tell_of_a_law(edit, setting)) or _may_be_another_case(edit, setting, copies):
         return False

@@ -24,7 +24,7 @@ def with_its_ranges(context: Environment, node: tree.Large) -> tree.Large:
     So does one over those i for which Δᵢ > 0, or i ≤ n, or i < j.
     """
     tests = list(tree.conjuncts(node.condition))
-    if not context.scope.notes or context.literal:
+    if not context.scope.notes or context.literal or len(tests) > len(node.bound) > 1:  # 1 ≤ i < j ≤ n
         return node
     larges, found = tree.every(tree.Large, context.statements), []
     for name in node.bound:

@@ -102,6 +102,7 @@ class Habits:
     primes_transpose: bool = False  # it has X′X, as econometrics does
     laws: set[str] = field(default_factory=set)  # the letters that stand as p does in KL(p ‖ q) and x ∼ p
     finite: set[str] = field(default_factory=set)  # the sets that are summed over
+    bold_reals: bool = False  # it has x ∈ 𝐑ⁿ
     pi_varies: bool = False  # it has (1 − π), so π is a probability
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     entropic: bool = False  # it has H(X | Y) or I(X; Y)
@@ -158,6 +159,7 @@ class Habits:
             self.primes_transpose |= twice and following[0].sub == atom.sub
             if twice or mark in (*TRANSPOSES, "- 1") or (mark == "T" and bool(following)):
                 self.matrices.add(atom.text)
+        self.bold_reals |= atom.text == r"\mathbf{R}" and position > 0 and atoms[position - 1].sign == r"\in"
         if atom.text == r"\pi" and not atom.sup:
             self.pi_varies |= written(atoms[max(position - 2, 0) : position]) == "1 -" and not following
 

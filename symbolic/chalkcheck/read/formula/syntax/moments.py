@@ -28,7 +28,7 @@ from chalkcheck.read.formula.tex.atoms import (
     walk,
     written,
 )
-from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 
 _STYLED = re.compile(r"\\math(bb|rm|bf|sf)\{([EPV])\}")
@@ -54,6 +54,13 @@ def _is_a_density(bracket: Atom) -> bool:
     return are_values and has(inside, {r"\mid"})
 
 
+def _holds_vectors(bracket: Atom) -> bool:
+    """A bold P before (𝐮 + 𝐯) is a matrix."""
+    letters = [each.text for each in bracket.inside if each.kind == "letter"]
+    are_vectors = bool(letters) and all(is_bold(each) and not is_capital(each) for each in letters)
+    return are_vectors and not _is_event(bracket.inside)
+
+
 def _moment_name(parser: Parser) -> str:
     atom, following, grammar = parser.next, parser.ahead(1), parser.grammar
     if atom.kind == "operator":
@@ -62,7 +69,9 @@ def _moment_name(parser: Parser) -> str:
     if grammar.notes and bare_letter(atom.text) == "P" and _is_a_density(following):
         return ""
     if atom.kind == "letter" and (styled := _STYLED.fullmatch(atom.text)):
-        matrix = styled[1] == "bf" and (styled[2] == "V" or not bracketed)
+        matrix = styled[1] == "bf" and (
+            styled[2] == "V" or not bracketed or (styled[2] == "P" and _holds_vectors(following))
+        )
         return _NAMES[styled[2]] if parser.starts_operand(following) and not matrix else ""
     if atom.kind != "letter" or atom.text not in ("E", "P") or (atom.text, False) in grammar.declared:
         return ""

@@ -28,8 +28,13 @@ _PARAMETERS = {r"\beta", r"\theta", r"\mu", r"\Sigma", r"\Theta"}  # β⁰ is th
 _ITERATION_COUNTERS = {"t", "k", "i", "j"}
 
 
+def _is_bold_reals(parser: Parser, atom: Atom) -> bool:
+    """Some books write 𝐑ⁿ for ℝⁿ. Elsewhere a bold R is a matrix."""
+    return atom.text == r"\mathbf{R}" and parser.grammar.document.bold_reals
+
+
 def read(parser: Parser, atom: Atom) -> Node:
-    if atom.text in _NUMBER_SETS:
+    if atom.text in _NUMBER_SETS or _is_bold_reals(parser, atom):
         size = () if written(atom.sup) in ("", "+", "*") else split(atom.sup, {r"\times"})
         mark = written(atom.sub if size else atom.sub + atom.sup).replace(" ", "")
         return tree.Universe(bare_letter(atom.text), mark, tuple(map(parser.parse, size)))
