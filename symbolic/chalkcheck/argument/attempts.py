@@ -72,9 +72,9 @@ class Attempt:
 
         What follows from formulas of the text is mostly found soon or never. It may be hard all by itself.
         """
-        if self.looks_true and len(self.offered) < _BEST:
+        if not self.offered or (self.looks_true and len(self.offered) < _BEST):
             return _AMPLE
-        if self.looks_true or _is_cited(self.offered) or not self.offered:
+        if self.looks_true or _is_cited(self.offered):
             return _FAIR
         return _SOME if len(self.offered) <= _BEST else 0
 
