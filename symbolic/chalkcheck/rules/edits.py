@@ -14,6 +14,7 @@ from chalkcheck.rules.slips import Slip
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
+    MOMENTS,
     ONE,
     OVER_A_RANGE,
     REAL,
@@ -51,6 +52,13 @@ class Edit:
     def is_in_a_condition(self) -> bool:
         """Of a definition by cases, where an edit can make any case the only one."""
         return any(x.op is Op.IF and y is x.args[0] for x, y in pairwise((*self.around, self.old)))
+
+    @property
+    def picks_another_moment(self) -> bool:
+        """A value for 𝔼[Y²] comes from the law of Y. That 𝔼[Y] has this value too shows no slip."""
+        is_worked_out = not all(any(x.random for x in side.free) for side in self.claim.args)
+        is_in_a_mean = any(each.op in MOMENTS for each in self.around)
+        return self.slip is Slip.EXPONENT and self.claim.op is Op.EQ and is_in_a_mean and is_worked_out
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.edits import Edit, edits
 from chalkcheck.rules.slips import Slip
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, RELATIONS, Op, SortError, Term, build, subterms
+from chalkcheck.terms import INTEGER, REAL, RELATIONS, ZERO, Op, SortError, Term, build, equal, fits, subterms
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
 
 _BY_CASES = (
@@ -85,7 +85,7 @@ class Hunt:
         old, new = _conclusion(self.written), _conclusion(edit.claim)
         if opaque(self.claim) and _unknown_parts(self.written) != _unknown_parts(edit.claim):
             return False
-        if edit.is_in_a_condition:
+        if edit.is_in_a_condition or edit.picks_another_moment:
             return False
         if old.op is new.op is Op.EQ or self.written.op is Op.IFF:
             return edit.slip is not Slip.SYMBOL or not (
@@ -126,7 +126,7 @@ class Hunt:
         edited = self.step.unfold(edit.claim)
         identity = _conclusion(self.written).op is _conclusion(edit.claim).op is Op.EQ
         grounds = self.grounds(identity)
-        if not self.survives(edited, grounds.facts):
+        if not self.survives(edited, grounds.facts) or self.only_vanishes(edited, grounds.facts):
             return None
         if (
             not self.step.complete
@@ -184,6 +184,15 @@ class Hunt:
         if found.counterexample is not None:
             worlds.insert(0, found.counterexample.world)
         return found.counterexample is None and (found.tested > 0 or not edited.free)
+
+    def only_vanishes(self, edited: Term, facts: tuple[Term, ...]) -> bool:
+        """There are many ways to make a side 0, so it is no evidence that both sides then are."""
+        if self.step.complete or edited.op is not Op.EQ or ZERO in self.written.args or not edited.free:
+            return False
+        if not fits(edited.args[0].sort, REAL):
+            return False
+        found = trial(equal(edited.args[0], ZERO), facts, 0.3)
+        return found.counterexample is None and found.tested > 0
 
     def is_sharp(self, edit: Edit, grounds: Grounds) -> bool:
         """An inequality is easy to weaken until it holds. The edit must do no more than is needed.

@@ -53,7 +53,7 @@ def _is_a_slip(edit: Edit) -> bool:
     claim, *inner = edit.around
     in_an_event = any(each.op is Op.INDICATOR for each in inner)
     is_at_a_point = any(each.op is Op.EQ for each in (*inner, edit.old))  # X = x has only a stand-in
-    if edit.is_in_a_condition or _may_be_an_invariance(edit):
+    if edit.is_in_a_condition or edit.picks_another_moment or _may_be_an_invariance(edit):
         return False
     if in_an_event and (claim.op is not Op.EQ or is_at_a_point):
         return False
