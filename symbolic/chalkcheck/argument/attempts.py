@@ -281,6 +281,7 @@ def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
     granted = [each for each in proof.provided if ranges.is_plain_range(each) and each.op is not Op.NE]
     if proof.only_definedness or len(granted) > 4 or not trial(claim, grounds.granting(granted).facts).tested:
         return proof
+    grounds = grounds.granting([x for x in proof.provided if x.op is Op.GT and x.args[0].op is Op.VARIANCE])
     least = list(granted)
     for fact in granted:
         rest = [each for each in least if each != fact]

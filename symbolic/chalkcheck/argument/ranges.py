@@ -101,6 +101,7 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         *single,
         *_rounds(claim, assumed),
         *_intervals(claim),
+        *_spreads(claim),
         *_positive_terms(claim, assumed, in_domains),
     )
 
@@ -114,6 +115,12 @@ def _intervals(claim: Term) -> Iterator[Term]:
             ):
                 if x.random and all(each.op is Op.VARIABLE and not each.random for each in (low, high)):
                     yield low <= high
+
+
+def _spreads(claim: Term) -> Iterator[Term]:
+    """Who measures an event in standard deviations does not think of a constant."""
+    for event in (each for each in subterms(claim) if each.op is Op.INDICATOR):
+        yield from (x > 0 for x in subterms(event) if x.op is Op.VARIANCE and not x.random)
 
 
 def _rounds(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:

@@ -261,7 +261,8 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
         part for part in subterms(claim) if part.op in (Op.POW, Op.NORM, Op.ABS) and claim.op is not Op.EQ
     )
     supposed = claim.args[:1] if claim.op is Op.IMPLIES else ()
-    spoken_of = frozenset().union(*map(unknowns, (*known, *supposed, *squares)))
+    inverses = (part for part in subterms(claim) if part.op is Op.INVERSE)  # they may cancel
+    spoken_of = frozenset().union(*map(unknowns, (*known, *supposed, *squares, *inverses)))
     heads = {
         each
         for fact in known

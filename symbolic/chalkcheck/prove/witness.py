@@ -66,6 +66,8 @@ def is_satisfiable(facts: tuple[Term, ...], hint: tuple[tuple[Term, Term], ...] 
         return is_satisfiable(simpler)
     if (single := _as_one_draw(facts)) is not None and is_satisfiable(single):
         return True
+    if (marginal := _without_independence(facts)) is not None and is_satisfiable(marginal):
+        return True
     of_sizes = tuple(each for each in facts if each.free and each.free <= _sizes(facts))
     cases = _simple_cases([each for each in facts if each not in of_sizes], _sizes(facts))
     proofs = (
@@ -101,14 +103,14 @@ def _by_a_formula(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
 
 
 def _as_one_draw(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
-    """What the facts say of any one term of an independent sequence, if they tie it to nothing random.
+    """What the facts say of any one term of a random sequence, if they tie it to nothing else random.
 
-    No finite space holds the whole sequence. But independent copies of a witness for one term are a witness.
+    No finite space holds an independent sequence. But copies of a witness for one term are a witness.
     """
     for x in (each for each in free_variables(*facts) if each.random and isinstance(each.sort, Function)):
         assert isinstance(x.sort, Function)
         own = [each for each in facts if x in each.free and not _says_independent(each, x)]
-        if x.sort.argument == INTEGER and len(own) < sum(x in each.free for each in facts):
+        if x.sort.argument == INTEGER:
             own = [each for each in own if not says_alike(each) or _random(each) != {x}]
             if all(_random(each) == {x} and len(_entries(each, x)) == 1 for each in own):
                 constants = {f: _constant(f, facts) for f in free_variables(*own) if _is_a_sequence(f)}
@@ -116,6 +118,24 @@ def _as_one_draw(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
                 single = (_for_any_index(substitute(each, constants)) for each in (*own, *rest))
                 return tuple(conjuncts(all_of(single)))
     return None
+
+
+def _without_independence(facts: tuple[Term, ...]) -> tuple[Term, ...] | None:
+    """If the rest speaks of one variable at a time, the product of their laws in a witness is a witness."""
+    apart = [each for each in facts if _keeps_letters_apart(each)]
+    letters = {x for each in apart for x in _random(each)}
+    rest = tuple(each for each in facts if each not in apart)
+    is_marginal = all(len(_random(each)) == 1 or letters.isdisjoint(each.free) for each in rest)
+    return rest if apart and is_marginal else None
+
+
+def _keeps_letters_apart(fact: Term) -> bool:
+    """That some plain variables are independent of others."""
+    if fact.op is not Op.INDEPENDENT or any(each.op is not Op.GENERATED for each in fact.args):
+        return False
+    letters = [x for each in fact.args for x in each.args]
+    are_plain = all(x.op is Op.VARIABLE and x.random and fits(x.sort, REAL) for x in letters)
+    return are_plain and len(set(letters)) == len(letters)
 
 
 def _says_independent(fact: Term, x: Term) -> bool:

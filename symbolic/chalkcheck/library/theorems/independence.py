@@ -1,6 +1,7 @@
 """Moments of sums and products of independent terms."""
 
-from sympy import Product, Sum, exp
+from sympy import Abs, Product, Sum, exp
+from tails import a, chebyshev
 
 from chalkcheck import (
     Cov,
@@ -9,6 +10,7 @@ from chalkcheck import (
     ForAll,
     Independent,
     Integrable,
+    P,
     Proof,
     Var,
     history,
@@ -96,3 +98,11 @@ with proof.corollary(
     proof.state(Eq(E((total / n - mu) ** 2), sigma**2 / n))
     spread = proof.claim(Eq(E((total / n - E(total / n)) ** 2), sigma**2 / n), using=variance_of_sample_mean)
     proof.qed(using=[spread, mean_of_sample_mean])
+
+with proof.corollary("Chebyshev's inequality for a sample mean, or the weak law") as chebyshev_mean:
+    proof.assume(n >= 1, independent, ForAll(terms, Eq(E(X[t]), mu)), ForAll(terms, Eq(Var(X[t]), sigma**2)))
+    proof.state(P(Abs(total / n - mu) >= a) <= sigma**2 / (n * a**2))
+    tail = proof.claim(
+        P(Abs(total / n - E(total / n)) >= a) <= Var(total / n) / a**2, using=chebyshev.at(X=total / n)
+    )
+    proof.qed(using=[tail, mean_of_sample_mean, variance_of_sample_mean])

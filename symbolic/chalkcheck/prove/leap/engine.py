@@ -18,7 +18,7 @@ from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.polynomials import gap, is_comparison
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.theory import Exhausted, Search, attempt
-from chalkcheck.terms import INFINITE, INTEGER, TRUE, Op, Term, conjuncts
+from chalkcheck.terms import INFINITE, INTEGER, TRUE, Array, Op, Term, conjuncts, subterms
 
 BY_FACTS = -1  # a depth at which nothing is tried but algebra and the facts
 _MOST_CITATIONS = 5  # one after another
@@ -236,7 +236,9 @@ class Leap:
             return True
         if glance.at(self.goal) is not False or self.promise(citing) is Promise.GOOD:
             return True
-        unexplained = any(x.sort != INTEGER for x in self._lone - self._spoken_of)
+        spreads = (x for x in subterms(self.goal) if x.op is Op.EXPECTATION and isinstance(x.sort, Array))
+        shifts = {x for each in spreads for x in symbols(each) if not x.random}  # Var(μ + ε) has no μ.
+        unexplained = any(x.sort != INTEGER for x in self._lone - self._spoken_of - shifts)
         return bool(self._spoken_of) and not unexplained and depth < _DEEPEST_BY_FACTS
 
     def by_facts(self, work: float) -> Theorem | None:

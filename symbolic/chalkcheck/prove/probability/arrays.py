@@ -9,15 +9,17 @@ from chalkcheck.kernel.probability import integrable, measurable
 from chalkcheck.kernel.sums import recursion
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.kernel.vectors import euclidean, norm
-from chalkcheck.kernel.words import spell
+from chalkcheck.kernel.words import combination, spell
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.inference import almost_surely, backwards, given, parts, sides, then
+from chalkcheck.prove.normal import tidy
+from chalkcheck.prove.polynomials import constant
 from chalkcheck.prove.probability.knowledge import about, granted, show, shown, sources
 from chalkcheck.prove.probability.laws import replaced
 from chalkcheck.prove.sums.laws import by_induction, total
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.prove.vectors.norms import vectors_of
-from chalkcheck.prove.vectors.products import agree, multiplied, word_of
+from chalkcheck.prove.vectors.products import agree, multiplied, padded_with, vanishing, word_of
 from chalkcheck.terms import (
     BASE_LAW,
     ONE,
@@ -110,6 +112,34 @@ def expand(context: Context, atom: Term) -> Theorem | None:
         return tower
     pulled = first(attempt(_pulled_out, context, atom, *each) for each in _linear_forms(context, x, algebra))
     return pulled or (granted(context, axioms.independence(x, algebra)) if algebra != TRIVIAL else None)
+
+
+def by_equation(context: Context, atom: Term) -> Theorem | None:
+    """𝔼[yyᵀ] = Σ + 𝔼[y]𝔼[y]ᵀ from Var y = Σ, and the like."""
+    for equation in about(context, _equates_means, *sources(atom.args[0])[::-1]):
+        zero = next(vanishing(context, equation))
+        if (apart := tidy(_without_equations(context), sides(zero)[0])) is None:
+            continue
+        zero = logic.transitivity(logic.symmetry(apart), zero)
+        for coefficient, word in combination(sides(zero)[0]):
+            means = (each for each in subterms(sides(zero)[0]) if is_mean(each))
+            if word == (atom,) and constant(coefficient) and max(means, key=lambda x: x.size) == atom:
+                return padded_with(context, atom, atom - (1 / coefficient) * sides(zero)[0], zero)
+    return None
+
+
+def _equates_means(statement: Term) -> bool:
+    is_of_arrays = statement.op is Op.EQ and isinstance(statement.args[0].sort, Array)
+    return is_of_arrays and any(is_mean(x) and x.args[0].op is Op.ADD for x in statement.args)
+
+
+def _without_equations(context: Context) -> Context:
+    """The context in which the means of such equations are expanded, and not just looked up."""
+
+    def is_kept(fact: Theorem) -> bool:
+        return not _equates_means(fact.conclusion)
+
+    return context.once("without array means", lambda: context.keeping(is_kept).expanding)
 
 
 def prove_integrable(context: Context, goal: Term) -> Theorem | None:

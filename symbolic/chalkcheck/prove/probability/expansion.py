@@ -245,6 +245,6 @@ _OF_ARRAYS = (arrays.expand, arrays.squares_of_norms)
 
 def expand(context: Context, atom: Term) -> Theorem | None:
     if arrays.is_mean(atom):
-        return arrays.expand(sure(context), atom)
+        return first(attempt(move, sure(context), atom) for move in (arrays.expand, arrays.by_equation))
     require(is_mean(atom) and sources(atom.args[0]))
     return first(attempt(move, sure(context), atom) for move in (*_MOVES, *_FROM_FACTS, *_OF_ARRAYS))

@@ -90,7 +90,7 @@ def clear_inverses(context: Context, goal: Term, depth: int) -> Theorem:
     return reduce(logic.transitivity, links)
 
 
-def _vanishing(context: Context, equation: Theorem) -> Iterator[Theorem]:
+def vanishing(context: Context, equation: Theorem) -> Iterator[Theorem]:
     """a − b = 0 and its transpose, from a = b."""
     left, right = sides(equation)
     same = logic.modus_ponens(logic.congruence(left - right, right - right), equation)
@@ -112,7 +112,7 @@ def _relations(context: Context, word: Word) -> Iterator[Theorem]:
         law = attempt(context.granted, parts(inversion(inverse.args[0], inverse))[0])
         known += parts(law) if law else []
     for equation in known:
-        yield from attempt(lambda: list(_vanishing(context, equation))) or ()  # noqa: B023
+        yield from attempt(lambda: list(vanishing(context, equation))) or ()  # noqa: B023
 
 
 def word_of(product: Term) -> Word:
@@ -136,10 +136,26 @@ def shorten(context: Context, atom: Term) -> Theorem | None:
         if is_shorter and (constant(coefficient) or context.sign(coefficient)):
             replacement = spell(leading) - (1 / coefficient) * sides(zero)[0]
             longer = spell((*word[: starts[0]], replacement, *word[starts[0] + len(leading) :]))
-            cleared = logic.rewrite(longer, [zero])
-            same = logic.transitivity(agree(context, atom, sides(cleared)[1]), logic.symmetry(cleared))
-            return logic.transitivity(same, multiplied(context, longer))
+            return padded_with(context, atom, longer, zero)
     return None if isinstance(atom.sort, Array) else sum_comes_out(context, atom)
+
+
+def padded_with(context: Context, atom: Term, longer: Term, zero: Theorem) -> Theorem:
+    """The atom equals the longer term, multiplied out, which differs from it by a multiple of what is 0."""
+    cleared = logic.rewrite(longer, [zero])
+    same = logic.transitivity(agree(context, atom, sides(cleared)[1]), logic.symmetry(cleared))
+    return logic.transitivity(same, multiplied(context, longer))
+
+
+def shorten_in_a_trace(context: Context, atom: Term) -> Theorem | None:
+    """The factors of a trace stand in a ring, so tr(X (XᵀX)⁻¹ Xᵀ) has a stretch that is I."""
+    word = word_of(atom.args[0])
+    for start in range(len(word) if len(word) > 1 else 0):
+        turned = spell((*word[start:], *word[:start]))
+        if isinstance(turned.sort, Array) and (shorter := attempt(shorten, context, turned)):
+            trace = atom.with_args(turned)
+            return logic.transitivity(agree(context, atom, trace), logic.rewrite(trace, [shorter]))
+    return None
 
 
 def sum_comes_out(context: Context, atom: Term) -> Theorem | None:

@@ -15,7 +15,9 @@ THEORY = Theory(
     expand={
         **dict.fromkeys((Op.MATMUL, Op.TRANSPOSE), products.shorten),
         Op.TRACE: lambda context, atom: (
-            coordinates(atom) if atom.args[0].op is Op.IDENTITY else products.sum_comes_out(context, atom)
+            coordinates(atom)
+            if atom.args[0].op is Op.IDENTITY
+            else products.shorten_in_a_trace(context, atom) or products.sum_comes_out(context, atom)
         ),
         Op.ENTRY: lambda context, atom: (
             products.sum_comes_out(context, atom) or context.granted(coordinates(atom))

@@ -114,6 +114,8 @@ def _contexts(
             if habit is usual.shapes:
                 facts.sizes |= {key: size for key, size in usual.sizes.items() if key not in facts.sizes}
             facts.sizes = _summed_sizes(nodes, facts) | facts.sizes
+            sizes = (x for key in keys_in(nodes) for x in facts.sizes.get(key, ()) if x.letter)
+            facts.whole |= {Key(each.letter): True for each in sizes}
             constants = randomness.infer_in_notes(nodes, facts, usual.random, any(usual.random.values()))
         else:
             constants = set()

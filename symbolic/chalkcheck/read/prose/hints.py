@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
 from chalkcheck.read.prose.paraphrases import decompositions
@@ -22,6 +23,7 @@ _VARIES = phrase(
     rf"( \w+){{0,3}} (?P<on>{LIST})"
 )
 _NOT_ASSUMING = r"(not|cannot|\w+n't|without|never|no longer)( \w+)? (assum|suppos|requir)\w+( that)?"
+_BY_CHANCE = r"(i\.?i\.?d|independent|random|(sub-?)?gaussian|normal|rademacher)(?<!linearly independent)"
 _OBSERVED = r"(data|samples?|past|history|observations|rewards)"
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?|-?contractions?( map\w*)?"
 
@@ -35,6 +37,9 @@ _SORTS = {
         r" (drawn|sampled|(\w+ )?at random|randomly|stopping times?)"
     ): "random",
     phrase(rf"stopping times? {_WHAT}"): "random",
+    phrase(
+        rf"{_WHAT} (has|have|with)({_WORD}){{0,2}} {_BY_CHANCE}({_WORD}){{0,2}} (entries|rows|columns)"
+    ): "random",
     phrase(rf"{_WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and))"): "random",
     phrase(rf"{_WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}"): "random",
     phrase(rf"{_WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)"): "random",
@@ -127,11 +132,11 @@ _APPROACH = re.compile(
 
 def hints_of(words: Words) -> Hints:
     named = (
-        (each, sort)
+        (each if each.form is Form.NAME else of_text(each.subject, each.place), sort)
         for pattern, sort in _SORTS.items()
         for found in pattern.finditer(words.text)
         for each in words.within(found)
-        if each.form is Form.NAME
+        if each.form is Form.NAME or (each.form is Form.RANGE and is_capital(each.subject or "x"))
     )
     varying = {
         name: frozenset[str]().union(*(each.letters for each in words.within(found, "on")))

@@ -1,13 +1,24 @@
-"""Turns of phrase that the grammar knows in another order. A $ stands for the next of their formulas."""
+"""Turns of phrase that the grammar knows in another order.
 
+A $ stands for the next of their formulas. Between two, a new formula is made of the first and the second.
+"""
+
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
+from chalkcheck.read.prose.formulas import Form, Formula, of_text
 from chalkcheck.read.prose.tables import Table
 from chalkcheck.read.prose.words import Token, Words
+from chalkcheck.remarks import Place
 
 _MOMENT = r"(mean|expectation|expected value)"
 _IS = r"(is|be|equals|are)( known( and| to be)?)?( equal to| given by)? \$(?! -)"
 _OF = r"of( each| every| all)?( of)?( the)?"
+_WITH = r"(with|(, )?each (having|with))( an?)?( common)?"
+_DEVIATION = r"standard deviation \$"
+_NORMAL = r"(gaussian|normal)s?( random variables?)?"
+_CENTRED = r"(zero[- ]mean|mean[- ]zero|cent(e?red))"
 
 _PLAINER = Table(
     {
@@ -15,23 +26,62 @@ _PLAINER = Table(
         rf"the( common)? variances? {_OF} \$ {_IS}": "$ has variance $",
         rf"(and )?(its|their|whose) {_MOMENT} {_IS}": "with mean $",
         rf"(and )?(its|their|whose) variances? {_IS}": "with variance $",
-        r"with mean \$ and variance \$": "with mean $ with variance $",
+        rf"{_CENTRED} {_NORMAL} with variance \$": "normal with mean $0$ with variance $",
+        rf"{_WITH} mean \$ and( common)? variance \$": "with mean $ with variance $",
+        rf"{_WITH} mean \$ and( common)? {_DEVIATION}": "with mean $ with variance $#2^2$",
+        rf"{_WITH} {_DEVIATION}": "with variance $#1^2$",
+        rf"{_WITH} mean \$": "with mean $",
+        rf"{_WITH} variance \$": "with variance $",
         r"with parameters \$ and \$": "with parameter $ with parameter $",
+        r"independent , identically distributed": "i.i.d",
+        r"(, )?uncorrelated (errors|noises|random variables)": "uncorrelated random variables",
+        r"(?<=distributed )between \$ and \$|(?<=uniform )between \$ and \$": "on $[#1,#2]$",
+        r"(?<=bounded )between \$ and \$|(?<=values )between \$ and \$": "in $[#1,#2]$",
+        r"(?<=[io]n )the unit interval": "$[0,1]$",
+        r"uniform(ly)? random signs?": "rademacher random variables",
+        r"the gradient of \$ (is|be) \$ -lipschitz( continuous)?": "$ is $ -smooth",
     }
 )
+_INDICES = re.compile(r"(?P<i>[a-z])\s*=\s*1\s*,(\s*2\s*,)?\s*\\[lc]?dots\s*,?\s*(?P<last>[A-Za-z])")
 
 
 def reworded(words: Words) -> Words:
+    words = _with_families_listed(words)
     if not words.have(_PLAINER.pattern):
         return words
     tokens: list[Token] = []
     position = 0
     while position < len(words):
-        plainer, end = words.look_up(_PLAINER, position) or ("", position + 1)
-        formulas = list(words.formulas(position, end))
-        if plainer and not any(each.states or each.displayed for each in formulas):
-            tokens += (formulas.pop(0) if each == "$" else each for each in plainer.split())
+        plainer, end = words.look_up(_PLAINER, position) or (None, position + 1)
+        formulas = words.formulas(position, end)
+        if plainer is not None and not any(each.states or each.displayed for each in formulas):
+            tokens += _filled(plainer, formulas, words.place)
         else:
             tokens += words.tokens[position:end]
         position = end
     return replace(words, tokens=tokens)
+
+
+def _filled(plainer: str, formulas: tuple[Formula, ...], place: Place) -> Iterator[Token]:
+    following = iter(formulas)
+    texts = [each.bare if each.form is Form.NAME else f"({each.bare})" for each in formulas]
+    for word in plainer.split():
+        if word.startswith("$") and word != "$":
+            text = re.sub(r"#(\d)", lambda hole: texts[int(hole[1]) - 1], word.strip("$"))
+            yield of_text(text, formulas[-1].place if formulas else place)
+        else:
+            yield next(following) if word == "$" else word
+
+
+def _with_families_listed(words: Words) -> Words:
+    """ "Xᵢ, i = 1, …, n, are" is "X₁, …, Xₙ are"."""
+    for position in range(len(words) - 4):
+        match words.tokens[position : position + 5]:
+            case [Formula() as name, "," | "(", Formula() as indices, "," | ")", "be" | "are"]:
+                listed = _INDICES.fullmatch(indices.bare)
+                if listed and (letter := re.fullmatch(rf"(\\?[A-Za-z]+)_\{{?{listed['i']}\}}?", name.bare)):
+                    family = of_text(rf"{letter[1]}_1, \dots, {letter[1]}_{listed['last']}", name.place)
+                    return replace(
+                        words, tokens=[*words.tokens[:position], family, *words.tokens[position + 4 :]]
+                    )
+    return words

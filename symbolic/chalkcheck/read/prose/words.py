@@ -21,6 +21,10 @@ _SHORT = re.compile(
     r"(?i)\w|cf|eqs?|eqn|vs|fig|thm|lem|prop|def|sec|ch|prob|ineq|al|wrt|wlog|st|ie|eg|\w(\.\w)+"
 )
 _MAY_END = re.compile(r"(?i)a\.[se]|i\.i\.d|iid|r\.v|etc|resp")
+_A_LAW = re.compile(  # as in "i.i.d. Gaussian"
+    r"(Sub-?)?[Gg]aussian|Normal\b|Standard|Bernoulli|Rademacher|Poisson|Binomial|Geometric|Exponential\b"
+    r"|Uniform\b|Gamma|Beta|Cauchy\b|Laplace\b|Pareto|Gumbel"
+)
 
 
 @dataclass
@@ -172,7 +176,8 @@ class _Splitter:
         if self.broken:
             return formula is not None and word[0].islower()
         after_display = formula is self.last and formula is not None and formula.displayed
-        return not (len(word) > 1 and word.istitle() and (after_display or self.abbreviated))
+        may_end = after_display or (self.abbreviated and not _A_LAW.match(word))
+        return not (len(word) > 1 and word.istitle() and may_end)
 
     def begin(self, place: Place) -> None:
         self.finish()

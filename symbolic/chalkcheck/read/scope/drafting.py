@@ -33,6 +33,8 @@ from chalkcheck.read.formula import (
     whole_values,
 )
 from chalkcheck.read.formula.syntax.habits import Sense
+from chalkcheck.read.formula.syntax.tree import Key
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.prose.marks import WORD
 from chalkcheck.read.scope.dependence import as_functions, held_fixed
@@ -59,6 +61,7 @@ from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     REAL,
+    Array,
     Op,
     SortError,
     Term,
@@ -316,11 +319,14 @@ def _with_guesses(step: Step, context: InForce, said: Sequence[Fact]) -> Step:
     assert step.claim is not None
     claim = step.sequent.claim
     beneath = [each for part in subterms(claim) if part.op in MOMENTS for each in variables(part.args[0])]
-    new = [each for each in beneath if each not in step.claim.free and each.sort == REAL and not each.random]
+    new = [each for each in beneath if each not in step.claim.free and not each.random]
+    new = [each for each in new if each.sort == REAL or isinstance(each.sort, Array)]
     guessed = (*step.reading.guessed, *(each for each in new if not context.scope.is_constant(each)))
     guessed += tuple(each for each in beneath if _is_doubtful(each, claim, said))
     unsure = (each for each in guessed if each.sort == INTEGER or each.name not in context.constants)
-    unsure = (each for each in unsure if each in claim.free)
+    designs = (x for x in beneath if isinstance(x.sort, Array) and bare_letter(x.name) == "X")
+    designs = (x for x in designs if not x.random and context.scope.stated.random.get(Key(x.name), True))
+    unsure = (each for each in (*unsure, *designs) if each in claim.free)
     return replace(step, reading=replace(step.reading, guessed=tuple(dict.fromkeys(unsure))))
 
 

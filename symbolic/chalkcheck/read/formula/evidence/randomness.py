@@ -87,6 +87,19 @@ def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     return set() if any(random.get(key, is_evident(key)) for key in outside) else outside
 
 
+def _designs(nodes: Sequence[Node], facts: Facts) -> set[Key]:
+    """The X of Xβ or (XᵀX)⁻¹Xᵀ𝔼[y] is a matrix of data, which only multiplies what is left to chance."""
+    outside = {each.key for node in nodes for each in _outside(node)}
+    named = {x for x in outside if bare_letter(x.name) == "X" and facts.shapes.get(x) is Shape.MATRIX}
+    if not (named and (found := moments(nodes))):
+        return named
+    if any(outside.issuperset(x.key for x in beneath(each)) for each in found):
+        return set()
+    factors = (x for each in tree.every(tree.Product, nodes) for x in each.items)
+    bases = {id(x.children[0] if isinstance(x, tree.Transpose | tree.Power) else x) for x in factors}
+    return named - {each.key for each in tree.every(tree.Symbol, nodes) if id(each) not in bases}
+
+
 def _variables(moment: tree.Moment, bound: set[str], facts: Facts) -> list[Key]:
     keys = dict.fromkeys(each.key for each in beneath(moment))
     is_an_error = facts.shapes.get(Key("e")) is Shape.VECTOR  # and not Euler's number
@@ -119,11 +132,12 @@ def infer_in_notes(
     random, found = facts.random, moments(nodes)
     symbols = {each.key for each in tree.free(nodes)}
     declared = {key for key in symbols if random.get(key)}
-    for key in symbols:
+    designs = {key for key in _designs(nodes, facts) if not (usual.get(key) or key in declared)}
+    for key in symbols - designs:
         if facts.shapes.get(key) is Shape.EVENT or (is_evident(key) and (probabilistic or found)):
             random.setdefault(key, True)
     habitual = {key: True for key in symbols if usual.get(key) and (is_capital(key.name) or key.subscripts)}
-    steady = constants(nodes, habitual | random)
+    steady = constants(nodes, dict.fromkeys(designs, False) | habitual | random)
     for key in symbols - steady:
         if usual.get(key):
             random.setdefault(key, True)
@@ -150,7 +164,7 @@ def infer_in_notes(
     _spread(nodes, random)
     for array in _arrays([key for key in symbols if random.get(key)], facts):
         random.setdefault(array, True)
-    return {key for key in steady - unsure if not random.get(key)}
+    return {key for key in steady - unsure - designs if not random.get(key)}
 
 
 def _in_ranges_only(moment: tree.Moment) -> set[Key]:
