@@ -43,7 +43,7 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, Op, Term, all_of, conjuncts, in_order, subterms
+from chalkcheck.terms import INTEGER, Op, Term, all_of, conjuncts, in_order, substitute, subterms
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
@@ -134,9 +134,13 @@ class Attempts:
     def by_theorems(self) -> Proof | None:
         """A proof with a theorem of the library, which the author names or which fits the claim."""
         view, reading = list(views(self.step))[-1], self.step.reading
-        assumed = bearing(view.assumed, view.claim)
         offered = useful(view.claim, view.assumed, view.statements)[:_BEST]
         said = tuple(each.term for each in offered)
+        customs = (each.term.args for each in offered if each.offer.usual and each.term.op is Op.EQ)
+        spelled_out = substitute(
+            view.claim, {x: value for x, value in customs if x.random and x.sort == value.sort}
+        )
+        assumed = bearing(view.assumed, view.claim, spelled_out)
         leaps = needs(view.claim, Prover(assumed, effort=0)) if reading.theorems else ()
 
         def attempt(instance: Instance) -> Attempt:
@@ -155,9 +159,9 @@ class Attempts:
                 view, Search(view.claim, grounds, 2), offered, Hope.SURE if instance.is_named else Hope.NONE
             )
 
-        return self.first(
-            map(attempt, instances(view.claim, leaps, (*assumed, *said), reading.theorems)[:_BEST])
-        )
+        found = instances(spelled_out, leaps, (*assumed, *said), reading.theorems)
+        named = [each for each in found if each.is_named][:1]
+        return self.first(map(attempt, [*found[:_BEST], *(x for x in named if x not in found[:_BEST])]))
 
     def with_more_work(self) -> Proof | None:
         """It goes where the author or the trials point. A mere hope gets it only if it needs few facts."""

@@ -39,7 +39,8 @@ def _with_its_moments(known: Known, x: Term, named: Term) -> Term:
     law = laws.law_of(known, named)
     moments = [equal(expectation(x), law.mean), equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), law.variance)]
     masses = [equal(probability(equal(x, value)), mass) for value, mass in law.points[:1]]
-    finite = [] if law.points else [build(Op.INTEGRABLE, each, BASE_LAW) for each in (x, x**2)]
+    means = [build(Op.INTEGRABLE, each, BASE_LAW) for each in (x, x**2)]
+    finite = [law.low <= x, x <= law.high] if law.points else means
     return all_of([law.domain, law.holds(x), *finite, *masses, *moments, FOLLOWS(x, named)])
 
 

@@ -1,6 +1,7 @@
 """Words that say what a formula would. The formula is never assumed: a proof that uses it lists it.
 
 In a formula, #0 is the subject, #h its letter, #b what is under its hat, and #1 and #2 follow the words.
+Of those, #r is the one that goes with this subject, respectively.
 """
 
 import re
@@ -18,8 +19,9 @@ from chalkcheck.read.prose.words import Words
 
 A_LAW = "#0 is a law"  # its values add up to 1, over whichever range a step sums them
 
-_LEAST = r"(minimi[sz]e[rs]?|minimum( point)?|optimum|optimal (point|solution))( of| for)? \$"
-_GREATEST = r"(maximi[sz]e[rs]?|maximum( point)?)( of| for)? \$"
+_OF = r"( of| for)?( (the|an?)( \w+){0,2} function)? \$"
+_LEAST = rf"(minimi[sz]e[rs]?|minimum( point)?|optimum|optimal (point|solution)){_OF}"
+_GREATEST = rf"(maximi[sz]e[rs]?|maximum( point)?){_OF}"
 _AMONG = r" (over|in|on|among) \$"
 _CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
 _DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
@@ -49,6 +51,20 @@ _FORMULAS = Table[tuple[str, ...]](
         r"idempotent": ("#0 #0 = #0",),
         r"(unit|normali[sz]ed)(?= eigenvectors?)": (r"\|#0\| = 1",),
         r"orthonormal columns": (r"#0^\top #0 = I",),
+        r"(orthogonal|perpendicular) to \$": (r"#0^\top #1 = 0",),
+        r"(skew|anti)-?symmetric matri(x|ces)": (r"#0^\top = -#0",),
+        r"(smallest|least|minimum) eigenvalue \$": (r"\lambda_{\min}(#0) = #1",),
+        r"(largest|top|maximum) eigenvalue \$": (r"\lambda_{\max}(#0) = #1",),
+        r"unit[- ](norm|length)": (r"\|#0\| = 1",),
+        r"((?<=of )|(?<=has )|(?<=have )|(?<=with ))norm (at most|bounded by) \$": (r"\|#0\| \le #1",),
+        r"(sub)?gradients bounded by \$": (r"\forall u : \|\nabla #h(u)\| \le #1",),
+        r"even functions?": (r"\forall u : #h(-u) = #h(u)",),
+        r"odd functions?": (r"\forall u : #h(-u) = -#h(u)",),
+        r"second moment \$": (r"\mathbb{E}[#0^2] = #1",),
+        r"means \$ \$": (r"\mathbb{E}[#0] = #r",),
+        r"variances \$ \$": (r"\operatorname{Var}(#0) = #r",),
+        r"(moment[- ]generating function|mgf) \$": (r"\forall u : #f(u) = \mathbb{E}[e^{u #0}]",),
+        r"event (of|with) probability \$": (r"\mathbb{P}(#0) = #1",),
         r"orthonormal rows": (r"#0 #0^\top = I",),
         r"eigenvector (of|for) \$( \w+){1,3} eigenvalue \$": ("#1 #0 = #2 #0",),
         r"orthonormal": (r"\forall i, j : \langle #h_i, #h_j \rangle = \mathbf{1}\{i = j\}",),
@@ -94,8 +110,10 @@ def paraphrases(words: Words, subjects: tuple[Formula, ...], start: int, end: in
     """What the words from `start` to `end` say of each subject."""
     while start < end:
         formulas, stop = words.look_up(_FORMULAS, start, end) or ((), start + 1)
-        for subject in subjects if formulas else ():
-            values = _values(subject, words.formulas(start, stop))
+        given = words.formulas(start, stop)
+        for place, subject in enumerate(subjects if formulas else (), 1):
+            values = _values(subject, given)
+            values |= {"#r": values[f"#{place}"]} if len(given) == len(subjects) else {}
             for each in (x for x in formulas if all(hole in values for hole in re.findall("#.", x))):
                 yield re.sub("#.", lambda hole: values[hole[0]], each)  # noqa: B023
         start = stop

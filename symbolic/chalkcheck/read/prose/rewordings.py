@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from chalkcheck.read.prose.formulas import Form, Formula, of_text
-from chalkcheck.read.prose.tables import Table
+from chalkcheck.read.prose.tables import Table, phrase
 from chalkcheck.read.prose.words import Token, Words
 from chalkcheck.remarks import Place
 
@@ -33,6 +33,10 @@ _PLAINER = Table(
         rf"{_WITH} mean \$": "with mean $",
         rf"{_WITH} variance \$": "with variance $",
         r"with parameters \$ and \$": "with parameter $ with parameter $",
+        r"means \$ and \$(( ,)? respectively)?": "means $ $",
+        r"variances \$ and \$(( ,)? respectively)?": "variances $ $",
+        r"\$ -valued random variables?(?! \$)": "random variables in $",
+        r"(and )?(that )?its (sub)?gradients are bounded( in norm)? by \$": "with gradients bounded by $",
         r"independent , identically distributed": "i.i.d",
         r"(, )?uncorrelated (errors|noises|random variables)": "uncorrelated random variables",
         r"(?<=distributed )between \$ and \$|(?<=uniform )between \$ and \$": "on $[#1,#2]$",
@@ -42,11 +46,16 @@ _PLAINER = Table(
         r"the gradient of \$ (is|be) \$ -lipschitz( continuous)?": "$ is $ -smooth",
     }
 )
+_ADJECTIVE = (
+    r"(\$ )?(-?\w+ly )?-?(convex|concave|smooth|lipschitz|differentiable|continuous|symmetric|real|bounded"
+    rf"|non-?negative|positive|(semi-?)?definite|\S*creasing|closed|proper|invertible|independent|{_CENTRED})"
+)
+_ADJECTIVES = phrase(rf"an?(( {_ADJECTIVE}){{1,2}} ,)+")
 _INDICES = re.compile(r"(?P<i>[a-z])\s*=\s*1\s*,(\s*2\s*,)?\s*\\[lc]?dots\s*,?\s*(?P<last>[A-Za-z])")
 
 
 def reworded(words: Words) -> Words:
-    words = _with_families_listed(words)
+    words = _with_families_listed(_without_commas_between_adjectives(words))
     if not words.have(_PLAINER.pattern):
         return words
     tokens: list[Token] = []
@@ -71,6 +80,16 @@ def _filled(plainer: str, formulas: tuple[Formula, ...], place: Place) -> Iterat
             yield of_text(text, formulas[-1].place if formulas else place)
         else:
             yield next(following) if word == "$" else word
+
+
+def _without_commas_between_adjectives(words: Words) -> Words:
+    """After "a convex" the noun is still to come, so a comma there ends nothing."""
+    commas = set[int]()
+    for found in _ADJECTIVES.finditer(words.text):
+        start = words.text.count(" ", 0, found.start())
+        commas |= {at for at, each in enumerate(found[0].split(), start) if each == ","}
+    kept = [each for at, each in enumerate(words.tokens) if at not in commas]
+    return replace(words, tokens=kept) if commas else words
 
 
 def _with_families_listed(words: Words) -> Words:
