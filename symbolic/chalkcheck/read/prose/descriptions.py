@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import Kind
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.syntax.properties import WORDINGS
@@ -83,6 +84,11 @@ SUPPORT = phrase(
     r"(uniform|uniformly distributed|distributed uniformly|supported|values) (on|over|in)(?= \$)"
 )
 
+_ALTERING = phrase(
+    r"approximately|asymptotically|nearly|roughly|almost(?! surely)|inverse|log|half|negative|mixture",
+    r"discrete(?= uniform)|die|dice|the integers|truncated|restricted|rounded|censored|shifted|(re)?scaled",
+    r"plus|minus|times|twice|divided|multiplied|squared",
+)
 _MOST_ADJECTIVES = 6
 _INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
 _EVERYWHERE = re.compile(r"\\mathbb\s*\{?R\}?(\^\S+)?")
@@ -99,6 +105,7 @@ class _Findings:
     weight: Weight = Weight.NOTHING
     related: frozenset[str] = frozenset()
     strange: bool = False  # there is a word that is in no table
+    altered: bool = False  # a law that is named from here on is not the one that is meant
     having: bool = False  # the words now speak of something that the subject has
 
     def weigh(self, weight: Weight) -> None:
@@ -182,6 +189,7 @@ def _parse(words: Words, position: int, end: int) -> _Findings:
     hedged = False
     while position < end:
         found.having |= bool(words.at(HAVING, position) or words.at(HAVING, position - 1))
+        found.altered |= bool(words.at(_ALTERING, position, end))
         stop = words.at(DISCLAIMER, position, end) or words.at(FILLER, position, end)
         stop = stop or _known(words, position, end, hedged, found) or _other(words, position, end, found)
         position, hedged = stop, words.are(HEDGE, position, stop)
@@ -191,7 +199,10 @@ def _parse(words: Words, position: int, end: int) -> _Findings:
 def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings) -> int:
     """Take in the property that starts there, if one does, and say where it ends."""
     if (known := words.look_up(PROPERTIES, position, end)) and known[0] in WORDED and not hedged:
-        if not words.have(LIMIT_LATER, known[1], end):
+        is_altered = WORDED[known[0]][0] is FOLLOWS and (
+            found.strange or found.altered or words.have(_ALTERING, known[1], end)
+        )
+        if not (is_altered or words.have(LIMIT_LATER, known[1], end)):
             found.properties.append(Property(known[0], words.quoted(position, known[1]), Weight.EQUATION))
             found.properties += [Property("random", "random")] * (Kind.RANDOM in WORDED[known[0]][0].takes)
             return known[1]

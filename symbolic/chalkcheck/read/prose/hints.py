@@ -53,10 +53,10 @@ _SORTS = {
 }
 
 
-def _as_its(law: str, role: str) -> str:
+def _as_its(law: str, role: str, power: str = "") -> str:
     """The sentence gives that role to the law's last parameter, as in "Exp(λ), with mean λ"."""
-    written = rf"\S*{law}\}}?\s*(\\left)?\(([^()]*,\s*)?(?P<it>[^(),]+?)(\\right)?\)"
-    return rf"{written}.* ({role})( is| of)? \$?(?P=it)\$?\W?"
+    written = rf"\S*{law}\}}?\s*\$?(\\left)?\(([^()]*,\s*)?(?P<it>[^(),]+?)(\\right)?\)"
+    return rf"{written}.* ({role})( is| of)? \$?\(?(?P=it)\)?{power}\$?\W?"
 
 
 # A piece of each convention, and the words that go against it. They are sought with the formulas too.
@@ -66,7 +66,10 @@ _RIVALS = {
         _as_its(r"[Ee]xp\w*", "mean|expectation|expected value"),
     ),
     "is the scale": phrase(r"rate( parameter)? \$\\theta\$\S*"),
-    "is the variance": phrase(r"(the|with|and) precision", _as_its("N", "standard deviation")),
+    "is the variance": phrase(
+        r"(the|with|and) precision",
+        _as_its("(N|normal)", "(?P<root>standard deviation)|variance", r"(?(root)|\^2)"),
+    ),
     "are discrete": phrase(
         r"\$ (is|are|be)( an?| \w+ly)? (continuous|gaussian|normal)",
         r"densit(y|ies)|pdfs?|differential entrop\w+",

@@ -76,6 +76,8 @@ def _is_a_law(name: str, parameters: Formula, words: Words, start: int, end: int
     if len(split(bracket[0].inside, {","})) != _LAWS[name][1] or _OF_A_VECTOR.search(parameters.text):
         return False
     is_drawn = any(_DRAWS.search(each.bare) for each in words.formulas(max(start - 1, 0), start))
+    if _LAWS[name][0] == "uniform" and written(bracket[0].inside[:1]) == "1" and not is_drawn:
+        return False  # It may be on the whole numbers.
     is_centred = name == "N" and written(bracket[0].inside[:1]) in ("0", r"\mu")
     by_chance = words.have(_DRAWN, 0, start) or words.at(_AFTER, end)
     return bool(len(name) > 1 or is_drawn or is_centred or by_chance)
