@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import Kind
@@ -88,6 +89,9 @@ _ALTERING = phrase(
     r"approximately|asymptotically|nearly|roughly|almost(?! surely)|inverse|log|half|negative|mixture",
     r"discrete(?= uniform)|die|dice|the integers|truncated|restricted|rounded|censored|shifted|(re)?scaled",
     r"plus|minus|times|twice|divided|multiplied|squared",
+)
+_WHAT_IS_DRAWN = phrase(
+    r"(error|noise|observation|count|draw|variate|trial|reward)s?( terms?)?|data|entries|(- ?)?distributed"
 )
 _MOST_ADJECTIVES = 6
 _INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
@@ -200,7 +204,7 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
     """Take in the property that starts there, if one does, and say where it ends."""
     if (known := words.look_up(PROPERTIES, position, end)) and known[0] in WORDED and not hedged:
         is_altered = WORDED[known[0]][0] is FOLLOWS and (
-            found.strange or found.altered or words.have(_ALTERING, known[1], end)
+            found.strange or found.altered or _may_alter_a_law(words, known[1], end)
         )
         if not (is_altered or words.have(LIMIT_LATER, known[1], end)):
             found.properties.append(Property(known[0], words.quoted(position, known[1]), Weight.EQUATION))
@@ -235,6 +239,15 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
             )
         )
     return stop
+
+
+def _may_alter_a_law(words: Words, position: int, end: int) -> bool:
+    """Any strange word after it may, as "capped" does, but for a noun for what is drawn."""
+    rest = range(words.at(_WHAT_IS_DRAWN, position, end) or position, end)
+    plain = takewhile(lambda at: not (words.at(PREPOSITION, at) or words.at(HAVING, at)), rest)
+    tables = (PROPERTIES, WEIGHTS)
+    strange = (at for at in plain if not any(words.look_up(each, at, end) for each in tables))
+    return bool(words.have(_ALTERING, position, end)) or any(not words.at(FILLER, at) for at in strange)
 
 
 def _is_limited(words: Words, position: int, end: int) -> bool:
