@@ -61,9 +61,9 @@ def reworded(words: Words) -> Words:
     tokens: list[Token] = []
     position = 0
     while position < len(words):
-        plainer, end = words.look_up(_PLAINER, position) or (None, position + 1)
+        plainer, end = words.look_up(_PLAINER, position) or ("", position + 1)
         formulas = words.formulas(position, end)
-        if plainer is not None and not any(each.states or each.displayed for each in formulas):
+        if plainer and not any(each.states or each.displayed for each in formulas):
             tokens += _filled(plainer, formulas, words.place)
         else:
             tokens += words.tokens[position:end]

@@ -149,10 +149,10 @@ class Drafter:
         nearby = (*assumptions, *(each.statement for each in offers if each.near))
         alike = copies(unfolded, nearby) if is_a_sample else ()
         offers[:0] = (Offer(each, usual=True) for each in alike)
-        apart = () if context.dependent else independences(claim, assumptions)
-        if "independent" in step.reading.theorems:
-            offers[:0] = (Offer(each, cited=True) for each in apart)
-        elif alike:
+        if "independent" in step.reading.theorems and not context.dependent:
+            offers[:0] = (Offer(each, cited=True) for each in independences(claim, assumptions))
+        elif alike and not context.dependent:
+            apart = independences(claim, assumptions)
             offers += (Offer(each, usual=True) for each in apart if each.op is Op.FORALL)
         offers += (Offer(each, usual=True) for each in (*nested, *undefined))
         said = (*assumptions, *(each.statement for each in offers))
