@@ -83,7 +83,7 @@ def test_a_scripts_exception_is_reported_at_its_line_and_spares_the_other_files(
 
 
 def test_the_clock_is_reported_and_leaves_no_trace_in_the_cache(course):
-    course.write("sums.md", "$$2 + 20 = 22$$")
+    course.write("sums.md", r"$$e^x \ge 1 + x + x^2/2 + x^3/6$$")  # A trivial step may beat the clock.
     assert course.check(".", "--timeout", "0.001") == 0
     assert (course.verdicts, course.steps[0]["interrupted"]) == (["open"], True)
     assert (course.check("."), course.verdicts) == (0, ["proved"])
