@@ -17,8 +17,7 @@ x = variable("x")
 mp = mpmath.mp.clone()
 mp.dps = 120
 
-_NAMES = {"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
-_NAMES |= {"arsinh": "asinh", "arcosh": "acosh", "artanh": "atanh"}
+_NAMES = {"ln": "log", "arcsin": "asin", "arctan": "atan"}
 UNARY = {op: getattr(mp, _NAMES.get(op, op)) for op in sorted(REAL_FUNCTIONS - {Op.ZETA})}
 UNARY |= {Op.NEG: operator.neg, Op.ABS: abs}
 BINARY = {Op.ADD: operator.add, Op.MUL: operator.mul, Op.DIV: operator.truediv, Op.POW: operator.pow}

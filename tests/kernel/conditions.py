@@ -33,8 +33,10 @@ from chalkcheck.terms import (
     expectation,
     forall,
     implies,
+    indicator,
     integral,
     ln,
+    number,
     sqrt,
     summation,
     surely,
@@ -83,6 +85,7 @@ from kernel.symbols import (
 )
 
 f_of, g_of, h_of = (bind(x, each(x)) for each in (f, g, h))
+TAIL, TAIL_AREA = expectation(indicator(build(Op.GT, X, x))), integral(x, 0, INFINITY, f(x))
 AREA, OTHER_AREA = integral(x, y, z, f(x)), integral(x, 0, 1, g(x))
 IDENTITY = build(Op.IDENTITY, data=A.sort)
 
@@ -227,6 +230,22 @@ INTEGRALS = [
     ),
     (integrals.moving_end(AREA), [continuous(f(x), z), near(converges(integral(x, y, c, f(x))), z, of=c)]),
     (integrals.eulers_integral(y), [y > 0]),
+    (
+        integrals.layer_cake(TAIL_AREA, X, h_of, True),
+        [
+            surely(X >= 0),
+            tends(h(x), 0, 0, side=1),
+            equal(h(0), 0),
+            forall(
+                x,
+                implies(
+                    (number(0) < x) & (x < INFINITY),
+                    smooth(h) & (slope(h) >= 0) & equal(f(x), slope(h) * TAIL),
+                ),
+            ),
+            converges(TAIL_AREA),
+        ],
+    ),
 ]
 
 RISING = build(Op.AND, integrable(Z(k)), surely((Z(k) >= 0) & (Z(k) <= Z(k + 1))), expectation(Z(k)) <= c)

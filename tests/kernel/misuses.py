@@ -303,6 +303,10 @@ INTEGRALS = {
     "comparison with a sequence": lambda: integrals.comparison_test(AREA, LINE, bind(k, k)),
     "a change of variable to a sum": lambda: integrals.change_of_variable(AREA, summation(k, 1, m, k), LINE),
     "an end that moves at infinity": lambda: integrals.moving_end(integral(x, y, INFINITY, f(x))),
+    "a layer cake over other ends": lambda: integrals.layer_cake(AREA, X, LINE, True),
+    "a layer cake with a random profile": lambda: integrals.layer_cake(
+        integral(x, 0, INFINITY, f(x)), X, bind(x, x * X), True
+    ),
     "Euler's integral for a random exponent": lambda: integrals.eulers_integral(X),
 }
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from chalkcheck.kernel import calculus, extrema, integrals, limits, logic, neighbourhoods, series
-from chalkcheck.kernel.evaluation import holds
+from chalkcheck.kernel.evaluation import Random, holds
 from chalkcheck.terms import (
     INFINITY,
     ONE,
@@ -18,6 +18,7 @@ from chalkcheck.terms import (
     cos,
     equal,
     exp,
+    expectation,
     fits,
     indicator,
     integral,
@@ -27,6 +28,7 @@ from chalkcheck.terms import (
     sqrt,
     summation,
     unequal,
+    variable,
 )
 from kernel.clauses import clauses
 from kernel.symbols import converges, k, limit, near, supremum, tends, x
@@ -90,6 +92,19 @@ def test_a_neighbourhood_is_punctured_and_on_its_side(condition, point, side):
     nearby, within = neighbourhoods.nearness(near(condition, point, side=side)).conclusion.args
     radius = 1 if point == 0 else 3
     assert holds(nearby, {}) is holds(within.args[0](radius), {}) is not None
+
+
+@pytest.mark.parametrize("strict", [True, False])
+def test_the_layer_cake_of_a_die(strict):
+    """The tail is a step function, so its integral is a finite sum."""
+    X, faces = variable("X", random=True), (0, 1, 1, 3)
+    tail = expectation(indicator(x < X if strict else x <= X))
+    law = integrals.layer_cake(integral(x, 0, INFINITY, 2 * x * tail), X, of_x(x**2), strict)
+    mean, whole = law.conclusion.args[1].args[1].args[1].args
+    layers = sum(whole.args[2](n + HALF) for n in range(4))  # the midpoint rule is exact for a line
+    die = {"values": {X: Random(tuple(map(Fraction, faces)))}, "weights": [Fraction(1, 4)] * 4}
+    assert holds(equal(mean, layers), **die)
+    assert holds(equal(mean, Fraction(11, 4)), **die)
 
 
 def test_the_gaussian_integral():

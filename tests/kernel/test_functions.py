@@ -42,8 +42,7 @@ k, m, n = (variable(name, INTEGER) for name in "kmn")
 X = variable("X", random=True)
 GRID = [Fraction(each, 2) for each in (-4, -2, -1, 0, 1, 2, 3, 4, 8)]
 
-ABBREVIATED = [Op.TAN, Op.COT, Op.SEC, Op.CSC, Op.SINH, Op.COSH, Op.TANH, Op.COTH, Op.SECH, Op.CSCH]
-ABBREVIATED += [Op.ARCCOS, Op.ARSINH, Op.ARCOSH, Op.ARTANH, Op.CEILING]
+ABBREVIATED = [Op.TAN, Op.SINH, Op.COSH, Op.TANH, Op.CEILING]
 CHARACTERIZED = [
     Op.ABS,
     Op.SIGN,

@@ -66,9 +66,8 @@ def assert_close(term, expected, digits, point=NOWHERE):
 
 @pytest.mark.parametrize("op", sorted(REAL_FUNCTIONS))
 def test_each_real_function_has_mpmaths_value(op):
-    name = op.replace("arc", "a", 1) if op != Op.ARCOSH else "acosh"
-    function = getattr(mp, {"arsinh": "asinh", "artanh": "atanh"}.get(name, name))
-    argument = Fraction(3, 2) if op in (Op.ARCOSH, Op.ZETA) else Fraction(3, 8)
+    function = getattr(mp, op.replace("arc", "a", 1))
+    argument = Fraction(3, 2) if op is Op.ZETA else Fraction(3, 8)
     assert_close(build(op, argument), lambda: function(mp.mpf(float(argument))), 95)
 
 

@@ -21,26 +21,15 @@ from chalkcheck.terms import (
     ln,
     rational,
     sin,
-    sqrt,
     unequal,
     whole,
 )
 
 _ABBREVIATIONS: dict[Op, Callable[..., Term]] = {
     Op.TAN: lambda x: sin(x) / cos(x),
-    Op.COT: lambda x: cos(x) / sin(x),
-    Op.SEC: lambda x: 1 / cos(x),
-    Op.CSC: lambda x: 1 / sin(x),
     Op.SINH: lambda x: (exp(x) - exp(-x)) / 2,
     Op.COSH: lambda x: (exp(x) + exp(-x)) / 2,
     Op.TANH: lambda x: (exp(2 * x) - 1) / (exp(2 * x) + 1),
-    Op.COTH: lambda x: (exp(2 * x) + 1) / (exp(2 * x) - 1),
-    Op.SECH: lambda x: 2 / (exp(x) + exp(-x)),
-    Op.CSCH: lambda x: 2 / (exp(x) - exp(-x)),
-    Op.ARCCOS: lambda x: PI / 2 - build(Op.ARCSIN, x),
-    Op.ARSINH: lambda x: ln(x + sqrt(x**2 + 1)),
-    Op.ARCOSH: lambda x: ln(x + sqrt(x**2 - 1)),
-    Op.ARTANH: lambda x: ln((1 + x) / (1 - x)) / 2,
     Op.LOG: lambda x, base: ln(x) / ln(base),
     Op.CEILING: lambda x: -floor(-x),
 }

@@ -12,6 +12,7 @@ from chalkcheck.kernel.limits import tends
 from chalkcheck.kernel.neighbourhoods import near
 from chalkcheck.kernel.theorem import require, rule
 from chalkcheck.terms import (
+    BASE_LAW,
     INFINITE,
     INFINITY,
     ZERO,
@@ -23,11 +24,14 @@ from chalkcheck.terms import (
     build,
     equal,
     exp,
+    expectation,
     forall,
     fresh,
     iff,
     implies,
     integral,
+    probability,
+    surely,
 )
 
 
@@ -152,3 +156,19 @@ def eulers_integral(s: Term) -> Term:
     whole = integral(t, 0, INFINITY, t ** (s - 1) * exp(-t))
     _opened(whole)
     return implies(s > 0, converges(whole) & equal(whole, build(Op.GAMMA, s)))
+
+
+@rule
+def layer_cake(whole: Term, x: Term, primitive: Term, strict: bool) -> Term:
+    """𝔼[G(x)] is finite iff ∫ G′(t) ℙ(x > t) over t > 0 converges, and is that integral; and so with x ≥ t.
+
+    Here x ≥ 0 almost surely, G′ ≥ 0 on t > 0, and G(0+) = G(0) = 0. This is Tonelli's theorem.
+    """
+    t, body, throughout = _opened(whole, primitive, positive := surely(x >= 0))
+    require(whole.args[:2] == (ZERO, INFINITY), "the integral must be over t > 0")
+    layer = build(Op.DERIVATIVE, primitive, t) * probability(x > t if strict else x >= t)
+    rising = throughout(_has_slope(primitive, t, Op.GE, ZERO) & equal(body, layer))
+    start = tends(at_the_ends(whole, primitive)[0], primitive, ZERO) & equal(primitive(0), 0)
+    finite = iff(converges(whole), build(Op.INTEGRABLE, primitive(x), BASE_LAW))
+    value = implies(converges(whole), equal(expectation(primitive(x)), whole))
+    return implies(all_of([positive, start, rising]), finite & value)

@@ -29,10 +29,10 @@ from chalkcheck.terms import (
     unbind,
 )
 
-_ALWAYS_BOUNDED = {Op.INDICATOR, Op.SIGN, Op.SIN, Op.COS, Op.TANH, Op.SECH, Op.ARCTAN, Op.ERF}
+_ALWAYS_BOUNDED = {Op.INDICATOR, Op.SIGN, Op.SIN, Op.COS, Op.TANH, Op.ARCTAN, Op.ERF}
 _LOCALLY_BOUNDED = {
     *(Op.ADD, Op.NEG, Op.MUL, Op.ABS, Op.MIN, Op.MAX, Op.FLOOR, Op.CEILING),
-    *(Op.EXP, Op.SINH, Op.COSH, Op.ARSINH),
+    *(Op.EXP, Op.SINH, Op.COSH),
 }
 
 

@@ -84,6 +84,7 @@ class Notion:
     is_in: Callable[[Term], bool] | None = None  # a test for a term that has it by some other convention
     sort: Sort = REAL
     spellings: tuple[str, ...] = ()  # of its name before a bracket, without fonts
+    in_sympy: str = ""  # the name of the function by which a script writes it
     takes: tuple[Kind, ...] = ()
     # Its wordings as a property, where $ is a formula. Each makes the statement from its subject and those.
     wordings: Mapping[str, Callable[..., Term]] = field(default_factory=dict)

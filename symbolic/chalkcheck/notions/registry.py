@@ -17,6 +17,8 @@ NOTIONS: tuple[Notion, ...] = tuple(
 WORDED: dict[str, tuple[Notion, Callable[..., Term]]] = {
     wording: (notion, say) for notion in NOTIONS for wording, say in notion.wordings.items()
 }
+FUNCTIONS = {each.name: each for each in NOTIONS if each.in_sympy}  # such as cot, of one number
+IN_SYMPY = {each.in_sympy: each for each in FUNCTIONS.values()}
 _BY_A_TEST = [each for each in NOTIONS if each.is_in]
 
 

@@ -21,7 +21,7 @@ from chalkcheck.script.assumptions import (
 )
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.symbols import Application, Declared, Prime
-from chalkcheck.script.vocabulary import CONSTANTS, OPERATORS, why_not
+from chalkcheck.script.vocabulary import CONSTANTS, NOTIONS, OPERATORS, why_not
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
@@ -160,6 +160,8 @@ class _Converter:
                 return abs(arrange.oriented(*self._each((inner, -inner), bound)))
             case _ if type(expression) in OPERATORS:
                 return build(OPERATORS[type(expression)], *self._each(expression.args, bound))
+            case _ if type(expression) in NOTIONS:
+                return NOTIONS[type(expression)](*self._each(expression.args, bound))
             case _ if expression in CONSTANTS:
                 return CONSTANTS[expression]
         return self._other(expression, bound)

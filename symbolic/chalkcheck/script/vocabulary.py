@@ -4,6 +4,7 @@ import sympy
 from sympy import Basic, S
 from sympy.logic.boolalg import BooleanAtom
 
+from chalkcheck.notions.registry import IN_SYMPY
 from chalkcheck.script.decided import how_to_keep
 from chalkcheck.terms import INFINITY, PI, Op, exp
 
@@ -23,21 +24,11 @@ OPERATORS: dict[type, Op] = {
     sympy.sin: Op.SIN,
     sympy.cos: Op.COS,
     sympy.tan: Op.TAN,
-    sympy.cot: Op.COT,
-    sympy.sec: Op.SEC,
-    sympy.csc: Op.CSC,
-    sympy.sech: Op.SECH,
-    sympy.csch: Op.CSCH,
     sympy.sinh: Op.SINH,
     sympy.cosh: Op.COSH,
     sympy.tanh: Op.TANH,
-    sympy.coth: Op.COTH,
     sympy.asin: Op.ARCSIN,
-    sympy.acos: Op.ARCCOS,
     sympy.atan: Op.ARCTAN,
-    sympy.asinh: Op.ARSINH,
-    sympy.acosh: Op.ARCOSH,
-    sympy.atanh: Op.ARTANH,
     sympy.Eq: Op.EQ,
     sympy.Ne: Op.NE,
     sympy.Lt: Op.LT,
@@ -50,6 +41,7 @@ OPERATORS: dict[type, Op] = {
     sympy.Implies: Op.IMPLIES,
     sympy.Equivalent: Op.IFF,
 }
+NOTIONS = {getattr(sympy, name): notion for name, notion in IN_SYMPY.items()}
 CONSTANTS = {S.Pi: PI, S.Exp1: exp(1), S.Infinity: INFINITY, S.NegativeInfinity: -INFINITY}
 
 

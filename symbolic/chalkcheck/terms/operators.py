@@ -44,21 +44,11 @@ class Op(str):
     SIN: Op
     COS: Op
     TAN: Op
-    COT: Op
-    SEC: Op
-    CSC: Op
     SINH: Op
     COSH: Op
     TANH: Op
-    COTH: Op
-    SECH: Op
-    CSCH: Op
     ARCSIN: Op
-    ARCCOS: Op
     ARCTAN: Op
-    ARSINH: Op
-    ARCOSH: Op
-    ARTANH: Op
     FACTORIAL: Op  # of a natural number
     BINOMIAL: Op  # (x, k): x(x−1)⋯(x−k+1)/k! for a natural k, and 0 for a negative integer k
     GAMMA: Op
@@ -140,8 +130,7 @@ MOMENTS = frozenset({Op.EXPECTATION, Op.VARIANCE, Op.COVARIANCE})
 
 REAL_FUNCTIONS = frozenset(
     {Op.EXP, Op.LN, Op.GAMMA, Op.ERF, Op.ZETA}
-    | {Op.SIN, Op.COS, Op.TAN, Op.COT, Op.SEC, Op.CSC, Op.ARCSIN, Op.ARCCOS, Op.ARCTAN}
-    | {Op.SINH, Op.COSH, Op.TANH, Op.COTH, Op.SECH, Op.CSCH, Op.ARSINH, Op.ARCOSH, Op.ARTANH}
+    | {Op.SIN, Op.COS, Op.TAN, Op.ARCSIN, Op.ARCTAN, Op.SINH, Op.COSH, Op.TANH}
 )
 
 # These look at their arguments on all outcomes at once: they bind the outcome ω, which is never written.

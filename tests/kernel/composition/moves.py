@@ -24,6 +24,7 @@ from chalkcheck.kernel.arithmetic import arithmetic
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.terms import (
     INFINITE,
+    INFINITY,
     INTEGER,
     PROPOSITION,
     REAL,
@@ -37,6 +38,7 @@ from chalkcheck.terms import (
     build,
     conjuncts,
     equal,
+    expectation,
     fits,
     forall,
     free_variables,
@@ -334,6 +336,15 @@ class Moves(Terms):
         whole = integral(x, a, b, f(change(x)) * self.slopes(change)(x))
         return integrals.change_of_variable(whole, build(Op.INTEGRAL, change(a), change(b), f), change)
 
+    def layer_cake(self):
+        x, f, strict = self.pick(abs(self.x()), self.x()), self.f(), self.pick(True, False)
+        t = fresh("t", [x, f])
+        profile = self.pick(f, bind(t, t), bind(t, t**2))
+        tail = expectation(indicator(x > t if strict else x >= t))
+        return integrals.layer_cake(
+            integral(t, 0, INFINITY, self.slopes(profile)(t) * tail), x, profile, strict
+        )
+
     def grouping(self):
         mutual = build(Op.INDEPENDENT, *(self.given() for _ in range(self.pick(2, 3))))
         left, right = (self.pick(self.given(), *mutual.args) for _ in range(2))
@@ -402,6 +413,7 @@ MOVES = {
     "integrals.positivity": lambda m: integrals.positivity(m.area(), m.pick(True, False)),
     "integrals.comparison_test": lambda m: integrals.comparison_test(m.area(), m.f(), m.f()),
     "integrals.change_of_variable": Moves.change_of_variable,
+    "integrals.layer_cake": Moves.layer_cake,
     "integrals.moving_end": lambda m: integrals.moving_end(m.area()),
     "probability.constancy": lambda m: probability.constancy(m.c(), m.given()),
     "probability.additivity": lambda m: probability.additivity(m.x(), m.x(), m.given()),

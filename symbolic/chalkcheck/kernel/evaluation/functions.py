@@ -29,7 +29,6 @@ from chalkcheck.kernel.evaluation.numbers import (
     enclose,
     hull,
     is_integer,
-    is_nought,
     require,
     signs,
     span,
@@ -108,13 +107,6 @@ arcsin = Elementary(
     lambda x: power(UNIT - square(x), -HALF),
     {0: 0},
     ((-1, NONNEGATIVE), (1, NONPOSITIVE)),
-)
-arsinh = Elementary(Op.ARSINH, arb.asinh, lambda x: power(square(x) + UNIT, -HALF), {0: 0})
-arcosh = Elementary(
-    Op.ARCOSH, arb.acosh, lambda x: power(square(x) - UNIT, -HALF), {1: 0}, ((1, NONNEGATIVE),)
-)
-artanh = Elementary(
-    Op.ARTANH, arb.atanh, lambda x: reciprocal(UNIT - square(x)), {0: 0}, ((-1, POSITIVE), (1, NEGATIVE))
 )
 erf = Elementary(Op.ERF, arb.erf, lambda x: fmpq(2) * power(pi(), -HALF) * exp(-square(x)), {0: 0})
 _zeta = Elementary(Op.ZETA, arb.zeta, _no_slope, domain=((1, POSITIVE),), rising=None)
@@ -276,15 +268,8 @@ def binomial(x: Number, k: Number) -> Number:
 
 
 OF_ONE_NUMBER: dict[Op, Callable[[Number], Number]] = {
-    **{f.op: f for f in (exp, ln, sin, cos, sinh, cosh, tanh, arcsin, arctan, arsinh, arcosh, artanh, erf)},
+    **{f.op: f for f in (exp, ln, sin, cos, sinh, cosh, tanh, arcsin, arctan, erf)},
     Op.TAN: lambda x: divide(sin(x), cos(x)),
-    Op.COT: lambda x: divide(cos(x), sin(x)),
-    Op.SEC: lambda x: reciprocal(cos(x)),
-    Op.CSC: lambda x: reciprocal(sin(x)),
-    Op.COTH: lambda x: reciprocal(tanh(x)),
-    Op.SECH: lambda x: reciprocal(cosh(x)),
-    Op.CSCH: lambda x: reciprocal(sinh(x)),
-    Op.ARCCOS: lambda x: NOUGHT if is_nought(x - UNIT) else HALF * pi() - arcsin(x),
     Op.GAMMA: gamma,
     Op.ZETA: zeta,
     Op.ABS: absolute,

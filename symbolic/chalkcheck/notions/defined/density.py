@@ -90,9 +90,15 @@ def _is_related(known: Known, density: _Density) -> bool:
     )
 
 
+def _name_of(value: Term) -> Term:
+    """The x of xᵢ, and the 𝒳 of a member of 𝒳."""
+    symbol, applications = spine(value)
+    return applications[0].args[1] if is_member(value) and applications[1:] else symbol
+
+
 def _joint(letter: str, tagged: Sequence[tuple[str, Term]]) -> Term:
     """With the values in a fixed order, since p(x, y) and p(y, x) are one thing."""
-    tags, values = zip(*sorted(tagged, key=lambda each: (each[0], spine(each[1])[0].order)), strict=True)
+    tags, values = zip(*sorted(tagged, key=lambda each: (each[0], _name_of(each[1]).order)), strict=True)
     sort: Sort = REAL
     for each in reversed(values):
         sort = Function(REAL if fits(each.sort, REAL) else each.sort, sort)

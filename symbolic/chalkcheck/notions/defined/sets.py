@@ -1,6 +1,7 @@
 """Sets that have a name. A sum over one counts through its members, from the first to the |A|-th."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from chalkcheck.notions.notion import Case, Known, Notion, expect
 from chalkcheck.terms import (
@@ -22,7 +23,9 @@ from chalkcheck.terms import (
     fresh,
     implies,
     in_order,
+    substitute,
     subterms,
+    unbind,
     variable,
     whole,
 )
@@ -59,7 +62,7 @@ def _counted(term: Term) -> Iterator[tuple[Term, Sort]]:
 
 
 def _membership(known: Known, uses: list[Term]) -> Iterator[Term]:
-    """Sums run over the members, all of them."""
+    """Sums and extrema run over the members, all of them."""
     for count in (each for each in uses if template_of(each.args[0]) == _SIZE):
         if count in subterms(known.claim) and (count >= 0) not in conjuncts(all_of(known.assumptions)):
             known.presume(rf"{latex(count.args[1])} \text{{ is finite}}")
@@ -67,6 +70,15 @@ def _membership(known: Known, uses: list[Term]) -> Iterator[Term]:
     for members, sort in dict.fromkeys(_counted(all_of([known.claim, *known.assumptions]))):
         k = fresh("k", [members], INTEGER)
         yield forall(k, implies(between(1, k, size(members)), belongs(member(members, k, sort), members)))
+    extrema = (
+        x for x in subterms(known.claim) if x.op in (Op.MAXIMUM, Op.MINIMUM) and x.spelling == "members"
+    )
+    for extremum, inside in product(extrema, [each for each in uses if each.sort == PROPOSITION]):
+        x, members = (each.args[1] for each in spine(inside)[1])
+        k, body = unbind(extremum.args[2], [known.claim, x])
+        value = substitute(body, {member(members, k, x.sort): x}, pointwise=True)
+        if extremum.args[1] == size(members) and k not in value.free:
+            yield implies(inside, value <= extremum if extremum.op is Op.MAXIMUM else extremum <= value)
 
 
 def _for_small_sets(known: Known, uses: list[Term]) -> Case:

@@ -24,7 +24,7 @@ from chalkcheck.prove.analysis.tending import convergence
 from chalkcheck.prove.calculus.derivatives import smoothness
 from chalkcheck.prove.calculus.nearness import Approach
 from chalkcheck.prove.context import Context, first
-from chalkcheck.prove.inference import both, given, parts, rewritten, sides
+from chalkcheck.prove.inference import backwards, both, given, parts, rewritten, sides
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import (
     atoms,
@@ -255,6 +255,19 @@ def termwise(context: Context, goal: Term, depth: int) -> Theorem | None:
         within, x, _ = inside(context, wholes[0])
         proof = first(attempt(spread, potential) for potential in _spreads(wholes[0], x, rest))
     return proof and context.remark(proof, "Compare the integrands.")
+
+
+def forwards(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Integrals whose ends are out of order are turned round."""
+    wholes = [atom for atom in atoms(goal) if atom.op is Op.INTEGRAL]
+    require(depth > 1 and len(wholes) > 1 and len({each.args[:2] for each in wholes}) == 1)
+    if not (way := direction(context, wholes[0])):
+        return context.linearly(goal, *(degenerate(context, each) for each in wholes))
+    require(way < 0)
+    laws = [parts(integrals.orientation(each))[:2] for each in wholes]
+    finite = [logic.modus_ponens(same, context.prove(sides(same)[0], 1)) for same, _ in laws]
+    turned = logic.rewrite(goal, [context.granted(opposite, 1) for _, opposite in laws])
+    return backwards(turned, context.knowing(*finite).prove(sides(turned)[1], depth))
 
 
 def moving_end(context: Context, f: Term, point: Term) -> Theorem:

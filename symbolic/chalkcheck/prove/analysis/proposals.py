@@ -8,6 +8,8 @@ import sympy
 from sympy.integrals.manualintegrate import manualintegrate
 from sympy.integrals.rationaltools import ratint
 
+from chalkcheck.notions.registry import IN_SYMPY
+from chalkcheck.notions.unfolding import unfolding
 from chalkcheck.prove.theory import Stuck, require
 from chalkcheck.terms import PI, Op, Term, add, build, exp, ln, multiply, number, subterms
 
@@ -18,18 +20,11 @@ _FUNCTIONS: dict[Op, Callable[..., Any]] = {
     Op.SIN: sympy.sin,
     Op.COS: sympy.cos,
     Op.TAN: sympy.tan,
-    Op.COT: sympy.cot,
-    Op.SEC: sympy.sec,
-    Op.CSC: sympy.csc,
     Op.SINH: sympy.sinh,
     Op.COSH: sympy.cosh,
     Op.TANH: sympy.tanh,
     Op.ARCSIN: sympy.asin,
-    Op.ARCCOS: sympy.acos,
     Op.ARCTAN: sympy.atan,
-    Op.ARSINH: sympy.asinh,
-    Op.ARCOSH: sympy.acosh,
-    Op.ARTANH: sympy.atanh,
 }
 _ARITHMETIC: dict[Op, Callable[..., Any]] = {
     Op.ADD: sympy.Add,
@@ -81,6 +76,8 @@ class _Translation:
             return args[0] ** args[1]
         if expression.func is sympy.log:
             return ln(abs(args[0]))
+        if (notion := IN_SYMPY.get(expression.func.__name__)) is not None:
+            return unfolding(notion(*args), (), frozenset()).claim
         require(expression.func in _OPERATORS)
         return build(_OPERATORS[expression.func], *args)
 

@@ -8,6 +8,7 @@ from chalkcheck.prove.analysis import (
     integrals,
     limits,
     series,
+    tails,
     telescoping,
     values,
 )
@@ -66,6 +67,7 @@ _TACTICS = (
     values.by_values,
     values.by_enclosures,
     integrals.termwise,
+    integrals.forwards,
     telescoping.by_integrals,
     series.by_partial_sums,
     extrema.by_members,
@@ -86,7 +88,7 @@ THEORY = Theory(
         Op.NOT: by_signs(_diverges),
         Op.DIFFERENTIABLE: integrals.differentiable,
     },
-    guesses=[integrals.guesses, series.guesses, convergence.by_known_series],
+    guesses=[integrals.guesses, tails.guesses, series.guesses, convergence.by_known_series],
     tactics=[by_signs(tactic) for tactic in _TACTICS],
 )
 LATE = Theory(tactics=[by_signs(ends.from_an_end)])

@@ -16,10 +16,7 @@ from chalkcheck.refute.estimates import enclosure
 from chalkcheck.terms import LIMITING, RELATIONS, Op, Term, between, equal
 
 _GRID = 10**9
-_ABBREVIATIONS = (
-    *(Op.TAN, Op.COT, Op.SEC, Op.CSC, Op.ARCCOS, Op.LOG, Op.CEILING),
-    *(Op.SINH, Op.COSH, Op.TANH, Op.COTH, Op.SECH, Op.CSCH, Op.ARSINH, Op.ARCOSH, Op.ARTANH),
-)
+_ABBREVIATIONS = (Op.TAN, Op.SINH, Op.COSH, Op.TANH, Op.LOG, Op.CEILING)
 
 
 @lru_cache(maxsize=5000)

@@ -59,10 +59,6 @@ def _binomial(x: Number, k: Number) -> Number:
     return real.product(real.divide(real.subtract(x, Fraction(i)), Fraction(i + 1)) for i in range(count))
 
 
-def _one(_: Number) -> Number:
-    return _ONE
-
-
 def _even(function: Callable[[Float], Float]) -> Unary:
     """The cosines, which are exactly 1 at 0."""
     return lambda x: _ONE if x == 0 else real.through(function, x)
@@ -89,21 +85,11 @@ SCALAR: dict[Op, Callable[..., Number]] = {
     Op.SIN: _sin,
     Op.COS: _cos,
     Op.TAN: _quotient(_sin, _cos),
-    Op.COT: _quotient(_cos, _sin),
-    Op.SEC: _quotient(_one, _cos),
-    Op.CSC: _quotient(_one, _sin),
     Op.SINH: _sinh,
     Op.COSH: _cosh,
     Op.TANH: _quotient(_sinh, _cosh),
-    Op.COTH: _quotient(_cosh, _sinh),
-    Op.SECH: _quotient(_one, _cosh),
-    Op.CSCH: _quotient(_one, _sinh),
     Op.ARCSIN: _smooth(mp.asin, lambda x: _against_one(real.absolute(x)) <= 0),
-    Op.ARCCOS: _smooth(mp.acos, lambda x: _against_one(real.absolute(x)) <= 0),
     Op.ARCTAN: _smooth(mp.atan),
-    Op.ARSINH: _smooth(mp.asinh),
-    Op.ARCOSH: _smooth(mp.acosh, lambda x: _against_one(x) >= 0),
-    Op.ARTANH: _smooth(mp.atanh, lambda x: _against_one(real.absolute(x)) < 0),
     Op.ERF: partial(real.through, mp.erf),
     Op.ZETA: _smooth(mp.zeta, lambda x: _against_one(x) > 0),
     Op.GAMMA: _gamma,

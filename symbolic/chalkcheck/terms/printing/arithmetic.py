@@ -15,11 +15,8 @@ SUPERSCRIPTED = "^{()}"  # ends the name of a sequence that is written x^{(i)}
 _LONGEST_EXPONENT = 22  # in nodes; a longer one is set as exp(…)
 
 _ENDS_IN_A_LETTER = re.compile(r"-?(?!\\frac|\\sqrt|\\binom|\\left)[A-Za-z\\].*(?<![])|])")
-_BUILT_IN = "ln sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan"
-_FUNCTIONS = {Op(name): "\\" + name for name in _BUILT_IN.split()} | {
-    **{Op(name): rf"\operatorname{{{name}}}" for name in ("sech", "csch", "arsinh", "arcosh", "artanh")},
-    Op.DETERMINANT: r"\det",
-}
+_BUILT_IN = "ln sin cos tan sinh cosh tanh arcsin arctan"
+_FUNCTIONS = {Op(name): "\\" + name for name in _BUILT_IN.split()} | {Op.DETERMINANT: r"\det"}
 _ALWAYS_BRACKETED = {
     Op.GAMMA: r"\Gamma",
     Op.ZETA: r"\zeta",
@@ -45,7 +42,9 @@ def applied(page: Page, term: Term, primes: int = 0) -> Print:
         return _notation(page, template, term, [each.args[1] for each in applications])
     text, level = _name(head.name) if head.op is Op.VARIABLE else Print(page.text(head, Level.ATOM))
     if text.endswith(SUPERSCRIPTED) and applications:
-        text = f"{text.removesuffix(SUPERSCRIPTED)}^{{({page.raised(applications.pop(0).args[1])})}}"
+        index = page.raised(applications.pop(0).args[1])
+        is_a_policy = r"\pi" in index or index == r"\mu"
+        text = f"{text.removesuffix(SUPERSCRIPTED)}^{{{index if is_a_policy else f'({index})'}}}"
     indices: list[str] = []
     while applications and _is_subscript(applications[0], first=not indices):
         indices.append(page.raised(applications.pop(0).args[1]))

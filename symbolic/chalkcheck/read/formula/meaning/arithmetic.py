@@ -9,6 +9,7 @@ from functools import reduce
 
 from chalkcheck.notions.defined import sets
 from chalkcheck.notions.defined.norms import any_norm, norm
+from chalkcheck.notions.registry import FUNCTIONS
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.evidence.facts import Shape
 from chalkcheck.read.formula.limits import Unread
@@ -242,7 +243,7 @@ def _elementary(context: Environment, name: str, argument: Term) -> Term:
             return ln(argument) if base == exp(ONE) else build(Op.LOG, argument, base)
         case "sqrt":
             return build(Op.POW, argument, Fraction(1, 2), spelling="root")
-    return build(Op(name), argument)
+    return FUNCTIONS[name](argument) if name in FUNCTIONS else build(Op(name), argument)
 
 
 def _function(context: Environment, node: tree.Elementary) -> Term:

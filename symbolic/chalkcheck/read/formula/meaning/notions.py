@@ -201,7 +201,7 @@ def _gradient(context: Environment, node: tree.Gradient) -> Term:
     functions = [each.name for each in body.free if isinstance(each.sort, Function)]
     shows_all = functions and all(map(context.scope.is_a_function, functions))
     expect(
-        x in body.free or (shows_all and not context.scope.notes),
+        x in body.free or not body.free or (shows_all and not context.scope.notes),
         f"cannot tell how the gradient's operand depends on '{x.name}'",
     )
     return operator(bind(x, body), point)

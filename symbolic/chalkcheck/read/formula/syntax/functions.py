@@ -144,7 +144,8 @@ def _argument(parser: Parser, name: str) -> Node:
         after_numeral = isinstance(last, tree.Number) and not following.is_bracket(ROUND)
         letters = following.kind == "letter" and isinstance(last, tree.Symbol | tree.Power | tree.Number)
         letters = letters and not parser.ahead(1).is_bracket(ROUND) and following.text != "e"
-        usual = after_numeral or letters or name in ("tr", "det")
+        densities = isinstance(last, tree.Symbol | tree.Conditional) and last.name == following.text == "p"
+        usual = after_numeral or letters or densities or name in ("tr", "det")
         doubt = f"the reach of '{name}' over '{written([following])[:30]}'"
         repeated = isinstance(last, tree.Symbol) and following.text == last.name
         certain = name in _CIRCULAR and (after_numeral or (letters and not repeated))
