@@ -76,7 +76,7 @@ def test_every_theorem_is_listed_and_stated(course):
     ("words", "names"),
     [
         (["Markov's", "inequality"], ["markov"]),
-        (["HÖLDER", "mean"], ["holder_mean"]),
+        (["HÖLDER", "mean"], ["holder_mean", "holder_product"]),
         (["Cauchy-Schwarz", "sum", "sq"], ["cauchy_schwarz_sum_squared"]),
         (["subgaussian maximal"], ["sub_gaussian_maximum_tail", "sub_gaussian_maximum"]),
         (["azuma_lower"], ["azuma_lower"]),

@@ -48,6 +48,10 @@ def instances(
     parts = [each for each in subterms(claim, *leaps) if each.args][::-1]
     shapes, found = {shape(x) for each in parts for x in (each, from_one(each))}, dict[Term, Instance]()
     operators = {each.op for each in parts}
+
+    def literalness(each: Instance) -> tuple[bool, bool]:
+        return each.conclusion == claim, {*_things(each.conclusion)} <= {*parts}
+
     for entry in theorems().values():
         is_named = any(name.lower() in entry.title.lower() for name in names)
         marks, conditions, conclusions = _marked(entry)
@@ -71,10 +75,8 @@ def instances(
                     premise = Premise(
                         entry.key, entry.sequent, tuple((marks[x], values[x]) for x in values), general
                     )
-                    found.setdefault(
-                        shape(statement),
-                        Instance(entry, premise, tuple(asked), statement, is_named, strangers),
-                    )
+                    new = Instance(entry, premise, tuple(asked), statement, is_named, strangers)
+                    found[shape(statement)] = max(found.get(shape(statement), new), new, key=literalness)
 
     def oddness(each: Instance) -> tuple[int, int, bool, int]:
         foreign = {x.op for x in subterms(each.conclusion)}.intersection(_MARKED) - operators

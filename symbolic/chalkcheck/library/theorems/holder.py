@@ -1,6 +1,6 @@
 """Young's inequality, and Hölder's from it."""
 
-from products import triangle_sum
+from products import triangle_mean, triangle_sum
 from sympy import Abs, Lambda, Sum, exp, log
 from tails import dominated
 
@@ -191,3 +191,10 @@ with proof.theorem("Hölder's inequality for means") as holder_mean:
     signs = proof.routine(Ge(moments[0], 0) & Ge(moments[1], 0), using=[])
     together = cases.at(u=moments[0], v=moments[1], y=E(Abs(X * Y)))
     proof.qed(using=[integrable_product, signs, general, left, right, together])
+
+with proof.corollary("Hölder's inequality for the mean of a product") as holder_product:
+    proof.assume(*conjugate, *finite_moments)
+    proof.state(E(X * Y) <= moments[0] ** (1 / p) * moments[1] ** (1 / q))
+    finite = proof.routine(Integrable(X * Y), using=[integrable_product, dominated.at(X=X * Y, Z=Abs(X * Y))])
+    signs = proof.claim(E(X * Y) <= E(Abs(X * Y)), using=[finite, triangle_mean.at(X=X * Y)])
+    proof.qed(using=[finite, signs, integrable_product, holder_mean])
