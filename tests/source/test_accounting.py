@@ -23,6 +23,11 @@ def test_each_delimiter_is_read_left_alone_or_named(read, suffix):
     assert documents > 100
 
 
+@pytest.mark.parametrize("text", [r"\def\a${} \a$", r"\def\a#1${#1} \a x$", r"\def\a#1\]{} \a x\]"])
+def test_a_delimiter_that_a_macro_takes_is_left_alone(read, text):
+    assert not unaccounted(text, read(text, "notes.tex").document)
+
+
 # Sound markup, with X for a formula that is to be read, and Y for one that is not.
 SOUND = {
     "notes.tex": [

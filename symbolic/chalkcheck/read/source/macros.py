@@ -9,6 +9,7 @@ from chalkcheck.read.source.tokens import COMMENT, DISPLAY, INLINE, Token, spell
 
 ABSENT, YES, NO = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
 END_OF_BODY = "\\:body"  # stands before the \end of an environment that takes its body as an argument
+_DELIMITERS = ("$", "\\(", "\\)", "\\[", "\\]")
 _NO_ARGUMENT = frozenset({"}", "$", "\\)", "\\]", "\\par", COMMENT, DISPLAY, INLINE})
 
 
@@ -115,14 +116,16 @@ class Macro:
         return self.body[0].text if len(self.body) == 1 and self.body[0].primitive else ""
 
     def call(self, name: Token, stream: Stream, most: int) -> tuple[list[Token], list[Token]]:
-        """What the call stands for, up to about `most` tokens, and the arguments that it drops.
+        """What the call stands for, up to about `most` tokens, and what it drops.
 
         The body takes the span of the whole call; arguments keep their own.
         """
-        stream.last = None
-        if self.prefix:
-            stream.take(self.prefix)
-        arguments = [parameter.read(stream, name) for parameter in self.parameters]
+        stream.last, arguments = None, []
+        marks: list[Token | None] = [stream.last] if self.prefix and stream.take(self.prefix) else []
+        for parameter in self.parameters:
+            arguments.append(parameter.read(stream, name))
+            marks += [stream.last] * bool(parameter.closing)
+        eaten = [each for each in marks if each and each.text in _DELIMITERS]  # as by \def\half#1${…}
         if (last := stream.last) and last.source is name.source and last.end > name.end:
             name = name._replace(end=last.end)
         unused = dict(enumerate(arguments, 1 - self.unnumbered))
@@ -135,7 +138,7 @@ class Macro:
                     unused.pop(int(token.text), None)
                     continue
             result.append(token)
-        return result, [token for argument in unused.values() for token in argument]
+        return result, [*eaten, *(token for argument in unused.values() for token in argument)]
 
 
 def _at(call: Token, tokens: Sequence[Token]) -> list[Token]:
