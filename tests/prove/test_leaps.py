@@ -27,10 +27,10 @@ BESIDE_THE_POINT = (
 )
 
 
-def work_to_prove(claim, *assumptions, deepest=2):
-    """The work that a proof takes where the claim is defined, or None if 3% of the usual is too little."""
+def work_to_prove(claim, *assumptions, deepest=2, effort=0.03):
+    """The work that a proof takes where the claim is defined, or None if the effort is too little."""
     step = query_step(claim, assumptions)
-    prover = Prover(step.assumptions, effort=0.03)
+    prover = Prover(step.assumptions, effort=effort)
     before = prover.search.work
     return None if prover.where_defined(step.claim, deepest=deepest) is None else before - prover.search.work
 
@@ -109,6 +109,12 @@ def test_the_work_follows_the_change_and_not_the_formula():
 
 def test_a_larger_leap_is_tried_where_the_smallest_is_false():
     assert work_to_prove(r"h(\sum_{k=1}^n (a_{k+1} - a_k)) = h(a_{n+1} - a_1)", FUNCTIONS, r"n \ge 1")
+
+
+def test_integrals_whose_ends_are_out_of_order_compare_the_other_way():
+    facts = FUNCTIONS, BELOW, r"a \ge b"
+    assert work_to_prove(r"\int_a^b f(x) dx \ge \int_a^b g(x) dx", *facts, deepest=3, effort=1)
+    assert work_to_prove(r"\int_a^b f(x) dx \le \int_a^b g(x) dx", *facts, deepest=3, effort=0.3) is None
 
 
 def test_a_hard_obligation_does_not_make_provisos_of_the_easy_ones():

@@ -4,8 +4,7 @@ Each attempt has its own small share of work, so more context only adds attempts
 fail, the likeliest of each kind gets much more. Trials at a few points tell which those are.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import chain, islice
@@ -18,11 +17,11 @@ from chalkcheck.argument.proofs import (
     Grounds,
     Proof,
     Search,
-    find_proof,
 )
+from chalkcheck.argument.recursions import ends, recursions
 from chalkcheck.argument.substitution import substitutions
 from chalkcheck.argument.support import for_each_term, support
-from chalkcheck.argument.trials import FEW, second_look, trial, unshifted
+from chalkcheck.argument.trials import FEW, second_look, trial
 from chalkcheck.argument.views import (
     Offered,
     View,
@@ -34,6 +33,7 @@ from chalkcheck.argument.views import (
     views,
     written_out,
 )
+from chalkcheck.argument.weakening import allowing_zero, weakened
 from chalkcheck.hints import Offer
 from chalkcheck.library.instances import Instance, instances
 from chalkcheck.prove.leap.citing import distance
@@ -43,7 +43,7 @@ from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, Op, Term, all_of, conjuncts, in_order, substitute, subterms
+from chalkcheck.terms import Op, Term, all_of, conjuncts, substitute
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
@@ -155,9 +155,8 @@ class Attempts:
             ]
             granted += (*ranges.evident(view.claim, assumed), *ranges.second_moments(view.claim))
             grounds = Grounds(assumed, (), said, (instance.premise,)).granting(granted)
-            return Attempt(
-                view, Search(view.claim, grounds, 2), offered, Hope.SURE if instance.is_named else Hope.NONE
-            )
+            is_sure = instance.is_named or instance.conclusion == view.claim
+            return Attempt(view, Search(view.claim, grounds, 2), offered, Hope.SURE if is_sure else Hope.NONE)
 
         found = instances(spelled_out, leaps, (*assumed, *said), reading.theorems)
         named = [each for each in found if each.is_named][:1]
@@ -228,9 +227,9 @@ class Attempts:
         search = attempt.search
         proof = search.run(effort)
         if proof and not (attempt.offered or search.grounds.theorems):
-            proof = _weakened(search.claim, replace(search.grounds, granted=()), proof)
+            proof = weakened(search.claim, replace(search.grounds, granted=()), proof)
         elif proof:
-            proof = _allowing_zero(search, proof)
+            proof = allowing_zero(search, proof)
         return proof and accounted(self.step, attempt.view, proof, attempt.offered)
 
 
@@ -280,33 +279,6 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
             return
 
 
-def _weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
-    """The proof with x ≥ 0 for x > 0, and without the ranges that it could have done without."""
-    granted = [each for each in proof.provided if ranges.is_plain_range(each) and each.op is not Op.NE]
-    if proof.only_definedness or len(granted) > 4 or not trial(claim, grounds.granting(granted).facts).tested:
-        return proof
-    grounds = grounds.granting([x for x in proof.provided if x.op is Op.GT and x.args[0].op is Op.VARIANCE])
-    least = list(granted)
-    for fact in granted:
-        rest = [each for each in least if each != fact]
-        options = [rest, *([[*rest, fact.args[0] >= 0]] if fact.op in (Op.GT, Op.GE) else [])]
-        passing = (each for each in options if not trial(claim, (*grounds.facts, *each)).counterexample)
-        least = next(passing, least)
-    weaker = find_proof(claim, grounds.granting(least)) if set(least) != set(granted) else None
-    return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
-
-
-def _allowing_zero(search: Search, proof: Proof) -> Proof:
-    """The proof with ℓ ≥ 0 for ℓ > 0, if that will do."""
-    strict = [each for each in search.grounds.granted if each in proof.provided]
-    weak = [ranges.allowing_zero(each) for each in strict]
-    if weak == strict:
-        return proof
-    grounds = replace(search.grounds, granted=tuple(weak))
-    weaker = Search(search.claim, grounds, search.deepest, search.induction).run(search.effort)
-    return weaker if weaker is not None and len(weaker.provided) <= len(proof.provided) else proof
-
-
 def _searches_for(simpler: Term, view: View) -> list[Search]:
     """Those on grounds under which it holds at the points tried."""
     assumed = tuple(filter(is_sampled, bearing(view.assumed, simpler)))
@@ -319,7 +291,7 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
     if (first := next(filter(None, (each.run(2 * EFFORT) for each in searches)), None)) is None:
         return None
     assumed = searches[0].grounds.assumed
-    first = _weakened(simpler, Grounds(assumed), first)
+    first = weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
     if (second := Search(view.claim, Grounds(assumed, first.provided, said), 1).run(3 * EFFORT)) is None:
         return None
@@ -333,7 +305,7 @@ def _selections(view: View) -> Iterator[list[Offered]]:
     statements = useful(view.claim, view.assumed, view.statements)
     laws = useful(view.claim, view.assumed, view.laws)
     assumed = bearing(view.assumed, view.claim)
-    is_done_alone = all(map(is_sampled, assumed)) and not _recursions(view.claim, assumed)
+    is_done_alone = all(map(is_sampled, assumed)) and not recursions(view.claim, assumed)
     tried: list[list[Offered]] = [[]] if is_done_alone else []
     best = useful(view.claim, view.assumed, statements[:_BEST])
     usual = [each for each in view.statements if each.offer.usual]
@@ -373,32 +345,9 @@ def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:
     may_be_true = not (found.counterexample and offered)  # the trial has left out the laws that are assumed
     hope = Hope.SURE if looks_true or _is_cited(offered) else Hope(may_be_true)
     yield Attempt(view, Search(claim, grounds, 2 if hope is Hope.SURE else 1), offered, hope, looks_true)
-    for count, rule in _recursions(claim, grounds.facts)[:2]:
+    for count, rule in recursions(claim, grounds.facts)[:2]:
         kept = [x for x in offered if x.term == rule or x.term.op is not Op.FORALL or x.offer.usual]
         alone = replace(grounds, said=tuple(each.term for each in kept))
         alone = alone.granting([count >= 0, *ranges.of_a_rate(claim, grounds.assumed)])
-        for induction in (None, count)[: 1 + (count not in _ends(claim))]:
+        for induction in (None, count)[: 1 + (count not in ends(claim))]:
             yield Attempt(view, Search(claim, alone, 2, induction), kept, Hope.SURE)
-
-
-def _recursions(claim: Term, facts: Sequence[Term]) -> list[tuple[Term, Term]]:
-    """Each letter that counts how often a law is applied that gives a sequence by recursion, with that law.
-
-    In xₜ ≤ γᵗx₀ the t does, and in xₜ₊₁ ≤ γxₜ it does not.
-    """
-    found = []
-    computed_with = set(subterms(claim, within=lambda each: each.op is not Op.APPLY))
-    for law in (each for each in facts if each.op is Op.FORALL):
-        entries = {part for part in occurrences(law) if part.op is Op.APPLY and not part.closed}
-        recursive = {x for x, count in Counter(each.args[0] for each in entries).items() if count > 1}
-        ours = {part.args[1] for part in subterms(claim) if part.op is Op.APPLY and part.args[0] in recursive}
-        counts = (x for x in in_order(set(map(unshifted, ours))) if x.op is Op.VARIABLE and x.sort == INTEGER)
-        counted = [x for x in counts if x in computed_with or any(x not in each.free for each in ours)]
-        found += [(x, law) for x in counted or _ends(claim, recursive)]
-    return found
-
-
-def _ends(claim: Term, sequences: Set[Term] | None = None) -> list[Term]:
-    """The letters that end its sums, or those of its sums that have one of the sequences."""
-    sums = (x for x in subterms(claim) if x.op is Op.SUM and (sequences is None or sequences & x.free))
-    return in_order({x for each in sums if (x := unshifted(each.args[1])).op is Op.VARIABLE})

@@ -248,7 +248,8 @@ def _finite(parts: Sequence[Term], power: int) -> Iterator[Term]:
     """That each random number has that moment, and each random vector its first two."""
     for x in (each for each in parts if each.op in (Op.VARIABLE, Op.APPLY) and each.random):
         if isinstance(x.sort, Array):
-            yield from (build(Op.INTEGRABLE, y, BASE_LAW) for y in (x, build(Op.NORM, x, data="2") ** 2))
+            moments = (x, build(Op.NORM, x, data="2") ** 2, x * build(Op.TRANSPOSE, x))
+            yield from (build(Op.INTEGRABLE, each, BASE_LAW) for each in moments)
         elif fits(x.sort, REAL) and (power > 1 or (x.args[1:2] and x.args[1].random)):
             yield build(Op.INTEGRABLE, x**power if power > 1 else x, BASE_LAW)
 

@@ -13,8 +13,10 @@ from chalkcheck.refute.search import Search, find_counterexample
 from chalkcheck.terms import (
     INTEGER,
     REAL,
+    Array,
     Function,
     Op,
+    Sort,
     SortError,
     Term,
     between,
@@ -43,12 +45,23 @@ def trial(claim: Term, facts: tuple[Term, ...], effort: float = 0.1) -> Search:
         found = find_counterexample(sequent, effort=effort, simple=False)
     except SortError:  # Unknown notation may take an argument, such as ∞, for which no function can be drawn.
         return Search(None, 0)
+    if not found.counterexample and any(map(_is_drawn_as_zero, claim.free)):
+        return Search(None, 0)
     if not found.counterexample and claim.free and 0 < found.tested < FEW and effort < 0.35:
         return trial(claim, facts, 0.2 if effort < 0.2 else 0.35)  # the first points are the trivial ones
     for sides in (claim.args, claim.args[::-1]) if claim.op is Op.IFF and not found.counterexample else ():
         if one_way := trial(implies(*sides), facts, effort).counterexample:  # its points meet the first side
             return replace(found, counterexample=certify(sequent, one_way.world))
     return found
+
+
+def _is_drawn_as_zero(symbol: Term) -> bool:
+    """A function with arrays for values is, unless it takes such an array too or is a sequence."""
+    sort, taken = symbol.sort, list[Sort]()
+    while isinstance(sort, Function):
+        taken.append(sort.argument)
+        sort = sort.result
+    return isinstance(sort, Array) and sort not in taken and any(each != INTEGER for each in taken)
 
 
 def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:

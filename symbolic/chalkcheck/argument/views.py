@@ -17,9 +17,14 @@ from chalkcheck.terms import (
     INTEGER,
     LAW,
     LIMITING,
+    MOMENTS,
+    ONE,
     OVER_ALL_OUTCOMES,
     REAL,
     RELATIONS,
+    SIGMA_ALGEBRA,
+    TRIVIAL,
+    Array,
     Function,
     Op,
     SortError,
@@ -28,6 +33,7 @@ from chalkcheck.terms import (
     free_variables,
     substitute,
     subterms,
+    unbind,
     unfold,
     variable,
 )
@@ -53,8 +59,12 @@ class View:
     statements: tuple[Offered, ...]
     laws: tuple[Offered, ...]  # each offer in its most general form
     law: Term = BASE_LAW  # what ℙ stands for
+    fixed: tuple[Term, ...] = ()  # the random arrays that it takes for constants, as each mean is given them
 
     def restored(self, proviso: Term) -> Term:
+        if self.fixed:
+            constants = {variable(x.name, x.sort): x for x in self.fixed}
+            return recast(proviso, constants | {TRIVIAL: build(Op.GENERATED, *self.fixed)})
         return substitute(proviso, {BASE_LAW: self.law})
 
 
@@ -64,7 +74,7 @@ def views(step: Step) -> Iterator[View]:
     first = [each for each in step.definitions if each[0] in step.claim.free]
     some = (_view(step, partial(unfold, definitions=each)) for each in ((), first))
     every = dict.fromkeys([*some, written_out(step)])
-    return (_at_one_outcome(_under_one_law(each)) for each in every)
+    return (_at_one_outcome(_given_the_design(_under_one_law(each))) for each in every)
 
 
 @lru_cache(maxsize=8)
@@ -116,6 +126,31 @@ def _under_one_law(view: View) -> View:
 
     assumed = tuple(moved(each) for each in view.assumed if _laws_in(each) <= {law})
     return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws), law)
+
+
+def _given_the_design(view: View) -> View:
+    """A step whose means are all given the matrix X holds if it does for each fixed X, with plain means."""
+    match list({each.args[-1] for each in occurrences(view.claim) if each.op in MOMENTS}):
+        case [Term(Op.GENERATED, (Term(Op.VARIABLE) as x,)) as known] if view.law == BASE_LAW:
+            if not isinstance(x.sort, Array) or x.sort.columns == ONE:
+                return view
+        case _:
+            return view
+
+    def is_given(term: Term) -> bool:
+        spread = (each for each in occurrences(term) if each.op in OVER_ALL_OUTCOMES and each != known)
+        return all(each.op in MOMENTS and each.args[-2:] == (BASE_LAW, known) for each in spread)
+
+    def moved(term: Term) -> Term:
+        return recast(term, {known: TRIVIAL, x: variable(x.name, x.sort)})
+
+    def kept(offered: Sequence[Offered]) -> tuple[Offered, ...]:
+        return tuple(replace(each, term=moved(each.term)) for each in offered if is_given(each.term))
+
+    if not is_given(view.claim):
+        return view
+    assumed = tuple(moved(each) for each in view.assumed if is_given(each))
+    return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws), fixed=(x,))
 
 
 def _at_one_outcome(view: View) -> View:
@@ -172,6 +207,8 @@ def bearing(facts: Iterable[Term], *terms: Term) -> tuple[Term, ...]:
     own |= letters_of(*(each for each in rules if letters_of(head(each.args[0])) <= own))  # xₜ₊₁ = xₜ − ηgₜ
     sequences = {x for x in free_variables(*terms) if x.sort == Function(INTEGER, REAL) and not x.random}
     own |= letters_of(*(x for x in facts if x.op is Op.FORALL and x.free & sequences))  # rₜ ≤ ‖wₜ‖² − ‖wₜ₊₁‖²
+    told = free_variables(*(x for x in facts if x.op is Op.FORALL and letters_of(x) & own))
+    own |= letters_of(*(x for x in told if x.sort == Function(INTEGER, SIGMA_ALGEBRA)))  # a filtration
 
     def speaks_of_them(fact: Term) -> bool:
         things = letters_of(
@@ -255,6 +292,10 @@ def useful(claim: Term, assumed: Sequence[Term], offered: Sequence[Offered]) -> 
         kept = busy
 
 
+def _has_a_function(law: Term) -> bool:
+    return any(isinstance(each.sort, Function) for each in law.free)
+
+
 def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     """Each unknown that stands on one side only must have been spoken of, but in a square that is dropped."""
     squares = (
@@ -276,6 +317,9 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     ruled = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
     points = (x.args[1] for x in occurrences(claim) if x.op is Op.APPLY and spine(x)[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)
+    spoken_of |= {size for each in claim.free for size in dimensions(each.sort)}
+    ranged = {unbind(x.args[0])[0].sort for x in known if x.op is Op.FORALL and not _has_a_function(x)}
+    spoken_of |= {x for x in claim.free if isinstance(x.sort, Array) and x.sort in ranged}  # xᵀAx ≥ 0
     sums = (each for each in subterms(claim) if each.op is Op.SUM and ruled & each.args[2].free)
     spoken_of = spoken_of.union(
         *(unknowns(end) for each in sums for end in each.args[:2])

@@ -19,7 +19,7 @@ from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.rules.inquiry import alarm, refutation
 from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import REAL, Op, SortError, Term, forall, in_order, subterms
+from chalkcheck.terms import REAL, Array, Op, SortError, Term, forall, in_order, subterms
 from chalkcheck.terms.opaque import is_a_measure, obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -100,10 +100,11 @@ def _in_every_reading(step: Step, outcome: Outcome) -> Outcome:
     What is proved of any function or sequence holds of a product or a power too.
     """
     assert step.claim is not None
+    vectors = {each.name for each in step.claim.free if isinstance(each.sort, Array)}  # xⱼ is an entry
     for other in step.reading.alternatives:
         with suppress(SortError):
             if (
-                functions(other) - functions(step.claim)
+                functions(other) - functions(step.claim) - vectors
                 and trial(step.unfold(other), relevant(step)).counterexample
             ):
                 return ambiguous(step, other)

@@ -177,9 +177,9 @@ def convention(claim: Term) -> str:
                 return "the root of a negative number may be meant as a complex or an odd root"
             case Op.ZETA if value is not None and value < 1:
                 return "ζ may be meant as its analytic continuation"
-            case Op.SIN | Op.COS | Op.TAN | Op.COT if value is not None and abs(value) >= 10:
+            case Op.SIN | Op.COS | Op.TAN if value is not None and abs(value) >= 10:
                 return "the angle may be in degrees"
-            case Op.ARCSIN | Op.ARCCOS | Op.ARCTAN if large:
+            case Op.ARCSIN | Op.ARCTAN if large:
                 return "the angle may be in degrees"
     return ""
 

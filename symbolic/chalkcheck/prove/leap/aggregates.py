@@ -131,4 +131,4 @@ def dual_norms(site: Site, goal: Term) -> Iterator[Reduction]:
 def from_each_side(site: Site, goal: Term) -> Iterator[Reduction]:
     """|Σ uₖ| ≤ c, if Σ uₖ ≤ c and −Σ uₖ ≤ c."""
     require(goal.args[1].op is not Op.ABS)
-    yield by_both_signs(site, goal, _AVERAGES)
+    yield by_both_signs(site, goal, (*_AVERAGES, Op.SERIES))

@@ -16,7 +16,7 @@ from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import affine, atoms, nested_atoms
 from chalkcheck.prove.probability import arrays
 from chalkcheck.prove.probability.knowledge import is_mean
-from chalkcheck.prove.shapes import shape
+from chalkcheck.prove.shapes import difference
 from chalkcheck.prove.theory import Stuck, attempt, require
 from chalkcheck.prove.vectors.products import word_of
 from chalkcheck.terms import (
@@ -24,6 +24,7 @@ from chalkcheck.terms import (
     ONE,
     REAL,
     TRIVIAL,
+    ZERO,
     Array,
     Op,
     Term,
@@ -173,7 +174,7 @@ def by_a_trace(site: Site, goal: Term) -> Iterator[Reduction]:
     stated = {x for each in site.bearing_on(goal) for x in subterms(each.statement) if arrays.is_mean(x)}
     values = {}
     for mean in (each for each in atoms(goal) if is_mean(each) and each.args[2] == TRIVIAL and stated):
-        require((form := shape(mean.args[0])).op is Op.MATMUL)
+        require((form := difference(ZERO, mean.args[0])).op is Op.MATMUL)
         first, *middle, last = word_of(form)
         if not any(each.random for each in middle) and (outer := expectation(last * first)) in stated:
             values[mean] = build(Op.TRACE, spell((*middle, outer)))

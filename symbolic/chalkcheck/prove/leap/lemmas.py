@@ -12,6 +12,7 @@ from chalkcheck.prove.leap import (
     linear,
     outcomes,
     ranges,
+    reindexing,
     rounds,
 )
 from chalkcheck.prove.leap.reduction import Lemma, Reduction, tried
@@ -61,6 +62,7 @@ LINEAR: tuple[Lemma, ...] = (
     extrema.members_at_hand,
     arithmetic.term_by_term,
     linear.finite_sums,
+    reindexing.to_one_range,
     linear.series,
     linear.integrands,
     linear.sum_of_integrals,

@@ -1,26 +1,30 @@
 """Indicators in normal form: polynomials in those of plain events, each to the first power."""
 
+from collections.abc import Iterator
 from itertools import permutations
 
 from chalkcheck.kernel import logic
+from chalkcheck.kernel import probability as axioms
 from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import backwards, sides
+from chalkcheck.prove.inference import backwards, parts, sides
 from chalkcheck.prove.laws import law
 from chalkcheck.prove.polynomials import atoms, canonical, collect, factors, is_comparison
-from chalkcheck.prove.probability.knowledge import about, is_random, sources
-from chalkcheck.prove.probability.laws import follows
+from chalkcheck.prove.probability.knowledge import about, granted, is_mean, is_random, sources
+from chalkcheck.prove.probability.laws import follows, monotonicity
 from chalkcheck.prove.theory import attempt
 from chalkcheck.terms import (
     INTEGER,
     ONE,
     PROPOSITION,
+    TRIVIAL,
     ZERO,
     Op,
     Term,
     add,
     all_of,
+    any_of,
     build,
     conjuncts,
     equal,
@@ -102,10 +106,41 @@ def _is_listing(statement: Term) -> bool:
     )
 
 
+def _listings(context: Context, x: Term) -> Iterator[Theorem]:
+    """That x is one of a few values. So it is if the chances of two of them add up to 1."""
+    yield from about(context, _is_listing, x)
+    said = list(about(context, _gives_a_mass, x))
+    masses = dict.fromkeys(mass for each in said for mass in atoms(each.conclusion) if _is_a_mass(mass))
+    cases = any_of(each.args[0].args[0] for each in masses)
+    if (
+        len(masses) == 2
+        and _is_listing(cases)
+        and (total := attempt(context.linearly, equal(add(masses), 1), *said))
+    ):
+        yield from filter(None, [attempt(_exhaustive, context, cases, total)])
+
+
+def _is_a_mass(atom: Term) -> bool:
+    is_a_chance = is_mean(atom) and atom.args[0].op is Op.INDICATOR and not atom.random
+    return is_a_chance and atom.args[0].args[0].op is Op.EQ
+
+
+def _gives_a_mass(statement: Term) -> bool:
+    return statement.op is Op.EQ and any(map(_is_a_mass, atoms(statement)))
+
+
+def _exhaustive(context: Context, cases: Term, total: Theorem) -> Theorem:
+    """The indicators add up to at most 1, and to 1 in the mean."""
+    a, b = map(indicator, cases.args)
+    means = [granted(context, axioms.additivity(a, b, TRIVIAL)), axioms.constancy(ONE, TRIVIAL)]
+    below = granted(context, monotonicity(a + b, ONE, TRIVIAL), *(parts(each)[0] for each in means))
+    return context.linearly(cases, below, total, *means, characterization(a), characterization(b))
+
+
 def by_values(context: Context, monomial: Term) -> Theorem | None:
     """f(X) = f(a) + (f(b) − f(a)) 1{X = b} + …, for an X that is known to take one of a few values."""
     for x in sources(monomial):
-        for listing in about(context, _is_listing, x):
+        for listing in _listings(context, x):
             base, *others = cases = listing.conclusion.args
             plain = substitute(monomial, {indicator(case): ONE for case in others}, pointwise=True)
             if base.args[0] == x and (

@@ -1,7 +1,7 @@
 """Norms: their squares, the triangle and Cauchy–Schwarz inequalities, and completing the square."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import characterization
@@ -233,10 +233,11 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
         yield context.remark(_norm_of_a_sum(context, atom), "Use the triangle inequality for each term.")
     for u, v in list(dict.fromkeys(pairs))[:8]:
         yield from (cauchy_schwarz(context, u, v), cauchy_schwarz(context, u, -v))
-    for array in (each for pair in pairs for each in pair), (atom.args[0] for atom in norms):
-        for product in (each for each in array if each.op is Op.MATMUL):
-            left, right = product.args
-            yield from filter(None, (attempt(submultiplicative, left, right, kind) for kind in ("2", "F")))
+    measured = [atom.args[0] for atom in norms]
+    products = [x.args for x in (*(each for pair in pairs for each in pair), *measured) if x.op is Op.MATMUL]
+    products += ((a, b) for a, b in permutations(measured, 2) if shape(a).columns != ONE and b.op is Op.ADD)
+    for left, right in products:
+        yield from filter(None, (attempt(submultiplicative, left, right, kind) for kind in ("2", "F")))
 
 
 def _squares_in(term: Term) -> Iterator[tuple[Term, Term, Term, Term]]:

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from chalkcheck.notions.defined.proportion import PROPORTIONAL
 from chalkcheck.notions.defined.rates import is_a_rate
+from chalkcheck.notions.registry import spelled
 from chalkcheck.read.formula import layout, limits
 from chalkcheck.read.formula.conventions import occurrences
 from chalkcheck.read.formula.drafts import Draft, parse_clause
@@ -20,7 +21,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning.arithmetic import Rough
 from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
-from chalkcheck.read.formula.syntax.tree import Conditional, Key, Node, Symbol
+from chalkcheck.read.formula.syntax.tree import Conditional, Distribution, Key, Node, Symbol
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.scanner import braced_claims, scan
 from chalkcheck.read.formula.tex.spellings import BELONGING, DEFINING, ROUGH
@@ -201,6 +202,9 @@ class _ChainReader:
     def statement(self, position: int, left: Node | Unread, right: Node | Unread) -> Node | Unread:
         """The link as a proposition, in which ≈ counts as =."""
         sign = self.draft.signs[position]
+        if isinstance(left, Distribution) and not spelled(left.name):  # X ∼ p(x) = … goes on of the density
+            with suppress(Unread):
+                left = self.grammar.parse(self.draft.sides[position])
         is_numerical = isinstance(left, Node) and not left.free
         if (sign.text == r"\approx" or (sign.text == r"\sim" and is_numerical)) and not sign.sub:
             sign = replace(sign, text="=") if _kind(sign.text, right) is Kind.APPROXIMATE else sign

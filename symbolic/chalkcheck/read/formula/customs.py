@@ -110,7 +110,7 @@ def independences(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
         i, body = unbind(f, [claim])
         entries = (x for x in subterms(body) if x.op is Op.APPLY and x.args[0].random and x.args[1] == i)
         match list(dict.fromkeys(entries)):
-            case [entry] if not (low.random or high.random):
+            case [entry] if not (low.random or high.random or isinstance(entry.sort, Function)):
                 past = build(Op.HISTORY, low, i - ONE, bind(i, entry))
                 apart = build(Op.INDEPENDENT, build(Op.GENERATED, entry), past)
                 found.append(forall(i, implies(between(low, i, high), apart)))

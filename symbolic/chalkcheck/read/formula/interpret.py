@@ -10,10 +10,11 @@ from chalkcheck.read.formula.evidence.facts import Facts, Shape, is_slot, keys_i
 from chalkcheck.read.formula.evidence.shapes import Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import RULES
-from chalkcheck.read.formula.meaning.environment import Environment, Record
+from chalkcheck.read.formula.meaning.environment import UNNAMED_SIZE, Environment, Record
 from chalkcheck.read.formula.meaning.sizes import Sizes
 from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
@@ -52,6 +53,9 @@ def interpret(
             return Interpretation(terms, sized, stated, constants, statements)
         except SortError as error:
             complaint = complaint or error
+    sized_variables = tuple(each for each in scope.variables if UNNAMED_SIZE not in each.free)
+    if sized_variables != scope.variables:  # The statements may name a size that was left open.
+        return interpret(assumptions, claims, replace(scope, variables=sized_variables), around)
     raise Unread(f"the parts do not fit together: {complaint}")
 
 
@@ -105,6 +109,8 @@ def _contexts(
             attempts += [(own, {}, Shape.VECTOR)]
     for nodes, habit, capitals in attempts:
         facts = stated.copy()
+        if _has_an_error_term(nodes, scope):
+            facts.functions.setdefault(("e", False), False)
         inference = Inference(facts.shapes, habit, capitals)
         inference.run(nodes)
         _count(nodes, facts, declared, usual)
@@ -122,6 +128,13 @@ def _contexts(
             randomness.infer_in_query(assumptions, claims, facts)
         context = Environment(RULES, scope, facts, inference.found, own)
         yield context, stated, frozenset(constants)
+
+
+def _has_an_error_term(nodes: Sequence[Node], scope: Scope) -> bool:
+    """Has the text made a variable of e? Beside eˣ it has not."""
+    powers = (each.exponent for each in tree.every(tree.Power, nodes) if each.base.letter == "e")
+    is_said = (Sense.NO_CONSTANT, "e") in scope.usage.habits.senses
+    return is_said and all(each == tree.Number("2") or each.letter == "T" for each in powers)
 
 
 def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:

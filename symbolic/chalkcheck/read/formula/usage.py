@@ -30,6 +30,7 @@ from chalkcheck.remarks import Place
 
 Aspect = Literal["shape", "randomness"]
 Witnesses = dict[tuple[Aspect, Key], list[tuple[int, "Usage"]]]
+_OF_NUMBERS = (tree.Absolute, tree.Elementary, tree.Root)
 
 
 class Usage:
@@ -171,12 +172,18 @@ def _numbers(usage: Usage, shapes: dict[Key, Shape]) -> set[Key]:
     """Those of the vectors that stand as only numbers do: between bars, or side by side."""
     found: set[Key] = set()
     for part in tree.every(Node, [node for nodes, _ in usage.statements for node in nodes]):
-        keys = [each.key for each in part.children if isinstance(each, tree.Symbol)]
+        inside = [x for each in part.children for x in _terms(each)] if isinstance(part, _OF_NUMBERS) else []
+        keys = [each.key for each in inside or part.children if isinstance(each, tree.Symbol)]
         vectors = [key for key in keys if shapes.get(key) is Shape.VECTOR]
         beside = isinstance(part, tree.Product) and not part.joint and len(vectors) == len(part.items)
-        if beside or isinstance(part, tree.Absolute | tree.Elementary | tree.Root):
+        if beside or inside:
             found.update(vectors)
     return found
+
+
+def _terms(node: Node) -> list[Node]:
+    is_sum = isinstance(node, tree.Sum | tree.Negative)
+    return [term for each in node.children for term in _terms(each)] if is_sum else [node]
 
 
 def _shapes(formulas: Sequence[list[Node]], declared: Sequence[Facts], usual: Facts) -> dict[Key, Shape]:

@@ -47,7 +47,7 @@ _SORTS = {
         rf"{_WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
     ): "a matrix",
     phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? projection onto( \S+){{1,3}} set"): "a function",
-    phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? ({_OPERATOR})"): "a mapping",
+    phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}| \$){{0,3}}? ({_OPERATOR})"): "a mapping",
     phrase(rf"\$ matri(x|ces) {_WHAT}"): "a matrix",
     phrase(rf"({_OPERATOR}) {_WHAT}"): "a mapping",
 }

@@ -1,7 +1,7 @@
 """Words that say what a formula would. The formula is never assumed: a proof that uses it lists it.
 
 In a formula, #0 is the subject, #h its letter, #b what is under its hat, and #1 and #2 follow the words.
-Of those, #r is the one that goes with this subject, respectively.
+#a is #1 at the subject. Of those two, #r is the one that goes with this subject, respectively.
 """
 
 import re
@@ -39,7 +39,7 @@ _FORMULAS = Table[tuple[str, ...]](
         r"unbiased( \w+){0,2} (of|for) \$": (r"\mathbb{E}[#0] = #1",),
         r"unbiased": (r"\mathbb{E}[#0] = #b",),
         _LEAST + _AMONG: (r"\forall u \in #2 : #f(#0) \le #f(u)", r"#0 \in #2"),
-        _LEAST: (r"\forall u : #f(#0) \le #f(u)", r"\nabla #f(#0) = 0"),
+        _LEAST: (r"\forall u : #f(#0) \le #f(u)", r"\nabla #f(#0) = 0", r"\forall #b : #a \le #1"),
         _GREATEST + _AMONG: (r"\forall u \in #2 : #f(#0) \ge #f(u)", r"#0 \in #2"),
         _GREATEST: (r"\forall u : #f(#0) \ge #f(u)",),
         r"(orthogonal )?projection matrix|orthogonal project(ion|or)": ("#0 #0 = #0", r"#0^\top = #0"),
@@ -47,6 +47,8 @@ _FORMULAS = Table[tuple[str, ...]](
         r"\$ -?contracti(on|ve)|contraction( \w+)? with( \w+){1,2} \$": _CONTRACTING,
         r"diameter of \$": (r"\forall u, v \in #1 : \|u - v\| \le #0",),
         r"diameter( at most)? \$": (r"\forall u, v \in #0 : \|u - v\| \le #1",),
+        r"fixed[- ]point of \$": ("#1(#0) = #0",),
+        r"(binary|dummy)(?! (label|classif|tree|code|string|vector|entropy))": (r"#0 \in \{0, 1\}",),
         r"diagonal": (r"#0^\top = #0",),
         r"idempotent": ("#0 #0 = #0",),
         r"(unit|normali[sz]ed)(?= eigenvectors?)": (r"\|#0\| = 1",),
@@ -130,6 +132,9 @@ def _values(subject: Formula, given: tuple[Formula, ...]) -> dict[str, str]:
         values["#0"] = subject.names[0]
         if hat := _HAT.match(subject.names[0]):
             values["#b"] = hat[1]
+            if given and given[0].form is not Form.NAME:
+                tokens = re.findall(r"(?:\\[A-Za-z]+|.)_?", values["#1"], re.DOTALL)
+                values["#a"] = "".join(f" {values['#0']} " if x == hat[1].strip("{}") else x for x in tokens)
     return values
 
 
@@ -170,6 +175,7 @@ def _moments(x: str, given: str, mean: str, spread: str) -> Iterator[str]:
     centred = x if is_centred else f"({x} - {mean})"
     if _OF_A_VECTOR.search(spread):
         yield rf"\mathbb{{E}}[{centred} {centred}^\top{given}] = {spread}"
+        yield from [rf"{spread}^\top = {spread}"] * (r"\Sigma" in spread)
     else:
         yield rf"\operatorname{{Var}}({x}{given}) = {spread}"
     yield rf"\mathbb{{E}}[{x}{given}] = {0 if is_centred else mean}"

@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import product
 
 from chalkcheck.hints import Offer
+from chalkcheck.notions.defined.characteristics import CHARACTERISTICS
 from chalkcheck.notions.defined.gradient import GRADIENT
 from chalkcheck.notions.defined.rates import approaches
 from chalkcheck.read.formula import (
@@ -46,9 +47,11 @@ from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
 from chalkcheck.read.scope.symbols import (
     Letter,
+    as_random_as,
     as_the_claim_has_it,
     bound_letters,
     capture,
+    head,
     in_terms_of,
     is_called,
     letter,
@@ -98,6 +101,7 @@ class Drafter:
         """`reasons` are the formulas beside it. The other links of its own chain are no premises."""
         assert step.claim is not None
         context, own = self.context, letters_of(step.claim, *step.assumptions)
+        own |= {Letter(x.name[-1], 0) for x in step.claim.free if CHARACTERISTICS.has(x)}  # the X of M_X
         chosen = list(
             (dict.fromkeys(stones, Reach.CITED) | dict(self._choose(step.claim, references, chain))).items()
         )
@@ -109,7 +113,11 @@ class Drafter:
         facts, _ = context.bearing(own | letters_of(*(each.statement for each in offers)))
         facts = [each for each in facts if not _is_an_event_of(step.claim, each)]
         claim = sized_like(step.claim, (fact.term for fact in facts if fact.defines))
+        claim = as_random_as(claim, _ordered(facts, claim))
         definitions = _ordered(facts, claim)
+        definitions = tuple(
+            (as_random_as(x, definitions), as_random_as(y, definitions)) for x, y in definitions
+        )
         claim = _captured(as_claim(claim), definitions)
         if varying := dict(as_functions(claim, context)):
             claim = _captured(claim, tuple(varying.items()))
@@ -231,7 +239,9 @@ class Drafter:
 
         cited = (each for each in self.ledger.cited(references) if not is_being_proved(each, self.proving))
         defined = filter(None, map(self.context.definition, in_order(claim.free)))
-        values = (each.value for each in defined if each.value is not None)
+        values = [each.value for each in defined if each.value is not None]
+        rules = (each.term.args for each in self.context.facts if each.term.op is Op.EQ)
+        values += (y for x, y in rules if x.op is Op.APPLY and head(x) in claim.free & y.free)  # vₖ₊₁ = T vₖ
         return ranked(claim, filter(is_usable, (*self.reasons, *cited)), about, values)
 
     def _with_doubts(self, step: Step, claim: Term) -> Step:

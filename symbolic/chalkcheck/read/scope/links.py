@@ -23,7 +23,7 @@ from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.remarks import Place
 from chalkcheck.steps import Origin, Role, Step
-from chalkcheck.terms import PROPOSITION, Op, Term, all_of, number
+from chalkcheck.terms import PROPOSITION, RELATIONS, Op, Term, all_of, number
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 
 _SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
@@ -109,7 +109,8 @@ class Links:
         for position, link in enumerate(chain.links):
             is_derived = runs_on or chain.connective or chain.braced or self.is_inferred(link)
             seen = None if is_derived or self.setting.theorem is not None else self.record.seen
-            role = role_of(link, act, speaker.context, opens=position == 0, seen=seen)
+            opens = position == 0 or (position == 1 and self.sign(chain.links[0]) == r"\sim")
+            role = role_of(link, act, speaker.context, opens=opens, seen=seen)
             step = None
             if self.is_step(link, role, leads_on):
                 guessed = runs_on and position == 0 and not self.setting.clause.adjoins
@@ -126,7 +127,12 @@ class Links:
             run.extend(link, self.sign(link), step)
             if role is Role.DEFINITION and link.claim is not None and link.claim.op is Op.EQ:
                 act = Act.CLAIM
-        if self.vouches(act, chain) and not chain.connective and (ends := run.ends) is not None:
+        if (
+            self.vouches(act, chain)
+            and not chain.connective
+            and run.length > 1
+            and (ends := run.ends) is not None
+        ):
             self.facts.append(self.asserter(speaker).vouch(ends, run.steps, run, chain.conditions))
             for label in {*self.labels(chain.links[-1]), *self.labels(chain.links[0])}:
                 speaker.ledger.label(label, self.facts[-1:])
@@ -280,7 +286,12 @@ class Links:
         theorems = dict.fromkeys([*(name for each in cited for name in each.theorems), *reading.theorems])
         step = replace(step, reading=replace(step.reading, theorems=tuple(theorems), helped=helped))
         references = [*(label for each in cited for label in each.references), *setting.references]
-        return setting.drafter.complete(step, references, said, run, self.record.stones)
+        drafter = setting.drafter
+        if claim is not None and claim.op in RELATIONS and (rule := run.recursion_for(claim)) is not None:
+            if self.vouches(setting.act, chain) and not chain.connective:
+                so_far = self.asserter(self.speaker).vouch(rule, run.steps, None, chain.conditions)
+                drafter = replace(drafter, reasons=(*drafter.reasons, so_far))
+        return drafter.complete(step, references, said, run, self.record.stones)
 
     def claim(self, link: Link, chain: Chain) -> tuple[Term | None, tuple[Term, ...]]:
         """What the link asserts, and its other readings."""

@@ -12,7 +12,7 @@ from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.remarks import Place
 from chalkcheck.steps import Role, Step
-from chalkcheck.terms import RELATIONS, Op, SortError, Term, build
+from chalkcheck.terms import ONE, RELATIONS, ZERO, Op, SortError, Term, build, subterms
 
 _LONGEST_SUMMED_UP = 30  # links
 _SIGNS = {"=": Op.EQ, "<": Op.LT, ">": Op.GT, r"\le": Op.LE, r"\ge": Op.GE}
@@ -39,13 +39,25 @@ class Stretch:
 
     @property
     def ends(self) -> Term | None:
-        if self.first is not None and self.last is not None and self.relation:
+        if (
+            self.first is not None
+            and self.last is not None
+            and self.relation
+            and self.length <= _LONGEST_SUMMED_UP
+        ):
             with suppress(SortError):
-                return (
-                    build(self.relation, self.first, self.last)
-                    if 1 < self.length <= _LONGEST_SUMMED_UP
-                    else None
-                )
+                return build(self.relation, self.first, self.last)
+        return None
+
+    def recursion_for(self, claim: Term) -> Term | None:
+        """Its ends, if they say aₖ₊₁ ≤ γaₖ and the next link goes back to a₀."""
+        if (ends := self.ends) is None:
+            return None
+        starts = (x.args for x in subterms(claim.args[-1]) if x.op is Op.APPLY and x.args[1] in (ZERO, ONE))
+        for sequence, _ in starts:
+            indices = [{x.args[1] for x in subterms(side) if x.args[:1] == (sequence,)} for side in ends.args]
+            if all(indices) and indices[0] != indices[1] and all(x.free for each in indices for x in each):
+                return ends
         return None
 
 

@@ -1,7 +1,7 @@
 """Which facts bear on a claim: above all, those that speak of the parts in which its sides differ."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.scope.features import ARITHMETIC, Feature, features_of, telling
@@ -18,16 +18,16 @@ _BONUS = {Reach.CITED: 1.0, Reach.NEAR: 0.0, Reach.FAR: -0.1}
 
 
 def ranked(
-    claim: Term, cited: Iterable[Fact], about: Search, values: Iterable[Term] = ()
+    claim: Term, cited: Iterable[Fact], about: Search, values: Sequence[Term] = ()
 ) -> list[tuple[Fact, Reach]]:
     """The most relevant facts first. Those about other symbols have no effect on the order.
 
     Each part of the claim has an interest. A fact that is chosen uses up some of the interest in its parts,
-    and brings an interest in the new things that it speaks of. So do the `values` of its defined symbols.
+    and brings an interest in the new things that it speaks of. So do the `values` of its symbols.
     """
     interest = {each: 1.5 for value in values for each in features_of(value)}
     interest |= dict.fromkeys(features_of(claim), 1.0) | dict.fromkeys(_differing(claim), 3.0)
-    reaches = dict(about(letters_of(claim), telling(interest))) | dict.fromkeys(cited, Reach.CITED)
+    reaches = dict(about(letters_of(claim, *values), telling(interest))) | dict.fromkeys(cited, Reach.CITED)
     chosen: dict[tuple[Term, ...], tuple[Fact, Reach]] = {}
     scores = _scores(reaches, interest)
     while scores and len(chosen) < MOST_OFFERS:
@@ -65,6 +65,9 @@ def _score(fact: Fact, reach: Reach, interest: Mapping[Feature, float]) -> float
     """The share of the fact that is of interest. One that names a thing of interest is worth a look."""
     features = fact.features
     wanted = [each for each in features if interest.get(each, 0) > 1]
+    is_a_remark = reach is Reach.NEAR and fact.is_asserted and not fact.steps
+    if not wanted and is_a_remark and all(each in interest for each in features if each[1] == 1):
+        return _LEAST_SCORE  # It says something of the claim's letters alone, as that D is 0 or 1.
     if not wanted:
         return _BONUS[reach] * (1 if any(each in interest for each in features) else 0.5)
     if reach is Reach.FAR and not fact.defines and all(weight <= 1 for _, weight in wanted):

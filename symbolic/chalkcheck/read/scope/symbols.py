@@ -1,7 +1,7 @@
 """The letters of a term, and the small repairs that make two readings of one letter meet."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import permutations, product
@@ -14,6 +14,7 @@ from chalkcheck.terms import (
     ONE,
     REAL,
     RELATIONS,
+    TRIVIAL,
     Array,
     Function,
     Op,
@@ -99,7 +100,7 @@ def recast(term: Term, changes: Mapping[Term, Term]) -> Term:
     """Read variables anew, as integers or as random. Unlike a substitution, this reaches under E."""
     if term in changes:
         return changes[term]
-    if term.free.isdisjoint(changes):
+    if term.free.isdisjoint(changes) and TRIVIAL not in changes:
         return term
     return term.with_args(*(recast(part, changes) for part in term.args))
 
@@ -129,6 +130,19 @@ def sized_like(claim: Term, defined: Iterable[Term]) -> Term:
             with suppress(SortError):
                 claim = recast(claim, {ours: variable(ours.name, theirs.sort, random=ours.random)})
     return claim
+
+
+def as_random_as(term: Term, definitions: Sequence[tuple[Term, Term]]) -> Term:
+    """A letter that is random in one definition is so in all, and so is what is defined in terms of it."""
+    chancy = {letter(x) for each in definitions for side in each for x in variables(side) if x.random}
+    for symbol, value in definitions:
+        chancy |= {letter(symbol)} if recast(value, _made_random(value, chancy)).random else set()
+    return recast(term, _made_random(term, chancy))
+
+
+def _made_random(term: Term, letters: Container[Letter]) -> dict[Term, Term]:
+    arrays = (x for x in variables(term) if isinstance(x.sort, Array) and not x.random)
+    return {x: variable(x.name, x.sort, random=True) for x in arrays if letter(x) in letters}
 
 
 def as_the_claim_has_it(claim: Term, term: Term) -> Term:

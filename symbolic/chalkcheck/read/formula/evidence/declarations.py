@@ -9,8 +9,9 @@ from chalkcheck.notions.registry import WORDED, spelled
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
-from chalkcheck.read.formula.tex.fonts import is_bold, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
 from chalkcheck.read.formula.tex.spellings import OPERATOR_NAMES
+from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 OF_FUNCTIONS = frozenset(
     {
@@ -153,10 +154,18 @@ def _belongs(key: Key, members: Node, facts: Facts) -> None:
 
 
 def _drawn(key: Key, parameters: Sequence[Node], facts: Facts) -> None:
-    """A known law with plain numbers for its parameters gives a number. A small letter may be a sample."""
+    """A known law with plain numbers for its parameters gives a number, and one with I or Σ a vector.
+
+    A small letter may be a sample.
+    """
     is_plain = not any(is_capital(each.name) or is_bold(each.name) for each in tree.free(parameters))
     if parameters and is_plain and is_capital(key.name) and not is_bold(key.name):
         facts.shapes.setdefault(key, Shape.SCALAR)
+    for spread in (each for each in tree.free(parameters[1:]) if not each.arguments):  # I(θ) may be a number
+        if bare_letter(spread.name) in ("I", r"\Sigma"):
+            facts.shapes.setdefault(key, Shape.VECTOR)
+        if bare_letter(spread.name) == "I" and len(spread.subscripts) == 1:
+            facts.sizes.setdefault(key, spread.subscripts)
 
 
 def _is_a(key: Key, notion: Notion, parameters: Nodes, facts: Facts) -> None:
@@ -180,7 +189,9 @@ def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> Non
     if name in OF_FUNCTIONS or (name in MONOTONE and not is_a_sequence):
         facts.functions[symbol.head] = True
         if name == "mapping" and is_capital(symbol.name):  # such as T, Tᵐ and T_π, on value functions
-            keys = (Key(symbol.name, count, 1) for count in range(3))
+            name = symbol.name.removesuffix(SUPERSCRIPTED)
+            facts.functions[name, False] = True
+            keys = (Key(each, count, 1) for each in (name, name + SUPERSCRIPTED) for count in range(3))
             facts.shapes.update((x, Shape.VECTOR) for each in keys for x in (each, slot(each, 0)))
         return
     _mention(symbol, facts)

@@ -27,7 +27,7 @@ def is_evident(key: Key) -> bool:
 def _is_likely(key: Key) -> bool:
     letter = bare_letter(key.name)
     indexed = key.subscripts > 0 and (letter in _NOISE or (is_capital(letter) and letter not in GREEK))
-    usual = letter in ("U", "V", "W") and not key.arguments
+    usual = letter in ("U", "V", "W", "e") and not key.arguments
     return is_evident(key) or indexed or usual or r"\hat" in key.name
 
 
@@ -102,8 +102,8 @@ def _designs(nodes: Sequence[Node], facts: Facts) -> set[Key]:
 
 def _variables(moment: tree.Moment, bound: set[str], facts: Facts) -> list[Key]:
     keys = dict.fromkeys(each.key for each in beneath(moment))
-    is_an_error = facts.shapes.get(Key("e")) is Shape.VECTOR  # and not Euler's number
-    fixed = {Key(name) for name in (*bound, r"\pi", *("" if is_an_error else "e"))}
+    is_an_error = facts.shapes.get(Key("e")) is Shape.VECTOR or ("e", False) in facts.functions
+    fixed = {Key(name) for name in (*bound, r"\pi", *("" if is_an_error else "e"))}  # or Euler's number
     return [key for key in keys if key not in fixed and facts.shapes.get(key) is not Shape.ALGEBRA]
 
 

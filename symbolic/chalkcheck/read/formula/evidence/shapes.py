@@ -1,6 +1,6 @@
 """Telling scalars from vectors, matrices, events, sets and σ-algebras, by how they are combined."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
 from chalkcheck.notions.notion import Kind
@@ -27,6 +27,15 @@ def _capital(node: Node) -> bool:
     return is_capital(node.name) or (len(node.arguments) == 1 and is_capital(node.arguments[0].letter))
 
 
+def _identities(nodes: Sequence[Node]) -> Iterator[Key]:
+    """The I of (I − γP)v and of (I − A)⁻¹."""
+    factors = (x for each in tree.every(tree.Product, nodes) for x in each.items[:-1])
+    for bracket in (*factors, *(each.base for each in tree.every(tree.Power, nodes))):
+        match bracket:
+            case tree.Brackets(tree.Sum((tree.Symbol("I", (), ()), tree.Negative(other)))) if _capital(other):
+                yield Key("I")
+
+
 class Inference:
     """Shapes spread up and down the tree. First what is certain, then the text's habit, then custom."""
 
@@ -41,6 +50,7 @@ class Inference:
         for symbol in tree.every(tree.Symbol, nodes):
             if is_bold(symbol.name) and not symbol.arguments and "{0}" not in symbol.name:
                 self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or self._array(symbol))
+        self.shapes.update((key, MATRIX) for key in _identities(nodes) if key not in self.shapes)
         self._settle(nodes)
         if habitual := [key for key in keys_in(nodes) if key in self.usual and key not in self.shapes]:
             self.shapes.update((key, self.usual[key]) for key in habitual)

@@ -145,8 +145,8 @@ def definite(matrix: Term, strictly: bool) -> Term:
         raise Unread("only a matrix can be positive definite")
     x = fresh("x", [matrix], Array(matrix.sort.rows, ONE))
     form = build(Op.TRANSPOSE, x) * matrix * x
-    positive = implies(build(Op.NE, x, zero_like(x)), form > 0) if strictly else form >= 0
-    return equal(build(Op.TRANSPOSE, matrix), matrix) & forall(x, positive)
+    laws = [form >= 0, *[implies(build(Op.NE, x, zero_like(x)), form > 0)] * strictly]
+    return all_of([equal(build(Op.TRANSPOSE, matrix), matrix), *(forall(x, each) for each in laws)])
 
 
 def _inclusion(context: Environment, small: Node, large: Node) -> Term:

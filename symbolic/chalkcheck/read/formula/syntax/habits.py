@@ -103,7 +103,7 @@ class Habits:
     laws: set[str] = field(default_factory=set)  # the letters that stand as p does in KL(p ‖ q) and x ∼ p
     finite: set[str] = field(default_factory=set)  # the sets that are summed over
     bold_reals: bool = False  # it has x ∈ 𝐑ⁿ
-    pi_varies: bool = False  # it has (1 − π), so π is a probability
+    pi_varies: bool = False  # it has (1 − π) or V^π, so π is a probability or a policy
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     entropic: bool = False  # it has H(X | Y) or I(X; Y)
     expectation: bool = False  # a plain E is followed by a square bracket, or by |X|
@@ -119,6 +119,8 @@ class Habits:
         """It would be one for powers, as qᵏ⁺¹ = q qᵏ is, if the letter stood in it bare."""
         row = tuple(atom for atom in atoms if atom.sign != "&")
         if len(row) > 2 and row[0].kind == "letter" and row[1].sign in ("=", ":=", r"\gets"):
+            if written(row[:1]) == "e" and any(is_capital(x.text) or x.text == "y" for x in row[2:]):
+                self.senses.add((Sense.NO_CONSTANT, "e"))  # an error, as in e = Y − Xβ
             others = {written(each.sup) for each in walk(row[2:]) if each.text == row[0].text}
             step = re.fullmatch(r"([ktn]) \+ 1", written(row[0].sup))
             if step and others == {step[1]}:
@@ -160,6 +162,9 @@ class Habits:
             if twice or mark in (*TRANSPOSES, "- 1") or (mark == "T" and bool(following)):
                 self.matrices.add(atom.text)
         self.bold_reals |= atom.text == r"\mathbf{R}" and position > 0 and atoms[position - 1].sign == r"\in"
+        self.pi_varies |= is_a_policy(atom)
+        if _averages_an_error(atom, following):
+            self.senses.add((Sense.NO_CONSTANT, "e"))
         if atom.text == r"\pi" and not atom.sup:
             self.pi_varies |= written(atoms[max(position - 2, 0) : position]) == "1 -" and not following
 
@@ -198,6 +203,21 @@ class Habits:
         elif not primes and not written(after).startswith(r"\in \mathcal"):  # f ∈ ℱ may be a function
             self.factors[head] += arithmetic or bool(exponent) or _stands_as_a_number(before, after)
             self.bare.add(head)
+
+
+def is_a_policy(atom: Atom) -> bool:
+    """Is the superscript one, as in V^π and Q^{πₖ}?"""
+    is_named = len(atom.sup) == 1 and atom.sup[0].kind == "letter" and atom.text not in ("e", "x", r"\pi")
+    return is_named and (
+        bare_letter(atom.sup[0].text) == r"\pi" or (atom.sup[0].text == r"\mu" and atom.text in "VQJ")
+    )
+
+
+def _averages_an_error(atom: Atom, following: Atoms) -> bool:
+    """Nobody means Euler's number in 𝔼[e | X] or Var(e)."""
+    is_a_moment = bare_letter(atom.text) == "E" or atom.text.lower() in ("var", "cov")
+    inside = following[0].inside if following and following[0].is_bracket(ROUND, SQUARE) else ()
+    return is_a_moment and any(written([each]) in ("e", "e^{2}") for each in inside)
 
 
 def _is_a_row(primed: Atom, after: Atom) -> bool:

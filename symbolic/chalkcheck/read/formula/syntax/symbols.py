@@ -11,6 +11,7 @@ from chalkcheck.read.formula.syntax.habits import (
     SEPARATORS,
     TRANSPOSES,
     Sense,
+    is_a_policy,
     is_tag,
     script,
     split_name,
@@ -129,6 +130,8 @@ def _is_unusual(bracket: Atom) -> bool:
 def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
     if not exponent or atom.text == "e":
         return False
+    if parser.grammar.notes and is_a_policy(atom):
+        return True
     if len(exponent) == 1 and exponent[0].is_bracket(ROUND) and not exponent[0].scripted:
         inside = exponent[0].inside
         simple = all(each.kind in ("letter", "number") or each.sign in "+-," for each in inside)
