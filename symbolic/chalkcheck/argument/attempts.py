@@ -41,6 +41,7 @@ from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.needs import needs
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, Prover
+from chalkcheck.prove.shapes import shape
 from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Step
 from chalkcheck.terms import Op, Term, all_of, conjuncts, substitute
@@ -154,9 +155,12 @@ class Attempts:
                 or (instance.is_named and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
             ]
             granted += (*ranges.evident(view.claim, assumed), *ranges.second_moments(view.claim))
-            grounds = Grounds(assumed, (), said, (instance.premise,)).granting(granted)
-            is_sure = instance.is_named or instance.conclusion == view.claim
-            return Attempt(view, Search(view.claim, grounds, 2), offered, Hope.SURE if is_sure else Hope.NONE)
+            is_the_claim = shape(instance.conclusion) == shape(view.claim)
+            is_met = all(x in granted or x in assumed or is_numerical(x) for x in instance.conditions)
+            needed = () if is_the_claim and is_met else offered
+            grounds = Grounds(assumed, (), said[: len(needed)], (instance.premise,)).granting(granted)
+            hope = Hope.SURE if instance.is_named or is_the_claim else Hope.NONE
+            return Attempt(view, Search(view.claim, grounds, 2), needed, hope)
 
         found = instances(spelled_out, leaps, (*assumed, *said), reading.theorems)
         named = [each for each in found if each.is_named][:1]
@@ -293,7 +297,8 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
     assumed = searches[0].grounds.assumed
     first = weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
-    if (second := Search(view.claim, Grounds(assumed, first.provided, said), 1).run(3 * EFFORT)) is None:
+    grounds = Grounds(assumed, first.provided, said).granting([*ranges.finite_means(said)])
+    if (second := Search(view.claim, grounds, 2).run(_AMPLE)) is None:
         return None
     provided = dict.fromkeys(each for each in (*second.provided, *first.provided) if each != simpler)
     return Proof(tuple(provided), (*first.outline, *second.outline), only_definedness=False)

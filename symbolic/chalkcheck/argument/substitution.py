@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from chalkcheck.argument.views import Offered
 from chalkcheck.prove.matching import match
+from chalkcheck.prove.shapes import shape
 from chalkcheck.read.scope.symbols import head
 from chalkcheck.terms import (
     INTEGER,
@@ -20,14 +22,19 @@ from chalkcheck.terms import (
 )
 
 _MOST_SINGLE = 4
+_MOST_WAYS = 40
 _ARITHMETIC = (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.NUMBER, Op.SCALE, Op.ZERO)
 _BELOW = {Op.LE: 0, Op.LT: 0, Op.GE: 1, Op.GT: 1}  # which side is the smaller
 
 
 def substitutions(claim: Term, offered: Sequence[Offered]) -> Iterator[tuple[Term, list[Offered]]]:
-    """Claims that give this one, each with the formulas that it takes: one of them, or all in turn."""
+    """Claims that give this one, each with the formulas that it takes.
+
+    They are the fewest that lead from one side to the other, then one at a time, and then all in turn.
+    """
     if claim.op not in RELATIONS:
         return
+    yield from islice((way for way in _ways(claim, offered) if len(way[1]) > 1 and _is_closed(way[0])), 1)
     single = [(simpler, [each]) for each in offered if (simpler := _with(claim, each.term)) is not None]
     yield from single[:_MOST_SINGLE]
     simpler, used = claim, list[Offered]()
@@ -38,8 +45,25 @@ def substitutions(claim: Term, offered: Sequence[Offered]) -> Iterator[tuple[Ter
                 yield simpler, used
 
 
+def _ways(claim: Term, offered: Sequence[Offered]) -> Iterator[tuple[Term, list[Offered]]]:
+    """Breadth first."""
+    ways, seen = [(claim, list[Offered]())], {claim}
+    particular = [each for each in offered if each.term.op in RELATIONS]
+    for reached, used in islice(ways, _MOST_WAYS):
+        parts = set(subterms(reached))
+        for each in (x for x in particular if x not in used and not parts.isdisjoint(x.term.args)):
+            if (following := _with(reached, each.term)) is not None and following not in seen:
+                seen.add(following)
+                ways.append((following, [*used, each]))
+                yield ways[-1]
+
+
+def _is_closed(claim: Term) -> bool:
+    return claim.op in (Op.EQ, Op.LE, Op.GE) and shape(claim.args[0]) == shape(claim.args[1])
+
+
 def _with(claim: Term, fact: Term) -> Term | None:
-    """The claim with a value put for a thing that it names, or with a bound put for its whole side."""
+    """The claim with a value or a bound put for a thing that it names."""
     with suppress(SortError):
         if fact.op is Op.FORALL:
             return _at_any_arguments(claim, fact)
@@ -50,13 +74,26 @@ def _with(claim: Term, fact: Term) -> Term | None:
                     if (changed := substitute(claim, {thing: value})) != claim:
                         return changed
         elif fact.op in _BELOW and claim.op in _BELOW:
-            ours, theirs = (each.args[:: 1 - 2 * _BELOW[each.op]] for each in (claim, fact))
-            for same, other in ((0, 1), (1, 0)):
-                if ours[same] == theirs[same] and ours[same].free:
-                    return claim.with_args(
-                        *(theirs[other] if each is ours[same] else each for each in claim.args)
-                    )
+            for side, thing, bound in zip(_upward(claim), _upward(fact), _upward(fact)[::-1], strict=True):
+                if thing.free and thing in _rising_parts(side) and (thing == side or _is_a_thing(thing)):
+                    moved = substitute(side, {thing: bound})
+                    return claim.with_args(*(moved if each is side else each for each in claim.args))
     return None
+
+
+def _upward(relation: Term) -> tuple[Term, ...]:
+    return relation.args[:: 1 - 2 * _BELOW[relation.op]]
+
+
+def _is_a_thing(term: Term) -> bool:
+    return bool(term.args) and term.op not in _ARITHMETIC
+
+
+def _rising_parts(term: Term) -> Iterator[Term]:
+    """Those that it rises with, if the factors beside them are positive."""
+    yield term
+    for part in term.args if term.op in (Op.ADD, Op.MUL) else term.args[: term.op is Op.DIV]:
+        yield from _rising_parts(part)
 
 
 def beneath_a_mean(claim: Term, line: Term) -> Term | None:
@@ -72,11 +109,19 @@ def beneath_a_mean(claim: Term, line: Term) -> Term | None:
 
 
 def _at_any_arguments(claim: Term, law: Term) -> Term | None:
-    """A rule for f(x), log p(x) or wₜ₊₁(i) is put in wherever it fits. The claim's own t stays."""
+    """A rule for f(x), log p(x) or wₜ₊₁(i) is put in wherever it fits, and so is a bound on ℙ(X > t).
+
+    The claim's own t stays.
+    """
     general = set[Term]()
     while law.op is Op.FORALL:
         variable, law = unbind(law.args[0])
         general.add(variable)
+    if (bound := law.args[1] if law.op is Op.IMPLIES else law).op in _BELOW and claim.op in _BELOW:
+        side, (thing, _) = _upward(claim)[0], _upward(bound)
+        fits = (match(thing, x, frozenset(general), {}) for x in _rising_parts(side) if x.op is thing.op)
+        found = next(filter(None, fits), None) if _is_a_thing(thing) else None
+        return _with(claim, substitute(bound, found)) if found and general & bound.free <= {*found} else None
     if law.op is not Op.EQ:
         return None
     thing, value = law.args

@@ -22,7 +22,7 @@ JUDGE = "chalkcheck.check.judge:judge"
 _PAUSE = 0.05  # seconds between looks at the audience
 _MOMENT = 0.1  # seconds
 _GRACE = 0.3  # seconds for which a step that nobody wants may go on, as a new worker would take that long
-_SPARE = 500  # outcomes that are kept in memory beyond those of the latest check
+_SPARE = 200  # outcomes that are kept in memory beyond those of the latest check
 
 
 def outcome_of(

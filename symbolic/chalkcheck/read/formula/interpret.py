@@ -156,13 +156,11 @@ def _summed_sizes(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, 
 
 
 def _written_sizes(nodes: Sequence[Node]) -> dict[Key, tuple[Node, ...]]:
-    """So may those of a matrix that is written out."""
-    grids = ((len(each.items) // each.width, each.width) for each in tree.every(tree.Grid, nodes))
+    """So may those of a matrix that is written out, with no dots for the entries between."""
     rows = (each.operand for each in tree.every(tree.Transpose, nodes))
-    lengths = {
-        *(x for each in grids for x in each),
-        *(len(x.items) for x in rows if isinstance(x, tree.Tuple)),
-    }
+    lengths = {len(x.items) for x in rows if isinstance(x, tree.Tuple) and tree.DOTS not in x.items}
+    for grid in (each for each in tree.every(tree.Grid, nodes) if tree.DOTS not in each.items):
+        lengths |= {len(grid.items) // grid.width, grid.width}
     return {Key(str(each)): (tree.Number(str(each)),) for each in sorted(lengths)}
 
 

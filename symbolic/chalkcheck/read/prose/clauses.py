@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.prose.formulas import Formula
@@ -45,6 +46,22 @@ class Weight(IntEnum):
     EQUATION = 2  # "Gaussian", "idempotent", and whatever is not in the tables
 
 
+class Scale(IntEnum):
+    """Of a parameter: "σ-sub-Gaussian" is "sub-Gaussian with variance proxy σ²"."""
+
+    UNSAID = 0
+    DEVIATION = 1
+    VARIANCE = 2
+
+
+class Mention(NamedTuple):
+    """Of a word that the text may define."""
+
+    word: str
+    parameter: str
+    scale: Scale
+
+
 @dataclass(frozen=True)
 class Property:
     name: str  # the same for all its wordings
@@ -61,7 +78,7 @@ class Description:
     rest: Unknown | None = None  # the words that name no known property
     attributive: bool = False  # as in "a random variable X", which holds even if the clause claims nothing
     adjectives: tuple[str, ...] = ()  # those words of the rest that narrow something down
-    terms: tuple[tuple[str, str], ...] = ()  # the words that the text may define, each with its parameter
+    terms: tuple[Mention, ...] = ()
     formulas: tuple[str, ...] = ()  # those that say what some of the rest does
 
 

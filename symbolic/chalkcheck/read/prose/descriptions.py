@@ -9,7 +9,7 @@ from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import Kind
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.syntax.properties import WORDINGS
-from chalkcheck.read.prose.clauses import Description, Property, Unknown, Weight
+from chalkcheck.read.prose.clauses import Description, Mention, Property, Scale, Unknown, Weight
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.paraphrases import paraphrases
 from chalkcheck.read.prose.tables import Table, phrase
@@ -145,13 +145,16 @@ def describe(
     )
 
 
-def _terms(words: Words, position: int, end: int) -> Iterator[tuple[str, str]]:
+def _terms(words: Words, position: int, end: int) -> Iterator[Mention]:
     while position < end and not words.at(PREPOSITION, position):
         stop = words.at(DISCLAIMER, position, end) or words.at(NOUN, position, end)
         if not stop and (stop := words.at(TERM, position, end)) and not words.at(FILLER, position):
-            word = re.sub(r"[^a-z]", "", re.sub(r" with .*", "", " ".join(words.spelled[position:stop])))
+            word, _, after = " ".join(words.spelled[position:stop]).partition(" with ")
             if (words.look_up(WEIGHTS, position, stop) or (None, 0)) != (Weight.NOTHING, stop):
-                yield word, "".join(each.bare for each in words.formulas(position, stop)[:1])
+                parameter = "".join(each.bare for each in words.formulas(position, stop)[:1])
+                scale = Scale.UNSAID if after or "^" in parameter else Scale.DEVIATION
+                scale = Scale.VARIANCE if "variance" in after else scale
+                yield Mention(re.sub(r"[^a-z]", "", word), parameter, scale)
         position = stop or position + 1
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula import Link, Scope, Unread, counted, read_assumption
-from chalkcheck.read.prose.clauses import Description, Unknown, Weight
+from chalkcheck.read.prose.clauses import Description, Mention, Unknown, Weight
 from chalkcheck.read.prose.formulas import of_text
 from chalkcheck.read.prose.paraphrases import A_LAW
 from chalkcheck.read.scope.facts import Doubt, Fact, Frame, Standing
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger
 from chalkcheck.read.scope.symbols import arguments, head, is_literal, is_range, letter, letters_of, variables
+from chalkcheck.read.scope.terminology import meaning_for
 from chalkcheck.remarks import Place
 from chalkcheck.steps import Step
 from chalkcheck.terms import REAL, Op, SortError, Term, all_of, bind, build, conjuncts, forall, implies
@@ -145,7 +146,7 @@ class Speaker:
         letters = frozenset().union(*(each.heads for each in description.subjects))
         names = {each.name for each in description.properties}
         passing = self.standing is Standing.ASSERTED
-        overruled = any(word in self.ledger.explained for word, _ in description.terms)
+        overruled = any(each.word in self.ledger.explained for each in description.terms)
         properties = [each for each in description.properties if not (overruled and each.name in WORDED)]
         if len(names) < 2 or not self.say(f"{opening} {' '.join(each.words for each in properties)}"):
             for each in properties:
@@ -153,7 +154,7 @@ class Speaker:
                     self.doubt(Unknown(f"{opening} {each.words}", letters, each.weight), passing=passing)
         for text in description.formulas:
             self.paraphrase(text)
-        understood = [self.apply(word, description, parameter) for word, parameter in description.terms]
+        understood = [self.apply(each, description) for each in description.terms]
         if names & _FIXING and "random" not in names:
             for context in self.contexts:
                 context.constants |= letters
@@ -180,21 +181,28 @@ class Speaker:
             return [fact for text in texts for fact in read_assumption(text, self.scope).facts]
         return []
 
-    def apply(self, word: str, description: Description, parameter: str) -> bool:
-        """Say of the subjects what the text has defined the word to mean."""
-        if (explanation := self.ledger.explained.get(word)) is None:
+    def apply(self, mention: Mention, description: Description) -> bool:
+        """Say of the subjects what the text has defined the word to mean, or else doubt them."""
+        if not (explanations := self.ledger.explained.get(mention.word)):
             return False
-        for each in description.subjects if explanation.is_of_random_variables else ():
+        for each in description.subjects if explanations[0].is_of_random_variables else ():
             self.declare(f"${each.subject or each.bare}$ is random")
-        for pair in self.pairs(description, parameter):
-            with suppress(SortError):
-                statement = explanation.said_of(pair)
-                asserted = self.standing in (Standing.ASSERTED, Standing.CONCLUDED)
-                if asserted or not explanation.is_whole(statement, pair):
-                    replace(self, standing=self.standing if asserted else Standing.ASSERTED).vouch(statement)
-                else:
-                    self.assume(statement)
-        return True
+        asserted = self.standing in (Standing.ASSERTED, Standing.CONCLUDED)
+        pairs = self.pairs(description, mention.parameter)
+        meanings = [
+            (pair, found) for pair in pairs if (found := meaning_for(pair, mention.scale, explanations))
+        ]
+        for pair, (explanation, statement) in meanings:
+            if asserted or not explanation.is_whole(statement, pair):
+                replace(self, standing=self.standing if asserted else Standing.ASSERTED).vouch(statement)
+            else:
+                self.assume(statement)
+        is_understood = 0 < len(meanings) == len(pairs)
+        for each in () if is_understood or asserted else description.subjects:
+            self.doubt(
+                Unknown(f"that ${each.subject or each.bare}$ is {mention.word}", each.heads, Weight.EQUATION)
+            )
+        return is_understood
 
     def bound(self, claim: Term) -> None:
         """A range for a letter ends a value that was chosen for it."""

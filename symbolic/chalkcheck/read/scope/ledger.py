@@ -47,7 +47,7 @@ class Ledger:
         self._definitions: defaultdict[Letter, list[Fact]] = defaultdict(list)
         self._labelled: defaultdict[str, list[Fact]] = defaultdict(list)
         self._ended: set[Fact] = set()
-        self.explained: dict[str, Explanation] = {}  # by the word
+        self.explained: dict[str, tuple[Explanation, ...]] = {}  # by the word, the latest first
         self.inquiry, self.entries = Inquiry(), Entries()
 
     def enter(self, fact: Fact) -> None:

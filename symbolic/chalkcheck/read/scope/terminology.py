@@ -1,8 +1,10 @@
 """The words that the text defines, such as "σ-sub-Gaussian", and what they say wherever they are used."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from chalkcheck.read.prose.clauses import Scale
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.symbols import arguments, head, variables
 from chalkcheck.terms import (
@@ -14,6 +16,7 @@ from chalkcheck.terms import (
     all_of,
     forall,
     implies,
+    sqrt,
     substitute,
     unbind,
     unfold,
@@ -25,11 +28,12 @@ from chalkcheck.terms import (
 class Explanation:
     subject: Term
     parameter: Term
+    scale: Scale
     laws: tuple[Term, ...]
 
     @staticmethod
-    def of(subject: Term, parameter: Term, facts: Sequence[Fact]) -> "Explanation":
-        return Explanation(subject, parameter, tuple(map(_as_law, facts)))
+    def of(subject: Term, parameter: Term, scale: Scale, facts: Sequence[Fact]) -> "Explanation":
+        return Explanation(subject, parameter, scale, tuple(map(_as_law, facts)))
 
     @property
     def is_of_random_variables(self) -> bool:
@@ -37,14 +41,16 @@ class Explanation:
             each.random and each.name == head(self.subject).name for each in variables(all_of(self.laws))
         )
 
-    def said_of(self, pairs: Term) -> Term:
+    def said_of(self, pairs: Term, scale: Scale) -> Term:
         """For each relation between a subject and a parameter, under its quantifiers, what the word says."""
         if pairs.op is Op.FORALL:
             index, body = unbind(pairs.args[0], self.laws)
-            return forall(index, self.said_of(body))
+            return forall(index, self.said_of(body, scale))
         if pairs.op is Op.IMPLIES:
-            return implies(pairs.args[0], self.said_of(pairs.args[1]))
+            return implies(pairs.args[0], self.said_of(pairs.args[1], scale))
         subject, parameter = pairs.args
+        if scale and self.scale and scale is not self.scale and parameter != ZERO:
+            parameter = parameter**2 if scale is Scale.DEVIATION else sqrt(parameter)
         changes = dict(self._subjects(subject)) | (
             {self.parameter: parameter} if self.parameter.free and parameter != ZERO else {}
         )
@@ -68,6 +74,16 @@ class Explanation:
                 for index in reversed(arguments(new)):
                     sort = Function(index.sort, sort)
                 yield old, variable(head(new).name, sort, random=old.random)(*arguments(new))
+
+
+def meaning_for(
+    pair: Term, scale: Scale, explanations: Sequence[Explanation]
+) -> tuple[Explanation, Term] | None:
+    """A word may be defined for numbers and again for vectors. The first definition that fits is meant."""
+    for each in explanations:
+        with suppress(SortError):
+            return each, each.said_of(pair, scale)
+    return None
 
 
 def _as_law(fact: Fact) -> Term:
