@@ -297,7 +297,7 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
     assumed = searches[0].grounds.assumed
     first = weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
-    grounds = Grounds(assumed, first.provided, said).granting([*ranges.finite_means(said)])
+    grounds = Grounds(assumed, first.provided, said).granting([*ranges.finite_parts(said[:-1])])
     if (second := Search(view.claim, grounds, 2).run(_AMPLE)) is None:
         return None
     provided = dict.fromkeys(each for each in (*second.provided, *first.provided) if each != simpler)
@@ -321,7 +321,9 @@ def _selections(view: View) -> Iterator[list[Offered]]:
 
 
 def _supported(view: View, offered: Sequence[Offered]) -> Attempt:
-    return Attempt(view, Search(view.claim, _grounds(view, offered), 2), offered, Hope.SURE, looks_true=True)
+    grounds = _grounds(view, offered)
+    grounds = grounds.granting([*ranges.finite_parts(grounds.said)])
+    return Attempt(view, Search(view.claim, grounds, 2), offered, Hope.SURE, looks_true=True)
 
 
 def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from chalkcheck.argument.trials import convexity, trial
+from chalkcheck.kernel.definedness import defined
+from chalkcheck.kernel.infinities import in_real_terms
 from chalkcheck.prove.analysis.products import E, as_powers, coefficients
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
@@ -28,6 +30,7 @@ from chalkcheck.terms import (
     fits,
     forall,
     fresh,
+    implies,
     in_order,
     number,
     opened,
@@ -242,6 +245,26 @@ def finite_means(said: Sequence[Term]) -> Iterator[Term]:
             general = in_order(mean.args[0].free.intersection(bound))
             if all(each.sort == INTEGER for each in general):
                 yield forall(general, build(Op.INTEGRABLE, *mean.args[:2]))
+
+
+def finite_parts(said: Sequence[Term]) -> Iterator[Term]:
+    """An earlier formula is meant to have integrals that converge, and means beside them that are finite."""
+    for each in said:
+        if each.op in RELATIONS and any(x.op in (Op.INTEGRAL, Op.SERIES) for x in occurrences(each)):
+            yield from _of_finiteness(defined(in_real_terms(each)))
+
+
+def _of_finiteness(condition: Term) -> Iterator[Term]:
+    match condition:
+        case Term(Op.INTEGRABLE | Op.CONVERGES):
+            yield condition
+        case Term(Op.AND, parts):
+            yield from (x for each in parts for x in _of_finiteness(each))
+        case Term(Op.IMPLIES, (within, body)):
+            yield from (implies(within, each) for each in _of_finiteness(body))
+        case Term(Op.FORALL, (f,)):
+            x, body = unbind(f)
+            yield from (forall(x, each) for each in _of_finiteness(body))
 
 
 def _finite(parts: Sequence[Term], power: int) -> Iterator[Term]:

@@ -7,7 +7,7 @@ from itertools import islice
 from chalkcheck.argument.views import Offered
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.shapes import shape
-from chalkcheck.read.scope.symbols import head
+from chalkcheck.read.scope.symbols import head, is_range
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
@@ -16,6 +16,7 @@ from chalkcheck.terms import (
     SortError,
     Term,
     bind,
+    conjuncts,
     substitute,
     subterms,
     unbind,
@@ -109,21 +110,13 @@ def beneath_a_mean(claim: Term, line: Term) -> Term | None:
 
 
 def _at_any_arguments(claim: Term, law: Term) -> Term | None:
-    """A rule for f(x), log p(x) or wₜ₊₁(i) is put in wherever it fits, and so is a bound on ℙ(X > t).
-
-    The claim's own t stays.
-    """
+    """A rule for f(x), log p(x) or wₜ₊₁(i) is put in wherever it fits. The claim's own t stays."""
     general = set[Term]()
     while law.op is Op.FORALL:
         variable, law = unbind(law.args[0])
         general.add(variable)
-    if (bound := law.args[1] if law.op is Op.IMPLIES else law).op in _BELOW and claim.op in _BELOW:
-        side, (thing, _) = _upward(claim)[0], _upward(bound)
-        fits = (match(thing, x, frozenset(general), {}) for x in _rising_parts(side) if x.op is thing.op)
-        found = next(filter(None, fits), None) if _is_a_thing(thing) else None
-        return _with(claim, substitute(bound, found)) if found and general & bound.free <= {*found} else None
     if law.op is not Op.EQ:
-        return None
+        return _at_any_level(claim, law, frozenset(general))
     thing, value = law.args
     if (call := thing.args[0] if thing.op in (Op.LN, Op.LOG) else thing).op is not Op.APPLY:
         return None
@@ -141,3 +134,14 @@ def _at_any_arguments(claim: Term, law: Term) -> Term | None:
         return term.with_args(*map(rewritten, term.args)) if term.args else term
 
     return changed if (changed := rewritten(claim)) != claim else None
+
+
+def _at_any_level(claim: Term, bound: Term, general: frozenset[Term]) -> Term | None:
+    """A bound on ℙ(X > t) for all t in a range is put in for ℙ(X > √u)."""
+    if bound.op is Op.IMPLIES and all(map(is_range, conjuncts(bound.args[0]))):
+        bound = bound.args[1]
+    if bound.op not in _BELOW or claim.op not in _BELOW or not _is_a_thing(thing := _upward(bound)[0]):
+        return None
+    fits = (match(thing, x, general, {}) for x in _rising_parts(_upward(claim)[0]) if x.op is thing.op)
+    found = next((each for each in fits if each and general & bound.free <= {*each}), None)
+    return None if found is None else _with(claim, substitute(bound, found))
