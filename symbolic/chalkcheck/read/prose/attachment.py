@@ -1,68 +1,20 @@
 """What hangs on what: each condition and each gloss of a sentence goes to the clause that it belongs to."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
 
 from chalkcheck.read.prose import phrases
-from chalkcheck.read.prose.clauses import Act, Alternatives, Clause, Content, Description, Unknown, Weight
+from chalkcheck.read.prose.clauses import Act, Clause, Description, Unknown, Weight
+from chalkcheck.read.prose.exceptions import find_exceptions, limits
 from chalkcheck.read.prose.formulas import Formula
+from chalkcheck.read.prose.parts import Part
 from chalkcheck.read.prose.words import Words
 
 OTHERWISE = Unknown("otherwise", frozenset(), Weight.NOTHING)
 
 
-@dataclass(eq=False)
-class Run:
-    """The stretch of a sentence that one opener governs."""
-
-    act: Act
-    start: int  # the first token after the opener, or after the latest content
-    dependent: bool = False
-    weak: bool = False  # it reaches only to ranges and namings nearby
-    participle: bool = False
-    opened: int = 0  # where its opener stands
-    filled: bool = False  # it has said something
-    main: Run | None = None  # the clause that it stands in, if it is dependent
-    anew: bool = False  # "and if", "; when": it does not hang on the clause before
-
-
-@dataclass(eq=False)
-class Part:
-    act: Act
-    content: Content
-    run: Run
-    start: int
-    end: int
-    conditions: list[Part] = field(default_factory=list)
-    glosses: list[Part] = field(default_factory=list)
-    limited: bool = False
-
-    @property
-    def letters(self) -> frozenset[str]:
-        match self.content:
-            case Formula() | Unknown():
-                return self.content.letters
-            case Description(formulas) | Alternatives(formulas):
-                return frozenset().union(*(each.letters for each in formulas))
-
-    @property
-    def heads(self) -> frozenset[str]:
-        return self.content.heads if isinstance(self.content, Formula) else self.letters
-
-    @property
-    def is_dependent(self) -> bool:
-        return self.run.dependent and self.act not in (Act.TERM, Act.QUOTE)
-
-    @property
-    def states(self) -> bool:
-        return isinstance(self.content, Formula) and self.content.states
-
-
 def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
     """The main clauses. Conditions that lead to no clause are clauses themselves."""
     _find_terms(parts, words)
-    _find_exceptions(parts, words)
+    find_exceptions(parts, words)
     main: list[Part] = []
     leading: list[Part] = []
     used: set[Part] = set()
@@ -75,6 +27,7 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
                 each.limited = True
         elif part.is_dependent and (host := _host(part, main, leading, part.start < last_main, words)):
             (host.conditions if part.act.is_condition else host.glosses).append(part)
+            host.limited |= limits(part, host, words)
         elif part.act.is_condition:
             next_case = bool(main) and main[-1].act is Act.CLAIM and main[-1].states and part.act is Act.CASE
             leading = [
@@ -83,6 +36,7 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
             ]
         else:
             part.conditions = list(leading)
+            part.limited |= any(limits(each, part, words) for each in leading)
             used.update(leading)
             main.append(part)
     made: dict[Part, Clause] = {}
@@ -105,32 +59,7 @@ def _find_terms(parts: list[Part], words: Words) -> None:
     explaining = (Act.CASE, Act.CLAIM, Act.SEEK, Act.WITNESS)
     for part in (*said, *(each for each in later if each.start < end and each.act in explaining)):
         part.act = part.act if part.run.weak else Act.TERM
-
-
-def _find_exceptions(parts: list[Part], words: Words) -> None:
-    """A hypothesis that holds "with probability p", or "for some n", cannot be put in force."""
-    said = [each for each in parts if each.states or isinstance(each.content, Description)]
-    for part in (each for each in said if each.states):
-        part.limited |= bool(words.at(phrases.WEAKER, part.end))
-    for at in range(len(words)) if said else ():
-        if words.at(phrases.SOME_INDICES, at):
-            stated = [each for each in said if each.states]
-            for part in [x for x in stated if x.end == at] or [x for x in stated if x.start > at][:1]:
-                part.limited |= part.act.is_hypothesis and not part.act.is_condition and _is_indexed(part)
-        end = words.at(phrases.NOT_EVERY, at)
-        if not (end or words.at(phrases.EXCEPTION, at)):
-            continue
-        beside = [each for each in said if each.start <= at <= each.end + 1][-1:]
-        for part in beside or [each for each in said if each.start > at][:1]:
-            formula = part.content if isinstance(part.content, Formula) else None
-            if end:
-                part.limited |= bool(formula and any(map(formula.has_index, words.formulas(end)[0].heads)))
-            else:
-                part.limited |= part.act.is_hypothesis or bool(formula and formula.gives_a_number)
-
-
-def _is_indexed(part: Part) -> bool:
-    return isinstance(part.content, Formula) and any(mark in part.content.text for mark in "_(")
+        part.limited |= bool(words.have(phrases.UNSETTLES_A_WORD, opening, end))
 
 
 def _host(part: Part, main: list[Part], leading: list[Part], more: bool, words: Words) -> Part | None:

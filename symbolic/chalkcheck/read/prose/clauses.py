@@ -60,6 +60,7 @@ class Mention(NamedTuple):
     word: str
     parameter: str
     scale: Scale
+    is_limited: bool  # as by "on [0, 1]"
 
 
 @dataclass(frozen=True)

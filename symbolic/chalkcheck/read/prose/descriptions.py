@@ -80,7 +80,7 @@ HEDGE = phrase(r"\w+ly|pairwise|piecewise|almost|quasi|more|less|very")  # of th
 # After a property, these give it a sense of its own: "a convex set", "convex on S", "independent given Z".
 LIMIT = phrase(r"(sub)?sets?|hull|combination|part|increments|on|over|in|by|from|at")
 LIMIT_LATER = phrase(r"given|conditional\w*|conditioned|about|around|except|under")
-TERM = phrase(r"(\$ (- )?(?=-|\w+ly ))?(-?\w+ly )?[-a-z]{3,}( with (?!mean)([a-z]+ ){0,2}\$)?")
+TERM = phrase(r"(\$ (- )?(?=-|\w+ly ))?(-?\w+ly )?[-a-z]{3,}( with (?!mean|respect)([a-z]+ ){0,2}\$)?")
 SUPPORT = phrase(
     r"(uniform|uniformly distributed|distributed uniformly|supported|values) (on|over|in)(?= \$)"
 )
@@ -90,12 +90,20 @@ _ALTERING = phrase(
     r"discrete(?= uniform)|die|dice|the integers|truncated|restricted|rounded|censored|shifted|(re)?scaled",
     r"plus|minus|times|twice|divided|multiplied|squared",
 )
+_QUALIFYING = phrase(
+    r"local|backwards?|reversed?|approximate|asymptotic|weak|generali[sz]ed|restricted|relative|partial",
+    r"pseudo|semi|skew|anti|block|log",
+)
+_OWNING = phrase(r"has|have|having")
+_RELATIVE = phrase(r"(with respect|relative) to \$")
+_WEAKENING = phrase(r"in (expectation|the limit)|on average|up to (?!time|round|step|and|\$)\S+|modulo")
 _WHAT_IS_DRAWN = phrase(
     r"(error|noise|observation|count|draw|variate|trial|reward)s?( terms?)?|data|entries|(- ?)?distributed"
 )
 _MOST_ADJECTIVES = 6
 _INTERVAL = re.compile(r"\\left|\\mathbb|[\[(]|\\\{")
 _EVERYWHERE = re.compile(r"\\mathbb\s*\{?R\}?(\^\S+)?")
+_NORM = re.compile(r"\\ell|\||Vert|\\norm")
 _OTHER_NORM = re.compile(r"(\\ell|\||Vert)_\{?(1|\\infty)\}?$")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
@@ -108,9 +116,13 @@ class _Findings:
     properties: list[Property] = field(default_factory=list)
     weight: Weight = Weight.NOTHING
     related: frozenset[str] = frozenset()
-    strange: bool = False  # there is a word that is in no table
+    strange_at: int | None = None  # the latest word that is in no table
     altered: bool = False  # a law that is named from here on is not the one that is meant
     having: bool = False  # the words now speak of something that the subject has
+
+    @property
+    def strange(self) -> bool:
+        return self.strange_at is not None
 
     def weigh(self, weight: Weight) -> None:
         self.weight = max(self.weight, weight)
@@ -145,7 +157,9 @@ def describe(
     )
 
 
-def _terms(words: Words, position: int, end: int) -> Iterator[Mention]:
+def _terms(words: Words, start: int, end: int) -> Iterator[Mention]:
+    """What gives a word a sense of its own is part of it: "locally L-smooth" is not "L-smooth"."""
+    position = start
     while position < end and not words.at(PREPOSITION, position):
         stop = words.at(DISCLAIMER, position, end) or words.at(NOUN, position, end)
         if not stop and (stop := words.at(TERM, position, end)) and not words.at(FILLER, position):
@@ -154,12 +168,22 @@ def _terms(words: Words, position: int, end: int) -> Iterator[Mention]:
                 parameter = "".join(each.bare for each in words.formulas(position, stop)[:1])
                 scale = Scale.UNSAID if after or "^" in parameter else Scale.DEVIATION
                 scale = Scale.VARIANCE if "variance" in after else scale
-                yield Mention(re.sub(r"[^a-z]", "", word), parameter, scale)
+                before = words.spelled[position - 1] * bool(
+                    position > start and _qualifies(words, position - 1)
+                )
+                yield Mention(
+                    re.sub(r"[^a-z]", "", before + word), parameter, scale, _is_limited(words, stop, end)
+                )
         position = stop or position + 1
 
 
+def _qualifies(words: Words, position: int) -> bool:
+    return bool(words.at(HEDGE, position) or words.at(_QUALIFYING, position) or words.at(_OWNING, position))
+
+
 def _is_negated(words: Words, start: int, end: int) -> bool:
-    return bool(NEGATION.search(DISCLAIMER.sub("", " ".join(words.spelled[start:end]))))
+    said = DISCLAIMER.sub("", " ".join(words.spelled[start:end]))
+    return bool(NEGATION.search(said) or _WEAKENING.search(said))
 
 
 def _narrows(words: Words, position: int, end: int) -> bool:
@@ -199,16 +223,17 @@ def _parse(words: Words, position: int, end: int) -> _Findings:
         found.altered |= bool(words.at(_ALTERING, position, end))
         stop = words.at(DISCLAIMER, position, end) or words.at(FILLER, position, end)
         stop = stop or _known(words, position, end, hedged, found) or _other(words, position, end, found)
-        position, hedged = stop, words.are(HEDGE, position, stop)
+        position, hedged = stop, words.are(HEDGE, position, stop) or words.are(_QUALIFYING, position, stop)
     return found
 
 
 def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings) -> int:
     """Take in the property that starts there, if one does, and say where it ends."""
     if (known := words.look_up(PROPERTIES, position, end)) and known[0] in WORDED and not hedged:
-        is_altered = WORDED[known[0]][0] is FOLLOWS and (
-            found.strange or found.altered or _may_alter_a_law(words, known[1], end)
-        )
+        if WORDED[known[0]][0] is FOLLOWS:
+            is_altered = found.strange or found.altered or _may_alter_a_law(words, known[1], end)
+        else:
+            is_altered = found.strange_at == position - 1 or _is_limited(words, known[1], end)
         if not (is_altered or words.have(LIMIT_LATER, known[1], end)):
             found.properties.append(Property(known[0], words.quoted(position, known[1]), Weight.EQUATION))
             found.properties += [Property("random", "random")] * (Kind.RANDOM in WORDED[known[0]][0].takes)
@@ -258,7 +283,10 @@ def _is_limited(words: Words, position: int, end: int) -> bool:
     pattern = _INTERVAL.match if words.spelled[position : position + 1] == ["in"] else _EVERYWHERE.fullmatch
     near = words.at(LIMIT, position, end) and not (where and pattern(where[0].bare))
     in_another_norm = any(_OTHER_NORM.search(each.bare) for each in words.formulas(position, end))
-    return bool(near or in_another_norm or words.have(LIMIT_LATER, position, end))
+    relative = (stop := words.at(_RELATIVE, position, end)) and not _NORM.search(
+        words.formulas(stop - 1)[0].bare
+    )
+    return bool(near or relative or in_another_norm or words.have(LIMIT_LATER, position, end))
 
 
 def _other(words: Words, position: int, end: int, found: _Findings) -> int:
@@ -269,7 +297,7 @@ def _other(words: Words, position: int, end: int, found: _Findings) -> int:
         found.related = found.related.union(*(each.heads for each in named if each.form is Form.NAME))
         return weighed[1]
     if not words.at(PREPOSITION, position, end):
-        found.strange |= not words.at(HEDGE, position)
+        found.strange_at = found.strange_at if words.at(HEDGE, position) else position
         return position + 1
     stop = next((at for at in range(position, end) if words.spelled[at] == "with"), end)
     if named := words.formulas(position, stop):

@@ -13,12 +13,13 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.evidence.declarations import OF_FUNCTIONS
 from chalkcheck.read.prose import marks, phrases
-from chalkcheck.read.prose.attachment import OTHERWISE, Part, Run, clauses
+from chalkcheck.read.prose.attachment import OTHERWISE, clauses
 from chalkcheck.read.prose.clauses import Act, Alternatives, Content, Description, Sentence, Unknown, Weight
 from chalkcheck.read.prose.descriptions import attribute_before, describe, weight_of
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.hints import hints_of
 from chalkcheck.read.prose.laws import with_laws_spelled
+from chalkcheck.read.prose.parts import Part, Run
 from chalkcheck.read.prose.phrases import Link
 from chalkcheck.read.prose.rewordings import reworded
 from chalkcheck.read.prose.words import Words, remark

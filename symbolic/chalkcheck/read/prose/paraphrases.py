@@ -22,6 +22,7 @@ A_LAW = "#0 is a law"  # its values add up to 1, over whichever range a step sum
 _OF = r"( of| for)?( (the|an?)( \w+){0,2} function)? \$"
 _LEAST = rf"(minimi[sz]e[rs]?|minimum( point)?|optimum|optimal (point|solution)){_OF}"
 _GREATEST = rf"(maximi[sz]e[rs]?|maximum( point)?){_OF}"
+_RESTRICTING = phrase(r"(, )?(subject to|s ?\. ?t|modulo|up to|(over|among|within) (?!\$|all \$)[a-z]+)")
 _AMONG = r" (over|in|on|among) \$"
 _CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
 _DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
@@ -112,7 +113,7 @@ def paraphrases(words: Words, subjects: tuple[Formula, ...], start: int, end: in
     """What the words from `start` to `end` say of each subject."""
     while start < end:
         formulas, stop = words.look_up(_FORMULAS, start, end) or ((), start + 1)
-        given = words.formulas(start, stop)
+        given, formulas = words.formulas(start, stop), () if words.at(_RESTRICTING, stop) else formulas
         for place, subject in enumerate(subjects if formulas else (), 1):
             values = _values(subject, given)
             values |= {"#r": values[f"#{place}"]} if len(given) == len(subjects) else {}

@@ -138,6 +138,20 @@ SOME_INDICES = phrase(  # nor, for every index, does what stands next to these
     r"(for|on|in|at) (all|every|each|any)( \w+)? \$ (outside|not|except|after|before|other than)",
     r"(?<=\$ )(after|before|during|outside) the",
 )
+PLAIN_RANGE = phrase(  # nothing else may stand between "for all" and its letters
+    rf"(({_ANY_AT_ALL}|{_INDICES}|of|an?|two|three|pairs?|choices?|values?|arbitrary|sequences?|and|[,:]"
+    r"|(non-?)?(negative|zero)|(real|integer|natural|number|vector|function|event|constant|scalar)s?"
+    r"|random|variables?|matri(x|ces)|parameters?|elements?|inputs?)( |$))*"
+)
+NARROWS_A_RANGE = phrase(  # after those letters
+    r"near|close to|(in|from|on|inside|within|outside) (the|an?|some|its|their)|(\w+ly )?(large|small)",
+    r"of the form|even|odd|prime|rational|not|except|other than|\w+(ble|ed|ing) (by|to|in|on|from)",
+)
+WHICH_VALUES = phrase(
+    r"such that|(for |at )?which|that (is|are|\w+s)|with(?! probability (one|1))|satisfying"
+)
+ONLY_WHEN = phrase(r"if|when(ever)?|until|while|once|(, )?(provided|as long as)")
+UNSETTLES_A_WORD = phrase(r"not|no|never|impl(y|ies)|one of|\$ (, )?or")  # in the words that explain it
 NOT_EVERY = phrase(
     r"for (some|most|(all but )?(in)?finitely many|(all )?(\w+ly )?(large|small)( enough)?)(?= \$)"
 )

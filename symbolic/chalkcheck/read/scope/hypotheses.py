@@ -183,9 +183,9 @@ class Speaker:
 
     def apply(self, mention: Mention, description: Description) -> bool:
         """Say of the subjects what the text has defined the word to mean, or else doubt them."""
-        if not (explanations := self.ledger.explained.get(mention.word)):
+        if (explanations := self.ledger.explained.get(mention.word)) is None:
             return False
-        for each in description.subjects if explanations[0].is_of_random_variables else ():
+        for each in description.subjects if any(x.is_of_random_variables for x in explanations[:1]) else ():
             self.declare(f"${each.subject or each.bare}$ is random")
         asserted = self.standing in (Standing.ASSERTED, Standing.CONCLUDED)
         pairs = self.pairs(description, mention.parameter)
@@ -193,7 +193,7 @@ class Speaker:
             (pair, found) for pair in pairs if (found := meaning_for(pair, mention.scale, explanations))
         ]
         for pair, (explanation, statement) in meanings:
-            if asserted or not explanation.is_whole(statement, pair):
+            if asserted or mention.is_limited or not explanation.is_whole(statement, pair):
                 replace(self, standing=self.standing if asserted else Standing.ASSERTED).vouch(statement)
             else:
                 self.assume(statement)

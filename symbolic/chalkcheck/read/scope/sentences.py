@@ -79,12 +79,14 @@ class SentenceReader:
                 speaker.ledger.label(label, explained)
         clauses = (each for each in self.sentence.walk() if self.act(each) in (Act.TERM, Act.DEFINE))
         described = [each.content for each in clauses if isinstance(each.content, Description)]
+        is_whole = not any(each.limited for each in self.sentence.walk())
         for each in [each for each in described if not each.attributive][:1] if explained else ():
-            for word, parameter, scale in each.terms[-1:]:
+            for word, parameter, scale, _ in each.terms[-1:]:
                 for pair in replace(speaker, contexts=[self.local]).pairs(each, parameter)[:1]:
                     if pair.op is Op.NE and head(pair.args[0]).op is Op.VARIABLE:
                         new = Explanation.of(pair.args[0], pair.args[1], scale, explained)
-                        speaker.ledger.explained[word] = new, *speaker.ledger.explained.get(word, ())
+                        earlier = speaker.ledger.explained.get(word, ())
+                        speaker.ledger.explained[word] = (new, *earlier) if is_whole else ()
 
     def give_up(self, why: str) -> None:
         """Its displays and its last formula are unread, and whatever it may have assumed is in doubt."""

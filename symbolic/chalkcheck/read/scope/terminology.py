@@ -51,6 +51,8 @@ class Explanation:
         subject, parameter = pairs.args
         if scale and self.scale and scale is not self.scale and parameter != ZERO:
             parameter = parameter**2 if scale is Scale.DEVIATION else sqrt(parameter)
+        elif scale is Scale.VARIANCE and not self.scale and self.parameter.op is not Op.POW:
+            raise SortError("its parameter may be a variance or a deviation")
         changes = dict(self._subjects(subject)) | (
             {self.parameter: parameter} if self.parameter.free and parameter != ZERO else {}
         )

@@ -1,0 +1,74 @@
+"""The words that keep a formula from holding always. Such a hypothesis is not put in force."""
+
+from chalkcheck.read.prose import phrases
+from chalkcheck.read.prose.clauses import Act, Description
+from chalkcheck.read.prose.formulas import Formula
+from chalkcheck.read.prose.parts import Part
+from chalkcheck.read.prose.words import Words
+
+
+def find_exceptions(parts: list[Part], words: Words) -> None:
+    """A hypothesis that holds "with probability p", or "for some n", cannot be put in force."""
+    said = [each for each in parts if each.states or isinstance(each.content, Description)]
+    for part in (each for each in said if each.states):
+        part.limited |= bool(words.at(phrases.WEAKER, part.end))
+        if _is_assumed(part) and not part.is_dependent:
+            part.limited |= _is_in_words(words.at(phrases.ONLY_WHEN, part.end), words)
+            part.limited |= _has_a_rival(part, words) or bool(words.at(phrases.OR, part.start - 1))
+    for at in range(len(words)) if said else ():
+        if words.at(phrases.SOME_INDICES, at):
+            stated = [each for each in said if each.states]
+            for part in [x for x in stated if x.end == at] or [x for x in stated if x.start > at][:1]:
+                part.limited |= part.act.is_hypothesis and not part.act.is_condition and _is_indexed(part)
+        end = words.at(phrases.NOT_EVERY, at)
+        if not (end or words.at(phrases.EXCEPTION, at)):
+            continue
+        beside = [each for each in said if each.start <= at <= each.end + 1][-1:]
+        for part in beside or [each for each in said if each.start > at][:1]:
+            formula = part.content if isinstance(part.content, Formula) else None
+            if end:
+                part.limited |= bool(formula and any(map(formula.has_index, words.formulas(end)[0].heads)))
+            else:
+                part.limited |= _is_assumed(part) or bool(formula and formula.gives_a_number)
+
+
+def _is_assumed(part: Part) -> bool:
+    return part.act.is_hypothesis or part.act is Act.TERM
+
+
+def limits(condition: Part, host: Part, words: Words) -> bool:
+    """Do the words around a condition keep a hypothesis from holding wherever the condition does?"""
+    if not (_is_assumed(host) and host.states):
+        return False
+    if not condition.states and _has_a_rival(condition, words):
+        return True
+    return (
+        condition.act is Act.EVERY and bool(condition.heads & host.letters) and _is_narrowed(condition, words)
+    )
+
+
+def _is_narrowed(quantifier: Part, words: Words) -> bool:
+    """Words leave out some values, as in "for all rational x" and "for all x near 0"."""
+    if not isinstance(quantifier.content, Formula):
+        return False
+    first = (words.look_up(phrases.OPENERS, quantifier.run.opened) or (None, quantifier.start))[1]
+    if first < quantifier.start and not words.are(phrases.PLAIN_RANGE, first, quantifier.start):
+        return True
+    said = words.at(phrases.WHICH_VALUES, quantifier.end) or words.at(phrases.ONLY_WHEN, quantifier.end)
+    return bool(words.at(phrases.NARROWS_A_RANGE, quantifier.end)) or _is_in_words(said, words)
+
+
+def _is_in_words(start: int, words: Words) -> bool:
+    """Does a condition begin there that no formula states?"""
+    end = next((at for at in range(start, len(words)) if words.at(phrases.PAUSE, at)), len(words))
+    return bool(start) and not any(each.states for each in words.formulas(start, end))
+
+
+def _has_a_rival(part: Part, words: Words) -> bool:
+    """Does "or" lead from it to another statement, as in "A for all x, or B"?"""
+    following = words.at(phrases.OR, part.end)
+    return bool(following) and words.formulas(following)[0].states
+
+
+def _is_indexed(part: Part) -> bool:
+    return isinstance(part.content, Formula) and any(mark in part.content.text for mark in "_(")
