@@ -1,6 +1,5 @@
 """What hangs on what: each condition and each gloss of a sentence goes to the clause that it belongs to."""
 
-
 from chalkcheck.read.prose import phrases
 from chalkcheck.read.prose.clauses import Act, Clause, Description, Unknown, Weight
 from chalkcheck.read.prose.exceptions import find_exceptions, limits
@@ -101,5 +100,6 @@ def _clause(part: Part, words: Words, made: dict[Part, Clause]) -> Clause:
             adjoins=not any(word[-1].isalnum() for word in words.spelled[after : part.start]),
             in_part=inline and bool(beside),
             limited=part.limited,
+            unsure=part.unsure,
         )
     return made[part]

@@ -113,6 +113,7 @@ class Clause:
     adjoins: bool = False  # no words stand between it and the formula before
     in_part: bool = False  # the arithmetic begins or ends in the prose, as in "half of 10 = 5"
     limited: bool = False  # it holds only in some cases: "otherwise", "for some n", "with probability p"
+    unsure: bool = False  # words beside this hypothesis may qualify it, so a proof that uses it must list it
 
     def walk(self) -> Iterator[Clause]:
         for each in (*self.conditions, *self.glosses):
@@ -131,6 +132,7 @@ class Mark(Enum):
     INDUCTS = auto()
     STANDING = auto()  # "throughout"
     DROPS = auto()  # the assumptions
+    AFRESH = auto()  # what was assumed of its first letter is over: "for general x"
     RECALLS = auto()  # "suppose that (2) holds"
     SPECIALISES = auto()  # "in particular"
     INTRODUCES = auto()  # it ends in a colon, or in "the following holds"

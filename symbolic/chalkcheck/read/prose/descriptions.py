@@ -96,7 +96,9 @@ _QUALIFYING = phrase(
 )
 _OWNING = phrase(r"has|have|having")
 _RELATIVE = phrase(r"(with respect|relative) to \$")
-_WEAKENING = phrase(r"in (expectation|the limit)|on average|up to (?!time|round|step|and|\$)\S+|modulo")
+_WEAKENING = phrase(
+    r"in (expectation|the limit)|on average|up to (?!time|round|step|and|\$)\S+|modulo|minus an?"
+)
 _WHAT_IS_DRAWN = phrase(
     r"(error|noise|observation|count|draw|variate|trial|reward)s?( terms?)?|data|entries|(- ?)?distributed"
 )

@@ -1,10 +1,16 @@
-"""The words that keep a formula from holding always. Such a hypothesis is not put in force."""
+"""The words that keep a formula from holding always. Such a hypothesis is not put in force.
+
+One that is `limited` is of no use. One that is `unsure` may be used, and is then listed as a proviso.
+"""
 
 from chalkcheck.read.prose import phrases
 from chalkcheck.read.prose.clauses import Act, Description
-from chalkcheck.read.prose.formulas import Formula
+from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.parts import Part
 from chalkcheck.read.prose.words import Words
+
+_FEW_WORDS = 7
+_SUPPOSING = (Act.LET, Act.ASSUME, Act.CHOOSE, Act.WHERE)
 
 
 def find_exceptions(parts: list[Part], words: Words) -> None:
@@ -15,6 +21,8 @@ def find_exceptions(parts: list[Part], words: Words) -> None:
         if _is_assumed(part) and not part.is_dependent:
             part.limited |= _is_in_words(words.at(phrases.ONLY_WHEN, part.end), words)
             part.limited |= _has_a_rival(part, words) or bool(words.at(phrases.OR, part.start - 1))
+    for part in (each for each in said if each.act in _SUPPOSING):
+        part.unsure = _is_unsure(part, words)
     for at in range(len(words)) if said else ():
         if words.at(phrases.SOME_INDICES, at):
             stated = [each for each in said if each.states]
@@ -30,6 +38,23 @@ def find_exceptions(parts: list[Part], words: Words) -> None:
                 part.limited |= bool(formula and any(map(formula.has_index, words.formulas(end)[0].heads)))
             else:
                 part.limited |= _is_assumed(part) or bool(formula and formula.gives_a_number)
+
+
+def _is_unsure(part: Part, words: Words) -> bool:
+    after = words.at(phrases.UNSURE_AFTER, part.end)
+    if isinstance(part.content, Description):
+        return not part.content.attributive and bool(
+            after or _is_in_words(words.at(phrases.ONLY_WHEN, part.end), words)
+        )
+    assert isinstance(part.content, Formula)
+    is_a_domain = part.content.form is Form.NAMING and words.spelled[part.end : after] == ["on", "$"]
+    if part.act is Act.CHOOSE and part.content.form is Form.NAMING:
+        return False
+    if words.spelled[part.end : after] == ["as", "$"] and r"\to" not in words.formulas(part.end)[0].text:
+        after = 0
+    start = max(part.start - _FEW_WORDS, 0)
+    before = part.act in (Act.LET, Act.ASSUME) and words.have(phrases.UNSURE_BEFORE, start, part.start)
+    return bool(before or (after and not is_a_domain and not part.run.participle))
 
 
 def _is_assumed(part: Part) -> bool:

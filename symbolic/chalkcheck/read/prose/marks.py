@@ -30,13 +30,19 @@ MARKS = {
         r"(now|next|instead|finally)( ,)? (we |let us )?(assume|suppose)",
         r"(assume|suppose) (now|instead|next)|^in general",
         r"(both|either|all( \w+)?|each|the (two|three)|these( \w+)?) cases?(?! where| when| that)",
-        r"the general case",
+        r"the general case|^(if|when) (this|that|it)( \w+)? (fails|does not hold|is (not|false|violated))",
     ),
     Mark.GENERALISES: phrase(r"^(in general|more generally)|(the|for) general case"),
     Mark.INDUCTS: phrase(r"induct\w*"),
     Mark.STANDING: phrase(r"throughout|from (now|here) on|in the sequel|in what follows|henceforth"),
     Mark.DROPS: phrase(
-        r"(drop|remov|relax|lift|no longer)\w*( \S+){0,3} (assum|hypothes|restrict|condition)\w*"
+        r"(drop|remov|relax|lift|no longer)\w*( \S+){0,3} (assum|hypothes|restrict|condition)\w*",
+        r"^without (this|that|these|such an?)( \S+)? (assum|hypothes|restrict|condition)\w*",
+        r"^(in|for) the (dependent|correlated|non-?\w+|unbounded|signed) case",
+    ),
+    Mark.AFRESH: phrase(
+        r"^now (, )?(we )?let(?= \$ be )",
+        r"^(now )?(for|consider) (an? )?(general|arbitrary|non-?(convex|smooth|linear))(?= \$)",
     ),
     Mark.RECALLS: phrase(
         r"(suppose|assume|assuming|under)( that)?"
@@ -82,12 +88,17 @@ MARKS = {
         r"(be|is) an? (\w+ )?(group|ring|monoid|semiring)(?! of)",
         r"(cardinal|ordinal) arithmetic|floating[- ]point (arithmetic|number)s?",
     ),
+    Mark.FOREIGN_NEARBY: phrase(
+        r"(be|is|are) complex(?= [.,])|\$ (be|is|are)( an?)?( binary| bit)? (string|word)s?",
+        r"elements? of (an?|the) (\w+ )?(group|ring|monoid)|(possibly|may be) infinite(?= [.,)])",
+    ),
     Mark.FOREIGN_HERE: phrase(r"mod|modulo"),
 }
 # These are looked for in the formulas.
 NOTATIONS = {
     Mark.FOREIGN_NEARBY: re.compile(
         r"\\mathbb\s*\{?(C|F)\b(?!\}?\s*(\\\w+\{)?ov)\}?|\\mathbb\s*\{?Z\}?\s*(_\s*\{?[2-9mnpq]|/)"
+        r"|\\cup\s*\\\{\s*\+?\\infty"
     ),
     Mark.FOREIGN_HERE: re.compile(r"\\p?mod\b|[({]\s*mod\b"),
 }

@@ -33,6 +33,7 @@ class Part:
     conditions: list[Part] = field(default_factory=list)
     glosses: list[Part] = field(default_factory=list)
     limited: bool = False
+    unsure: bool = False
 
     @property
     def letters(self) -> frozenset[str]:

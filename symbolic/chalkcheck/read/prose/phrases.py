@@ -115,7 +115,8 @@ END_OF_PREDICATE = phrase(
 SELECTS = phrase(  # after these, "such that" picks some things out, and says nothing of the others
     r".*\b(set|number|collection|family|class|fraction|proportion) of( [^ ,]+){1,4}",
     r".*\bthe (first|last|smallest|largest|least|greatest)( \w+){0,2} \$",
-    r".*\bthe (first|last) (time|round|step)",
+    r".*\bthe ((first|last) (time|round|step)|region|set|part|locus)",
+    r".*\b(is|are|exists?) no( \w+){0,2}( \$)?",
 )
 NOT_SURELY = r"with (high )?probability(?! (one|1))|w\.h\.p|w\.p(?! \. 1)"
 EXCEPTION = phrase(  # what stands next to these does not always hold
@@ -152,6 +153,22 @@ WHICH_VALUES = phrase(
 )
 ONLY_WHEN = phrase(r"if|when(ever)?|until|while|once|(, )?(provided|as long as)")
 UNSETTLES_A_WORD = phrase(r"not|no|never|impl(y|ies)|one of|\$ (, )?or")  # in the words that explain it
+_LOOSELY = (
+    r"typically|usually|mostly|often|sometimes|occasionally|roughly|approximately|asymptotically|locally"
+    r"|ideally|hopefully|wrongly|on average|in (expectation|probability|distribution|law|the limit)"
+)
+UNSURE_BEFORE = phrase(  # in its clause, these may take back a hypothesis or weaken it
+    _LOOSELY,
+    r"no|neither|nor|never|not(?! necessarily)|some( \w+){1,2} (satisf\w+|ha(s|ve))",
+    r"believes?|thinks?|hopes?|claims?|guesses|goal|aim|authors|people|books|(common|usual|customary) to",
+)
+UNSURE_AFTER = phrase(  # and so may these, right after it
+    _LOOSELY,
+    r"on (the|an?|some|\$)(?! other)|under|during|initially|at first|most of|up to|modulo|to \w+ order|as \$",
+    r"in the(?! (sequel|following|rest|above|proof|definition|sense))|with \w+ probability",
+    r"(, (say , )?)?n?or|impl(y|ies)|only if|if and only if|iff|(is|are) (not|never|too)",
+    r", (ignoring|neglecting|which (may|might|can|need)|but (we do )?not)|for (large|small|most)",
+)
 NOT_EVERY = phrase(
     r"for (some|most|(all but )?(in)?finitely many|(all )?(\w+ly )?(large|small)( enough)?)(?= \$)"
 )

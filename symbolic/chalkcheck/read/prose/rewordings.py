@@ -51,11 +51,13 @@ _ADJECTIVE = (
     rf"|non-?negative|positive|(semi-?)?definite|\S*creasing|closed|proper|invertible|independent|{_CENTRED})"
 )
 _ADJECTIVES = phrase(rf"an?(( {_ADJECTIVE}){{1,2}} ,)+")
+_INTERVAL = re.compile(r"(\\left)?[\[(][^,]+,[^,]+[\])]")
+_OF_ONE_LETTER = re.compile(r"[^=()]+\(\s*(\\?[A-Za-z]+)\s*\)\s*:?=")
 _INDICES = re.compile(r"(?P<i>[a-z])\s*=\s*1\s*,(\s*2\s*,)?\s*\\[lc]?dots\s*,?\s*(?P<last>[A-Za-z])")
 
 
 def reworded(words: Words) -> Words:
-    words = _with_families_listed(_without_commas_between_adjectives(words))
+    words = _with_domains(_with_families_listed(_without_commas_between_adjectives(words)))
     if not words.have(_PLAINER.pattern):
         return words
     tokens: list[Token] = []
@@ -90,6 +92,18 @@ def _without_commas_between_adjectives(words: Words) -> Words:
         commas |= {at for at, each in enumerate(found[0].split(), start) if each == ","}
     kept = [each for at, each in enumerate(words.tokens) if at not in commas]
     return replace(words, tokens=kept) if commas else words
+
+
+def _with_domains(words: Words) -> Words:
+    """ "f(x) = 2x on [0, 1]" is "f(x) = 2x for x ∈ [0, 1]"."""
+    tokens = list(words.tokens)
+    for position in range(len(tokens) - 2):
+        match tokens[position : position + 3]:
+            case [Formula() as rule, "on", Formula() as domain] if _INTERVAL.fullmatch(domain.bare):
+                if named := _OF_ONE_LETTER.match(rule.bare):
+                    within = of_text(rf"{named[1]} \in {domain.bare}", domain.place)
+                    tokens[position + 1 : position + 3] = ["for", within]
+    return words if tokens == list(words.tokens) else replace(words, tokens=tokens)
 
 
 def _with_families_listed(words: Words) -> Words:

@@ -29,7 +29,7 @@ def called(nouns: str, *others: str) -> tuple[re.Pattern[str], ...]:
 _NO_NUMBER = called(
     r"(sub)?(set|space)s?(?! to| size)|convex bod(y|ies)|(cone|poly(tope|hedron)|ball)s?|polyhedra"
     r"|(markov|transition|stochastic|probability) kernels?|(operator|permutation|rotation)s?(?! norm)"
-    r"|linear (map|transformation)s?|(hessian|jacobian|preconditioner)s?"
+    r"|linear (map|transformation)s?|(hessian|jacobian|preconditioner)s?|projections|reflections"
 )
 _NO_MEAN = called(
     r"median|mode|mid-?(range|point)|(max|min)imum(?![- ]likelihood| variance)|largest|smallest|bound"

@@ -186,6 +186,8 @@ class Links:
             self.doubt(link, act, speaker)
         elif stated and self.setting.clause.limited:
             speaker.doubt(Unknown(f"${self.written(link)}$", self.formula.heads, Weight.EQUATION))
+        elif stated and self.setting.clause.unsure:
+            return [speaker.vouch(claim, given=chain.conditions)]
         elif act is Act.TERM and link.kind is not Kind.DEFINITION:
             return [replace(speaker, standing=Standing.TERMED).vouch(claim, given=chain.conditions)]
         elif role is Role.DEFINITION and self.abbreviates(link, act):

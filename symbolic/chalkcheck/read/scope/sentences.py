@@ -55,6 +55,9 @@ class SentenceReader:
 
     def read(self) -> None:
         hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
+        if Mark.AFRESH in self.sentence.marks and self.sentence.formulas[0].form is Form.NAME:
+            speaker = replace(self.around.speaker, since=self.around.speaker.clause)
+            self.introduce(self.sentence.formulas[:1], Act.LET, speaker)
         for each, sort in self.sentence.hints.sorts:
             replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is {sort}")
         for text in self.sentence.hints.formulas:
@@ -114,7 +117,7 @@ class SentenceReader:
         speaker = replace(
             self.around.speaker,
             contexts=contexts,
-            standing=self.standing(clause),
+            standing=Standing.ASSERTED if clause.unsure else self.standing(clause),
             conditions=[each.term for each in made if not each.defines],
             general=general,
             on_an_event=Mark.ON_AN_EVENT in self.sentence.marks,
@@ -151,6 +154,9 @@ class SentenceReader:
 
     def content(self, clause: Clause, speaker: Speaker) -> None:
         act, content = self.act(clause), clause.content
+        if clause.unsure and isinstance(content, Formula | Description):
+            for each in content.subjects if isinstance(content, Description) else [content]:
+                speaker.doubt(Unknown(f"on ${each.subject or each.bare}$", each.heads, Weight.EQUATION))
         match content:
             case Unknown():
                 speaker.doubt(content, passing=not act.is_hypothesis)
