@@ -15,9 +15,18 @@ IN_FORCE = [
     r"Suppose that $g(x) \le 1$ for every $x$ such that $x > 0$.",
     r"Let $a \le 1$. Now let $b$ be any number.",
     r"Let $g$ be convex with respect to $\|\cdot\|$.",
+    r"Let $g$ be a proper closed convex function.",
+    r"Suppose that each of the variables $X$ is positive.",
+    r"Let $X$ have true mean $1$.",
     STEEP + r"Let $g$ be $L$-steep.",
 ]
 ON_OFFER = [
+    r"Let $X = 1$ mean that the email is spam.",
+    r"Take $a = 10$ or more.",
+    r"Define $a = b$ rounded to the nearest integer.",
+    r"Let $b$ be a rate, where usually $a = 0.9$.",
+    r"Let $b$ be a rate, where $a = 2$ gives the Euclidean case.",
+    r"Suppose that no coefficient $a$ is positive.",
     r"Suppose that $a \le 1$ implies $b \le 1$.",
     r"Suppose that $a \le 1$ if and only if $b \le 1$.",
     r"Suppose that the condition $a \le 1$ is not satisfied.",
@@ -53,6 +62,12 @@ NOT_IN_FORCE = [
     r"Let $g$ be convex relative to $h$.",
     r"Let $g$ be increasing for large arguments.",
     r"Let $X$ be $\sigma$-sub-Gaussian up to a constant.",
+    r"Let $g$ be star convex.",
+    r"Let $X$ have prior mean $1$.",
+    r"Let $X$ be a mixture of two laws with mean $1$.",
+    r"Suppose that the derivative of the function $g$ is convex.",
+    r"Suppose that the difference between $b$ and $a$ is positive.",
+    r"Suppose that the loss under $a$ is positive.",
     r"Let $a \le 1$. Now let $a$ be any number.",
     r"Let $a \le 1$. For general $a$ there is more to do.",
     r"Assume $a \le 1$. Without this assumption there is more to do.",
@@ -84,6 +99,7 @@ def test_a_plain_hypothesis_is_in_force(step_after, prose):
 def test_a_hypothesis_that_words_may_qualify_is_only_on_offer(step_after, prose):
     step = step_after(prose)
     assert not step.assumptions
+    assert not step.definitions
     assert step.reading.offers
 
 

@@ -53,6 +53,7 @@ _EMPTY = (
     r"(variable|point|value|parameter|element|input|output|column|row|feature|label|sample)s?",
     r"\S*(dimensional|valued|variate)|new|other|corresponding|underlying|(un)?known|[-,()]|\$",
     r"(sequence|collection|family)s?( of)?|numbers?|round|time|arm|such|just|again|now|still",
+    r"proper|closed|compact|nonempty|fixed|given|true|common|real",
 )
 WEIGHTS = Table(
     dict.fromkeys(_EQUATING, Weight.EQUATION)
@@ -94,6 +95,11 @@ _QUALIFYING = phrase(
     r"local|backwards?|reversed?|approximate|asymptotic|weak|generali[sz]ed|restricted|relative|partial",
     r"pseudo|semi|skew|anti|block|log",
 )
+_OF_ANOTHER_KIND = phrase(
+    r"sample|empirical|prior|posterior|conditional|marginal|asymptotic|limiting|approximate|estimated",
+    r"geometric|harmonic|weighted|total|residual|within|between",
+)
+_RATE = phrase(r"per")
 _OWNING = phrase(r"has|have|having")
 _RELATIVE = phrase(r"(with respect|relative) to \$")
 _WEAKENING = phrase(
@@ -260,7 +266,14 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
         members = words.formulas(position, stop)[-1].bare
         if words.spelled[stop - 2] == "on" or not _INTERVAL.match(members) or found.strange:
             return 0
-    if name not in _ABSOLUTE | _WITH_A_VALUE and (hedged or _is_limited(words, stop, end)):
+    if name in ("mean", "variance"):
+        is_qualified = found.altered or words.at(_OF_ANOTHER_KIND, position - 1) or words.at(_RATE, stop)
+    else:
+        is_modified = hedged or found.strange_at == position - 1 or words.spelled[position - 1] == "mean"
+        is_qualified = name not in _ABSOLUTE | _WITH_A_VALUE and (
+            is_modified or _is_limited(words, stop, end)
+        )
+    if is_qualified:
         found.weigh(max(weight_of(words, position, stop), Weight.INEQUALITY))
     else:
         found.properties.append(

@@ -10,7 +10,7 @@ from chalkcheck.read.prose.parts import Part
 from chalkcheck.read.prose.words import Words
 
 _FEW_WORDS = 7
-_SUPPOSING = (Act.LET, Act.ASSUME, Act.CHOOSE, Act.WHERE)
+_SUPPOSING = (Act.LET, Act.ASSUME, Act.DEFINE, Act.CHOOSE, Act.WHERE)
 
 
 def find_exceptions(parts: list[Part], words: Words) -> None:
@@ -41,20 +41,23 @@ def find_exceptions(parts: list[Part], words: Words) -> None:
 
 
 def _is_unsure(part: Part, words: Words) -> bool:
-    after = words.at(phrases.UNSURE_AFTER, part.end)
-    if isinstance(part.content, Description):
-        return not part.content.attributive and bool(
-            after or _is_in_words(words.at(phrases.ONLY_WHEN, part.end), words)
-        )
-    assert isinstance(part.content, Formula)
-    is_a_domain = part.content.form is Form.NAMING and words.spelled[part.end : after] == ["on", "$"]
-    if part.act is Act.CHOOSE and part.content.form is Form.NAMING:
-        return False
-    if words.spelled[part.end : after] == ["as", "$"] and r"\to" not in words.formulas(part.end)[0].text:
-        after = 0
+    content, after = part.content, words.at(phrases.UNSURE_AFTER, part.end)
     start = max(part.start - _FEW_WORDS, 0)
     before = part.act in (Act.LET, Act.ASSUME) and words.have(phrases.UNSURE_BEFORE, start, part.start)
-    return bool(before or (after and not is_a_domain and not part.run.participle))
+    if isinstance(content, Description):
+        is_unsure = before or after or _is_in_words(words.at(phrases.ONLY_WHEN, part.end), words)
+        return not content.attributive and bool(is_unsure)
+    assert isinstance(content, Formula)
+    if words.at(phrases.GOES_ON_IN_WORDS, part.end) or words.at(phrases.LOOSELY, part.start - 1):
+        return True
+    if content.gives_a_number and not part.run.participle and words.at(phrases.ONE_CASE, part.end):
+        return part.act is Act.WHERE or words.spelled[part.end] != "gives"
+    next_words = words.spelled[part.end : after]
+    if content.form is Form.NAMING and (part.act in (Act.DEFINE, Act.CHOOSE) or next_words == ["on", "$"]):
+        return False
+    if next_words == ["as", "$"] and r"\to" not in words.formulas(part.end)[0].text:
+        return bool(before)
+    return bool(before or (after and not part.run.participle))
 
 
 def _is_assumed(part: Part) -> bool:

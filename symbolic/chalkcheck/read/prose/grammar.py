@@ -282,12 +282,21 @@ class _Parser:
                 self.add(describe(words, subjects, end, stop, attributive=True), end, stop)
         called = start > 0 and words.at(phrases.CALLS, (start if attribute is None else attribute) - 1)
         first = end if called or words.at(phrases.VERB_OF_PLACE, end) else words.at(phrases.COPULA, end)
-        governed = attribute is None and start > self.run.start and words.at(phrases.GOVERNS, start - 1)
-        governed = governed or self.run.act is Act.QUOTE
+        governed = self.is_an_object(start if attribute is None else attribute) or self.run.act is Act.QUOTE
         if first and not (governed or words.at(phrases.NO_PREDICATE, first) or words.at(phrases.DENIAL, end)):
             if (last := self.end_of_predicate(first)) > first:
                 self.add(describe(words, subjects, first, last, attributive=False), first, stop := last)
         return stop
+
+    def is_an_object(self, start: int) -> bool:
+        """In "the mean of the variable X is positive" and "the sum of a and b is", neither is the subject."""
+        clauses = (x for x in self.found if x.states or isinstance(x.content, Description))
+        ends = (x.end for x in clauses if x.end <= start)
+        first = max([self.run.opened, *ends])
+        leading = (
+            at for at in range(max(first, start - 5), start) if self.words.are(phrases.GOVERNS, at, start)
+        )
+        return any(not self.words.at(phrases.EACH_OF, at - 1) for at in leading)
 
     def end_of_predicate(self, position: int) -> int:
         words, start = self.words, position

@@ -88,9 +88,8 @@ NEXT_SUBJECT = phrase(r"(, and|and|,)(?= \$)")
 MORE_OF_A_LIST = phrase(r"(, )?and \$|, then")
 EVENT = phrase(r"event")
 OR = phrase(r"(, )?or( if| when| that| else)?(?= \$)")
-GOVERNS = phrase(
-    r"of|on|in|to|at|by|than|over|from|between"
-)  # in "the mean of X is positive", X is no subject
+EACH_OF = phrase(r"(each|all|both) of")
+GOVERNS = phrase(r"(of|on|in|to|at|by|than|over|from|between|among|under|against|near)( the| an?)?( \$ and)?")
 COPULA = phrase(
     r"(is|are) (called|said to be)(?= [^.]* (if|iff|when)( |$))",
     r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )",
@@ -157,9 +156,19 @@ _LOOSELY = (
     r"typically|usually|mostly|often|sometimes|occasionally|roughly|approximately|asymptotically|locally"
     r"|ideally|hopefully|wrongly|on average|in (expectation|probability|distribution|law|the limit)"
 )
+LOOSELY = phrase(_LOOSELY)
+GOES_ON_IN_WORDS = phrase(  # the formula before these is not all that is said
+    r"plus|minus|times (an?|the|some)|divided|rounded|percent|thousand|[mb]illion|or (more|less|so)|up to",
+    r"for \$ (\w+ly )?(small|large|near|close)",
+)
+ONE_CASE = phrase(  # "Y = 1" before these only says what that value stands for
+    r"(denot|indicat|correspond|represent)\w*|means?|gives|is (allowed|possible)|initially",
+    r"for the(?! (rest|remainder|moment|sake|proof))",
+)
 UNSURE_BEFORE = phrase(  # in its clause, these may take back a hypothesis or weaken it
     _LOOSELY,
     r"no|neither|nor|never|not(?! necessarily)|some( \w+){1,2} (satisf\w+|ha(s|ve))",
+    r"(some|most|one)( \w+){0,2} \$ (is|are)",
     r"believes?|thinks?|hopes?|claims?|guesses|goal|aim|authors|people|books|(common|usual|customary) to",
 )
 UNSURE_AFTER = phrase(  # and so may these, right after it
