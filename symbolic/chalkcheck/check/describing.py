@@ -105,7 +105,7 @@ def _latex(term: Term) -> str:
     return _printed(term, id(term))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _printed(term: Term, identity: int) -> str:
     """Steps share most of their context, so it is printed once. Equal terms may be spelled differently."""
     return latex(term)

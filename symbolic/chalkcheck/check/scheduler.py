@@ -22,7 +22,7 @@ JUDGE = "chalkcheck.check.judge:judge"
 _PAUSE = 0.05  # seconds between looks at the audience
 _MOMENT = 0.1  # seconds
 _GRACE = 0.3  # seconds for which a step that nobody wants may go on, as a new worker would take that long
-_SPARE = 200  # outcomes that are kept in memory beyond those of the latest check
+_SPARE = 500  # outcomes that are kept in memory beyond those of the latest check
 
 
 def outcome_of(
@@ -72,7 +72,7 @@ class Scheduler:
         with self._guard:
             excess = max(len(self._outcomes) - len(self._wanted) - _SPARE, 0)
             self._outcomes = {
-                digest: future
+                digest: _bare(future)
                 for digest, future in islice(self._outcomes.items(), excess, None)
                 if not (future.cancel() or (retry and future.done() and future.result().interrupted))
             }
@@ -138,6 +138,11 @@ class Scheduler:
             if not dropped:  # A future holds on to all who waited for it, with all that they had read.
                 self._outcomes[digest] = _known(outcome)
         return outcome
+
+
+def _bare(future: Future[Outcome]) -> Future[Outcome]:
+    """The callbacks of a finished one would keep all that an old check has read."""
+    return _known(future.result()) if future.done() and not future.exception() else future
 
 
 def _known(outcome: Outcome) -> Future[Outcome]:

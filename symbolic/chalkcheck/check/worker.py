@@ -11,9 +11,13 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from queue import SimpleQueue
 from typing import IO
 
+from chalkcheck.check.memos import forget_formulas
+
+_MOST_CALLS = 200  # after which a worker forgets the formulas that it has met
 GREETING = b"chalkcheck worker\n"
 _GRACE = 2  # seconds of processor time past its limit after which a worker ends itself
 
@@ -43,8 +47,11 @@ def serve(function_name: str) -> None:
         pkgutil.resolve_name(function_name)
     gc.freeze()  # What was imported lasts.
     send(outgoing, pickle.dumps(os.getpid()))
-    while True:
+    for calls in count(1):
         send(outgoing, _answer(function_name, requests.get()))
+        if calls % _MOST_CALLS == 0:
+            forget_formulas()
+            gc.unfreeze()
         gc.collect()
         gc.freeze()  # What outlives a call is in a cache, and has no cycles to look for again.
 

@@ -62,7 +62,7 @@ def is_transparent(term: Term) -> bool:
     return term.op in CONNECTIVES or is_comparison(term) or is_rational_operation(term)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def atoms(term: Term) -> tuple[Term, ...]:
     """What z3 takes for unknowns in a term: variables, other functions' values, and predicates."""
     if not is_transparent(term):
@@ -74,7 +74,7 @@ def is_elementary(term: Term) -> bool:
     return term.op in ELEMENTARY or term.op is Op.WHOLE or is_transparent(term)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def nested_atoms(term: Term) -> tuple[Term, ...]:
     """The atoms, and those in the arguments of elementary functions, inner ones first."""
     return tuple(part for part in subterms(term, within=is_elementary) if not is_transparent(part))
@@ -98,7 +98,7 @@ def quotient_term(field: Field, top: Polynomial, bottom: Polynomial) -> Term:
     return field.term(top) if bottom.is_one() else field.term(top) / field.term(bottom)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def canonical(term: Term) -> Term:
     """The term as one fraction in lowest terms."""
     if not is_rational_operation(term):
@@ -128,7 +128,7 @@ def constant(term: Term) -> Fraction | None:
     return value.value if value.op is Op.NUMBER else None
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=20_000)
 def factors(term: Term) -> tuple[Fraction, tuple[tuple[Term, int], ...]]:
     """A coefficient, and irreducible polynomials with their powers, negative in the denominator."""
     field = Field([term])
@@ -197,7 +197,7 @@ def is_negated(term: Term) -> bool:
     return not top.is_zero() and bool(top.leading_coefficient() < 0)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def is_linear(term: Term) -> bool:
     """Is there no product, quotient or power of atoms in it?"""
     if not is_transparent(term) or not atoms(term):

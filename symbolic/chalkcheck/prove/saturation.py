@@ -42,7 +42,7 @@ def ask(context: Context, goal: Term, known: Iterable[Theorem], engine: Engine, 
     return theorem
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def _subjects(fact: Term) -> frozenset[Term]:
     """What a fact is about: its atoms and its unknown functions, but not the ends of its sums."""
     found = nested_atoms(fact)

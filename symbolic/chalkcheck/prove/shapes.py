@@ -32,7 +32,7 @@ def is_algebraic(term: Term) -> bool:
     return term.op in _LINEAR_ALGEBRA or is_rational_operation(term)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def shape(term: Term) -> Term:
     """One term for all that differ by algebra alone, however deep inside functions and binders."""
     if term.args and term.closed:
@@ -63,7 +63,7 @@ def dummy(function: Term, name: str) -> Term:
     return variable(name, function.sort.argument, random=bool(function.data))
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def _height(term: Term) -> int:
     return max(map(_height, term.args), default=0) + (term.op is Op.LAMBDA)
 
@@ -99,7 +99,7 @@ def squares(term: Term) -> list[Theorem]:
     return [law for each in norms if (law := attempt(euclidean, each))]
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=20_000)
 def difference(left: Term, right: Term) -> Term:
     """The shape of right − left, for numbers or arrays, with the squares of norms multiplied out too."""
     values = {each.conclusion.args[0]: each.conclusion.args[1] for each in squares(right - left)}
@@ -112,7 +112,7 @@ def _outermost(term: Term, values: dict[Term, Term]) -> Term:
     return term.with_args(*(_outermost(arg, values) for arg in term.args))
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=50_000)
 def unknowns(term: Term) -> frozenset[Term]:
     """The variables, and the values such as x(t + 1) of unknown functions, with all bound variables alike."""
     if term.op is Op.VARIABLE:

@@ -3,6 +3,8 @@
 import gc
 import sys
 
+from chalkcheck.check.memos import forget_formulas
+
 _MOST_GARBAGE = 300_000  # objects
 _MOST_CHECKS = 40  # after which the formulas that were only half typed are forgotten
 
@@ -18,14 +20,6 @@ class Housekeeper:
         self._checks += 1
         if self._checks >= _MOST_CHECKS:
             self._checks = 0
-            _clear_the_memos()
+            forget_formulas()
         if not self._checks or gc.get_count()[0] > _MOST_GARBAGE:
             gc.collect()
-
-
-def _clear_the_memos() -> None:
-    """Those that have a limit are of formulas and terms, and would take hours of typing to fill."""
-    modules = [module for name, module in sys.modules.copy().items() if name.startswith("chalkcheck.")]
-    for function in (each for module in modules for each in list(vars(module).values())):
-        if hasattr(type(function), "cache_info") and function.cache_info().maxsize:
-            function.cache_clear()

@@ -257,6 +257,10 @@ def build(op: Op, *operands: Operand, data: Data = 0, spelling: str = "") -> Ter
     return known[0]
 
 
+def forget_recent_terms() -> None:
+    _recent.clear()
+
+
 def _applied(op: Op, args: tuple[Term, ...], data: Data, spelling: str) -> Term:
     sort = sort_of(op, args, data)
     if op is Op.APPLY and args[0].op is Op.LAMBDA:

@@ -43,7 +43,7 @@ _RISING = frozenset(
 )
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=20_000)
 def distance(goal: Term) -> int:
     """How far the sides are from being the same. An unknown counts twice if it stands on one side only."""
     left, right = goal.args

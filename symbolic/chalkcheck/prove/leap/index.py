@@ -53,7 +53,7 @@ def landmarks(term: Term) -> Iterator[Term]:
         yield term
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=20_000)
 def symbols(term: Term) -> frozenset[Term]:
     """The free variables, but for those that are only the sizes of arrays."""
     if term.op is Op.VARIABLE:
@@ -92,7 +92,7 @@ def is_definition(statement: Term) -> bool:
     return left.op is Op.VARIABLE and left not in right.free and fits(right.sort, left.sort)
 
 
-@lru_cache(maxsize=5000)
+@lru_cache(maxsize=20_000)
 def _is_analytic(term: Term) -> bool:
     return term.op in _ANALYTIC or any(map(_is_analytic, term.args))
 

@@ -18,7 +18,7 @@ def telling(features: Iterable[Feature]) -> frozenset[Feature]:
     return frozenset(each for each in features if each[1] > 1)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def features_of(term: Term) -> Counter[Feature]:
     found: list[Feature] = []
     _outline(term, (), found)

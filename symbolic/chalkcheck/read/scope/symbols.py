@@ -35,7 +35,7 @@ from chalkcheck.terms.sorts import dimensions
 _LINEAR = (Op.VARIABLE, Op.ADD)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def variables(term: Term) -> tuple[Term, ...]:
     """The free variables that are written in the term, which the sizes of its arrays are not."""
     return tuple(part for part in subterms(term) if part.op is Op.VARIABLE)
@@ -56,7 +56,7 @@ def letters_of(*terms: Term) -> frozenset[Letter]:
     return frozenset(letter(each) for term in terms for each in variables(term))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def subjects_of(term: Term) -> frozenset[Letter]:
     """What is said of xₜ is not said of t. But n ≤ xₜ is said of n."""
     written = variables(term)
@@ -172,7 +172,7 @@ def _written(symbol: Term, term: Term) -> set[str]:
     return {each.spelling for each in occurrences(term) if each.op is Op.APPLY and each.args[0] == symbol}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _sizes(term: Term) -> frozenset[Term]:
     return frozenset(dimensions(term.sort)).union(*map(_sizes, term.args)) - {ONE}
 

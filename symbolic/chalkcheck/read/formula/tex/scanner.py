@@ -45,7 +45,7 @@ def braced_claims(source: str) -> tuple[Atoms, ...]:
     return _scanned(source)[1]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _scanned(source: str) -> tuple[Atoms, tuple[Atoms, ...]]:
     if len(source) > limits.LONGEST_FORMULA:
         raise Unread(f"the formula is longer than {limits.LONGEST_FORMULA:,} characters")
