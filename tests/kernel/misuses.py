@@ -304,6 +304,12 @@ INTEGRALS = {
     "a change of variable to a sum": lambda: integrals.change_of_variable(AREA, summation(k, 1, m, k), LINE),
     "an end that moves at infinity": lambda: integrals.moving_end(integral(x, y, INFINITY, f(x))),
     "a layer cake over other ends": lambda: integrals.layer_cake(AREA, X, LINE, True),
+    "a layer cake from 1": lambda: integrals.layer_cake(integral(x, 1, INFINITY, f(x)), X, LINE, True),
+    "a layer cake up to 1": lambda: integrals.layer_cake(integral(x, 0, 1, f(x)), X, LINE, True),
+    "a layer cake of a sum": lambda: integrals.layer_cake(summation(k, 1, m, k), X, LINE, True),
+    "a layer cake with a random integrand": lambda: integrals.layer_cake(
+        integral(x, 0, INFINITY, X * f(x)), X, LINE, True
+    ),
     "a layer cake with a random profile": lambda: integrals.layer_cake(
         integral(x, 0, INFINITY, f(x)), X, bind(x, x * X), True
     ),

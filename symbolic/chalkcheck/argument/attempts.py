@@ -11,6 +11,7 @@ from itertools import chain, islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
+from chalkcheck.argument.finiteness import finite_means, finite_parts, second_moments
 from chalkcheck.argument.optimising import at_their_best
 from chalkcheck.argument.proofs import (
     EFFORT,
@@ -154,11 +155,12 @@ class Attempts:
                 if ranges.is_customary(x)
                 or (instance.is_named and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
             ]
-            granted += (*ranges.evident(view.claim, assumed), *ranges.second_moments(view.claim))
+            granted += (*ranges.evident(view.claim, assumed), *second_moments(view.claim))
             is_the_claim = shape(instance.conclusion) == shape(view.claim)
             is_met = all(x in granted or x in assumed or is_numerical(x) for x in instance.conditions)
             needed = () if is_the_claim and is_met else offered
-            grounds = Grounds(assumed, (), said[: len(needed)], (instance.premise,)).granting(granted)
+            quoted = tuple(each.term for each in needed)
+            grounds = Grounds(assumed, (), quoted, (instance.premise,)).granting(granted)
             hope = Hope.SURE if instance.is_named or is_the_claim else Hope.NONE
             return Attempt(view, Search(view.claim, grounds, 2), needed, hope)
 
@@ -274,7 +276,7 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
         if not second_look(claim, (*assumed, *plain)).counterexample:
             is_endless = any(each.op is Op.SERIES for each in occurrences(claim))  # its ratio may be a rate
             widest = grounds.granting([*plain, *(rungs[-1] if is_endless else ranges.widest(claim, assumed))])
-            widest = widest.granting(ranges.second_moments(claim))
+            widest = widest.granting(second_moments(claim))
             hope = Hope.SURE if found.tested else Hope(is_covered(claim, assumed))
             is_the_same = widest == fewest.grounds
             search = fewest if is_the_same else Search(claim, widest)
@@ -297,7 +299,7 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
     assumed = searches[0].grounds.assumed
     first = weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
-    grounds = Grounds(assumed, first.provided, said).granting([*ranges.finite_parts(said[:-1])])
+    grounds = Grounds(assumed, first.provided, said).granting([*finite_parts(said[:-1])])
     if (second := Search(view.claim, grounds, 2).run(_AMPLE)) is None:
         return None
     provided = dict.fromkeys(each for each in (*second.provided, *first.provided) if each != simpler)
@@ -322,7 +324,7 @@ def _selections(view: View) -> Iterator[list[Offered]]:
 
 def _supported(view: View, offered: Sequence[Offered]) -> Attempt:
     grounds = _grounds(view, offered)
-    grounds = grounds.granting([*ranges.finite_parts(grounds.said)])
+    grounds = grounds.granting([*finite_parts(grounds.said)])
     return Attempt(view, Search(view.claim, grounds, 2), offered, Hope.SURE, looks_true=True)
 
 
@@ -333,8 +335,8 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     plain = (
         *ranges.evident(all_of([claim, *said]), assumed),
         *(x for each in conditions for x in ranges.to_meet(each)),
-        *ranges.second_moments(claim, said),
-        *ranges.finite_means((*said, *assumed)),
+        *second_moments(claim, said),
+        *finite_means((*said, *assumed)),
     )
     return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]

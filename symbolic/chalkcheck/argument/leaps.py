@@ -10,6 +10,7 @@ from dataclasses import replace
 from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
 from chalkcheck.argument.attempts import Attempts
+from chalkcheck.argument.finiteness import second_moments
 from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
 from chalkcheck.argument.substitution import beneath_a_mean
 from chalkcheck.argument.support import descent_of
@@ -57,7 +58,7 @@ def _by_way_of(
         lemmas[found[0]] = found[1]
     assumed = bearing(step.assumptions, step.claim)
     grounds = Grounds(assumed, said=(*lemmas, *(each.term for each in offered or ())))
-    finite = (x for each in lemmas for x in ranges.second_moments(each) if x in lemmas[each].provided)
+    finite = (x for each in lemmas for x in second_moments(each) if x in lemmas[each].provided)
     grounds = grounds.granting([*ranges.evident(step.claim, assumed), *finite])
     if (last := Search(step.claim, grounds, 2).run(6 * EFFORT)) is None:
         return None

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from chalkcheck.argument.views import Offered
+from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.shapes import shape
 from chalkcheck.read.scope.symbols import head, is_range
@@ -25,7 +26,7 @@ from chalkcheck.terms import (
 _MOST_SINGLE = 4
 _MOST_WAYS = 40
 _ARITHMETIC = (Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.POW, Op.NUMBER, Op.SCALE, Op.ZERO)
-_BELOW = {Op.LE: 0, Op.LT: 0, Op.GE: 1, Op.GT: 1}  # which side is the smaller
+_INEQUALITIES = (Op.LE, Op.LT, Op.GE, Op.GT)
 
 
 def substitutions(claim: Term, offered: Sequence[Offered]) -> Iterator[tuple[Term, list[Offered]]]:
@@ -74,16 +75,13 @@ def _with(claim: Term, fact: Term) -> Term | None:
                 if (is_named or thing in claim.args) and thing.free and thing not in subterms(value):
                     if (changed := substitute(claim, {thing: value})) != claim:
                         return changed
-        elif fact.op in _BELOW and claim.op in _BELOW:
-            for side, thing, bound in zip(_upward(claim), _upward(fact), _upward(fact)[::-1], strict=True):
+        elif fact.op in _INEQUALITIES and claim.op in _INEQUALITIES:
+            (left, right), (less, more) = upward(claim).args, upward(fact).args
+            for side, thing, bound in ((left, less, more), (right, more, less)):
                 if thing.free and thing in _rising_parts(side) and (thing == side or _is_a_thing(thing)):
                     moved = substitute(side, {thing: bound})
                     return claim.with_args(*(moved if each is side else each for each in claim.args))
     return None
-
-
-def _upward(relation: Term) -> tuple[Term, ...]:
-    return relation.args[:: 1 - 2 * _BELOW[relation.op]]
 
 
 def _is_a_thing(term: Term) -> bool:
@@ -140,8 +138,12 @@ def _at_any_level(claim: Term, bound: Term, general: frozenset[Term]) -> Term | 
     """A bound on ℙ(X > t) for all t in a range is put in for ℙ(X > √u)."""
     if bound.op is Op.IMPLIES and all(map(is_range, conjuncts(bound.args[0]))):
         bound = bound.args[1]
-    if bound.op not in _BELOW or claim.op not in _BELOW or not _is_a_thing(thing := _upward(bound)[0]):
+    if (
+        bound.op not in _INEQUALITIES
+        or claim.op not in _INEQUALITIES
+        or not _is_a_thing(thing := upward(bound).args[0])
+    ):
         return None
-    fits = (match(thing, x, general, {}) for x in _rising_parts(_upward(claim)[0]) if x.op is thing.op)
+    fits = (match(thing, x, general, {}) for x in _rising_parts(upward(claim).args[0]) if x.op is thing.op)
     found = next((each for each in fits if each and general & bound.free <= {*each}), None)
     return None if found is None else _with(claim, substitute(bound, found))

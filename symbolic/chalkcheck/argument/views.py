@@ -117,15 +117,10 @@ def _under_one_law(view: View) -> View:
     laws = _laws_in(view.claim)
     if len(laws) != 1 or (law := laws.pop()).op in (Op.BASE_LAW, Op.TILT) or not law.closed:
         return view
-
-    def moved(term: Term) -> Term:
-        return substitute(term, {law: BASE_LAW})
-
-    def kept(offered: Sequence[Offered]) -> tuple[Offered, ...]:
-        return tuple(replace(each, term=moved(each.term)) for each in offered if _laws_in(each.term) <= {law})
-
-    assumed = tuple(moved(each) for each in view.assumed if _laws_in(each) <= {law})
-    return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws), law)
+    moved = _carried(
+        view, lambda term: _laws_in(term) <= {law}, lambda term: substitute(term, {law: BASE_LAW})
+    )
+    return replace(moved, law=law)
 
 
 def _given_the_design(view: View) -> View:
@@ -141,16 +136,10 @@ def _given_the_design(view: View) -> View:
         spread = (each for each in occurrences(term) if each.op in OVER_ALL_OUTCOMES and each != known)
         return all(each.op in MOMENTS and each.args[-2:] == (BASE_LAW, known) for each in spread)
 
-    def moved(term: Term) -> Term:
-        return recast(term, {known: TRIVIAL, x: variable(x.name, x.sort)})
-
-    def kept(offered: Sequence[Offered]) -> tuple[Offered, ...]:
-        return tuple(replace(each, term=moved(each.term)) for each in offered if is_given(each.term))
-
     if not is_given(view.claim):
         return view
-    assumed = tuple(moved(each) for each in view.assumed if is_given(each))
-    return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws), fixed=(x,))
+    plain = {known: TRIVIAL, x: variable(x.name, x.sort)}
+    return replace(_carried(view, is_given, lambda term: recast(term, plain)), fixed=(x,))
 
 
 def _at_one_outcome(view: View) -> View:
@@ -160,14 +149,17 @@ def _at_one_outcome(view: View) -> View:
         return view
     terms = (view.claim, *view.assumed, *(each.term for each in (*view.statements, *view.laws)))
     fixed = {x: variable(x.name, x.sort) for x in free_variables(*terms) if x.random}
+    return _carried(view, _is_pointwise, lambda term: recast(term, fixed))
+
+
+def _carried(view: View, carries_over: Callable[[Term], bool], moved: Callable[[Term], Term]) -> View:
+    """The claim in another setting, with only those facts that carry over to it."""
 
     def kept(offered: Sequence[Offered]) -> tuple[Offered, ...]:
-        return tuple(
-            replace(each, term=recast(each.term, fixed)) for each in offered if _is_pointwise(each.term)
-        )
+        return tuple(replace(each, term=moved(each.term)) for each in offered if carries_over(each.term))
 
-    assumed = tuple(recast(each, fixed) for each in view.assumed if _is_pointwise(each))
-    return View(recast(view.claim, fixed), assumed, kept(view.statements), kept(view.laws))
+    assumed = tuple(moved(each) for each in view.assumed if carries_over(each))
+    return View(moved(view.claim), assumed, kept(view.statements), kept(view.laws))
 
 
 def _is_pointwise(term: Term) -> bool:
