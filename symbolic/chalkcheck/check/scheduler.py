@@ -72,7 +72,7 @@ class Scheduler:
         with self._guard:
             excess = max(len(self._outcomes) - len(self._wanted) - _SPARE, 0)
             self._outcomes = {
-                digest: _bare(future)
+                digest: future
                 for digest, future in islice(self._outcomes.items(), excess, None)
                 if not (future.cancel() or (retry and future.done() and future.result().interrupted))
             }
@@ -138,11 +138,6 @@ class Scheduler:
             if not dropped:  # A future holds on to all who waited for it, with all that they had read.
                 self._outcomes[digest] = _known(outcome)
         return outcome
-
-
-def _bare(future: Future[Outcome]) -> Future[Outcome]:
-    """The callbacks of a finished one would keep all that an old check has read."""
-    return _known(future.result()) if future.done() and not future.exception() else future
 
 
 def _known(outcome: Outcome) -> Future[Outcome]:
