@@ -35,7 +35,7 @@ def test_a_macro_breaks_a_step_from_afar(course):
 
 
 def test_locking_fills_the_cache_but_does_not_believe_it(course):
-    course.write("sums.md", "$$20 + 21 = 41$$")
+    course.write("sums.md", r"$$e^x + e^{-x} \ge 2$$")  # It takes far more than a millisecond.
     assert course.run("lock", ".", "--jobs", "1") == 0
     Path("chalkcheck.lock").unlink()
     assert (course.check(".", "--timeout", "0.001"), course.verdicts) == (0, ["proved"])
