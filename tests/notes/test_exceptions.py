@@ -44,6 +44,13 @@ ON_OFFER = [
     STEEP + r"Let $g$ be $L$-steep with respect to $h$.",
 ]
 NOT_IN_FORCE = [
+    r"Let $g$ be convex. For nonconvex $g$ there is more to do.",
+    r"Let $X \ge 0$. For a signed variable, there is more to do.",
+    r"Suppose that $a \le 1$. Then all is well. Suppose not.",
+    r"Let $E[X] = 1$. Replace $X$ by $X - 1$.",
+    r"Consider the two cases $a = 0$ and $a = 1$.",
+    r"Let $X$ be the number of heads in $n$ tosses with mean $p$ each.",
+    r"Suppose that the weight associated with $a$ is positive.",
     r"Suppose that $g(x) \le 1$ for all large $x$.",
     r"Suppose that $g(x) \le 1$ for all $x$ near $0$.",
     r"Suppose that $g(x) \le 1$ for all rational $x$.",
@@ -119,3 +126,12 @@ def test_only_a_known_word_may_stand_before_a_notion(step_after, kind):
 def test_dots_are_no_third_entry(step_after):
     step = step_after(r"Let $x_i = (x_{i1}, \ldots, x_{iK})'$.", r"\sum_i x_i x_i' \beta = X'X \beta")
     assert "rows=3" not in repr([each.sort for each in step.claim.free])
+
+
+def test_a_reason_over_the_sign_is_no_part_of_the_step(step_after):
+    assert step_after("", r"a \overset{\text{by \emph{this}}}{\le} a + 1").written == r"a \le a + 1"
+
+
+def test_a_matrix_of_data_is_no_copy_of_its_columns(step_after):
+    prose = r"Let $X, X_j \in \mathbb{R}^{n \times p}$ be random. The sample is i.i.d."
+    assert step_after(prose, r"E[X_j^\top X_j] = E[X^\top X]").claim is not None

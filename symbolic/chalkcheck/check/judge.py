@@ -2,16 +2,20 @@
 
 from chalkcheck.check.complete import disprove, prove_or_refute
 from chalkcheck.check.notes import judge_notes
-from chalkcheck.check.notional import with_notions, with_what_is_said_nearby
+from chalkcheck.check.notional import provided, with_notions
+from chalkcheck.check.retries import granting_more
 from chalkcheck.prove.sharing import sharing
-from chalkcheck.steps import Origin, Outcome, Role, Step, Verdict
+from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Role, Step, Verdict
 
 
 def judge(step: Step) -> Outcome:
     with sharing():
         outcome = _by_its_notions(step)
-        is_undecided = outcome.verdict in (Verdict.OPEN, Verdict.TESTED)
-        return (is_undecided and with_what_is_said_nearby(step, _by_its_notions)) or outcome
+        if outcome.verdict in (Verdict.OPEN, Verdict.TESTED) and step.origin is Origin.NOTES:
+            other, provisos = granting_more(step)
+            if provisos and (again := _by_its_notions(other)).verdict in ESTABLISHED:
+                return provided(again, *provisos)
+        return outcome
 
 
 def _by_its_notions(step: Step) -> Outcome:

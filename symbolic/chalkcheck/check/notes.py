@@ -17,9 +17,9 @@ from chalkcheck.kernel.evaluation import Counterexample, holds
 from chalkcheck.read.scope.symbols import bound_letters
 from chalkcheck.refute.rescue import rescuing_assumptions
 from chalkcheck.rules.inquiry import alarm, refutation
-from chalkcheck.rules.readings import ambiguous, comment, functions, may_be_rounded
+from chalkcheck.rules.readings import ambiguous, comment, functions, has_bare_log, in_base, may_be_rounded
 from chalkcheck.steps import ESTABLISHED, Outcome, Step, Verdict
-from chalkcheck.terms import REAL, Array, Op, SortError, Term, forall, in_order, subterms
+from chalkcheck.terms import REAL, Array, Op, SortError, Term, forall, in_order, rational, subterms
 from chalkcheck.terms.opaque import is_a_measure, obscure, opaque, spine, template_of
 from chalkcheck.terms.printing import latex
 
@@ -52,7 +52,9 @@ def judge_notes(step: Step) -> Outcome:
 def _in_another_reading(step: Step) -> Outcome | None:
     """Where authors differ, as over the reach of a log, the one in which the step holds may be meant."""
     assert step.claim is not None
-    others = (each for each in step.reading.alternatives if _is_sensible(each, step.claim))
+    others = [each for each in step.reading.alternatives if _is_sensible(each, step.claim)]
+    powers = (each.args for each in subterms(step.claim) if each.op is Op.POW and has_bare_log(each.args[1]))
+    others[:0] = [in_base(step.claim, 2)] * any(rational(base) == 2 for base, _ in powers)
     for claim in islice(others, _MOST_READINGS):
         with suppress(SortError):
             attempts = Attempts(other := replace(step, claim=claim))

@@ -4,12 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkcheck.argument.proofs import in_words
 from chalkcheck.check.complete import IN_THIS_READING
 from chalkcheck.kernel.sequent import Sequent
-from chalkcheck.notions.defined.distribution import FOLLOWS
-from chalkcheck.notions.defined.gradient import gives_a_gradient
-from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.notion import Criterion
 from chalkcheck.notions.registry import notions_in
 from chalkcheck.notions.unfolding import Unfolding
@@ -43,29 +39,10 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
             return Outcome(
                 Verdict.OPEN, f"It fails if ${convention}$, but may hold under another convention."
             )
-    return _provided(outcome, *provisos)
+    return provided(outcome, *provisos)
 
 
-def with_what_is_said_nearby(step: Step, judge: Judge) -> Outcome | None:
-    """That X ∼ N(0, 1), or f(x) = x² beside ∇f, may have been said, and not assumed. Then it is a proviso."""
-    claim = step.sequent.claim
-    offers = [each for each in step.reading.offers if each.near and each.on_trust]
-    alike = [x.statement for x in offers if (x.cited or x.usual) and says_alike(x.statement)]
-    laws = [x.statement for x in offers if _gives_a_law(x.statement, claim)]
-    laws += (y for x in offers for y in (x.law, x.statement) if y is not None and gives_a_gradient(y, claim))
-    alike, laws = ([x for x in dict.fromkeys(some) if x not in step.assumptions] for some in (alike, laws))
-    if not (said := alike or laws[:1]):
-        return None
-    outcome = judge(replace(step, assumptions=(*step.assumptions, *said)))
-    return _provided(outcome, *map(in_words, said)) if outcome.verdict in ESTABLISHED else None
-
-
-def _gives_a_law(statement: Term, claim: Term) -> bool:
-    said = FOLLOWS.arguments(statement)
-    return bool(said and said[0].free <= claim.free and notions_in(said[1]))
-
-
-def _provided(outcome: Outcome, *provisos: str) -> Outcome:
+def provided(outcome: Outcome, *provisos: str) -> Outcome:
     if outcome.verdict not in ESTABLISHED or not any(provisos):
         return outcome
     reason = IN_THIS_READING if outcome.verdict is Verdict.PROVED else outcome.reason
@@ -116,7 +93,7 @@ def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
         if (outcome := judge(other)).verdict not in ESTABLISHED:
             continue
         if each.holds:
-            return _provided(outcome, *[each.proviso] * bool(each.proviso))
+            return provided(outcome, *[each.proviso] * bool(each.proviso))
         if outcome.verdict is Verdict.PROVED and growing:
             path = Example(tuple((latex(x), r"\infty") for x in growing))
             return Outcome(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 
 from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.notions.defined.distribution import FOLLOWS
@@ -21,6 +21,7 @@ from chalkcheck.terms import (
     SIGMA_ALGEBRA,
     TRIVIAL,
     ZERO,
+    Array,
     Function,
     Op,
     Term,
@@ -48,6 +49,7 @@ from chalkcheck.terms.sorts import dimensions
 
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV)
 _DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
+_OPTIMAL = ("^*", "_*", r"_{\min}", r"_{\mathrm{opt}}", r"^{\mathrm{opt}}")
 _PROJECTION = re.compile(r"\\Pi|(\\\w+\{)*[pP]roj")
 
 
@@ -172,7 +174,8 @@ def copies(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     found, drawn, i = [], dict[Term, Term](), variable("i", INTEGER)
     for x, member in product(letters, [each for each in letters if each in claim.free]):
         is_another = any({x, member} <= each for each in tied) or _differ(x, member, facts)
-        if not (isinstance(x.sort, Function) or is_another):
+        is_a_matrix = isinstance(x.sort, Array) and x.sort.columns != ONE  # It holds the sample.
+        if not (isinstance(x.sort, Function) or is_a_matrix or is_another):
             if member.name in (x.name, x.name + "^{()}") and member.sort == Function(INTEGER, x.sort):
                 drawn[x] = member(i).spelled("_")
             elif member.sort == x.sort and re.fullmatch(rf"{re.escape(x.name)}_\d", member.name):
@@ -242,9 +245,10 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
         each for each in named.values() if isinstance(each.sort, Function) and each.sort.result == REAL
     ):
         assert isinstance(f.sort, Function)
-        least = named.get(f"{f.name}^*") if f.sort.argument != INTEGER else None
+        least = next((named[f.name + each] for each in _OPTIMAL if f.name + each in named), None)
+        least = least if f.sort.argument != INTEGER else None
         if least is not None and least.sort == REAL and not least.random:
-            points = (x for x in named.values() if x.name.endswith("^*") and x.sort == f.sort.argument)
+            points = (x for x in named.values() if x.name.endswith(_OPTIMAL) and x.sort == f.sort.argument)
             found += [equal(least, f(x)) for x in points if x != least]
             values = [each for each in occurrences(claim) if each.op is Op.APPLY and each.args[0] == f]
             law = forall(x := variable("x", f.sort.argument), least <= f(x))
@@ -263,16 +267,15 @@ def usual_ranges(claim: Term, facts: Sequence[Term], reasons: Sequence[Term]) ->
         for low, high, f in (each.args for each in occurrences(term) if each.op in OVER_A_RANGE):
             if _is_unsaid(low) or _is_unsaid(high):
                 ends = next(_ranges_for(f, term, claim, facts), ())
-                found += (equal(x, y) for x, y in zip((low, high), ends, strict=False) if _is_unsaid(x))
+                found += (
+                    equal(x, y) for x, y in zip((low, high), ends, strict=False) if _is_unsaid(x) and x != y
+                )
     return tuple(dict.fromkeys(found))
 
 
-def members_at_hand(claim: Term, unfolded: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
-    """Beside an extremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H. A bare h has all values."""
-    found = []
-    for test in (x for x in in_order(free_variables(unfolded, *facts)) if template_of(x) == ADMISSIBLE):
-        assert isinstance(test.sort, Function)
-        found.append(forall(x := variable("x", test.sort.argument), test(x)))
+def members_at_hand(claim: Term, unfolded: Term) -> tuple[Term, ...]:
+    """Beside an extremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H."""
+    found: list[Term] = []
     extrema = [each.args for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM)]
     extrema += (tuple(EXTREME_POINT.arguments(each) or ()) for each in EXTREME_POINT.uses(unfolded))
     for condition, f in extrema:
@@ -290,7 +293,7 @@ def _is_unsaid(end: Term) -> bool:
 
 
 def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
-    """Those of the facts about its sequences, of the claim's other sums of them, and the n of a sample."""
+    """Those of the facts about its sequences, of the claim's other sums of them, of a sample or a vector."""
     sequences = {each for each in f.free if isinstance(each.sort, Function)}
     for i, law in (unbind(each.args[0]) for each in facts if each.op is Op.FORALL):
         if law.op is Op.IMPLIES and law.free & sequences and (ends := _ends(law.args[0], i)):
@@ -305,6 +308,10 @@ def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iter
         x for x in in_order(term.free) if x.name == "n" and x.sort in (INTEGER, REAL) and x not in f.free
     )
     yield from ((ONE, each) for each in counts if sequences)
+    vectors = (each.args[0].sort for each in occurrences(f) if each.op is Op.ENTRY and not each.closed)
+    yield from ((ONE, each.rows) for each in vectors if isinstance(each, Array) and each.columns == ONE)
+    alike = (each.args for each in occurrences(claim) if each.op in OVER_A_RANGE and each.free & sequences)
+    yield from (each[:2] for each in islice(alike, 1))
 
 
 def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:

@@ -24,6 +24,9 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
             leading, ends = [], not words.formulas(part.end)
             for each in main[-1:] if ends else (each for each in parts if each.start > part.start):
                 each.limited = True
+        elif main and _is_another_hypothesis(part, main[-1], words):
+            part.act, part.run = main[-1].act, main[-1].run
+            main.append(part)
         elif part.is_dependent and (host := _host(part, main, leading, part.start < last_main, words)):
             (host.conditions if part.act.is_condition else host.glosses).append(part)
             host.limited |= limits(part, host, words)
@@ -41,6 +44,19 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
     made: dict[Part, Clause] = {}
     return tuple(
         _clause(each, words, made) for each in (*main, *(each for each in leading if each not in used))
+    )
+
+
+def _is_another_hypothesis(part: Part, last: Part, words: Words) -> bool:
+    """As η > 0 is in "let |gₜ| ≤ G for all t and η > 0", since nothing before it has an η."""
+    is_assumed = last.act in (Act.LET, Act.ASSUME) and last.states and part.act is Act.EVERY and part.states
+    if not is_assumed or not any(each.run is part.run for each in last.conditions):
+        return False
+    is_new = all(part.heads.isdisjoint(each.letters) for each in (last, *last.conditions))
+    return (
+        is_new
+        and words.spelled[part.start - 1] == "and"
+        and not words.have(phrases.PAUSE, last.end, part.start - 2)
     )
 
 

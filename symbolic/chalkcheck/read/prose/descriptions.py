@@ -8,10 +8,12 @@ from itertools import takewhile
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import Kind
 from chalkcheck.notions.registry import WORDED
+from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS
 from chalkcheck.read.formula.syntax.properties import WORDINGS
 from chalkcheck.read.prose.clauses import Description, Mention, Property, Scale, Unknown, Weight
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.paraphrases import paraphrases
+from chalkcheck.read.prose.phrases import IN_A_WEAKER_SENSE
 from chalkcheck.read.prose.tables import Table, phrase
 from chalkcheck.read.prose.words import Words
 
@@ -65,6 +67,7 @@ NOUN = phrase(
     r"(variable|r\.v|vector|function|number|real|integer|constant|scalar|event|sequence|parameter)s?",
     r"(filtration|algebra|weight|prime|root|rate|size|stepsize|sample|point)s?|matri(x|ces)|probabilit(y|ies)",
     r"(?<=stationary )distributions?|(?<=rademacher )signs?|indicators?",
+    r"(?<=independent )(draws|observations|copies|trials)|(?<=i\.i\.d )(draws|observations|copies|data)",
 )
 DETERMINER = phrase(_DETERMINERS)
 FILLER = phrase(r"is|are|be|has|have|having|(each )?with|finite(?= (mean|variance) \$)")
@@ -90,6 +93,7 @@ _ALTERING = phrase(
     r"approximately|asymptotically|nearly|roughly|almost(?! surely)|inverse|log|half|negative|mixture",
     r"discrete(?= uniform)|die|dice|the integers|truncated|restricted|rounded|censored|shifted|(re)?scaled",
     r"plus|minus|times|twice|divided|multiplied|squared",
+    r"(number|total|sum|average|maximum|minimum) of(?= .*(\$ (?!with)\w+|s) with)",  # "… of n tosses with"
 )
 _QUALIFYING = phrase(
     r"local|backwards?|reversed?|approximate|asymptotic|weak|generali[sz]ed|restricted|relative|partial",
@@ -99,12 +103,19 @@ _OF_ANOTHER_KIND = phrase(
     r"sample|empirical|prior|posterior|conditional|marginal|asymptotic|limiting|approximate|estimated",
     r"geometric|harmonic|weighted|total|residual|within|between",
 )
-_RATE = phrase(r"per")
+_RESPECTIVELY = phrase(r"((?!(be|is|are|then) )\S+ )*resp(ectively)?")
+_ON_A_SET = phrase(r"(on|over)( (the|an?|its|some)( \w+){1,2})? (\$|domain)")
+_SECOND_VALUE = phrase(r"and \$(?= [.,;]|$)")
+_IN_PARALLEL = phrase(
+    r"an? .* and an?", r"\$ (?P<suffix>-\w+) and \$ (?P=suffix)", r"(?P<law>\w+) \$ and (?P=law) \$"
+)
+_FOR = phrase(r"for \$")
+_AFTERTHOUGHT = phrase(r"\( (in \$|on|near|given|after|up to|possibly|at least)", r"(and )?then \S+creasing")
+_ANOTHER_NOUN = phrase(r"whose|of (an?|the|some|two)")
+_AFTER_A_VALUE = phrase(r"and|,|with|each|almost|a\.s|that|which|independent\w*|(un)?known|say")
 _OWNING = phrase(r"has|have|having")
 _RELATIVE = phrase(r"(with respect|relative) to \$")
-_WEAKENING = phrase(
-    r"in (expectation|the limit)|on average|up to (?!time|round|step|and|\$)\S+|modulo|minus an?"
-)
+_WEAKENING = phrase(IN_A_WEAKER_SENSE, r"up to (?!time|round|step|and|\$)\S+|modulo|minus an?")
 _WHAT_IS_DRAWN = phrase(
     r"(error|noise|observation|count|draw|variate|trial|reward)s?( terms?)?|data|entries|(- ?)?distributed"
 )
@@ -115,17 +126,21 @@ _NORM = re.compile(r"\\ell|\||Vert|\\norm")
 _OTHER_NORM = re.compile(r"(\\ell|\||Vert)_\{?(1|\\infty)\}?$")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
-_WITH_A_VALUE = {"copy of", "mean", "variance", "at least", "at most", "above", "below", "in", *WORDED}
-_POSSESSED = {"smooth", "centred", "integrable", "square integrable"}
+_COMPARING = {"mean", "variance", "at least", "at most", "above", "below"}
+_WITH_A_VALUE = {"copy of", "in", *_COMPARING, *WORDED}
+_POSSESSED = {"smooth", "lipschitz", "identically distributed", "centred", "integrable", "square integrable"}
 
 
 @dataclass
 class _Findings:
     properties: list[Property] = field(default_factory=list)
+    nearly: list[str] = field(default_factory=list)  # the properties that hold on some set, or in some sense
     weight: Weight = Weight.NOTHING
     related: frozenset[str] = frozenset()
+    has_a_noun: bool = False  # else a strange word after an adjective qualifies it, as "near" does
     strange_at: int | None = None  # the latest word that is in no table
     altered: bool = False  # a law that is named from here on is not the one that is meant
+    of_another: int | None = None  # the properties from this one on may be those of another noun
     having: bool = False  # the words now speak of something that the subject has
 
     @property
@@ -135,13 +150,24 @@ class _Findings:
     def weigh(self, weight: Weight) -> None:
         self.weight = max(self.weight, weight)
 
+    def demote(self, since: int) -> None:
+        """The properties from that one on may not be meant as they stand."""
+        for each in [x for x in self.properties[since:] if x.name not in _ABSOLUTE]:
+            self.properties.remove(each)
+            self.nearly.append(each.words)
+            self.weigh(each.weight)
+
 
 def describe(
     words: Words, subjects: tuple[Formula, ...], start: int, end: int, *, attributive: bool
 ) -> Description:
     """What the words from `start` to `end` say of the subjects."""
-    found = _parse(words, start, end)
+    shared = _end_of_what_is_shared(words, start, end) if sum(len(x.names) for x in subjects) > 1 else end
+    found = _parse(words, start, shared, having=not attributive and bool(words.at(HAVING, start - 1)))
+    found.weigh(Weight.NOTHING if shared == end else Weight.EQUATION)
     definite = words.spelled[start] == "the"
+    if _has_an_afterthought(words, subjects, start, end):
+        found.demote(0)
     if found.strange:  # "The regret" only gives a name, and "the negative log-likelihood" is not negative.
         found.weigh(Weight.INEQUALITY if definite or attributive else Weight.EQUATION)
     kept = (
@@ -152,6 +178,7 @@ def describe(
     letters = frozenset().union(*(each.heads for each in subjects))
     said = " and ".join(f"${each.subject or each.bare}$" for each in subjects)
     said += f" {'are' if subjects[1:] else 'is'} {words.quoted(start, end)}"
+    nearly = (f"${x.subject or x.bare}$ is {each}" for x in subjects for each in found.nearly)
     return Description(
         subjects,
         tuple(sorted(dict.fromkeys(kept), key=lambda each: each.name not in _ABSOLUTE)),
@@ -160,9 +187,27 @@ def describe(
         else None,
         attributive,
         tuple(words.spelled[at] for at in range(start, end) if found.weight and _narrows(words, at, end)),
-        () if _is_negated(words, start, end) else tuple(_terms(words, start, end)),
-        () if _is_negated(words, start, end) else tuple(paraphrases(words, subjects, start, end)),
+        () if _is_negated(words, start, end) else tuple(_terms(words, start, shared)),
+        () if _is_negated(words, start, end) else (*paraphrases(words, subjects, start, shared), *nearly),
     )
+
+
+def _end_of_what_is_shared(words: Words, start: int, end: int) -> int:
+    """Of "functions with means a and b, respectively", only the first word is said of both subjects."""
+    is_continued = words.formulas(end - 1, end) and words.at(_SECOND_VALUE, end)
+    if not (is_continued or words.at(_RESPECTIVELY, end) or words.have(_IN_PARALLEL, start, end)):
+        return end
+    parted = next(
+        (at for at in range(start, end) if words.at(HAVING, at) or words.at(PREPOSITION, at)), start
+    )
+    return start if words.formulas(start, parted) or "and" in words.spelled[start:parted] else parted
+
+
+def _has_an_afterthought(words: Words, subjects: tuple[Formula, ...], start: int, end: int) -> bool:
+    """As "f is convex for x > 0" has, and "fₜ is convex for t ≥ 1" has not."""
+    letters = frozenset().union(*(each.letters for each in (*subjects, *words.formulas(start, end))))
+    is_elsewhere = words.at(_FOR, end) and letters.isdisjoint(words.formulas(end)[0].heads)
+    return bool(words.at(_AFTERTHOUGHT, end) or (is_elsewhere and words.look_up(PROPERTIES, end - 1, end)))
 
 
 def _terms(words: Words, start: int, end: int) -> Iterator[Mention]:
@@ -221,17 +266,19 @@ def weight_of(words: Words, start: int, end: int) -> Weight:
     return max((each[0] for each in found if each), default=Weight.NOTHING)
 
 
-def _parse(words: Words, position: int, end: int) -> _Findings:
-    found = _Findings()
+def _parse(words: Words, position: int, end: int, *, having: bool) -> _Findings:
+    found = _Findings(having=having, has_a_noun=bool(words.at(DETERMINER, position)))
     if _is_negated(words, position, end):
         return _Findings(weight=Weight.INEQUALITY)
     hedged = False
     while position < end:
-        found.having |= bool(words.at(HAVING, position) or words.at(HAVING, position - 1))
+        found.having |= bool(words.at(HAVING, position))
         found.altered |= bool(words.at(_ALTERING, position, end))
         stop = words.at(DISCLAIMER, position, end) or words.at(FILLER, position, end)
         stop = stop or _known(words, position, end, hedged, found) or _other(words, position, end, found)
         position, hedged = stop, words.are(HEDGE, position, stop) or words.are(_QUALIFYING, position, stop)
+    if found.of_another is not None:
+        found.demote(found.of_another)
     return found
 
 
@@ -266,14 +313,22 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
         members = words.formulas(position, stop)[-1].bare
         if words.spelled[stop - 2] == "on" or not _INTERVAL.match(members) or found.strange:
             return 0
-    if name in ("mean", "variance"):
-        is_qualified = found.altered or words.at(_OF_ANOTHER_KIND, position - 1) or words.at(_RATE, stop)
+    if name in _COMPARING:
+        is_qualified = stop < end and not words.at(_AFTER_A_VALUE, stop)
+        if name in ("mean", "variance"):
+            is_qualified |= found.altered or bool(words.at(_OF_ANOTHER_KIND, position - 1))
     else:
         is_modified = hedged or found.strange_at == position - 1 or words.spelled[position - 1] == "mean"
+        is_modified |= (
+            name in OF_FUNCTIONS | MONOTONE and not found.has_a_noun and _is_strange(words, stop, end)
+        )
         is_qualified = name not in _ABSOLUTE | _WITH_A_VALUE and (
             is_modified or _is_limited(words, stop, end)
         )
     if is_qualified:
+        is_on_a_set = words.at(_ON_A_SET, stop, end) or not _is_limited(words, stop, end)
+        if name in OF_FUNCTIONS and is_on_a_set and not hedged:
+            found.nearly.append(words.quoted(position, stop))
         found.weigh(max(weight_of(words, position, stop), Weight.INEQUALITY))
     else:
         found.properties.append(
@@ -288,9 +343,12 @@ def _may_alter_a_law(words: Words, position: int, end: int) -> bool:
     """Any strange word after it may, as "capped" does, but for a noun for what is drawn."""
     rest = range(words.at(_WHAT_IS_DRAWN, position, end) or position, end)
     plain = takewhile(lambda at: not (words.at(PREPOSITION, at) or words.at(HAVING, at)), rest)
-    tables = (PROPERTIES, WEIGHTS)
-    strange = (at for at in plain if not any(words.look_up(each, at, end) for each in tables))
-    return bool(words.have(_ALTERING, position, end)) or any(not words.at(FILLER, at) for at in strange)
+    return bool(words.have(_ALTERING, position, end)) or any(_is_strange(words, at, end) for at in plain)
+
+
+def _is_strange(words: Words, position: int, end: int) -> bool:
+    is_known = any(words.look_up(each, position, end) for each in (PROPERTIES, WEIGHTS))
+    return position < end and not (is_known or words.at(FILLER, position))
 
 
 def _is_limited(words: Words, position: int, end: int) -> bool:
@@ -315,6 +373,8 @@ def _other(words: Words, position: int, end: int, found: _Findings) -> int:
         found.strange_at = found.strange_at if words.at(HEDGE, position) else position
         return position + 1
     stop = next((at for at in range(position, end) if words.spelled[at] == "with"), end)
+    if found.of_another is None and words.have(_ANOTHER_NOUN, position, stop):
+        found.of_another = len(found.properties)
     if named := words.formulas(position, stop):
         found.weigh(Weight.INEQUALITY)
         if words.spelled[position] == "of":

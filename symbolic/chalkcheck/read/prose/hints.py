@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
-from chalkcheck.read.prose.paraphrases import decompositions
+from chalkcheck.read.prose.relations import relations
 from chalkcheck.read.prose.senses import called, named_by, senses_of
 from chalkcheck.read.prose.tables import LIST, phrase
 from chalkcheck.read.prose.words import Words
@@ -159,7 +159,7 @@ def hints_of(words: Words) -> Hints:
         _norm(words),
         limits,
         frozenset(_gone_against(words)),
-        tuple(decompositions(words)),
+        tuple(relations(words)),
         frozenset(senses_of(words)),
     )
 

@@ -22,7 +22,7 @@ _LAWS = {
     if spelling[0].isupper() and law.takes
 }
 _BRACKET = phrase(r"\( (\$|[\d.]+)( , (\$|[\d.]+))? \)")
-_BEFORE = phrase(r"is|are|be|an?|i\.?i\.?d|independent|from|as|the|has|have|follows?")
+_BEFORE = phrase(r"is|are|be|an?|i\.?i\.?d|independent|from|as|to|the|has|have|follows?")
 _DRAWN = phrase(r"(i\.?i\.?d|independent|(samples?|draws?|drawn|sampled)( \S+)? from|distributed as)( an?)?$")
 _AFTER = phrase(r"random variables?|r\.v\S*|distribution|(- ?)?distributed|law|trials")
 _OF_A_VECTOR = re.compile(r"(?<![A-Za-z\\])I(?![A-Za-z])|\\Sigma|\\(mathbf|bm|boldsymbol)")

@@ -11,6 +11,11 @@ from chalkcheck.read.source.tree import Kind, Ref
 
 _FALSE = "(false|wrong|incorrect|erroneous|flawed|bogus|fallacious|invalid|untrue|absurd|impossible)"
 _BY = r"(by|from|since|because|as|us(e|es|ed|ing)|under|due to|thanks to)( [^ ,.;]+){0,5}"
+_TURNING = r"^((now|next|but|however|finally|in contrast|by contrast) (, )?)?"
+_UNLIKE = (
+    r"(non-?(?!negative|positive|zero|empty|random|singular|increasing|decreasing)\w+"
+    r"|signed|unbounded|dependent|correlated|asymmetric|singular|discontinuous|heavy-tailed)"
+)
 
 MARKS = {
     Mark.INFERS: phrase(r"^(note|notice|observe|thus|hence|therefore|so|in particular|it follows|clearly)"),
@@ -28,7 +33,7 @@ MARKS = {
     Mark.NEW_CASE: phrase(
         r"^(\( )?(case|conversely|for the converse|otherwise|on the other hand|in the (\w+ )?case)",
         r"(now|next|instead|finally)( ,)? (we |let us )?(assume|suppose)",
-        r"(assume|suppose) (now|instead|next)|^in general",
+        r"(assume|suppose) (now|instead|next|otherwise|not(?= [.,:;]))|^in general",
         r"(both|either|all( \w+)?|each|the (two|three)|these( \w+)?) cases?(?! where| when| that)",
         r"the general case|^(if|when) (this|that|it)( \w+)? (fails|does not hold|is (not|false|violated))",
     ),
@@ -39,11 +44,24 @@ MARKS = {
         r"(drop|remov|relax|lift|no longer)\w*( \S+){0,3} (assum|hypothes|restrict|condition)\w*",
         r"^without (this|that|these|such an?)( \S+)? (assum|hypothes|restrict|condition)\w*",
         r"^(in|for) the (dependent|correlated|non-?\w+|unbounded|signed) case",
+        rf"{_TURNING}for (an? )?{_UNLIKE}( \w+){{1,2}} ,",
     ),
     Mark.AFRESH: phrase(
         r"^now (, )?(we )?let(?= \$ be )",
-        r"^(now )?(for|consider) (an? )?(general|arbitrary|non-?(convex|smooth|linear))(?= \$)",
+        rf"{_TURNING}(for|consider) (an? )?(general|arbitrary|{_UNLIKE})( \w+){{0,2}}(?= \$)",
+        rf"{_TURNING}(if|when)(?= \$ (is|are) (not|no longer|{_UNLIKE}))",
+        rf"{_TURNING}(we )?(replace|redefine)(?= \$ (by|with|as|to))",
     ),
+    Mark.ANOTHER_LAW: phrase(
+        r"^(\w+ (, )?)?(condition(al|ally|ed) on|given that|under) \$ ,",
+        r"^(\w+ (, )?)?under the (null|alternative|new|tilted|other)",
+        r"^(\w+ (, )?)?after (truncat|clipp|censor|condition|standardi|normali|cent|(re)?scal|tilt)\w*",
+    ),
+    Mark.INDEPENDENCE: phrase(
+        r"^((?!(\$|not?|if|when|unless) )\S+ )+"
+        r"(are|be|assume)( all| mutually)? (independen(t|ce)|i\.?i\.?d)(?! of)"
+    ),
+    Mark.OF_ONE_KIND: phrase(rf"{_TURNING}for (?!all |any |every |each |this )([-a-z]+ ){{2,4}},"),
     Mark.RECALLS: phrase(
         r"(suppose|assume|assuming|under)( that)?"
         r"( (\w+ )?(\( )?(§|\d+)( \))?( ,)?( and)?)+( holds?)?(?= [.,])"

@@ -6,11 +6,8 @@ In a formula, #0 is the subject, #h its letter, #b what is under its hat, and #1
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from chalkcheck.read.formula.syntax.habits import TRANSPOSES
 from chalkcheck.read.formula.syntax.notions import plain_name
-from chalkcheck.read.formula.syntax.ranges import trimmed
 from chalkcheck.read.formula.tex.atoms import Atom, has, split, written
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.prose.formulas import Form, Formula
@@ -39,6 +36,11 @@ _FORMULAS = Table[tuple[str, ...]](
         r"(-?approximate(ly)?|local(ly)?|nearly|almost|asymptotically|oblique|unnormali[sz]ed) \S+": (),
         r"unbiased( \w+){0,2} (of|for) \$": (r"\mathbb{E}[#0] = #1",),
         r"unbiased": (r"\mathbb{E}[#0] = #b",),
+        r"(?<=with )(an? )?(unique |global )?minimi[sz]er \$": (
+            r"\forall u : #h(#1) \le #h(u)",
+            r"\nabla #h(#1) = 0",
+        ),
+        r"(?<=with )(an? )?(unique )?fixed[- ]point \$": ("#h(#1) = #1",),
         _LEAST + _AMONG: (r"\forall u \in #2 : #f(#0) \le #f(u)", r"#0 \in #2"),
         _LEAST: (r"\forall u : #f(#0) \le #f(u)", r"\nabla #f(#0) = 0", r"\forall #b : #a \le #1"),
         _GREATEST + _AMONG: (r"\forall u \in #2 : #f(#0) \ge #f(u)", r"#0 \in #2"),
@@ -83,6 +85,8 @@ _FORMULAS = Table[tuple[str, ...]](
         rf"(probability |stationary |an? )(distribution|vector|measure)s?(?<!a vector)|{_DENSITY}|{_MASS}": (
             A_LAW,
         ),
+        r"(sum(s|ming)?|add(s|ing)? up) to (one|1)": (A_LAW.replace("#0", "#h"),),
+        r"in the( \w+)? simplex": (A_LAW,),
         r"indicator( function| variable)? (of|for)( the event)? \$": (r"#0 = \mathbf{1}\{#1\}",),
         r"covariance( matrix)? \$": (r"\operatorname{Cov}(#0) = #1",),
         r"symmetric (random variable|distribution|(about|around) (0|zero))|symmetrically distributed": (
@@ -101,7 +105,6 @@ _MOMENTS = {
     "Ber": (1, "{0}", "{0} (1 - {0})"),
     "Poi": (1, "{0}", "{0}"),
 }
-_DECOMPOSED = phrase(r"svd|(singular[- ]value|spectral|eigen(value)?)[- ]?decomposition|diagonali[sz]\w+")
 _SUBDIFFERENTIAL = re.compile(r"\\in\s*\\partial\s*(?P<f>[^()]+?)(\\left)?\((?P<x>[^()+-]+?)(\\right)?\)$")
 _S = re.compile(
     r"\\in\s*(\\math(bb|bf|cal)\s*\{?)?S\}?(_\{?\++\}?)?\^\{?[a-z](\s*-\s*1)?\}?(_\{?\++\}?)?\W*$"
@@ -180,15 +183,3 @@ def _moments(x: str, given: str, mean: str, spread: str) -> Iterator[str]:
     else:
         yield rf"\operatorname{{Var}}({x}{given}) = {spread}"
     yield rf"\mathbb{{E}}[{x}{given}] = {0 if is_centred else mean}"
-
-
-def decompositions(words: Words) -> Iterator[str]:
-    """In a singular value or spectral decomposition UDVᵀ, the U and V are orthogonal and D is diagonal."""
-    for formula in words.formulas() if words.have(_DECOMPOSED) else ():
-        match split(trimmed(formula.atoms), {"="})[-1]:
-            case (left, middle, right) if right.sup and not (left.sup or middle.sup):
-                u, d, v = left.latex, middle.latex, replace(right, sup=()).latex
-                if written(right.sup) in ("T", *TRANSPOSES) and all(map(is_capital, (u, d, v))):
-                    yield from (rf"{x}^\top {x} = I" for x in dict.fromkeys((u, v)))
-                    yield rf"{d}^\top = {d}"
-                    yield from [rf"{v} {v}^\top = I"] * (u == v)

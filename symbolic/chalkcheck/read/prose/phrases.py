@@ -28,6 +28,7 @@ OPENERS = Table[Act | Link](
         rf"(we )?(might|would)( \w+)? {_ASSUME}": Act.QUOTE,
         rf"((false|wrong|tempting) to|(should|can|could|do) we) {_ASSUME}": Act.QUOTE,
         r"(first|last) (time|round|step) (that|when)": Act.QUOTE,
+        r"(cases|possibilities)( [:,])?(?= \$ (,|and|or))": Act.QUOTE,
         r"on the event( that)?": Act.CASE,
         r"rather than|instead of|(event|probability|chance|hypothesis) (that|where|in which)": Act.QUOTE,
         r"probability of(?= \$)|condition(al|ally|ed|ing) on|from(?= \$ (to|through))": Act.QUOTE,
@@ -61,9 +62,9 @@ OPENERS = Table[Act | Link](
         r"gives?|yields?|impl(y|ies)|shows?|becomes?|leads? to|note|notice|observe|recall|i\.e": Act.CLAIM,
         r"that is|equivalently|in particular|which|equals|consequently|get|obtain|(re)?written": Act.CLAIM,
         r"otherwise|else|if not": Link.ELSE,
-        r"where|here|^given|given(?= (an?|any|two|some) )": Act.WHERE,
+        r"where|here|^given|(we|you) are given|given(?= (an?|any|two|some) )": Act.WHERE,
         r"(?<!\ba )(?<!any )(?<!some )given( that)?": Act.QUOTE,
-        r"with(?! probability| respect| equality| high)": Link.WITH,
+        r"(?<!associated )(?<!compared )with(?! probability| respect| equality| high)": Link.WITH,
         r"for (almost )?(all|any|every|each|(an )?arbitrary)|(in|at) (each|every|any)": Act.EVERY,
         r"if|when|whenever|provided( that)?|as long as": Act.CASE,
         r"(for|at)(?! least| most| which| example| instance)|case( \d+)?": Link.FOR,
@@ -89,7 +90,10 @@ MORE_OF_A_LIST = phrase(r"(, )?and \$|, then")
 EVENT = phrase(r"event")
 OR = phrase(r"(, )?or( if| when| that| else)?(?= \$)")
 EACH_OF = phrase(r"(each|all|both) of")
-GOVERNS = phrase(r"(of|on|in|to|at|by|than|over|from|between|among|under|against|near)( the| an?)?( \$ and)?")
+GOVERNS = phrase(
+    r"(of|on|in|to|at|by|than|over|from|between|among|under|against|near|(\w+ed|together) with)"
+    r"( the| an?)?( \$ and)?"
+)
 COPULA = phrase(
     r"(is|are) (called|said to be)(?= [^.]* (if|iff|when)( |$))",
     r"to be|be|is|are|being|denotes?|represents?|has|have|follows?(?= an? | the )",
@@ -102,12 +106,12 @@ NO_PREDICATE = phrase(
     r"equal|given|defined|called|said|known|used|then|also called|what|as|that",
     r"\$(?! -| independent| i\.?i\.?d|( [-\w]+){0,3} matri)",
 )
-QUALIFIER = phrase(r"with|having")  # after "a random variable X"
+QUALIFIER = phrase(r"(drawn )?with|having")  # after "a random variable X"
 WITHIN_A_PREDICATE = phrase(
     r"with|taking values|given|by|for(?= \$)(?<=(?:tor|ate|sed) for)|conditional\w* on|at"
 )
 END_OF_PREDICATE = phrase(
-    r"[;:.?(]",
+    r"[;:.?]|\((?! (not necessarily|possibly) \w+ \))",
     r"(, )?(and|but|while|whereas) (that|let|if|for|we|assume|suppose|the|\$(?! -))",
     r", (?!with|and|not|but|each|\S+ (,|and|random)|possibly|independent\w*)\S+",
 )
@@ -124,10 +128,12 @@ EXCEPTION = phrase(  # what stands next to these does not always hold
     r"(at (least|most) )?(?<!each )(?<!every )one of",
     r"(?<=\$ )(conditioned (on|to)|truncated|clipped|censored)",
 )
+IN_A_WEAKER_SENSE = r"in (distribution|law|expectation|probability|the limit)|on average"
+_NOT_EXACTLY = rf"{IN_A_WEAKER_SENSE}|approximately|asymptotically|locally"
 WEAKER = phrase(  # a relation before these does not hold as it is written
-    r"in (distribution|law|expectation|probability|the limit)|on average|near \$",
+    rf"{_NOT_EXACTLY}|near \$",
     r"for (\S+ )?-?(almost (all|every|any)|a\.e\.?)|almost everywhere",
-    r"stochastically|approximately|asymptotically|locally|up to (\w+ ){0,2}(constant|factor|term)s?",
+    r"stochastically|up to (\w+ ){0,2}(constant|factor|term)s?",
     r"(given|conditional(ly)? on) \$(?= [.,]|$)",
 )
 _INDICES = r"(round|step|time|iteration|arm|action|expert|state|coordinate|point|example)s?|index|indices"
@@ -152,14 +158,13 @@ WHICH_VALUES = phrase(
 )
 ONLY_WHEN = phrase(r"if|when(ever)?|until|while|once|(, )?(provided|as long as)")
 UNSETTLES_A_WORD = phrase(r"not|no|never|impl(y|ies)|one of|\$ (, )?or")  # in the words that explain it
-_LOOSELY = (
-    r"typically|usually|mostly|often|sometimes|occasionally|roughly|approximately|asymptotically|locally"
-    r"|ideally|hopefully|wrongly|on average|in (expectation|probability|distribution|law|the limit)"
-)
+_LOOSELY = rf"{_NOT_EXACTLY}|(typical|usual|most|occasional|rough|ideal|hopeful|wrong)ly|often|sometimes"
 LOOSELY = phrase(_LOOSELY)
 GOES_ON_IN_WORDS = phrase(  # the formula before these is not all that is said
     r"plus|minus|times (an?|the|some)|divided|rounded|percent|thousand|[mb]illion|or (more|less|so)|up to",
     r"for \$ (\w+ly )?(small|large|near|close)",
+    r"(, )?(and|then|and then) (project|clip|round|truncate|normali[sz]e|rescale|threshold)",
+    r"(be|is) the (diagonal|boundary|constraint|equation|curve|circle|surface)(?= [.,]| of|$)",
 )
 ONE_CASE = phrase(  # "Y = 1" before these only says what that value stands for
     r"(denot|indicat|correspond|represent)\w*|means?|gives|is (allowed|possible)|initially",

@@ -24,6 +24,7 @@ from chalkcheck.read.formula import (
     masses,
     members_at_hand,
     nestings,
+    occurrences,
     optimal_values,
     projections,
     ranges_of_laws,
@@ -61,9 +62,11 @@ from chalkcheck.read.scope.symbols import (
 )
 from chalkcheck.steps import Premise, Role, Step
 from chalkcheck.terms import (
+    BASE_LAW,
     INTEGER,
     MOMENTS,
     REAL,
+    TRIVIAL,
     Array,
     Op,
     SortError,
@@ -89,6 +92,7 @@ class Drafter:
     lingering: Sequence[Fact]  # the conditions of the sentences before, which may still be meant
     offered: dict[str, list[Fact]]  # filled with what each step, by its key, may use
     reasons: Sequence[Fact] = ()  # those that the sentence itself gives
+    another_law: bool = False  # its sentence says "conditionally on X > 1", or the like
 
     def complete(
         self,
@@ -100,6 +104,9 @@ class Drafter:
     ) -> Step:
         """`reasons` are the formulas beside it. The other links of its own chain are no premises."""
         assert step.claim is not None
+        if self.another_law and _has_a_plain_mean(step.claim):
+            hedge = "its sentence may take the means under another law"
+            return self._with_doubts(replace(step, reading=replace(step.reading, hedge=hedge)), step.claim)
         context, own = self.context, letters_of(step.claim, *step.assumptions)
         own |= {Letter(x.name[-1], 0) for x in step.claim.free if CHARACTERISTICS.has(x)}  # the X of M_X
         chosen = list(
@@ -144,7 +151,7 @@ class Drafter:
         reasons_given = [each.statement for each in offers if each.cited]
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
-            *members_at_hand(claim, unfolded, assumptions),
+            *members_at_hand(claim, unfolded),
             *ranges_of_laws(claim, assumptions),
             *fixed_starts(claim),
             *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),
@@ -157,7 +164,7 @@ class Drafter:
         nearby = (*assumptions, *(each.statement for each in offers if each.near))
         alike = copies(unfolded, nearby) if is_a_sample else ()
         offers[:0] = (Offer(each, usual=True) for each in alike)
-        if "independent" in step.reading.theorems and not context.dependent:
+        if ("independent" in step.reading.theorems or context.independent) and not context.dependent:
             offers[:0] = (Offer(each, cited=True) for each in independences(claim, assumptions))
         elif alike and not context.dependent:
             apart = independences(claim, assumptions)
@@ -268,6 +275,10 @@ class Drafter:
         )
         closed = not claim.free and not context.refuting
         return replace(step, reading=reading, complete=not reading.hedge and (closed or context.strict))
+
+
+def _has_a_plain_mean(claim: Term) -> bool:
+    return any(each.op in MOMENTS and each.args[-2:] == (BASE_LAW, TRIVIAL) for each in occurrences(claim))
 
 
 def _is_an_event_of(claim: Term, fact: Fact) -> bool:

@@ -18,7 +18,7 @@ from chalkcheck.remarks import Place
 from chalkcheck.steps import Step
 from chalkcheck.terms import REAL, Op, SortError, Term, all_of, bind, build, conjuncts, forall, implies
 
-_FIXING = frozenset({"constant", "real", "integer", "natural"})  # what is so described is not random
+_FIXING = frozenset({"constant", "not random", "real", "integer", "natural"})
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,12 @@ from chalkcheck.steps import Origin, Role, Step
 from chalkcheck.terms import PROPOSITION, RELATIONS, Op, Term, all_of, number
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 
-_SIGN = re.compile(r"\\[A-Za-z]+|[:=<>!]+|.")
+_STACKED = (
+    r"(?:\\(?:overset|underset|stackrel)\s*(?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\?\w+)\s*\{?\s*)?"
+)
+_SIGN = re.compile(_STACKED + r"(\\[A-Za-z]+|[:=<>!]+|.)")
 _ARROW = re.compile(r"\\(to|(long)?rightarrow|leadsto)\b|[→⟶]")
+_CONSTANT = re.compile(r"\{\s*const(ants?|\.)?\s*\}")
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
 _LIST = re.compile(r"(\(|\\\{)[^:|]*\\dots[^:|]*(\)|\\\})(\^\{\\(prime|top)\})?")
 _UNVOUCHED = (Act.GOAL, Act.SEEK, Act.QUOTE, Act.TERM, Act.CASE, Act.EVERY)
@@ -232,7 +236,7 @@ class Links:
 
     def sign(self, link: Link) -> str:
         found = _SIGN.match(self.formula.text, link.offset)
-        return found[0] if found else "="
+        return found[1] if found else "="
 
     def written(self, link: Link) -> str:
         return " ".join(f"{link.sides[0]} {self.sign(link)} {link.sides[1]}".split())
@@ -325,6 +329,7 @@ class Links:
                 link, chain
             ),
             "it is said of some cases only": self.setting.clause.limited,
+            "its constant may change from side to side": bool(_CONSTANT.search(self.written(link))),
             "it may be a congruence": r"\equiv" in self.written(link),
             "it is an approximation": link.kind is Kind.APPROXIMATE,
             "the text does not assert it": act in (Act.SEEK, Act.WITNESS, Act.QUOTE),

@@ -44,6 +44,7 @@ from chalkcheck.terms import (
     variable,
     whole,
 )
+from chalkcheck.terms.opaque import spine, template_of
 
 
 def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: bool) -> Offer | None:
@@ -110,6 +111,22 @@ def as_laws(hypotheses: Sequence[Term], claim: Term) -> Iterator[Offer]:
         names = {symbol.name for symbol in _dummies(each, claim) if symbol not in indices(each)}
         if (law := _for_all(names, each)) is not None:
             yield Offer(each, law)
+        yield from (Offer(x, stated=True) for x in _for_other_functions(each, claim))
+
+
+def _for_other_functions(rule: Term, claim: Term) -> Iterator[Term]:
+    """What defines (TV)(s) by the values of V defines (TU)(s) too."""
+    symbol, applications = spine(rule.args[0]) if rule.op is Op.EQ else (rule, [])
+    if template_of(symbol) is None or any(each.args[1].op is not Op.VARIABLE for each in applications):
+        return
+    functions = {x.name for x in rule.args[1].free if isinstance(x.sort, Function)}
+    for use in (x for x in subterms(claim) if spine(x)[0] == symbol and x.sort == rule.args[0].sort):
+        pairs = [(x.args[1], y.args[1]) for x, y in zip(applications, spine(use)[1], strict=True)]
+        names = {x.name: y.name for x, y in pairs if x != y and y.op is Op.VARIABLE}
+        if names.keys() & functions and len(names) == sum(x != y for x, y in pairs):
+            with suppress(SortError):
+                renamed = (x for x in rule.free if x.name in names)
+                yield recast(rule, {x: variable(names[x.name], x.sort, random=x.random) for x in renamed})
 
 
 def _widened(statement: Term, claim: Term, general: set[str]) -> Term:

@@ -62,12 +62,18 @@ def _scores(reaches: Mapping[Fact, Reach], interest: Mapping[Feature, float]) ->
 
 
 def _score(fact: Fact, reach: Reach, interest: Mapping[Feature, float]) -> float:
+    """A remark on the claim's letters alone is worth a look."""
+    wanted = [each for each in fact.features if interest.get(each, 0) > 1]
+    is_a_remark = reach is Reach.NEAR and fact.is_asserted and not fact.steps
+    letters = (x for each in fact.term.free for x in features_of(each) if x[1] == 1)
+    if is_a_remark and all(each in interest for each in letters):  # as that D is 0 or 1, or f convex
+        return max(_LEAST_SCORE, _overlap(fact, reach, interest, wanted) if wanted else 0)
+    return _overlap(fact, reach, interest, wanted)
+
+
+def _overlap(fact: Fact, reach: Reach, interest: Mapping[Feature, float], wanted: Sequence[Feature]) -> float:
     """The share of the fact that is of interest. One that names a thing of interest is worth a look."""
     features = fact.features
-    wanted = [each for each in features if interest.get(each, 0) > 1]
-    is_a_remark = reach is Reach.NEAR and fact.is_asserted and not fact.steps
-    if not wanted and is_a_remark and all(each in interest for each in features if each[1] == 1):
-        return _LEAST_SCORE  # It says something of the claim's letters alone, as that D is 0 or 1.
     if not wanted:
         return _BONUS[reach] * (1 if any(each in interest for each in features) else 0.5)
     if reach is Reach.FAR and not fact.defines and all(weight <= 1 for _, weight in wanted):

@@ -25,10 +25,10 @@ from chalkcheck.read.scope.hypotheses import Speaker
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.links import Links, Setting
 from chalkcheck.read.scope.record import Record
-from chalkcheck.read.scope.symbols import head
+from chalkcheck.read.scope.symbols import head, rival_laws
 from chalkcheck.read.scope.terminology import Explanation
 from chalkcheck.steps import Origin, Role, Step
-from chalkcheck.terms import Function, Op, Term
+from chalkcheck.terms import Function, Op, Term, in_order
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,26 @@ class SentenceReader:
         self.done: set[Clause] = set()
 
     def read(self) -> None:
-        hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
         if Mark.AFRESH in self.sentence.marks and self.sentence.formulas[0].form is Form.NAME:
-            speaker = replace(self.around.speaker, since=self.around.speaker.clause)
-            self.introduce(self.sentence.formulas[:1], Act.LET, speaker)
+            self.take_afresh(self.sentence.formulas[0])
+        if Mark.OF_ONE_KIND in self.sentence.marks:
+            for each in (x for x in self.sentence.formulas if x.form is Form.NAMING):
+                unknown = Unknown(f"on ${each.subject or each.bare}$", each.heads, Weight.EQUATION)
+                self.around.speaker.doubt(unknown, passing=True)
         for each, sort in self.sentence.hints.sorts:
             replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is {sort}")
+        clauses = self.sentence.clauses
+        introduced = max((at for at, each in enumerate(clauses, 1) if each.act is Act.LET), default=0)
+        self.main_clauses(clauses[:introduced])
         for text in self.sentence.hints.formulas:
             self.around.speaker.paraphrase(text)
-        for clause in self.sentence.clauses:
+        self.main_clauses(clauses[introduced:])
+        self.name_the_terms()
+        self.record.seen.update(self.letters)
+
+    def main_clauses(self, clauses: Sequence[Clause]) -> None:
+        hands_on = self.around.is_a_condition or {Mark.NEW_CASE, Mark.INTRODUCES} & {*self.sentence.marks}
+        for clause in clauses:
             if clause.act.is_condition and hands_on:
                 clause = replace(clause, act=Act.ASSUME if clause.act is Act.CASE else Act.LET)
             lasting = self.around.speaker.context
@@ -70,8 +81,14 @@ class SentenceReader:
             sets_the_scene = clause.act is Act.DEFINE and made and self.around.theorem is None
             if (clause.act is Act.CLAIM or sets_the_scene) and isinstance(clause.content, Formula):
                 self.conditions.append(made)
-        self.name_the_terms()
-        self.record.seen.update(self.letters)
+
+    def take_afresh(self, name: Formula) -> None:
+        """What was assumed of the letter is over, and the words that say so may say more."""
+        speaker = replace(self.around.speaker, since=self.around.speaker.clause)
+        assumed = (x for fact in speaker.context.facts for x in fact.term.free if x.name in name.heads)
+        speaker.introduce([*self.symbols(name, speaker.context), *in_order(set(assumed))])
+        if not any(each.act is Act.LET for each in self.sentence.clauses):
+            speaker.doubt(Unknown(f"on ${name.bare}$", name.heads, Weight.EQUATION))
 
     def name_the_terms(self) -> None:
         """What explains a word is cited by that word, and holds of whatever the word is said of."""
@@ -133,6 +150,8 @@ class SentenceReader:
     def share(self, local: InForce, outer: InForce, conditions: Sequence[Fact]) -> None:
         """Conditions end with their clause, but one that was not understood may explain what follows."""
         outer.constants |= local.constants
+        replaced = outer.drop(lambda old: any(rival_laws(old.term, each.term) for each in conditions))
+        self.around.speaker.ledger.end(replaced)
         for doubt in (each for each in local.doubts if each not in outer.doubts):
             outer.doubt(replace(doubt, passing=self.around.theorem is None))
         if self.around.theorem is not None and conditions:
@@ -215,7 +234,12 @@ class SentenceReader:
             loose=Mark.APPEALS in self.sentence.marks,
             theorems=self.around.theorems,
         )
-        drafter = replace(self.around.drafter, context=speaker.context, reasons=tuple(self.reasons))
+        drafter = replace(
+            self.around.drafter,
+            context=speaker.context,
+            reasons=tuple(self.reasons),
+            another_law=Mark.ANOTHER_LAW in self.sentence.marks,
+        )
         references, theorem = self.sentence.references, self.around.theorem
         again, infers = clause in self.done, Mark.INFERS in self.sentence.marks
         setting = Setting(act, clause, speaker, drafter, reading, references, theorem, again, infers)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import permutations, product
 from typing import NamedTuple, cast
 
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.read.formula import indices, occurrences
 from chalkcheck.read.formula.meaning.environment import UNNAMED_SIZE
 from chalkcheck.terms import (
@@ -219,10 +220,15 @@ def bound_letters(term: Term) -> frozenset[str]:
 _SIGNS = {Op.LT: {-1}, Op.LE: {-1, 0}, Op.EQ: {0}, Op.GE: {0, 1}, Op.GT: {1}, Op.NE: {-1, 1}}
 
 
+def rival_laws(old: Term, new: Term) -> bool:
+    first, second = (FOLLOWS.arguments(what_is_said(each)) for each in (old, new))
+    return bool(first and second and first[0] == second[0] and first[1] != second[1])
+
+
 def rival(old: Term, new: Term) -> bool:
     """Are they the conditions of different cases, as x ≤ 1 and x ≥ 1 are, or x = 0 and x > 2?"""
     if old.op not in RELATIONS or new.op not in RELATIONS or old == new:
-        return False
+        return rival_laws(old, new)
     for subject, bound, signs in _seen_from_each_side(old):
         for other, limit, wanted in _seen_from_each_side(new):
             first, second = rational(bound), rational(limit)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.read.formula import Scope, SymbolTable, Unread, Usage, read_assumption
 from chalkcheck.read.prose.clauses import Act, Mark, Sentence, Title, Weight
 from chalkcheck.read.prose.formulas import of_text
@@ -396,9 +397,8 @@ class Walk:
                 context.recede(self.clause - NEARBY)
             self.warning = self.warning if sentence.words.startswith("⟦") or part.frame.level == ITEM else ""
         if Mark.GOES_ON not in marks:
-            self.lingering = (
-                [] if sentence.opens_paragraph else [each for each in self.lingering if is_range(each.term)]
-            )
+            lasting = (x for x in self.lingering if is_range(x.term) or FOLLOWS.arguments(x.term))
+            self.lingering = [] if sentence.opens_paragraph else list(lasting)
         start = (self.block or part).frame.start
         if sentence.opens_paragraph and self.block is None and Mark.GOES_ON not in marks:
             context.drop(lambda fact: fact.is_a_case and is_literal(fact.value))  # It is still offered.
@@ -431,6 +431,7 @@ class Walk:
             context.induction = self.clause
         context.refuting |= Mark.REFUTING in marks
         context.dependent |= Mark.DEPENDENCE in marks
+        context.independent |= Mark.INDEPENDENCE in marks
         for name, letters in sentence.hints.varying.items():
             context.scope = context.scope.depending(name, letters)
         if sentence.hints.norm:

@@ -207,7 +207,7 @@ def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> Non
         facts.random.setdefault(key, True)
     if name in ("independent of", "copy of"):
         facts.random.update((each.key, True) for each in subjects(parameters[0]))
-    if name == "constant":
+    if name in ("constant", "not random"):
         facts.random[key] = False
     if name in ("integer", "natural", "even", "odd") and not symbol.subscripts:
         facts.whole[key] = True

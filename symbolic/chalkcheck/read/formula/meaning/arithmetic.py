@@ -104,6 +104,9 @@ def _expect_numbers(context: Environment, node: tree.Sum | tree.Product) -> None
 
 
 def _sum(context: Environment, node: tree.Sum) -> Term:
+    match node.items:
+        case (left, tree.Negative(right)) if context.shapes.get(id(node)) is Shape.EVENT:
+            return context.term(tree.Difference(left, right))
     _expect_numbers(context, node)
     items = list(node.items)
     if tree.Negative(DOTS) in items:
@@ -302,8 +305,8 @@ def cardinality(context: Environment, members: Node) -> Term:
 def _norm(context: Environment, node: tree.Norm) -> Term:
     if isinstance(node.which, tree.Notation) and any(each.letter == r"\mathbb{P}" for each in node.free):
         raise Vague("cannot read the norm of a measure")
-    if largest := unstated.as_a_maximum(context, node):
-        return context.term(largest)
+    if spelled_out := unstated.over_the_points(context, node):
+        return context.term(spelled_out)
     operand = context.term(node.operand)
     if isinstance(node.which, tree.Notation):
         with suppress(SortError, Unread):

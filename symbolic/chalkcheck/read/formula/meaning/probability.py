@@ -197,11 +197,19 @@ def _over_some(context: Environment, node: tree.Moment, subscript: Node, is_join
     algebra = context.opaque(rest, SIGMA_ALGEBRA, *steady)
     known = _random_names(context, subscript)
     plain = named is subscript and all(name in known or is_evident(Key(name)) for name in names)
+    chancy = {each.name for value in values for each in value.free if each.random} | known
+    if plain and chancy <= names and all(map(_is_whole, tree.members(named))) and not (outer or is_joint):
+        return _built(node.name, values, BASE_LAW, given, "probability" * (node.name == "P"))
     law = BASE_LAW if plain or is_joint else context.opaque(written(subscript.source), LAW, *steady)
     held = [each for each in outer if each.random and each.name not in names]  # the s of 𝔼ₛ 𝔼ₐ
     held += [given] * (given != TRIVIAL)
     algebra = build(Op.GENERATED, algebra, *held, spelling=ALL_BUT * (given == TRIVIAL)) if held else algebra
     return _built(node.name, values, law, algebra, "probability" * (node.name == "P"))
+
+
+def _is_whole(name: Node) -> bool:
+    """σ and σ₁:ₙ name all of a sequence, and σᵢ one entry."""
+    return bool(name.letter) or ":" in written(name.source)
 
 
 def _random_names(context: Environment, subscript: Node | None) -> set[str]:
@@ -275,7 +283,7 @@ def _law(context: Environment, subscript: Node, values: Sequence[Term]) -> Term:
     inside = [each for value in values for each in value.free if each.name in names]
     if any(bare_letter(each.name) not in GREEK or isinstance(each.sort, Function) for each in inside):
         raise Vague("cannot tell whether the subscript is averaged over")
-    if not any(each.random for each in values):
+    if not (any(each.random for each in values) or _random_names(context, subscript)):
         raise Vague(_UNCLEAR)
     return _unknown_law(context, subscript)
 

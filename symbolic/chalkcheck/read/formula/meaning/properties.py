@@ -61,14 +61,19 @@ def _bounded(x: Term) -> Term:
     return build(Op.BOUNDED, x)
 
 
+def _not_random(x: Term) -> Term:
+    return build(Op.MEASURABLE, x, TRIVIAL) if x.random else TRUE
+
+
 def _constant(x: Term) -> Term:
     if x.op is Op.APPLY and not x.random:
         raise Unread("'constant' may mean the same at every index or point; write that out, as in a_n = c")
-    return build(Op.MEASURABLE, x, TRIVIAL) if x.random else TRUE
+    return _not_random(x)
 
 
 _OF_EACH: dict[str, Callable[..., Term]] = {
     **dict.fromkeys(("sigma-algebra", "random", "event", "real", "vector", "matrix"), lambda x: TRUE),
+    "not random": _not_random,
     "constant": _constant,
     "measurable": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
     "adapted": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
@@ -122,17 +127,18 @@ def _property(context: Environment, node: tree.Property) -> Term:
     if name == "independent of":
         other = generated(dots.listed(context, items_of(parameters[0])))
         return build(Op.INDEPENDENT, generated(dots.listed(context, items_of(subject))), other)
-    if name in ("independent", "identically distributed", "iid", "disjoint"):
+    if name == "disjoint":
+        return _pairwise(_family(context, subject), lambda a, b: ~(a & b))
+    if name in ("independent", "identically distributed", "iid"):
         members = _family(context, subject)
-        rules = {"independent": [_independent], "disjoint": [_disjoint], "iid": [_independent, _alike]}
+        rules = {"independent": [_independent], "iid": [_independent, _alike]}
         return all_of(rule(members) for rule in rules.get(name, [_alike]))
     small = not any(is_capital(each.name) for each in subject.free)
     if name == "orthogonal" and isinstance(subject, tree.Listing) and small:
         pairs = combinations(context.terms(subject.items), 2)
         return all_of(equal(build(Op.INNER, *pair), ZERO) for pair in pairs)
-    if name == "uncorrelated" and isinstance(members := _family(context, subject), list):
-        pairs = combinations(members, 2)
-        return all_of(equal(build(Op.COVARIANCE, *pair, BASE_LAW, TRIVIAL), ZERO) for pair in pairs)
+    if name == "uncorrelated":
+        return _pairwise(_family(context, subject), _uncorrelated)
     if name == "integrable under":
         law = variable(parameters[0].letter, LAW) if parameters[0].letter else context.term(parameters[0])
         return logic.each(context, subject, lambda x: build(Op.INTEGRABLE, x, law))
@@ -179,12 +185,16 @@ def _copies(members: Sequence[Term | dots.Run], original: Term) -> Term:
     return _independent(every) & _alike(every)
 
 
-def _disjoint(members: list[Term] | dots.Run) -> Term:
+def _uncorrelated(x: Term, y: Term) -> Term:
+    return equal(build(Op.COVARIANCE, x, y, BASE_LAW, TRIVIAL), ZERO)
+
+
+def _pairwise(members: list[Term] | dots.Run, relation: Callable[[Term, Term], Term]) -> Term:
     if not isinstance(members, dots.Run):
-        return all_of(~(a & b) for a, b in combinations(members, 2))
+        return all_of(relation(a, b) for a, b in combinations(members, 2))
     i, j = members.index, fresh("j", [members.body, members.low, members.high], INTEGER)
     ordered = all_of([members.low <= i, i < j, logic.within(j, members.low, members.high)])
-    return forall([i, j], implies(ordered, ~(members.body & members.function(j))))
+    return forall([i, j], implies(ordered, relation(members.body, members.function(j))))
 
 
 def _monotone_sequence(context: Environment, subject: Node, order: Op) -> Term:
@@ -240,12 +250,14 @@ def _of_function(context: Environment, name: str, subject: Node, parameters: Nod
 
     if name in ("continuous at", "differentiable at"):
         return build(Op(name.split()[0]), function, values[0])
-    if name in ("function", "mapping", "real"):
+    if name in ("function", "mapping", "real", "not random"):
         return TRUE
     if name in ("positive", "negative", "nonnegative", "nonpositive", "nonzero"):
         return everywhere([x], _OF_EACH[name](function(x)))
     if name in _ORDERS:
-        return everywhere([x, y], build(_ORDERS[name], function(x), function(y)), x < y)
+        return everywhere(
+            [x, y], build(_ORDERS[name], function(x), function(y)), x < y if "strictly" in name else x <= y
+        )
     distance = build(Op.NORM, x - y, data="2") if isinstance(x.sort, Array) else abs(x - y)
 
     def tangent(order: Op) -> Term:

@@ -61,14 +61,15 @@ def is_summed_over(context: Environment, node: tree.Large) -> bool:
     return node.condition is None and any(x.bound == node.bound and x.condition is None for x in sums)
 
 
-def as_a_maximum(context: Environment, norm: tree.Norm) -> Node | None:
-    """Beside a sum or a maximum of V(s) and U(s) over s, ‖V − U‖∞ is the maximum of |V(s) − U(s)|."""
+def over_the_points(context: Environment, norm: tree.Norm) -> Node | None:
+    """Beside a sum or a maximum of V(s) over s, ‖V‖∞ is the maximum of the |V(s)|, and ‖V‖₁ their sum."""
+    name = {"inf": "max", "1": "sum"}.get(norm.which) if isinstance(norm.which, str) else None
     for whole in (each for each in tree.every(tree.Large, context.statements) if len(each.bound) == 1):
         point = (tree.Symbol(whole.bound[0]),)
         called = {each.key._replace(arguments=0) for each in whole.body.free if each.arguments == point}
-        if norm.which == "inf" and context.scope.notes and (value := _at_a_point(norm.operand, point)):
+        if name and context.scope.notes and (value := _at_a_point(norm.operand, point)):
             if {each.key for each in _terms(norm.operand)} <= called:
-                return tree.Large(whole.bound, "max", whole.condition, tree.Absolute(value))
+                return tree.Large(whole.bound, name, whole.condition, tree.Absolute(value))
     return None
 
 

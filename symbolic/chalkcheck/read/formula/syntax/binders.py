@@ -209,6 +209,8 @@ def _without_trailing_factors(parser: Parser, name: str, end: int, letters: froz
     used = [position for position in range(start, end) if _mentions(atoms[position : position + 1], letters)]
     if not used or has(atoms[start:end], {r"\int"}) or (name != "prod" and atoms[start].sign == r"\sum"):
         return end
+    inner = frozenset[str]().union(*map(_binds, atoms[start : used[-1]]))  # the i of max_w ∏ᵢ p(yᵢ | w) p(xᵢ)
+    used += (position for position in range(used[-1], end) if atoms[position].letters & inner)
     for cut in range(used[-1] + 1, end):
         after_bracket = atoms[cut - 1].is_bracket(*ENCLOSING) and parser.starts_operand(atoms[cut])
         if atoms[cut].sign in TIMES or is_large(atoms[cut]) or after_bracket:
@@ -407,6 +409,13 @@ def _derivative(parser: Parser, atom: Atom) -> Node | None:
     elif parser.next.is_bracket(*ENCLOSING) and parser.starts_operand(parser.ahead(1)):
         whole = parser.grammar.choose("the reach of 'd/dx' beyond its bracket", parser.next.is_bracket(ROUND))
         operand = parser.juxtaposed() if whole else parser.factor()
+    elif parser.grammar.notes and parser.next.kind == "operator" and parser.next.text in ("log", "ln"):
+        start, operand = parser.position, parser.factor()  # The score ∂ log f, times the density f.
+        if parser.starts_operand(parser.next) and parser.grammar.choose(
+            "the reach of 'd/dx' over a log", False
+        ):
+            parser.position = start
+            operand = parser.juxtaposed()
     else:
         operand = parser.signed(parser.juxtaposed)
         ahead = parser.atoms[parser.position :]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax.habits import SEPARATORS, Habits, Head, looks_like_a_call
+from chalkcheck.read.formula.syntax.habits import SEPARATORS, Habits, Head, is_a_multiple, looks_like_a_call
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, has, written
 from chalkcheck.read.formula.tex.fonts import bare_letter
@@ -94,7 +94,8 @@ class Grammar:
         if not listed and len(bracket.inside) > 1 and self.is_matrix(head[0]):
             return False
         if listed or looks_like_a_call(bracket, raised=raised):
-            return listed or not self.formula.factors[head] or self._doubt(head, True)
+            may_be_called = not is_a_multiple(bracket) or bare_letter(head[0]) in _USUAL_FUNCTIONS
+            return listed or not self.formula.factors[head] or (may_be_called and self._doubt(head, True))
         if head in self.declared and not self.formula.calls[head]:
             return False
         if head[1] and head in self.document.bare and not self.document.calls[head]:  # pᵢ(eᵗ − 1)

@@ -82,6 +82,11 @@ def looks_like_a_call(bracket: Atom, *, raised: bool) -> bool:
     return is_plain_argument(bracket.inside) and not (bracket.spaced or (raised and is_long))
 
 
+def is_a_multiple(bracket: Atom) -> bool:
+    """p(2q) is as likely a product as a call."""
+    return len(bracket.inside) == 2 and bracket.inside[0].kind == "number"
+
+
 @dataclass
 class Habits:
     calls: Counter[Head] = field(default_factory=Counter)
@@ -191,7 +196,8 @@ class Habits:
         elif name == "E" and after and (after[0].is_bracket(SQUARE) or written(after[:1])[:2] == "|X"):
             self.expectation = True
         elif after and after[0].is_bracket(ROUND):
-            self.calls[head] += looks_like_a_call(after[0], raised=bool(exponent))
+            if not is_a_multiple(after[0]):
+                self.calls[head] += looks_like_a_call(after[0], raised=bool(exponent))
             self.raised[head] += bool(exponent)
             if all(
                 len(each) == 1 and each[0].kind == "letter" for each in split(after[0].inside, (",", ";"))

@@ -19,7 +19,8 @@ def subscripts(atoms: Atoms) -> set[str]:
 def unsaid(operator: Atom, body: Atoms, formula: Habits) -> str:
     """The one letter that is a subscript in the body, that other sums run over, or that is usual for that."""
     letters = {x for each in body for x in each.letters}.difference(*(each.letters for each in operator.sup))
-    candidates = (letters & subscripts(body), letters & formula.summed)
+    sizes = subscripts(tuple(each for each in walk(body) if each.text.startswith(r"\bar")))  # the n of X̄ₙ
+    candidates = (letters & subscripts(body), letters & formula.summed, letters & subscripts(body) - sizes)
     usual = letters & _USUAL if operator.sup else set()
     return next((each.pop() for each in (*candidates, usual) if len(each) == 1), "")
 

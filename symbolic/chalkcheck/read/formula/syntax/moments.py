@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
@@ -17,6 +18,7 @@ from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
     CURLY,
+    DOUBLE_BARS,
     ENCLOSING,
     ROUND,
     Atom,
@@ -35,13 +37,32 @@ _STYLED = re.compile(r"\\math(bb|rm|bf|sf)\{([EPV])\}")
 _NAMES = {"E": "E", "P": "P", "V": "Var", "Pr": "P", "Var": "Var", "Cov": "Cov"}
 _INDICATORS = {r"\mathbf{1}", r"\mathbb{I}", r"\chi"}
 _PLAIN_INDICATORS = {"1", "I", r"\mathrm{I}", r"\mathbf{I}"}
-_EVENT_SIGNS = RELATIONS | {r"\mid", r"\emptyset", *UNIONS, *INTERSECTIONS}
+_NAMES_AN_EVENT = re.compile(r"(?<![a-z])[A-H]|Omega")
+_BETWEEN_EVENTS = {"-", ",", r"\dots", r"\neg", r"\mid", r"\cup", r"\cap"}
+_EVENT_SIGNS = RELATIONS | {r"\mid", r"\emptyset", r"\setminus", *UNIONS, *INTERSECTIONS}
 
 
 def _is_event(atoms: Atoms) -> bool:
     if len(atoms) == 1 and atoms[0].is_bracket(*ENCLOSING):
         return _is_event(atoms[0].inside)
     return has(atoms, _EVENT_SIGNS) or has_words(atoms)
+
+
+def _are_named_events(atoms: Atoms) -> bool:
+    """As in P(AB), P(B − A) and P(¬A)."""
+    named = [each for each in atoms if each.sign not in _BETWEEN_EVENTS]
+    return bool(named) and all(
+        _are_named_events(each.inside) if each.parts else _NAMES_AN_EVENT.search(each.text) for each in named
+    )
+
+
+def _with_intersections(atoms: Atoms) -> Atoms:
+    """AB is the event that both happen."""
+    joined = list(atoms[:1])
+    for before, each in pairwise(atoms):
+        are_adjacent = {before.sign, each.sign} <= {"", r"\dots"}
+        joined += [Atom("sign", r"\cap", before.end, each.start)] * are_adjacent + [each]
+    return tuple(joined)
 
 
 def _is_a_density(bracket: Atom) -> bool:
@@ -78,11 +99,13 @@ def _moment_name(parser: Parser) -> str:
     if not bracketed:
         habit = grammar.document.expectation or grammar.formula.expectation
         is_operand = following.kind in ("letter", "operator", "frac") or following.sign in (r"\sum", r"\prod")
-        is_a_size = following.is_bracket(BARS) and any(map(is_capital, following.letters))
-        return "E" if atom.text == "E" and ((habit and is_operand) or (is_a_size and grammar.notes)) else ""
+        is_a_size = following.is_bracket(BARS, DOUBLE_BARS) and grammar.notes
+        is_evident = is_a_size and following.is_bracket(BARS) and any(map(is_capital, following.letters))
+        return "E" if atom.text == "E" and ((habit and (is_operand or is_a_size)) or is_evident) else ""
     if atom.text == "P":
-        named = bool(following.inside) and re.search(r"(?<![a-z])[A-H]|Omega", following.inside[0].text)
-        return "P" if _is_event(following.inside) or (named and len(following.inside) == 1) else ""
+        may_be_a_matrix = len(following.inside) > 1 and ("P", False) in grammar.formula.bare
+        are_named = _are_named_events(following.inside) and not may_be_a_matrix
+        return "P" if are_named or _is_event(following.inside) else ""
     capital = any(is_capital(letter) for letter in following.letters)
     free = grammar.notes and grammar.is_free("E")
     return "E" if capital or free or not following.is_bracket(ROUND) else ""
@@ -138,7 +161,10 @@ def _moment(parser: Parser, name: str) -> Node:
     following, enclosed = parser.next, _encloses_operand(parser, name)
     if enclosed:
         parser.take()
-        inside, *given = split(following.inside, {r"\mid"})
+        are_events = name == "P" and _are_named_events(following.inside)
+        inside, *given = split(
+            _with_intersections(following.inside) if are_events else following.inside, {r"\mid"}
+        )
         if len(given) > 1:
             raise Unread("there are two conditioning bars '|'")
         parts = split(inside, {","}) if name == "Cov" else [inside]

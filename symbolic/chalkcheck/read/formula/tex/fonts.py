@@ -30,6 +30,11 @@ def is_bold(name: str) -> bool:
     return any(font in name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
 
 
+def in_bold(name: str) -> tuple[str, ...]:
+    """The ways to set the letter as a vector."""
+    return tuple(rf"{font}{{{name}}}" for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+
+
 def is_word(letters: str, called: bool) -> bool:
     """Regret and poly are names, though set as products. But cabd, pqrs and tudv are products."""
     spoken = re.fullmatch(r"[B-DF-HJ-NP-TVWb-df-hl-np-tv][lr]?[aeiou][a-pr-wy]{2,}", letters)
@@ -39,6 +44,7 @@ def is_word(letters: str, called: bool) -> bool:
 
 def named(font: str, prose: str, place: Atom) -> list[Atom]:
     r"""What \mathrm{Var} or \text{OPT} names, or nothing if it is not a name."""
+    prose = re.sub(r"^([sS])\.([edED])\.?$", r"\1\2", prose)  # a standard error or deviation
     word = prose.replace(" ", "")
     if word in OPERATOR_NAMES:
         return [replace(place, kind="operator", text=OPERATOR_NAMES[word])]
@@ -84,6 +90,8 @@ def accented(accent: str, atoms: Atoms, place: Atom) -> list[Atom]:
         return list(atoms) if signed else [replace(place, kind="group", text="", parts=(atoms,))]
     if len(atoms) == 1 and atoms[0].sign == r"\nabla":  # the name of an estimate
         atoms = (replace(atoms[0], kind="letter"),)
+    if len(atoms) == 1 and atoms[0].kind == "operator" and atoms[0].text in ("Var", "Cov"):
+        atoms = (replace(atoms[0], kind="word"),)
     powered = len(atoms) == 1 and atoms[0].sup and not (atoms[0].sub and written(atoms[0].sup) in ("t", "k"))
     if len(atoms) != 1 or atoms[0].kind not in ("letter", "word") or powered:
         return [replace(place, kind="accent", text=accent, parts=(atoms,))]

@@ -32,6 +32,7 @@ _COMMANDS = spellings.GREEK - {r"\mu", r"\nu", r"\xi", r"\Xi", r"\Pi"} | {r"\sqr
 _WIDEST_SPACE = 5  # in thin spaces: any more parts two formulas, as \quad does
 _ROW_SKIP = re.compile(r"\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
 _ANCHOR = re.compile(r"\s*\[[tbc]\]")
+_NOT_PLAINLY = re.compile(r"[dDLpP?!]|\+ ?[cC]?|(in )?(law|dist\w*\.?)|set|want|approx\w*\.?")
 _DEFINING = re.compile(r"\\(Delta|triangle|vartriangle)\s*$")
 
 
@@ -349,8 +350,8 @@ class _Scanner:
             return self.grouped(base, first)
         defining = re.fullmatch(r"def(n|inition)?\.?", plain_text(note).strip()) or _DEFINING.search(note)
         text = ":=" if defining and base[0].text == "=" else base[0].text
-        if text == "=" and re.fullmatch(r"[dD?!]", plain_text(note).strip()):
-            text = r"\approx"  # equal in distribution, or asked rather than claimed
+        if text == "=" and _NOT_PLAINLY.fullmatch(plain_text(note).strip()):
+            text = r"\approx"  # equal in distribution or up to a constant, or asked rather than claimed
         return [replace(self.atom("sign", text, first), note=note)]
 
     def font(self, first: Token) -> list[Atom]:

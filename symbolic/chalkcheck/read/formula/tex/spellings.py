@@ -77,7 +77,7 @@ KNOWN_SIGNS = (
     | BINARY
     | set(SYNONYMS.values())
     | set(",;.!&?")
-    | _commands(r"iiint oint angle dagger ddots # % uparrow downarrow")
+    | _commands(r"iiint oint angle dagger ddots # % uparrow downarrow searrow nearrow")
 ) - {r"\sqrt"}
 
 KNOWN_COMMANDS = KNOWN_SIGNS | _commands("over choose end")

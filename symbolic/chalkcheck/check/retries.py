@@ -1,0 +1,106 @@
+"""A step of notes that stays undecided is tried once more, with what the author takes for granted."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from chalkcheck.argument.proofs import in_words
+from chalkcheck.notions.defined.distribution import FOLLOWS
+from chalkcheck.notions.defined.gradient import gives_a_gradient
+from chalkcheck.notions.defined.same_law import says_alike
+from chalkcheck.notions.registry import notions_in
+from chalkcheck.steps import Step
+from chalkcheck.terms import (
+    BASE_LAW,
+    LAW,
+    TRUE,
+    Function,
+    Op,
+    SortError,
+    Term,
+    bind,
+    free_variables,
+    in_order,
+    substitute,
+    subterms,
+    variable,
+)
+from chalkcheck.terms.opaque import ADMISSIBLE, spine, template_of
+from chalkcheck.terms.printing import latex
+
+Granted = tuple[Step, list[str]]  # with the provisos that say what has changed
+
+
+def granting_more(step: Step) -> Granted:
+    provisos = []
+    grants: tuple[Callable[[Step], Granted], ...] = (
+        _in_the_model,
+        _over_all_values,
+        _with_what_is_said_nearby,
+    )
+    for grant in grants:
+        with suppress(SortError):
+            step, more = grant(step)
+            provisos += more
+    return step, provisos
+
+
+def _in_the_model(step: Step) -> Granted:
+    """Where the text gives the data a law with the parameter θ, that is the law under which 𝔼_θ averages."""
+    assert step.claim is not None
+    named = {each for each in subterms(step.claim) if each.sort == LAW and each.op is Op.APPLY}
+    said = (*step.assumptions, *(each.statement for each in step.reading.offers if each.near))
+    of_the_data = (x for x in said if any(y.random for y in x.free) and named.isdisjoint(subterms(x)))
+    parameters = free_variables(*of_the_data)
+    match list(named):
+        case [law] if all(each.args[1] in parameters for each in spine(law)[1]):
+            proviso = rf"\text{{the hypotheses hold under }} \mathbb{{P}}_{{{latex(law)}}}"
+            return _with(step, {law: BASE_LAW}), [proviso]
+    return step, []
+
+
+def _over_all_values(step: Step) -> Granted:
+    """An extremum over a bare x is meant to be over all its values."""
+    values = {
+        each: bind(variable("x", each.sort.argument), TRUE)
+        for each in in_order(free_variables(step.sequent.claim, *step.sequent.assumptions))
+        if template_of(each) == ADMISSIBLE and isinstance(each.sort, Function)
+    }
+    if not values:
+        return step, []
+    return _with(step, values), [r"\text{an extremum with no range is over all values}"]
+
+
+def _with_what_is_said_nearby(step: Step) -> Granted:
+    """That X ∼ N(0, 1), or f(x) = x² beside ∇f, may have been said, and not assumed."""
+    claim = step.sequent.claim
+    offers = [each for each in step.reading.offers if each.near and each.on_trust]
+    alike = [x.statement for x in offers if (x.cited or x.usual) and says_alike(x.statement)]
+    laws = [x.statement for x in offers if _gives_a_law(x.statement, claim)]
+    laws += (y for x in offers for y in (x.law, x.statement) if y is not None and gives_a_gradient(y, claim))
+    alike, laws = ([x for x in dict.fromkeys(some) if x not in step.assumptions] for some in (alike, laws))
+    said = alike or laws[:1]
+    return replace(step, assumptions=(*step.assumptions, *said)), list(map(in_words, said))
+
+
+def _gives_a_law(statement: Term, claim: Term) -> bool:
+    said = FOLLOWS.arguments(statement)
+    return bool(said and said[0].free <= claim.free and notions_in(said[1]))
+
+
+def _with(step: Step, values: dict[Term, Term]) -> Step:
+    def put(term: Term) -> Term:
+        return substitute(term, values)
+
+    assert step.claim is not None
+    offers = tuple(
+        replace(each, statement=put(each.statement), law=None if each.law is None else put(each.law))
+        for each in step.reading.offers
+    )
+    return replace(
+        step,
+        claim=put(step.claim),
+        assumptions=tuple(map(put, step.assumptions)),
+        definitions=tuple((symbol, put(value)) for symbol, value in step.definitions),
+        reading=replace(step.reading, offers=offers, alternatives=tuple(map(put, step.reading.alternatives))),
+    )
