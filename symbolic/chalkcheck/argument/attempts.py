@@ -136,8 +136,12 @@ class Attempts:
     def by_theorems(self) -> Proof | None:
         """A proof with a theorem of the library, which the author names or which fits the claim."""
         view, reading = list(views(self.step))[-1], self.step.reading
-        offered = useful(view.claim, view.assumed, view.statements)[:_BEST]
+        is_of_a_sum = any(map(_is_the_spread_of_a_sum, occurrences(view.claim)))
+        offered = useful(view.claim, view.assumed, view.laws if is_of_a_sum else view.statements)[:_BEST]
         said = tuple(each.term for each in offered)
+        facts = (x for each in (*view.assumed, *said) for x in occurrences(each))
+        is_a_sample = is_of_a_sum and any(x.op is Op.INDEPENDENT for x in facts)
+        names = reading.theorems or ("independent",) * is_a_sample
         customs = (each.term.args for each in offered if each.offer.usual and each.term.op is Op.EQ)
         spelled_out = substitute(
             view.claim, {x: value for x, value in customs if x.random and x.sort == value.sort}
@@ -153,7 +157,11 @@ class Attempts:
                 x
                 for x in conditions
                 if ranges.is_customary(x)
-                or (instance.is_named and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
+                or (
+                    instance.is_named
+                    and reading.theorems
+                    and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x))
+                )
             ]
             granted += (*ranges.evident(view.claim, assumed), *second_moments(view.claim))
             is_the_claim = shape(instance.conclusion) == shape(view.claim)
@@ -164,7 +172,7 @@ class Attempts:
             hope = Hope.SURE if instance.is_named or is_the_claim else Hope.NONE
             return Attempt(view, Search(view.claim, grounds, 2), needed, hope)
 
-        found = instances(spelled_out, leaps, (*assumed, *said), reading.theorems)
+        found = instances(spelled_out, leaps, (*assumed, *said), names)
         named = [each for each in found if each.is_named][:1]
         return self.first(map(attempt, [*found[:_BEST], *(x for x in named if x not in found[:_BEST])]))
 
@@ -225,7 +233,8 @@ class Attempts:
                 continue
             if proof := self.run(attempt, 2 * EFFORT if attempt.hope is Hope.SURE else _BLIND):
                 return proof
-            failed += [attempt] if attempt.hope and search.is_unfinished and not search.gave_up else []
+            is_hopeless = search.gave_up and not attempt.looks_true  # A trial outweighs a rough model.
+            failed += [attempt] if attempt.hope and search.is_unfinished and not is_hopeless else []
         self.unfinished.append(sorted(failed, key=_promise, reverse=True))
         return None
 
@@ -237,6 +246,10 @@ class Attempts:
         elif proof:
             proof = allowing_zero(search, proof)
         return proof and accounted(self.step, attempt.view, proof, attempt.offered)
+
+
+def _is_the_spread_of_a_sum(term: Term) -> bool:
+    return term.op is Op.VARIANCE and any(x.op is Op.SUM for x in occurrences(term))
 
 
 def _is_a_floor(condition: Term) -> bool:

@@ -39,16 +39,20 @@ def second_moments(claim: Term, said: Sequence[Term] = ()) -> tuple[Term, ...]:
         parts = list(subterms(*mean.args[:-2], within=lambda each: each.op is not Op.APPLY))
         if mean.op is not Op.EXPECTATION or any(map(_multiplies, parts)):
             found += (forall(in_order(x.free.intersection(bound)), x) for x in _finite(parts, 2))
+    given_an_event = (x for x in subterms(claim) if x.op is Op.EXPECTATION and x.args[1].op is Op.TILT)
+    averaged = (x.args[0] for x in given_an_event if x.args[1].args[0].op is Op.INDICATOR)
+    found += (build(Op.INTEGRABLE, x, BASE_LAW) for x in averaged if x.op is not Op.INDICATOR)
     return tuple(dict.fromkeys((*found, *_finite(outside if is_conditional else (), 1))))
 
 
 def finite_means(said: Sequence[Term]) -> Iterator[Term]:
     """An earlier formula about means is meant to have finite ones, in each round that it is for."""
     for mean, bound in (x for each in said if each.op is Op.FORALL for x in opened(each)):
-        if mean.op is Op.EXPECTATION and mean.args[1] == BASE_LAW and mean.args[0].op is not Op.INDICATOR:
-            general = in_order(mean.args[0].free.intersection(bound))
-            if all(each.sort == INTEGER for each in general):
-                yield forall(general, build(Op.INTEGRABLE, *mean.args[:2]))
+        if mean.op in (Op.EXPECTATION, Op.VARIANCE) and mean.args[1] == BASE_LAW:
+            x = mean.args[0]
+            general = in_order(x.free.intersection(bound))
+            if x.op is not Op.INDICATOR and all(each.sort == INTEGER for each in general):
+                yield forall(general, build(Op.INTEGRABLE, x**2 if mean.op is Op.VARIANCE else x, BASE_LAW))
 
 
 def finite_parts(said: Sequence[Term]) -> Iterator[Term]:

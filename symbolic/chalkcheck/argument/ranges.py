@@ -98,9 +98,17 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         *single,
         *_rounds(claim, assumed),
         *_intervals(claim),
+        *_inside(assumed, in_domains),
         *_spreads(claim),
         *_positive_terms(claim, assumed, in_domains),
     )
+
+
+def _inside(assumed: Sequence[Term], in_domains: set[Term]) -> Iterator[Term]:
+    """A θ in [0, 1] is not meant to be at an end, where log θ or (1 − θ)ˣ may have no value."""
+    for x in (each.args[0] for each in assumed if each.op is Op.LE and rational(each.args[1]) == 1):
+        if x.op is Op.VARIABLE and not x.random and (number(0) <= x) in assumed:
+            yield from [x > 0] * (x in in_domains) + [x < 1] * (1 - x in in_domains)
 
 
 def _intervals(claim: Term) -> Iterator[Term]:
@@ -374,12 +382,14 @@ def known_already(claim: Term) -> tuple[Term, ...]:
 
 
 def _in_domains(claim: Term) -> Iterator[Term]:
-    """The factors of denominators, and of what stands under a root or a logarithm."""
+    """The factors of denominators, and of what stands under a root, a logarithm or a real exponent."""
     parts = list(occurrences(claim))
     pending = [part.args[1] for part in parts if part.op is Op.DIV]
     pending += [
         part.args[0] for part in parts if part.op in (Op.LN, Op.LOG, Op.GAMMA) or part.spelling == "root"
     ]
+    powers = (part.args for part in parts if part.op is Op.POW and part.args[1].sort != INTEGER)
+    pending += [base for base, power in powers if power.free]
     for part in pending:
         yield part
         pending += part.args if part.op in (Op.MUL, Op.DIV) else ()

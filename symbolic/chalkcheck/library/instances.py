@@ -13,6 +13,7 @@ from chalkcheck.prove.theory import attempt
 from chalkcheck.steps import Premise
 from chalkcheck.terms import (
     INTEGER,
+    MOMENTS,
     Op,
     Term,
     conjuncts,
@@ -37,6 +38,12 @@ class Instance:
     conclusion: Term
     is_named: bool  # the author cites it
     strangers: int  # how many of the sums, means and the like in its conclusion the claim lacks
+
+    def invents_a_value(self, facts: Sequence[Term]) -> bool:
+        """Does it fit only because a mean, say, is taken to be 0, which no fact says?"""
+        said = {leaf for each in facts for leaf in _leaves(each)}
+        asked = (leaf for each in self.conditions for leaf in _leaves(each))
+        return any(x.op is Op.EQ and not x.args[1].free and x not in said for x in asked)
 
 
 def instances(
@@ -86,8 +93,10 @@ def instances(
 
 
 def _is_trivial(statement: Term) -> bool:
-    """As 𝔼[X · 1] = 𝔼[X] 𝔼[1] is."""
-    return any(each.op is Op.EXPECTATION and not each.args[0].random for each in _things(statement))
+    """As 𝔼[X · 1] = 𝔼[X] 𝔼[1] and Var(1 · X) = 1² Var(X) are."""
+    if statement.op is Op.EQ and shape(statement.args[0]) == shape(statement.args[1]):
+        return True
+    return any(each.op in MOMENTS and not each.args[0].random for each in _things(statement))
 
 
 @cache

@@ -64,6 +64,8 @@ class Plan:
         if self.weights:
             variables = [x for x in variables if x != OUTCOME]
         sizes = {x for each in variables for length in dimensions(each.sort) for x in length.free}
+        lengths = (x for each in variables for x in dimensions(each.sort) if x.args)  # such as n − p
+        assumptions = (*assumptions, *(each >= 1 for each in dict.fromkeys(lengths)))
         facts = [fact for each in assumptions for fact in facts_of(each, self.terms)]
         self.definitions, facts = eliminate(facts, set(variables) - sizes)
         outcomes = len(self.weights) if self.weights else 1
@@ -83,7 +85,7 @@ class Plan:
         largest = _LARGEST_MATRIX if matrices else _LONGEST_VECTOR
         implied: list[Fact] = []
         self.turns: list[Turn] = []
-        for x in sorted(variables, key=lambda x: (_stage(x), x in solvable))[::-1]:
+        for x in sorted(variables, key=lambda x: (0 if x in sizes else _stage(x), x in solvable))[::-1]:
             mine = [fact for fact in facts if x in needs(fact)]
             guides = [fact for fact in implied if x in fact.body.free]
             bounds = tuple(bound for fact in mine + guides if (bound := bound_on(x, fact)))

@@ -174,7 +174,8 @@ def settings(step: Step) -> list[Setting]:
 def _cited(step: Step, view: View) -> list[Term]:
     """What the theorems that the author names say of the claim's parts."""
     found = instances(view.claim, (), view.assumed, step.reading.theorems) if step.reading.theorems else []
-    return [each.conclusion for each in found if each.is_named and not each.premise.general][:2]
+    named = (each for each in found if each.is_named and not each.premise.general)
+    return [each.conclusion for each in named if not each.invents_a_value(view.assumed)][:2]
 
 
 def _as_it_is(term: Term) -> Term:

@@ -47,6 +47,10 @@ with proof.theorem("The variance of a combination of two variables") as variance
     proof.assume(Integrable(Y**2), Integrable(Z**2))
     proof.state(Eq(Var(Y + lam * Z), Var(Y) + 2 * lam * Cov(Y, Z) + lam**2 * Var(Z)))
 
+with proof.lemma("The mean of a square") as square:
+    proof.assume(Integrable(Y**2))
+    proof.state(Eq(E(Y**2), Var(Y) + E(Y) ** 2))
+
 with proof.theorem("Linearity of expectation") as mean_of_sum:
     proof.assume(ForAll(terms, Integrable(X[t])))
     proof.state(Eq(E(total), Sum(E(X[t]), terms)))
@@ -98,6 +102,14 @@ with proof.corollary(
     proof.state(Eq(E((total / n - mu) ** 2), sigma**2 / n))
     spread = proof.claim(Eq(E((total / n - E(total / n)) ** 2), sigma**2 / n), using=variance_of_sample_mean)
     proof.qed(using=[spread, mean_of_sample_mean])
+
+with proof.corollary("The second moment of a sample mean of independent variables") as square_of_sample_mean:
+    proof.assume(n >= 1, independent, ForAll(terms, Eq(E(X[t]), mu)), ForAll(terms, Eq(Var(X[t]), sigma**2)))
+    proof.state(Eq(E((total / n) ** 2), sigma**2 / n + mu**2))
+    parts = proof.claim(
+        Eq(E((total / n) ** 2), Var(total / n) + E(total / n) ** 2), using=square.at(Y=total / n)
+    )
+    proof.qed(using=[parts, variance_of_sample_mean, mean_of_sample_mean])
 
 with proof.corollary("Chebyshev's inequality for a sample mean, or the weak law") as chebyshev_mean:
     proof.assume(n >= 1, independent, ForAll(terms, Eq(E(X[t]), mu)), ForAll(terms, Eq(Var(X[t]), sigma**2)))

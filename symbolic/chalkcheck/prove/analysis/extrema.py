@@ -41,6 +41,7 @@ from chalkcheck.terms import (
     in_order,
     number,
     substitute,
+    subterms,
     unbind,
 )
 
@@ -204,6 +205,15 @@ def by_members(context: Context, goal: Term, depth: int) -> Theorem | None:
     if outward:
         return first(attempt(_by_all_members, context, goal, atom, depth) for atom in outward)
     return _by_one_member(context, goal, found[0], depth)
+
+
+def attained(context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Some member has the extreme value."""
+    for atom in (each for each in subterms(goal) if each.op in EXTREMA):
+        for place in _places(context, atom):
+            if proof := context.find(goal.args[0](place), depth):
+                return exhibit(context.search.solver, goal, place, proof)
+    return None
 
 
 def member_lemmas(context: Context, atom: Term) -> Iterator[Theorem]:

@@ -82,6 +82,7 @@ THEORY = Theory(
         **dict.fromkeys(extrema.EXTREMA, extrema.member_lemmas),
     },
     predicates={
+        Op.EXISTS: extrema.attained,
         Op.NEAR: by_signs(limits.near),
         Op.TENDS: by_signs(_tends),
         Op.CONVERGES: by_signs(_converges),

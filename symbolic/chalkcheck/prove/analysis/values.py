@@ -27,6 +27,7 @@ from chalkcheck.prove.inference import backwards, both, parts, rewritten, sides
 from chalkcheck.prove.matching import is_arithmetical
 from chalkcheck.prove.polynomials import affine, atoms, canonical, constant, is_inequality, nested_atoms
 from chalkcheck.prove.scalars.constants import enclosed
+from chalkcheck.prove.sums import laws
 from chalkcheck.prove.sums.normal import inside
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
@@ -59,6 +60,9 @@ def sum_of_terms(context: Context, atom: Term) -> Theorem:
     if found.multiple == ZERO:
         return closed_form(context, atom, found.potential, k)
     require(k not in found.multiple.free)
+    lower = (each.args[1] for each in as_powers(body, k)[1] if each.op is Op.BINOMIAL)
+    if (j := constant(next(lower, k) - k)) and j.denominator == 1:  # as in Σ C(n − 1, k − 1) pᵏ⁻¹
+        return laws.shifting(*atom.args, int(j))
     c, expansion = binomial_sum(context, found.core, k)
     full = sides(expansion)[0]
     require(full.args[1] == atom.args[1] and constant(atom.args[0]) is not None)

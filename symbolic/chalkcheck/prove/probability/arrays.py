@@ -110,8 +110,22 @@ def expand(context: Context, atom: Term) -> Theorem | None:
         tower := attempt(granted, context, parts(axioms.tower(x.args[0], x.args[2], algebra))[1])
     ):
         return tower
+    if tower := attempt(_tower, context, atom):
+        return tower
     pulled = first(attempt(_pulled_out, context, atom, *each) for each in _linear_forms(context, x, algebra))
     return pulled or (granted(context, axioms.independence(x, algebra)) if algebra != TRIVIAL else None)
+
+
+def _tower(context: Context, atom: Term) -> Theorem:
+    """𝔼[A 𝔼[y | 𝒢]] = 𝔼[Ay] for a known A."""
+    x, _, algebra = atom.args
+    *factors, inner = word_of(x)
+    require(factors and is_mean(inner) and inner.random)
+    y, _, finer = inner.args
+    form = spell(tuple(factors)) * y
+    out = logic.symmetry(_pulled_out(context, expectation(form, finer), form, 1))
+    inside = replaced(atom, logic.transitivity(agree(context, x, sides(out)[0]), out))
+    return logic.transitivity(inside, granted(context, parts(axioms.tower(form, finer, algebra))[1]))
 
 
 def by_equation(context: Context, atom: Term) -> Theorem | None:

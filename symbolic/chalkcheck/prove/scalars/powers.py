@@ -91,6 +91,9 @@ def power_increases(a: Term, b: Term, p: Term) -> Theorem:
     return derive(statement, *known)
 
 
+_HIGHEST_DEGREE = 1000  # z3 multiplies a power out
+
+
 @cache
 def _parity(n: int) -> Theorem:
     """∀x. what the sign of xⁿ is."""
@@ -209,6 +212,7 @@ def _lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
     if root_degree(atom):
         yield characterization(atom)
     elif n is not None:
+        require(abs(n) <= _HIGHEST_DEGREE)
         yield logic.specialize(_parity(n), base)
     else:
         yield _small_exponents(base, exponent)

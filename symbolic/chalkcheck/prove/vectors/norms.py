@@ -270,4 +270,5 @@ def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
 
 def vertices(context: Context, x: Term, value: Term) -> list[Term]:
     """Where the value is extreme, if it is a quadratic in the vector x."""
-    return [sides(multiplied(context, -v))[1] for _, _, u, v in _squares_in(shape_of(value)) if u == x]
+    spread = gap(after(value >= 0, expanded(context, value >= 0)))
+    return [sides(multiplied(context, -v))[1] for _, _, u, v in _squares_in(shape_of(spread)) if u == x]

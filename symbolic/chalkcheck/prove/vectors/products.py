@@ -66,7 +66,7 @@ def by_difference(context: Context, goal: Term, vanishes: Theorem) -> Theorem:
 
 def clear_inverses(context: Context, goal: Term, depth: int) -> Theorem:
     """To show A⁻¹X = YB⁻¹, show XB = AY."""
-    require(goal.op is Op.EQ and isinstance(goal.args[0].sort, Array) and depth > 1)
+    require(goal.op is Op.EQ and isinstance(goal.args[0].sort, Array) and depth)
     difference = goal.args[0] - goal.args[1]
     words = [word for _, word in combination(difference) if word]
     front, back = ([word[end] for word in words if word[end].op is Op.INVERSE][:1] for end in (0, -1))
@@ -106,6 +106,7 @@ def _relations(context: Context, word: Word) -> Iterator[Theorem]:
         for fact, each in context.facts.items()
         if fact.op is Op.EQ and isinstance(fact.args[0].sort, Array)
     ]
+    known += filter(None, [attempt(_from_the_other_side, each) for each in known])
     for inverse in {
         part: None for factor in word for part in (factor, *factor.args) if part.op is Op.INVERSE
     }:
@@ -113,6 +114,17 @@ def _relations(context: Context, word: Word) -> Iterator[Theorem]:
         known += parts(law) if law else []
     for equation in known:
         yield from attempt(lambda: list(vanishing(context, equation))) or ()  # noqa: B023
+
+
+def _from_the_other_side(equation: Theorem) -> Theorem:
+    """BA = I, from AB = I for square matrices. So an orthogonal U has UUᵀ = I."""
+    equation = logic.symmetry(equation) if sides(equation)[0].op is Op.IDENTITY else equation
+    product, unit = sides(equation)
+    require(product.op is Op.MATMUL and unit.op is Op.IDENTITY and product.args[0].sort == unit.sort)
+    both_ways, unique = parts(inversion(*product.args))
+    invertible, inverse = parts(logic.modus_ponens(unique, equation))
+    other = parts(logic.modus_ponens(both_ways, invertible))[1]
+    return logic.transitivity(logic.symmetry(logic.rewrite(sides(other)[0], [inverse])), other)
 
 
 def word_of(product: Term) -> Word:
@@ -246,6 +258,12 @@ def invertible(context: Context, goal: Term, _: int) -> Theorem | None:
     )
 
 
+def _is_orthogonal(context: Context, matrix: Term) -> bool:
+    turned, unit = build(Op.TRANSPOSE, matrix), build(Op.IDENTITY, data=shape(matrix))
+    said = [{*each.args} for each in context.facts if each.op is Op.EQ]
+    return {turned * matrix, unit} in said or {matrix * turned, unit} in said
+
+
 def _inverse_by_structure(context: Context, matrix: Term) -> Theorem:
     match matrix:
         case Term(Op.MATMUL, (left, right)):
@@ -258,6 +276,8 @@ def _inverse_by_structure(context: Context, matrix: Term) -> Theorem:
             guess = inner
         case Term(Op.IDENTITY):
             guess = matrix
+        case _ if _is_orthogonal(context, matrix):
+            guess = build(Op.TRANSPOSE, matrix)
         case _:
             raise Stuck
     law = parts(inversion(matrix, guess))[1]
