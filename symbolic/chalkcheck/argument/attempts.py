@@ -45,7 +45,7 @@ from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.prove.shapes import shape
 from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Step
-from chalkcheck.terms import Op, Term, all_of, conjuncts, substitute
+from chalkcheck.terms import MOMENTS, OVER_A_RANGE, Op, Term, all_of, conjuncts, substitute, subterms
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
@@ -169,8 +169,13 @@ class Attempts:
             needed = () if is_the_claim and is_met else offered
             quoted = tuple(each.term for each in needed)
             grounds = Grounds(assumed, (), quoted, (instance.premise,)).granting(granted)
-            hope = Hope.SURE if instance.is_named or is_the_claim else Hope.NONE
-            return Attempt(view, Search(view.claim, grounds, 2), needed, hope)
+            fits = instance.covers(spelled_out) and upward(instance.conclusion).op is upward(view.claim).op
+            fits &= (
+                is_met
+                or sum(x.op in (*MOMENTS, *OVER_A_RANGE, Op.INTEGRAL) for x in subterms(view.claim)) > 1
+            )
+            hope = Hope.SURE if instance.is_named or is_the_claim or fits else Hope.NONE
+            return Attempt(view, Search(view.claim, grounds, 2), needed, hope, looks_true=fits)
 
         found = instances(spelled_out, leaps, (*assumed, *said), names)
         named = [each for each in found if each.is_named][:1]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chalkcheck.argument.proofs import in_words
 from chalkcheck.notions.defined.distribution import FOLLOWS
-from chalkcheck.notions.defined.gradient import gives_a_gradient
+from chalkcheck.notions.defined.gradient import GRADIENT, gives_a_gradient
 from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.registry import notions_in
 from chalkcheck.steps import Step
@@ -78,6 +78,9 @@ def _with_what_is_said_nearby(step: Step) -> Granted:
     alike = [x.statement for x in offers if (x.cited or x.usual) and says_alike(x.statement)]
     laws = [x.statement for x in offers if _gives_a_law(x.statement, claim)]
     laws += (y for x in offers for y in (x.law, x.statement) if y is not None and gives_a_gradient(y, claim))
+    defined = {symbol for symbol, _ in step.definitions}
+    updates = (x for x in offers if any(y.args[0].args[1] in defined for y in GRADIENT.uses(x.statement)))
+    laws += (x.statement if x.law is None else x.law for x in updates)  # xₖ₊₁ = xₖ − η∇f(xₖ), for a given f
     alike, laws = ([x for x in dict.fromkeys(some) if x not in step.assumptions] for some in (alike, laws))
     said = alike or laws[:1]
     return replace(step, assumptions=(*step.assumptions, *said)), list(map(in_words, said))

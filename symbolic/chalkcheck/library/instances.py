@@ -16,6 +16,7 @@ from chalkcheck.terms import (
     MOMENTS,
     Op,
     Term,
+    build,
     conjuncts,
     free_variables,
     in_order,
@@ -27,6 +28,7 @@ from chalkcheck.terms import (
 _MOST_FITS = 4  # of each conclusion of a theorem
 _COUNTS = (Op.BINOMIAL, Op.FACTORIAL)
 _MARKED = (Op.EXP, Op.LN)  # a variant with these is not for a claim without them
+_WEAKER = {Op.GT: Op.GE, Op.LT: Op.LE}
 _LARGEST = 400  # parts of a claim
 
 
@@ -38,6 +40,12 @@ class Instance:
     conclusion: Term
     is_named: bool  # the author cites it
     strangers: int  # how many of the sums, means and the like in its conclusion the claim lacks
+
+    def covers(self, claim: Term) -> bool:
+        """Has its conclusion just the sums, means and the like that the claim has?"""
+        own = {shape(each) for each in _things(self.conclusion)}
+        wanted = [_looks(each) for each in _things(claim)]
+        return not self.strangers and bool(wanted) and all(each & own for each in wanted)
 
     def invents_a_value(self, facts: Sequence[Term]) -> bool:
         """Does it fit only because a mean, say, is taken to be 0, which no fact says?"""
@@ -53,7 +61,7 @@ def instances(
     if claim.size > _LARGEST:
         return []
     parts = [each for each in subterms(claim, *leaps) if each.args][::-1]
-    shapes, found = {shape(x) for each in parts for x in (each, from_one(each))}, dict[Term, Instance]()
+    shapes, found = {x for each in parts for x in _looks(each)}, dict[Term, Instance]()
     operators = {each.op for each in parts}
 
     def literalness(each: Instance) -> tuple[bool, bool]:
@@ -85,11 +93,19 @@ def instances(
                     new = Instance(entry, premise, tuple(asked), statement, is_named, strangers)
                     found[shape(statement)] = max(found.get(shape(statement), new), new, key=literalness)
 
-    def oddness(each: Instance) -> tuple[int, int, bool, int]:
+    def oddness(each: Instance) -> tuple[int, ...]:
         foreign = {x.op for x in subterms(each.conclusion)}.intersection(_MARKED) - operators
-        return each.strangers, len(foreign), not each.is_named, -len(_things(each.conclusion))
+        doubts = (claim.op is Op.EQ and each.conclusion.op is not Op.EQ) + each.invents_a_value(facts)
+        return each.strangers, len(foreign), not each.is_named, doubts, -len(_things(each.conclusion))
 
     return sorted(found.values(), key=oddness)
+
+
+def _looks(part: Term) -> set[Term]:
+    """Its shapes in a theorem, whose sums count from 1 and whose tails include their ends."""
+    events = (each for each in subterms(part) if each.op in _WEAKER and part.op is Op.EXPECTATION)
+    closed = substitute(part, {each: build(_WEAKER[each.op], *each.args) for each in events})
+    return {shape(each) for each in (part, from_one(part), closed)}
 
 
 def _is_trivial(statement: Term) -> bool:

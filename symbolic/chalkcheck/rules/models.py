@@ -29,6 +29,7 @@ from chalkcheck.terms import (
     exp,
     multiply,
     sqrt,
+    variable,
 )
 from chalkcheck.terms.opaque import spine
 
@@ -167,6 +168,9 @@ def solutions(fact: Term) -> Iterator[tuple[Term, Term]]:
     """Each thing that stands once in a relation, with the value that makes the two sides equal."""
     parts = list(occurrences(fact))
     for side, other in (fact.args, fact.args[::-1]):
+        if side.op is Op.TRANSPOSE and side.args == (other,) and other.op is Op.VARIABLE:
+            half = variable(f"half of {other.name}", other.sort, random=other.random)
+            yield other, half + side.with_args(half)
         with suppress(SortError):
             for thing, value in _isolated(side, other):
                 if parts.count(thing) == 1 and (thing.random or not value.random):

@@ -6,11 +6,11 @@ from sympy import Abs, Product, Sum, exp, log
 from tails import chernoff, dominated
 from unions import union_bound_maximum
 
-from chalkcheck import E, ForAll, Integrable, Maximum, P, Proof, random_variables, sqrt, symbols
+from chalkcheck import E, ForAll, Integrable, Maximum, P, Proof, random_variables, sequences, sqrt, symbols
 
 lam, s, M = symbols("lambda s M")
 sigma, eps = symbols("sigma varepsilon", positive=True)
-Y = random_variables("Y")
+Y, w = random_variables("Y"), sequences("w")
 
 proof = Proof("Sub-Gaussian variables")
 proof.example({n: 1, X: 0, Y: 0, sigma: 1})
@@ -66,6 +66,23 @@ with proof.theorem("A sum of independent sub-Gaussian variables") as sub_gaussia
         .eq(Product(each.lhs, terms), using=[finite, mgf_of_sum.at({"lambda": s})])
         .le(Product(each.rhs, terms), using=[finite, each])
         .eq(exp(s**2 * n * sigma**2 / 2), using=[])
+    )
+
+with proof.theorem("A weighted sum of independent sub-Gaussian variables") as sub_gaussian_weighted_sum:
+    proof.assume(n >= 1, independent, each_sub_gaussian)
+    weighted, bound = Sum(w[t] * X[t], terms), exp(s**2 * sigma**2 * Sum(w[t] ** 2, terms) / 2)
+    proof.state(E(exp(s * weighted)) <= bound)
+    with proof.fix(*terms):
+        each = proof.claim(
+            E(exp(s * w[t] * X[t])) <= exp(s**2 * w[t] ** 2 * sigma**2 / 2),
+            using=moment.at(Y=X[t], s=s * w[t]),
+        )
+        finite = proof.routine(Integrable(exp(s * w[t] * X[t])), using=each)
+    (
+        proof.chain(E(exp(s * weighted)))
+        .eq(Product(each.lhs, terms), using=finite)
+        .le(Product(each.rhs, terms), using=[finite, each])
+        .eq(bound, using=[])
     )
 
 with proof.corollary("The tail of a sample mean of independent sub-Gaussian variables") as sub_gaussian_mean:

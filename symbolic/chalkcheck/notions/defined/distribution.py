@@ -108,7 +108,7 @@ FOLLOWS = Notion(
         rf"binomial(ly)?{_LAW} {_BOTH}": _is(laws.binomial),
         rf"gamma{_LAW} {_BOTH}": _is(laws.gamma),
         rf"beta{_LAW} {_BOTH}": _is(laws.beta),
-        rf"bernoulli{_GIVEN}": _is(laws.bernoulli),
+        rf"bernoulli({_GIVEN}|{_LAW} with mean \$)": _is(laws.bernoulli),
         rf"binomial{_GIVEN}": _is(laws.binomial),
         rf"geometric{_GIVEN}": _is(laws.geometric),
         rf"poisson({_GIVEN}|{_LAW} with (mean|rate) \$)": _is(laws.poisson),

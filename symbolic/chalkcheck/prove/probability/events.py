@@ -80,19 +80,28 @@ def _simpler(event: Term) -> Term:
             return ~all_of(~case for case in cases)
         case Term(Op.IMPLIES, (condition, conclusion)):
             return ~(condition & ~conclusion)
+        case Term(Op.GE | Op.GT, (Term(Op.MAX | Op.MIN, values) as extreme, level)) if not level.random:
+            joined = any_of if extreme.op is Op.MAX else all_of
+            return joined(event.with_args(each, level) for each in values)
+        case Term(Op.AND, (Term(Op.EQ, (x, value)) as known, other)) if (
+            x.op is Op.VARIABLE and not value.random
+        ):
+            is_linear = is_comparison(other) and x in atoms(other) and len(atoms(other)) > 1
+            return known & substitute(other, {x: value}) if is_linear else event
     return _plain(event) if is_comparison(event) else event
 
 
 def _expand(context: Context, atom: Term) -> Theorem | None:
     (event,) = atom.args
-    if event.op is Op.AND and len(event.args) == 2:
-        return intersection(*event.args)
     simpler = _simpler(event)
+    if simpler == event and event.op is Op.AND and len(event.args) == 2:
+        return intersection(*event.args)
     if simpler == event and event.op is not Op.NOT:
         return None
     other = indicator(simpler.args[0] if simpler.op is Op.NOT else simpler)
     value = 1 - other if simpler.op is Op.NOT else other
-    return context.linearly(equal(atom, value), characterization(atom), characterization(other))
+    extremes = (each for each in event.args[:1] if each.op in (Op.MAX, Op.MIN))
+    return context.linearly(equal(atom, value), *map(characterization, (atom, other, *extremes)))
 
 
 def _is_listing(statement: Term) -> bool:

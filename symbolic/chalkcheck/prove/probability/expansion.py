@@ -29,7 +29,7 @@ from chalkcheck.prove.probability.events import by_values, simpler_indicators
 from chalkcheck.prove.probability.indices import as_one_sum, by_index
 from chalkcheck.prove.probability.integrability import independent_factors, independent_terms
 from chalkcheck.prove.probability.knowledge import about, granted, is_mean, is_random, shown, sources, sure
-from chalkcheck.prove.probability.measurability import is_measurable
+from chalkcheck.prove.probability.measurability import independences, is_measurable
 from chalkcheck.prove.sums.normal import last_term
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.terms import (
@@ -44,6 +44,7 @@ from chalkcheck.terms import (
     expectation,
     implies,
     indicator,
+    subterms,
     unequal,
 )
 
@@ -132,8 +133,23 @@ def _independent(context: Context, atom: Term) -> Theorem | None:
     body, _, given = atom.args
     if given != TRIVIAL:
         return granted(context, axioms.independence(body, given))
+    if body.op is Op.MATMUL:
+        return first(attempt(_given_one_side, context, atom, each) for each in _sides(context, body))
     equation, product = next(independent_factors(context, body), None) or independent_terms(context, body)
     return then(_inside(atom, equation), parts(product)[1])
+
+
+def _sides(context: Context, body: Term) -> Iterator[Term]:
+    """The σ-algebras that are independent of another, and tell the first or the last factor."""
+    algebras = (each for known in independences(context, body) for each in known.conclusion.args)
+    return (x for x in algebras if any(each.random and is_measurable(context, each, x) for each in body.args))
+
+
+def _given_one_side(context: Context, atom: Term, algebra: Term) -> Theorem | None:
+    """𝔼[xᵀy] = 𝔼[xᵀ𝔼[y]], for independent vectors."""
+    inner = context.expanding.normalize(given := expectation(atom.args[0], algebra))
+    require(not any(each.op is Op.EXPECTATION and each.random for each in subterms(after(given, inner))))
+    return inner and _onwards(conditioned(context, atom, algebra), inner)
 
 
 def _has_forecast(statement: Term) -> bool:

@@ -112,8 +112,23 @@ def _relations(context: Context, word: Word) -> Iterator[Theorem]:
     }:
         law = attempt(context.granted, parts(inversion(inverse.args[0], inverse))[0])
         known += parts(law) if law else []
+    turned = (x.args[0] for x in word if x.op is Op.TRANSPOSE and x.args[0].op is Op.INVERSE)
+    if symmetries := [each for each in known if sides(each)[0].args == sides(each)[1:]]:
+        known += filter(None, [attempt(_symmetric_inverse, context, x, symmetries) for x in turned])
     for equation in known:
         yield from attempt(lambda: list(vanishing(context, equation))) or ()  # noqa: B023
+
+
+def _symmetric_inverse(context: Context, inverse: Term, symmetries: list[Theorem]) -> Theorem:
+    """(A⁻¹)ᵀ = A⁻¹ if Aᵀ = A, since then A(A⁻¹)ᵀ = (A⁻¹A)ᵀ = I."""
+    (matrix,), turned = inverse.args, build(Op.TRANSPOSE, inverse)
+    cancels = parts(context.granted(parts(inversion(matrix, inverse))[0]))[1]
+    unit = logic.rewrite(build(Op.TRANSPOSE, inverse * matrix), [cancels])
+    unit = logic.transitivity(unit, multiplied(context, sides(unit)[1]))
+    spread = multiplied(context, sides(unit)[0])
+    spread = logic.transitivity(spread, logic.rewrite(sides(spread)[1], symmetries))
+    same = logic.transitivity(agree(context, matrix * turned, sides(spread)[1]), logic.symmetry(spread))
+    return parts(logic.modus_ponens(parts(inversion(matrix, turned))[1], logic.transitivity(same, unit)))[1]
 
 
 def _from_the_other_side(equation: Theorem) -> Theorem:

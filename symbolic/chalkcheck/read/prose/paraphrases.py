@@ -132,7 +132,9 @@ def _values(subject: Formula, given: tuple[Formula, ...]) -> dict[str, str]:
         values["#f"] = given[0].names[0].partition("(")[0]
     if subject.names:
         values["#h"] = re.split(r"_\{?[0-9i]|\(", subject.names[0])[0]
-    if len(subject.names) == 1:
+    if r"\dots" in (each.sign for each in subject.atoms) and "#h" in values and given:
+        values["#0"] = f"{values['#h']}_i"
+    elif len(subject.names) == 1:
         values["#0"] = subject.names[0]
         if hat := _HAT.match(subject.names[0]):
             values["#b"] = hat[1]

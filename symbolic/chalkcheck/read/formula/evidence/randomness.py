@@ -151,7 +151,8 @@ def infer_in_notes(
         inside = {each.key for each in tree.free(moment.operands)}
         keys = [key for key in keys if key in inside]  # 𝔼[g | x] would be idle if x alone were random
         if not (drawn or any(random.get(key) for key in keys) or has_words(walk(moment.source))):
-            keys = [key for key in keys if not facts.whole.get(key)]
+            capitals = [key for key in keys if is_capital(key.name) and moment.name == "P"]  # ℙ(D = 1)
+            keys = [key for key in keys if not facts.whole.get(key)] or capitals
             if any(random.get(key) for key in symbols):  # then E[μ] is more likely the mean of a constant
                 keys = [key for key in keys if bare_letter(key.name) not in _PARAMETERS]
             keys = [key for key in keys if usual.get(key, True)] or keys
