@@ -3,6 +3,7 @@
 import pytest
 
 from chalkcheck.read.notes import read_notes
+from chalkcheck.terms import equal
 from chalkcheck.terms.printing import latex
 
 CLAIM = r"E[X] + E[Y] + a + b + f(a) + g(b) \le 2"
@@ -13,6 +14,13 @@ EVENTS = r"P(A) + P(B) + P(X > 1) \le E[I]"
 MEAN, VARIANCE = "E[X] = a", r"\operatorname{Var}(X) = b"
 
 IN_FORCE = [
+    (r"Let $a$ be $2b + 1$.", "a = 2 b + 1"),
+    (r"Let $a$ denote the ratio $b/3$.", r"a = \frac{b}{3}"),
+    (r"Denote $2b$ by $a$.", "a = 2 b"),
+    (r"We write $a$ for $2b$.", "a = 2 b"),
+    (r"Set the step size $a$ to $2b$.", "a = 2 b"),
+    (r"Suppose that $a$ is equal to $2b$.", "a = 2 b"),
+    (r"Suppose that $a$ does not exceed $b$.", r"a \le b"),
     (r"Let $f$ be convex and $g$ concave.", r"\ge \theta g(x)"),
     (r"Let $X$ be a random variable, $b$ a positive number and $g$ a convex function.", "b > 0"),
     (r"Take $a$ negative.", "a < 0"),
@@ -44,6 +52,8 @@ IN_FORCE = [
     (r"Suppose that $A$ is a matrix and $B$ a symmetric matrix.", r"B^{\top} = B", FORM),
 ]
 ON_OFFER = [
+    (r"Let $a$ be either $0$ or $2$.", "a = 2", r"a^2 b = 2 a b"),
+    (r"Let $b$ be an upper bound on $|a|$.", r"|a| \le b"),
     (r"Let $a$ be the mean of $X$.", MEAN),
     (r"Write $b$ for the variance of $X$.", VARIANCE),
     (r"We denote the mean of $X$ by $a$ and its variance by $b$.", VARIANCE),
@@ -70,6 +80,12 @@ ON_OFFER = [
     (r"Let $B$ be the inverse of $A$.", "B = A^{-1}", FORM),
 ]
 NOT_SAID = [
+    (r"Let $a$ be the largest integer below $2b$.", "a = 2 b"),
+    (r"Let $a$ be $2b$, approximately.", "a = 2 b"),
+    (r"Let $a$ be $1$, $2$ or $3$.", "a = 1"),
+    (r"Do not set $a$ to $2b$.", "a = 2 b"),
+    (r"We take $a$ to $0$.", "a = 0"),
+    (r"Let $X$ be $\mathrm{Cauchy}(0, 1)$.", "X ="),
     (r"Let $X$ and $Y$ have mean $a$ and $b$, respectively.", "E[Y] = a"),
     (r"Let $X$ and $Y$ have variance $a$ and $b$.", r"\operatorname{Var}(Y) = a"),
     (r"Let $f$ and $g$ be convex and concave, respectively.", r"\le \theta g(x)"),
@@ -96,7 +112,8 @@ def whereabouts(tmp_path):
     def read(prose, piece, claim=CLAIM):
         (path := tmp_path / "notes.tex").write_text(rf"{prose} Then \[ {claim}. \]", "utf-8")
         step = read_notes(path).steps[-1]
-        kinds = (step.assumptions, [each.statement for each in step.reading.offers])
+        in_force = (*step.assumptions, *(equal(*each) for each in step.definitions))
+        kinds = (in_force, [each.statement for each in step.reading.offers])
         printed = (
             [latex(x).replace(r"\mathbb{E}", "E").replace(r"\mathbb{P}", "P") for x in y] for y in kinds
         )

@@ -60,6 +60,8 @@ _FORMULAS = Table[tuple[str, ...]](
         r"(skew|anti)-?symmetric matri(x|ces)": (r"#0^\top = -#0",),
         r"(smallest|least|minimum) eigenvalue \$": (r"\lambda_{\min}(#0) = #1",),
         r"(largest|top|maximum) eigenvalue \$": (r"\lambda_{\max}(#0) = #1",),
+        r"in the unit ball": (r"\|#0\| \le 1",),
+        r"(in|on) the unit sphere": (r"\|#0\| = 1",),
         r"unit[- ](norm|length)": (r"\|#0\| = 1",),
         r"((?<=of )|(?<=has )|(?<=have )|(?<=with ))norm (at most|bounded by) \$": (r"\|#0\| \le #1",),
         r"(sub)?gradients bounded by \$": (r"\forall u : \|\nabla #h(u)\| \le #1",),

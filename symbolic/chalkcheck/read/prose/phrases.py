@@ -27,6 +27,7 @@ OPENERS = Table[Act | Link](
         rf"(we )?(not|cannot|\w+n't|without|never|no longer) (\w+ )?{_ASSUME}": Act.QUOTE,
         rf"(we )?(might|would)( \w+)? {_ASSUME}": Act.QUOTE,
         rf"((false|wrong|tempting) to|(should|can|could|do) we) {_ASSUME}": Act.QUOTE,
+        r"(not|cannot|\w+n't|never|could|might) (set|take|choose|pick|let|define|put)": Act.QUOTE,
         r"(first|last) (time|round|step) (that|when)": Act.QUOTE,
         r"(cases|possibilities)( [:,])?(?= \$ (,|and|or))": Act.QUOTE,
         r"on the event( that)?": Act.CASE,

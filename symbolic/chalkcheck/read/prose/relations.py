@@ -1,8 +1,8 @@
 """Sentences that relate symbols in words, as "B is the inverse of A" does. Their formulas are only offered.
 
-In a phrase, each letter in angle brackets is a formula: X and Y are capitals, f and g are functions, S is a
-statement, L is a list X₁, …, Xₙ, which ends at <n>, V is X = a, W is b or X = b, and P is ±a, with b for −a.
-Any other is a name or an expression.
+In a phrase, each letter in angle brackets is a formula: X and Y are capitals, A and B capitals that stand
+alone, and f and g functions. S is a statement, and L a list X₁, …, Xₙ, which ends at <n>. V is X = a, W is b
+or X = b, and P is ±a, with b for −a. Any other letter is a name or an expression.
 """
 
 import re
@@ -68,7 +68,7 @@ _ROWS = {
     rf"<a> {_BE} the indicator( \w+)? (of the event )?(that|of) <S>(?= [.,;]|$)": (
         r"<a> = \mathbf{1}\{<S>\}",
     ),
-    rf"<X> ({_BE} (contained in|an? subset of)|implies) <Y>": (r"<X> \subseteq <Y>",),
+    rf"<A> ({_BE} (contained in|an? subset of)|implies) <B>": (r"<A> \subseteq <B>",),
     rf"<X> {_BE} the complement of <Y>": ("<X> = <Y>^c",),
     r"<L> (partition|(be|are|form) an? partition of) (the sample space|\$)": (
         r"\bigcup_{i=1}^{<n>} <L>_i = \Omega",
@@ -78,8 +78,15 @@ _ROWS = {
     rf"<a> ({_BE}( an?( real)? (number|constant|value))?|lies?)( strictly)? between <b> and <c>": (
         r"<b> \le <a> \le <c>",
     ),
-    r"<a>( \w+){1,4} bounded( in (absolute value|magnitude))? by <b>": (r"|<a>| \le <b>",),
+    r"<a>( (?!upper|lower)\w+){1,4} bounded( in (absolute value|magnitude))? by <b>": (r"|<a>| \le <b>",),
     r"<a> and <b> (be|are)( \w+)? conjugate exponents": ("1/<a> + 1/<b> = 1",),
+    rf"<c> {_BE} (either )?<a> or <b>(?= [.,;]|$)": (r"<c> \in \{<a>, <b>\}",),
+    rf"<c> {_BE} <P>(?= [.,;]|$)": (r"<c> \in \{<a>, <b>\}",),
+    rf"<b> {_BE} an? upper bound (on|for) <a>": (r"<a> \le <b>",),
+    rf"<b> {_BE} an? lower bound (on|for) <a>": (r"<a> \ge <b>",),
+    rf"<b> {_BE} the (maximum|largest) of{_THE} <L>": (r"<b> = \max_{i=1}^{<n>} <L>_i",),
+    rf"<b> {_BE} the (minimum|smallest) of{_THE} <L>": (r"<b> = \min_{i=1}^{<n>} <L>_i",),
+    rf"<c> {_BE} the distance (from|between) <a> (to|and) <b>": (r"<c> = \|<a> - <b>\|",),
     rf"<f> {_BE}{_WORDS} bounded above by <b>": (r"\forall u : <f>(u) \le <b>",),
     rf"<f> {_BE}{_WORDS} bounded below by <b>": (r"\forall u : <f>(u) \ge <b>",),
     rf"<f>{_WORDS} (values in|maps? into) <b>": (r"\forall u : <f>(u) \in <b>",),
@@ -105,7 +112,9 @@ _ROWS = {
     rf"<a> {_BE} an? eigenvalue of <X>( ,)? with( \w+){{0,2}} eigenvector <b>": ("<X> <b> = <a> <b>",),
 }
 _HOLE = re.compile(r"<(\w)>")
-_RELATIONS = {phrase(_HOLE.sub(r"(?P<\1>\\$)", words)): formulas for words, formulas in _ROWS.items()}
+_RELATIONS = {
+    phrase("(?<!of )" + _HOLE.sub(r"(?P<\1>\\$)", words)): formulas for words, formulas in _ROWS.items()
+}
 _UNSAYS = phrase(r"not|no|never|nor|unless|approximately|skew\S*|cross\S*|then")
 _LIST = re.compile(r"(?P<L>\\?[A-Za-z]+)_\{?1\}?\s*,.*dots.*(?P=L)_\{?(?P<n>[A-Za-z])\}?")
 _FUNCTIONS = {*"fghF", r"\phi", r"\varphi", r"\psi", r"\ell"}
@@ -141,6 +150,8 @@ def _values(hole: str, formula: Formula) -> dict[str, str]:
         case "P":
             size = formula.bare.removeprefix(r"\pm")
             return {"a": size, "b": f"-{size}"} if size != formula.bare else {}
+        case "A" | "B":
+            return {hole: name} if formula.form is Form.NAME and is_capital(name) else {}
         case "X" | "Y":
             return {hole: name} if is_capital(name) else {}
         case "f" | "g":

@@ -70,6 +70,11 @@ _PLAINER = Table(
         rf"{_DRAW} (independently|i\.?i\.?d( \.)?) from{_THAT_IS_ALL}": "let $ be drawn i.i.d from",
         rf"{_DRAW} uniformly( at random)? (from|in|on){_THAT_IS_ALL}": "let $ be uniform on",
         rf"(?<=be |is )(drawn|sampled|chosen) uniformly( at random)? (from|in){_THAT_IS_ALL}": "uniform on",
+        r"(no (larger|greater|bigger|more) than|(less|smaller) than or equal to)(?= \$)": "at most",
+        r"(no (smaller|less) than|(greater|larger) than or equal to)(?= \$)": "at least",
+        r"(?<=\$ )does not exceed(?= \$)": "is at most",
+        r"(?<=\$ )exceeds(?= \$)": "is greater than",
+        r"(?<=\$ )(both|all)(?= (lie|be|have) )": "",
         r"uniform(ly)? random signs?": "rademacher random variables",
         r"the gradient of \$ (is|be) \$ -lipschitz( continuous)?": "$ is $ -smooth",
     }
