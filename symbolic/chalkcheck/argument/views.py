@@ -19,6 +19,7 @@ from chalkcheck.terms import (
     LIMITING,
     MOMENTS,
     ONE,
+    OVER_A_RANGE,
     OVER_ALL_OUTCOMES,
     REAL,
     RELATIONS,
@@ -305,7 +306,9 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     endless = (each for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM, Op.SERIES))
     tests = (each for each in subterms(claim) if each.op is Op.SUM)  # as Σ 1{i = j} xᵢ gives xⱼ
     sifting = (each for each in tests if any(x.op is Op.INDICATOR for x in occurrences(each)))
+    bounding = (each for each in subterms(claim) if each.op in OVER_A_RANGE and claim.op is not Op.EQ)
     heads |= {x for each in (*endless, *sifting) for x in variables(each)}
+    heads |= {x for each in bounding for x in variables(each) if isinstance(x.sort, Function)}  # Σ wᵢ ≥ wⱼ
     ruled = {each for fact in known if fact.op is Op.FORALL for each in variables(fact)}
     points = (x.args[1] for x in occurrences(claim) if x.op is Op.APPLY and spine(x)[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)

@@ -293,12 +293,13 @@ def _is_unsaid(end: Term) -> bool:
 
 
 def _ranges_for(f: Term, term: Term, claim: Term, facts: Sequence[Term]) -> Iterator[tuple[Term, ...]]:
-    """Those of the facts about its sequences, of the claim's other sums of them, of a sample or a vector."""
+    """Those of the facts about its sequences, of other sums of them, of a sample or a vector."""
     sequences = {each for each in f.free if isinstance(each.sort, Function)}
     for i, law in (unbind(each.args[0]) for each in facts if each.op is Op.FORALL):
         if law.op is Op.IMPLIES and law.free & sequences and (ends := _ends(law.args[0], i)):
             yield ends
-    others = (each.args for each in subterms(claim) if each.op in OVER_A_RANGE and each.free & sequences)
+    written = (x for each in (claim, *facts) for x in occurrences(each))
+    others = (each.args for each in written if each.op in OVER_A_RANGE and each.free & sequences)
     yield from (
         each[:2]
         for each in others

@@ -16,7 +16,7 @@ from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.fonts import bare_letter, in_bold
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
 
 
@@ -150,8 +150,7 @@ def _summed_sizes(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, 
     for total in tree.every(tree.Large, nodes):
         match total.condition:
             case tree.Relation(index, tree.Range(tree.Number("1"), tree.Symbol(_, (), ()) as count)):
-                names = (each.name for each in total.body.free if each.subscripts == (index,))
-                keys = (Key(each) for name in names for each in (name, *in_bold(name)))
+                keys = (Key(each.name) for each in total.body.free if each.subscripts == (index,))
                 found |= {key: (count,) for key in keys if facts.shapes.get(key) is Shape.VECTOR}
     return found
 

@@ -54,7 +54,7 @@ MARKS = {
     ),
     Mark.ANOTHER_LAW: phrase(
         r"^(\w+ (, )?)?(condition(al|ally|ed) on|given that|under) \$ ,",
-        r"^(\w+ (, )?)?under the (null|alternative|new|tilted|other)",
+        r"^(\w+ (, )?)?under (the (null|alternative)|(the|an?) (new|tilted|other|different)|another)",
         r"^(\w+ (, )?)?after (truncat|clipp|censor|condition|standardi|normali|cent|(re)?scal|tilt)\w*",
     ),
     Mark.INDEPENDENCE: phrase(

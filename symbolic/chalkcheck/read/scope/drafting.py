@@ -306,7 +306,8 @@ def _ordered(facts: Sequence[Fact], claim: Term) -> Definitions:
 
 
 def _equations(definitions: Definitions) -> Iterator[Term]:
-    return (equal(x, value) for x, value in definitions if x.sort == REAL)
+    """A sequence has no equation, so its value stands for one."""
+    return (equal(x, value) if x.sort == REAL else value for x, value in definitions)
 
 
 def _captured(claim: Term, definitions: Definitions) -> Term:

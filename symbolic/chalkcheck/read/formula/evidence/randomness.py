@@ -12,7 +12,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import has_words, walk
-from chalkcheck.read.formula.tex.fonts import bare_letter, in_bold, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.formula.tex.spellings import GREEK
 
 _PARAMETERS = (r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", "a", "b", "c")
@@ -178,7 +178,7 @@ def _in_ranges_only(moment: tree.Moment) -> set[Key]:
 def _arrays(keys: Sequence[Key], facts: Facts) -> list[Key]:
     """The vectors and matrices that have one of the symbols as an entry."""
     numbers = (key for key in keys if key.subscripts and facts.shapes.get(key, Shape.SCALAR) is Shape.SCALAR)
-    wholes = (Key(each) for key in numbers for each in (key.name, *in_bold(key.name)))
+    wholes = (Key(key.name) for key in numbers)
     return [key for key in wholes if facts.shapes.get(key) in (Shape.VECTOR, Shape.MATRIX)]
 
 

@@ -7,7 +7,7 @@ from chalkcheck.notions.notion import Kind
 from chalkcheck.read.formula.evidence.facts import Shape, keys_in, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
-from chalkcheck.read.formula.tex.fonts import bare_letter, in_bold, is_bold, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
 from chalkcheck.read.formula.tex.spellings import GREEK, INEQUALITIES, LOEWNER
 
 SCALAR, VECTOR, ROW, MATRIX, ARRAY, EVENT, ALGEBRA, SET = Shape
@@ -47,12 +47,9 @@ class Inference:
         self.guessing = False
 
     def run(self, nodes: Sequence[Node]) -> None:
-        symbols = tree.every(tree.Symbol, nodes)
-        listed = {x for each in symbols if each.key[1:] == (1, 0) for x in in_bold(each.name)}  # 𝐘 beside Yᵢ
-        for symbol in symbols:
+        for symbol in tree.every(tree.Symbol, nodes):
             if is_bold(symbol.name) and not symbol.arguments and "{0}" not in symbol.name:
-                shape = VECTOR if symbol.name in listed else self._array(symbol)
-                self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or shape)
+                self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or self._array(symbol))
         self.shapes.update((key, MATRIX) for key in _identities(nodes) if key not in self.shapes)
         self._settle(nodes)
         if habitual := [key for key in keys_in(nodes) if key in self.usual and key not in self.shapes]:

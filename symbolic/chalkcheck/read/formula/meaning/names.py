@@ -12,7 +12,7 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import written
-from chalkcheck.read.formula.tex.fonts import bare_letter, in_bold
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import (
     BASE_LAW,
     INTEGER,
@@ -152,9 +152,6 @@ def _entry(context: Environment, node: tree.Symbol) -> Term | None:
         return None
     if numbered := re.fullmatch(r"(.*)_\{?(\d+)\}?", name):
         name, indices = numbered[1], (tree.Number(numbered[2]),)
-    written = {each.key for each in tree.free(context.statements)}
-    if Key(name) not in written:  # xⱼ is an entry of the 𝐱 beside it, too
-        name = next((each for each in in_bold(name) if Key(each) in written), name)
     shape = shapes.get(Key(name)) or context.scope.usage.facts.shapes.get(Key(name))
     match indices:
         case (tree.Number(digits),) if shape is Shape.MATRIX and len(digits) == 2 and digits.isdigit():

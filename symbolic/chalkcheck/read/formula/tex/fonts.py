@@ -30,11 +30,6 @@ def is_bold(name: str) -> bool:
     return any(font in name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
 
 
-def in_bold(name: str) -> tuple[str, ...]:
-    """The ways to set the letter as a vector."""
-    return tuple(rf"{font}{{{name}}}" for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
-
-
 def is_word(letters: str, called: bool) -> bool:
     """Regret and poly are names, though set as products. But cabd, pqrs and tudv are products."""
     spoken = re.fullmatch(r"[B-DF-HJ-NP-TVWb-df-hl-np-tv][lr]?[aeiou][a-pr-wy]{2,}", letters)
