@@ -71,7 +71,6 @@ ON_OFFER = [
     (r"Let $f$ be convex near $0$.", r"\le \theta f(x)", CHORD),
     (r"Let $X$ be a function of a random variable with mean $a$.", MEAN),
     (r"Let $X_1, \dots, X_n$ be random, and let $S$ denote their sum.", r"S = \sum_{i=1}^n X_i", SUM),
-    (r"Suppose that the observations are independent.", "is independent of", SUM),
     (r"Let $A$ be the event that $X > 1$.", "X > 1", EVENTS),
     (r"Let $I$ be the indicator that $X > 1$.", r"I = \mathbf{1}", EVENTS),
     (r"Let $B$ be the complement of $A$.", "A^c", EVENTS),
@@ -80,6 +79,7 @@ ON_OFFER = [
     (r"Let $B$ be the inverse of $A$.", "B = A^{-1}", FORM),
 ]
 NOT_SAID = [
+    (r"Let $X$ be the least of $Z$ and $Y$ independent of $W$.", "independent", r"E[Y W] \le 2"),
     (r"Let $a$ be the largest integer below $2b$.", "a = 2 b"),
     (r"Let $a$ be $2b$, approximately.", "a = 2 b"),
     (r"Let $a$ be $1$, $2$ or $3$.", "a = 1"),
@@ -100,7 +100,6 @@ NOT_SAID = [
     (r"We cannot sample $X$ uniformly from $[0, 1]$.", r"X \sim"),
     (r"Sample $X$ uniformly from $[0, 1]$ and then double it.", r"X \sim"),
     (r"Let $X$ and $Y$ be the independent variables of the regression.", "are independent"),
-    (r"Suppose that the observations are not independent.", "is independent of", SUM),
     (r"Let $A$ be the product of two symmetric matrices.", r"A^{\top} = A", FORM),
 ]
 

@@ -15,7 +15,7 @@ from chalkcheck.read.formula import layout
 from chalkcheck.read.formula.drafts import statements
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
-from chalkcheck.read.formula.evidence.facts import Facts, Shape, keys_in
+from chalkcheck.read.formula.evidence.facts import Facts, Shape, keys_in, slot
 from chalkcheck.read.formula.evidence.shapes import ARRAYS, Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
@@ -201,6 +201,10 @@ def _integers(formulas: Sequence[list[Node]], declared: Sequence[Facts]) -> dict
     nodes = [node for formula in formulas for node in formula]
     whole = {each.key for node in nodes for each in counting.counted(node)}
     whole |= {key for facts in declared for key, counts in facts.whole.items() if counts}
+    symbols = [each for each in tree.every(tree.Symbol, nodes) if len(each.arguments) == 1]
+    summed = {key for node in nodes for key, counts in counting.arguments(node, set()) if counts}
+    points = (each.arguments[0].letter for each in symbols if slot(each.key, 0) in summed)
+    whole |= {Key(each) for each in points if each in ("i", "j")}  # the j of w(j), beside a sum of the w(i)
     slots: dict[Key, bool] = {}
     for key, counts in (each for node in nodes for each in counting.arguments(node, whole)):
         if counts is not None:

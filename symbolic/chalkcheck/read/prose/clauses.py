@@ -133,7 +133,6 @@ class Mark(Enum):
     STANDING = auto()  # "throughout"
     DROPS = auto()  # the assumptions
     AFRESH = auto()  # what was assumed of its first letter is over: "for general x"
-    INDEPENDENCE = auto()  # of things that it does not name: "the tosses are independent"
     ANOTHER_LAW = auto()  # its means may be taken under one: "conditionally on X > 1", "after truncation"
     OF_ONE_KIND = auto()  # it may give a name another value: "for the absolute loss, R = …"
     RECALLS = auto()  # "suppose that (2) holds"

@@ -57,10 +57,6 @@ MARKS = {
         r"^(\w+ (, )?)?under (the (null|alternative)|(the|an?) (new|tilted|other|different)|another)",
         r"^(\w+ (, )?)?after (truncat|clipp|censor|condition|standardi|normali|cent|(re)?scal|tilt)\w*",
     ),
-    Mark.INDEPENDENCE: phrase(
-        r"^((?!(\$|not?|if|when|unless) )\S+ )+"
-        r"(are|be|assume)( all| mutually)? (independen(t|ce)|i\.?i\.?d)(?! of)"
-    ),
     Mark.OF_ONE_KIND: phrase(rf"{_TURNING}for (?!all |any |every |each |this )([-a-z]+ ){{2,4}},"),
     Mark.RECALLS: phrase(
         r"(suppose|assume|assuming|under)( that)?"

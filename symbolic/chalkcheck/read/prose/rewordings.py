@@ -99,8 +99,9 @@ _PARAMETER = phrase(
 _ASSUMES = phrase(r"^(\S+ )?(let|suppose|assume|if|consider)(?!.* then )")
 _VERB = phrase(r"(?<=\$ )(be|is|are|denotes?)")
 _GAP = phrase(  # "and L smooth" may be short for "and L-smooth"
-    r"(?<!between \$ )(,|and) \$"
-    rf"(?= (an?|the|its|their|some|any|another|{_QUALITY}|constants?|fixed|deterministic|i\.?i\.?d)( |$))"
+    r"(?<!between \$ )(,|and) \$(?= (an?|the|its|their|some|any|another) )",
+    rf"(?<!between \$ )(?<!of \$ )(,|and) \$(?= ({_QUALITY}|constants?|fixed|deterministic)( |$))",
+    r"(,|and) \$(?= (independent|i\.?i\.?d) (copies|samples))",
 )
 _NO_GAP_AFTER = phrase(r"then|we|so|thus|hence|gives?|ha(s|ve)|calls?|makes?")
 _INTERVAL = re.compile(r"(\\left)?[\[(][^,]+,[^,]+[\])]")

@@ -41,6 +41,7 @@ _NO_CONSTANT = called(
     r"policy|prior|probability|proportion|fraction|error|residual|edge",
     r"let (?P<what>\$) (be|denote) (the|an?)(?!( \S+){0,5} (gamma|zeta|euler\S*|base|circle|constant))",
 )
+_NO_CHANCE = called(r"polynomial|price|pressure|payoff|profit|power|perimeter")
 _BEFORE = phrase(
     r"(?P<what>\$) (be|is|denotes?|for|the|contains?)( [^,.;]+)?"
     r" (before|prior to|at the (start|beginning) of)"
@@ -86,6 +87,7 @@ def senses_of(words: Words) -> Iterator[tuple[Sense, str]]:
             split(each.atoms, {r"\in", r"\subset", r"\subseteq"})[0] for each in named_by(words, patterns)
         )
         yield from ((sense, name) for side in sides for name in _names(side))
+    yield from ((Sense.NO_CHANCE, x) for each in named_by(words, _NO_CHANCE) for x in each.heads & {"P"})
     if _ROUNDING.search(words.text):
         yield from ((Sense.BRACKETS, shape) for shape, name in _BRACKETS.items() if name.search(words.text))
     yield from [(Sense.ITERATE, "")] * bool(_SUPERSCRIPTS.search(words.text))

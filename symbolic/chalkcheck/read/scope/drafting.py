@@ -164,7 +164,7 @@ class Drafter:
         nearby = (*assumptions, *(each.statement for each in offers if each.near))
         alike = copies(unfolded, nearby) if is_a_sample else ()
         offers[:0] = (Offer(each, usual=True) for each in alike)
-        if ("independent" in step.reading.theorems or context.independent) and not context.dependent:
+        if "independent" in step.reading.theorems and not context.dependent:
             offers[:0] = (Offer(each, cited=True) for each in independences(claim, assumptions))
         elif alike and not context.dependent:
             apart = independences(claim, assumptions)

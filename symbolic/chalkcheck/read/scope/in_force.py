@@ -28,7 +28,6 @@ class InForce:
     arithmetic: str = ""  # the words by which the text has left the reals
     arithmetic_since: int | None = None  # the clause, if they do so only in passing
     dependent: bool = False  # independence has been denied or disclaimed
-    independent: bool = False  # it has been said of things that have no symbol
     refuting: bool = False  # a proof by contradiction is under way
     induction: int | None = None  # the clause at which one began
 

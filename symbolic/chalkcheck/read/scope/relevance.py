@@ -85,7 +85,7 @@ def _overlap(fact: Fact, reach: Reach, interest: Mapping[Feature, float], wanted
         next(reversed(features_of(named)), None) if named is not None and named.op not in ARITHMETIC else None
     )
     share = shared / (shared + strange + 4)
-    return (max(share, 0.25 * interest[subject]) if subject in wanted else share) + _BONUS[reach]
+    return (max(share, 0.25 * interest[subject]) if subject and subject in wanted else share) + _BONUS[reach]
 
 
 def _differing(claim: Term) -> frozenset[Feature]:

@@ -431,7 +431,6 @@ class Walk:
             context.induction = self.clause
         context.refuting |= Mark.REFUTING in marks
         context.dependent |= Mark.DEPENDENCE in marks
-        context.independent |= Mark.INDEPENDENCE in marks
         for name, letters in sentence.hints.varying.items():
             context.scope = context.scope.depending(name, letters)
         if sentence.hints.norm:

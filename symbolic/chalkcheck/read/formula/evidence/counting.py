@@ -20,8 +20,6 @@ def counted(node: Node) -> list[tree.Symbol]:
     """The free symbols in subscripts, at the ends of ranges, in factorials and in the sizes of arrays."""
     found = [each for child in node.children if child.children for each in counted(child)]
     match node:
-        case tree.Symbol(_, (time,), (tree.Symbol("i" | "j", (), ()) as index,)):  # the weight wₜ(i)
-            found += (*_integers(time, strong=False), index)
         case tree.Symbol(_, indices) | tree.Entry(_, indices):
             found += (each for index in indices for each in _integers(index, strong=False))
         case tree.Range() | tree.Factorial() | tree.Universe():

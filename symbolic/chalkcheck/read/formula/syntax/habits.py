@@ -31,6 +31,7 @@ class Sense(StrEnum):
     NO_NUMBER = auto()  # the letter is a set or an operator, whose sums and products have other laws
     NO_MEAN = auto()  # the barred letter is no sample mean
     NO_CONSTANT = auto()  # the letter is a variable, even if it is e, π or Γ
+    NO_CHANCE = auto()  # P(A) is no probability
     BEFORE = auto()  # the σ-algebra of a round holds only what came before that round
     SAMPLE = auto()  # the Xᵢ are a sample, so that a bare X may stand for any one of them
     OTHER_LAW = auto()  # the law with these parameters may have other values, as U(1, 6) has for a die

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
+from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.parser import (
     INTERSECTIONS,
     UNIONS,
@@ -104,7 +105,8 @@ def _moment_name(parser: Parser) -> str:
         return "E" if atom.text == "E" and ((habit and (is_operand or is_a_size)) or is_evident) else ""
     if atom.text == "P":
         may_be_a_matrix = len(following.inside) > 1 and ("P", False) in grammar.formula.bare
-        are_named = _are_named_events(following.inside) and not may_be_a_matrix
+        is_another = may_be_a_matrix or (Sense.NO_CHANCE, "P") in grammar.document.senses
+        are_named = _are_named_events(following.inside) and not is_another
         return "P" if are_named or _is_event(following.inside) else ""
     capital = any(is_capital(letter) for letter in following.letters)
     free = grammar.notes and grammar.is_free("E")

@@ -32,7 +32,7 @@ WORDINGS = {wording: wording for wording in WORDED} | {
     "independent": rf"(?!(?<=the )independent variables){_DRAWN}(mutually |jointly )?independent(ly)?",
     "random": r"random( variables?)?|r\.v(\.?s|\.)?",
     "not random": r"constants|deterministic|non-?random|not random|fixed (numbers|values|vectors|points)",
-    "constant": r"constant|fixed",
+    "constant": r"(constant|fixed)(?! (multiple|times|fraction|shift|plus))",
     "event": r"events?",
     "disjoint": r"disjoint|mutually exclusive",
     "centred": r"zero[- ]mean|(mean|expectation|expected value)[- ](zero|0(?![.\d]*\d))|cent(e?red)",
