@@ -150,6 +150,7 @@ class Attempts:
         leaps = needs(view.claim, Prover(assumed, effort=0)) if reading.theorems else ()
 
         def attempt(instance: Instance) -> Attempt:
+            is_cited = instance.is_named and bool(reading.theorems)
             conditions = (
                 each for each in instance.conditions if each.free <= view.claim.free and each not in assumed
             )
@@ -157,11 +158,7 @@ class Attempts:
                 x
                 for x in conditions
                 if ranges.is_customary(x)
-                or (
-                    instance.is_named
-                    and reading.theorems
-                    and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x))
-                )
+                or (is_cited and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
             ]
             granted += (*ranges.evident(view.claim, assumed), *second_moments(view.claim))
             is_the_claim = shape(instance.conclusion) == shape(view.claim)

@@ -162,6 +162,7 @@ def describe(
     words: Words, subjects: tuple[Formula, ...], start: int, end: int, *, attributive: bool
 ) -> Description:
     """What the words from `start` to `end` say of the subjects."""
+    is_negated = _is_negated(words, start, end)
     shared = _end_of_what_is_shared(words, start, end) if sum(len(x.names) for x in subjects) > 1 else end
     found = _parse(words, start, shared, having=not attributive and bool(words.at(HAVING, start - 1)))
     found.weigh(Weight.NOTHING if shared == end else Weight.EQUATION)
@@ -187,8 +188,8 @@ def describe(
         else None,
         attributive,
         tuple(words.spelled[at] for at in range(start, end) if found.weight and _narrows(words, at, end)),
-        () if _is_negated(words, start, end) else tuple(_terms(words, start, shared)),
-        () if _is_negated(words, start, end) else (*paraphrases(words, subjects, start, shared), *nearly),
+        () if is_negated else tuple(_terms(words, start, shared)),
+        () if is_negated else (*paraphrases(words, subjects, start, shared), *nearly),
     )
 
 
