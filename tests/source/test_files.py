@@ -35,6 +35,18 @@ def test_a_chapter_has_the_macros_that_its_root_has_made_by_then(read):
     assert read(r"$\x$", "other.tex", others, preamble="main.tex").texts == ["y"]
 
 
+@pytest.mark.parametrize(
+    "include", [r"\input{parts/one}", r"\include{./parts/one.tex}", r"\import{parts/}{one}"]
+)
+def test_a_chapter_finds_the_main_document_that_includes_it(read, include):
+    main = r"\documentclass{book}\def\x{%s}\begin{document}%s\end{document}"
+    others = {"book.tex": main % ("y", include), "exam.tex": main % ("z", f"%{include}\n")}
+    assert read(r"$\x$", "parts/one.tex", others).texts == ["y"]
+    assert read(r"$\x$", "parts/two.tex", others).texts == [r"\x"]
+    others["exam.tex"] = main % ("z", include)
+    assert read(r"$\x$", "parts/one.tex", others).texts == [r"\x"]
+
+
 def test_a_package_gets_its_options(read):
     style = r"\def\n{1}\DeclareOption{big}{\def\n{2}}\DeclareOption*{\def\n{3}}\ProcessOptions\relax"
     texts = [

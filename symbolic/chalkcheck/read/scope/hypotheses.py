@@ -205,11 +205,12 @@ class Speaker:
         return is_understood
 
     def bound(self, claim: Term) -> None:
-        """A range for a letter ends a value that was chosen for it."""
+        """A range for a letter ends a value that was chosen for it, and a ≤ b ends a = b."""
         for side in claim.args if is_range(claim) else ():
             for context in self.contexts:
                 old = context.definition(side) if side.op is Op.VARIABLE else None
-                if old and old.clause < self.clause and is_literal(old.value):
+                is_relaxed = old and claim.op is not Op.EQ and old.value in claim.args
+                if old and old.clause < self.clause and (is_literal(old.value) or is_relaxed):
                     self._end(context.forget(side, self.clause))
 
     def define(self, link: Link) -> Fact:

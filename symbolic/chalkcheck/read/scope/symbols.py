@@ -235,7 +235,10 @@ def rival(old: Term, new: Term) -> bool:
             if subject != other or rational(subject) is not None:
                 continue
             if bound == limit:
-                return not (signs & wanted) or (signs & wanted == {0} and signs != {0} != wanted)
+                is_relaxed = signs == {0} != wanted  # Nobody assumes a ≤ b where a = b is still meant.
+                return (
+                    is_relaxed or not (signs & wanted) or (signs & wanted == {0} and signs != {0} != wanted)
+                )
             if first is not None and second is not None:
                 towards = 1 if second > first else -1
                 return first != second and towards not in signs and -towards not in wanted

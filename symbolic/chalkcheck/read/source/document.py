@@ -1,5 +1,6 @@
 """From a file to its document tree."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from chalkcheck.read.source.files import Project, Source
 from chalkcheck.read.source.includes import Loader
 from chalkcheck.read.source.markdown import FRONT_MATTER, MARKDOWN
 from chalkcheck.read.source.outline import outline
+from chalkcheck.read.source.roots import main_document_of
 from chalkcheck.read.source.sites import site_files
 from chalkcheck.read.source.tokens import Token
 from chalkcheck.read.source.tree import Document, LeftAlone
@@ -32,6 +34,8 @@ def read_document(path: Path, preambles: Sequence[Path] = (), root: Path | None 
         loader.borrow(each, start)
     if main := re.search(r"(?im)^%\s*!\s*TeX\s+root\s*=\s*(.*\S)", source.text[:2000]):
         loader.use_root(main[1], Token(" ", source, *main.span()))
+    elif not preambles and (whole := main_document_of(source, project)):
+        loader.use_root(os.path.relpath(whole, path.parent), start)
     children = outline(loader.file(source), loader.titles, project)
     _audit(project)
     left_alone = (

@@ -85,6 +85,10 @@ class _Scanner:
         while self.peek() and self.tokens[self.position].start < offset:
             self.position += 1
 
+    def skip_option(self) -> None:
+        if self.accept("["):
+            self.nested(lambda: self.until("]"))
+
     def atom(self, kind: Sort, text: str, first: Token, *parts: Atoms) -> Atom:
         return Atom(kind, text, first.start, self.last.end, parts)
 
@@ -290,6 +294,12 @@ class _Scanner:
             case r"\label" | r"\tag" | r"\intertext" | r"\shortintertext":
                 self.accept("*")
                 return [self.atom("label" if first.text == r"\label" else "remark", self.verbatim(), first)]
+            case r"\marginpar" | r"\marginnote" | r"\sidenote" | r"\footnote":
+                self.skip_option()
+                note = self.atom("remark", self.verbatim(), first)
+                if first.text == r"\marginnote":  # its offset comes last
+                    self.skip_option()
+                return [note]
             case r"\eqref" | r"\ref" | r"\cref" | r"\Cref" | r"\autoref":
                 return [self.atom("remark", f"{first.text}{{{self.verbatim()}}}", first)]
             case r"\hspace":
@@ -300,8 +310,7 @@ class _Scanner:
             case r"\underbrace" | r"\overbrace" | r"\underbracket" | r"\overbracket":
                 return self.annotated(first)
             case r"\xrightarrow":
-                if self.accept("["):
-                    self.nested(lambda: self.until("]"))
+                self.skip_option()
                 self.verbatim()
                 return [self.atom("sign", r"\to", first)]
             case r"\substack":

@@ -15,6 +15,7 @@ class Token(NamedTuple):
 
 _TOKEN = re.compile(
     r"(?P<blank>[\s\u200b\ufeff]+|%[^\n]*|\\ensuremath\b|\\displaybreak\s*\[\d\]|\\l?eqno\s*\([^()]*\)"
+    r"|\\math(?:close|inner|ord)\s*\\bgroup\b|\\aftergroup\s*\\egroup\b"  # which only mend the space at \left
     r"|\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|cm|mm))"
     r"|(?P<name>\\math(?:bb|bf)\s*\{?[VCP]\}?\s*(?:\\(?:text|mathrm|operatorname)\s*\{(?:ar|ov|r)\}|(?:ar|ov)\b))"
     r"|(?P<doubled>\{\s*\\rm\s+I(?:\\!\s*)+[ENPR]\s*\}|\\mathrm\s*\{I(?:\\!\s*)+[ENPR]\}|I(?:\\!\s*)+[ENPR])"
