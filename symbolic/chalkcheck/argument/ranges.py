@@ -97,11 +97,23 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
     return (
         *single,
         *_rounds(claim, assumed),
+        *(
+            x >= 1
+            for x in _counts_within(claim)
+            if _may_be_positive(x, assumed) and _is_positive_by_name(x, assumed)
+        ),
         *_intervals(claim),
         *_inside(assumed, in_domains),
         *_spreads(claim),
         *_positive_terms(claim, assumed, in_domains),
     )
+
+
+def _counts_within(claim: Term) -> list[Term]:
+    """The k of f(x₁ + … + xₖ)."""
+    points = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY)
+    ends = (x for each in subterms(*points) if each.op is Op.SUM for x in each.args[1].free)
+    return in_order({x for x in ends if x.sort == INTEGER and not x.random and template_of(x) is None})
 
 
 def _inside(assumed: Sequence[Term], in_domains: set[Term]) -> Iterator[Term]:
@@ -393,6 +405,7 @@ def _in_domains(claim: Term) -> Iterator[Term]:
     for part in pending:
         yield part
         pending += part.args if part.op in (Op.MUL, Op.DIV) else ()
+        pending += (x for x in part.args[2].args if x.op is Op.APPLY) if part.op is Op.SUM else ()  # weights
 
 
 def is_plain_range(claim: Term) -> bool:

@@ -12,6 +12,7 @@ from chalkcheck.prove.inference import actually, parts
 from chalkcheck.prove.matching import Rule, is_ground
 from chalkcheck.prove.polynomials import affine, atoms, canonical, constant, gap, is_comparison, opaque_atoms
 from chalkcheck.prove.theory import attempt
+from chalkcheck.prove.vectors.equations import solved
 from chalkcheck.terms import Op, Term, build, conjuncts, equal, fits, forall, unbind
 from chalkcheck.terms.sorts import dimensions
 
@@ -38,7 +39,8 @@ def learn(context: Context, theorems: Iterable[Theorem]) -> Context:
         context.lasting.maps[:] = [{}]
     for theorem in unsolved:
         for fact in parts(context.plain.restate(theorem)):
-            context.facts.setdefault(fact.conclusion, fact)
+            for each in filter(None, (fact, attempt(solved, context.plain, fact))):
+                context.facts.setdefault(each.conclusion, each)
         context.failed.clear()
         context.passing.clear()
         vars(context).pop("samples", None)

@@ -1,5 +1,6 @@
 """Norms with a parameter: the p-norms, and the norm that a matrix gives."""
 
+import re
 from collections.abc import Iterator
 from itertools import permutations
 
@@ -26,6 +27,7 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import template_of, uninterpreted
 
 _ANY = r"\|#1\|"
+_NAMED = re.compile(r"\\\|#1\\\|_\{(\*|\\mathcal\{[A-Z]\})\}")  # the dual norm, and that of a space
 
 
 def norm(x: Term, parameter: Term) -> Term:
@@ -77,7 +79,8 @@ def _axioms(size: Term) -> Iterator[Term]:
 
 def _of_any_norm(known: Known, uses: list[Term]) -> Iterator[Term]:
     unnamed = [each for each in in_order(known.claim.free) if template_of(each) == _ANY]
-    yield from (law for each in unnamed for law in _axioms(each))
+    named = [each for each in in_order(known.claim.free) if _NAMED.fullmatch(template_of(each) or "")]
+    yield from (law for each in (*unnamed, *named) for law in _axioms(each))
     for a, b in permutations([each for each in uses if each.args[0] in unnamed][:4], 2):
         if a.args[0] == b.args[0]:
             yield from (a <= b + any_norm(a.args[1] + sign * b.args[1]) for sign in (1, -1))

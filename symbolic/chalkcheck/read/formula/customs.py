@@ -288,6 +288,17 @@ def members_at_hand(claim: Term, unfolded: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def points_of_domains(unfolded: Term) -> tuple[Term, ...]:
+    """What is defined only on a named set is meant to be taken at its members."""
+    found: list[Term] = []
+    for cases, around in (each for each in opened(unfolded) if each[0].op is Op.IF):
+        conditions, elsewhere = conjuncts(cases.args[0]), cases.args[2]
+        is_partial = elsewhere.op is Op.APPLY and spine(elsewhere)[0].op is Op.VARIABLE
+        if is_partial and all((template_of(spine(x)[0]) or "").startswith(r"#1 \in") for x in conditions):
+            found += (forall(in_order(x.free.intersection(around)), x) for x in conditions)
+    return tuple(dict.fromkeys(found))
+
+
 def _is_unsaid(end: Term) -> bool:
     return end.op is Op.VARIABLE and is_arbitrary(end)
 

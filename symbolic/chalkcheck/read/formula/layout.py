@@ -79,7 +79,12 @@ def _is_condition(piece: Atoms) -> bool:
     alone = [side[0] for side in split(piece, RELATIONS) if len(side) == 1]
     plain = any(atom.kind == "letter" or atom.is_bracket(BARS) for atom in alone)
     plain = plain and piece[0].text not in (r"\mathbb{P}", "Pr")  # ℙ(B) ≤ δ is a claim of its own
-    return plain and len(piece) <= 9 and _relates(piece) and not has(piece, {"=", ":=", r"\sim", r"\gets"})
+    return (
+        plain
+        and len(piece) <= 9
+        and _relates(piece)
+        and not has(piece, {"=", ":=", r"\sim", r"\gets", r"\partial"})
+    )
 
 
 def _is_reason(row: Atoms) -> bool:

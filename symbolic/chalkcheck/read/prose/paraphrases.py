@@ -25,7 +25,6 @@ _CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
 _DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
 _MASS = r"(p\.?m\.?f\.?|(probability )?mass function)"
 _AREA = r"\forall u, v : u \le v \implies \mathbb{P}(u \le X \le v) = \int_u^v F(s) \, ds"
-_SUBGRADIENT = r"\forall u : #f(u) \ge #f(#2) + \langle #0, u - #2 \rangle"
 _CONTRACTING = tuple(
     rf"\forall u, v : \|#0(u) - #0(v)\|{kind} \le #1 \|u - v\|{kind}" for kind in ("", r"_\infty")
 )
@@ -46,7 +45,7 @@ _FORMULAS = Table[tuple[str, ...]](
         _GREATEST + _AMONG: (r"\forall u \in #2 : #f(#0) \ge #f(u)", r"#0 \in #2"),
         _GREATEST: (r"\forall u : #f(#0) \ge #f(u)",),
         r"(orthogonal )?projection matrix|orthogonal project(ion|or)": ("#0 #0 = #0", r"#0^\top = #0"),
-        r"subgradient (of|for) \$ at \$": (_SUBGRADIENT,),
+        r"subgradient (of|for) \$ at \$": (r"#0 \in \partial #f(#2)",),
         r"\$ -?contracti(on|ve)|contraction( \w+)? with( \w+){1,2} \$": _CONTRACTING,
         r"diameter of \$": (r"\forall u, v \in #1 : \|u - v\| \le #0",),
         r"diameter( at most)? \$": (r"\forall u, v \in #0 : \|u - v\| \le #1",),
@@ -107,7 +106,6 @@ _MOMENTS = {
     "Ber": (1, "{0}", "{0} (1 - {0})"),
     "Poi": (1, "{0}", "{0}"),
 }
-_SUBDIFFERENTIAL = re.compile(r"\\in\s*\\partial\s*(?P<f>[^()]+?)(\\left)?\((?P<x>[^()+-]+?)(\\right)?\)$")
 _S = re.compile(
     r"\\in\s*(\\math(bb|bf|cal)\s*\{?)?S\}?(_\{?\++\}?)?\^\{?[a-z](\s*-\s*1)?\}?(_\{?\++\}?)?\W*$"
 )
@@ -154,9 +152,7 @@ def independence(drawn: Formula) -> str | None:
 
 
 def consequences(drawn: Formula) -> Iterator[str]:
-    """What g ∈ ∂f(x) and u ∈ Sⁿ⁻¹ mean, and the moments of a normal vector or of a conditional law."""
-    if len(drawn.names) == 1 and (at := _SUBDIFFERENTIAL.search(drawn.bare)):
-        yield _SUBGRADIENT.replace("#0", drawn.names[0]).replace("#f", at["f"]).replace("#2", at["x"])
+    """What u ∈ Sⁿ⁻¹ means, and the moments of a normal vector or of a conditional law."""
     if space := _S.search(drawn.bare):
         yield from (x for each in drawn.names for x in _in_a_cone_or_a_sphere(each, space[0]))
     match split(drawn.atoms, {r"\sim"}):

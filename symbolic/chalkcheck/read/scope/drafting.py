@@ -26,6 +26,7 @@ from chalkcheck.read.formula import (
     nestings,
     occurrences,
     optimal_values,
+    points_of_domains,
     projections,
     ranges_of_laws,
     read_assumption,
@@ -152,6 +153,7 @@ class Drafter:
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
             *members_at_hand(claim, unfolded),
+            *points_of_domains(unfolded),
             *ranges_of_laws(claim, assumptions),
             *fixed_starts(claim),
             *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),

@@ -61,7 +61,10 @@ def names(link: Link) -> bool:
     for side, other in (link.claim.args, link.claim.args[::-1]):
         if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:
             is_a_point = any(x.name.endswith("^*") for each in arguments(side) for x in each.free)  # f(x*)
-            return not is_a_point and all(each.free and each.free <= other.free for each in arguments(side))
+            used = {each.name for each in other.free}  # The ψ of B_ψ(x, y) is a function there.
+            return not is_a_point and all(
+                x.free and {y.name for y in x.free} <= used for x in arguments(side)
+            )
     return False
 
 

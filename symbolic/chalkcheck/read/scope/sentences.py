@@ -196,6 +196,9 @@ class SentenceReader:
         if act in (Act.LET, Act.EVERY):
             self.introduce(description.subjects, act, speaker)
         speaker = replace(speaker, place=description.subjects[0].place)
+        for each in description.subjects if act.is_hypothesis else ():
+            if each.form is Form.RANGE and not each.displayed:  # "f : ℝᵈ → ℝ is convex" is said of that f.
+                speaker.declare(each.bare)
         if act.is_hypothesis or (description.attributive and act in (Act.CLAIM, Act.REASON, Act.WITNESS)):
             speaker.describe(description)
         elif act in (Act.CLAIM, Act.REASON, Act.WITNESS):

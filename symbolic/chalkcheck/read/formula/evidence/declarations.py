@@ -203,7 +203,7 @@ def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> Non
         facts.shapes[key] = _SHAPES[name]
     if name in _OF_RANDOM_VARIABLES:
         facts.random[key] = True
-    if name == "bounded" and is_capital(symbol.name) and not symbol.arguments:
+    if name == "bounded" and is_capital(symbol.name) and not (symbol.arguments or "cal" in symbol.name):
         facts.random.setdefault(key, True)
     if name in ("independent of", "copy of"):
         facts.random.update((each.key, True) for each in subjects(parameters[0]))

@@ -28,6 +28,11 @@ def slot(key: Key, position: int) -> Key:
     return key._replace(name=f"{key.name} #{position}")
 
 
+def bold_slot(key: Key, position: int) -> Key:
+    """The same, for the calls with a bold argument."""
+    return slot(key, -1 - position)
+
+
 def is_slot(key: Key) -> bool:
     return " #" in key.name
 

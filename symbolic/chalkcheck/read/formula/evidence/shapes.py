@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
 from chalkcheck.notions.notion import Kind
-from chalkcheck.read.formula.evidence.facts import Shape, keys_in, slot
+from chalkcheck.read.formula.evidence.facts import Shape, bold_slot, keys_in, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
@@ -198,8 +198,9 @@ class Inference:
             place = slot(node.key, position)
             shape = self.visit(argument, self.shapes.get(place))
             of_matrix = of_matrix or shape is MATRIX
-            if shape in (SCALAR, VECTOR) and not any(is_bold(each.name) for each in argument.free):
-                self.shapes.setdefault(place, shape)
+            if shape in (SCALAR, VECTOR):  # The x of f(x) is no vector for there being an f(𝐱).
+                in_bold = any(is_bold(each.name) for each in argument.free)
+                self.shapes.setdefault(bold_slot(node.key, position) if in_bold else place, shape)
         if of_matrix:  # p(A) may be a matrix, whatever p(λ) is
             return self.found.get(id(node)) or wanted
         if wanted is not None and wanted is not ROW:
@@ -231,7 +232,8 @@ class Inference:
     def _gradient(self, node: tree.Gradient, wanted: Shape | None) -> Shape | None:
         self.visit(node.operand, SCALAR)
         points = node.operand.arguments if isinstance(node.operand, tree.Symbol) else ()
-        if (point := points[0] if len(points) == 1 else node.variable) is None:
+        at = 0 if len(points) == 1 and node.variable in points[0].free else node.position
+        if (point := node.variable if at is None else points[at]) is None:
             return None
         if self.visit(point) is None and (self.guessing or wanted in ARRAYS):
             self.visit(point, VECTOR if len(points) == 1 else self._array(point))
@@ -296,6 +298,9 @@ class Inference:
         elif sign in (r"\subseteq", r"\supseteq"):
             fields = all(isinstance(each, tree.Symbol) and each.name.startswith(_FIELDS) for each in sides)
             self.alike(sides, ALGEBRA if fields and self.guessing else None)
+        elif sign == r"\in" and isinstance(right, tree.Subdifferential):
+            self.visit(right.operand, SCALAR)
+            self.alike((left, right.operand.children[-1]), VECTOR if self.guessing else None)
         elif sign == r"\in" and isinstance(right, tree.Large) and right.name.startswith("arg"):
             self.alike(sides, None)
         elif sign in (r"\in", r"\notin"):

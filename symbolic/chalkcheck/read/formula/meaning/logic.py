@@ -225,6 +225,12 @@ def member(context: Environment, x: Term, members: Node) -> Term:
             y = fresh(y.name, [x, test, value], y.sort)
             best = value(x) <= value(y) if members.name == "argmin" else value(y) <= value(x)
             return all_of([test(x), forall(y, implies(test(y), best))])
+        case tree.Subdifferential(call) if (value := context.scalar(call)).op is Op.APPLY:
+            function, point = value.args
+            u = fresh("u", [x, value], x.sort if isinstance(x.sort, Array) else REAL)
+            return forall(
+                u, function(u) >= value + (x * (u - point) if scalar else build(Op.INNER, x, u - point))
+            )
         case tree.Difference(whole_set, removed):
             return all_of([member(context, x, whole_set), ~member(context, x, removed)])
         case tree.Power(others, tree.Symbol("c", (), ())) | tree.Not(others):

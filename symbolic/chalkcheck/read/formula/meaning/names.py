@@ -209,7 +209,7 @@ def _unknown(context: Environment, node: Node) -> Term:
     raise Vague(f"the meaning of '{written(node.source)[:50] or type(node).__name__.lower()}' is not known")
 
 
-_NO_TERMS = (tree.Family, tree.Universe, tree.Distribution, tree.Listing, tree.Range)
+_NO_TERMS = (tree.Family, tree.Universe, tree.Distribution, tree.Listing, tree.Range, tree.Subdifferential)
 RULES: Rules = {
     **dict.fromkeys(_NO_TERMS, _unknown),
     tree.Symbol: _symbol,

@@ -37,6 +37,7 @@ from chalkcheck.terms import (
     bind,
     build,
     fits,
+    fresh,
     variable,
 )
 from chalkcheck.terms.opaque import spine
@@ -177,22 +178,33 @@ def _tuple(context: Environment, node: tree.Tuple) -> Term:
     return matrix([entries] if shape is Shape.ROW else [[each] for each in entries])
 
 
+def _called(context: Environment, call: tree.Symbol) -> tuple[Term, list[Term]]:
+    """The function, with its subscripts, and the points that it is given."""
+    function, points = context.scalar(call), list[Term]()
+    for _ in call.arguments:
+        expect(function.op is Op.APPLY, "cannot tell what the gradient is taken of")
+        function, points = function.args[0], [function.args[1], *points]
+    return function, points
+
+
 def _gradient(context: Environment, node: tree.Gradient) -> Term:
     """∇f(a) is taken by the one argument of f. But ∇ₓ f(Ax) may mean the gradient of the composition."""
     operator, operand, by = hessian if node.order == 2 else gradient, node.operand, node.variable
-    is_call = isinstance(operand, tree.Symbol) and len(operand.arguments) == 1
-    if (
-        isinstance(operand, tree.Symbol)
-        and is_call
-        and not any(by in each.free for each in operand.subscripts)
-    ):
+    if isinstance(operand, tree.Symbol) and operand.arguments:
+        function, points = _called(context, operand)
+        if (at := node.position) is not None and len(points) == 1:
+            return operator(function, points[0])
+        if at is not None:
+            x = fresh("x", [function, *points], points[at].sort if points[at].sort != INTEGER else REAL)
+            return operator(bind(x, function(*points[:at], x, *points[at + 1 :])), points[at])
+        if by is None:  # Whichever argument is meant, it depends on nothing but these.
+            holes = ", ".join(f"#{n + 2}" for n in range(len(points)))
+            template = rf"\nabla{'^2' * (node.order == 2)} #1({holes})"
+            return context.opaque(template, context.expected(node), function, *points)
         expect(
-            by is None or isinstance(operand.arguments[0], tree.Symbol),
+            len(points) > 1 or any(by in each.free for each in operand.subscripts),
             "cannot tell what the gradient is taken of",
         )
-        value = context.scalar(operand)
-        expect(value.op is Op.APPLY, "cannot tell what the gradient is taken of")
-        return operator(*value.args)
     if by is None:
         raise Vague("cannot tell by which variable the gradient is taken")
     point = context.term(by)

@@ -8,7 +8,7 @@ from chalkcheck.notions.defined.same_law import same_law
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.conventions import FIRST_NATURAL, indices
 from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, items_of, subjects
-from chalkcheck.read.formula.evidence.facts import slot
+from chalkcheck.read.formula.evidence.facts import bold_slot, slot
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots, logic, names, notions
 from chalkcheck.read.formula.meaning.environment import Environment, Rules
@@ -227,7 +227,10 @@ def _of_function(context: Environment, name: str, subject: Node, parameters: Nod
         function, key = context.term(subject), Key("")
     elif isinstance(subject, tree.Symbol) and _is_bare_call(subject):
         key, subscripts = subject.key._replace(arguments=1), context.terms(subject.subscripts)
-        shape = context.facts.shapes.get(slot(key, 0)) or context.scope.usage.facts.shapes.get(slot(key, 0))
+        usual = context.scope.usage.facts.shapes
+        shape = context.facts.shapes.get(slot(key, 0)) or usual.get(
+            bold_slot(key, 0), usual.get(slot(key, 0))
+        )
         sort = context.sort(slot(key, 0), shape) if shape else REAL
         point = fresh("x", subscripts, sort)
         function = bind(point, names.apply(context, key, [*subscripts, point]))

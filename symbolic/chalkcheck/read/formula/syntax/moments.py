@@ -32,7 +32,7 @@ from chalkcheck.read.formula.tex.atoms import (
     written,
 )
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
-from chalkcheck.read.formula.tex.spellings import RELATIONS
+from chalkcheck.read.formula.tex.spellings import INEQUALITIES, RELATIONS
 
 _STYLED = re.compile(r"\\math(bb|rm|bf|sf)\{([EPV])\}")
 _NAMES = {"E": "E", "P": "P", "V": "Var", "Pr": "P", "Var": "Var", "Cov": "Cov"}
@@ -144,6 +144,9 @@ def _event(parser: Parser, atoms: Atoms) -> Node:
     """An event, which may be described in words."""
     if parser.is_mark(atoms):
         return notation(atoms)
+    if atoms[2:] and atoms[0].sign in (r"\bigcup", r"\bigcap") and has(atoms, INEQUALITIES | {"="}):
+        event = Atom("bracket", ROUND, atoms[1].start, atoms[-1].end, (atoms[1:],))  # ⋃ᵢ Xᵢ > t
+        atoms = (atoms[0], event)
     try:
         parts = split(atoms, {"'and'"})
         if len(parts) > 1 and all(parts) and not any(map(has_words, parts)):

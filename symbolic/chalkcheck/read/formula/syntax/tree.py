@@ -10,8 +10,10 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 from chalkcheck.notions.notion import Notion
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.tex.atoms import Atoms
+from chalkcheck.read.formula.tex.fonts import bare_letter
 
 Kind = TypeVar("Kind", bound="Node")
+_POINTS = frozenset("uvwxyz")  # ∇ₓ f(y) is the gradient of f at y, which ∇_θ f(y) is not
 
 
 class Key(NamedTuple):
@@ -321,6 +323,25 @@ class Prime(Unary):
 class Gradient(Unary):
     variable: Symbol | None
     order: int
+
+    @cached_property
+    def position(self) -> int | None:
+        """The argument of the call that it is taken by: the only one in ∇f(a), the last in ∇_y f(xₜ, yₜ)."""
+        call, by = self.operand, self.variable
+        if not isinstance(call, Symbol) or any(by in each.free for each in call.subscripts):
+            return None
+        if by is None:
+            return 0 if len(call.arguments) == 1 else None
+        letters = [bare_letter(x.name) if isinstance(x, Symbol) else "" for x in call.arguments]
+        if len(letters) == 1 and {letters[0], bare_letter(by.name)} <= _POINTS:
+            return 0
+        alike = [at for at, each in enumerate(letters) if each == bare_letter(by.name)]
+        elsewhere = (x for at, x in enumerate(call.arguments) if at not in alike and by in x.free)
+        return alike[0] if len(alike) == 1 and not any(elsewhere) else None
+
+
+class Subdifferential(Unary):
+    """∂f(x), of which f(x) is the operand."""
 
 
 class Moment(Node):
