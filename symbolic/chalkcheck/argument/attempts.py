@@ -74,7 +74,7 @@ class Attempt:
 
         What follows from formulas of the text is mostly found soon or never. It may be hard all by itself.
         """
-        if len(self.offered) < _BEST and (self.looks_true or (not self.offered and self.hope is Hope.SURE)):
+        if not self.offered or (self.looks_true and len(self.offered) < _BEST):
             return _AMPLE
         if self.looks_true or _is_cited(self.offered):
             return _FAIR

@@ -205,14 +205,14 @@ def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def evident(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
-    if is_plain_range(claim):
+    if _would_be_granted(claim):
         return ()
     return (*positive(claim, assumed, evident=True), *dict.fromkeys(_rates(claim, assumed)))
 
 
 def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
     """The ranges that a proof may be granted, the fewest first. Only a probability or a rate is below 1."""
-    if is_plain_range(claim):
+    if _would_be_granted(claim):
         return [()]
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
     rates = (
@@ -408,8 +408,12 @@ def _in_domains(claim: Term) -> Iterator[Term]:
         pending += (x for x in part.args[2].args if x.op is Op.APPLY) if part.op is Op.SUM else ()  # weights
 
 
+def _would_be_granted(claim: Term) -> bool:
+    """It would be no news that x > 0 holds provided x > 0. But f(Σ …) = f(Σ …) is no range."""
+    return is_plain_range(claim) and not all(map(_counts_within, claim.args))
+
+
 def is_plain_range(claim: Term) -> bool:
-    """It would be no news that x > 0 holds provided x > 0."""
     return claim.op in RELATIONS and all(
         side.op in (Op.VARIABLE, Op.APPLY) or rational(side) is not None for side in claim.args
     )

@@ -31,6 +31,7 @@ from chalkcheck.terms import (
     SortError,
     Term,
     build,
+    conjuncts,
     free_variables,
     substitute,
     subterms,
@@ -296,7 +297,8 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     )
     supposed = claim.args[:1] if claim.op is Op.IMPLIES else ()
     inverses = (part for part in subterms(claim) if part.op is Op.INVERSE)  # they may cancel
-    spoken_of = frozenset().union(*map(unknowns, (*known, *supposed, *squares, *inverses)))
+    cases = (part for part in subterms(claim) if part.op is Op.IF and {*conjuncts(part.args[0])} <= {*known})
+    spoken_of = frozenset().union(*map(unknowns, (*known, *supposed, *squares, *inverses, *cases)))
     heads = {
         each
         for fact in known

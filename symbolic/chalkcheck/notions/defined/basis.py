@@ -24,8 +24,9 @@ from chalkcheck.terms import (
 def _is_a_basis(symbol: Term) -> bool:
     sort = symbol.sort
     is_named = symbol.op is Op.VARIABLE and symbol.name in ("e", r"\mathbf{e}", r"\vec{e}")
-    of_vectors = isinstance(sort, Function) and isinstance(sort.result, Array) and sort.result.columns == ONE
-    return is_named and of_vectors and sort == Function(INTEGER, sort.result) and not symbol.random
+    if not (is_named and isinstance(sort, Function) and isinstance(sort.result, Array)):
+        return False
+    return sort.result.columns == ONE and sort == Function(INTEGER, sort.result) and not symbol.random
 
 
 def _coordinates(known: Known, uses: list[Term]) -> Iterator[Term]:

@@ -17,12 +17,15 @@ from chalkcheck.terms import (
     Function,
     Op,
     Term,
+    add,
     all_of,
     build,
     conjuncts,
     equal,
+    exp,
     expectation,
     fits,
+    in_order,
     probability,
     substitute,
     subterms,
@@ -67,12 +70,43 @@ def moment(known: Known, term: Term) -> Term | None:
     literally = any(
         each.op in (Op.INTEGRAL, Op.SERIES, Op.SUM) and not each.random for each in known.claim.args
     )
+    if term.op is Op.EXPECTATION and (factors := _of_independent_pair(known, g)):
+        first, second = (moment(known, expectation(each)) for each in factors)
+        return None if first is None or second is None else first * second
     for x in (each for each in subterms(g) if each.random):
         for condition, law in laws_of(known, x):
             drawn = Drawn(x, law)
             value = drawn.mean(g, literally) if term.op is Op.EXPECTATION else drawn.variance(g)
             return value if condition == TRUE else build(Op.IF, condition, value, term)
     return None
+
+
+def _of_independent_pair(known: Known, g: Term) -> tuple[Term, Term] | None:
+    """exp(tX) and exp(tY), if g is exp(t(X + Y)) and X and Y are independent."""
+    pair = [each for each in in_order(g.free) if each.random]
+    if g.op is not Op.EXP or len(pair) != 2 or not all(fits(each.sort, REAL) for each in pair):
+        return None
+    said = (each for each in conjuncts(all_of(known.assumptions)) if each.op is Op.INDEPENDENT)
+    if not any({build(Op.GENERATED, x) for x in pair} <= {*each.args} for each in said):
+        return None
+    terms = list(_summands(g.args[0]))
+    if any(each.free >= {*pair} for each in terms):
+        return None
+    first, second = (exp(add(x for x in terms if (pair[0] in x.free) is each)) for each in (True, False))
+    return first, second
+
+
+def _summands(term: Term) -> Iterator[Term]:
+    chancy = [at for at, each in enumerate(term.args) if each.random]
+    if term.op is Op.ADD:
+        yield from (x for each in term.args for x in _summands(each))
+    elif term.op in (Op.NEG, Op.MUL, Op.DIV) and len(chancy) == 1 and (term.op, *chancy) != (Op.DIV, 1):
+        (at,) = chancy
+        yield from (
+            term.with_args(*term.args[:at], x, *term.args[at + 1 :]) for x in _summands(term.args[at])
+        )
+    else:
+        yield term
 
 
 def _is(law: Notion, *fixed: Term) -> Callable[..., Term]:
@@ -91,7 +125,8 @@ _BOTH = r"with parameter \$ with parameter \$"
 
 FOLLOWS = Notion(
     "distribution",
-    "The mean of a function of X alone is its sum or integral against the density. Among other random "
+    "The mean of a function of X alone is its sum or integral against the density, and the generating "
+    "function of the sum of an independent pair is a product. Among other random "
     "variables, X keeps its range, mean and variance. Beside a normal law, Φ is its distribution function.",
     (r"P(Z > 1) = 1 - \Phi(1)", r"Z \text{ is standard normal}"),
     printed=r"#1 \sim #2",

@@ -155,6 +155,10 @@ _TITLE = re.compile(
     r"(\S+'s (?=[a-z]+ :))?(?P<word>[a-z]+)( (?P<number>[\d.]*\d))?(?P<of> (of|sketch)\b[^:.$]*)?"
     r"(?P<note> [(\[] [^)\]]* [)\]])?(?P<stop> [.:?]|$)?"
 )
+# "Proof of (ii)" proves a part of the theorem above. "Proof of 3" may be that of Theorem 3.
+_OF_ANOTHER = re.compile(
+    r" of\b(?! ((part|item) )?\(? ?([a-h]|[iv]{1,3}) ?\)? ?[.:]?$| (part|item) \d ?[.:]?$)"
+)
 
 
 def marks_of(words: Words) -> dict[Mark, str]:
@@ -202,13 +206,13 @@ def title_of(words: Words) -> tuple[Title | None, int]:
         return None, 0
     if kind is Kind.PROOF:
         proved = references_of(Words(words.place, True, words.tokens[:length]))
-        return Title(kind, "".join(proved[:1]), elsewhere=(match["of"] or "").startswith(" of")), length
+        return Title(kind, "".join(proved[:1]), elsewhere=bool(_OF_ANOTHER.match(match["of"] or ""))), length
     return Title(kind, f"{match['word']} {match['number']}" if match["number"] else ""), length
 
 
 def title_of_block(kind: Kind, heading: Words) -> Title:
     proved = references_of(heading) if kind is Kind.PROOF else ()
-    return Title(kind, "".join(proved[:1]), elsewhere="of" in heading.spelled)
+    return Title(kind, "".join(proved[:1]), elsewhere=bool(_OF_ANOTHER.search(f" {heading.text}")))
 
 
 def base_of_log(words: Words) -> str:

@@ -35,7 +35,7 @@ _FORMULAS = Table[tuple[str, ...]](
         r"(-?approximate(ly)?|local(ly)?|nearly|almost|asymptotically|oblique|unnormali[sz]ed) \S+": (),
         r"unbiased( \w+){0,2} (of|for) \$": (r"\mathbb{E}[#0] = #1",),
         r"unbiased": (r"\mathbb{E}[#0] = #b",),
-        r"(?<=with )(an? )?(unique |global )?minimi[sz]er \$": (
+        r"((?<=with )|(?<=has ))(an? )?((unique |global )*minimi[sz]er|global minimum( at)?) \$": (
             r"\forall u : #h(#1) \le #h(u)",
             r"\nabla #h(#1) = 0",
         ),

@@ -37,7 +37,8 @@ OPENERS = Table[Act | Link](
         rf"we ((will|shall|now|first|next|also|then) )*(claim|{_SHOW})": Act.GOAL,
         rf"to ({_SHOW}|see) that|^{_SHOW}|proof that": Act.GOAL,
         r"if and only if|iff|only if|(exactly|precisely|only) when|unless|whether|subject to": Act.SEEK,
-        r"(we )?solves?|solutions? (of|to)|roots? of|we (want|need|seek)|(?<!we )find": Act.SEEK,
+        r"we (\w+ )?((end|wind) up with|are left with|arrive at)": Act.CLAIM,
+        r"(we )?solves?|solutions? (of|to)|roots? of|we (want|need|seek)|(?<!we )find(?! that| :)": Act.SEEK,
         r"(suffices|is enough|is sufficient) (that|if|to (have|ensure))": Act.SEEK,
         r"^there are(?= \$ \w+s )": Act.WHERE,  # "There are K ≥ 2 experts"
         r"there (\w+ )?(exists?|is|are)|for (some|an? suitable)": Act.WITNESS,

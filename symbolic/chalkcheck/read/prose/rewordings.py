@@ -65,6 +65,7 @@ _PLAINER = Table(
         r"(?<=is )not random|(?<=are )not random": "nonrandom",
         r"(?<=variables ),(?= \$ and \$ [.,])": "",
         r"(that|which) (is|are)(?= independent of)": "",
+        r"(?<=and )\$ (, )?independent of \$( ,)?(?= (has|is|be) )": "$ is independent of $ and $#1$",
         r"(?<=variable )(that|which) has|(?<=variables )(that|which) have": "with",
         r"(?<=variable )(that|which) takes(?= values)": "taking",
         rf"{_DRAW} (independently|i\.?i\.?d( \.)?) from{_THAT_IS_ALL}": "let $ be drawn i.i.d from",

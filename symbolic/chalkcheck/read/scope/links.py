@@ -114,7 +114,7 @@ class Links:
             is_derived = runs_on or chain.connective or chain.braced or self.is_inferred(link)
             seen = None if is_derived or self.setting.theorem is not None else self.record.seen
             opens = position == 0 or (position == 1 and self.sign(chain.links[0]) == r"\sim")
-            role = role_of(link, act, speaker.context, opens=opens, seen=seen)
+            role = role_of(link, act, self.setting.drafter, opens=opens, seen=seen)
             step = None
             if self.is_step(link, role, leads_on):
                 guessed = runs_on and position == 0 and not self.setting.clause.adjoins

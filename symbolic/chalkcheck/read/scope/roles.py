@@ -1,13 +1,15 @@
 """Is a link a definition, a hypothesis or a claim? Only claims are checked, so in doubt it is one."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from chalkcheck.notions.defined.characteristics import CHARACTERISTICS
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.registry import notion_of, notions_in
 from chalkcheck.read.formula import Kind, Link, indices, occurrences
 from chalkcheck.read.prose.clauses import Act
+from chalkcheck.read.scope.drafting import Drafter
+from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.symbols import (
     arguments,
@@ -29,9 +31,9 @@ _NAMING = (Act.LET, Act.DEFINE, Act.CHOOSE, Act.WHERE)  # after these, "f(x) = â
 _ASSUMING = (Act.LET, Act.ASSUME, Act.CASE, Act.EVERY)  # after the others, only a range is a hypothesis
 
 
-def role_of(link: Link, act: Act, context: InForce, *, opens: bool, seen: Container[str] | None) -> Role:
+def role_of(link: Link, act: Act, drafter: Drafter, *, opens: bool, seen: Container[str] | None) -> Role:
     """`seen` has the letters that are not new. It is None where no new letter would make a definition."""
-    claim = link.claim
+    claim, context = link.claim, drafter.context
     if claim is None:
         return Role.CLAIM if link.kind is Kind.APPROXIMATE else Role.UNREAD
     if link.kind is Kind.DEFINITION or act is Act.TERM:
@@ -47,7 +49,11 @@ def role_of(link: Link, act: Act, context: InForce, *, opens: bool, seen: Contai
         if act in _ASSUMING or is_range(claim) or link.kind is Kind.MEMBERSHIP:
             return Role.HYPOTHESIS
     if equation and seen is not None and act in (Act.CLAIM, Act.REASON) and _is_new(claim, seen):
-        return Role.CLAIM if _follows_from_a_law(claim, context) else Role.DEFINITION
+        return (
+            Role.CLAIM
+            if _follows_from_a_law(claim, (*context.facts, *drafter.lingering))
+            else Role.DEFINITION
+        )
     return Role.REPEAT if _is_in_force(link, claim, context) else Role.CLAIM
 
 
@@ -100,11 +106,12 @@ def _is_new(claim: Term, seen: Container[str]) -> bool:
     return bool(named) and all(each.op is Op.VARIABLE for each in arguments(left))
 
 
-def _follows_from_a_law(claim: Term, context: InForce) -> bool:
+def _follows_from_a_law(claim: Term, facts: Iterable[Fact]) -> bool:
     """Once the law of X is named, a formula for M_X or f_X can be checked."""
     symbol = head(claim.args[0])
-    drawn = (said[0] for fact in context.facts if (said := FOLLOWS.arguments(fact.term)))
-    return CHARACTERISTICS.has(symbol) and any(symbol.name.endswith(f"_{head(x).data}") for x in drawn)
+    drawn = {head(said[0]).data for fact in facts if (said := FOLLOWS.arguments(fact.term))}
+    named = {x.name for x in claim.args[0].free if x.random} or {symbol.name.partition("_")[2]}
+    return CHARACTERISTICS.has(symbol) and named <= drawn
 
 
 def _is_in_force(link: Link, claim: Term, context: InForce) -> bool:

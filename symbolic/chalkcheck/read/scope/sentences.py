@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from chalkcheck.hints import Reading
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.read.formula import Kind, Link
 from chalkcheck.read.prose.clauses import (
     Act,
@@ -206,6 +207,9 @@ class SentenceReader:
             replace(speaker, standing=Standing.CONCLUDED if concluded else Standing.ASSERTED).describe(
                 description
             )
+        elif act is Act.TERM:  # After "X has the Poisson law if …", X is likely to have that law.
+            laws = tuple(each for each in description.properties if each.name in FOLLOWS.wordings)
+            replace(speaker, standing=Standing.ASSERTED).describe(Description(description.subjects, laws))
 
     def formula(self, formula: Formula, clause: Clause, act: Act, speaker: Speaker) -> None:
         if act in (Act.LET, Act.EVERY) and formula.form in (Form.NAME, Form.RANGE, Form.QUANTIFIER):

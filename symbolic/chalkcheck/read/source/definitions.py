@@ -23,6 +23,9 @@ from chalkcheck.read.source.meanings import Doubt
 from chalkcheck.read.source.tokens import Token, leave, spell, written
 from chalkcheck.read.source.tree import Reason
 
+# The keys of thmtools that name another theorem, and say nothing of this one's kind.
+_COUNTER = re.compile(r"\b(sibling|numberlike|sharenumber|parent|(number)?within)\s*=[^,]*")
+
 # Signs that authors build from boxes.
 _DRAWN = {
     r"\perp": re.compile(r"\\mathpalette.{0,40}\\perp|\\rotatebox.{0,40}\\models"),
@@ -114,7 +117,8 @@ class Definitions(Expander):
         stream.optional()
         name = spell(self.written_out(stream.argument()))
         self.define(f"\\c@{spell(stream.optional() or ())}", None)  # Each theorem steps that counter.
-        printed = re.findall(r"[^\W\d]+", spell(self.written_out(stream.argument())).replace("name", ""))
+        title = _COUNTER.sub("", spell(self.written_out(stream.argument())))
+        printed = re.findall(r"[^\W\d]+", title.replace("name", ""))
         stream.optional()
         self.titles[name] = next((word for word in (*printed, name) if kind_of(word)), "remark")
         self.define(f"\\begin {name}", None)

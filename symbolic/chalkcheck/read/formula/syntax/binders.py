@@ -462,13 +462,15 @@ def _gradient(parser: Parser, sign: Atom) -> Node:
                 name, parser.listed(sub) if sub else (), parser.listed(bracket.inside, (",", ";"))
             )
             source = (sign, function, unscripted(bracket))
-            whole = tree.Gradient(call, variable, order, source=source) if is_plain else notation(source)
+            whole: tree.Node
             if sign.sign == r"\partial" and not sign.scripted and len(call.arguments) == 1:
                 whole = tree.Subdifferential(call, source=source)
             elif (
                 is_plain and variable and variable.name in "ijk" and variable not in call.free and order == 1
             ):
                 whole = tree.Entry(tree.Gradient(call, None, 1), (variable,), source=source)
+            else:
+                whole = tree.Gradient(call, variable, order, source=source) if is_plain else notation(source)
             return parser.scripts(whole, bracket)
     is_plain = is_plain and variable and parser.next.sign not in TIMES
     parser.position += parser.next.sign in TIMES  # a divergence or a curl
