@@ -170,7 +170,14 @@ def _is_a_condition(hypothesis: Fact, said: Term) -> bool:
     """The setting of an earlier section is not for each step to show again, nor the range of a round."""
     if hypothesis.defines or (hypothesis.frame.block is None and hypothesis.is_background):
         return False
-    return not _counts_rounds(hypothesis.term, said)
+    return not (_counts_rounds(hypothesis.term, said) or _is_spelled_out(hypothesis.term, said))
+
+
+def _is_spelled_out(condition: Term, said: Term) -> bool:
+    """In "it holds for n = k, that is, aₖ ≤ 2ᵏ" the n is gone."""
+    if condition.op is not Op.EQ or any(each.op is not Op.VARIABLE for each in condition.args):
+        return False
+    return condition.args[0] not in said.free and condition.args[1] in indices(said)
 
 
 def _counts_rounds(condition: Term, said: Term) -> bool:

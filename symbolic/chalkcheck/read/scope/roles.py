@@ -15,6 +15,7 @@ from chalkcheck.read.scope.symbols import (
     arguments,
     arity,
     head,
+    is_called,
     is_literal,
     is_range,
     letter,
@@ -67,9 +68,9 @@ def names(link: Link) -> bool:
     for side, other in (link.claim.args, link.claim.args[::-1]):
         if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:
             is_a_point = any(x.name.endswith("^*") for each in arguments(side) for x in each.free)  # f(x*)
-            used = {each.name for each in other.free}  # The ψ of B_ψ(x, y) is a function there.
+            called = {x.name for x in other.free if is_called(x)}  # as the ψ of B_ψ(x, y) is
             return not is_a_point and all(
-                x.free and {y.name for y in x.free} <= used for x in arguments(side)
+                x.free and all(y in other.free or y.name in called for y in x.free) for x in arguments(side)
             )
     return False
 

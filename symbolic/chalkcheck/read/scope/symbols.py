@@ -239,6 +239,8 @@ def rival(old: Term, new: Term) -> bool:
                 return (
                     is_relaxed or not (signs & wanted) or (signs & wanted == {0} and signs != {0} != wanted)
                 )
+            if signs == {0} == wanted and limit.op is Op.ADD and limit.args == (bound, ONE):
+                return True  # n = k, and then n = k + 1
             if first is not None and second is not None:
                 towards = 1 if second > first else -1
                 return first != second and towards not in signs and -towards not in wanted
