@@ -52,7 +52,8 @@ def _of_a_vector(known: Known, x: Term, parameter: Term) -> Term:
 
 NORM = Notion(
     "norms",
-    "‖x‖ₚ of a vector or a random number, and ‖x‖_A, the root of xᵀAx.",
+    "‖x‖ₚ of a vector or a random number, and ‖x‖_A, the root of xᵀAx. Cauchy–Schwarz and the "
+    "triangle inequality are proved for it, provided that A is symmetric and semidefinite.",
     (
         r"\|2x\|_A^2 = 4 x^\top A x",
         r"A \in \mathbb{R}^{n \times n}",

@@ -2,7 +2,7 @@
 
 from chalkcheck.kernel.vectors import coordinates
 from chalkcheck.prove.theory import Theory
-from chalkcheck.prove.vectors import norms, products
+from chalkcheck.prove.vectors import forms, norms, products
 from chalkcheck.terms import Op
 
 THEORY = Theory(
@@ -25,6 +25,7 @@ THEORY = Theory(
     },
     lemmas={Op.NORM: norms.lemmas, Op.MATMUL: norms.square_lemma},
     predicates={Op.EQ: products.equality, Op.INVERTIBLE: products.invertible},
+    as_written=dict.fromkeys((Op.LE, Op.GE), forms.by_the_form),
     untangle=[norms.untangle],
     guesses=[norms.guesses],
     tactics=[products.clear_inverses, norms.in_every_direction, norms.in_coordinates, norms.complete_square],

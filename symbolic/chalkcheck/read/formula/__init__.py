@@ -38,6 +38,7 @@ from chalkcheck.read.formula.customs import (
     sample_means,
     tacit,
     usual_ranges,
+    weights_of_norms,
 )
 from chalkcheck.read.formula.glossary import Symbol
 from chalkcheck.read.formula.limits import Unread
@@ -81,5 +82,6 @@ __all__ = [
     "sample_means",
     "tacit",
     "usual_ranges",
+    "weights_of_norms",
     "whole_values",
 ]

@@ -7,8 +7,10 @@ from itertools import islice, product
 from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.minimiser import EXTREME_POINT
+from chalkcheck.notions.defined.norms import NORM
 from chalkcheck.notions.defined.same_law import same_joint_law, same_law, says_alike
 from chalkcheck.read.formula.conventions import occurrences
+from chalkcheck.read.formula.meaning.logic import definite
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.terms import (
@@ -236,6 +238,13 @@ def projections(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
             near, far = (build(Op.NORM, each - points[0], data="2") for each in (projection(y), y))
             found.append(forall([*in_order(projection.free.intersection(bound)), y], near <= far))
     return tuple(dict.fromkeys(found))
+
+
+def weights_of_norms(claim: Term) -> tuple[Term, ...]:
+    """Whoever writes ‖x‖_A means A to be symmetric, with a form that is never negative."""
+    weights = (said[1] for each in subterms(claim) if (said := NORM.arguments(each)))
+    matrices = (x.args[0] if x.op is Op.INVERSE else x for x in weights if isinstance(x.sort, Array))
+    return tuple(x for each in dict.fromkeys(matrices) for x in conjuncts(definite(each, strictly=False)))
 
 
 def optimal_values(claim: Term) -> tuple[Term, ...]:

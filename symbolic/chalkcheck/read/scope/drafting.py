@@ -33,6 +33,7 @@ from chalkcheck.read.formula import (
     sample_means,
     tacit,
     usual_ranges,
+    weights_of_norms,
     whole_values,
 )
 from chalkcheck.read.formula.syntax.habits import Sense
@@ -154,6 +155,7 @@ class Drafter:
         usual = (
             *members_at_hand(claim, unfolded),
             *points_of_domains(unfolded),
+            *(each for each in weights_of_norms(claim) if each not in assumptions),
             *ranges_of_laws(claim, assumptions),
             *fixed_starts(claim),
             *usual_ranges(claim, (*assumptions, *_equations(definitions)), reasons_given),
