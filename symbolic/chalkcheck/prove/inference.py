@@ -8,6 +8,7 @@ from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.terms import TRUE, Op, Term, all_of, conjuncts
 
 ROUTINE = 200_000  # units of z3's work, ample for a linear problem
+NONLINEAR = 60_000  # what a thorough try allows for a problem with products
 
 
 def sides(theorem: Theorem) -> tuple[Term, Term]:

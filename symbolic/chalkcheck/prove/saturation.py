@@ -11,7 +11,7 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.algebra import identity
 from chalkcheck.kernel.arithmetic import Engine, arithmetic
 from chalkcheck.kernel.theorem import Theorem
-from chalkcheck.prove.inference import ROUTINE, backwards, parts, rewritten, sides, then
+from chalkcheck.prove.inference import NONLINEAR, ROUTINE, backwards, parts, rewritten, sides, then
 from chalkcheck.prove.matching import instances, is_arithmetical
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.polynomials import (
@@ -248,7 +248,7 @@ def _thoroughly(context: Context, goal: Term) -> Theorem | None:
     known = gather(context, goal, 1)
     compared = known + comparisons(context, goal, known)
     theorem = ask(context, goal, compared, "linear", ROUTINE) or _nonlinear(
-        context, goal, compared, 60_000, 7
+        context, goal, compared, NONLINEAR, 7
     )
     return theorem or _after_expanding(context, goal, known)
 
@@ -276,7 +276,7 @@ def _after_expanding(context: Context, goal: Term, known: list[Theorem]) -> Theo
         theorem = (
             ask(context, final, premises, "linear", ROUTINE)
             or (_by_algebra(context, final, premises) if final.op is Op.EQ and is_comparison(final) else None)
-            or _nonlinear(context, final, premises, 60_000, 7)
+            or _nonlinear(context, final, premises, NONLINEAR, 7)
             or _incrementally(context, final, premises)
         )
         if theorem is not None:

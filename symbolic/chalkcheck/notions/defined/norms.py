@@ -105,7 +105,8 @@ NOTIONS = (
     NORM,
     Notion(
         "other norms",
-        "With any other subscript, a norm is at least 0. The dual norm has |⟨x, y⟩| ≤ ‖x‖_* ‖y‖. "
+        "With any other subscript, a norm is at least 0. With a star or a calligraphic letter, it is "
+        "homogeneous and obeys the triangle inequality. The dual norm has |⟨x, y⟩| ≤ ‖x‖_* ‖y‖. "
         "Once the text calls a bare ‖·‖ some norm, only the axioms of a norm are known of it.",
         (r"\langle x, y \rangle \le \|x\|_* \|y\|", r"x, y \in \mathbb{R}^n"),
         symbols=r"\\\|#1\\\|(_\{[^ ].*\})?",

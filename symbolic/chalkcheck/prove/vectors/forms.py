@@ -7,7 +7,7 @@ from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.context import Context
-from chalkcheck.prove.inference import ROUTINE, backwards, given, parts, sides
+from chalkcheck.prove.inference import NONLINEAR, ROUTINE, backwards, given, parts, sides
 from chalkcheck.prove.laws import derive, law
 from chalkcheck.prove.normal import after
 from chalkcheck.prove.saturation import ask, relevant, with_lemmas
@@ -16,7 +16,6 @@ from chalkcheck.prove.vectors.products import multiplied
 from chalkcheck.terms import ONE, ZERO, Op, Term, all_of, between, build, fresh, implies, sqrt, subterms
 
 _MOST = 3  # norms of one goal
-_NONLINEAR = 60_000  # the solver's work
 
 
 def _points(p: Term, m: Term, q: Term) -> list[tuple[Term, Term]]:
@@ -43,9 +42,9 @@ def _cauchy_schwarz(context: Context, matrix: Term, u: Term, v: Term) -> Theorem
     def form(x: Term, y: Term) -> Term:
         return build(Op.TRANSPOSE, x) * matrix * y
 
-    m = form(u, v)
-    s, t = (fresh(name, [*context.taken, m], random=m.random) for name in "st")
-    z = fresh("z", [*context.taken, m], u.sort, random=m.random)
+    cross = form(u, v)
+    s, t = (fresh(name, [*context.taken, cross], random=cross.random) for name in "st")
+    z = fresh("z", [*context.taken, cross], u.sort, random=cross.random)
     sign = logic.specialize(logic.generalize(z, context.prove(form(z, z) >= 0, 1)), s * u + t * v)
     p, one, other, q = (sides(multiplied(context, form(x, y)))[1] for x, y in product((u, v), repeat=2))
     m, whole = (one + other) / 2, multiplied(context, sign.conclusion.args[0])
@@ -88,5 +87,5 @@ def by_the_form(context: Context, goal: Term, _: int) -> Theorem | None:
     known = [deep.restate(each) for each in (*bounds, *relevant(context, simpler))]
     known = with_lemmas(context, simpler, known)
     theorem = ask(context, simpler, known, "linear", ROUTINE)
-    theorem = theorem or ask(context, simpler, known, "cylindrical", _NONLINEAR)
+    theorem = theorem or ask(context, simpler, known, "cylindrical", NONLINEAR)
     return theorem and context.remark(backwards(equivalence, theorem), "Use Cauchy–Schwarz for the form.")

@@ -234,11 +234,8 @@ def rival(old: Term, new: Term) -> bool:
             first, second = rational(bound), rational(limit)
             if subject != other or rational(subject) is not None:
                 continue
-            if bound == limit:
-                is_relaxed = signs == {0} != wanted  # Nobody assumes a ≤ b where a = b is still meant.
-                return (
-                    is_relaxed or not (signs & wanted) or (signs & wanted == {0} and signs != {0} != wanted)
-                )
+            if bound == limit:  # Nobody assumes a ≤ b where only a = b would be left.
+                return not (signs & wanted) or signs & wanted == {0} != wanted
             if signs == {0} == wanted and limit.op is Op.ADD and limit.args == (bound, ONE):
                 return True  # n = k, and then n = k + 1
             if first is not None and second is not None:
