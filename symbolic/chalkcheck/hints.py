@@ -29,9 +29,11 @@ class Reading:
     """How sure the reader is of a step and of its context."""
 
     alternatives: tuple[Term, ...] = ()  # other ways to read the claim
+    likely: Term | None = None  # the claim as a bound on its chance, if it holds "with probability 1 − δ"
     offers: tuple[Offer, ...] = ()  # the most relevant first
     declared: tuple[Term, ...] = ()  # those of the assumptions that come from comments
     guessed: tuple[Term, ...] = ()  # symbols taken with no evidence as integers, or as constant under an E
+    unsized: tuple[str, ...] = ()  # the names of the arrays whose sizes the text does not give
     foreign: bool = False  # the text works in another arithmetic too, as of complex numbers or residues
     theorems: tuple[str, ...] = ()  # the usual names of those that the author cites here
     helped: bool = False  # a comment gives its reason or a stepping stone, or it is such a stone

@@ -288,6 +288,18 @@ STEPS = {
     ),
     "an identity beside a definition": ("Let $y = 2x$. Then", r"(a + b)^2 = a^2 «+‖-» 2ab + b^2"),
     "letters between bars": ("", r"|a + b| «\le‖=» |a| + |b|"),
+    "a sub-Gaussian confidence bound": (
+        r"Let $X$ be $\sigma$-sub-Gaussian. For $\delta \in (0, 1)$, with probability at least $1 - \delta$,",
+        r"|X| \le \sigma \sqrt{2 \log(«2‖1»/\delta)}",
+    ),
+    "a deviation at its level": (
+        r"Assume that $P(G \ge E[G] + u) \le e^{-2 n u^2}$ for all $u > 0$. With probability $1 - \delta$,",
+        r"G \le E[G] + \sqrt{\frac{\log(1/\delta)}{«2‖4» n}}",
+    ),
+    "an equation that was to be solved": (
+        r"«Suppose that‖We want to find $x$ with» $g(x) = 0$. Then",
+        r"x - 2 g(x) = x + g(x)",
+    ),
 }
 
 

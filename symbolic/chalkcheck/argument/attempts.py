@@ -22,7 +22,8 @@ from chalkcheck.argument.proofs import (
 from chalkcheck.argument.recursions import ends, recursions
 from chalkcheck.argument.substitution import substitutions
 from chalkcheck.argument.support import for_each_term, support
-from chalkcheck.argument.trials import FEW, second_look, trial
+from chalkcheck.argument.tails import at_the_claims_level, chances
+from chalkcheck.argument.trials import FEW, looks_like_algebra, second_look, things, trial
 from chalkcheck.argument.views import (
     Offered,
     View,
@@ -37,6 +38,8 @@ from chalkcheck.argument.views import (
 from chalkcheck.argument.weakening import allowing_zero, weakened
 from chalkcheck.hints import Offer
 from chalkcheck.library.instances import Instance, instances
+from chalkcheck.notions.defined.sub_gaussian import SUB_GAUSSIAN
+from chalkcheck.notions.registry import notions_in
 from chalkcheck.prove.leap.citing import distance
 from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.needs import needs
@@ -45,7 +48,18 @@ from chalkcheck.prove.search import DEEPEST, Prover
 from chalkcheck.prove.shapes import shape
 from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Step
-from chalkcheck.terms import MOMENTS, OVER_A_RANGE, Op, Term, all_of, conjuncts, substitute, subterms
+from chalkcheck.terms import (
+    MOMENTS,
+    OVER_A_RANGE,
+    RELATIONS,
+    Array,
+    Op,
+    Term,
+    all_of,
+    conjuncts,
+    substitute,
+    subterms,
+)
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
@@ -105,16 +119,22 @@ class Attempts:
         return self.first(each for each in _offering(view, [offered]) if each.hope is Hope.SURE)
 
     def with_help(self) -> Proof | None:
-        return self.by_its_support() or self.by_an_instance() or self.from_the_text() or self.by_theorems()
+        found = self.by_its_support() or self.by_an_instance() or self.from_the_text()
+        return found or self.by_one_line() or self.by_theorems()
+
+    def by_one_line(self) -> Proof | None:
+        """ "Dividing through": a proof from just one earlier formula about the claim's own things."""
+        return self.in_some_view(_by_algebra, 1)
 
     def by_its_support(self) -> Proof | None:
         """A proof from just those earlier formulas that close the step's leaps."""
         return self.first(_supported(view, offered) for view in self.views() if (offered := support(view)))
 
     def by_an_instance(self) -> Proof | None:
-        """A proof from one earlier formula: for each term of a sum in the claim, or at its best parameter."""
+        """A proof from one earlier formula: for each term of a sum in the claim, or at another parameter."""
         view = next(self.views())
-        return self.first(_supported(view, [x]) for x in chain(for_each_term(view), at_their_best(view)))
+        found = chain(for_each_term(view), at_the_claims_level(view), at_their_best(view))
+        return self.first(_supported(view, [each]) for each in found)
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
@@ -141,7 +161,8 @@ class Attempts:
         said = tuple(each.term for each in offered)
         facts = (x for each in (*view.assumed, *said) for x in occurrences(each))
         is_a_sample = is_of_a_sum and any(x.op is Op.INDEPENDENT for x in facts)
-        names = reading.theorems or ("independent",) * is_a_sample
+        is_a_tail = bool(chances(view.claim)) and SUB_GAUSSIAN in notions_in(*self.step.assumptions)
+        names = reading.theorems or ("independent",) * is_a_sample + ("sub-Gaussian",) * is_a_tail
         customs = (each.term.args for each in offered if each.offer.usual and each.term.op is Op.EQ)
         spelled_out = substitute(
             view.claim, {x: value for x, value in customs if x.random and x.sort == value.sort}
@@ -335,6 +356,20 @@ def _selections(view: View) -> Iterator[list[Offered]]:
         if offered not in tried:
             tried.append(offered)
             yield offered
+
+
+def _by_algebra(view: View) -> Iterator[Attempt]:
+    claim, own = view.claim, things(view.claim)
+    alone = replace(
+        view, assumed=tuple(x for x in view.assumed if things(x) <= own or ranges.is_plain_range(x))
+    )
+    lines = (x for x in view.statements if x.term.op in RELATIONS and len(things(x.term) & own) > 1)
+    for line in islice((each for each in lines if things(each.term) <= own), _BEST):
+        grounds = _grounds(alone, [line])
+        is_of_arrays = isinstance(line.term.args[0].sort, Array)  # Few drawn points would meet it.
+        if (looks_true := looks_like_algebra(claim, grounds.facts)) or is_of_arrays:
+            hope = Hope.SURE if looks_true else Hope.LIKELY
+            yield Attempt(view, Search(claim, grounds, 2), [line], hope, looks_true)
 
 
 def _supported(view: View, offered: Sequence[Offered]) -> Attempt:

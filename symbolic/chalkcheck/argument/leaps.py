@@ -14,6 +14,7 @@ from chalkcheck.argument.finiteness import second_moments
 from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
 from chalkcheck.argument.substitution import beneath_a_mean
 from chalkcheck.argument.support import descent_of
+from chalkcheck.argument.tails import complement
 from chalkcheck.argument.views import Offered, View, bearing, views
 from chalkcheck.prove.needs import Stage
 from chalkcheck.steps import Step
@@ -29,6 +30,12 @@ def by_its_leaps(step: Step) -> Proof | None:
             if proof := _by_way_of(step, stages):
                 return proof
     return None
+
+
+def by_its_complement(step: Step) -> Proof | None:
+    assert step.claim is not None
+    other = complement(step.claim, (each.statement for each in step.reading.offers))
+    return None if other is None else _by_way_of(step, (Stage(other, (), other),), ())
 
 
 def by_the_mean_of_a_line(step: Step) -> Proof | None:

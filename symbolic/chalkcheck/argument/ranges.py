@@ -303,12 +303,15 @@ def is_customary(condition: Term) -> bool:
 
 
 def to_meet(condition: Term) -> list[Term]:
-    """The ranges that an author leaves out, and that may meet the condition: K ≥ 2 for √(log K / T) > 0."""
+    """The ranges that an author leaves out, and that may meet the condition: K ≥ 2, δ < 1 in a logarithm."""
     if is_customary(condition):
         return [condition]
-    logarithms = (each.args[0] for each in subterms(condition) if each.op in (Op.LN, Op.LOG))
+    if condition.op not in (Op.GT, Op.GE) or condition.args[1] != ZERO:
+        return []
+    logarithms = [each.args[0] for each in subterms(condition) if each.op in (Op.LN, Op.LOG)]
     counts = (each for each in logarithms if each.op is Op.VARIABLE and _is_count(each))
-    return [each >= 2 for each in counts if condition.op is Op.GT and condition.args[1] == ZERO]
+    chances = (x for each in logarithms for x in _quantities(each) if _name(x) in (*_FRACTIONS, r"\alpha"))
+    return [*(each >= 2 for each in counts if condition.op is Op.GT), *(each < 1 for each in chances)]
 
 
 def is_qualitative(condition: Term, dependent: bool) -> bool:

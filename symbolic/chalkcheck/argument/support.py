@@ -19,12 +19,11 @@ from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sharing import Memory, once_for_a_step, shared
 from chalkcheck.prove.theory import attempt
 from chalkcheck.read.formula import occurrences
-from chalkcheck.read.scope.symbols import bound_letters, is_range, recast
+from chalkcheck.read.scope.symbols import bound_letters, is_range
 from chalkcheck.terms import (
     CONNECTIVES,
     INFINITE,
     INTEGER,
-    REAL,
     RELATIONS,
     Array,
     Op,
@@ -32,7 +31,6 @@ from chalkcheck.terms import (
     Term,
     all_of,
     conjuncts,
-    fits,
     forall,
     implies,
     in_order,
@@ -139,14 +137,11 @@ def _opened(law: Offered) -> tuple[set[Term], Offered]:
 def _instances(offered: Offered, goal: Term, claim: Term) -> Iterator[Offered]:
     """The formula at the values for which a part of it is a part of the goal."""
     general, opened = _opened(offered)
-    term, listed = opened.term, opened.listed
+    term = opened.term
     relation = term.args[1] if term.op is Op.IMPLIES else term
     if relation.op not in RELATIONS:
         return
-    thresholds = {each: variable(each.name) for each in _thresholds(relation, claim)}
-    with suppress(SortError):  # A t is taken for an integer if it counts rounds elsewhere.
-        term, listed, relation = (recast(each, thresholds) for each in (term, listed, relation))
-    unknowns = frozenset(general.union(thresholds.values()))
+    unknowns = frozenset(general)
     parts = [each for each in subterms(goal) if each.args]
     matches = (
         match(pattern, part, unknowns, {})
@@ -158,23 +153,13 @@ def _instances(offered: Offered, goal: Term, claim: Term) -> Iterator[Offered]:
     found = {tuple(each.items()): each for each in matches if each and not _is_before_the_start(each)}
     for values in list(found.values())[:_MOST_INSTANCES]:
         with suppress(SortError):
-            instance = Offered(substitute(term, values), substitute(listed, values), offered.offer)
-            if not restates(instance.term, claim):
-                yield instance if thresholds else replace(instance, listed=offered.listed)
+            if not restates(instance := substitute(term, values), claim):
+                yield replace(offered, term=instance)
 
 
 def _is_before_the_start(values: Match) -> bool:
     """A rule for xₖ₊₁ does not give x₀."""
     return any(x.sort == INTEGER and (rational(shape(value)) or 0) < 0 for x, value in values.items())
-
-
-def _thresholds(relation: Term, claim: Term) -> set[Term]:
-    """A bound on ℙ(X > t) in terms of t is meant for any t, unless the claim has that t too."""
-    left, right = relation.args
-    events = (each.args[0] for each in subterms(left) if each.op is Op.INDICATOR)
-    limits = (side for each in events if each.op in RELATIONS for side in each.args if not side.random)
-    letters = {x for each in limits if len(each.free) == 1 for x in each.free & right.free}
-    return {each for each in letters if fits(each.sort, REAL)} - claim.free
 
 
 def _throughout(offered: Offered, goal: Term, claim: Term) -> Offered:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from chalkcheck.kernel.evaluation import certify
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.prove.polynomials import is_elementary
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.shapes import shape
 from chalkcheck.read.scope.symbols import arity
@@ -24,12 +25,14 @@ from chalkcheck.terms import (
     build,
     forall,
     implies,
+    in_order,
     sqrt,
     substitute,
     subterms,
     variable,
 )
 
+_OF_ARRAYS = (Op.MATMUL, Op.SCALE, Op.TRANSPOSE, Op.INVERSE, Op.INNER, Op.IDENTITY, Op.ZERO, Op.INVERTIBLE)
 FEW = 8  # points
 _MOST_ARGUMENTS = 5  # of a function for which values are drawn
 
@@ -70,6 +73,26 @@ def second_look(claim: Term, facts: tuple[Term, ...]) -> Search:
     if found.counterexample or found.tested < FEW:
         return found
     return trial(claim, facts, 0.35 if all(map(is_numerical, (claim, *facts))) else 0.25)
+
+
+def things(*terms: Term) -> frozenset[Term]:
+    """What the algebra of numbers and arrays takes as it comes: letters, means, sums and the like."""
+    return frozenset(each for each in subterms(*terms, within=_is_algebra) if not _is_algebra(each))
+
+
+def _is_algebra(term: Term) -> bool:
+    return is_elementary(term) or term.op in _OF_ARRAYS
+
+
+def looks_like_algebra(claim: Term, facts: tuple[Term, ...]) -> bool:
+    """Does it hold at some points if each mean, sum or unknown function's value is just a positive number?"""
+    hidden = in_order(each for each in things(claim, *facts) if each.args and each.sort == REAL)
+    names = {each: variable(f"z {number}") for number, each in enumerate(hidden)}
+    with suppress(SortError):
+        plain = (*(substitute(each, names) for each in facts), *(each > 0 for each in names.values()))
+        found = trial(substitute(claim, names), plain, 0.2)
+        return found.tested >= FEW // 2 and not found.counterexample
+    return False
 
 
 def solved(claim: Term, facts: tuple[Term, ...]) -> tuple[Term, tuple[Term, ...]]:

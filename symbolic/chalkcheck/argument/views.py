@@ -1,5 +1,6 @@
 """A step as an attempt sees it: folded or written out, and with only what bears on its claim."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -25,6 +26,7 @@ from chalkcheck.terms import (
     RELATIONS,
     SIGMA_ALGEBRA,
     TRIVIAL,
+    ZERO,
     Array,
     Function,
     Op,
@@ -43,6 +45,7 @@ from chalkcheck.terms.opaque import spine, template_of
 from chalkcheck.terms.sorts import dimensions
 
 _MIRRORED = {Op.GE: Op.LE, Op.GT: Op.LT}
+_SINGLED_OUT = re.compile(r"\*|\\(hat|bar|tilde)|_\{?[0-9]")
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,7 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
     claim, known = write(step.claim), {each.sequent for each in step.premises}
     statements, laws = [], []
     offers = (each for each in step.reading.offers if not _is_another_case(each.statement, step))
+    offers = (each for each in offers if not _is_a_special_case(each, step.claim))
     for offer in (each for each in offers if known.issuperset(each.sources)):
         with suppress(SortError):
             statement = Offered(write(offer.statement), offer.statement, offer)
@@ -112,6 +116,22 @@ def _is_another_case(said: Term, step: Step) -> bool:
     with suppress(SortError):
         return any(holds(substitute(each, {said.args[0]: said.args[1]}), {}) is False for each in bounds)
     return False
+
+
+def _is_a_special_case(offer: Offer, claim: Term) -> bool:
+    """An author who goes on to write ∇f(x) does not mean the ∇f(x) = 0 that was solved or spoken of before.
+
+    It would prove any claim about that term. What is said of x*, x₀, a sum or a mean is no mere case.
+    """
+    said = offer.statement
+    if offer.cited or offer.usual or said.op is not Op.EQ or claim.op not in RELATIONS:
+        return False
+    thing, value = said.args
+    points = [each for each in variables(thing) if not isinstance(each.sort, Function)]
+    is_generic = any(not _SINGLED_OUT.search(x.name) and not template_of(x) for x in points)
+    is_whole = any(each.op in (*MOMENTS, *OVER_A_RANGE, *LIMITING) for each in subterms(thing))
+    is_nothing = value.op is Op.ZERO or value == ZERO or (value == ONE and thing.op is Op.VARIABLE)
+    return is_nothing and is_generic and not is_whole and thing in subterms(claim.args[1])
 
 
 def _under_one_law(view: View) -> View:

@@ -3,6 +3,7 @@
 from chalkcheck.check.complete import disprove, prove_or_refute
 from chalkcheck.check.notes import judge_notes
 from chalkcheck.check.notional import provided, with_notions
+from chalkcheck.check.oblong import at_any_size
 from chalkcheck.check.retries import granting_more
 from chalkcheck.prove.sharing import sharing
 from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Role, Step, Verdict
@@ -10,12 +11,16 @@ from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Role, Step, Verdict
 
 def judge(step: Step) -> Outcome:
     with sharing():
-        outcome = _by_its_notions(step)
-        if outcome.verdict in (Verdict.OPEN, Verdict.TESTED) and step.origin is Origin.NOTES:
-            other, provisos = granting_more(step)
-            if provisos and (again := _by_its_notions(other)).verdict in ESTABLISHED:
-                return provided(again, *provisos)
-        return outcome
+        return at_any_size(step, _at_its_sizes(step), _at_its_sizes)
+
+
+def _at_its_sizes(step: Step) -> Outcome:
+    outcome = _by_its_notions(step)
+    if outcome.verdict in (Verdict.OPEN, Verdict.TESTED) and step.origin is Origin.NOTES:
+        other, provisos = granting_more(step)
+        if provisos and (again := _by_its_notions(other)).verdict in ESTABLISHED:
+            return provided(again, *provisos)
+    return outcome
 
 
 def _by_its_notions(step: Step) -> Outcome:

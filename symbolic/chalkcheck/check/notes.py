@@ -6,7 +6,7 @@ from itertools import islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.attempts import Attempts
-from chalkcheck.argument.leaps import by_its_leaps, by_the_mean_of_a_line
+from chalkcheck.argument.leaps import by_its_complement, by_its_leaps, by_the_mean_of_a_line
 from chalkcheck.argument.presumptions import presumptions
 from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.argument.support import descent_of
@@ -40,7 +40,8 @@ def judge_notes(step: Step) -> Outcome:
         return found
     proof = proof or attempts.with_help()
     if not step.unusual:  # A proof under another convention would only spare a proviso.
-        proof = proof or by_its_leaps(step) or by_the_mean_of_a_line(step) or attempts.with_more_work()
+        proof = proof or by_its_leaps(step) or by_the_mean_of_a_line(step) or by_its_complement(step)
+        proof = proof or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))
     if outcome := _in_another_reading(step):
@@ -55,10 +56,15 @@ def _in_another_reading(step: Step) -> Outcome | None:
     others = [each for each in step.reading.alternatives if _is_sensible(each, step.claim)]
     powers = (each.args for each in subterms(step.claim) if each.op is Op.POW and has_bare_log(each.args[1]))
     others[:0] = [in_base(step.claim, 2)] * any(rational(base) == 2 for base, _ in powers)
+    others[:0] = [] if step.reading.likely is None else [step.reading.likely]
     for claim in islice(others, _MOST_READINGS):
         with suppress(SortError):
             attempts = Attempts(other := replace(step, claim=claim))
-            if proof := attempts.alone() or attempts.by_its_support() or attempts.from_the_text():
+            if claim is step.reading.likely:
+                proof = by_its_complement(other) or attempts.with_help()
+            else:
+                proof = attempts.alone() or attempts.by_its_support() or attempts.from_the_text()
+            if proof:
                 return proof.outcome([*presumptions(other), rf"\text{{it is read as }} {latex(claim)}"])
     return None
 

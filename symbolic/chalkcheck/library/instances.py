@@ -146,7 +146,7 @@ def _fits(
     fitter = Fitter(frozenset(free_variables(conclusion, *conditions)))
     things = _things(conclusion) or (fitter.rigid_parts(conclusion) if is_named else [])
     said = [leaf for each in facts for leaf in _leaves(each)]
-    inside = Fitter(fitter.unknowns, frozenset({_INDEX}))
+    inside = Fitter(fitter.unknowns, frozenset({_INDEX, _POINT}))
 
     def completed(found: Values, clues: Sequence[Term]) -> Iterator[Values]:
         if len(found) == len(fitter.unknowns):
@@ -183,14 +183,16 @@ def _fits(
             yield from islice(completed(found, clues), 1)
 
 
-_INDEX = variable("#k", INTEGER)
+_INDEX, _POINT = variable("#k", INTEGER), variable("#x")
 
 
 def _leaves(fact: Term) -> Iterator[Term]:
-    """The comparisons that it asserts, with one name for the index that it may quantify."""
+    """The comparisons that it asserts, with one name for the index or the real that it may quantify."""
     match fact:
         case Term(Op.FORALL, (f,)) if dummy(f, _INDEX.name) == _INDEX:
             yield from _leaves(f(_INDEX))
+        case Term(Op.FORALL, (f,)) if dummy(f, _POINT.name) == _POINT and _POINT not in f.free:
+            yield from _leaves(f(_POINT))
         case Term(Op.IMPLIES, (_, conclusion)):
             yield from _leaves(conclusion)
         case Term(Op.AND, parts):

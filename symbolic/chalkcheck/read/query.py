@@ -47,9 +47,10 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...], Re
             r"'i' may be the imaginary unit, and numbers are real here; else assume 'i \in \mathbb{R}'"
         )
     facts = tuple(dict.fromkeys([*facts, *presupposed, *_lengths(term, declared)]))
-    reals = replace(scope, stated=reading.stated).reals
-    presumable = (*whole_values(term, facts, reals), *nestings(term, facts))
-    return term, facts, Reading(rivals=_rivals(reading), presumable=presumable, laws=laws(facts, term))
+    scope = replace(scope, stated=reading.stated)
+    presumable = (*whole_values(term, facts, scope.reals), *nestings(term, facts))
+    hints = Reading(rivals=_rivals(reading), presumable=presumable, laws=laws(facts, term))
+    return term, facts, replace(hints, unsized=scope.unsized(term, *facts))
 
 
 def _rivals(reading: Interpretation) -> tuple[tuple[str, Term], ...]:

@@ -99,6 +99,8 @@ class Hunt:
                 return False
             cases = any(part.op in _BY_CASES or part.spelling == "root" for part in subterms(old))
             return not (self.step.reading.loose or against_a_number or cases)
+        if _is_a_bare_tail(self.claim, self.base.facts):
+            return False  # Its grounds are elsewhere, and an edit could only make it idle.
         if new.op is not old.op:
             return not (against_a_number and (self.step.reading.loose or bool(results(self.step))))
         left, right = (side.free for side in _conclusion(self.claim).args)
@@ -238,6 +240,14 @@ def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
     left, right = (set(variables(side)) for side in claim.args)
     spoken_of = {each for fact in facts for each in variables(fact)}
     return len((left ^ right) - spoken_of) <= max(2, len(left & right))
+
+
+def _is_a_bare_tail(claim: Term, facts: tuple[Term, ...]) -> bool:
+    """Is it a fixed bound on the chance of an event, about whose random variables nothing is known?"""
+    sides = [each for each in claim.args if any(x.random for x in each.free)]
+    chancy = {x for x in claim.free if x.random}
+    is_one_chance = len(sides) == 1 and sides[0].spelling == "probability"
+    return is_one_chance and all(chancy.isdisjoint(each.free) for each in facts)
 
 
 def _events(term: Term) -> list[Term]:

@@ -1,7 +1,6 @@
 """Giving statements their terms: settle what each symbol is, then apply the rules of `meaning`."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from chalkcheck.read.formula.evidence import counting, randomness
@@ -68,24 +67,13 @@ def _proposition(context: Environment, node: Node) -> Term:
 
 
 def _sized(context: Environment, statements: Sequence[Node]) -> tuple[Environment, tuple[Term, ...]]:
-    """Each array that has no size gets the usual one. If that will not do, the clashes tell the sizes."""
     sizes = Sizes(may_narrow=context.scope.notes)
 
     def read() -> tuple[Environment, tuple[Term, ...]]:
         sized = replace(context, record=Record(unsaid=sizes))
         return sized, tuple(_proposition(sized, each) for each in statements)
 
-    with suppress(SortError):
-        return read()
-    sizes.are_open = True
-    while sizes.are_open:
-        try:
-            read()
-            sizes.are_open = False
-        except SortError as clash:
-            if not sizes.learn_from(clash):
-                raise
-    return read()
+    return sizes.solved(read)
 
 
 def _contexts(

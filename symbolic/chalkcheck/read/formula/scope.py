@@ -14,7 +14,8 @@ from chalkcheck.read.formula.syntax.tree import Key
 from chalkcheck.read.formula.tex.atoms import Atoms
 from chalkcheck.read.formula.usage import Usage
 from chalkcheck.remarks import Place
-from chalkcheck.terms import INTEGER, PROPOSITION, SIGMA_ALGEBRA, Array, Function, Sort, Term
+from chalkcheck.terms import INTEGER, PROPOSITION, SIGMA_ALGEBRA, Array, Function, Sort, Term, free_variables
+from chalkcheck.terms.sorts import dimensions
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ class Scope:
         known = (self.stated.random, self.usage.facts.random)
         steady = any(table.get(key) is False for table in known for key in _spellings(variable))
         return not variable.random and (steady or variable.sort == INTEGER)
+
+    def unsized(self, *terms: Term) -> tuple[str, ...]:
+        """The arrays in the terms for which the text gives no size, and which it does not call square."""
+        sized = {key.name for key in (*self.stated.sizes, *self.stated.square, *self.usage.facts.sizes)}
+        return tuple(sorted({x.name for x in free_variables(*terms) if dimensions(x.sort)} - sized))
 
     def symbols(self, names: Iterable[str]) -> list[Symbol]:
         """What the symbols with these names are taken to be here, and why. One name may have several."""

@@ -170,6 +170,7 @@ class Hints:
     unconventional: frozenset[str] = frozenset()  # a piece of each usual convention that it goes against
     formulas: tuple[str, ...] = ()  # those that its words imply
     senses: frozenset[tuple[Sense, str]] = frozenset()
+    confidence: str = ""  # the 1 − δ of "with probability at least 1 − δ"
 
 
 @dataclass(frozen=True, eq=False)

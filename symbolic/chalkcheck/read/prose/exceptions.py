@@ -32,6 +32,8 @@ def find_exceptions(parts: list[Part], words: Words) -> None:
         if not (end or words.at(phrases.EXCEPTION, at)):
             continue
         beside = [each for each in said if each.start <= at <= each.end + 1][-1:]
+        if not end and words.spelled[at - 1 : at + 1] == [",", "with"]:  # "for δ ∈ (0, 1), with probability"
+            beside = [each for each in beside if not each.act.is_condition]
         for part in beside or [each for each in said if each.start > at][:1]:
             formula = part.content if isinstance(part.content, Formula) else None
             if end:

@@ -93,6 +93,8 @@ class _Parser:
                 return Run(Act.QUOTE, end)
             case Act.CHOOSE | Act.ASSUME if instance and run.act is Act.CASE and not (run.filled or paused):
                 return more  # "if we take a = 1"
+            case Link.WITH if run.act is Act.SEEK and not (run.filled or paused):
+                return more  # "find x with f(x) = 0"
             case Link.WITH if instance and self.position and not (self.found or main.act.is_hypothesis):
                 return Run(Act.CASE, end, dependent=True, weak=True)
             case Act():

@@ -113,6 +113,11 @@ _DENIED = {
         *_disclaimed("integrable"),
     ),
 }
+_CONFIDENT = phrase(
+    r"(with (a )?(probability|confidence)|w\.p( \.)?)( of)?( at least| (greater|more|larger|no less) than)?"
+    r" (?P<what>\$)"
+)
+_AT_LEAST = re.compile(r"^\s*(\\geq?(slant)?\b|>)?\s*")
 _DISCLAIMS = phrase(f"{_NOT_ASSUMING} {_WHAT}")
 _SIGNED = re.compile(r"(>|\\geq?(slant)?)\s*0\W*$")
 _COVARIANCE = re.compile(r"N\}?(_\w)?\s*(\\left)?\([^,()]+,\s*\\Sigma\s*(\\right)?\)")
@@ -161,7 +166,15 @@ def hints_of(words: Words) -> Hints:
         frozenset(_gone_against(words)),
         tuple(relations(words)),
         frozenset(senses_of(words)),
+        _confidence(words),
     )
+
+
+def _confidence(words: Words) -> str:
+    match [each.bare for found in _CONFIDENT.finditer(words.text) for each in words.within(found)]:
+        case [level] if (level := _AT_LEAST.sub("", level)).startswith("1"):
+            return level
+    return ""
 
 
 def _gone_against(words: Words) -> Iterator[str]:

@@ -48,6 +48,7 @@ from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
 from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
+from chalkcheck.read.scope.sizes import sized_like
 from chalkcheck.read.scope.symbols import (
     Letter,
     as_random_as,
@@ -59,7 +60,6 @@ from chalkcheck.read.scope.symbols import (
     is_called,
     letter,
     letters_of,
-    sized_like,
     variables,
 )
 from chalkcheck.steps import Premise, Role, Step
@@ -195,6 +195,7 @@ class Drafter:
                 offers=tuple(dict.fromkeys(offers)),
                 presumable=(*whole_values(claim, hypotheses, context.scope.reals), *nested),
                 laws=general,
+                unsized=context.scope.unsized(claim, *said, *(value for _, value in definitions)),
                 rivals=(*step.reading.rivals, *held),
                 hedge=step.reading.hedge or ("another letter may vary in the derivative" if held else ""),
                 declared=tuple(each for each in assumptions if each not in undeclared),

@@ -18,12 +18,19 @@ from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.hypotheses import Speaker
 from chalkcheck.read.scope.record import Record, Stretch
 from chalkcheck.read.scope.roles import names, role_of, updates
-from chalkcheck.read.scope.symbols import head, is_literal, is_range, letters_of, with_one_sort_each
+from chalkcheck.read.scope.symbols import (
+    head,
+    in_terms_of,
+    is_literal,
+    is_range,
+    letters_of,
+    with_one_sort_each,
+)
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.remarks import Place
 from chalkcheck.steps import Origin, Role, Step
-from chalkcheck.terms import PROPOSITION, RELATIONS, Op, Term, all_of, number
+from chalkcheck.terms import PROPOSITION, RELATIONS, Op, Term, all_of, number, probability
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 
 _STACKED = (
@@ -50,6 +57,7 @@ class Setting:
     theorem: str | None = None  # the label, perhaps empty, of the theorem in whose statement it stands
     again: bool = False  # it has been read before, as the condition of another clause
     infers: bool = False  # its sentence draws a consequence
+    confidence: str = ""  # the least probability with which its sentence says that it holds
 
 
 class Links:
@@ -129,6 +137,8 @@ class Links:
             for label in self.labels(link):
                 speaker.ledger.label(label, facts)
             run.extend(link, self.sign(link), step)
+            if link.claim is not None and link.claim.op is Op.EQ and step is not None and position == 0:
+                self.record.note_equation_for(head(link.claim.args[0]))
             if role is Role.DEFINITION and link.claim is not None and link.claim.op is Op.EQ:
                 act = Act.CLAIM
         if (
@@ -297,7 +307,16 @@ class Links:
             if self.vouches(setting.act, chain) and not chain.connective:
                 so_far = self.asserter(self.speaker).vouch(rule, run.steps, None, chain.conditions)
                 drafter = replace(drafter, reasons=(*drafter.reasons, so_far))
-        return drafter.complete(step, references, said, run, self.record.stones)
+        step = drafter.complete(step, references, said, run, self.record.stones)
+        return self.with_its_chance(step) if setting.confidence and len(chain.links) == 1 else step
+
+    def with_its_chance(self, step: Step) -> Step:
+        chains = self.record.read(rf"0 \le {self.setting.confidence}", self.speaker.scope).chains
+        bound = chains[0].links[0].claim if chains else None
+        if bound is None or bound.op is not Op.LE or step.claim is None or not step.claim.random:
+            return step
+        likely = probability(step.claim) >= in_terms_of(step.claim, bound.args[1])
+        return replace(step, reading=replace(step.reading, likely=likely))
 
     def claim(self, link: Link, chain: Chain) -> tuple[Term | None, tuple[Term, ...]]:
         """What the link asserts, and its other readings."""

@@ -86,6 +86,11 @@ class Record:
             self._read[1][key] = read_formula(text, scope, previous)
         return self._read[1][key]
 
+    def note_equation_for(self, symbol: Term) -> None:
+        """A second equation for V^π or for MSE(θ) is a claim, though neither is a mere letter."""
+        if symbol.op is Op.VARIABLE:
+            self.seen.add(symbol.name)
+
     def key(self, place: Place) -> str:
         self._on_line[place.file, place.line] += 1
         return f"{place.file}:{place.line}:{self._on_line[place.file, place.line]}"

@@ -249,7 +249,10 @@ class SentenceReader:
         )
         references, theorem = self.sentence.references, self.around.theorem
         again, infers = clause in self.done, Mark.INFERS in self.sentence.marks
-        setting = Setting(act, clause, speaker, drafter, reading, references, theorem, again, infers)
+        confidence = self.sentence.hints.confidence
+        setting = Setting(
+            act, clause, speaker, drafter, reading, references, theorem, again, infers, confidence
+        )
         read = Links(self.record, formula, setting)
         read.read()
         self.steps += read.made

@@ -1,15 +1,15 @@
 """The letters of a term, and the small repairs that make two readings of one letter meet."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import permutations, product
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.read.formula import indices, occurrences
-from chalkcheck.read.formula.meaning.environment import UNNAMED_SIZE
+from chalkcheck.read.scope.sizes import sized_as
 from chalkcheck.terms import (
     INTEGER,
     ONE,
@@ -23,15 +23,12 @@ from chalkcheck.terms import (
     SortError,
     Term,
     bind,
-    build,
     rational,
     subterms,
-    unbind,
     unfold,
     variable,
 )
 from chalkcheck.terms.opaque import spine, template_of
-from chalkcheck.terms.sorts import dimensions
 
 _LINEAR = (Op.VARIABLE, Op.ADD)
 
@@ -115,22 +112,10 @@ def same_letter(first: Term, second: Term) -> bool:
 def in_terms_of(claim: Term, term: Term) -> Term:
     """The term may have been read before the text said that n is an integer, X random, or x in ℝᵈ."""
     with suppress(SortError):
-        ours, theirs = _sizes(claim), _sizes(term)
-        if len(ours) == len(theirs) == 1 and ours != theirs and UNNAMED_SIZE in ours | theirs:
-            term = _resized(term, *theirs, *ours)
+        term = sized_as(claim, term)
         pairs = product(variables(term), variables(claim))
         return recast(term, {old: new for old, new in pairs if old != new and same_letter(old, new)})
     return term
-
-
-def sized_like(claim: Term, defined: Iterable[Term]) -> Term:
-    """An array whose size the claim leaves open has that of its definition, as r has in r = Ax − b."""
-    for ours, theirs in product(variables(claim), defined):
-        are_arrays = isinstance(ours.sort, Array) and isinstance(theirs.sort, Array)
-        if are_arrays and ours.name == theirs.name and UNNAMED_SIZE not in _sizes(theirs):
-            with suppress(SortError):
-                claim = recast(claim, {ours: variable(ours.name, theirs.sort, random=ours.random)})
-    return claim
 
 
 def as_random_as(term: Term, definitions: Sequence[tuple[Term, Term]]) -> Term:
@@ -171,26 +156,6 @@ def with_one_sort_each(claim: Term) -> Term:
 def _written(symbol: Term, term: Term) -> set[str]:
     """How it takes its first argument there. The p of pᵢ need not be that of p(A)."""
     return {each.spelling for each in occurrences(term) if each.op is Op.APPLY and each.args[0] == symbol}
-
-
-@lru_cache(maxsize=4096)
-def _sizes(term: Term) -> frozenset[Term]:
-    return frozenset(dimensions(term.sort)).union(*map(_sizes, term.args)) - {ONE}
-
-
-def _resized(term: Term, old: Term, new: Term) -> Term:
-    def changed(sort: Sort) -> Sort:
-        if isinstance(sort, Array):
-            return Array(*(new if each == old else each for each in (sort.rows, sort.columns)))
-        return Function(changed(sort.argument), changed(sort.result)) if isinstance(sort, Function) else sort
-
-    if term.op is Op.LAMBDA:
-        return bind(*(_resized(each, old, new) for each in unbind(term))).spelled(term.spelling)
-    if term.op is Op.VARIABLE:
-        return variable(term.name, changed(term.sort), random=term.random)
-    if isinstance(term.data, Array):
-        return build(term.op, data=cast(Array, changed(term.data)))
-    return term.with_args(*(_resized(each, old, new) for each in term.args))
 
 
 def capture(term: Term, symbol: Term, value: Term) -> Term:

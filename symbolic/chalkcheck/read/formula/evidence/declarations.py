@@ -41,7 +41,7 @@ _OF_RANDOM_VARIABLES = frozenset(
     | {"centred", "mean", "variance", "uncorrelated", "event"}
     | {"integrable", "integrable under", "square integrable"}
 )
-_OF_MATRICES = ("matrix", "symmetric", "orthogonal", "invertible", "definite", "semidefinite")
+_OF_MATRICES = ("matrix", "square", "symmetric", "orthogonal", "invertible", "definite", "semidefinite")
 _SHAPES = {
     **dict.fromkeys(_OF_MATRICES, Shape.MATRIX),
     **dict.fromkeys(("sigma-algebra", "filtration"), Shape.ALGEBRA),
@@ -201,6 +201,8 @@ def _has(symbol: tree.Symbol, name: str, parameters: Nodes, facts: Facts) -> Non
         key = key._replace(subscripts=1)
     if name in _SHAPES and (name != "orthogonal" or is_capital(symbol.name)):
         facts.shapes[key] = _SHAPES[name]
+    if name in _OF_MATRICES and name != "matrix":
+        facts.square[key] = True
     if name in _OF_RANDOM_VARIABLES:
         facts.random[key] = True
     if name == "bounded" and is_capital(symbol.name) and not (symbol.arguments or "cal" in symbol.name):

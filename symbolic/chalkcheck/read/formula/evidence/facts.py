@@ -47,6 +47,7 @@ def keys_in(nodes: Iterable[Node]) -> list[Key]:
 class Facts:
     shapes: dict[Key, Shape] = field(default_factory=dict)
     sizes: dict[Key, tuple[Node, ...]] = field(default_factory=dict)  # the rows, and a matrix's columns
+    square: dict[Key, bool] = field(default_factory=dict)
     domains: dict[Key, Node] = field(default_factory=dict)  # the set that a function's argument ranges over
     whole: dict[Key, bool] = field(default_factory=dict)
     random: dict[Key, bool] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.atoms import has_words, walk
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
-from chalkcheck.read.formula.tex.spellings import GREEK
+from chalkcheck.read.formula.tex.spellings import GREEK, INEQUALITIES
 
 _PARAMETERS = (r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta", "a", "b", "c")
 _NOISE = (r"\epsilon", r"\varepsilon", r"\zeta")
@@ -84,7 +84,15 @@ def constants(nodes: Sequence[Node], random: Mapping[Key, bool]) -> set[Key]:
     symbols = (each for node in nodes for each in _outside(node))
     outside = {each.key for each in symbols if not (_is_a_start(each) and each.key in later)}
     outside -= {each.key for node in nodes for each in _described(node)}
-    return set() if any(random.get(key, is_evident(key)) for key in outside) else outside
+    chancy = (key for key in outside if random.get(key, is_evident(key) or key in _deviating(nodes)))
+    return set() if any(chancy) else outside
+
+
+def _deviating(nodes: Sequence[Node]) -> set[Key]:
+    """Nobody bounds G by 𝔼[G] + ε if G is a constant."""
+    bounds = [each for each in tree.every(tree.Relation, nodes) if each.sign in INEQUALITIES]
+    means = (each.operands[0].core for each in moments(bounds) if each.name == "E")
+    return {each.key for each in means if isinstance(each, tree.Symbol) and not _is_a_start(each)}
 
 
 def _designs(nodes: Sequence[Node], facts: Facts) -> set[Key]:

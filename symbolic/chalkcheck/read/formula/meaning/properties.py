@@ -72,7 +72,9 @@ def _constant(x: Term) -> Term:
 
 
 _OF_EACH: dict[str, Callable[..., Term]] = {
-    **dict.fromkeys(("sigma-algebra", "random", "event", "real", "vector", "matrix"), lambda x: TRUE),
+    **dict.fromkeys(
+        ("sigma-algebra", "random", "event", "real", "vector", "matrix", "square"), lambda x: TRUE
+    ),
     "not random": _not_random,
     "constant": _constant,
     "measurable": lambda x, algebra: build(Op.MEASURABLE, x, algebra),
