@@ -36,6 +36,7 @@ def _read(claim: str, assume: Sequence[str]) -> tuple[Term, tuple[Term, ...], Re
     *assumptions, term = reading.terms
     term = as_claim(term)
     _refuse_lone_arguments(assumptions, term)
+    _refuse_doubtful_transposes([*given, asked], [*assumptions, term])
     facts = generalised((fact for each in assumptions for fact in conjuncts(each)), [term])
     symbols = {each for statement in (term, *facts) for each in statement.free}
     sizes = in_order({size for each in symbols for size in dimensions(each.sort) if size.free})
@@ -85,6 +86,17 @@ def _refuse_lone_arguments(assumptions: Sequence[Term], claim: Term) -> None:
             raise Unread(
                 rf"'{name}' is in one assumption alone; if it is any point, add '\text{{ for all }} {name}'"
             )
+
+
+def _refuse_doubtful_transposes(statements: Sequence[Node], terms: Sequence[Term]) -> None:
+    """With no other word of T, x or y, the T of x^T y is hardly meant for a power."""
+    letters = [each for each in tree.every(tree.Symbol, statements) if each.letter == "T"]
+    exponents = [each for each in tree.every(tree.Power, statements) if each.exponent.letter == "T"]
+    bounded = {x for each in terms[:-1] if each.op is not Op.EQ for x in each.free}
+    factors = (x for each in subterms(*terms) if each.op is Op.MUL for x in each.args)
+    powers = (each.args for each in factors if each.op is Op.POW and each.args[1].op is Op.VARIABLE)
+    if len(letters) == len(exponents) and any(t.name == "T" and x.free - bounded for x, t in powers):
+        raise Unread(r"'^T' may be a transpose or a power; write '^\top', or assume 'T \in \mathbb{R}'")
 
 
 def _refuse_hidden_dependence(assumptions: Sequence[Node], claim: Node) -> None:
