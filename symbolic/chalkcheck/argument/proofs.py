@@ -129,6 +129,8 @@ class Search:
         assumed, plain = ([x for x in some if _is_used(x, theorem)] for some in (grounds.assumed, plain))
         if not self._is_consistent((*assumed, *plain, *needed), said, theorem):
             return None
+        if _deny_its_premise((*said, *plain, *needed), claim, assumed):
+            return None
         titles = (f"From the library: {entry.title}." for key in cited if (entry := entry_at(key)))
         lines = (*titles, *outline(self.prover.search, theorem))
         return Proof((*said, *plain, *needed), lines, not (said or plain), tuple(cited))
@@ -153,6 +155,15 @@ class Search:
             if prover.where_defined(absurd, deepest=min(self.deepest, 2)):
                 return False
         return True
+
+
+def _deny_its_premise(provided: Sequence[Term], claim: Term, assumed: Sequence[Term]) -> bool:
+    """Provisos under which the A of "A, so B" cannot hold would prove any B."""
+    if claim.op not in (Op.IMPLIES, Op.IFF) or not provided:
+        return False
+    with_it = (*assumed, claim.args[0])
+    denial = Prover((*with_it, *provided), effort=2 * EFFORT).find(FALSE, deepest=1)
+    return denial is not None and not is_contradictory(with_it)
 
 
 def _absurdities(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:
