@@ -300,6 +300,22 @@ STEPS = {
         r"«Suppose that‖We want to find $x$ with» $g(x) = 0$. Then",
         r"x - 2 g(x) = x + g(x)",
     ),
+    "observations from a law": (
+        rf"We have observations {SAMPLE} drawn from a Poisson distribution with unknown mean $\lambda$.",
+        r"E[X_1^2] = \lambda^2 «+‖-» \lambda",
+    ),
+    "a count of successes": (
+        r"Let $X$ be the number of successes in $n$ independent trials, each with success probability $p$.",
+        r"Var(X) = n p (1 «-‖+» p)",
+    ),
+    "a precision": (
+        r"Let $X$ be normal with mean $\mu$ and precision $\tau$.",
+        r"E[X^2] = \mu^2 + «1/‖»\tau",
+    ),
+    "a model in words": (
+        r"Suppose $X$ comes from a gamma distribution with shape $a$ and rate $b$.",
+        r"E[X] = a «/‖» b",
+    ),
 }
 
 
@@ -321,6 +337,10 @@ def test_a_step_is_established_and_its_slip_is_not(tmp_path, name):
 def test_a_reason_after_the_display_is_listed(tmp_path, reason):
     (path := tmp_path / "notes.tex").write_text(rf"We have \[ E[R 1\{{G\}}] \le T P(G) \] {reason}.")
     assert r"R \le T" in results(path)[-1].outcome.provided
+
+
+def test_a_proviso_does_not_deny_the_premise_of_an_implication(tmp_path):
+    assert not is_established(tmp_path, r"\[ g(m) = -(x - m)^2 \implies \log g(m) = 3 \]")
 
 
 def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):

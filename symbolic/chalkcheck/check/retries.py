@@ -23,6 +23,7 @@ from chalkcheck.terms import (
     in_order,
     substitute,
     subterms,
+    unbind,
     variable,
 )
 from chalkcheck.terms.opaque import ADMISSIBLE, spine, template_of
@@ -87,8 +88,13 @@ def _with_what_is_said_nearby(step: Step) -> Granted:
 
 
 def _gives_a_law(statement: Term, claim: Term) -> bool:
+    """Of one variable of the claim, or of each in a sample."""
+    known = claim.free
+    if statement.op is Op.FORALL:
+        i, statement = unbind(statement.args[0])
+        known, statement = known | {i}, statement.args[1] if statement.op is Op.IMPLIES else statement
     said = FOLLOWS.arguments(statement)
-    return bool(said and said[0].free <= claim.free and notions_in(said[1]))
+    return bool(said and said[0].free <= known and notions_in(said[1]))
 
 
 def _with(step: Step, values: dict[Term, Term]) -> Step:

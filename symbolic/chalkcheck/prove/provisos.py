@@ -47,6 +47,9 @@ def provisos(claim: Term, prover: Prover) -> tuple[Term, ...]:
     missing: list[Term] = []
     for part in _one_by_one(obligations) if obligations is not None else ():
         prover.ensure(EACH)
+        if part.op is Op.IMPLIES and part.args[0].op is Op.NOT:  # It is of a case that may not arise.
+            if prover.follows(part.args[0].args[0], missing, 0):
+                continue
         if not prover.follows(part, missing, _depth_for(prover, part, missing)):
             prover.ensure(EACH / 3)
             missing += _simplest(prover, part, missing)

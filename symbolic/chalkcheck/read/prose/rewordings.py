@@ -15,7 +15,8 @@ from chalkcheck.remarks import Place
 _MOMENT = r"(mean|expectation|expected value)"
 _IS = r"(is|be|equals|are)( known( and| to be)?)?( equal to| given by)? \$(?! -)"
 _OF = r"of( each| every| all)?( of)?( the)?"
-_WITH = r"(with|having|(, )?(each|all) (having|with|of)|(?<=variable )of)( an?| the same)?( common)?"
+_KNOWN = r"( (common|known|unknown))?"
+_WITH = rf"(with|having|(, )?(each|all) (having|with|of)|(?<=variable )of)( an?| the same)?{_KNOWN}"
 _NO_MEAN = r"(normal(ly)?|gaussian)( distribut\w+| random variables?)? with (zero mean|mean (zero|0)) and"
 _DEVIATION = r"(standard deviation|s\.?d\.?) \$"
 _NORMAL = r"(gaussian|normal)s?( random variables?)?"
@@ -24,6 +25,12 @@ _WE = r"(^|(?<=we )|(?<=now )|(?<=, ))"
 _DRAW = rf"{_WE}(draw|sample|pick|choose) \$"
 _THAT_IS_ALL = r"(?=( [a-z]+)? \$( [.,;]| and (let|set|define)|$))"
 _CENTRED = r"(zero[- ]mean|mean[- ]zero|cent(e?red))"
+_LAWS = ("normal", "gaussian", "poisson", "bernoulli", "binomial", "exponential", "uniform", "geometric")
+_A_LAW = (
+    rf"( an?| the)?(?= (standard )?({'|'.join(_LAWS)}|gamma|beta) (\$|distribution|population|law|random))"
+)
+_TAKEN = r"( ,)?( (that|which) (is|are))?( (drawn|sampled|taken|generated))?"
+_SUCCESS = r"(success probability|probability( of success)?) \$"
 
 _PLAINER = Table(
     {
@@ -34,12 +41,33 @@ _PLAINER = Table(
         rf"{_CENTRED} {_NORMAL} with variance \$": "normal with mean $0$ with variance $",
         rf"{_NO_MEAN} variance \$": "normal with mean $0$ with variance $",
         rf"{_NO_MEAN} (unit variance|variance (one|1))": "standard normal",
-        rf"{_WITH} mean \$ (,|and)( common)? variance \$": "with mean $ with variance $",
-        rf"{_WITH} mean \$ and( common)? {_DEVIATION}": "with mean $ with variance $#2^2$",
+        rf"{_WITH} mean \$ (,|and){_KNOWN} variance \$": "with mean $ with variance $",
+        rf"{_WITH} mean \$ and{_KNOWN} {_DEVIATION}": "with mean $ with variance $#2^2$",
+        rf"{_WITH} mean \$ and{_KNOWN} precision \$": "with mean $ with variance $1/#2$",
         rf"{_WITH} {_DEVIATION}": "with variance $#1^2$",
         rf"{_WITH} mean( equal to)? \$": "with mean $",
         rf"{_WITH} variance( equal to)? \$": "with variance $",
-        r"with parameters \$ and \$": "with parameter $ with parameter $",
+        rf"with (parameters \$ and \$|\$ trials and {_SUCCESS})": "with parameter $ with parameter $",
+        r"with shape( parameter)? \$ and rate( parameter)? \$": "with parameter $ with parameter $",
+        rf"the number of successes in \$ independent( bernoulli)? trials( , each)? with {_SUCCESS}": (
+            "binomial with parameter $ with parameter $"
+        ),
+        rf"(samples|observations|draws|data( points)?|random variables) \${_TAKEN} from{_A_LAW}": (
+            "random variables $ are"
+        ),
+        rf"(sample|observation) \${_TAKEN} from{_A_LAW}": "sample $ is",
+        rf"\${_TAKEN} (independently|i\.?i\.?d( \.)?) from{_A_LAW}": "$ are i.i.d",
+        rf"(?<=\$ )comes? from{_A_LAW}": "is",
+        rf"(?<=variable )((that|which) follows|following){_A_LAW}": "",
+        rf"(?<=we )model \$ as(?= (independent |i\.?i\.?d )?(an?|draws from){_A_LAW})": "suppose $ is",
+        r"(?<=\$ )(that|which) are(?= i\.?i\.?d)": "are",
+        r"(?<=normal )population|(?<=gaussian )population": "distribution",
+        **{
+            rf"{each}( random variables?| trials) \$(?= with (parameter|success|rate|mean))": (
+                f"random variables $ are {each}"
+            )
+            for each in _LAWS
+        },
         r"means \$ and \$(( ,)? respectively)?": "means $ $",
         r"variances \$ and \$(( ,)? respectively)?": "variances $ $",
         r"\$ -valued random variables?(?! \$)": "random variables in $",
@@ -47,7 +75,7 @@ _PLAINER = Table(
         rf"{_IID}( \( {_IID} \))?": "i.i.d",
         r"(?<=random sample )of size \$": "",
         r"(?<=\$ )(form|constitute)(?= an? random sample)": "are",
-        r"distributed (according to|as)(?= (normal|poisson|bernoulli|binomial|exponential|uniform) \$)": "",
+        rf"distributed (according to|as){_A_LAW}": "",
         r"with (range|support( in)?)(?= \$)": "with values in",
         r"(?<=is )(, in addition ,|assumed( to be)?)|(?<=are )(, in addition ,|assumed( to be)?)": "",
         r"(?<=\$ )will( always)? (be|denote)(?= an? )": "is",
