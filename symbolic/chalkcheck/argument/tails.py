@@ -1,10 +1,12 @@
 """A bound on ℙ(X > t) in terms of t, at the level that a claim has for X: "setting the bound equal to δ"."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, product
 
 from chalkcheck.argument.views import Offered, View, restates
+from chalkcheck.hints import Offer
 from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import canonical, gap, is_inequality, is_strict, root_in
@@ -34,7 +36,17 @@ _OPPOSITE = dict.fromkeys((Op.LE, Op.LT), (Op.GE, Op.GT)) | dict.fromkeys((Op.GE
 def at_the_claims_level(view: View) -> Iterator[Offered]:
     """The claim may speak of the bound's event or of its complement."""
     events = chances(view.claim)
-    return islice((x for each in view.statements for x in _instances(each, events, view.claim)), _MOST_BOUNDS)
+    spoken_of = Counter(x for each in view.assumed for x in each.free)
+    bare = (x for x in view.assumed if all(spoken_of[t] == 1 for t in x.free - view.claim.free))
+    said = map(_as_a_bound, (*view.statements, *(Offered(x, x, Offer(x)) for x in bare)))
+    return islice((x for each in said for x in _instances(each, events, view.claim)), _MOST_BOUNDS)
+
+
+def _as_a_bound(offered: Offered) -> Offered:
+    """Of ℙ(U ≤ t) = t, it is the bound that holds for every t > 0."""
+    if offered.term.op is offered.listed.op is Op.EQ and chances(offered.term.args[0]):
+        return Offered(build(Op.LE, *offered.term.args), build(Op.LE, *offered.listed.args), offered.offer)
+    return offered
 
 
 def complement(claim: Term, said: Iterable[Term]) -> Term | None:

@@ -76,7 +76,9 @@ class View:
 def views(step: Step) -> Iterator[View]:
     """What holds whatever the defined symbols stand for holds of their values, and is quicker to prove."""
     assert step.claim is not None
-    first = [each for each in step.definitions if each[0] in step.claim.free]
+    named = [each for each in step.definitions if each[0] in step.claim.free]
+    beneath = free_variables(*(value for _, value in named))  # as L is in W = Σ exp(−ηL)
+    first = [each for each in named if each[0] not in beneath]
     some = (_view(step, partial(unfold, definitions=each)) for each in ((), first))
     every = dict.fromkeys([*some, written_out(step)])
     return (_at_one_outcome(_given_the_design(_under_one_law(each))) for each in every)

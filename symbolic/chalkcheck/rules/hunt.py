@@ -18,12 +18,26 @@ from chalkcheck.argument.trials import convexity, second_look, solved, trial
 from chalkcheck.argument.views import gist, is_sampled, mentions, outline, results
 from chalkcheck.kernel.evaluation import World, holds
 from chalkcheck.prove.samples import is_numerical
+from chalkcheck.read.formula import occurrences
 from chalkcheck.read.scope.symbols import variables
 from chalkcheck.rules.corrections import Correction
 from chalkcheck.rules.edits import Edit, edits
 from chalkcheck.rules.slips import Slip
 from chalkcheck.steps import Step
-from chalkcheck.terms import INTEGER, REAL, RELATIONS, ZERO, Op, SortError, Term, build, equal, fits, subterms
+from chalkcheck.terms import (
+    INTEGER,
+    MOMENTS,
+    REAL,
+    RELATIONS,
+    ZERO,
+    Op,
+    SortError,
+    Term,
+    build,
+    equal,
+    fits,
+    subterms,
+)
 from chalkcheck.terms.opaque import is_arbitrary, opaque, spine, template_of
 
 _BY_CASES = (
@@ -243,11 +257,12 @@ def _is_balanced(claim: Term, facts: tuple[Term, ...]) -> bool:
 
 
 def _is_a_bare_tail(claim: Term, facts: tuple[Term, ...]) -> bool:
-    """Is it a fixed bound on the chance of an event, about whose random variables nothing is known?"""
+    """Is it a fixed bound on the chances of events, about whose random variables nothing is known?"""
     sides = [each for each in claim.args if any(x.random for x in each.free)]
     chancy = {x for x in claim.free if x.random}
-    is_one_chance = len(sides) == 1 and sides[0].spelling == "probability"
-    return is_one_chance and all(chancy.isdisjoint(each.free) for each in facts)
+    means = [x for each in sides for x in occurrences(each) if x.op in MOMENTS]
+    are_chances = len(sides) == 1 and bool(means) and all(each.spelling == "probability" for each in means)
+    return are_chances and all(chancy.isdisjoint(each.free) for each in facts)
 
 
 def _events(term: Term) -> list[Term]:

@@ -23,7 +23,7 @@ from chalkcheck.read.formula.scope import Scope, signature
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar
 from chalkcheck.read.formula.syntax.tree import Conditional, Distribution, Key, Node, Symbol
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
-from chalkcheck.read.formula.tex.scanner import braced_claims, scan
+from chalkcheck.read.formula.tex.scanner import LABELLING, braced_claims, scan
 from chalkcheck.read.formula.tex.spellings import BELONGING, DEFINING, ROUGH
 from chalkcheck.terms import (
     INTEGER,
@@ -55,6 +55,7 @@ class Kind(StrEnum):
     DEFINITION = auto()  # := and its kin
     APPROXIMATE = auto()  # ≈, ≲, O(·)
     MEMBERSHIP = auto()  # ∈, ∼, ⊆, →
+    LABEL = auto()  # a brace has a name under it
 
 
 _SIGNS = {Kind.APPROXIMATE: ROUGH, Kind.DEFINITION: DEFINING, Kind.MEMBERSHIP: BELONGING}
@@ -225,7 +226,7 @@ class _ChainReader:
         remarks = [sign.note, written(sign.sup)] + [remark for row in rows for remark in row.remarks]
         link = Link(
             sign.start,
-            _kind(sign.text, self.sides[position + 1]),
+            Kind.LABEL if sign.note == LABELLING else _kind(sign.text, self.sides[position + 1]),
             (typed[position], typed[position + 1]),
             remarks=tuple(filter(None, remarks)),
             labels=tuple(label for row in rows for label in row.labels),

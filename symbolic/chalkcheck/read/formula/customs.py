@@ -52,6 +52,7 @@ from chalkcheck.terms.sorts import dimensions
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV)
 _DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
 _OPTIMAL = ("^*", "_*", r"_{\min}", r"_{\mathrm{opt}}", r"^{\mathrm{opt}}")
+_GAINS = ("V", "Q", "v", "q", "U", "u")  # whose optimum may as well be the greatest value
 _PROJECTION = re.compile(r"\\Pi|(\\\w+\{)*[pP]roj")
 
 
@@ -255,7 +256,7 @@ def optimal_values(claim: Term) -> tuple[Term, ...]:
     ):
         assert isinstance(f.sort, Function)
         least = next((named[f.name + each] for each in _OPTIMAL if f.name + each in named), None)
-        least = least if f.sort.argument != INTEGER else None
+        least = least if f.sort.argument != INTEGER and f.name not in _GAINS else None
         if least is not None and least.sort == REAL and not least.random:
             points = (x for x in named.values() if x.name.endswith(_OPTIMAL) and x.sort == f.sort.argument)
             found += [equal(least, f(x)) for x in points if x != least]

@@ -126,6 +126,7 @@ class Mark(Enum):
 
     INFERS = auto()  # it draws a consequence
     GOES_ON = auto()  # from the sentence before, whose conditions may still be meant
+    LIKEWISE = auto()  # right after a proof, it may still mean the theorem's hypotheses
     APPEALS = auto()  # to a reason that may not be among the facts, such as optimality
     NEW_CASE = auto()
     GENERALISES = auto()  # the values of an example are over

@@ -22,6 +22,10 @@ MARKS = {
     Mark.GOES_ON: phrase(
         r"^(thus|hence|therefore|so|then|consequently|this|it follows|moreover|and|\w+ing|\$)"
     ),
+    Mark.LIKEWISE: phrase(
+        r"^(similarly|likewise|analogously|in (the same|a similar) (way|manner|setting))",
+        r"(the same|a similar|this) (argument|proof|reasoning|calculation)|the same (assumptions|hypotheses)",
+    ),
     Mark.APPEALS: phrase(
         rf"{_BY} (assum|hypothes|induct|construct|choice|optimal|minimi|maximi|monoton|definition)\w*",
         rf"{_BY} \S*(convex|concav|lipschitz|smooth|independen|symmetr|orthogonal|unbiased|martingale)\w*",

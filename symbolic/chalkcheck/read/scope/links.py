@@ -111,6 +111,8 @@ class Links:
 
     def chain(self, index: int) -> None:
         chain, following = self.parsed.chains[index], self.parsed.chains[index + 1 : index + 2]
+        if chain.links[0].kind is Kind.LABEL:
+            return self.label(chain.links[0])
         leads_on = any(each.connective for each in following)
         runs_on = index == 0 and self.parsed.continues
         act = Act.REASON if chain.braced else Act.WHERE if chain.aside else self.setting.act
@@ -154,6 +156,12 @@ class Links:
             claims = [link.claim for link in chain.links if link.claim is not None]
             self.record.premises.append(all_of(claims) if len(claims) == len(chain.links) else None)
             self.record.run = run
+
+    def label(self, link: Link) -> None:
+        """It may as well be a size or a comment, so it is no step, and a proof that uses it says so."""
+        if link.claim is not None:
+            self.record.seen |= {each.name for each in link.claim.args[0].free}
+            self.facts.append(self.asserter(self.speaker).vouch(link.claim))
 
     def is_inferred(self, link: Link) -> bool:
         """ "Therefore KL(p ‖ q) = …" does not define a notion anew, nor a name that was just defined."""

@@ -68,6 +68,12 @@ class Part:
     theorem: "Part | None" = None  # the one that this is the proof of
     end: int = 0  # its last clause
 
+    @property
+    def hypotheses(self) -> list[Fact]:
+        """Those of the theorem that it proves."""
+        assert self.theorem is not None
+        return [each for each in self.theorem.context.facts if each.clause >= self.theorem.frame.start]
+
 
 class Walk:
     def __init__(self, document: Document) -> None:
@@ -396,7 +402,9 @@ class Walk:
             if self.block is None:
                 context.recede(self.clause - NEARBY)
             self.warning = self.warning if sentence.words.startswith("⟦") or part.frame.level == ITEM else ""
-        if Mark.GOES_ON not in marks:
+        if Mark.LIKEWISE in marks and self.proofs and self.proofs[-1].end >= self.clause - 1:
+            self.lingering = self.proofs[-1].hypotheses
+        elif Mark.GOES_ON not in marks:
             lasting = (x for x in self.lingering if is_range(x.term) or FOLLOWS.arguments(x.term))
             self.lingering = [] if sentence.opens_paragraph else list(lasting)
         start = (self.block or part).frame.start

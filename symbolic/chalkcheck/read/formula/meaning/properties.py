@@ -1,6 +1,7 @@
 """What the statements in words mean."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from chalkcheck.notions.defined.gradient import gradient
@@ -119,7 +120,7 @@ def _property(context: Environment, node: tree.Property) -> Term:
         return notions.said_of(context, node)
     bare = (each for each in subjects(subject) if not each.arguments)
     if name in OF_FUNCTIONS or any(context.facts.functions.get(each.head) for each in bare):
-        return all_of(_of_function(context, name, each, parameters) for each in items_of(subject))
+        return _of_functions(context, name, items_of(subject), parameters)
     if name == "filtration" or name in MONOTONE:
         return _monotone_sequence(context, subject, _ORDERS.get(name, Op.COARSER))
     if name == "in":
@@ -218,6 +219,21 @@ def _monotone_sequence(context: Environment, subject: Node, order: Op) -> Term:
 
 def _is_bare_call(symbol: tree.Symbol) -> bool:
     return len(symbol.arguments) <= 1 and all(x.letter for x in symbol.arguments)
+
+
+def _of_functions(context: Environment, name: str, functions: Nodes, parameters: Nodes) -> Term:
+    """Of f and g, or of each of f₁, …, fₙ."""
+    if tree.DOTS not in functions:
+        return all_of(_of_function(context, name, each, parameters) for each in functions)
+    members = [each for each in functions if isinstance(each, tree.Symbol) and len(each.subscripts) == 1]
+    if len(members) != len(functions) - 1 or len({each.key for each in members}) != 1:
+        raise Unread(f"cannot tell which functions are {name}")
+    places = (each.subscripts[0] if isinstance(each, tree.Symbol) else each for each in functions)
+    match dots.listed(context, list(places)):
+        case [dots.Run() as run] if run.body == run.index:
+            member = replace(members[0], subscripts=(tree.Symbol(run.index.name),))
+            return logic.throughout(run, _of_function(context.binding(run.index), name, member, parameters))
+    raise Unread(f"cannot tell which functions are {name}")
 
 
 def _of_function(context: Environment, name: str, subject: Node, parameters: Nodes) -> Term:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.tex import spellings
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, Sort, find, has, split
+from chalkcheck.read.formula.tex.atoms import ROUND, Atom, Atoms, Sort, find, has, split
 from chalkcheck.read.formula.tex.brackets import paired
 from chalkcheck.read.formula.tex.fonts import accented, in_font, is_word, named
 from chalkcheck.read.formula.tex.spellings import ACCENTS, FONTS, OPERATOR_NAMES, RELATIONS
@@ -18,6 +18,7 @@ from chalkcheck.read.formula.tex.tokens import Token, phrases, plain_text, token
 _LETTERS = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{2,}")
 _NUMERAL = re.compile(r"[0-9]*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:(?:\.|\{,\})[0-9]+)?")
 _RECURRING = re.compile(r"\.?\s*\\(?:overline|bar|dot)\s*\{?[0-9]+\}?")
+_TAG = re.compile(r"\\(?:text|math)\w*\s*\{\s*\((I{1,3}|IV)\)\s*\}|\((?:(II|III|IV)|\\star|\\ast|\*)\)")
 _SLIDES = re.compile(r"\s*<([^<>]*)>")
 _SCIENTIFIC = re.compile(r"(1|[0-9]*\.[0-9]+)e[-+]?[0-9]+")
 _WORDS = re.compile(r"(?:[A-Za-z.\-\s~]|\\[,;! ])+")
@@ -27,6 +28,7 @@ _COMMENT = re.compile(
 )
 _TAKES_LIMITS = re.compile(r"\\(sum|prod|bigcup|bigcap)|E|\\math[a-z]+\{[EP]\}")
 _CLAIMING = spellings.EXACT | spellings.DEFINING
+LABELLING = "label"  # the note on the = that a brace with a bare label stands for
 _NEGATED = {"=": r"\ne", r"\in": r"\notin", r"\equiv": r"\ne"}
 _COMMANDS = spellings.GREEK - {r"\mu", r"\nu", r"\xi", r"\Xi", r"\Pi"} | {r"\sqrt", r"\frac", r"\infty"}
 _WIDEST_SPACE = 5  # in thin spaces: any more parts two formulas, as \quad does
@@ -53,6 +55,13 @@ def _scanned(source: str) -> tuple[Atoms, tuple[Atoms, ...]]:
     limits.make_room()
     scanner = _Scanner(source)
     return paired(scanner.until(""), outermost=True), tuple(scanner.claims)
+
+
+def _is_a_name(label: Atoms) -> bool:
+    """As A, T₁, (II) and v(r) are."""
+    if len(label) == 1 and label[0].is_bracket(ROUND):
+        return [each.text for each in label[0].inside] == ["I"]
+    return label[0].kind in ("letter", "word") and all(each.is_bracket(ROUND) for each in label[1:])
 
 
 class _Scanner:
@@ -195,6 +204,9 @@ class _Scanner:
             return [self.atom("error", rf"write '{typed[0]}' with '\cdot 10^{{…}}'", first)]
         if numeral and numeral[0]:
             return self.numeral(numeral, first)
+        if (tag := _TAG.match(self.source, first.start)) and self.is_at_an_operand():
+            self.skip_to(tag.end())
+            return [self.atom("word", f"({tag[1] or tag[2] or '*'})", first)]
         if run := _LETTERS.match(self.source, first.start):
             called = self.source[run.end() : run.end() + 6].startswith(("(", "[", r"\left"))
             if run[0] in OPERATOR_NAMES and (called or len(run[0]) > 2):
@@ -209,6 +221,12 @@ class _Scanner:
         if first.text == "{":
             return self.grouped(self.nested(self.braced), first)
         return self.command(first)
+
+    def is_at_an_operand(self) -> bool:
+        """Did a side or a term begin with the last token? After one, a (II) numbers the line."""
+        before = self.peek(-3 if self.peek(-2) == "&" else -2)
+        is_a_label = before == "{" and self.peek(-3) == "_" and self.peek(-4) == "}"
+        return is_a_label or before in ("", r"\\", "+", "-") or before in RELATIONS
 
     def numeral(self, typed: re.Match[str], first: Token) -> list[Atom]:
         r"""`1{,}000` is a thousand, and `0{,}5` a half."""
@@ -270,7 +288,7 @@ class _Scanner:
         return self.grouped(atoms, first)
 
     def annotated(self, first: Token) -> list[Atom]:
-        """A label that begins with a relation sign is a claim. Any other is passed over."""
+        """A label that begins with a relation sign is a claim. A name may stand for the part."""
         atoms = self.loose_argument()
         while self.accept("_") or self.accept("^"):
             start, depth = self.position, self.depth
@@ -278,8 +296,13 @@ class _Scanner:
             end, self.position = self.position, start
             with suppress(Unread):
                 label, part = self.argument(), paired(atoms)
-                if label[1:] and label[0].sign in _CLAIMING and part and not has(part, RELATIONS):
+                if not (label and part) or has(part, RELATIONS):
+                    pass
+                elif label[1:] and label[0].sign in _CLAIMING:
                     self.claims.append((*part, *label))
+                elif _is_a_name(label) and not has(part, {r"\dots"}):  # Under a run, it is a count.
+                    sign = replace(self.atom("sign", "=", self.last), note=LABELLING)
+                    self.claims.append((*label, sign, *part))
             self.position, self.depth = end, depth
         return self.grouped(atoms, first)
 
