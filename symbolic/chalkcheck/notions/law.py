@@ -52,6 +52,7 @@ class Law:
     generating: Callable[[Term], Term] | None = None  # t ↦ 𝔼 exp(tX),
     reach: Callable[[Term], Term] = lambda _: TRUE  # for these t
     distribution: Callable[[Term], Term] | None = None  # x ↦ ℙ(X ≤ x), between the ends
+    is_named: bool = True  # else its density is all that is known, and its moments may be infinite
 
     def holds(self, x: Term) -> Term:
         """x is one of its values."""
@@ -91,7 +92,7 @@ class Drawn:
         if g.op is Op.INDICATOR and not law.points:
             return self.probability(g.args[0])
         defining = law.integrated(lambda value: self.at(g, value), g)
-        if literally or law.points:
+        if literally or law.points or not law.is_named:
             return defining
         if (coefficients := self.polynomial(g)) is not None:
             moments = (ONE, law.mean, law.variance + law.mean**2)
@@ -104,7 +105,7 @@ class Drawn:
 
     def variance(self, g: Term) -> Term:
         match self.polynomial(g):
-            case [_, slope]:
+            case [_, slope] if self.law.is_named:
                 return self.law.variance if slope == ONE else slope**2 * self.law.variance
         return self.mean(g**2) - self.mean(g) ** 2
 
@@ -156,7 +157,7 @@ class Drawn:
             case [(Op.LE | Op.LT as op, b, False)]:
                 return self.below(b, op is Op.LT)
             case [(Op.GE | Op.GT as op, a, False)]:
-                return 1 - self.below(a, op is Op.GE)
+                return 1 - self.below(a, op is Op.GE) if self.law.is_named else self.area(a, INFINITY)
             case [(Op.LE | Op.LT as op, b, True)]:
                 return self.between(-b, op is Op.LE, b, op is Op.LE)
             case [(Op.GE | Op.GT as op, b, True)]:
@@ -175,19 +176,20 @@ class Drawn:
         return None
 
     def between(self, a: Term, with_a: bool, b: Term, with_b: bool) -> Term:
-        mass = self.below(b, not with_b) - self.below(a, with_a)
+        mass = self.below(b, not with_b) - self.below(a, with_a) if self.law.is_named else self.area(a, b)
         return build(Op.IF, a <= b if with_a and with_b else a < b, mass, ZERO)
+
+    def area(self, low: Term, high: Term) -> Term:
+        law = self.law
+        k = fresh("k", [low, high, law.domain, law.mean], INTEGER if law.discrete else REAL)
+        return (summation if law.discrete else integral)(k, low, high, law.density(k))
 
     def below(self, x: Term, strictly: bool) -> Term:
         law = self.law
         if law.discrete:
             x = x if x.sort == INTEGER else build(Op.CEILING, x) if strictly else floor(x)
             x = x - 1 if strictly else x
-        if law.distribution:
-            value = law.distribution(x)
-        else:
-            k = fresh("k", [x, law.domain, law.mean], INTEGER if law.discrete else REAL)
-            value = (summation if law.discrete else integral)(k, law.low, x, law.density(k))
+        value = law.distribution(x) if law.distribution else self.area(law.low, x)
         value = value if law.high == INFINITY else build(Op.IF, x <= law.high, value, ONE)
         return value if law.low.sort == INFINITE else build(Op.IF, x >= law.low, value, ZERO)
 

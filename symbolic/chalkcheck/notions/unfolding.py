@@ -1,12 +1,13 @@
 """Writing out the notions of a step, so that the kernel can prove or refute it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import BY_DEFINITION, Known, Notion
 from chalkcheck.notions.registry import notion_of, notions_in
-from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, bind, conjuncts, unbind
+from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, bind, conjuncts, forall, implies, unbind
 from chalkcheck.terms.opaque import spine
 
 _LARGEST = 5_000  # parts of a term; beyond that it stays folded
@@ -64,12 +65,22 @@ class Unfolding:
             with suppress(SortError):
                 facts = notion.facts(self.known, notion.uses(claim, *assumed)) if notion.facts else ()
                 assumed += [part.spelled(BY_DEFINITION) for each in facts for part in conjuncts(each)]
-        return tuple(dict.fromkeys(part for each in assumed for part in conjuncts(each) if part != TRUE))
+        return tuple(dict.fromkeys(part for each in assumed for part in _parts(each) if part != TRUE))
 
 
 @lru_cache(maxsize=256)
 def unfolding(claim: Term, assumptions: tuple[Term, ...], unusual: frozenset[str]) -> Unfolding:
     return Unfolding(claim, assumptions, unusual)
+
+
+def _parts(assumption: Term) -> Iterator[Term]:
+    """Each thing that a law says of every Xᵢ is a fact of its own, so that a proof takes what it needs."""
+    for part in conjuncts(assumption):
+        i, body = unbind(part.args[0]) if part.op is Op.FORALL and part.random else (None, part)
+        if i is not None and body.op is Op.IMPLIES and body.args[1].op is Op.AND:
+            yield from (forall(i, implies(body.args[0], each)) for each in conjuncts(body.args[1]))
+        else:
+            yield part
 
 
 def _drawn_in(assumption: Term) -> Term | None:

@@ -40,6 +40,7 @@ def _with_its_moments(known: Known, x: Term, named: Term) -> Term:
     """They let a proof go on where X is one of several random variables."""
     expect(x.random and fits(x.sort, REAL))
     law = laws.law_of(known, named)
+    expect(law.is_named)
     moments = [equal(expectation(x), law.mean), equal(build(Op.VARIANCE, x, BASE_LAW, TRIVIAL), law.variance)]
     masses = [equal(probability(equal(x, value)), mass) for value, mass in law.points[:1]]
     means = [build(Op.INTEGRABLE, each, BASE_LAW) for each in (x, x**2)]
@@ -119,6 +120,13 @@ def _is(law: Notion, *fixed: Term) -> Callable[..., Term]:
     return say
 
 
+def _has_the_density(x: Term, value: Term) -> Term:
+    """The value is f(u), for any letter u."""
+    expect(fits(x.sort, REAL) and value.op is Op.APPLY and value.args[0].sort == laws.A_LAW)
+    expect(value.args[1].op is Op.VARIABLE and not value.args[0].random)
+    return FOLLOWS(x, laws.BY_DENSITY(value.args[0]))
+
+
 _LAW = r"( distribution| law| density| distributed)?( random variables?| r\.v\.?| trials?)?"
 _GIVEN = rf"{_LAW}( with)?( parameters?| success probability| probability)? \$"
 _BOTH = r"with parameter \$ with parameter \$"
@@ -149,6 +157,7 @@ FOLLOWS = Notion(
         rf"poisson({_GIVEN}|{_LAW} with (mean|rate) \$)": _is(laws.poisson),
         rf"exponential(ly)?({_GIVEN}|{_LAW} with rate( parameter)? \$)": _is(laws.exponential),
         rf"gamma{_GIVEN}": _is(laws.gamma),
+        r"distributed with density \$": _has_the_density,
     },
     meaning=_with_its_moments,
     around=moment,

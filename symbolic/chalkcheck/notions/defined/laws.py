@@ -20,6 +20,7 @@ from chalkcheck.terms import (
     all_of,
     between,
     build,
+    equal,
     exp,
     fits,
     floor,
@@ -50,7 +51,25 @@ def named(printed: str, spellings: str, *example: str) -> Callable[[Callable[...
     return register
 
 
+BY_DENSITY = Notion(
+    "law with a density",
+    "Each mean and each probability is an integral against the author's own density.",
+    (r"E[X^2] = \int_{-\infty}^{\infty} x^2 g(x) \, dx", r"X \text{ is distributed with density } g(x)"),
+    r"\text{the law with density } #1",
+    sort=A_LAW,
+)
+
+
+def _by_its_density(f: Term) -> Law:
+    x = fresh("x", [f])
+    mean = integral(x, -INFINITY, INFINITY, x * f(x))
+    variance = integral(x, -INFINITY, INFINITY, (x - mean) ** 2 * f(x))
+    return Law(TRUE, -INFINITY, INFINITY, f, mean, variance, is_named=False)
+
+
 def law_of(known: Known, term: Term) -> Law:
+    if (given := BY_DENSITY.arguments(term)) and not term.random:
+        return _by_its_density(*given)
     found = [
         (law, arguments) for notion, law in LAWS.items() if (arguments := notion.arguments(term)) is not None
     ]
@@ -90,6 +109,28 @@ def bernoulli(known: Known, p: Term) -> Law:
 def rademacher(known: Known) -> Law:
     """−1 or 1, each with probability ½."""
     return Law(TRUE, -ONE, ONE, lambda k: k**2 / 2, ZERO, ONE, True, ((-ONE, HALF), (ONE, HALF)))
+
+
+@named(
+    r"\{#1 \text{ with probability } #3, \text{ else } #2\}",
+    "",
+    "E[X] = 3p - 1",
+    "P(X = 2) = p",
+    "P(X = -1) = 1 - p",
+)
+def two_point(known: Known, a: Term, b: Term, p: Term) -> Law:
+    """Two values whose probabilities add up to 1."""
+    low, high = build(Op.MIN, a, b), build(Op.MAX, a, b)
+    return Law(
+        between(0, p, 1) & unequal(a, b),
+        low,
+        high,
+        lambda k: build(Op.IF, equal(k, a), p, 1 - p),
+        p * a + (1 - p) * b,
+        p * (1 - p) * (a - b) ** 2,
+        discrete=True,
+        points=((a, p), (b, 1 - p)),
+    )
 
 
 @named(
@@ -271,4 +312,4 @@ def beta(known: Known, a: Term, b: Term) -> Law:
     )
 
 
-NOTIONS = tuple(LAWS)
+NOTIONS = (*LAWS, BY_DENSITY)

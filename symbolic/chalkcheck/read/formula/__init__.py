@@ -37,6 +37,7 @@ from chalkcheck.read.formula.customs import (
     ranges_of_laws,
     sample_means,
     tacit,
+    two_values,
     usual_ranges,
     weights_of_norms,
 )
@@ -81,6 +82,7 @@ __all__ = [
     "read_formula",
     "sample_means",
     "tacit",
+    "two_values",
     "usual_ranges",
     "weights_of_norms",
     "whole_values",

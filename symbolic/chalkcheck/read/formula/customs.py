@@ -1,11 +1,13 @@
 """What goes without saying beside a claim: ranges of indices, adaptedness, masses that add up to 1."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from chalkcheck.notions.defined.density import is_over_everything
 from chalkcheck.notions.defined.distribution import FOLLOWS
+from chalkcheck.notions.defined.laws import two_point
 from chalkcheck.notions.defined.minimiser import EXTREME_POINT
 from chalkcheck.notions.defined.norms import NORM
 from chalkcheck.notions.defined.same_law import same_joint_law, same_law, says_alike
@@ -40,6 +42,8 @@ from chalkcheck.terms import (
     implies,
     in_order,
     opened,
+    probability,
+    rational,
     subterms,
     summation,
     unbind,
@@ -356,6 +360,24 @@ def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
                 general, y = in_order(summed.free.intersection(around)), fresh("x", [p], point.sort)
                 found += [forall(general, equal(summed, 1)), forall([*general, y], p(y) >= 0)]
     return tuple(dict.fromkeys(found))
+
+
+def two_values(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """If ℙ(X = a) = p and ℙ(X = b) = 1 − p, then that is the whole law of X."""
+    masses = defaultdict[Term, dict[Term, Term]](dict)
+    for fact in facts:
+        match fact:
+            case Term(
+                Op.EQ, (Term(Op.EXPECTATION, (Term(Op.INDICATOR, (Term(Op.EQ, (x, a)),)), *_)) as chance, p)
+            ):
+                if chance == probability(equal(x, a)) and not any(each.random for each in a.free | p.free):
+                    masses[x][a] = p
+    for x, values in masses.items():
+        for (a, p), (b, q) in permutations(values.items(), 2):
+            is_the_rest = q == 1 - p or sum(rational(each) or 2 for each in (p, q)) == 1
+            if is_the_rest and spine(x)[0] in claim.free:
+                yield FOLLOWS(x, two_point(a, b, p))
+                break
 
 
 def draws(claim: Term, laws: Container[str]) -> tuple[Term, ...]:

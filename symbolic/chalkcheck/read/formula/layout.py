@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from chalkcheck.read.formula.drafts import CLAUSE_WORDS, Draft, Row
 from chalkcheck.read.formula.limits import Unread
+from chalkcheck.read.formula.syntax.propositions import may_share_a_range
 from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, quantifier_prefix, states, trimmed
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
@@ -63,7 +64,19 @@ def _pieces(row: Atoms) -> list[Atoms]:
         else:
             pieces += [tuple(run), (atom,)]
             run = []
-    return [piece for piece in (*pieces, tuple(run)) if piece]
+    return _with_ranges_whole([piece for piece in (*pieces, tuple(run)) if piece])
+
+
+def _with_ranges_whole(pieces: list[Atoms]) -> list[Atoms]:
+    """The comma of 1 ≤ i, j ≤ n parts two letters, and not two formulas."""
+    whole: list[Atoms] = []
+    for piece in pieces:
+        match whole[-2:]:
+            case [(Atom("number"), _, _) as first, (comma,)] if comma.sign == ",":
+                if may_share_a_range(first, piece):
+                    piece, whole = (*first, comma, *piece), whole[:-2]
+        whole.append(piece)
+    return whole
 
 
 def _is_mathematics(piece: Atoms) -> bool:

@@ -195,7 +195,8 @@ def describe(
 
 def _end_of_what_is_shared(words: Words, start: int, end: int) -> int:
     """Of "functions with means a and b, respectively", only the first word is said of both subjects."""
-    is_continued = words.formulas(end - 1, end) and words.at(_SECOND_VALUE, end)
+    is_a_value = words.at(_SECOND_VALUE, end) and not words.formulas(end)[0].states
+    is_continued = words.formulas(end - 1, end) and is_a_value
     if not (is_continued or words.at(_RESPECTIVELY, end) or words.have(_IN_PARALLEL, start, end)):
         return end
     parted = next(

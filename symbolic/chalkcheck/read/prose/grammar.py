@@ -18,7 +18,7 @@ from chalkcheck.read.prose.clauses import Act, Alternatives, Content, Descriptio
 from chalkcheck.read.prose.descriptions import attribute_before, describe, weight_of
 from chalkcheck.read.prose.formulas import Form, Formula
 from chalkcheck.read.prose.hints import hints_of
-from chalkcheck.read.prose.laws import with_laws_spelled
+from chalkcheck.read.prose.laws import with_laws_spelled, without_the_zero
 from chalkcheck.read.prose.namings import with_equations
 from chalkcheck.read.prose.parts import Part, Run
 from chalkcheck.read.prose.phrases import Link
@@ -31,7 +31,7 @@ _LASTING = (Act.LET, Act.ASSUME, Act.DEFINE, Act.WITNESS, Act.SEEK, Act.GOAL)  #
 
 
 def parse(words: Words) -> Sentence:
-    words = reworded(with_equations(with_laws_spelled(words)))
+    words = reworded(with_equations(with_laws_spelled(without_the_zero(words))))
     title, start = marks.title_of(words)
     numbers, parser = iter(range(len(words))), _Parser(words, start)
     return Sentence(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
-from chalkcheck.read.prose.relations import relations
+from chalkcheck.read.prose.relations import densities, relations
 from chalkcheck.read.prose.senses import called, named_by, senses_of
 from chalkcheck.read.prose.tables import LIST, phrase
 from chalkcheck.read.prose.words import Words
@@ -167,6 +167,7 @@ def hints_of(words: Words) -> Hints:
         tuple(relations(words)),
         frozenset(senses_of(words)),
         _confidence(words),
+        frozenset(densities(words)),
     )
 
 

@@ -11,6 +11,7 @@ from chalkcheck.notions.defined.laws import LAWS
 from chalkcheck.read.formula.syntax.notions import plain_name
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, split, written
 from chalkcheck.read.prose.formulas import Formula, of_text
+from chalkcheck.read.prose.paraphrases import DENSITY
 from chalkcheck.read.prose.tables import phrase
 from chalkcheck.read.prose.words import Token, Words
 
@@ -25,8 +26,18 @@ _BRACKET = phrase(r"\( (\$|[\d.]+)( , (\$|[\d.]+))? \)")
 _BEFORE = phrase(r"is|are|be|an?|i\.?i\.?d|independent|from|as|to|the|has|have|follows?")
 _DRAWN = phrase(r"(i\.?i\.?d|independent|(samples?|draws?|drawn|sampled)( \S+)? from|distributed as)( an?)?$")
 _AFTER = phrase(r"random variables?|r\.v\S*|distribution|(- ?)?distributed|law|trials")
+_AND_ZERO = phrase(rf"{DENSITY}( \S+)+? (?P<what>(, )?and (is )?(zero|0|\$) (otherwise|elsewhere))")
 _OF_A_VECTOR = re.compile(r"(?<![A-Za-z\\])I(?![A-Za-z])|\\Sigma|\\(mathbf|bm|boldsymbol)")
 _DRAWS = re.compile(r"\\sim\s*\}?$")
+
+
+def without_the_zero(words: Words) -> Words:
+    """A density is 0 outside its range, whether or not the sentence adds that."""
+    for found in _AND_ZERO.finditer(words.text):
+        if all(each.bare == "0" for each in words.within(found)):
+            start, end = (words.text.count(" ", 0, each) for each in found.span("what"))
+            return replace(words, tokens=[*words.tokens[:start], *words.tokens[end + 1 :]])
+    return words
 
 
 def with_laws_spelled(words: Words) -> Words:

@@ -22,9 +22,9 @@ _GREATEST = rf"(maximi[sz]e[rs]?|maximum( point)?){_OF}"
 _RESTRICTING = phrase(r"(, )?(subject to|s ?\. ?t|modulo|up to|(over|among|within) (?!\$|all \$)[a-z]+)")
 _AMONG = r" (over|in|on|among) \$"
 _CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
-_DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
+DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
 _MASS = r"(p\.?m\.?f\.?|(probability )?mass function)"
-_AREA = r"\forall u, v : u \le v \implies \mathbb{P}(u \le X \le v) = \int_u^v F(s) \, ds"
+WITH_DENSITY = r"{} \text{{ is distributed with density }} {}(u)"
 _CONTRACTING = tuple(
     rf"\forall u, v : \|#0(u) - #0(v)\|{kind} \le #1 \|u - v\|{kind}" for kind in ("", r"_\infty")
 )
@@ -76,14 +76,14 @@ _FORMULAS = Table[tuple[str, ...]](
         r"orthonormal": (r"\forall i, j : \langle #h_i, #h_j \rangle = \mathbf{1}\{i = j\}",),
         rf"{_CDF} of \$": (r"\forall u : #h(u) = \mathbb{P}(#1 \le u)",),
         rf"{_CDF} \$": (r"\forall u : #f(u) = \mathbb{P}(#0 \le u)",),
-        rf"{_DENSITY} of \$": (_AREA.replace("X", "#1").replace("F", "#h"), A_LAW),
-        rf"{_DENSITY} \$": (_AREA.replace("X", "#0").replace("F", "#f"), A_LAW.replace("#0", "#1")),
+        rf"{DENSITY} of \$": (WITH_DENSITY.format("#1", "#h"), A_LAW),
+        rf"{DENSITY} \$": (WITH_DENSITY.format("#0", "#f"), A_LAW.replace("#0", "#1")),
         rf"{_MASS} of \$": (r"\forall u : #h(u) = \mathbb{P}(#1 = u)", A_LAW),
         rf"{_MASS} \$": (r"\forall u : #f(u) = \mathbb{P}(#0 = u)", A_LAW.replace("#0", "#1")),
         r"(drawn|sampled|chosen|selected|distributed)( \w+ly)? (from|according to)( the \w+)? \$": (
             A_LAW.replace("#0", "#1"),
         ),
-        rf"(probability |stationary |an? )(distribution|vector|measure)s?(?<!a vector)|{_DENSITY}|{_MASS}": (
+        rf"(probability |stationary |an? )(distribution|vector|measure)s?(?<!a vector)|{DENSITY}|{_MASS}": (
             A_LAW,
         ),
         r"(sum(s|ming)?|add(s|ing)? up) to (one|1)": (A_LAW.replace("#0", "#h"),),

@@ -1,8 +1,9 @@
 """Sentences that relate symbols in words, as "B is the inverse of A" does. Their formulas are only offered.
 
 In a phrase, each letter in angle brackets is a formula: X and Y are capitals, A and B capitals that stand
-alone, and f and g functions. S is a statement, and L a list X₁, …, Xₙ, which ends at <n>. V is X = a, W is b
-or X = b, and P is ±a, with b for −a. Any other letter is a name or an expression.
+alone, R a capital or the letter of a random sign, and f and g functions. S is a statement, D is f(x) = …, and
+L a list X₁, …, Xₙ, which ends at <n>. V is X = a, W is b or X = b, H is ½, and P is ±a, with b for −a. Any
+other letter is a name or an expression.
 """
 
 import re
@@ -14,6 +15,7 @@ from chalkcheck.read.formula.syntax.ranges import trimmed
 from chalkcheck.read.formula.tex.atoms import split, written
 from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
 from chalkcheck.read.prose.formulas import Form, Formula
+from chalkcheck.read.prose.paraphrases import DENSITY, WITH_DENSITY
 from chalkcheck.read.prose.tables import phrase
 from chalkcheck.read.prose.words import Words
 
@@ -22,10 +24,15 @@ _WORDS = r"( (?!of |and \$)[^$ .;]+){0,6}?"
 _THE = r"( the| an?)?( \w+){0,2}"
 _MEAN = r"(mean|expectation|expected value)"
 _CHANCE = r"(with probability|w\.p \.)"
+_EVENLY = rf"(with equal probabilit(y|ies)|equally likely|(, )?(each )?{_CHANCE} <H>( each)?(?= [.,;]|$))"
 _OTHERWISE = rf"(otherwise|{_CHANCE} \$(?= [.,;]|$))"
-_TAKES = rf"<X>( {_BE}{_WORDS})? ({_BE}|equals?|tak(es?|ing)( on)?( the)? values?)( equal to)?"
+_TAKES = rf"<R>( {_BE}{_WORDS})? ({_BE}|equals?|tak(es?|ing)( on)?( the)? values?)( equal to)?"
 _HAS_MEAN, _HAS_VARIANCE = r"\mathbb{E}[<X>] = <a>", r"\operatorname{Var}(<X>) = <b>"
 _ONE_OF_TWO = r"<X> \in \{<a>, <b>\}"
+_WITH_ITS_DENSITY = (
+    rf"<X>( {_BE}{_WORDS})? (with|has|have|having)( the| an?)? {DENSITY}( given by)? <D>",
+    rf"the {DENSITY} of{_THE} <X> (is|be)( (then |thus )?given by)? <D>",
+)
 _SYMMETRIC = r"<X>^\top = <X>"
 _SEMIDEFINITE = (_SYMMETRIC, r"<X> \succeq 0")
 _LEAST = (r"\forall u : <f>(<a>) \le <f>(u)", r"\nabla <f>(<a>) = 0")
@@ -55,9 +62,10 @@ _ROWS = {
     rf"<a> {_BE} the (average|sample mean) of{_THE} <L>": (r"<a> = \frac{1}{<n>} \sum_{i=1}^{<n>} <L>_i",),
     # Laws
     rf"{_TAKES} <a> {_CHANCE} <p> (, )?and( the value)? <b> {_OTHERWISE}": _two_values("<p>"),
-    rf"{_TAKES} <a> and <b> (with equal probabilit(y|ies)|equally likely)": _two_values("1/2"),
-    rf"{_TAKES} <P> (with equal probabilit(y|ies)|equally likely)": _two_values("1/2"),
+    rf"{_TAKES} <a> (and|or) <b> {_EVENLY}": _two_values("1/2"),
+    rf"{_TAKES} <P> {_EVENLY}": _two_values("1/2"),
     rf"<V> {_CHANCE} <p> (, )?and <W> {_OTHERWISE}": _two_values("<p>"),
+    **dict.fromkeys(_WITH_ITS_DENSITY, (WITH_DENSITY.format("<X>", "<f>"),)),
     rf"<X> {_BE} <a> (if|when)( [^ .;]+)+? and <b> (otherwise|if not)": (_ONE_OF_TWO,),
     r"<V> (if|when)( [^ .;]+)+? and <W> (otherwise|if not)": (_ONE_OF_TWO,),
     rf"<X> {_BE} an? (measurable )?function of <Y>(?= [.,;]|$)": (
@@ -112,24 +120,31 @@ _ROWS = {
     rf"<a> {_BE} an? eigenvalue of <X>( ,)? with( \w+){{0,2}} eigenvector <b>": ("<X> <b> = <a> <b>",),
 }
 _HOLE = re.compile(r"<(\w)>")
-_RELATIONS = {
-    phrase("(?<!of )" + _HOLE.sub(r"(?P<\1>\\$)", words)): formulas for words, formulas in _ROWS.items()
-}
+_WITH_HOLES = {words: phrase("(?<!of )" + _HOLE.sub(r"(?P<\1>\\$)", words)) for words in _ROWS}
 _UNSAYS = phrase(r"not|no|never|nor|unless|approximately|skew\S*|cross\S*|then")
 _LIST = re.compile(r"(?P<L>\\?[A-Za-z]+)_\{?1\}?\s*,.*dots.*(?P=L)_\{?(?P<n>[A-Za-z])\}?")
 _FUNCTIONS = {*"fghF", r"\phi", r"\varphi", r"\psi", r"\ell"}
+_SIGNS = {r"\epsilon", r"\varepsilon", r"\sigma", r"\xi"}
+_HALF = re.compile(r"1/2|0?\.5|\\[dt]?frac\s*\{?1\}?\{?2\}?")
 _DECOMPOSED = phrase(r"svd|(singular[- ]value|spectral|eigen(value)?)[- ]?decomposition|diagonali[sz]\w+")
 
 
 def relations(words: Words) -> Iterator[str]:
     yield from _decompositions(words)
     end = found.start() if (found := _UNSAYS.search(words.text)) else len(words.text)
-    for pattern, formulas in _RELATIONS.items() if "$" in words.text else ():
-        for found in pattern.finditer(words.text, 0, end):
-            values = [_values(hole, words.within(found, hole)[0]) for hole in pattern.groupindex]
+    for row, formulas in _ROWS.items() if "$" in words.text else ():
+        for found in (pattern := _WITH_HOLES[row]).finditer(words.text, 0, end):
+            values = [_values(hole, x) for hole in pattern.groupindex for x in words.within(found, hole)]
             if all(values):
                 filled = {hole: text for each in values for hole, text in each.items()}
                 yield from (_HOLE.sub(lambda hole: filled[hole[1]], each) for each in formulas)  # noqa: B023
+
+
+def densities(words: Words) -> Iterator[str]:
+    """The functions that it defines as densities. Each is 0 outside the range that is given for it."""
+    for pattern in (_WITH_HOLES[row] for row in _WITH_ITS_DENSITY):
+        for formula in (x for found in pattern.finditer(words.text) for x in words.within(found, "D")):
+            yield from formula.heads
 
 
 def _values(hole: str, formula: Formula) -> dict[str, str]:
@@ -150,6 +165,12 @@ def _values(hole: str, formula: Formula) -> dict[str, str]:
         case "P":
             size = formula.bare.removeprefix(r"\pm")
             return {"a": size, "b": f"-{size}"} if size != formula.bare else {}
+        case "H":
+            return {hole: "1/2"} if _HALF.fullmatch(formula.bare) else {}
+        case "R":
+            return {"X": name} if is_capital(name) or bare_letter(name.partition("_")[0]) in _SIGNS else {}
+        case "D":
+            return {"f": name.partition("(")[0]} if formula.form is Form.NAMING and "(" in name else {}
         case "A" | "B":
             return {hole: name} if formula.form is Form.NAME and is_capital(name) else {}
         case "X" | "Y":

@@ -32,6 +32,7 @@ from chalkcheck.read.formula import (
     read_assumption,
     sample_means,
     tacit,
+    two_values,
     usual_ranges,
     weights_of_norms,
     whole_values,
@@ -167,7 +168,7 @@ class Drafter:
         is_a_sample = (Sense.SAMPLE, "") in habits.senses
         nearby = (*assumptions, *(each.statement for each in offers if each.near))
         alike = copies(unfolded, nearby) if is_a_sample else ()
-        offers[:0] = (Offer(each, usual=True) for each in alike)
+        offers[:0] = (Offer(each, usual=True) for each in (*alike, *two_values(claim, nearby)))
         if "independent" in step.reading.theorems and not context.dependent:
             offers[:0] = (Offer(each, cited=True) for each in independences(claim, assumptions))
         elif alike and not context.dependent:

@@ -16,7 +16,7 @@ from chalkcheck.read.scope.symbols import arguments, head, is_literal, is_range,
 from chalkcheck.read.scope.terminology import meaning_for
 from chalkcheck.remarks import Place
 from chalkcheck.steps import Step
-from chalkcheck.terms import REAL, Op, SortError, Term, all_of, bind, build, conjuncts, forall, implies
+from chalkcheck.terms import REAL, ZERO, Op, SortError, Term, all_of, bind, build, conjuncts, forall, implies
 
 _FIXING = frozenset({"constant", "not random", "real", "integer", "natural"})
 
@@ -36,6 +36,7 @@ class Speaker:
     general: Sequence[Term] = ()
     beside: frozenset[str] = frozenset()  # the letters of the sentence
     on_an_event: bool = False
+    densities: frozenset[str] = frozenset()  # the letters that are 0 outside the range of their definition
 
     @property
     def context(self) -> InForce:
@@ -227,6 +228,8 @@ class Speaker:
         if domain.args and (earlier is not None or any(each.sort == REAL for each in parameters)):
             try:
                 elsewhere = (symbol if earlier is None else earlier)(*parameters)
+                if earlier is None and symbol.name.partition("_")[0] in self.densities:
+                    elsewhere = ZERO
                 value = build(Op.IF, domain, value(*parameters), elsewhere)
                 for parameter in reversed(parameters):
                     value = bind(parameter, value)

@@ -91,7 +91,10 @@ class Links:
         chains = self.parsed.chains
         for index in sorted(range(len(chains)), key=lambda index: not chains[index].aside):
             scope = self.speaker.scope
-            self.chain(index)
+            if chains[index].links[0].kind is Kind.LABEL:
+                self.label(self.parsed.chains[index].links[0])
+            else:
+                self.chain(index)
             if self.speaker.scope is not scope and len(again := self.parse().chains) == len(chains):
                 self.parsed = replace(self.parsed, chains=again)
         if self.makes_steps or self.formula.displayed or (chains and self.setting.clause.adjoins):
@@ -111,8 +114,6 @@ class Links:
 
     def chain(self, index: int) -> None:
         chain, following = self.parsed.chains[index], self.parsed.chains[index + 1 : index + 2]
-        if chain.links[0].kind is Kind.LABEL:
-            return self.label(chain.links[0])
         leads_on = any(each.connective for each in following)
         runs_on = index == 0 and self.parsed.continues
         act = Act.REASON if chain.braced else Act.WHERE if chain.aside else self.setting.act

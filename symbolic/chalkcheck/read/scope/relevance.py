@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.scope.features import ARITHMETIC, Feature, features_of, telling
 from chalkcheck.read.scope.ledger import Reach
@@ -14,6 +15,7 @@ Search = Callable[[frozenset[Letter], frozenset[Feature]], Iterable[tuple[Fact, 
 MOST_OFFERS = 10
 _SHORTLIST = 40
 _LEAST_SCORE = 0.15
+_A_LAW = 0.4  # the least score for the law of a variable of interest, whatever its parameters
 _BONUS = {Reach.CITED: 1.0, Reach.NEAR: 0.0, Reach.FAR: -0.1}
 
 
@@ -66,6 +68,8 @@ def _score(fact: Fact, reach: Reach, interest: Mapping[Feature, float]) -> float
     wanted = [each for each in fact.features if interest.get(each, 0) > 1]
     is_a_remark = reach is Reach.NEAR and fact.is_asserted and not fact.steps
     letters = (x for each in fact.term.free for x in features_of(each) if x[1] == 1)
+    if (drawn := FOLLOWS.arguments(fact.term)) and features_of(drawn[0]).keys() <= interest.keys():
+        return max(_A_LAW + _BONUS[reach], _overlap(fact, reach, interest, wanted))
     if is_a_remark and all(each in interest for each in letters):  # as that D is 0 or 1, or f convex
         return max(_LEAST_SCORE, _overlap(fact, reach, interest, wanted) if wanted else 0)
     return _overlap(fact, reach, interest, wanted)

@@ -140,6 +140,7 @@ class SentenceReader:
             general=general,
             on_an_event=Mark.ON_AN_EVENT in self.sentence.marks,
             beside=self.letters,
+            densities=self.sentence.hints.densities,
         )
         self.local = contexts[0]
         before = len(entered := speaker.ledger.entries.facts)

@@ -113,12 +113,16 @@ def _leads_subjects(pieces: list[Atoms]) -> bool:
     return len(pieces) > 1 and [atom.kind for atom in pieces[0]] == ["letter"] and not has(pieces[1], {"="})
 
 
-def _is_shared_range(first: Atoms, second: Atoms, grammar: Grammar) -> bool:
+def may_share_a_range(first: Atoms, second: Atoms) -> bool:
     """0 < p, q < 1 bounds both p and q on both sides."""
     if len(first) < 3 or len(second) < 3 or first[-2].sign not in _ORDERS or second[1].sign not in _ORDERS:
         return False
     bare = first[-1].kind == second[0].kind == "letter" and first[-1] != second[0]
-    if not bare or states(first[:-2]) or states(second[2:]) or first[-1].sup or second[0].sup:
+    return bare and not (states(first[:-2]) or states(second[2:]) or first[-1].sup or second[0].sup)
+
+
+def _is_shared_range(first: Atoms, second: Atoms, grammar: Grammar) -> bool:
+    if not may_share_a_range(first, second):
         return False
     numeric = all(atom.kind != "letter" for atom in first[:-2])
     return grammar.choose(f"'{written(first)}, {written(second)}'", numeric, settled=numeric)
