@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from chalkcheck.argument.proofs import in_words, is_contradictory
 from chalkcheck.argument.trials import convexity, trial
 from chalkcheck.argument.views import relevant, written_out
+from chalkcheck.kernel.evaluation import holds
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import SMOOTH
 from chalkcheck.notions.defined.laws import normal, rademacher
@@ -18,13 +19,16 @@ from chalkcheck.terms import (
     ONE,
     OVER_A_RANGE,
     PROPOSITION,
+    REAL,
     ZERO,
     Function,
     Op,
     Term,
     in_order,
+    number,
     opened,
     subterms,
+    unbind,
     variable,
 )
 
@@ -49,6 +53,7 @@ def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -
         or _orders_complex_numbers(step.sequent.claim)
         or any(test(step, each) for each in (*granted, *recalled) for test in tests)
         or any(map(_is_false, recalled))
+        or any(map(_contradicts_itself, recalled))
     )
 
 
@@ -142,6 +147,18 @@ def _bounds_a_smoothness(step: Step, proviso: Term) -> bool:
     """That β < 1, as if the β of "β-smooth" were a rate."""
     constants = (each[1] for each in map(SMOOTH.arguments, step.assumptions) if each)
     return proviso.op is Op.LT and proviso.args[1] == ONE and proviso.args[0] in constants
+
+
+def _contradicts_itself(law: Term) -> bool:
+    """As xₙ = A 2ⁿ does, if it is taken for all A. Then two of its instances disagree."""
+    instances: list[Term] = []
+    for value in (ONE, number(2)):
+        said = law
+        while said.op is Op.FORALL and (x := unbind(said.args[0])[0]).sort in (REAL, INTEGER):
+            said = said.args[0](value if x.sort == REAL else ONE)
+        is_met = said.op is Op.IMPLIES and not said.args[0].free and holds(said.args[0], {})
+        instances.append(said.args[1] if is_met else said)
+    return instances[0] != instances[1] and is_contradictory(tuple(instances))
 
 
 def _is_false(formula: Term) -> bool:

@@ -79,6 +79,7 @@ def _may_be_positive(quantity: Term, assumed: Sequence[Term]) -> bool:
     allowed = (quantity >= zero, quantity > zero, zero <= quantity, zero < quantity)
     facts = (each.args[0] for each in map(what_is_said, assumed) if each.op is Op.EQ and each.args[1] == ZERO)
     is_centred = any(x.op is Op.EXPECTATION and spine(x.args[0])[0] == spine(quantity)[0] for x in facts)
+    is_centred |= quantity.random and _name(quantity) in (r"\epsilon", r"\varepsilon")  # It is noise.
     return not is_centred and all(fact in allowed for fact in _bounds(quantity, assumed))
 
 
@@ -88,10 +89,13 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
     With `evident`, only those whose letter or whose place in the claim shows that they are meant to be.
     """
     in_domains = set(_in_domains(claim))
+    events = (each.args[0] for each in occurrences(claim) if each.op is Op.INDICATOR)
+    listed = {x.args[0] for x in events if x.op is Op.EQ and x.args[0].random}  # Σ ℙ(T = n) may start at 0.
     single = (
         each >= 1 if _is_count(each) else each > 0
         for each in _quantities(claim)
         if _may_be_positive(each, assumed)
+        and (each in in_domains or each not in listed)
         and (not evident or each in in_domains or _is_positive_by_name(each, assumed))
     )
     return (

@@ -111,9 +111,16 @@ def _view(step: Step, write: Callable[[Term], Term]) -> View:
 
 
 def _is_another_case(said: Term, step: Step) -> bool:
-    """The r = 0 of some example, where r > 0 is assumed, would only make the grounds contradictory."""
-    if said.op is not Op.EQ or said.args[1].free or said.args[0].op is not Op.VARIABLE:
+    """The r = 0 of some example, where r > 0 is assumed, would only make the grounds contradictory.
+
+    The Y = a + b of another model, where Y is defined as a, would prove any claim about b.
+    """
+    if said.op is not Op.EQ or said.args[0].op is not Op.VARIABLE:
         return False
+    if said.args[1].free:
+        values = (dict(step.definitions).get(said.args[0], said.args[1]), said.args[1])
+        fewer, more = sorted(({*map(outline, x.args if x.op is Op.ADD else [x])} for x in values), key=len)
+        return fewer < more
     bounds = (each for each in step.assumptions if each.op in RELATIONS and each.free == said.free)
     with suppress(SortError):
         return any(holds(substitute(each, {said.args[0]: said.args[1]}), {}) is False for each in bounds)

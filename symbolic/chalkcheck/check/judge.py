@@ -8,6 +8,8 @@ from chalkcheck.check.retries import granting_more
 from chalkcheck.prove.sharing import sharing
 from chalkcheck.steps import ESTABLISHED, Origin, Outcome, Role, Step, Verdict
 
+_UNSETTLED = (Verdict.OPEN, Verdict.TESTED, Verdict.SUSPECT)
+
 
 def judge(step: Step) -> Outcome:
     with sharing():
@@ -16,7 +18,7 @@ def judge(step: Step) -> Outcome:
 
 def _at_its_sizes(step: Step) -> Outcome:
     outcome = _by_its_notions(step)
-    if outcome.verdict in (Verdict.OPEN, Verdict.TESTED) and step.origin is Origin.NOTES:
+    if outcome.verdict in _UNSETTLED and step.origin is Origin.NOTES:
         other, provisos = granting_more(step)
         if provisos and (again := _by_its_notions(other)).verdict in ESTABLISHED:
             return provided(again, *provisos)

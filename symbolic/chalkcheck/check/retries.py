@@ -9,11 +9,15 @@ from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import GRADIENT, gives_a_gradient
 from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.registry import notions_in
+from chalkcheck.read.scope.symbols import recast
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     BASE_LAW,
     LAW,
+    MOMENTS,
+    ONE,
     TRUE,
+    Array,
     Function,
     Op,
     SortError,
@@ -36,6 +40,7 @@ def granting_more(step: Step) -> Granted:
     provisos = []
     grants: tuple[Callable[[Step], Granted], ...] = (
         _in_the_model,
+        _with_a_fixed_design,
         _over_all_values,
         _with_what_is_said_nearby,
     )
@@ -57,6 +62,18 @@ def _in_the_model(step: Step) -> Granted:
         case [law] if all(each.args[1] in parameters for each in spine(law)[1]):
             proviso = rf"\text{{the hypotheses hold under }} \mathbb{{P}}_{{{latex(law)}}}"
             return _with(step, {law: BASE_LAW}), [proviso]
+    return step, []
+
+
+def _with_a_fixed_design(step: Step) -> Granted:
+    """A matrix that is taken out of a plain mean, as X is in 𝔼[XY] = X 𝔼[Y], is meant to be constant."""
+    assert step.claim is not None
+    outside = subterms(step.claim, within=lambda each: each.op not in MOMENTS)
+    match list({each for each in outside if each.op is Op.VARIABLE and each.random}):
+        case [Term(sort=Array(_, columns)) as x] if columns != ONE:
+            means = [each for each in subterms(step.sequent.claim) if each.op in MOMENTS]
+            if means and all(not mean.random and sum(y.random for y in mean.free - {x}) for mean in means):
+                return _with(step, {x: variable(x.name, x.sort)}), [rf"{latex(x)} \text{{ is not random}}"]
     return step, []
 
 
@@ -99,7 +116,7 @@ def _gives_a_law(statement: Term, claim: Term) -> bool:
 
 def _with(step: Step, values: dict[Term, Term]) -> Step:
     def put(term: Term) -> Term:
-        return substitute(term, values)
+        return recast(term, values) if any(each.random for each in values) else substitute(term, values)
 
     assert step.claim is not None
     offers = tuple(

@@ -20,6 +20,7 @@ from chalkcheck.read.formula.conventions import (
     laws,
     nestings,
     occurrences,
+    running,
     whole_values,
 )
 from chalkcheck.read.formula.customs import (
@@ -31,6 +32,7 @@ from chalkcheck.read.formula.customs import (
     index_ranges,
     masses,
     members_at_hand,
+    named_moments,
     optimal_values,
     points_of_domains,
     projections,
@@ -72,6 +74,7 @@ __all__ = [
     "laws",
     "masses",
     "members_at_hand",
+    "named_moments",
     "nestings",
     "occurrences",
     "optimal_values",
@@ -80,6 +83,7 @@ __all__ = [
     "ranges_of_laws",
     "read_assumption",
     "read_formula",
+    "running",
     "sample_means",
     "tacit",
     "two_values",

@@ -31,6 +31,7 @@ from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
+_HORIZONS, _VALUE_FUNCTIONS = frozenset("HKLMNT"), frozenset("JQV")
 FIRST_NATURAL = ZERO.spelled("natural")
 
 
@@ -59,6 +60,21 @@ def indices(fact: Term) -> list[Term]:
     return in_order(each for each in found if each.sort == INTEGER and not each.random and each in fact.free)
 
 
+def running(fact: Term) -> list[Term]:
+    """Those of its indices that may stand for any. In V_H = 0, x_T ≤ ε and rₘ = 0, each is the last one."""
+    return [each for each in indices(fact) if not _is_the_last(each, fact)]
+
+
+def _is_the_last(index: Term, fact: Term) -> bool:
+    if index in subterms(fact, within=lambda each: each.op is not Op.APPLY) or fact.op not in RELATIONS:
+        return False
+    entries = {each for each in occurrences(fact) if each.op is Op.APPLY and index in each.args[1].free}
+    left = spine(fact.args[0])[0]
+    if index.name in _HORIZONS:  # Q_H = r_H ends a recursion too.
+        return len(entries) == 1 or left.data in _VALUE_FUNCTIONS
+    return index.name in "mn" and fact.op is Op.EQ and entries == {fact.args[0]}
+
+
 def _indexed(term: Term) -> Iterator[Term]:
     for each in subterms(term):
         if each.op is Op.ENTRY or (each.op is Op.APPLY and each.spelling == "_"):
@@ -71,7 +87,7 @@ def generalised(facts: Iterable[Term], context: Iterable[Term]) -> tuple[Term, .
     A range of the index, such as j ≥ 1, does not fix it: it becomes the condition of the law.
     """
     facts = list(facts)
-    own = {fact: frozenset(indices(fact)) for fact in facts}
+    own = {fact: frozenset(running(fact)) for fact in facts}
     general = frozenset().union(*own.values()).difference(*(term.free for term in context))
     sorts = {each.sort for fact in facts for each in occurrences(fact)}
     general = general.difference(*(size.free for sort in sorts for size in dimensions(sort)))
@@ -123,7 +139,7 @@ def counted(general: Iterable[Term], fact: Term) -> Term:
 
 def laws(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
     """The facts about the claim's own index, as laws, if the claim has other terms of their sequences."""
-    single = [fact for fact in facts if claim.free.intersection(indices(fact))]
+    single = [fact for fact in facts if claim.free.intersection(running(fact))]
     spoken_of = {each for fact in single for each in _indexed(fact)}
     sequences = {each for term in spoken_of for each in term.args[0].free if each.sort != INTEGER}
 

@@ -16,6 +16,7 @@ from chalkcheck.read.formula.meaning.logic import definite
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.terms import (
+    BASE_LAW,
     INTEGER,
     ONE,
     OVER_A_RANGE,
@@ -56,6 +57,7 @@ from chalkcheck.terms.sorts import dimensions
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV)
 _DENSITIES = ("p", "q", r"\pi")  # as the weight in a sum or an integral over everything
 _OPTIMAL = ("^*", "_*", r"_{\min}", r"_{\mathrm{opt}}", r"^{\mathrm{opt}}")
+_MEANS = (r"\mu", r"\boldsymbol{\mu}")
 _GAINS = ("V", "Q", "v", "q", "U", "u")  # whose optimum may as well be the greatest value
 _PROJECTION = re.compile(r"\\Pi|(\\\w+\{)*[pP]roj")
 
@@ -172,6 +174,20 @@ def sample_means(claim: Term, facts: Sequence[Term], habits: Habits) -> tuple[Te
                 mean = summation(i, low, high, entry) / (high if low == ONE else high - low + 1)
                 found += [equal(x, mean) for x in barred if x.sort == REAL and x.random == entry.random]
     return tuple(dict.fromkeys(found))
+
+
+def named_moments(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:
+    """Where nothing describes them, μ_X and the μ of 𝔼(X − μ)² are the mean of X, and σ_X² its variance."""
+    letters = [each for each in in_order(claim.free.difference(free_variables(*facts))) if not each.random]
+    beneath = set(subterms(*(each.args[0] for each in subterms(claim) if each.op is Op.EXPECTATION)))
+    for x, name in product((each for each in in_order(claim.free) if each.random), letters):
+        if name.sort != x.sort or isinstance(x.sort, Function) or x.sort == PROPOSITION:
+            continue
+        is_a_centre = name.name in _MEANS and x - name in beneath
+        if is_a_centre or name.name == rf"\mu_{x.name}":
+            yield equal(name, expectation(x))
+        elif name.name == rf"\sigma_{x.name}" and x.sort == REAL:
+            yield equal(name**2, build(Op.VARIANCE, x, BASE_LAW, TRIVIAL))
 
 
 def copies(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:

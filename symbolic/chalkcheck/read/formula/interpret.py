@@ -16,7 +16,10 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
 from chalkcheck.read.formula.tex.fonts import bare_letter
-from chalkcheck.terms import PROPOSITION, SortError, Term, all_of
+from chalkcheck.terms import INTEGER, PROPOSITION, REAL, Op, SortError, Term, all_of
+
+_MISFITS: dict[str, str] = {Op.ADD: "adds", Op.MATMUL: "multiplies", Op.EQ: "equates"}
+_MISFITS |= dict.fromkeys((Op.LT, Op.LE, Op.GT, Op.GE), "compares")
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,17 @@ def interpret(
     sized_variables = tuple(each for each in scope.variables if UNNAMED_SIZE not in each.free)
     if sized_variables != scope.variables:  # The statements may name a size that was left open.
         return interpret(assumptions, claims, replace(scope, variables=sized_variables), around)
-    raise Unread(f"the parts do not fit together: {complaint}")
+    assert complaint is not None
+    raise Unread(f"the parts do not fit together: {_in_plain_words(complaint)}")
+
+
+def _in_plain_words(misfit: SortError) -> str:
+    if misfit.op not in _MISFITS or (len({*misfit.sorts}) == 1 and misfit.op != Op.MATMUL):
+        return str(misfit)
+    kinds = ("number" if each in (INTEGER, REAL) else str(each) for each in misfit.sorts)
+    things = [f"{'an' if each[0] in 'aeiou' else 'a'} {each}" for each in dict.fromkeys(kinds)]
+    said = " and ".join(things) if things[1:] else f"{things[0]} and another of the wrong size"
+    return f"it {_MISFITS[misfit.op]} {said}"
 
 
 def _proposition(context: Environment, node: Node) -> Term:

@@ -124,9 +124,10 @@ class SymbolTable:
         return called, any(each.expectation for each in sections)
 
     @cached_property
-    def _brackets(self) -> set[tuple[Sense, str]]:
-        """What one section makes of brackets holds in all."""
-        return {x for each in self._sections.values() for x in each.habits.senses if x[0] is Sense.BRACKETS}
+    def _lasting(self) -> set[tuple[Sense, str]]:
+        """What one section makes of brackets, or takes for a transpose, holds in all."""
+        senses = (x for each in self._sections.values() for x in each.habits.senses)
+        return {each for each in senses if each[0] in (Sense.BRACKETS, Sense.TRANSPOSE)}
 
     def _nearest(self, aspect: Aspect, keys: Iterable[Key], section: int) -> Iterator[tuple[Key, Usage]]:
         """For each symbol, the last section before this one to speak of it, or else the first after."""
@@ -139,7 +140,7 @@ class SymbolTable:
         usage.own, usage.statements, usage.facts = own, own.statements, own.facts.copy()
         (called, expectation), facts = self._habits, usage.facts
         called = frozenset(head for head in called if head[0] in own.habits.paired)
-        senses = own.habits.senses | self._brackets
+        senses = own.habits.senses | self._lasting
         usage.habits = replace(own.habits, called_elsewhere=called, expectation=expectation, senses=senses)
         keys = [key for key in own.keys if not facts.whole.get(key)]
         shaped = dict(self._nearest("shape", (key for key in keys if key not in facts.shapes), section))

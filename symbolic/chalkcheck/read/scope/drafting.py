@@ -23,6 +23,7 @@ from chalkcheck.read.formula import (
     laws,
     masses,
     members_at_hand,
+    named_moments,
     nestings,
     occurrences,
     optimal_values,
@@ -163,6 +164,9 @@ class Drafter:
             *draws(unfolded, context.scope.laws),
             *projections(unfolded, (*assumptions, *(each.statement for each in offers))),
             *(each for each in usual if each.free.isdisjoint(dict(definitions))),
+            *named_moments(
+                claim, (*assumptions, *dict(definitions), *(x.statement for x in offers if x.stated))
+            ),
         )
         offers[:0] = (Offer(each, usual=True) for each in usual)
         is_a_sample = (Sense.SAMPLE, "") in habits.senses
@@ -251,8 +255,8 @@ class Drafter:
             return ((fact, reach) for fact, reach in (*found, *lingering) if is_usable(fact))
 
         cited = (each for each in self.ledger.cited(references) if not is_being_proved(each, self.proving))
-        defined = filter(None, map(self.context.definition, in_order(claim.free)))
-        values = [each.value for each in defined if each.value is not None]
+        beneath = self.context.bearing_definitions(letters_of(claim))
+        values = [x.value for x in self.context.facts if x.value is not None and letter(x.term) in beneath]
         rules = (each.term.args for each in self.context.facts if each.term.op is Op.EQ)
         values += (y for x, y in rules if x.op is Op.APPLY and head(x) in claim.free & y.free)  # vₖ₊₁ = T vₖ
         return ranked(claim, filter(is_usable, (*self.reasons, *cited)), about, values)

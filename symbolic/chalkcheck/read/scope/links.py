@@ -9,7 +9,7 @@ from functools import cached_property
 from chalkcheck.hints import Reading
 from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.notions.registry import notion_of
-from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected
+from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected, indices, running
 from chalkcheck.read.prose import formulas
 from chalkcheck.read.prose.clauses import Act, Clause, Mark, Unknown, Weight
 from chalkcheck.read.prose.grammar import parse_remark
@@ -21,6 +21,7 @@ from chalkcheck.read.scope.roles import names, role_of, updates
 from chalkcheck.read.scope.symbols import (
     head,
     in_terms_of,
+    is_called,
     is_literal,
     is_range,
     letters_of,
@@ -238,8 +239,10 @@ class Links:
         """A number in running text, as in "so n = 3", is not fixed from there on."""
         if link.defines and _is_a_list(link.defines[1]):
             return False
-        if link.defines is None or link.kind is Kind.DEFINITION:
-            return link.defines is not None
+        if link.defines is None or link.claim is None or running(link.claim) != indices(link.claim):
+            return False
+        if link.kind is Kind.DEFINITION:  # f(y) := z need not make f constant, as z may stand for that y.
+            return names(link) or not (link.defines[1].free and is_called(link.defines[0]))
         return names(link) and (act.is_hypothesis or self.makes_steps or not is_literal(link.defines[1]))
 
     def doubt(self, link: Link, act: Act, speaker: Speaker) -> None:

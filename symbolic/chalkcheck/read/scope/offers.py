@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.hints import Offer
-from chalkcheck.read.formula import counted, indices
+from chalkcheck.read.formula import counted, indices, running
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Reach
@@ -58,7 +58,8 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
         statement = as_the_claim_has_it(claim, unfold(implies(all_of(conditions), said), local))
         if fact.on_an_event and statement.random and not claim.random:
             return None  # It would be taken to hold almost surely.
-        fixed = _fixed(fact, statement)
+        last = {each.name for each in indices(said) if each not in (*running(said), *fact.general)}
+        fixed = _fixed(fact, statement) | (set() if fact.defines or _introduced(fact) else last)
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
         names |= _introduced(fact)

@@ -23,7 +23,7 @@ from chalkcheck.read.scope.symbols import (
     variables,
 )
 from chalkcheck.steps import Role
-from chalkcheck.terms import MOMENTS, Op, Term
+from chalkcheck.terms import MOMENTS, Op, Term, rational
 from chalkcheck.terms.opaque import template_of
 
 _NAMED = re.compile(r"\\(text|(operatorname|mathrm)\{\w+\}\s*[(\[_])")  # as KL(p, q) is, and ∇f is not
@@ -49,12 +49,22 @@ def role_of(link: Link, act: Act, drafter: Drafter, *, opens: bool, seen: Contai
             return Role.DEFINITION
         if act in _ASSUMING or is_range(claim) or link.kind is Kind.MEMBERSHIP:
             return Role.HYPOTHESIS
+        if equation and _names_a_square(claim, seen or ()):
+            return Role.HYPOTHESIS
     if equation and seen is not None and act in (Act.CLAIM, Act.REASON) and _is_new(claim, seen):
         return (
             Role.CLAIM
             if _follows_from_a_law(claim, (*context.facts, *drafter.lingering))
             else Role.DEFINITION
         )
+    if (
+        claim.op is Op.EQ
+        and not opens
+        and seen is not None
+        and act is Act.CLAIM
+        and _ends_in_a_name(link, seen)
+    ):
+        return Role.DEFINITION
     return Role.REPEAT if _is_in_force(link, claim, context) else Role.CLAIM
 
 
@@ -72,6 +82,22 @@ def names(link: Link) -> bool:
             return not is_a_point and all(
                 x.free and all(y in other.free or y.name in called for y in x.free) for x in arguments(side)
             )
+    return False
+
+
+def _ends_in_a_name(link: Link, seen: Container[str]) -> bool:
+    """A chain may end in "= g(t)" to name what it has reached, if there has been no g."""
+    assert link.claim is not None
+    value, call = link.claim.args
+    is_a_function = link.defines is not None and link.defines[0] == head(call) and is_called(head(call))
+    return is_a_function and names(link) and _is_new(link.claim.with_args(call, value), seen)
+
+
+def _names_a_square(claim: Term, seen: Container[str]) -> bool:
+    """As "set σ² = Var X" does, for a new σ."""
+    match claim.args:
+        case (Term(Op.POW, (Term(Op.VARIABLE) as x, power)), value):
+            return rational(power) == 2 and x not in value.free and x.name not in seen
     return False
 
 

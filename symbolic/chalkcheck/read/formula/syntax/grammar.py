@@ -1,15 +1,23 @@
 """What the parser knows of the letters, and its record of the places where authors differ."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax.habits import SEPARATORS, Habits, Head, is_a_multiple, looks_like_a_call
+from chalkcheck.read.formula.syntax.habits import (
+    SEPARATORS,
+    TRANSPOSES,
+    Habits,
+    Head,
+    Sense,
+    is_a_multiple,
+    looks_like_a_call,
+)
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, has, written
-from chalkcheck.read.formula.tex.fonts import bare_letter
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
 from chalkcheck.read.formula.tex.spellings import KNOWN_COMMANDS
 
 BOTH_SIGNS = "±"  # the doubt whose two readings are both meant
@@ -75,6 +83,14 @@ class Grammar:
 
     def is_matrix(self, name: str) -> bool:
         return name in self.formula.matrices or name in self.document.matrices
+
+    def is_a_transpose(self, mark: str, letters: Iterable[str]) -> bool:
+        """Where the text writes 𝐱ᵗ𝐱, a t transposes whatever may be an array."""
+        if self.notes and any(
+            (Sense.TRANSPOSE, mark) in each.senses for each in (self.formula, self.document)
+        ):
+            return "t" not in self.bound and any(is_bold(x) or is_capital(x) for x in letters)
+        return mark in TRANSPOSES or (mark == r"\prime" and self.primes_transpose)
 
     @property
     def primes_transpose(self) -> bool:

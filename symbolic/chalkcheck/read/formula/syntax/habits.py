@@ -8,7 +8,7 @@ from enum import StrEnum, auto
 from typing import Self
 
 from chalkcheck.read.formula.tex.atoms import ROUND, SQUARE, Atom, Atoms, has, split, unplaced, walk, written
-from chalkcheck.read.formula.tex.fonts import bare_letter, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
 from chalkcheck.read.formula.tex.spellings import INEQUALITIES, TIMES
 
 Head = tuple[str, bool]  # a name, and whether it has a subscript
@@ -17,6 +17,7 @@ _ARITHMETIC = TIMES | INEQUALITIES | {"+", "-", "/"}
 _RANGED = {r"\sum", r"\prod", r"\int"}
 _COUNTERS = frozenset("HIJKLMNT")
 _INFORMATION = re.compile(r"\\mid|\\mathcal\{[FGH]\}|independent|measurable")
+_SHORT_WORD = re.compile(r"up|(?=.*[eo])[A-Za-z][a-z]{2,}")  # as in y_{low}, for e and o are no indices
 TRANSPOSES = (r"\top", r"\mathrm{T}", r"\mathsf{T}")
 SEPARATORS = (",", ";", r"\mid", r"\|")  # of arguments
 _MARKS = {"*", "+", "-", r"\dagger", r"\circ", r"\perp"}
@@ -28,6 +29,7 @@ class Sense(StrEnum):
 
     BRACKETS = auto()  # those of this shape do more than group
     ITERATE = auto()  # a superscript on this letter, or on any, counts the rounds
+    TRANSPOSE = auto()  # this superscript is one, as in 𝐱ᵗ𝐱
     NO_NUMBER = auto()  # the letter is a set or an operator, whose sums and products have other laws
     NO_MEAN = auto()  # the barred letter is no sample mean
     NO_CONSTANT = auto()  # the letter is a variable, even if it is e, π or Γ
@@ -47,16 +49,19 @@ def split_name(atom: Atom) -> tuple[str, Atoms, int, Atoms]:
     marks = next((count for count, each in enumerate(sup) if each.sign != "*"), len(sup))
     if sup and (all(each.sign in _MARKS for each in sup) or _is_label(sup)):
         marks = len(sup)
-    if sub and (all(each.sign in _MARKS or each.sign == r"\infty" for each in sub) or _is_label(sub)):
+    if sub and (
+        all(each.sign in _MARKS or each.sign == r"\infty" for each in sub) or _is_label(sub, is_low=True)
+    ):
         name, sub = name + script("_", sub), ()
     return name + script("^", sup[:marks]), sub, primes, sup[marks:]
 
 
-def _is_label(atoms: Atoms) -> bool:
+def _is_label(atoms: Atoms, *, is_low: bool = False) -> bool:
     upright = len(atoms) == 1 and re.fullmatch(r"\\math(rm|sf)\{[^Tc]\}", atoms[0].text)
     words = all(each.kind in ("word", "operator", "text") and not each.scripted for each in atoms)
     acronym = len(atoms) > 2 and all(re.fullmatch("[A-T]", each.text) and not each.scripted for each in atoms)
-    return bool(upright) or words or acronym
+    letters = "".join("?" if each.scripted or len(each.text) > 1 else each.text for each in atoms)
+    return bool(upright) or words or acronym or bool(is_low and _SHORT_WORD.fullmatch(letters))
 
 
 def is_tag(atom: Atom, counters: Container[str] = ()) -> bool:
@@ -143,6 +148,8 @@ class Habits:
                 self._letter(atoms, position, arithmetic, dotted)
             elif atom.is_bracket(ROUND) and written(atom.sup) == r"\prime" and atoms[position + 1 :]:
                 self.primes_transpose |= _is_a_row(atom, atoms[position + 1])
+            if _is_transposed_by_t(atom, atoms[position + 1 : position + 3]):
+                self.senses.add((Sense.TRANSPOSE, "t"))
             self.laws.update(_laws(atom, atoms[position + 1 : position + 3]))
             self.information = self.information or _INFORMATION.search(atom.text) is not None
             if atom.sign in (r"\sum", r"\prod"):
@@ -231,6 +238,16 @@ def _is_a_row(primed: Atom, after: Atom) -> bool:
     """The first bracket is, in (x − y)′(x − y) and in (X − θ)′h(X)."""
     is_centred = has(primed.inside, {"-"}) and not primed.letters.isdisjoint((r"\theta", r"\mu", r"\beta"))
     return after.parts == primed.parts or (is_centred and after.kind == "letter")
+
+
+def _is_transposed_by_t(atom: Atom, after: Atoms) -> bool:
+    """As in 𝐱ᵗ𝐱, 𝐱ᵗA𝐱 and (XᵗX)⁻¹, which nobody writes of a power or an iterate."""
+    is_inverted = atom.is_bracket(ROUND) and written(atom.sup) == "- 1" and len(atom.inside) == 2
+    first, *second = atom.inside if is_inverted else (atom, *after[:1])
+    if written(first.sup) != "t" or not second:
+        return False
+    is_an_array = any(map(is_bold, first.letters))
+    return (is_inverted or is_an_array) and replace(first, sup=()) in (*second, *after[1:])
 
 
 def _laws(atom: Atom, after: Atoms) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import BOTH_SIGNS, Grammar, unexpected
-from chalkcheck.read.formula.syntax.habits import TRANSPOSES, split_name
+from chalkcheck.read.formula.syntax.habits import split_name
 from chalkcheck.read.formula.syntax.tree import Node, Nodes
 from chalkcheck.read.formula.tex.atoms import (
     BARS,
@@ -145,8 +145,8 @@ class Parser(ABC):
         text, numeral = written(exponent), isinstance(base, tree.Number)
         if not text:
             return base
-        primed = text == r"\prime" and self.grammar.primes_transpose
-        if text in TRANSPOSES or primed or (text == "T" and self.transposes(base)):
+        letters = (each.name for each in base.free)
+        if self.grammar.is_a_transpose(text, letters) or (text == "T" and self.transposes(base)):
             return tree.Transpose(base)
         if text == r"\circ" and numeral:
             return in_degrees(base)

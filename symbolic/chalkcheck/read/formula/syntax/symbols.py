@@ -59,8 +59,10 @@ def read(parser: Parser, atom: Atom) -> Node:
         return parser.raised(tree.Transpose(symbol), exponent)
     if called and primes and not grammar.notes and not grammar.may_be_function(atom):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
-    is_a_row = written(exponent) in (*TRANSPOSES, "T") and called and has(parser.next.inside, {"+", "-"})
-    if is_a_row and not grammar.declared.get(head):  # gᵀ(y − x)
+    is_turned = written(exponent) == "T" or grammar.is_a_transpose(written(exponent), [name])
+    if (
+        is_turned and called and has(parser.next.inside, {"+", "-"}) and not grammar.declared.get(head)
+    ):  # gᵀ(y − x)
         return parser.raised(symbol, exponent)
     if grammar.notes and _operates(parser, atom):
         marks = (notation(exponent),) if exponent else ()
@@ -128,7 +130,7 @@ def _is_unusual(bracket: Atom) -> bool:
 
 
 def _is_superscript_index(parser: Parser, atom: Atom, exponent: Atoms) -> bool:
-    if not exponent or atom.text == "e":
+    if not exponent or atom.text == "e" or parser.grammar.is_a_transpose(written(exponent), [atom.text]):
         return False
     if parser.grammar.notes and is_a_policy(atom):
         return True
