@@ -1,6 +1,5 @@
 """A step as an attempt sees it: folded or written out, and with only what bears on its claim."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -10,7 +9,7 @@ from functools import lru_cache, partial
 from chalkcheck.hints import Offer
 from chalkcheck.kernel.evaluation import holds
 from chalkcheck.notions.defined.sets import SETS
-from chalkcheck.read.formula import occurrences
+from chalkcheck.read.formula import is_singled_out, occurrences
 from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
@@ -45,7 +44,6 @@ from chalkcheck.terms.opaque import spine, template_of
 from chalkcheck.terms.sorts import dimensions
 
 _MIRRORED = {Op.GE: Op.LE, Op.GT: Op.LT}
-_SINGLED_OUT = re.compile(r"\*|\\(hat|bar|tilde)|_\{?[0-9]")
 
 
 @dataclass(frozen=True)
@@ -137,7 +135,7 @@ def _is_a_special_case(offer: Offer, claim: Term) -> bool:
         return False
     thing, value = said.args
     points = [each for each in variables(thing) if not isinstance(each.sort, Function)]
-    is_generic = any(not _SINGLED_OUT.search(x.name) and not template_of(x) for x in points)
+    is_generic = any(not is_singled_out(x) and not template_of(x) for x in points)
     is_whole = any(each.op in (*MOMENTS, *OVER_A_RANGE, *LIMITING) for each in subterms(thing))
     is_nothing = value.op is Op.ZERO or value == ZERO or (value == ONE and thing.op is Op.VARIABLE)
     return is_nothing and is_generic and not is_whole and thing in subterms(claim.args[1])

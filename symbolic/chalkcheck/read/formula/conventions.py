@@ -1,5 +1,6 @@
 """What a statement may mean beyond its letter: laws for every index, whole values, nested σ-algebras."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from chalkcheck.kernel.definedness import DOMAINS
@@ -24,6 +25,7 @@ from chalkcheck.terms import (
     in_order,
     subterms,
     surely,
+    unbind,
     variable,
     whole,
 )
@@ -31,7 +33,8 @@ from chalkcheck.terms.opaque import spine
 from chalkcheck.terms.sorts import dimensions
 
 WHOLE_LETTERS = frozenset("ijkmn")
-_HORIZONS, _VALUE_FUNCTIONS = frozenset("HKLMNT"), frozenset("JQV")
+_ENDS, _VALUE_FUNCTIONS = frozenset("HKLMNTdpqr"), frozenset("JQV")
+_SINGLING = re.compile(r"\*|\\(hat|bar|tilde)|_\{?[0-9]")
 FIRST_NATURAL = ZERO.spelled("natural")
 
 
@@ -60,19 +63,28 @@ def indices(fact: Term) -> list[Term]:
     return in_order(each for each in found if each.sort == INTEGER and not each.random and each in fact.free)
 
 
+def is_singled_out(letter: Term) -> bool:
+    """i*, θ̂ and t₀ each name one thing."""
+    return _SINGLING.search(letter.name) is not None
+
+
 def running(fact: Term) -> list[Term]:
-    """Those of its indices that may stand for any. In V_H = 0, x_T ≤ ε and rₘ = 0, each is the last one."""
-    return [each for each in indices(fact) if not _is_the_last(each, fact)]
+    """Those of its indices that may stand for any. None does in Δ_{i*} = 0, V_H = 0 or x_T ≤ ε."""
+    return [each for each in indices(fact) if not (is_singled_out(each) or _is_the_last(each, fact))]
 
 
 def _is_the_last(index: Term, fact: Term) -> bool:
+    while fact.op in (Op.FORALL, Op.IMPLIES):
+        fact = unbind(fact.args[0])[1] if fact.op is Op.FORALL else fact.args[1]
     if index in subterms(fact, within=lambda each: each.op is not Op.APPLY) or fact.op not in RELATIONS:
         return False
     entries = {each for each in occurrences(fact) if each.op is Op.APPLY and index in each.args[1].free}
-    left = spine(fact.args[0])[0]
-    if index.name in _HORIZONS:  # Q_H = r_H ends a recursion too.
-        return len(entries) == 1 or left.data in _VALUE_FUNCTIONS
-    return index.name in "mn" and fact.op is Op.EQ and entries == {fact.args[0]}
+    if index.name in _ENDS:  # Q_H = r_H ends a recursion too.
+        return len(entries) == 1 or spine(fact.args[0])[0].data in _VALUE_FUNCTIONS
+    if fact.op is Op.EQ and entries == {*fact.args} and len({x.args[0] for x in entries}) < len(entries):
+        return True  # xₖ₊₁ = xₖ is where an iteration stops.
+    is_given_a_value = fact.op is Op.EQ and entries == {fact.args[0]}
+    return is_given_a_value and (index.name in ("m", "n") or fact.args[1] == ZERO)
 
 
 def _indexed(term: Term) -> Iterator[Term]:

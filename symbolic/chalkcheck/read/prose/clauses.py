@@ -172,6 +172,7 @@ class Hints:
     formulas: tuple[str, ...] = ()  # those that its words imply
     senses: frozenset[tuple[Sense, str]] = frozenset()
     confidence: str = ""  # the 1 − δ of "with probability at least 1 − δ"
+    picked: frozenset[str] = frozenset()  # the j of "let j be the best expert"
     densities: frozenset[str] = frozenset()  # the f of "X has density f(x) = …"
 
 

@@ -113,6 +113,13 @@ _DENIED = {
         *_disclaimed("integrable"),
     ),
 }
+_PICKS = (
+    phrase(
+        rf"(let|choose|pick|take|select|fix)( [a-z]+){{0,3}} {_WHAT}( be)? (such|with|satisfying|for which)"
+    ),
+    phrase(rf"let {_WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
+    phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {_WHAT}"),
+)
 _CONFIDENT = phrase(
     r"(with (a )?(probability|confidence)|w\.p( \.)?)( of)?( at least| (greater|more|larger|no less) than)?"
     r" (?P<what>\$)"
@@ -167,6 +174,7 @@ def hints_of(words: Words) -> Hints:
         tuple(relations(words)),
         frozenset(senses_of(words)),
         _confidence(words),
+        frozenset(name for each in named_by(words, _PICKS) for name in each.heads if name in each.names),
         frozenset(densities(words)),
     )
 

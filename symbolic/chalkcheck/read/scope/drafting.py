@@ -137,13 +137,16 @@ class Drafter:
         tied = {y for y, x in context.scope.dependences if (x, 0) in letters_of(claim)}
         tied -= {each.name for each, _ in definitions}
         beside = (*step.assumptions, *tacit(claim), *approaches(claim, context.limits, tied))
-        assumptions = (*generalised(hypotheses, [claim, *step.assumptions]), *beside)
+        picked = [
+            x for fact in facts if not fact.defines for x in fact.term.free if x.name in fact.particular
+        ]
+        assumptions = (*generalised(hypotheses, [claim, *step.assumptions, *picked]), *beside)
         in_prose = (
             in_terms_of(claim, fact.term)
             for fact in facts
             if not fact.defines and fact.standing is not Standing.DECLARED
         )
-        undeclared = {*generalised(in_prose, [claim, *step.assumptions]), *beside}
+        undeclared = {*generalised(in_prose, [claim, *step.assumptions, *picked]), *beside}
         single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
         lawlike = [each for each in hypotheses if each not in single]
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim

@@ -85,6 +85,7 @@ class Fact:
     meanings: Mapping[Letter, Meaning] = field(default_factory=dict)
     chain: object = None  # the same for all the links of one chain
     doubted: frozenset[str] = frozenset()  # the letters of the hypotheses that were not understood
+    particular: frozenset[str] = frozenset()  # those that stand for one index, as in "choose j with …"
     on_an_event: bool = False  # it is asserted "with probability 1 − δ", or "on the event G"
 
     @property

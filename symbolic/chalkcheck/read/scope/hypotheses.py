@@ -53,7 +53,8 @@ class Speaker:
     def fact(self, term: Term, value: Term | None = None) -> Fact:
         letters = letters_of(term) - letters_of(*self.general)
         meanings = {each: self.context.meaning(each) for each in letters}
-        return Fact(term, self.standing, self.clause, self.place, self.frame, value, meanings=meanings)
+        fact = Fact(term, self.standing, self.clause, self.place, self.frame, value, meanings=meanings)
+        return replace(fact, particular=self.context.picked.intersection(each.name for each in letters))
 
     def put(self, fact: Fact) -> None:
         for context in self.contexts:

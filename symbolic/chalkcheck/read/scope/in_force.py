@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from chalkcheck.read.formula import Scope
+from chalkcheck.read.formula import Scope, indices
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.facts import Doubt, Fact, Meaning, Standing
 from chalkcheck.read.scope.symbols import Letter, letter, letters_of, rival
@@ -27,6 +27,7 @@ class InForce:
     strict: bool = False
     arithmetic: str = ""  # the words by which the text has left the reals
     arithmetic_since: int | None = None  # the clause, if they do so only in passing
+    picked: frozenset[str] = frozenset()  # the indices that this paragraph has given one value
     dependent: bool = False  # independence has been denied or disclaimed
     refuting: bool = False  # a proof by contradiction is under way
     induction: int | None = None  # the clause at which one began
@@ -41,8 +42,10 @@ class InForce:
         return any(each.terms == fact.terms for each in self.facts)
 
     def is_for_one_index(self, fact: Fact) -> bool:
-        """What an induction has said of n must not be used for n + 1."""
-        return self.induction is not None and fact.clause >= self.induction and not fact.defines
+        """What an induction has said of n must not be used for n + 1, nor what is said of a chosen j."""
+        is_inductive = self.induction is not None and fact.clause >= self.induction
+        is_picked = any(each.name in fact.particular for each in indices(fact.term))
+        return (is_inductive or is_picked) and not fact.defines
 
     def definition(self, symbol: Term) -> Fact | None:
         return next(
@@ -147,8 +150,9 @@ class InForce:
         )
 
     def end_paragraph(self, before: int) -> None:
-        """Forget the doubts that were raised in passing before that clause."""
+        """Forget the doubts that were raised in passing before that clause, and which indices were picked."""
         self.doubts = tuple(each for each in self.doubts if not (each.passing and each.clause < before))
+        self.picked = frozenset()
 
     def bearing_definitions(self, letters: frozenset[Letter]) -> frozenset[Letter]:
         """These symbols, and those in the definitions beneath them."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.hints import Offer
-from chalkcheck.read.formula import counted, indices, running
+from chalkcheck.read.formula import counted, indices, is_singled_out, running
 from chalkcheck.read.scope.facts import Fact, Standing
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Reach
@@ -60,6 +60,7 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
             return None  # It would be taken to hold almost surely.
         last = {each.name for each in indices(said) if each not in (*running(said), *fact.general)}
         fixed = _fixed(fact, statement) | (set() if fact.defines or _introduced(fact) else last)
+        fixed |= set() if fact.steps else fact.particular
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
         names |= _introduced(fact)
@@ -206,7 +207,7 @@ def _dummies(said: Term, claim: Term) -> set[Term]:
     bound = bound_letters(claim)
     return {
         *indices(said),
-        *(each for each in shared if (each in points and each.name[-1] != "*") or each.name in bound),
+        *(each for each in shared if (each in points and not is_singled_out(each)) or each.name in bound),
     }
 
 
