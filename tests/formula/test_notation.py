@@ -98,7 +98,7 @@ SPELLINGS = r"""
 \|x\|^2 @ \lVert x \rVert_2^2 @ ||x||^2 @ ‖x‖²
 x^\top y @ x^T y @ x^{\mathsf{T}} y @ x\ensuremath{^\intercal} y @ x^{^{\mkern-2mu\mathrm{T}}} y @ x{}^\top y
 \alpha x^2 - \sqrt{y} @ αx² − √y @ \alpha\,x^{2} - \sqrt y
-a - b @ a {\color{red} - b} @ \underbrace{a}_{\text{gain}} - \boxed{b} @ a \uncover<2->{- b} @ \alert{a} - b
+a - b @ a {\color{red} - b} @ \underbrace{a}_{\text{a b}} - \boxed{b} @ a \uncover<2->{- b} @ \alert{a} - b
 \sum_{i=1}^n w_i @ w_1 + w_2 + \cdots + w_n @ \sum_{1 \le i \le n} w_i @ \sum\limits_{j \in [n]} w_j
 \binom{n}{k} @ {n \choose k}
 \frac{a}{b} @ {a \over b} @ \dfrac ab @ a \div b

@@ -316,6 +316,61 @@ STEPS = {
         r"Suppose $X$ comes from a gamma distribution with shape $a$ and rate $b$.",
         r"E[X] = a «/‖» b",
     ),
+    "a sample and a name in one sentence": (
+        rf"Let {SAMPLE} be i.i.d. Exp($\lambda$) and $S = \sum_{{i=1}}^n X_i$.",
+        r"E[S] = n «/‖» \lambda",
+    ),
+    "a density in words": (
+        r"Let $X$ have density $f(x) = 2x$ for $0 \le x \le 1$, and $0$ otherwise.",
+        r"E[X] = \int_{-\infty}^\infty x f(x) dx = \int_0^{«1‖2»} 2 x^2 dx",
+    ),
+    "a tail by a density": (
+        r"The density of $X$ is $g(x) = 3 x^{-4}$ for $x \ge 1$.",
+        r"P(X «>‖<» 2) = \int_2^\infty 3 x^{-4} dx",
+    ),
+    "two masses": (r"Let $P(\xi = 1) = P(\xi = -1) = «1/2‖1/3»$.", r"E[e^{t \xi}] = \cosh t"),
+    "a sign in words": (
+        r"Let $\epsilon$ take the values $\pm 1$ with probability $«1/2‖1/4»$ each.",
+        r"E[(a + \epsilon)^3] = a^3 + 3 a",
+    ),
+    "a tail bound at another level": (
+        r"Suppose that $P(X \ge t) \le e^{-t^2/2}$« ‖ and $t < 1$».",
+        r"P(X \ge \sqrt{2 \log n}) \le \frac{1}{n}",
+    ),
+    "a uniform level in a sum": (
+        r"Each $p_i$ is a random variable with $P(p_i \le t) = t$.",
+        r"\sum_{i=1}^n P(p_i \le \alpha «/ n‖») \le n \cdot \frac{\alpha}{n}",
+    ),
+    "a list of functions": (
+        r"Let $f_1, \dots, f_T$ be convex functions.",
+        r"\sum_{t=«1‖0»}^T (f_t(x_t) - f_t(u)) \le \sum_{t=«1‖0»}^T \langle \nabla f_t(x_t), x_t - u \rangle",
+    ),
+    "a bare name under a brace": (
+        r"We split \[ a^2 - c^2 = \underbrace{a^2 - b^2}_{T_1} + \underbrace{b^2 - c^2}_{(II)}. \] Now",
+        r"T_1 + (II) = (a - c) (a «+‖-» c)",
+    ),
+    "a name at the end of a chain": (
+        r"We have \[ (t + 1)^2 - 1 = t (t + 2) = g(t). \] So",
+        r"g'(t) = 2 t + «2‖1»",
+    ),
+    "a shared range": (r"Let $g(x, y) = x y$ for $0 \le x, y \le 1$.", r"g(1, «1‖2») = «1‖2»"),
+    "a small t that transposes": (
+        r"Recall that $\mathbf{x}^t \mathbf{x}$ is a square.",
+        r"(\mathbf{x} + \mathbf{y})^t \mathbf{z} = \mathbf{z}^t \mathbf{x} «+‖-» \mathbf{y}^t \mathbf{z}",
+    ),
+    "a mean by its usual name": ("", r"E[(X - \mu)^2] = E[X^2] «-‖+» \mu^2"),
+    "a fixed design": (
+        r"Let $X$ be a random matrix and $Y$ a random vector.",
+        r"E[X^\top Y] = X^\top «E[Y]‖Y»",
+    ),
+    "a remark two definitions down": (
+        r"Let $\hat\beta = (X^\top X)^{-1} X^\top y$, where $y = X \beta + \epsilon$, $E[\epsilon] = 0$.",
+        r"E[\hat\beta] = «‖2» \beta",
+    ),
+    "a symmetric law beside a likely slip": (
+        r"Recall that $Z \sim N(«0‖1», 1)$.",
+        r"1 - (P(Z \le -a) + P(Z \ge a)) = 1 - 2 P(Z \ge a)",
+    ),
 }
 
 
@@ -337,6 +392,46 @@ def test_a_step_is_established_and_its_slip_is_not(tmp_path, name):
 def test_a_reason_after_the_display_is_listed(tmp_path, reason):
     (path := tmp_path / "notes.tex").write_text(rf"We have \[ E[R 1\{{G\}}] \le T P(G) \] {reason}.")
     assert r"R \le T" in results(path)[-1].outcome.provided
+
+
+@pytest.mark.parametrize(
+    ("prose", "claim"),
+    [
+        (r"Let $V_{H+1}(s) = 0$ for all $s$.", r"V_h(s) = 2 V_{h+1}(s)"),
+        (r"Let $Q_H(s) = r_H(s)$.", r"Q_h(s) = r_h(s)"),
+        (r"The boundary conditions are $r_0 = 1$ and $r_m = 0$.", r"r_i = p r_{i+1}"),
+        (r"Suppose that $x_T \le \epsilon$.", r"\sum_{t=1}^T x_t \le T \epsilon"),
+        (r"Suppose that $\Delta_{i^*} \le 0$.", r"\sum_{i=1}^K \Delta_i \le 0"),
+        (r"Suppose that $x_{k+1} = x_k$.", r"x_{t+2} = x_t"),
+        (r"Let $k$ be such that $x_k \le 1$.", r"x_1 + x_2 \le 2"),
+        (r"Choose $j$ with $p_j \ge 1$.", r"p_1 + p_2 \ge 2"),
+        (r"There is a $k$ with $g_k \le 1$.", r"g_1 + g_2 \le 2"),
+        (r"Fix a suboptimal arm $i$, so $\Delta_i > c$.", r"\Delta_1 + \Delta_2 > 2 c"),
+        (r"We have $g(\hat\theta) \le h(\hat\theta)$.", r"g(\theta) \le h(\theta)"),
+        (r"Let $\Pi(y) := z$.", r"\Pi(u) = \Pi(v)"),
+    ],
+)
+def test_what_is_said_of_one_point_is_no_law(tmp_path, prose, claim):
+    assert not is_established(tmp_path, rf"{prose} Then \[ {claim} \]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ \sum_{n=0}^\infty P(T = n) p = p \sum_{n=1}^\infty P(T = n) \]",
+        r"Let $Y = a x$. In the other model, $Y = a x + b z$. Then \[ c (a x + b z) = c a x - c b z \]",
+        r"For any $A$, $x_n = A 2^n$. Then \[ x_n + 1 = 7 \cdot 2^n + 1 \]",
+    ],
+)
+def test_no_proviso_leaves_a_slip_without_effect(tmp_path, text):
+    assert not is_established(tmp_path, text)
+
+
+@pytest.mark.parametrize(("opening", "expected"), [("In the same way,", True), ("Next,", False)])
+def test_a_like_argument_may_list_the_hypotheses_of_the_theorem_before(tmp_path, opening, expected):
+    theorem = r"\begin{theorem} Let $a \le b$. Then $a - b \le 0$. \end{theorem}"
+    proof = r"\begin{proof} Subtract $b$. \end{proof}"
+    assert is_established(tmp_path, rf"{theorem} {proof} {opening} \[ a + c \le b + c \]") == expected
 
 
 def test_a_proviso_does_not_deny_the_premise_of_an_implication(tmp_path):

@@ -16,6 +16,7 @@ PARAMETERS = {
     laws.binomial: (number(7), P),
     laws.discrete_uniform: (number(-2), number(5)),
     laws.exponential: (Q,),
+    laws.two_point: (number(2), number(1), P),
     laws.gamma: (number(Fraction(5, 2)), Q),
 }
 CLOSED = [each for each in laws.LAWS if each is not laws.beta]  # Its moments are integrals.

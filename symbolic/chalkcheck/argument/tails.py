@@ -84,8 +84,10 @@ def _instances(offered: Offered, events: list[Term], claim: Term) -> Iterator[Of
                 term, listed, event = (recast(x, {old: t}) for x in (offered.term, offered.listed, theirs))
                 if term.op is not Op.IMPLIES or t not in term.args[0].free:
                     term, listed = (_if_positive(t, each) for each in (term, listed))
-                if (level := _level(event, ours, t)) is not None and not restates(offered.term, claim):
-                    yield Offered(substitute(term, {t: level}), forall(t, listed), offered.offer)
+                if (level := _level(event, ours, t)) is not None:
+                    instance = substitute(term, {t: level})
+                    if not restates(instance.args[1], claim):
+                        yield Offered(instance, forall(t, listed), offered.offer)
 
 
 def _if_positive(t: Term, statement: Term) -> Term:

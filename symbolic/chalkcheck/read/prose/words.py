@@ -23,7 +23,7 @@ _SHORT = re.compile(
 _MAY_END = re.compile(r"(?i)a\.[se]|i\.i\.d|iid|r\.v|etc|resp")
 _A_LAW = re.compile(  # as in "i.i.d. Gaussian"
     r"(Sub-?)?[Gg]aussian|Normal\b|Standard|Bernoulli|Rademacher|Poisson|Binomial|Geometric|Exponential\b"
-    r"|Uniform\b|Gamma|Beta|Cauchy\b|Laplace\b|Pareto|Gumbel|[A-Z][a-z]+\("
+    r"|Uniform\b|Gamma|Beta|Cauchy\b|Laplace\b|Pareto|Gumbel|(Exp|Expo|Unif|Bern?|Bin|Binom|Pois?|Geom?)$"
 )
 
 

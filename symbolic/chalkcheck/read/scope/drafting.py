@@ -50,7 +50,7 @@ from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.ledger import Ledger, Reach, is_being_proved
 from chalkcheck.read.scope.offers import as_laws, at_the_choices, offer_of
 from chalkcheck.read.scope.relevance import ranked
-from chalkcheck.read.scope.sizes import sized_like
+from chalkcheck.read.scope.sizes import sized_in_turn, sized_like
 from chalkcheck.read.scope.symbols import (
     Letter,
     as_random_as,
@@ -309,6 +309,7 @@ def _ordered(facts: Sequence[Fact], claim: Term) -> Definitions:
         for fact in facts
         if fact.value is not None
     }
+    values = sized_in_turn(claim, values)
     uses = {
         symbol: [each for each in variables(value) if each in values and each != symbol]
         for symbol, value in values.items()

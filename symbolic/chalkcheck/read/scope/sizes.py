@@ -47,6 +47,17 @@ def sized_like(claim: Term, defined: Iterable[Term]) -> Term:
     return claim
 
 
+def sized_in_turn(claim: Term, values: Mapping[Term, Term]) -> dict[Term, Term]:
+    """The P of M = I − P has the size that the claim gives M, though the claim does not speak of P."""
+    model, sized = claim, dict[Term, Term]()
+    for symbol, value in reversed(list(values.items())):
+        if isinstance(symbol.sort, Array) and symbol.sort == value.sort:
+            equation = sized_as(model, build(Op.EQ, symbol, value), only_unnamed=True)
+            (symbol, value), model = equation.args, model & equation
+        sized[symbol] = value
+    return dict(reversed(sized.items()))
+
+
 def in_general(terms: Iterable[Term], unsized: Container[str]) -> dict[Term, Term]:
     """Each term with any two sizes of these arrays apart, unless one of the terms needs them equal."""
     terms, sizes = tuple(terms), Sizes(stay_apart=True)
