@@ -86,7 +86,7 @@ def _instances(offered: Offered, events: list[Term], claim: Term) -> Iterator[Of
                     term, listed = (_if_positive(t, each) for each in (term, listed))
                 if (level := _level(event, ours, t)) is not None:
                     instance = substitute(term, {t: level})
-                    if not restates(instance.args[1], claim):
+                    if level.op is not Op.VARIABLE or not restates(instance.args[1], claim):
                         yield Offered(instance, forall(t, listed), offered.offer)
 
 
