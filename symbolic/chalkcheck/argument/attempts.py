@@ -44,8 +44,9 @@ from chalkcheck.prove.leap.citing import distance
 from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.needs import needs
 from chalkcheck.prove.samples import is_numerical
-from chalkcheck.prove.search import DEEPEST, Prover
+from chalkcheck.prove.search import DEEPEST, WORK, Prover
 from chalkcheck.prove.shapes import shape
+from chalkcheck.prove.sharing import shared
 from chalkcheck.read.formula import occurrences
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
@@ -64,6 +65,7 @@ from chalkcheck.terms import (
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
 _BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
+_IN_ALL = 75 * EFFORT  # for a step that no comment helps. Hardly a proof is found after so much.
 _BEST = 3  # offers, which are tried before all of them are
 _AMPLE, _FAIR, _SOME = 12 * EFFORT, 6 * EFFORT, 3 * EFFORT  # further work
 
@@ -262,7 +264,13 @@ class Attempts:
         return None
 
     def run(self, attempt: Attempt, effort: float) -> Proof | None:
-        search = attempt.search
+        search, reading = attempt.search, self.step.reading
+        if (
+            (memory := shared())
+            and memory.spent > _IN_ALL * WORK
+            and not (reading.helped or reading.declared)
+        ):
+            return None
         proof = search.run(effort)
         if proof and not (attempt.offered or search.grounds.theorems):
             proof = weakened(search.claim, replace(search.grounds, granted=()), proof)

@@ -16,7 +16,7 @@ from chalkcheck.prove.outline import outline
 from chalkcheck.prove.provisos import EACH, plainly, provisos
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, WORK, Prover, concluded
-from chalkcheck.prove.sharing import once_for_a_step
+from chalkcheck.prove.sharing import once_for_a_step, shared
 from chalkcheck.prove.witness import is_satisfiable, shows_a_contradiction
 from chalkcheck.refute.search import find_witness
 from chalkcheck.steps import Outcome, Premise, Verdict
@@ -99,7 +99,10 @@ class Search:
     def run(self, effort: float) -> Proof | None:
         self.effort += effort
         self.prover.allow(effort)
+        work = self.prover.search.work
         theorem = self.prover.where_defined(self.claim, self.induction, self.deepest)
+        if memory := shared():
+            memory.spent += work - self.prover.search.work
         self.is_unfinished = theorem is None and (self.prover.is_weary or self.deepest < DEEPEST)
         self.gave_up = theorem is None and self.prover.search.work > 0.75 * WORK * self.effort
         return None if theorem is None else self._with_provisos(theorem)

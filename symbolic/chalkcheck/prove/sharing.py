@@ -24,6 +24,7 @@ class Memory:
     proofs: dict[Term, list[Theorem]] = field(default_factory=dict)  # what was proved, in whichever context
     dead_ends: dict[Term, list[frozenset[Term]]] = field(default_factory=dict)  # what was not, and from what
     remarks: dict[Theorem, tuple[str, tuple[Term, ...]]] = field(default_factory=dict)
+    spent: float = 0  # the work of all the searches
     answers: dict[Hashable, Any] = field(default_factory=dict)
 
 

@@ -67,7 +67,6 @@ def moment(known: Known, term: Term) -> Term | None:
     if term.op not in (Op.EXPECTATION, Op.VARIANCE) or term.args[1:] != (BASE_LAW, TRIVIAL):
         return None
     g = term.args[0]
-    expect(fits(g.sort, REAL))
     literally = any(
         each.op in (Op.INTEGRAL, Op.SERIES, Op.SUM) and not each.random for each in known.claim.args
     )
@@ -77,6 +76,9 @@ def moment(known: Known, term: Term) -> Term | None:
     for x in (each for each in subterms(g) if each.random):
         for condition, law in laws_of(known, x):
             drawn = Drawn(x, law)
+            if not fits(g.sort, REAL):  # as ∇f_i(x) is, for a random index i
+                expect(term.op is Op.EXPECTATION and law.discrete and condition == TRUE)
+                return drawn.mean(g, literally=True)
             value = drawn.mean(g, literally) if term.op is Op.EXPECTATION else drawn.variance(g)
             return value if condition == TRUE else build(Op.IF, condition, value, term)
     return None

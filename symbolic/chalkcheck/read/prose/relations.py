@@ -2,8 +2,8 @@
 
 In a phrase, each letter in angle brackets is a formula: X and Y are capitals, A and B capitals that stand
 alone, R a capital or the letter of a random sign, and f and g functions. S is a statement, D is f(x) = …, and
-L a list X₁, …, Xₙ, which ends at <n>. V is X = a, W is b or X = b, H is ½, and P is ±a, with b for −a. Any
-other letter is a name or an expression.
+L a list X₁, …, Xₙ, which ends at <n>. V is X = a, W is b or X = b, M is a ∈ b, H is ½, and P is ±a, with b
+for −a. Any other letter is a name or an expression.
 """
 
 import re
@@ -65,6 +65,9 @@ _ROWS = {
     rf"{_TAKES} <a> (and|or) <b> {_EVENLY}": _two_values("1/2"),
     rf"{_TAKES} <P> {_EVENLY}": _two_values("1/2"),
     rf"<V> {_CHANCE} <p> (, )?and <W> {_OTHERWISE}": _two_values("<p>"),
+    rf"<M>( {_BE})?( (chosen|drawn|sampled|picked|selected))? uniformly at random(?= [.,;]| and|$)": (
+        r"<a> \text{ is uniform on } <b>",
+    ),
     **dict.fromkeys(_WITH_ITS_DENSITY, (WITH_DENSITY.format("<X>", "<f>"),)),
     rf"<X> {_BE} <a> (if|when)( [^ .;]+)+? and <b> (otherwise|if not)": (_ONE_OF_TWO,),
     r"<V> (if|when)( [^ .;]+)+? and <W> (otherwise|if not)": (_ONE_OF_TWO,),
@@ -165,6 +168,9 @@ def _values(hole: str, formula: Formula) -> dict[str, str]:
         case "P":
             size = formula.bare.removeprefix(r"\pm")
             return {"a": size, "b": f"-{size}"} if size != formula.bare else {}
+        case "M":
+            members = formula.bare.partition(r"\in")[2]
+            return {"a": name, "b": members} if name and members and formula.form is Form.RANGE else {}
         case "H":
             return {hole: "1/2"} if _HALF.fullmatch(formula.bare) else {}
         case "R":

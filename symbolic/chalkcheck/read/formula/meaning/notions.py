@@ -154,6 +154,12 @@ def said_of(context: Environment, node: tree.Property) -> Term:
             tree.members(parameter.operand.core if isinstance(parameter, tree.Family) else parameter)
         )
 
+    if notion is FOLLOWS and "uniform" in node.name:
+        match logic.integer_range(context, node.parameters[0]):
+            case Term() as low, high if high.sort == INTEGER:
+                return logic.each(
+                    context, node.subject, lambda x: FOLLOWS(x, laws.discrete_uniform(low, high))
+                )
     given = [value for parameter in node.parameters for value in values(parameter)]
     if kind is Kind.PROCESS and DOTS in items_of(node.subject):
         match dots.listed(context, items_of(node.subject)):
