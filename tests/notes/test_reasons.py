@@ -359,6 +359,10 @@ STEPS = {
         r"(\mathbf{x} + \mathbf{y})^t \mathbf{z} = \mathbf{z}^t \mathbf{x} «+‖-» \mathbf{y}^t \mathbf{z}",
     ),
     "a mean by its usual name": ("", r"E[(X - \mu)^2] = E[X^2] «-‖+» \mu^2"),
+    "a uniform index": (
+        r"Pick $i_t \in [n]$ uniformly at random.",
+        r"E[\nabla f_{i_t}(x)] = «\frac1n‖» \sum_{j=1}^n \nabla f_j(x)",
+    ),
     "a fixed design": (
         r"Let $X$ be a random matrix and $Y$ a random vector.",
         r"E[X^\top Y] = X^\top «E[Y]‖Y»",
@@ -420,6 +424,8 @@ def test_what_is_said_of_one_point_is_no_law(tmp_path, prose, claim):
     [
         r"\[ \sum_{n=0}^\infty P(T = n) p = p \sum_{n=1}^\infty P(T = n) \]",
         r"Let $Y = a x$. In the other model, $Y = a x + b z$. Then \[ c (a x + b z) = c a x - c b z \]",
+        r"\[ \|x - \eta g\|^2 \le \|x\|^2 - 2 \eta \langle x, g \rangle + \eta \|g\|^2 \]",
+        r"\[ f(x) - f(y) \le f(x) + f(y) \]",
         r"For any $A$, $x_n = A 2^n$. Then \[ x_n + 1 = 7 \cdot 2^n + 1 \]",
     ],
 )

@@ -36,7 +36,8 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import is_arbitrary, obscure, spine, template_of
 
 _COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the text says so
-_FRACTIONS = frozenset([*"pq", *(f"\\{name}" for name in ("delta", "epsilon", "varepsilon", "gamma", "rho"))])
+_CHANCES = frozenset(["p", "q", r"\delta", r"\gamma", r"\rho"])
+_FRACTIONS = _CHANCES | {r"\epsilon", r"\varepsilon"}
 _RATES = _FRACTIONS | {"r", *(f"\\{name}" for name in ("alpha", "beta", "eta", "theta", "lambda"))}
 _POSITIVE = _FRACTIONS | {"t", *(f"\\{name}" for name in ("eta", "sigma", "lambda", "alpha", "beta", "tau"))}
 _WEIGHT = re.compile(r"(\\math(ord|bf)\{)?([pqw]|P(?= ?[(_])|\\(pi|eta))(?![A-Za-z])")
@@ -215,21 +216,39 @@ def evident(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
-    """The ranges that a proof may be granted, the fewest first. Only a probability or a rate is below 1."""
+    """The ranges that a proof may be granted, the fewest first.
+
+    Only a probability or a rate is below 1. For a step size or an ε, that would hide a lost square.
+    """
     if _would_be_granted(claim):
         return [()]
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
     rates = (
         each
         for each in fractional(claim, assumed)
-        if each.op is not Op.LT or each.args[0] in complemented or _name(each.args[0]) in _RATES
+        if each.op is Op.LT
+        and (each.args[0] in (*complemented, *_ratios(claim)) or _name(each.args[0]) in _CHANCES)
     )
-    plain = (*positive(claim, assumed), *dict.fromkeys(_rates(claim, assumed)))
-    return list(
-        dict.fromkeys(
-            [(), evident(claim, assumed), plain, (*plain, *_lengths(claim), *_decays(claim)), tuple(rates)]
-        )
-    )
+    plain = (*_harmless(claim, assumed), *dict.fromkeys(_rates(claim, assumed)))
+    rungs = [(), evident(claim, assumed), plain, (*plain, *_lengths(claim), *_decays(claim))]
+    return list(dict.fromkeys([*rungs, tuple(dict.fromkeys((*plain, *rates)))]))
+
+
+def _harmless(claim: Term, assumed: Sequence[Term]) -> list[Term]:
+    """Each symbol is positive. But to say so of one that a bound merely subtracts would hide a wrong sign."""
+    sums = (x for x in occurrences(claim) if (x.op is Op.ADD or x is claim) and claim.op is not Op.EQ)
+    subtracted = {
+        x.args[0] for each in sums for x in each.args if x.op is Op.NEG and not _is_a_complement(each)
+    }
+    shown = positive(claim, assumed, evident=True)
+    return [each for each in positive(claim, assumed) if each in shown or each.args[0] not in subtracted]
+
+
+def _ratios(claim: Term) -> list[Term]:
+    """The r of rᵏ and of log r."""
+    parts = [each for each in occurrences(claim) if each.op in (Op.POW, Op.LN, Op.LOG)]
+    inner = (each.args[0] for each in parts if each.op is not Op.POW or not rational(each.args[1]))
+    return [x for each in inner for x in _quantities(each) if _name(x) in _RATES]
 
 
 def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
@@ -237,7 +256,7 @@ def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
     below_one = (each for each in fractional(claim, assumed) if each.op is Op.LT)
     chances = (each for each in below_one if each.args[0] in complemented and _name(each.args[0]) in _RATES)
-    return tuple(dict.fromkeys((*positive(claim, assumed), *chances, *_rates(claim, assumed))))
+    return tuple(dict.fromkeys((*_harmless(claim, assumed), *chances, *_rates(claim, assumed))))
 
 
 def _rates(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
