@@ -426,6 +426,8 @@ def test_what_is_said_of_one_point_is_no_law(tmp_path, prose, claim):
         r"Let $Y = a x$. In the other model, $Y = a x + b z$. Then \[ c (a x + b z) = c a x - c b z \]",
         r"\[ \|x - \eta g\|^2 \le \|x\|^2 - 2 \eta \langle x, g \rangle + \eta \|g\|^2 \]",
         r"\[ f(x) - f(y) \le f(x) + f(y) \]",
+        r"\[ P(|X| \ge t) \le P(X \ge t) \]",
+        r"\[ E[(y - f(x))^2] = (y - f(x))^2 \]",
         r"For any $A$, $x_n = A 2^n$. Then \[ x_n + 1 = 7 \cdot 2^n + 1 \]",
     ],
 )

@@ -50,6 +50,7 @@ def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -
     return (
         _was_just_denied(step, granted)
         or _leave_a_sign_idle(step, granted)
+        or _averages_only_constants(step)
         or _orders_complex_numbers(step.sequent.claim)
         or any(test(step, each) for each in (*granted, *recalled) for test in tests)
         or any(map(_is_false, recalled))
@@ -102,12 +103,21 @@ def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
 
 
 def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
-    """That a ≥ 0, where the author writes |a|, and a nowhere but between bars."""
+    """That a ≥ 0, where the author writes |a|, and a is random or stands nowhere but between bars."""
     claim = step.sequent.claim
     if not _is_a_sign(proviso) or (x := proviso.args[0]).op is not Op.VARIABLE:
         return False
     outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
-    return abs(x) in subterms(claim) and not any(x in each.free for each in outside if each.op in _LEAVES)
+    is_also_bare = any(x in each.free for each in outside if each.op in _LEAVES)
+    return abs(x) in subterms(claim) and (x.random or not is_also_bare)
+
+
+def _averages_only_constants(step: Step) -> bool:
+    """𝔼 (y − f(x))² = (y − f(x))² has lost its mean, and does not say that x and y are constant."""
+    claim = step.sequent.claim
+    means = (each for each in subterms(claim) if each.op is Op.EXPECTATION)
+    is_guessed = any(len(each.args[0].free.intersection(step.reading.guessed)) > 1 for each in means)
+    return is_guessed and not any(each.random for each in claim.free)
 
 
 def _leave_a_sign_idle(step: Step, granted: tuple[Term, ...]) -> bool:
