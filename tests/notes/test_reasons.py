@@ -412,6 +412,11 @@ def test_a_reason_after_the_display_is_listed(tmp_path, reason):
         (r"There is a $k$ with $g_k \le 1$.", r"g_1 + g_2 \le 2"),
         (r"Fix a suboptimal arm $i$, so $\Delta_i > c$.", r"\Delta_1 + \Delta_2 > 2 c"),
         (r"We have $g(\hat\theta) \le h(\hat\theta)$.", r"g(\theta) \le h(\theta)"),
+        (r"Initialize $w = 0$.", r"(w + g)^2 = w^2 - 2 w g + g^2"),
+        (r"Case 1: $x_i \ge 1$.", r"x_1 + x_2 \ge 2"),
+        (r"Suppose it is true for $t$: $a_t \le C/t$.", r"a_{t+1} \le C/(t+1)"),
+        (r"Suppose that in round $t$ we have $x_t \le 1$.", r"x_t + x_{t+1} \le 2"),
+        (r"Let $s$ be a state with $V(s) \ge U(s)$.", r"V(u) \ge U(u)"),
         (r"Let $\Pi(y) := z$.", r"\Pi(u) = \Pi(v)"),
     ],
 )

@@ -3,6 +3,8 @@
 One that is `limited` is of no use. One that is `unsure` may be used, and is then listed as a proviso.
 """
 
+import re
+
 from chalkcheck.read.prose import phrases
 from chalkcheck.read.prose.clauses import Act, Description
 from chalkcheck.read.prose.formulas import Form, Formula
@@ -23,6 +25,7 @@ def find_exceptions(parts: list[Part], words: Words) -> None:
             part.limited |= _has_a_rival(part, words) or bool(words.at(phrases.OR, part.start - 1))
     for part in (each for each in said if each.act in _SUPPOSING):
         part.unsure = _is_unsure(part, words)
+        part.limited |= _is_a_first_value(part, words)
     for at in range(len(words)) if said else ():
         if words.at(phrases.SOME_INDICES, at):
             stated = [each for each in said if each.states]
@@ -60,6 +63,15 @@ def _is_unsure(part: Part, words: Words) -> bool:
     if next_words == ["as", "$"] and r"\to" not in words.formulas(part.end)[0].text:
         return bool(before)
     return bool(before or (after and not part.run.participle))
+
+
+def _is_a_first_value(part: Part, words: Words) -> bool:
+    """After "initialise w = 0" the w changes, unless an index such as that of w₁ tells its values apart."""
+    formula = part.content
+    if not isinstance(formula, Formula) or not formula.gives_a_number or re.search(r"[01]", formula.subject):
+        return False
+    start = max(part.start - _FEW_WORDS, 0)
+    return bool(words.have(phrases.STARTING, start, part.start) or words.at(phrases.AT_THE_START, part.end))
 
 
 def _is_assumed(part: Part) -> bool:

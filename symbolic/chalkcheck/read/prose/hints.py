@@ -115,11 +115,14 @@ _DENIED = {
 }
 _PICKS = (
     phrase(
-        rf"(let|choose|pick|take|select|fix)( [a-z]+){{0,3}} {_WHAT}( be)? (such|with|satisfying|for which)"
+        rf"(let|choose|pick|take|select|fix|consider)( [a-z]+){{0,3}} {_WHAT}( be( an?( \w+){{1,2}})?)?"
+        r" (such|with|where|satisfying|for which)"
     ),
+    phrase(rf"(assume|suppose)( (?!each|every|any|all)\S+)*? ((at|in|on) (time|round|step)|arm) {_WHAT}"),
     phrase(rf"let {_WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
     phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {_WHAT}"),
 )
+_A_CASE = phrase(r"(\( )?case(?!.* (all|each|every) )")
 _CONFIDENT = phrase(
     r"(with (a )?(probability|confidence)|w\.p( \.)?)( of)?( at least| (greater|more|larger|no less) than)?"
     r" (?P<what>\$)"
@@ -174,9 +177,16 @@ def hints_of(words: Words) -> Hints:
         tuple(relations(words)),
         frozenset(senses_of(words)),
         _confidence(words),
-        frozenset(name for each in named_by(words, _PICKS) for name in each.heads if name in each.names),
+        frozenset(_picked(words)),
         frozenset(densities(words)),
     )
+
+
+def _picked(words: Words) -> Iterator[str]:
+    """The letters that it gives one value. What a case supposes of xᵢ is supposed of one i."""
+    yield from (name for each in named_by(words, _PICKS) for name in each.heads if name in each.names)
+    for each in words.formulas()[:1] if words.at(_A_CASE, 0) else ():
+        yield from filter(each.has_index, each.letters)
 
 
 def _confidence(words: Words) -> str:

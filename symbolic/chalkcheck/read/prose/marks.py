@@ -42,7 +42,10 @@ MARKS = {
         r"the general case|^(if|when) (this|that|it)( \w+)? (fails|does not hold|is (not|false|violated))",
     ),
     Mark.GENERALISES: phrase(r"^(in general|more generally)|(the|for) general case"),
-    Mark.INDUCTS: phrase(r"induct\w*"),
+    Mark.INDUCTS: phrase(
+        r"induct\w*",
+        r"(assum|suppos)\w+( that)? (it|this|the \w+) (holds|is true) (for|at|up to)(?! all| every)",
+    ),
     Mark.STANDING: phrase(r"throughout|from (now|here) on|in the sequel|in what follows|henceforth"),
     Mark.DROPS: phrase(
         r"(drop|remov|relax|lift|no longer)\w*( \S+){0,3} (assum|hypothes|restrict|condition)\w*",

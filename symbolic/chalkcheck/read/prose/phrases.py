@@ -185,6 +185,8 @@ UNSURE_AFTER = phrase(  # and so may these, right after it
     r"(, (say , )?)?n?or|impl(y|ies)|only if|if and only if|iff|(is|are) (not|never|too)",
     r", (ignoring|neglecting|which (may|might|can|need)|but (we do )?not)|for (large|small|most)",
 )
+STARTING = phrase(r"initiali[sz]\w+|initially|(start|begin)\w* (with|at|from|by setting)")
+AT_THE_START = phrase(r"(be|is|as) the (start\w*|initial)|at the (start|beginning|outset)|initially")
 NOT_EVERY = phrase(
     r"for (some|most|(all but )?(in)?finitely many|(all )?(\w+ly )?(large|small)( enough)?)(?= \$)"
 )

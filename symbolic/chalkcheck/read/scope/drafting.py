@@ -185,7 +185,7 @@ class Drafter:
         said = (*assumptions, *(each.statement for each in offers))
         offers += (Offer(each, usual=True) for each in adaptedness(claim, said, definitions, habits))
         offers[:0] = (Offer(each, cited=True) for each in self._by_their_words(claim, references, said))
-        offers += (*map(Offer, general), *as_laws(lawlike, claim))
+        offers += (*map(Offer, general), *as_laws(lawlike, claim, picked))
         if any(each.stated and each.statement == claim for each in offers):
             return replace(step, role=Role.REPEAT, remark="It repeats an earlier definition or hypothesis.")
         equations = (each.statement for each in offers if each.near and each.statement.op is Op.EQ)

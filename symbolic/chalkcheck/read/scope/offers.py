@@ -1,6 +1,6 @@
 """A fact from elsewhere, as a step may use it: under those of its hypotheses that are no longer in force."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -60,7 +60,7 @@ def offer_of(fact: Fact, reach: Reach, claim: Term, context: InForce, on_trust: 
             return None  # It would be taken to hold almost surely.
         last = {each.name for each in indices(said) if each not in (*running(said), *fact.general)}
         fixed = _fixed(fact, statement) | (set() if fact.defines or _introduced(fact) else last)
-        fixed |= set() if fact.steps else fact.particular
+        fixed |= set() if fact.steps else fact.particular - _introduced(fact)
         strangers = _strangers(said, claim) if reach is Reach.CITED and fact.is_asserted else ()
         names = {each.name for each in (*fact.general, *parameters, *_dummies(said, claim), *strangers)}
         names |= _introduced(fact)
@@ -107,10 +107,10 @@ def at_the_choices(offer: Offer, choices: Sequence[tuple[Term, Term]]) -> Offer:
     return offer
 
 
-def as_laws(hypotheses: Sequence[Term], claim: Term) -> Iterator[Offer]:
-    """A hypothesis about f(x) may be meant for every x."""
+def as_laws(hypotheses: Sequence[Term], claim: Term, picked: Container[Term]) -> Iterator[Offer]:
+    """A hypothesis about f(x) may be meant for every x, unless the text has picked one."""
     for each in hypotheses:
-        names = {symbol.name for symbol in _dummies(each, claim) if symbol not in indices(each)}
+        names = {x.name for x in _dummies(each, claim) if x not in indices(each) and x not in picked}
         if (law := _for_all(names, each)) is not None:
             yield Offer(each, law)
         yield from (Offer(x, stated=True) for x in _for_other_functions(each, claim))

@@ -73,7 +73,7 @@ def stem(name: str) -> str:
 
 
 def is_literal(term: Term | None) -> bool:
-    return term is not None and rational(term) is not None
+    return term is not None and (rational(term) is not None or term.op in (Op.ZERO, Op.IDENTITY))
 
 
 def head(term: Term) -> Term:
