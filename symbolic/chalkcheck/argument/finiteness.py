@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chalkcheck.kernel.definedness import defined
 from chalkcheck.kernel.infinities import in_real_terms
+from chalkcheck.prove.theory import attempt
 from chalkcheck.read.formula import occurrences
 from chalkcheck.terms import (
     BASE_LAW,
@@ -59,7 +60,8 @@ def finite_parts(said: Sequence[Term]) -> Iterator[Term]:
     """An earlier formula is meant to have integrals that converge, and means beside them that are finite."""
     for each in said:
         if each.op in RELATIONS and any(x.op in (Op.INTEGRAL, Op.SERIES) for x in occurrences(each)):
-            yield from _of_finiteness(defined(in_real_terms(each)))
+            condition = attempt(lambda x: defined(in_real_terms(x)), each)
+            yield from () if condition is None else _of_finiteness(condition)
 
 
 def _of_finiteness(condition: Term) -> Iterator[Term]:

@@ -236,10 +236,10 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
 
 def _harmless(claim: Term, assumed: Sequence[Term]) -> list[Term]:
     """Each symbol is positive. But to say so of one that a bound merely subtracts would hide a wrong sign."""
+    distances = {x.args[0] for x in occurrences(claim) if x.op is Op.ABS}
     sums = (x for x in occurrences(claim) if (x.op is Op.ADD or x is claim) and claim.op is not Op.EQ)
-    subtracted = {
-        x.args[0] for each in sums for x in each.args if x.op is Op.NEG and not _is_a_complement(each)
-    }
+    signed = (x for x in sums if x not in distances and not _is_a_complement(x))
+    subtracted = {x.args[0] for each in signed for x in each.args if x.op is Op.NEG}
     shown = positive(claim, assumed, evident=True)
     return [each for each in positive(claim, assumed) if each in shown or each.args[0] not in subtracted]
 
