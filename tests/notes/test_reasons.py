@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from chalkcheck.argument.finiteness import finite_parts
 from chalkcheck.steps import ESTABLISHED, Role
 from notes.test_verdicts import results
 
@@ -478,3 +479,15 @@ def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
 def test_what_the_proof_takes_for_granted_is_listed(tmp_path, text, proviso):
     (path := tmp_path / "notes.tex").write_text(text)
     assert proviso in results(path)[-1].outcome.provided
+
+
+@pytest.mark.parametrize("sign", ["=", r"\le"])
+@pytest.mark.parametrize(("power", "expected"), [("-t", True), ("-t-1", False)])
+def test_a_recursion_does_not_reach_back_before_its_start(tmp_path, sign, power, expected):
+    law = rf"Let $t \ge 1$ and $0 \le a_s \le 1$ for all $s$. Suppose that $a_{{s+1}} {sign} a_s/2$."
+    assert is_established(tmp_path, rf"{law} Then \[ a_t \le 2^{{{power}}} \]") == expected
+
+
+def test_an_integral_of_a_random_function_is_not_taken_to_converge(tmp_path):
+    (path := tmp_path / "notes.tex").write_text(r"Let $X$ be random. \[ \int_0^1 g(X, u) du \le c \]")
+    assert not list(finite_parts([results(path)[-1].step.claim]))

@@ -142,11 +142,18 @@ def counted(general: Iterable[Term], fact: Term) -> Term:
     outside = set(subterms(fact, within=lambda each: each.op not in (Op.APPLY, Op.ENTRY)))
     needs = (DOMAINS[x.op](*x.args) for x in outside if x.op in (Op.DIV, Op.LN, Op.POW))
     doubtful = {x for each in needs for x in subterms(each, within=lambda each: each.op is not Op.APPLY)}
-    return all_of(
-        each >= 1
-        for each in in_order(general)
-        if each.sort == INTEGER and each in doubtful and each in indices(fact)
-    )
+    whole = [each for each in in_order(general) if each.sort == INTEGER and each in indices(fact)]
+    starts = ((each, 1 if each in doubtful else _first_round(each, fact)) for each in whole)
+    return all_of(each >= start for each, start in starts if start is not None)
+
+
+def _first_round(index: Term, fact: Term) -> int | None:
+    """A recursion for aₜ₊₁ starts at a₀. From further back it would give a round more than there was."""
+    entries = {each.args for each in subterms(fact) if each.op is Op.APPLY}
+    sequences = [sequence for sequence, at in entries if at == index]
+    if any((each, index - 1) in entries for each in sequences):
+        return 1
+    return 0 if any((each, index + 1) in entries for each in sequences) else None
 
 
 def laws(facts: Sequence[Term], claim: Term) -> tuple[Term, ...]:
