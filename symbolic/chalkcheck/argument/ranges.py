@@ -37,7 +37,8 @@ from chalkcheck.terms.opaque import is_arbitrary, obscure, spine, template_of
 
 _COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the text says so
 _CHANCES = frozenset(["p", "q", r"\delta", r"\gamma", r"\rho"])
-_FRACTIONS = _CHANCES | {r"\epsilon", r"\varepsilon"}
+_EPSILONS = frozenset([r"\epsilon", r"\varepsilon"])
+_FRACTIONS = _CHANCES | _EPSILONS
 _RATES = _FRACTIONS | {"r", *(f"\\{name}" for name in ("alpha", "beta", "eta", "theta", "lambda"))}
 _POSITIVE = _FRACTIONS | {"t", *(f"\\{name}" for name in ("eta", "sigma", "lambda", "alpha", "beta", "tau"))}
 _WEIGHT = re.compile(r"(\\math(ord|bf)\{)?([pqw]|P(?= ?[(_])|\\(pi|eta))(?![A-Za-z])")
@@ -80,7 +81,7 @@ def _may_be_positive(quantity: Term, assumed: Sequence[Term]) -> bool:
     allowed = (quantity >= zero, quantity > zero, zero <= quantity, zero < quantity)
     facts = (each.args[0] for each in map(what_is_said, assumed) if each.op is Op.EQ and each.args[1] == ZERO)
     is_centred = any(x.op is Op.EXPECTATION and spine(x.args[0])[0] == spine(quantity)[0] for x in facts)
-    is_centred |= quantity.random and _name(quantity) in (r"\epsilon", r"\varepsilon")  # It is noise.
+    is_centred |= quantity.random and _name(quantity) in _EPSILONS  # It is noise.
     return not is_centred and all(fact in allowed for fact in _bounds(quantity, assumed))
 
 
@@ -223,11 +224,11 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
     if _would_be_granted(claim):
         return [()]
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
+    by_place = complemented.union(_ratios(claim))
     rates = (
         each
         for each in fractional(claim, assumed)
-        if each.op is Op.LT
-        and (each.args[0] in (*complemented, *_ratios(claim)) or _name(each.args[0]) in _CHANCES)
+        if each.op is Op.LT and (each.args[0] in by_place or _name(each.args[0]) in _CHANCES)
     )
     plain = (*_harmless(claim, assumed), *dict.fromkeys(_rates(claim, assumed)))
     rungs = [(), evident(claim, assumed), plain, (*plain, *_lengths(claim), *_decays(claim))]

@@ -201,9 +201,8 @@ def _dummies(said: Term, claim: Term) -> set[Term]:
     points = {
         point for part in subterms(left) for point in arguments(part) if part == call or said.op is not Op.EQ
     }
-    points |= {
-        x.args[-1] for x in subterms(left) if x.op is Op.MATMUL and said.op is not Op.EQ
-    }  # the V of TV
+    if said.op is not Op.EQ:
+        points |= {x.args[-1] for x in subterms(left) if x.op is Op.MATMUL}  # the V of TV
     bound = bound_letters(claim)
     return {
         *indices(said),

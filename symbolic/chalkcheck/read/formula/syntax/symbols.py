@@ -60,9 +60,8 @@ def read(parser: Parser, atom: Atom) -> Node:
     if called and primes and not grammar.notes and not grammar.may_be_function(atom):
         raise Unread(rf"'{name}' has a prime; assume '{name} \text{{ is differentiable}}'")
     is_turned = written(exponent) == "T" or grammar.is_a_transpose(written(exponent), [name])
-    if (
-        is_turned and called and has(parser.next.inside, {"+", "-"}) and not grammar.declared.get(head)
-    ):  # gᵀ(y − x)
+    is_a_row = is_turned and called and has(parser.next.inside, {"+", "-"})
+    if is_a_row and not grammar.declared.get(head):  # gᵀ(y − x)
         return parser.raised(symbol, exponent)
     if grammar.notes and _operates(parser, atom):
         marks = (notation(exponent),) if exponent else ()
