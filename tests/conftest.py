@@ -1,15 +1,22 @@
+import compileall
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
+import chalkcheck
 from chalkcheck.check.settings import Settings
 from chalkcheck.check.stress import run_experiments
 from chalkcheck.check.workspace import check_paths
 from chalkcheck.refute.stress.harness import stress_sequent
 
 PROOFS = Path(__file__).parents[1] / "proofs"
+
+
+def pytest_configure():
+    """Hundreds of processes import the package, and PYTHONDONTWRITEBYTECODE would have each compile it."""
+    compileall.compile_dir(Path(chalkcheck.__file__).parent, quiet=2)
 
 
 @pytest.fixture(scope="session", autouse=True)

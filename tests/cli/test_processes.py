@@ -55,7 +55,11 @@ def test_the_cache_notices_a_file_that_was_missing(course):
 def test_ctrl_c_leaves_no_process_and_no_lock(course):
     course.write("slow.py", "import chalkcheck, sys, time\nprint(flush=True)\ntime.sleep(1000)")
     with subprocess.Popen(
-        [*CHALKCHECK, "lock", "."], stderr=subprocess.PIPE, text=True, start_new_session=True
+        [*CHALKCHECK, "lock", "."],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
     ) as process:
         process.stderr.readline()
         workers = psutil.Process(process.pid).children()
