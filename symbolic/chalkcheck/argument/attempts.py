@@ -48,6 +48,7 @@ from chalkcheck.prove.search import DEEPEST, WORK, Prover
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sharing import shared
 from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import what_is_said
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     MOMENTS,
@@ -259,6 +260,7 @@ class Attempts:
             if proof := self.run(attempt, 2 * EFFORT if attempt.hope is Hope.SURE else _BLIND):
                 return proof
             is_hopeless = search.gave_up and not attempt.looks_true  # A trial outweighs a rough model.
+            is_hopeless &= not any(map(_signs_a_form, search.grounds.facts))
             failed += [attempt] if attempt.hope and search.is_unfinished and not is_hopeless else []
         self.unfinished.append(sorted(failed, key=_promise, reverse=True))
         return None
@@ -277,6 +279,12 @@ class Attempts:
         elif proof:
             proof = allowing_zero(search, proof)
         return proof and accounted(self.step, attempt.view, proof, attempt.offered)
+
+
+def _signs_a_form(fact: Term) -> bool:
+    """xᵀAx ≥ 0 for all x. The rough model does not keep to that."""
+    said = what_is_said(fact)
+    return fact.op is Op.FORALL and said.op is Op.GE and said.args[0].op is Op.MATMUL
 
 
 def _is_the_spread_of_a_sum(term: Term) -> bool:

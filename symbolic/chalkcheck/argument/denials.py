@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import in_words, is_contradictory
 from chalkcheck.argument.trials import convexity, trial
 from chalkcheck.argument.views import relevant, written_out
@@ -103,13 +104,14 @@ def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
 
 
 def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
-    """That a ≥ 0, where the author writes |a|, and a is random or stands nowhere but between bars."""
+    """That a ≥ 0, where the author writes |a|, unless a stands bare too and its letter or place shows it."""
     claim = step.sequent.claim
     if not _is_a_sign(proviso) or (x := proviso.args[0]).op is not Op.VARIABLE:
         return False
     outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
     is_also_bare = any(x in each.free for each in outside if each.op in _LEAVES)
-    return abs(x) in subterms(claim) and (x.random or not is_also_bare)
+    is_evident = any(each.args[:1] == (x,) for each in ranges.evident(claim, ()))
+    return abs(x) in subterms(claim) and (x.random or not (is_also_bare and is_evident))
 
 
 def _averages_only_constants(step: Step) -> bool:

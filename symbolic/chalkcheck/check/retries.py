@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
+from itertools import product
 
 from chalkcheck.argument.proofs import in_words
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import GRADIENT, gives_a_gradient
 from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.registry import notions_in
+from chalkcheck.read.formula.tex.fonts import entry_names
 from chalkcheck.read.scope.symbols import recast
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     BASE_LAW,
+    INTEGER,
     LAW,
     MOMENTS,
     ONE,
@@ -23,6 +27,7 @@ from chalkcheck.terms import (
     SortError,
     Term,
     bind,
+    build,
     free_variables,
     in_order,
     substitute,
@@ -42,6 +47,7 @@ def granting_more(step: Step) -> Granted:
         _in_the_model,
         _with_a_fixed_design,
         _over_all_values,
+        _as_entries,
         _with_what_is_said_nearby,
     )
     for grant in grants:
@@ -87,6 +93,22 @@ def _over_all_values(step: Step) -> Granted:
     if not values:
         return step, []
     return _with(step, values), [r"\text{an extremum with no range is over all values}"]
+
+
+def _as_entries(step: Step) -> Granted:
+    """Beside 𝐱, the xᵢ are meant to be its entries. So are the aᵢⱼ beside A or 𝐀."""
+    letters, values, provisos = in_order(step.sequent.claim.free), {}, []
+    for array, family in product(letters, letters):
+        if isinstance(array.sort, Array) and array.random == family.random:
+            indices = [variable(each, INTEGER) for each in "ij"[: 1 + (array.sort.columns != ONE)]]
+            entries = reduce(lambda body, i: bind(i, body), indices[::-1], build(Op.ENTRY, array, *indices))
+            is_named = family.name != array.name and family.name in entry_names(array.name, len(indices))
+            if is_named and family.sort == entries.sort:
+                values[family] = entries
+                provisos.append(rf"{family.name} \text{{ stands for the entries of }} {array.name}")
+    if not values:
+        return step, []
+    return _with(replace(step, reading=replace(step.reading, alternatives=())), values), provisos
 
 
 def _with_what_is_said_nearby(step: Step) -> Granted:

@@ -38,14 +38,21 @@ def _in_roots(p: Term, m: Term, q: Term) -> Theorem:
     )
 
 
+def sign_of_the_form(context: Context, matrix: Term, u: Term) -> Theorem:
+    """uᵀAu ≥ 0. It is proved for a mere letter, which is not multiplied out."""
+    z = fresh("z", [*context.taken, matrix, u], u.sort, random=u.random or matrix.random)
+    return logic.specialize(
+        logic.generalize(z, context.prove(build(Op.TRANSPOSE, z) * matrix * z >= 0, 1)), u
+    )
+
+
 def _cauchy_schwarz(context: Context, matrix: Term, u: Term, v: Term) -> Theorem:
     def form(x: Term, y: Term) -> Term:
         return build(Op.TRANSPOSE, x) * matrix * y
 
     cross = form(u, v)
     s, t = (fresh(name, [*context.taken, cross], random=cross.random) for name in "st")
-    z = fresh("z", [*context.taken, cross], u.sort, random=cross.random)
-    sign = logic.specialize(logic.generalize(z, context.prove(form(z, z) >= 0, 1)), s * u + t * v)
+    sign = sign_of_the_form(context, matrix, s * u + t * v)
     p, one, other, q = (sides(multiplied(context, form(x, y)))[1] for x, y in product((u, v), repeat=2))
     m, whole = (one + other) / 2, multiplied(context, sign.conclusion.args[0])
     collected = p * s * s + 2 * m * s * t + q * t * t

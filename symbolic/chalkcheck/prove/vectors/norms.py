@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
+from typing import NamedTuple
 
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.functions import characterization
@@ -27,6 +28,7 @@ from chalkcheck.prove.sums.comparison import combine
 from chalkcheck.prove.sums.laws import by_induction, extreme_bounds, nonnegative_sum, total
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
+from chalkcheck.prove.vectors.forms import sign_of_the_form
 from chalkcheck.prove.vectors.products import agree, by_difference, by_recursion, multiplied
 from chalkcheck.terms import (
     INTEGER,
@@ -68,16 +70,19 @@ def lemmas(_: Context, atom: Term) -> Iterator[Theorem]:
     yield from filter(None, [attempt(euclidean, atom)])
 
 
-def vectors_of(atom: Term) -> tuple[Term, Term] | None:
-    """(u, v), if the atom is a multiple of uᵀv. One that could not be multiplied out may hold sums."""
+def vectors_of(atom: Term, cut: int | None = None) -> tuple[Term, Term] | None:
+    """(u, v), if the atom is a multiple of uᵀv. Its factors are cut in the middle, or after so many.
+
+    One that could not be multiplied out may hold sums.
+    """
     if atom.op is not Op.MATMUL or isinstance(atom.sort, Array):
         return None
     rows, columns = map(combination, atom.args)
     if len(rows) != 1 or len(columns) != 1:
         return None
     word = rows[0][1] + columns[0][1]
-    half = len(word) // 2
-    return spell(transposed(word[:half])), spell(word[half:])
+    cut = len(word) // 2 if cut is None else cut
+    return spell(transposed(word[:cut])), spell(word[cut:])
 
 
 def square_lemma(_: Context, atom: Term) -> Iterator[Theorem]:
@@ -240,16 +245,38 @@ def guesses(context: Context, propositions: Sequence[Term]) -> Iterator[Theorem]
         yield from filter(None, (attempt(submultiplicative, left, right, kind) for kind in ("2", "F")))
 
 
-def _squares_in(term: Term) -> Iterator[tuple[Term, Term, Term, Term]]:
-    """Each way to see a multiplied-out term as a‖u + v‖² and more, with no u in that: uᵀu, a, u and v."""
+class _Square(NamedTuple):
+    """a (u + v)ᵀM(u + v), in which there may be no M."""
+
+    atom: Term  # uᵀMu
+    a: Term
+    u: Term
+    v: Term
+    matrix: Term | None
+
+
+def _squares_in(term: Term) -> Iterator[_Square]:
+    """Each way to see a multiplied-out term as a square and more, with no u in that."""
     products = {atom: pair for atom in atoms(canonical(term)) if (pair := vectors_of(atom))}
-    for square, (u, same) in products.items():
-        if u == same and (line := affine(term, square)) is not None:
+    for square, (u, other) in products.items():
+        matrix = other.args[0] if other.op is Op.MATMUL and other.args[1] == u else None
+        if (u == other or matrix is not None) and (line := affine(term, square)) is not None:
             v = build(Op.ZERO, data=shape(u))
-            for atom, pair in products.items():
-                if atom != square and u in pair and (cross := affine(term, atom)):
+            for atom in products:
+                cuts = (vectors_of(atom, cut) for cut in (None, 1, -1))
+                pair = next((each for each in cuts if each and u in each), None)
+                if atom != square and pair and (cross := affine(term, atom)):
                     v += canonical(cross[0] / (2 * line[0])) * pair[pair[0] == u]
-            yield square, line[0], u, v
+            yield _Square(square, line[0], u, v if matrix is None else build(Op.INVERSE, matrix) * v, matrix)
+
+
+def _not_negative(context: Context, vector: Term, matrix: Term | None) -> Theorem:
+    """The square of its length, or its quadratic form, multiplied out."""
+    if matrix is None:
+        size = euclidean(norm(vector))
+        size = logic.transitivity(size, multiplied(context, sides(size)[1]))
+        return context.linearly(sides(size)[1] >= 0, size)
+    return context.expanding.restate(sign_of_the_form(context, matrix, vector))
 
 
 def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
@@ -259,11 +286,8 @@ def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
     )
     equivalence = expanded(context, goal)
     statement = after(goal, equivalence)
-    for square, a, u, v in _squares_in(gap(statement)):
-        if context.sign(a) == 1:
-            size = euclidean(norm(u + v))
-            size = logic.transitivity(size, multiplied(context, sides(size)[1]))
-            bound = context.linearly(sides(size)[1] >= 0, size)
+    for square, a, u, v, matrix in _squares_in(gap(statement)):
+        if context.sign(a) == 1 and (bound := attempt(_not_negative, context, u + v, matrix)):
             return backwards(equivalence, eliminate(context, statement, square, bound, depth))
     return None
 
@@ -271,4 +295,4 @@ def complete_square(context: Context, goal: Term, depth: int) -> Theorem | None:
 def vertices(context: Context, x: Term, value: Term) -> list[Term]:
     """Where the value is extreme, if it is a quadratic in the vector x."""
     spread = gap(after(value >= 0, expanded(context, value >= 0)))
-    return [sides(multiplied(context, -v))[1] for _, _, u, v in _squares_in(shape_of(spread)) if u == x]
+    return [sides(multiplied(context, -v))[1] for _, _, u, v, _ in _squares_in(shape_of(spread)) if u == x]

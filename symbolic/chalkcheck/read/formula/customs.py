@@ -11,8 +11,8 @@ from chalkcheck.notions.defined.laws import two_point
 from chalkcheck.notions.defined.minimiser import EXTREME_POINT
 from chalkcheck.notions.defined.norms import NORM
 from chalkcheck.notions.defined.same_law import same_joint_law, same_law, says_alike
-from chalkcheck.read.formula.conventions import occurrences
-from chalkcheck.read.formula.meaning.logic import definite
+from chalkcheck.notions.defined.semidefinite import definite
+from chalkcheck.read.formula.conventions import is_singled_out, occurrences
 from chalkcheck.read.formula.syntax.habits import Habits, Sense
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.terms import (
@@ -198,7 +198,7 @@ def copies(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
     for x, member in product(letters, [each for each in letters if each in claim.free]):
         is_another = any({x, member} <= each for each in tied) or _differ(x, member, facts)
         is_a_matrix = isinstance(x.sort, Array) and x.sort.columns != ONE  # It holds the sample.
-        if not (isinstance(x.sort, Function) or is_a_matrix or is_another):
+        if not (isinstance(x.sort, Function) or x.sort == PROPOSITION or is_a_matrix or is_another):
             if member.name in (x.name, x.name + "^{()}") and member.sort == Function(INTEGER, x.sort):
                 drawn[x] = member(i).spelled("_")
             elif member.sort == x.sort and re.fullmatch(rf"{re.escape(x.name)}_\d", member.name):
@@ -303,11 +303,14 @@ def usual_ranges(claim: Term, facts: Sequence[Term], reasons: Sequence[Term]) ->
     return tuple(dict.fromkeys(found))
 
 
-def members_at_hand(claim: Term, unfolded: Term) -> tuple[Term, ...]:
-    """Beside an extremum of L(h) over h ∈ H, the ĥ of L(ĥ) is meant to be in H."""
+def members_at_hand(claim: Term, unfolded: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
+    """Beside an extremum of L(h) over h ∈ H, or a law for such h, the ĥ of L(ĥ) is meant to be in H."""
     found: list[Term] = []
     extrema = [each.args for each in subterms(claim) if each.op in (Op.SUPREMUM, Op.INFIMUM)]
     extrema += (tuple(EXTREME_POINT.arguments(each) or ()) for each in EXTREME_POINT.uses(unfolded))
+    for x, law in (unbind(each.args[0], [claim]) for each in facts if each.op is Op.FORALL):
+        if law.op is Op.IMPLIES and any(is_singled_out(each) for each in law.free & claim.free):
+            extrema.append(tuple(bind(x, each) for each in law.args))
     for condition, f in extrema:
         x, body = unbind(f, [claim])
         ours = {each.args[0] for each in subterms(body) if each.op is Op.APPLY and each.args[1] == x}

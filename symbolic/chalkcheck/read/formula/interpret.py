@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, is_slot, keys_in
-from chalkcheck.read.formula.evidence.shapes import Inference
+from chalkcheck.read.formula.evidence.shapes import ARRAYS, Inference
 from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import RULES
 from chalkcheck.read.formula.meaning.environment import UNNAMED_SIZE, Environment, Record
@@ -15,7 +15,7 @@ from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.fonts import bare_letter
+from chalkcheck.read.formula.tex.fonts import bare_letter, entry_names
 from chalkcheck.terms import INTEGER, PROPOSITION, REAL, Op, SortError, Term, all_of
 
 _MISFITS: dict[str, str] = {Op.ADD: "adds", Op.MATMUL: "multiplies", Op.EQ: "equates"}
@@ -146,13 +146,25 @@ def _identities(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ..
 
 
 def _summed_sizes(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, ...]]:
-    """A vector whose entries are summed from 1 to n has n of them."""
-    found: dict[Key, tuple[Node, ...]] = {}
+    """A vector whose entries are summed from 1 to n has n of them. So has a matrix, along each such index."""
+    counts: dict[Node, Node] = {}
     for total in tree.every(tree.Large, nodes):
         match total.condition:
             case tree.Relation(index, tree.Range(tree.Number("1"), tree.Symbol(_, (), ()) as count)):
-                keys = (Key(each.name) for each in total.body.free if each.subscripts == (index,))
-                found |= {key: (count,) for key in keys if facts.shapes.get(key) is Shape.VECTOR}
+                counts[index] = count
+    entries = {
+        (each.name, len(each.subscripts)): tuple(counts[index] for index in each.subscripts)
+        for each in tree.every(tree.Symbol, nodes)
+        if counts.keys() >= {*each.subscripts} and facts.shapes.get(each.key) not in ARRAYS
+    }
+    found: dict[Key, tuple[Node, ...]] = {}
+    for key, shape in facts.shapes.items():
+        if key == Key(key.name) and shape in (Shape.VECTOR, Shape.MATRIX):
+            axes = 1 + (shape is Shape.MATRIX)
+            if sizes := next(
+                filter(None, (entries.get((x, axes)) for x in entry_names(key.name, axes))), None
+            ):
+                found[key] = sizes
     return found
 
 

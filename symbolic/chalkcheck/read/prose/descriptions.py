@@ -27,7 +27,7 @@ IMPLYING = Table(
         r"(mean|expectation|expected value) (one|1)": ("mean $1$",),
         r"variance (one|1)|unit[- ]variance": ("variance $1$",),
         r"negative binomial|(sub-?)?gaussian(?! (kernel|elimination))|poisson": ("random",),
-        r"bernoulli(?= (random )?variables?)": ("random", r"in $\{0, 1\}$"),
+        r"(bernoulli|indicator)(?= (random )?variables?)": ("random", r"in $\{0, 1\}$"),
         r"bernoulli": ("random",),
         r"strictly convex(?! (sub)?set)": ("convex",),
         r"strictly concave": ("concave",),
@@ -67,6 +67,7 @@ NOUN = phrase(
     r"(variable|r\.v|vector|function|number|real|integer|constant|scalar|event|sequence|parameter)s?",
     r"(filtration|algebra|weight|prime|root|rate|size|stepsize|sample|point)s?|matri(x|ces)|probabilit(y|ies)",
     r"(?<=stationary )distributions?|(?<=rademacher )signs?|indicators?",
+    r"(?<=binary )(treatment|outcome|response|covariate|regressor|instrument)s?",
     r"(?<=independent )(draws|observations|copies|trials)|(?<=i\.i\.d )(draws|observations|copies|data)",
 )
 DETERMINER = phrase(_DETERMINERS)

@@ -158,7 +158,7 @@ class Drafter:
         reasons_given = [each.statement for each in offers if each.cited]
         usual = (*optimal_values(claim), *masses(claim, context.scope.laws))
         usual = (
-            *members_at_hand(claim, unfolded),
+            *members_at_hand(claim, unfolded, [x.statement for x in offers if x.near]),
             *points_of_domains(unfolded),
             *(each for each in weights_of_norms(claim) if each not in assumptions),
             *ranges_of_laws(claim, assumptions),

@@ -41,7 +41,7 @@ _SIGN = re.compile(_STACKED + r"(\\[A-Za-z]+|[:=<>!]+|.)")
 _ARROW = re.compile(r"\\(to|(long)?rightarrow|leadsto)\b|[→⟶]")
 _CONSTANT = re.compile(r"\{\s*const(ants?|\.)?\s*\}")
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
-_LIST = re.compile(r"(\(|\\\{)[^:|]*\\dots[^:|]*(\)|\\\})(\^\{\\(prime|top)\})?")
+_LIST = re.compile(r"(\(|\\\{)[^:|]*\\dots[^:|]*(\)|\\\})(\^\{(\\prime|\\top|T)\})?")
 _UNVOUCHED = (Act.GOAL, Act.SEEK, Act.QUOTE, Act.TERM, Act.CASE, Act.EVERY)
 
 

@@ -9,7 +9,7 @@ from chalkcheck.notions.registry import WORDED, spelled
 from chalkcheck.read.formula.evidence.facts import Facts, Shape, slot
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.tree import DOTS, Key, Node, Nodes
-from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital
+from chalkcheck.read.formula.tex.fonts import bare_letter, is_bold, is_capital, without_bold
 from chalkcheck.read.formula.tex.spellings import OPERATOR_NAMES
 from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
@@ -112,6 +112,10 @@ def declare(statement: Node | None, facts: Facts) -> None:
                 subjects(subject) if isinstance(law, tree.Distribution) and spelled(law.name) else ()
             ):
                 _drawn(symbol.key, law.children, facts)
+        case tree.Relation(tree.Symbol(name, (), ()), right, "=" | ":=", None) if size := _length(
+            name, right
+        ):
+            facts.shapes[Key(name)], facts.sizes[Key(name)] = Shape.VECTOR, (size,)
         case tree.Relation(left, right, sign, None):
             for side, other in ((left, right), (right, left)):
                 defined = sign in ("=", ":=") and side is left
@@ -128,6 +132,14 @@ def declare(statement: Node | None, facts: Facts) -> None:
         case tree.Property(name, subject, parameters):
             for symbol in subjects(subject):
                 _has(symbol, name, parameters, facts)
+
+
+def _length(name: str, value: Node) -> Node | None:
+    """The n of 𝐗 = (X₁, …, Xₙ)."""
+    match value.operand if isinstance(value, tree.Transpose) else value:
+        case tree.Tuple((tree.Symbol(first, (tree.Number("1"),)), *_, tree.Symbol(last, (size,))) as items):
+            return size if DOTS in items and name != without_bold(name) == first == last else None
+    return None
 
 
 def _mention(symbol: tree.Symbol, facts: Facts) -> None:

@@ -1,5 +1,6 @@
 """Telling scalars from vectors, matrices, events, sets and σ-algebras, by how they are combined."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
@@ -14,6 +15,7 @@ SCALAR, VECTOR, ROW, MATRIX, ARRAY, EVENT, ALGEBRA, SET = Shape
 ARRAYS = (VECTOR, ROW, MATRIX)
 _TRANSPOSED = {VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX, SCALAR: SCALAR}
 _OF_FUNCTIONS = (r"\psi", "L", r"\mathcal{F}", r"\mathcal{G}", r"\mathcal{H}")  # as the subscript of a norm
+_ACRONYM = re.compile(r"\\mathrm\{[A-Z]{3,}\}(_.*)?")  # as RSS is
 _FIELDS = (r"\mathcal{F", r"\mathcal{G", r"\mathcal{H")
 _EQUALITIES = {"=", r"\ne", ":=", "=:", r"\gets", r"\approx", r"\equiv"}
 
@@ -36,6 +38,15 @@ def _identities(nodes: Sequence[Node]) -> Iterator[Key]:
                 yield Key("I")
 
 
+def _commuting(nodes: Sequence[Node]) -> Iterator[Key]:
+    """Nobody writes AB = BA of numbers."""
+    for relation in tree.every(tree.Relation, nodes):
+        match relation.left, relation.right:
+            case tree.Product((tree.Symbol() as a, tree.Symbol() as b)), tree.Product(turned):
+                if turned == (b, a) != (a, b) and all(_capital(x) and not x.arguments for x in (a, b)):
+                    yield from (a.key, b.key)
+
+
 class Inference:
     """Shapes spread up and down the tree. First what is certain, then the text's habit, then custom."""
 
@@ -50,10 +61,15 @@ class Inference:
         for symbol in tree.every(tree.Symbol, nodes):
             if is_bold(symbol.name) and not symbol.arguments and "{0}" not in symbol.name:
                 self.shapes.setdefault(symbol.key, self.usual.get(symbol.key) or self._array(symbol))
+            elif _ACRONYM.fullmatch(symbol.name) and not symbol.arguments:
+                self.shapes.setdefault(symbol.key, SCALAR)
         self.shapes.update((key, MATRIX) for key in _identities(nodes) if key not in self.shapes)
         self._settle(nodes)
         if habitual := [key for key in keys_in(nodes) if key in self.usual and key not in self.shapes]:
             self.shapes.update((key, self.usual[key]) for key in habitual)
+            self._settle(nodes)
+        if unknown := [key for key in _commuting(nodes) if key not in self.shapes]:
+            self.shapes.update(dict.fromkeys(unknown, MATRIX))
             self._settle(nodes)
         if any(id(each) not in self.found for node in nodes for each in node.walk()):
             self.guessing = True
@@ -184,6 +200,8 @@ class Inference:
                 self.visit(array, VECTOR if len(indices) == 1 else MATRIX)
             case tree.Elementary() | tree.Extreme() | tree.Factorial() | tree.Binomial() | tree.Part():
                 self.each(node.children, SCALAR)
+            case tree.Absolute(tree.Product((tree.Transpose(), *_)) as form):
+                self.visit(form, SCALAR if self.guessing else None)
             case tree.Absolute(operand):
                 self.visit(operand)
             case _:
@@ -332,6 +350,8 @@ class Inference:
         arrays = [each for each in shapes if each and each in ARRAYS]
         if not arrays:
             return SCALAR if all(shapes) else None
+        if arrays == [ROW] and None in shapes and not self.guessing:  # A column may come before it.
+            return None
         if None in shapes[shapes.index(arrays[-1]) :] and arrays[-1] is not VECTOR:
             return None
         return reduce(_times, arrays, SCALAR)
@@ -341,6 +361,12 @@ class Inference:
         transposed = [i for i, each in enumerate(factors) if isinstance(each, tree.Transpose)]
         if transposed and wanted is SCALAR and hints[transposed[0]] is None:
             hints[transposed[0]] = ROW
+        for i in (
+            i for i in transposed if i and hints[i] is ROW and factors[i].children[0] == factors[i - 1]
+        ):
+            hints[i - 1] = VECTOR
+        for i in (i for i, each in enumerate(factors) if isinstance(each, tree.Gradient) and each.order == 1):
+            hints[i] = hints[i] or (VECTOR if wanted is VECTOR and VECTOR not in hints else None)
         unknown = [i for i, each in enumerate(factors) if not (hints[i] or _is_numeral(each))]
         if ROW in hints and wanted is not ROW and VECTOR not in hints:
             if later := [i for i in unknown if i > hints.index(ROW)]:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from chalkcheck.notions.defined import sets
+from chalkcheck.notions.defined import semidefinite, sets
 from chalkcheck.read.formula.conventions import FIRST_NATURAL, connected, within_their_arrays
 from chalkcheck.read.formula.evidence.counting import is_counter
 from chalkcheck.read.formula.evidence.declarations import declare, is_cube
 from chalkcheck.read.formula.evidence.facts import Facts, Shape
-from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.meaning import dots
 from chalkcheck.read.formula.meaning.arithmetic import cardinality, named_set
 from chalkcheck.read.formula.meaning.environment import Environment, Rules, Vague
@@ -126,8 +125,7 @@ def compare(context: Environment, sign: str, left: Term, right: Term) -> Term:
         entries = (build(Op.ENTRY, each, i) for each in (left, right))
         return forall(i, implies(within(i, ONE, left.sort.rows), build(_COMPARISONS[sign], *entries)))
     if sign in LOEWNER and arrays and not context.scope.notes:
-        small, large = (left, right) if "prec" in sign else (right, left)
-        return definite(large if small.op is Op.ZERO else large - small, strictly=not sign.endswith("eq"))
+        return semidefinite.ordered(sign, left, right)
     chancy = all(side.random or side.sort == SIGMA_ALGEBRA for side in (left, right))
     if sign == r"\perp" and chancy and not arrays:
         return build(Op.INDEPENDENT, algebra_of(left), algebra_of(right))
@@ -138,15 +136,6 @@ def compare(context: Environment, sign: str, left: Term, right: Term) -> Term:
 
 def algebra_of(term: Term) -> Term:
     return term if term.sort == SIGMA_ALGEBRA else build(Op.GENERATED, term)
-
-
-def definite(matrix: Term, strictly: bool) -> Term:
-    if not isinstance(matrix.sort, Array):
-        raise Unread("only a matrix can be positive definite")
-    x = fresh("x", [matrix], Array(matrix.sort.rows, ONE))
-    form = build(Op.TRANSPOSE, x) * matrix * x
-    laws = [form >= 0, *[implies(build(Op.NE, x, zero_like(x)), form > 0)] * strictly]
-    return all_of([equal(build(Op.TRANSPOSE, matrix), matrix), *(forall(x, each) for each in laws)])
 
 
 def _inclusion(context: Environment, small: Node, large: Node) -> Term:

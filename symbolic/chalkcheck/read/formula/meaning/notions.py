@@ -11,7 +11,7 @@ from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import gradient, hessian
 from chalkcheck.notions.defined.matrices import matrix
 from chalkcheck.notions.defined.proportion import PROPORTIONAL
-from chalkcheck.notions.notion import Kind, expect
+from chalkcheck.notions.notion import Kind, Notion, expect
 from chalkcheck.notions.registry import WORDED, notion_of, spelled
 from chalkcheck.read.formula.evidence.declarations import is_distribution, items_of
 from chalkcheck.read.formula.evidence.facts import Shape
@@ -22,6 +22,7 @@ from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import DOTS, Node
 from chalkcheck.read.formula.tex.atoms import CURLY, written
+from chalkcheck.read.formula.tex.fonts import bare_letter
 from chalkcheck.terms import (
     INTEGER,
     ONE,
@@ -43,6 +44,8 @@ from chalkcheck.terms import (
 from chalkcheck.terms.opaque import spine
 
 Sort = TypeVar("Sort", bound=Node)
+
+_INITIALS = {("B", "n"): laws.binomial, ("P", r"\lambda"): laws.poisson, ("E", r"\lambda"): laws.exponential}
 
 
 def _or_vague(rule: Callable[[Environment, Sort], Term]) -> Callable[[Environment, Sort], Term]:
@@ -86,10 +89,17 @@ def _conditional(context: Environment, node: tree.Conditional) -> Term:
     return density
 
 
+def _by_its_initial(node: Node) -> Notion | None:
+    """B(n, p), P(λ) or E(λ). With other parameters, B may be a beta law and P any law."""
+    if isinstance(node, tree.Distribution | tree.Symbol) and node.children:
+        return _INITIALS.get((bare_letter(node.name), node.children[0].letter))
+    return None
+
+
 def _law(context: Environment, node: Node) -> Term:
     """N(0, 1), Unif[a, b] or Unif{1, …, n}."""
     named = spelled(node.name) if isinstance(node, tree.Distribution | tree.Symbol) else []
-    law = next((each for each in named if each in laws.LAWS), None)
+    law = next((each for each in named if each in laws.LAWS), None) or _by_its_initial(node)
     if law is None:
         raise SortError("the law is not known")
     items = node.children

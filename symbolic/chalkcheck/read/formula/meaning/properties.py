@@ -6,6 +6,7 @@ from itertools import combinations
 
 from chalkcheck.notions.defined.gradient import gradient
 from chalkcheck.notions.defined.same_law import same_law
+from chalkcheck.notions.defined.semidefinite import definite
 from chalkcheck.notions.registry import WORDED
 from chalkcheck.read.formula.conventions import FIRST_NATURAL, indices
 from chalkcheck.read.formula.evidence.declarations import MONOTONE, OF_FUNCTIONS, items_of, subjects
@@ -103,8 +104,8 @@ _OF_EACH: dict[str, Callable[..., Term]] = {
     "symmetric": lambda x: equal(build(Op.TRANSPOSE, x), x),
     "orthogonal": _orthogonal,
     "invertible": lambda x: build(Op.INVERTIBLE, x),
-    "definite": lambda x: logic.definite(x, strictly=True),
-    "semidefinite": lambda x: logic.definite(x, strictly=False),
+    "definite": lambda x: definite(x, strictly=True),
+    "semidefinite": lambda x: definite(x, strictly=False),
     "converges": lambda x: build(Op.CONVERGES, x),
 }
 _ORDERS = (

@@ -118,6 +118,9 @@ def _known(parser: Parser, atom: Atom) -> Node:
         return applied(inner)
     if not following.is_bracket(*ENCLOSING):
         return applied(_argument(parser, name))
+    is_a_factor = name == "tr" and parser.grammar.notes and parser.starts_operand(parser.ahead(1))
+    if is_a_factor and parser.grammar.choose("the reach of 'tr' beyond its bracket", _is_repeated(parser)):
+        return applied(_argument(parser, name))
     parser.take()
     argument = parser.parse(following.inside)
     if following.sup and not following.sub:
@@ -126,6 +129,11 @@ def _known(parser: Parser, atom: Atom) -> Node:
         if not parser.grammar.choose(doubt, True, settled=not compound):
             return applied(parser.scripts(tree.Brackets(argument), following))
     return parser.scripts(applied(argument), following)
+
+
+def _is_repeated(parser: Parser) -> bool:
+    """As the bracket is in tr (x − y)(x − y)ᵀ."""
+    return written([unscripted(parser.next)]) == written([unscripted(parser.ahead(1))])
 
 
 def _ends_early(parser: Parser, group: Atom) -> bool:

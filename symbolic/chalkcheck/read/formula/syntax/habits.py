@@ -174,6 +174,8 @@ class Habits:
             self.primes_transpose |= twice and following[0].sub == atom.sub
             if twice or mark in (*TRANSPOSES, "- 1") or (mark == "T" and bool(following)):
                 self.matrices.add(atom.text)
+        if written(atom.sup) == r"\prime" and following:
+            self.primes_transpose |= _is_a_primed_vector(atom, following[0])
         self.bold_reals |= atom.text == r"\mathbf{R}" and position > 0 and atoms[position - 1].sign == r"\in"
         self.pi_varies |= is_a_policy(atom)
         if _averages_an_error(atom, following):
@@ -238,6 +240,14 @@ def _is_a_row(primed: Atom, after: Atom) -> bool:
     """The first bracket is, in (x − y)′(x − y) and in (X − θ)′h(X)."""
     is_centred = has(primed.inside, {"-"}) and not primed.letters.isdisjoint((r"\theta", r"\mu", r"\beta"))
     return after.parts == primed.parts or (is_centred and after.kind == "letter")
+
+
+def _is_a_primed_vector(primed: Atom, after: Atom) -> bool:
+    """The first letter is, in 𝐱′𝐲 and in Xᵢ′β."""
+    is_a_vector = not is_capital(primed.text) or written(primed.sub) == "i"
+    is_a_regressor = bare_letter(primed.text) in ("x", "X") and bool(primed.sub)
+    is_weighted = is_a_regressor and bare_letter(after.text) == r"\beta"
+    return is_a_vector and (is_weighted or (is_bold(primed.text) and is_bold(after.text)))
 
 
 def _is_transposed_by_t(atom: Atom, after: Atoms) -> bool:

@@ -169,11 +169,12 @@ class Parser(ABC):
         return tree.Power(base, self.parse(exponent))
 
     def transposes(self, base: Node) -> bool:
-        """x^T y is a product of vectors, but γ^T x may be a power, where T counts the rounds."""
+        """x^T y and x x^T are products of vectors, but γ^T x may be a power, where T counts the rounds."""
         match base if isinstance(base, tree.Number | tree.Symbol) else [base.core]:
             case tree.Number() | tree.Symbol("e") | [tree.Sum((tree.Number(), *_))]:
                 return False
-        if not self.grammar.notes or not self.starts_operand(self.next):
+        is_outer = written([self.ahead(-2)]) == written([replace(self.ahead(-1), sup=())])
+        if not self.grammar.notes or not (is_outer or self.starts_operand(self.next)):
             return False
         counts = "T" in self.grammar.document.horizons or "T" in self.grammar.formula.horizons
         return self.grammar.choose("the exponent 'T'", not counts)

@@ -18,6 +18,7 @@ _CLOSERS = {
     r"\lceil": (r"\rceil",),
 }
 _CLOSING = {closer for closers in _CLOSERS.values() for closer in closers}
+_LISTING, _TERMS = (",", "+", r"\cup", r"\cap"), ("letter", "frac")
 _BAR_SIGNS = ("|", r"\|")
 _ALIGNING = ("&", r"\\", r"\quad")
 
@@ -75,12 +76,22 @@ def _thousands(atoms: list[Atom]) -> list[Atom]:
 
 
 def _with_whole_dots(atoms: list[Atom]) -> Iterator[Atom]:
-    """In x₁, … xₙ and in x₁ + ⋯ xₙ, the sign before the dots is meant after them too."""
+    """In x₁ + ⋯ xₙ and in x₁ + x₂ ⋯ + xₙ, the sign on one side of the dots is meant on both."""
     for position, atom in enumerate(atoms):
+        if atom.sign != r"\dots" or not 0 < position < len(atoms) - 1:
+            yield atom
+            continue
+        before, after = atoms[position - 1], atoms[position + 1]
+        if before.kind in _TERMS and after.sign in _LISTING:
+            yield replace(after, start=atom.start, end=atom.start)
         yield atom
-        if atom.sign == r"\dots" and 1 < position < len(atoms) - 1 and atoms[position - 1].sign in (",", "+"):
-            if atoms[position + 1].kind in ("letter", "number", "frac") and not atoms[position + 1].spaced:
-                yield replace(atoms[position - 1], start=atom.end, end=atom.end)
+        if (
+            before.sign in _LISTING
+            and after.kind in (*_TERMS, "number")
+            and not after.spaced
+            and position > 1
+        ):
+            yield replace(before, start=atom.end, end=atom.end)
 
 
 def _unaligned(atoms: list[Atom]) -> list[Atom]:

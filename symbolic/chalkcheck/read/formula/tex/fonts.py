@@ -30,6 +30,17 @@ def is_bold(name: str) -> bool:
     return any(font in name for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
 
 
+def without_bold(name: str) -> str:
+    r"""\hat{\beta} for \hat{\boldsymbol{\beta}}."""
+    return re.sub(r"\\(?:mathbf|boldsymbol|vec)\{([^{}]*)\}", r"\1", name)
+
+
+def entry_names(array: str, axes: int) -> tuple[str, ...]:
+    """The entries of 𝐱 may be written xᵢ, and those of 𝐀 or A either Aᵢⱼ or aᵢⱼ."""
+    plain = without_bold(array)
+    return array, plain, plain.lower() if axes > 1 else plain
+
+
 def is_word(letters: str, called: bool) -> bool:
     """Regret and poly are names, though set as products. But cabd, pqrs and tudv are products."""
     spoken = re.fullmatch(r"[B-DF-HJ-NP-TVWb-df-hl-np-tv][lr]?[aeiou][a-pr-wy]{2,}", letters)
