@@ -31,6 +31,7 @@ from chalkcheck.argument.views import (
     is_covered,
     is_sampled,
     restated,
+    signs_a_form,
     useful,
     views,
     written_out,
@@ -48,7 +49,6 @@ from chalkcheck.prove.search import DEEPEST, WORK, Prover
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sharing import shared
 from chalkcheck.read.formula import occurrences
-from chalkcheck.read.scope.symbols import what_is_said
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     MOMENTS,
@@ -68,6 +68,7 @@ _MOST_BLIND = 3  # attempts from the text that no trial speaks for
 _BLIND = 0.7 * EFFORT  # the first work for an attempt that no trial speaks for
 _IN_ALL = 75 * EFFORT  # for a step that no comment helps. Hardly a proof is found after so much.
 _BEST = 3  # offers, which are tried before all of them are
+_APART = {Op.INDEPENDENT: "independent", Op.COVARIANCE: "uncorrelated"}  # as the library's titles say
 _AMPLE, _FAIR, _SOME = 12 * EFFORT, 6 * EFFORT, 3 * EFFORT  # further work
 
 
@@ -162,10 +163,12 @@ class Attempts:
         is_of_a_sum = any(map(_is_the_spread_of_a_sum, occurrences(view.claim)))
         offered = useful(view.claim, view.assumed, view.laws if is_of_a_sum else view.statements)[:_BEST]
         said = tuple(each.term for each in offered)
-        facts = (x for each in (*view.assumed, *said) for x in occurrences(each))
-        is_a_sample = is_of_a_sum and any(x.op is Op.INDEPENDENT for x in facts)
+        told = {x.op for each in (*view.assumed, *said) if is_of_a_sum for x in occurrences(each)}
         is_a_tail = bool(chances(view.claim)) and SUB_GAUSSIAN in notions_in(*self.step.assumptions)
-        names = reading.theorems or ("independent",) * is_a_sample + ("sub-Gaussian",) * is_a_tail
+        names = reading.theorems or (
+            *(_APART[op] for op in _APART if op in told),
+            *["sub-Gaussian"] * is_a_tail,
+        )
         customs = (each.term.args for each in offered if each.offer.usual and each.term.op is Op.EQ)
         spelled_out = substitute(
             view.claim, {x: value for x, value in customs if x.random and x.sort == value.sort}
@@ -260,7 +263,7 @@ class Attempts:
             if proof := self.run(attempt, 2 * EFFORT if attempt.hope is Hope.SURE else _BLIND):
                 return proof
             is_hopeless = search.gave_up and not attempt.looks_true  # A trial outweighs a rough model.
-            is_hopeless &= not any(map(_signs_a_form, search.grounds.facts))
+            is_hopeless &= not any(map(signs_a_form, search.grounds.facts))  # The model ignores that.
             failed += [attempt] if attempt.hope and search.is_unfinished and not is_hopeless else []
         self.unfinished.append(sorted(failed, key=_promise, reverse=True))
         return None
@@ -279,12 +282,6 @@ class Attempts:
         elif proof:
             proof = allowing_zero(search, proof)
         return proof and accounted(self.step, attempt.view, proof, attempt.offered)
-
-
-def _signs_a_form(fact: Term) -> bool:
-    """xᵀAx ≥ 0 for all x. The rough model does not keep to that."""
-    said = what_is_said(fact)
-    return fact.op is Op.FORALL and said.op is Op.GE and said.args[0].op is Op.MATMUL
 
 
 def _is_the_spread_of_a_sum(term: Term) -> bool:

@@ -82,7 +82,13 @@ def _may_be_positive(quantity: Term, assumed: Sequence[Term]) -> bool:
     facts = (each.args[0] for each in map(what_is_said, assumed) if each.op is Op.EQ and each.args[1] == ZERO)
     is_centred = any(x.op is Op.EXPECTATION and spine(x.args[0])[0] == spine(quantity)[0] for x in facts)
     is_centred |= quantity.random and _name(quantity) in _EPSILONS  # It is noise.
-    return not is_centred and all(fact in allowed for fact in _bounds(quantity, assumed))
+    is_small = _name(quantity) in _POSITIVE  # "for ε ≤ ¼" does not mean a negative ε
+    bounds = (each for each in _bounds(quantity, assumed) if not (is_small and _caps(each, quantity)))
+    return not is_centred and all(fact in allowed for fact in bounds)
+
+
+def _caps(bound: Term, quantity: Term) -> bool:
+    return bound.op in (Op.LE, Op.LT) and bound.args[0] == quantity and (rational(bound.args[1]) or 0) > 0
 
 
 def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> tuple[Term, ...]:

@@ -8,7 +8,7 @@ from chalkcheck.argument.views import Offered
 from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.matching import match
 from chalkcheck.prove.shapes import shape
-from chalkcheck.read.scope.symbols import head, is_range
+from chalkcheck.read.scope.symbols import is_range
 from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
@@ -116,12 +116,22 @@ def _at_any_arguments(claim: Term, law: Term) -> Term | None:
     if law.op is not Op.EQ:
         return _at_any_level(claim, law, frozenset(general))
     thing, value = law.args
-    if (call := thing.args[0] if thing.op in (Op.LN, Op.LOG) else thing).op is not Op.APPLY:
+    if value.op is Op.EXPECTATION and general & value.free > general & thing.free:  # F(u) = ℙ(Xᵢ ≤ u)
+        return _with_each(claim, value, thing, frozenset(general))
+    if thing.op is Op.EXPECTATION:
+        return _with_each(claim, thing, value, frozenset(general))
+    if (thing.args[0] if thing.op in (Op.LN, Op.LOG) else thing).op is not Op.APPLY:
         return None
     unknowns = frozenset(each for each in general if each not in claim.free or each.sort != INTEGER)
+    return _with_each(claim, thing, value, unknowns)
+
+
+def _with_each(claim: Term, thing: Term, value: Term, unknowns: frozenset[Term]) -> Term | None:
+    """The claim with the value for each instance of the thing, beneath its binders too."""
+    fixed = thing.free - unknowns
 
     def rewritten(term: Term) -> Term:
-        if head(call) not in term.free:
+        if not term.free >= fixed:
             return term
         if term.op is Op.LAMBDA:
             bound, body = unbind(term, [claim, value])

@@ -10,7 +10,7 @@ from chalkcheck.hints import Offer
 from chalkcheck.kernel.evaluation import holds
 from chalkcheck.notions.defined.sets import SETS
 from chalkcheck.read.formula import is_singled_out, occurrences
-from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables
+from chalkcheck.read.scope.symbols import head, letters_of, recast, subjects_of, variables, what_is_said
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     BASE_LAW,
@@ -313,8 +313,15 @@ def useful(claim: Term, assumed: Sequence[Term], offered: Sequence[Offered]) -> 
         kept = busy
 
 
-def _has_a_function(law: Term) -> bool:
-    return any(isinstance(each.sort, Function) for each in law.free)
+def signs_a_form(fact: Term) -> bool:
+    """xᵀAx ≥ 0 for all x."""
+    said = what_is_said(fact)
+    return fact.op is Op.FORALL and said.op is Op.GE and said.args[0].op is Op.MATMUL
+
+
+def _is_of_all_vectors(law: Term) -> bool:
+    has_a_function = any(isinstance(each.sort, Function) for each in law.free)
+    return law.op is Op.FORALL and (signs_a_form(law) or not has_a_function)
 
 
 def is_covered(claim: Term, known: Sequence[Term]) -> bool:
@@ -342,8 +349,8 @@ def is_covered(claim: Term, known: Sequence[Term]) -> bool:
     points = (x.args[1] for x in occurrences(claim) if x.op is Op.APPLY and spine(x)[0] in ruled)
     spoken_of = spoken_of.union(*map(unknowns, points))  # a law of f speaks of the x in f(x)
     spoken_of |= {size for each in claim.free for size in dimensions(each.sort)}
-    ranged = {unbind(x.args[0])[0].sort for x in known if x.op is Op.FORALL and not _has_a_function(x)}
-    spoken_of |= {x for x in claim.free if isinstance(x.sort, Array) and x.sort in ranged}  # xᵀAx ≥ 0
+    ranged = {unbind(x.args[0])[0].sort for x in known if _is_of_all_vectors(x)}
+    spoken_of |= {x for x in unknowns(claim) if isinstance(x.sort, Array) and x.sort in ranged}
     sums = (each for each in subterms(claim) if each.op is Op.SUM and ruled & each.args[2].free)
     spoken_of = spoken_of.union(
         *(unknowns(end) for each in sums for end in each.args[:2])

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from chalkcheck.check.complete import IN_THIS_READING
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.notions.defined.proportion import PROPORTIONAL
 from chalkcheck.notions.notion import Criterion
 from chalkcheck.notions.registry import notions_in
 from chalkcheck.notions.unfolding import Unfolding
@@ -99,6 +100,8 @@ def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
             return Outcome(
                 Verdict.REFUTED, f"The step is false, since ${latex(each.claim)}$.", counterexample=path
             )
+    if PROPORTIONAL.arguments(step.sequent.claim):
+        return Outcome(Verdict.OPEN, "No proof was found that the ratio of its sides is constant.")
     is_a_rate = step.sequent.claim.op is not Op.EQ
     return Outcome(Verdict.OPEN, "No bound or limit was found that shows this rate.") if is_a_rate else None
 

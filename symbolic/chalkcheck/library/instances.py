@@ -64,8 +64,8 @@ def instances(
     shapes, found = {x for each in parts for x in _looks(each)}, dict[Term, Instance]()
     operators = {each.op for each in parts}
 
-    def literalness(each: Instance) -> tuple[bool, bool]:
-        return each.conclusion == claim, {*_things(each.conclusion)} <= {*parts}
+    def literalness(each: Instance) -> tuple[bool, ...]:
+        return each.conclusion == claim, {*_things(each.conclusion)} <= {*parts}, each.is_named
 
     for entry in theorems().values():
         is_named = any(name.lower() in entry.title.lower() for name in names)

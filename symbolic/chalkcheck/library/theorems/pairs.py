@@ -63,3 +63,8 @@ with proof.theorem("The variance of a sum, by the covariances with later terms")
     proof.assume(finite)
     proof.state(Eq(Var(total), spreads + 2 * later(pair)))
     proof.qed(using=[variance_by_ordered_pairs, triangle.at(a=covariances)])
+
+with proof.corollary("The variance of a sum of uncorrelated variables") as variance_of_uncorrelated:
+    proof.assume(finite, ForAll(rows, ForAll((j, i + 1, n), Eq(pair, 0))))
+    proof.state(Eq(Var(total), spreads))
+    proof.qed(using=variance_by_later_terms)

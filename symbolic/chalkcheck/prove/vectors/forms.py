@@ -1,6 +1,6 @@
 """Cauchy–Schwarz and the triangle inequality for ‖u‖_A, from the sign of the form uᵀAu alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 
 from chalkcheck.kernel import logic
@@ -13,7 +13,21 @@ from chalkcheck.prove.normal import after
 from chalkcheck.prove.saturation import ask, relevant, with_lemmas
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.prove.vectors.products import multiplied
-from chalkcheck.terms import ONE, ZERO, Op, Term, all_of, between, build, fresh, implies, sqrt, subterms
+from chalkcheck.terms import (
+    ONE,
+    PROPOSITION,
+    ZERO,
+    Function,
+    Op,
+    Term,
+    all_of,
+    between,
+    build,
+    fresh,
+    implies,
+    sqrt,
+    subterms,
+)
 
 _MOST = 3  # norms of one goal
 
@@ -39,7 +53,9 @@ def _in_roots(p: Term, m: Term, q: Term) -> Theorem:
 
 
 def sign_of_the_form(context: Context, matrix: Term, u: Term) -> Theorem:
-    """uᵀAu ≥ 0. It is proved for a mere letter, which is not multiplied out."""
+    """uᵀAu ≥ 0. It is proved for a mere letter, which is not multiplied out. uᵀA⁻¹u is A's form at A⁻¹u."""
+    if matrix.op is Op.INVERSE:
+        return sign_of_the_form(context, matrix.args[0], matrix * u)
     z = fresh("z", [*context.taken, matrix, u], u.sort, random=u.random or matrix.random)
     return logic.specialize(
         logic.generalize(z, context.prove(build(Op.TRANSPOSE, z) * matrix * z >= 0, 1)), u
@@ -64,10 +80,24 @@ def _cauchy_schwarz(context: Context, matrix: Term, u: Term, v: Term) -> Theorem
 
 def _measured(term: Term) -> Iterator[tuple[Term, Term]]:
     """A and u, for each root of uᵀAu."""
-    for root in (each for each in subterms(term) if each.op is Op.POW and each == sqrt(each.args[0])):
-        match root.args[0]:
+    return _forms(x.args[0] for x in subterms(term) if x.op is Op.POW and x == sqrt(x.args[0]))
+
+
+def _forms(terms: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
+    """A and u, for each that is uᵀAu."""
+    for term in terms:
+        match term:
             case Term(Op.MATMUL, (Term(Op.MATMUL, (Term(Op.TRANSPOSE, (u,)), a)), v)) if u == v:
                 yield a, u
+
+
+def _at_its_vectors(context: Context, goal: Term) -> Iterator[Theorem]:
+    """What is known of a form at every vector, at the u of each uᵀAu in the goal."""
+    points = [a * u if a.op is Op.INVERSE else u for a, u in _forms(subterms(goal))][:_MOST]
+    for rule, u in product(context.rules if points else (), points):
+        match rule.source.conclusion:
+            case Term(Op.FORALL, (f,)) if f.sort == Function(u.sort, PROPOSITION) and f(u).op is Op.GE:
+                yield logic.specialize(rule.source, u)
 
 
 def _partners(term: Term, norms: Sequence[tuple[Term, Term]]) -> Iterator[tuple[Term, Term]]:
@@ -87,7 +117,8 @@ def by_the_form(context: Context, goal: Term, _: int) -> Theorem | None:
         is_dual = b.op is Op.INVERSE and b.args[0] == a
         if (is_dual or a == b) and (fact := attempt(_cauchy_schwarz, context, a, u, b * v if is_dual else v)):
             bounds += parts(fact)[: 2 if is_dual else 3]
-    require(bounds)
+    how = "Use Cauchy–Schwarz for the form." if bounds else "Use the sign of the quadratic form."
+    require(bounds := bounds or list(_at_its_vectors(context, goal)))
     deep = context.expanding
     equivalence = deep.normalize(goal)
     simpler = after(goal, equivalence)
@@ -95,4 +126,4 @@ def by_the_form(context: Context, goal: Term, _: int) -> Theorem | None:
     known = with_lemmas(context, simpler, known)
     theorem = ask(context, simpler, known, "linear", ROUTINE)
     theorem = theorem or ask(context, simpler, known, "cylindrical", NONLINEAR)
-    return theorem and context.remark(backwards(equivalence, theorem), "Use Cauchy–Schwarz for the form.")
+    return theorem and context.remark(backwards(equivalence, theorem), how)

@@ -374,6 +374,7 @@ def masses(claim: Term, laws: Container[str]) -> tuple[Term, ...]:
             is_a_law |= is_over_everything(total) and (
                 name in laws or (name in _DENSITIES and mass in body.args)
             )
+            is_a_law &= not (p.op is Op.APPLY and p.spelling == "()")  # p(x, y) may be a joint law.
             if is_a_law and p not in around and (point == x or is_member(point)) and x in point.free - p.free:
                 summed = total.with_args(low, high, bind(x, mass).spelled(f.spelling))
                 general, y = in_order(summed.free.intersection(around)), fresh("x", [p], point.sort)

@@ -51,6 +51,7 @@ _FORMULAS = Table[tuple[str, ...]](
         r"diameter( at most)? \$": (r"\forall u, v \in #0 : \|u - v\| \le #1",),
         r"fixed[- ]point of \$": ("#1(#0) = #0",),
         r"(binary|dummy)(?! (label|classif|tree|code|string|vector|entropy))": (r"#0 \in \{0, 1\}",),
+        r"pairwise independent": (r"\forall i, j : i \ne j \implies \operatorname{Cov}(#h_i, #h_j) = 0",),
         r"diagonal": (r"#0^\top = #0",),
         r"idempotent": ("#0 #0 = #0",),
         r"(unit|normali[sz]ed)(?= eigenvectors?)": (r"\|#0\| = 1",),

@@ -93,6 +93,7 @@ _PLAINER = Table(
         r"(?<=is )not random|(?<=are )not random": "nonrandom",
         r"(?<=variables ),(?= \$ and \$ [.,])": "",
         r"(that|which) (is|are)(?= independent of)": "",
+        r"(?<=, and )\$(?= independent of \$ [.,;])": "$ is",
         r"(?<=and )\$ (, )?independent of \$( ,)?(?= (has|is|be) )": "$ is independent of $ and $#1$",
         r"(?<=variable )(that|which) has|(?<=variables )(that|which) have": "with",
         r"(?<=variable )(that|which) takes(?= values)": "taking",
@@ -118,7 +119,7 @@ _QUALITY = rf"(?!-|\$|smooth|lipschitz|strongly)({_ADJECTIVE}|orthogonal|integra
 _CLAUSE_OF = {"with": "where", "given": "where", "for": "if", "take": "suppose"}  # that has lost its verb
 _WITHOUT_A_VERB = phrase(
     rf"({'|'.join(_CLAUSE_OF)}|let|suppose|assume|if) \$"
-    rf"(?= ({_QUALITY}|an? {_QUALITY}( \w+)?)( {_ADJECTIVE})*( [.,;]| and| then|$))"
+    rf"(?= ({_QUALITY}|an? {_QUALITY}( \w+)?|independent of \$)( {_ADJECTIVE})*( [.,;]| and| then|$))"
 )
 _PARAMETER = phrase(
     r"(with|have|has|and|,)( an?| the| some)?( finite| common| known| unknown)?( \w+)?"

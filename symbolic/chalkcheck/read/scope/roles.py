@@ -13,7 +13,6 @@ from chalkcheck.read.scope.facts import Fact
 from chalkcheck.read.scope.in_force import InForce
 from chalkcheck.read.scope.symbols import (
     arguments,
-    arity,
     head,
     is_called,
     is_literal,
@@ -21,6 +20,7 @@ from chalkcheck.read.scope.symbols import (
     letter,
     letters_of,
     variables,
+    what_is_said,
 )
 from chalkcheck.steps import Role
 from chalkcheck.terms import MOMENTS, Op, Term, rational
@@ -72,8 +72,8 @@ def names(link: Link) -> bool:
     """Does it give a symbol a value? "f(x) = 0" may speak of one x."""
     if link.defines is None or link.claim is None:
         return False
-    symbol, value = link.defines
-    if value.op in MOMENTS and indices(value) and not arity(symbol.sort):
+    value = link.defines[1]
+    if what_is_said(value).op in MOMENTS and indices(value):
         return False  # E[Xᵢ] = μ is said of every i
     for side, other in (link.claim.args, link.claim.args[::-1]):
         if head(side).op is Op.VARIABLE and head(side).name == link.defines[0].name:

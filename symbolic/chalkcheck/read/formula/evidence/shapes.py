@@ -38,6 +38,15 @@ def _identities(nodes: Sequence[Node]) -> Iterator[Key]:
                 yield Key("I")
 
 
+def _multiples(nodes: Sequence[Node]) -> Iterator[Key]:
+    """The L of H ⪯ LI."""
+    ordered = (each for each in tree.every(tree.Relation, nodes) if each.sign in LOEWNER)
+    for product in tree.every(tree.Product, ordered):
+        match product.items:
+            case (tree.Symbol() as factor, tree.Symbol(unit)) if bare_letter(unit) == "I":
+                yield factor.key
+
+
 def _commuting(nodes: Sequence[Node]) -> Iterator[Key]:
     """Nobody writes AB = BA of numbers."""
     for relation in tree.every(tree.Relation, nodes):
@@ -64,6 +73,7 @@ class Inference:
             elif _ACRONYM.fullmatch(symbol.name) and not symbol.arguments:
                 self.shapes.setdefault(symbol.key, SCALAR)
         self.shapes.update((key, MATRIX) for key in _identities(nodes) if key not in self.shapes)
+        self.shapes.update((key, SCALAR) for key in _multiples(nodes) if key not in self.shapes)
         self._settle(nodes)
         if habitual := [key for key in keys_in(nodes) if key in self.usual and key not in self.shapes]:
             self.shapes.update((key, self.usual[key]) for key in habitual)

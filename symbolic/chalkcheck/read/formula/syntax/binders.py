@@ -10,7 +10,9 @@ from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, 
 from chalkcheck.read.formula.syntax.ranges import approach, conjunction, names, ranges
 from chalkcheck.read.formula.syntax.tree import Node
 from chalkcheck.read.formula.tex.atoms import (
+    BARS,
     CURLY,
+    DOUBLE_BARS,
     ENCLOSING,
     ROUND,
     Atom,
@@ -62,9 +64,24 @@ def read(parser: Parser) -> Node | None:
     if atom.sign == r"\nabla" and atom.sub and parser.grammar.notes:
         if written(atom.sup) in ("T", *TRANSPOSES) or not parser.starts_operand(parser.ahead(1)):
             return symbols.read(parser, replace(parser.take(), kind="letter"))  # ∇ₜ names the t-th gradient
+    if _is_a_partial_derivative(parser):  # ∂_θ is ∂/∂θ
+        bare = unscripted(atom)
+        return _derivative(
+            parser, replace(bare, kind="frac", text=r"\frac", parts=((bare,), (bare, *atom.sub)))
+        )
     if atom.sign in (r"\nabla", r"\partial"):
         return _gradient(parser, parser.take())
     return _derivative(parser, atom) if atom.kind == "frac" else None
+
+
+def _is_a_partial_derivative(parser: Parser) -> bool:
+    """The i of ∂ᵢf is the number of a coordinate, and ∂ₓ before a norm may be a subdifferential."""
+    sign, rest = parser.next, parser.atoms[parser.position + 1 :]
+    if not (parser.grammar.notes and sign.sign == r"\partial" and rest) or sign.sup or len(sign.sub) != 1:
+        return False
+    by = sign.sub[0]
+    is_smooth = not any(each.is_bracket(BARS, DOUBLE_BARS) for each in walk(rest))
+    return by.kind == "letter" and by.text not in "ijk" and is_smooth and _mentions(rest, by.letters)
 
 
 def _large(parser: Parser, atom: Atom, name: str) -> Node:

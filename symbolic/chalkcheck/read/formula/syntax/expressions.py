@@ -227,7 +227,11 @@ class _Expression(Parser):
             is_capital(x.text) and "L" not in x.text and "cal" not in x.text for x in atoms[:1]
         )
         with suppress(Unread):
-            return self.parse(atoms) if is_plain and not has(atoms, {"*", r"\infty"}) else None
+            return (
+                self.parse(atoms)
+                if is_plain and not has(atoms, {"*", r"\infty"}) and written(atoms) != "0"
+                else None
+            )
         return None
 
     def group(self, atom: Atom) -> Node:

@@ -174,6 +174,8 @@ class Habits:
             self.primes_transpose |= twice and following[0].sub == atom.sub
             if twice or mark in (*TRANSPOSES, "- 1") or (mark == "T" and bool(following)):
                 self.matrices.add(atom.text)
+        if is_capital(atom.text) and _is_in_a_form(atoms[max(position - 1, 0) : position], following):
+            self.matrices.add(atom.text)
         if written(atom.sup) == r"\prime" and following:
             self.primes_transpose |= _is_a_primed_vector(atom, following[0])
         self.bold_reals |= atom.text == r"\mathbf{R}" and position > 0 and atoms[position - 1].sign == r"\in"
@@ -240,6 +242,14 @@ def _is_a_row(primed: Atom, after: Atom) -> bool:
     """The first bracket is, in (x − y)′(x − y) and in (X − θ)′h(X)."""
     is_centred = has(primed.inside, {"-"}) and not primed.letters.isdisjoint((r"\theta", r"\mu", r"\beta"))
     return after.parts == primed.parts or (is_centred and after.kind == "letter")
+
+
+def _is_in_a_form(before: Atoms, after: Atoms) -> bool:
+    """As the letter between them is in (y − x)ᵀH(y − x)."""
+    match before, after:
+        case (row,), (column,) if row.is_bracket(ROUND) and written(row.sup) in ("T", *TRANSPOSES):
+            return column.is_bracket(ROUND) and has(column.inside, {"+", "-"})
+    return False
 
 
 def _is_a_primed_vector(primed: Atom, after: Atom) -> bool:
