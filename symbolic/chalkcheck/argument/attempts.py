@@ -62,6 +62,7 @@ from chalkcheck.terms import (
     substitute,
     subterms,
 )
+from chalkcheck.terms.opaque import spine, template_of
 
 _PATIENCE = 3  # with a step that a comment helps, so many times the attempts get so many times the work
 _MOST_BLIND = 3  # attempts from the text that no trial speaks for
@@ -146,7 +147,7 @@ class Attempts:
             (view, simpler, offered)
             for view in self.views()
             for simpler, offered in substitutions(view.claim, [*dict.fromkeys(view.statements + view.laws)])
-            if self.is_new(simpler, view.assumed)
+            if not self.is_spent and self.is_new(simpler, view.assumed)
         )
         hopeful = ((*way, searches) for way in ways if (searches := _searches_for(way[1], way[0])))
         for view, simpler, offered, searches in islice(hopeful, self.most_blind):
@@ -170,9 +171,9 @@ class Attempts:
             *["sub-Gaussian"] * is_a_tail,
         )
         customs = (each.term.args for each in offered if each.offer.usual and each.term.op is Op.EQ)
-        spelled_out = substitute(
-            view.claim, {x: value for x, value in customs if x.random and x.sort == value.sort}
-        )
+        named_values = (x.args for x in view.assumed if x.op is Op.EQ and template_of(spine(x.args[0])[0]))
+        values = (*(each for each in customs if each[0].random), *named_values)  # as X̄ and KL(p ‖ q) have
+        spelled_out = substitute(view.claim, {x: value for x, value in values if x.sort == value.sort})
         assumed = bearing(view.assumed, view.claim, spelled_out)
         leaps = needs(view.claim, Prover(assumed, effort=0)) if reading.theorems else ()
 
@@ -253,7 +254,7 @@ class Attempts:
     def first(self, attempts: Iterable[Attempt], most: int | None = None) -> Proof | None:
         """Of the attempts that no trial speaks for, only the first `most` are made."""
         failed, blind = [], 0
-        for attempt in attempts:
+        for attempt in () if self.is_spent else attempts:
             search = attempt.search
             blind += attempt.hope is not Hope.SURE
             if attempt.hope is not Hope.SURE and most is not None and blind > most:
@@ -268,13 +269,14 @@ class Attempts:
         self.unfinished.append(sorted(failed, key=_promise, reverse=True))
         return None
 
+    @property
+    def is_spent(self) -> bool:
+        memory, reading = shared(), self.step.reading
+        return bool(memory and memory.spent > _IN_ALL * WORK and not (reading.helped or reading.declared))
+
     def run(self, attempt: Attempt, effort: float) -> Proof | None:
-        search, reading = attempt.search, self.step.reading
-        if (
-            (memory := shared())
-            and memory.spent > _IN_ALL * WORK
-            and not (reading.helped or reading.declared)
-        ):
+        search = attempt.search
+        if self.is_spent:
             return None
         proof = search.run(effort)
         if proof and not (attempt.offered or search.grounds.theorems):

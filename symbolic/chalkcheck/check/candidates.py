@@ -19,7 +19,10 @@ THEOREMS = "symbolic/chalkcheck/library/theorems"
 Borrowings = Mapping[str, Sequence[tuple[str, str, str]]]
 FROM_THE_COURSE: Borrowings = {
     "hoeffding": [("hoeffding_lemma", "hoeffding_lemma", "Hoeffding's lemma")],
-    "two_point": [("finite_weights", "hoeffding_lemma_sum", "Hoeffding's lemma, with finitely many weights")],
+    "two_point": [
+        ("finite_weights", "hoeffding_lemma_sum", "Hoeffding's lemma, with finitely many weights"),
+        ("two_point", "hoeffding_lemma_two_point", "Hoeffding's lemma, for a law on two points"),
+    ],
     "conditional_hoeffding": [
         ("conditional_lemma", "hoeffding_lemma_conditional", "Hoeffding's lemma, conditional and centred"),
         ("logarithmic_form", "hoeffding_lemma_conditional_log", "Hoeffding's lemma, conditional"),

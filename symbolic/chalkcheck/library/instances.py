@@ -79,7 +79,8 @@ def instances(
                     (each for each in said if each is not None) if None not in said else [claim]
                 )
                 strangers = sum(shape(each) not in shapes for each in _things(statement))
-                if None not in said and (is_named or not strangers) and not _is_trivial(statement):
+                is_akin = not strangers and (_things(conclusion) or shape(statement) in shapes)
+                if None not in said and (is_named or is_akin) and not _is_trivial(statement):
                     general = tuple(
                         in_order(
                             {x for each in values.values() for x in each.free}
@@ -144,7 +145,7 @@ def _fits(
 ) -> Iterator[Values]:
     """One side must be in the claim. The other symbols come from the claim too, or else from the facts."""
     fitter = Fitter(frozenset(free_variables(conclusion, *conditions)))
-    things = _things(conclusion) or (fitter.rigid_parts(conclusion) if is_named else [])
+    things = _things(conclusion) or [x for x in fitter.rigid_parts(conclusion) if is_named or x.op is Op.LN]
     said = [leaf for each in facts for leaf in _leaves(each)]
     inside = Fitter(fitter.unknowns, frozenset({_INDEX, _POINT}))
 

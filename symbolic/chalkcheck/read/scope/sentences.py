@@ -59,7 +59,7 @@ class SentenceReader:
             self.take_afresh(self.sentence.formulas[0])
         if Mark.OF_ONE_KIND in self.sentence.marks:
             for each in (x for x in self.sentence.formulas if x.form is Form.NAMING):
-                unknown = Unknown(f"on ${each.subject or each.bare}$", each.heads, Weight.EQUATION)
+                unknown = Unknown(f"on ${each.subject or each.bare}$", each.letters, Weight.EQUATION)
                 self.around.speaker.doubt(unknown, passing=True)
         for each, sort in self.sentence.hints.sorts:
             replace(self.around.speaker, place=each.place).declare(f"${each.bare}$ is {sort}")

@@ -494,6 +494,8 @@ def _gradient(parser: Parser, sign: Atom) -> Node:
     factors = [parser.factor()]
     if not (is_plain and variable):
         return notation(parser.since(start))
+    if isinstance(factors[0], tree.Product) and isinstance(log := factors[0].items[0], tree.Elementary):
+        return product_of([tree.Gradient(log, variable, order), *factors[0].items[1:]])  # ∇ log{p(a) b}
     end = _summand_end(parser.atoms, parser.position - 1)
     is_open = not isinstance(factors[0], tree.Elementary | tree.Moment | tree.Notation | tree.Brackets)
     while parser.starts_operand(parser.next) and _mentions(
