@@ -12,6 +12,7 @@ from chalkcheck.argument.accounts import accounted
 from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.finiteness import second_moments
 from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
+from chalkcheck.argument.recursions import in_closed_form, recursions
 from chalkcheck.argument.substitution import beneath_a_mean
 from chalkcheck.argument.support import descent_of
 from chalkcheck.argument.tails import complement
@@ -36,6 +37,14 @@ def by_its_complement(step: Step) -> Proof | None:
     assert step.claim is not None
     other = complement(step.claim, (each.statement for each in step.reading.offers))
     return None if other is None else _by_way_of(step, (Stage(other, (), other),), ())
+
+
+def by_a_closed_form(step: Step) -> Proof | None:
+    """An unrolled recursion, by way of the same bound with its geometric sum worked out."""
+    assert step.claim is not None
+    laws = (*step.assumptions, *(each.law for each in step.reading.offers if each.law is not None))
+    other = in_closed_form(step.claim) if recursions(step.claim, laws) else step.claim
+    return None if other == step.claim else _by_way_of(step, (Stage(other, (), other),), ())
 
 
 def by_the_mean_of_a_line(step: Step) -> Proof | None:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.attempts import Attempts
-from chalkcheck.argument.leaps import by_its_complement, by_its_leaps, by_the_mean_of_a_line
+from chalkcheck.argument.leaps import by_a_closed_form, by_its_complement, by_its_leaps, by_the_mean_of_a_line
 from chalkcheck.argument.presumptions import presumptions
 from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
 from chalkcheck.argument.support import descent_of
@@ -38,7 +38,7 @@ def judge_notes(step: Step) -> Outcome:
     proof = attempts.alone() or attempts.by_restating()
     if proof is None and (found := alarm(step, early=True)):
         return found
-    proof = proof or attempts.with_help()
+    proof = proof or by_a_closed_form(step) or attempts.with_help()
     if not step.unusual:  # A proof under another convention would only spare a proviso.
         proof = proof or by_its_leaps(step) or by_the_mean_of_a_line(step) or by_its_complement(step)
         proof = proof or attempts.with_more_work()

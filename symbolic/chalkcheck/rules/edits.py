@@ -278,7 +278,11 @@ def _exponents(site: _Site) -> Iterator[Term]:
             yield from (number(each) for each in (2 * term.value, term.value / 2, 2, 3) if each == int(each))
     if term.op is Op.POW:
         yield term.args[0]
-    elif fits(term.sort, REAL) and not site.is_index and term.op not in (Op.NUMBER, Op.NEG, Op.MUL):
+    elif (
+        fits(term.sort, REAL)
+        and not site.is_index
+        and term.op not in (Op.NUMBER, Op.NEG, Op.MUL, Op.INDICATOR)
+    ):
         base = site.parent.op is Op.POW and site.position == 0
         yield from () if base else (term**2, sqrt(term))
 

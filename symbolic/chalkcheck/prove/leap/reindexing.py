@@ -15,7 +15,10 @@ from chalkcheck.terms import INTEGER, REAL, Op, Term, bind, fits, substitute, su
 
 
 def to_one_range(site: Site, goal: Term) -> Iterator[Reduction]:
-    """The sum that starts earlier is shifted if the two are as long, and else loses its first term."""
+    """The sum that starts earlier is shifted if the two are as long, and else loses its first term.
+
+    Of two over one range, the one that runs backwards through its sequences is turned round.
+    """
     sums = [[x for x in atoms(side) if x.op is Op.SUM and fits(x.sort, REAL)] for side in goal.args]
     require(len(sums[0]) == len(sums[1]) == 1)
     early, late = sums[0][0], sums[1][0]
@@ -30,6 +33,17 @@ def to_one_range(site: Site, goal: Term) -> Iterator[Reduction]:
     elif lead == 1 and lag == 0:
         peeled = early.with_args(low, low, f) + early.with_args(late.args[0], high, f)
         yield _rewriting(site, goal, early, peeled, lambda: site.granted(laws.splitting(low, high, f, low)))
+    elif lead == lag == 0 and _runs_backwards(site, early) != _runs_backwards(site, late):
+        back = early if _runs_backwards(site, early) else late
+        k, _ = site.opened(f := back.args[2], goal)
+        turned = back.with_args(*back.args[:2], bind(k, _tidy(f(low + high - k))).spelled(f.spelling))
+        yield _rewriting(site, goal, back, turned, lambda: laws.reversing(*back.args, low + high))
+
+
+def _runs_backwards(site: Site, total: Term) -> bool:
+    k, body = site.opened(total.args[2], total)
+    places = (x.args[1] for x in subterms(body) if x.op is Op.APPLY and x.args[1].sort == INTEGER)
+    return any(k in each.free and k not in canonical(each + k).free for each in places)
 
 
 def _tidy(term: Term) -> Term:

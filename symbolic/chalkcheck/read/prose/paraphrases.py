@@ -52,6 +52,10 @@ _FORMULAS = Table[tuple[str, ...]](
         r"fixed[- ]point of \$": ("#1(#0) = #0",),
         r"(binary|dummy)(?! (label|classif|tree|code|string|vector|entropy))": (r"#0 \in \{0, 1\}",),
         r"pairwise independent": (r"\forall i, j : i \ne j \implies \operatorname{Cov}(#h_i, #h_j) = 0",),
+        r"(row[- ])?(?<!column-)(?<!column )stochastic matri(x|ces)|transition( probability)? matri(x|ces)": (
+            r"\forall u : \|#0 u\|_\infty \le \|u\|_\infty",
+            r"#0 \mathbf{1} = \mathbf{1}",
+        ),
         r"diagonal": (r"#0^\top = #0",),
         r"idempotent": ("#0 #0 = #0",),
         r"(unit|normali[sz]ed)(?= eigenvectors?)": (r"\|#0\| = 1",),

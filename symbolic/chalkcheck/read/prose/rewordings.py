@@ -105,7 +105,7 @@ _PLAINER = Table(
         r"(?<=\$ )does not exceed(?= \$)": "is at most",
         r"(?<=\$ )exceeds(?= \$)": "is greater than",
         r"(?<=\$ )(both|all)(?= (lie|be|have) )": "",
-        r"uniform(ly)? random signs?": "rademacher random variables",
+        r"(uniform(ly)? random|(?<=independent )(uniform|random)) signs?": "rademacher random variables",
         r"the gradient of \$ (is|be) \$ -lipschitz( continuous)?": "$ is $ -smooth",
     }
 )
@@ -121,6 +121,7 @@ _WITHOUT_A_VERB = phrase(
     rf"({'|'.join(_CLAUSE_OF)}|let|suppose|assume|if) \$"
     rf"(?= ({_QUALITY}|an? {_QUALITY}( \w+)?|independent of \$)( {_ADJECTIVE})*( [.,;]| and| then|$))"
 )
+_WITH_AN_EQUATION = phrase(rf"(with|where) \$(?= and \$ {_QUALITY} [.,;])")
 _PARAMETER = phrase(
     r"(with|have|has|and|,)( an?| the| some)?( finite| common| known| unknown)?( \w+)?"
     r" (mean|variance|deviation|constant|parameter|modulus|rate|proxy)s? \$( and \$)?"
@@ -190,6 +191,8 @@ def _with_verbs(words: Words) -> Words:
             tokens[-1:] = [_CLAUSE_OF.get(opener, opener), token, verb]
         elif isinstance(token, Formula) and verb and not token.displayed and words.at(_GAP, position - 1):
             tokens += [token, verb]
+        elif isinstance(token, Formula) and token.states and words.at(_WITH_AN_EQUATION, position - 1):
+            tokens, verb = [*tokens, token], "is"
         else:
             tokens.append(token)
     return words if len(tokens) == len(words) else replace(words, tokens=tokens)

@@ -51,6 +51,8 @@ def sized_in_turn(claim: Term, values: Mapping[Term, Term]) -> dict[Term, Term]:
     """The P of M = I − P has the size that the claim gives M, though the claim does not speak of P."""
     model, sized = claim, dict[Term, Term]()
     for symbol, value in reversed(list(values.items())):
+        if symbol.sort != value.sort:  # The value alone has met the claim, through the X of P = X(XᵀX)⁻¹Xᵀ.
+            symbol = sized_as(model, symbol, only_unnamed=True)
         if isinstance(symbol.sort, Array) and symbol.sort == value.sort:
             equation = sized_as(model, build(Op.EQ, symbol, value), only_unnamed=True)
             (symbol, value), model = equation.args, model & equation

@@ -345,7 +345,8 @@ class Inference:
         factors = node.items
         hints: list[Shape | None] = [self.known(each) for each in factors]
         if node.joint == "dot" and len(factors) == 2 and {*hints} == {VECTOR, None}:
-            if wanted is SCALAR:
+            are_latin = all(isinstance(x, tree.Symbol) and not (_is_greek(x) or _capital(x)) for x in factors)
+            if wanted is SCALAR or (wanted is None and self.guessing and are_latin):
                 hints = [VECTOR, VECTOR]
             elif wanted is None and not self.guessing:
                 self.each(factors)
