@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.terms import Term
 
+IN_SOME_CASES = "it is said of some cases only"  # a hedge, as after "otherwise"
+
 
 @dataclass(frozen=True)
 class Offer:

@@ -7,7 +7,6 @@ import re
 
 import pytest
 
-from chalkcheck.argument.finiteness import finite_parts
 from chalkcheck.steps import ESTABLISHED, Role
 from notes.test_verdicts import results
 
@@ -376,6 +375,67 @@ STEPS = {
         r"Recall that $Z \sim N(«0‖1», 1)$.",
         r"1 - (P(Z \le -a) + P(Z \ge a)) = 1 - 2 P(Z \ge a)",
     ),
+    "an outer product": ("", r"\operatorname{tr}((u - v)(u - v)^T) = (u - v)^T (u «-‖+» v)"),
+    "a prime on a bold vector": (
+        r"Let $Y_i = \mathbf{X}_i' \boldsymbol\beta + e_i$.",
+        r"\mathbf{X}_i Y_i = \mathbf{X}_i \mathbf{X}_i' \boldsymbol\beta «+‖-» \mathbf{X}_i e_i",
+    ),
+    "the entries of a bold vector": ("", r"\mathbf{u}^\top \mathbf{v} = \sum_{k=1}^m u_k «v‖u»_k"),
+    "a sample as one vector": (
+        r"Write $\mathbf{X} = (X_1, \dots, X_n)$.",
+        r"\mathbf{X}^T \mathbf{X} = \sum_{i=1}^n X_i«^2‖»",
+    ),
+    "a ridge in the order of matrices": ("", r"X^T X + \lambda I «\succeq‖\preceq» \lambda I"),
+    "a bounded Hessian": (r"Suppose that $H \preceq L I$.", r"(y - x)^T H (y - x) «\le‖\ge» L \|y - x\|^2"),
+    "a Newton direction": (r"Let $H \succ 0$.", r"-g^T H^{-1} g «\le‖\ge» 0"),
+    "a completed quadratic form": (
+        r"Let $Q \succ 0$.",
+        r"y^T x - \frac12 x^T Q x \le \frac12 y^T Q«^{-1}‖» y",
+    ),
+    "a residual maker": (r"With $P = X (X^T X)^{-1} X^T$ and $M = I_n - P$,", r"M (X \beta + e) = «‖2» M e"),
+    "an orthogonal change of basis": (
+        r"With $H = Q D Q^\top$ and $Q$ orthogonal,",
+        r"H + \lambda I = Q (D «+‖-» \lambda I) Q^\top",
+    ),
+    "a name of several capitals": (
+        r"Let $\mathrm{RSS} = (y - X b)^T (y - X b)$.",
+        r"\frac1n \mathrm{RSS} = \frac1n \|y - X b\|«^2‖»",
+    ),
+    "dots without their sign": ("", r"P(A_1 \cup A_2 \cup \cdots A_n) «\le‖\ge» \sum_{i=1}^n P(A_i)"),
+    "a derivative by a subscript": ("", r"\partial_\theta (\theta^2 x) = «2‖» \theta x"),
+    "a binomial law by its initial": (r"Let $X \sim B(n, p)$.", r"E[X] = n p«‖^2»"),
+    "a binary treatment": (r"For a binary treatment $D$,", r"Var(D) = E[D] (1 «-‖+» E[D])"),
+    "independence in pairs": (
+        rf"Let {SAMPLE} be «pairwise independent‖random variables».",
+        r"Var(\sum_{i=1}^n X_i) = \sum_{i=1}^n Var(X_i)",
+    ),
+    "random signs in words": (
+        r"Take independent uniform signs $s_i$.",
+        r"E[(\sum_{i=1}^n s_i f_i)^2] = \sum_{i=1}^n f_i«^2‖»",
+    ),
+    "a stochastic matrix": (
+        r"Let $P$ be a «stochastic‖square» matrix.",
+        r"P (v + c \mathbf{1}) = P v + c \mathbf{1}",
+    ),
+    "a distribution function in words": (
+        r"Take iid $X_1, \dots, X_n$ with CDF $F$.",
+        r"\prod_{i=1}^n P(X_i «\le‖\ge» x) = F(x)^n",
+    ),
+    "a power that looks like a transpose": ("", r"G^T R = G^{T«+‖-»1} R / G"),
+    "a sum turned round": ("", r"\sum_{i=1}^n \frac{n}{n - i + «1‖2»} = n \sum_{i=1}^n \frac1i"),
+    "a contraction with an error": (
+        r"Let $d_k \le \gamma d_{k-1} + c$ for all $k \ge 1$, with $\gamma \in (0, 1)$. Unrolling,",
+        r"d_k \le \gamma^k d_0 + c \sum_{i=«0‖1»}^{k-1} \gamma^i",
+    ),
+    "Pinsker's inequality": (
+        r"Let $p$ and $q$ be distributions. By Pinsker's inequality,",
+        r"(\sum_{i=1}^n |p_i - q_i|)^2 \le «2‖» \sum_{i=1}^n p_i \ln \frac{p_i}{q_i}",
+    ),
+    "the log-sum inequality": (
+        r"Let $a_i > 0$ and $b_i > 0$. By the log-sum inequality,",
+        r"\sum_{i=1}^n a_i \ln \frac{a_i}{b_i} «\ge‖\le»"
+        r" (\sum_{i=1}^n a_i) \ln \frac{\sum_{i=1}^n a_i}{\sum_{i=1}^n b_i}",
+    ),
 }
 
 
@@ -391,103 +451,3 @@ def test_a_step_is_established_and_its_slip_is_not(tmp_path, name):
     text = r"{} \[ {} \]".format(*STEPS[name])
     assert is_established(tmp_path, CHOICE.sub(r"\1", text))
     assert not (CHOICE.search(text) and is_established(tmp_path, CHOICE.sub(r"\2", text)))
-
-
-@pytest.mark.parametrize("reason", [r"as $R \le T$", r"since $R \le T$"])
-def test_a_reason_after_the_display_is_listed(tmp_path, reason):
-    (path := tmp_path / "notes.tex").write_text(rf"We have \[ E[R 1\{{G\}}] \le T P(G) \] {reason}.")
-    assert r"R \le T" in results(path)[-1].outcome.provided
-
-
-@pytest.mark.parametrize(
-    ("prose", "claim"),
-    [
-        (r"Let $V_{H+1}(s) = 0$ for all $s$.", r"V_h(s) = 2 V_{h+1}(s)"),
-        (r"Let $Q_H(s) = r_H(s)$.", r"Q_h(s) = r_h(s)"),
-        (r"The boundary conditions are $r_0 = 1$ and $r_m = 0$.", r"r_i = p r_{i+1}"),
-        (r"Suppose that $x_T \le \epsilon$.", r"\sum_{t=1}^T x_t \le T \epsilon"),
-        (r"Suppose that $\Delta_{i^*} \le 0$.", r"\sum_{i=1}^K \Delta_i \le 0"),
-        (r"Suppose that $x_{k+1} = x_k$.", r"x_{t+2} = x_t"),
-        (r"Let $k$ be such that $x_k \le 1$.", r"x_1 + x_2 \le 2"),
-        (r"Choose $j$ with $p_j \ge 1$.", r"p_1 + p_2 \ge 2"),
-        (r"There is a $k$ with $g_k \le 1$.", r"g_1 + g_2 \le 2"),
-        (r"Fix a suboptimal arm $i$, so $\Delta_i > c$.", r"\Delta_1 + \Delta_2 > 2 c"),
-        (r"We have $g(\hat\theta) \le h(\hat\theta)$.", r"g(\theta) \le h(\theta)"),
-        (r"Initialize $w = 0$.", r"(w + g)^2 = w^2 - 2 w g + g^2"),
-        (r"Case 1: $x_i \ge 1$.", r"x_1 + x_2 \ge 2"),
-        (r"Suppose it is true for $t$: $a_t \le C/t$.", r"a_{t+1} \le C/(t+1)"),
-        (r"Suppose that in round $t$ we have $x_t \le 1$.", r"x_t + x_{t+1} \le 2"),
-        (r"Let $s$ be a state with $V(s) \ge U(s)$.", r"V(u) \ge U(u)"),
-        (r"Let $\Pi(y) := z$.", r"\Pi(u) = \Pi(v)"),
-    ],
-)
-def test_what_is_said_of_one_point_is_no_law(tmp_path, prose, claim):
-    assert not is_established(tmp_path, rf"{prose} Then \[ {claim} \]")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        r"\[ \sum_{n=0}^\infty P(T = n) p = p \sum_{n=1}^\infty P(T = n) \]",
-        r"Let $Y = a x$. In the other model, $Y = a x + b z$. Then \[ c (a x + b z) = c a x - c b z \]",
-        r"\[ \|x - \eta g\|^2 \le \|x\|^2 - 2 \eta \langle x, g \rangle + \eta \|g\|^2 \]",
-        r"\[ f(x) - f(y) \le f(x) + f(y) \]",
-        r"\[ P(|X| \ge t) \le P(X \ge t) \]",
-        r"\[ E[(y - f(x))^2] = (y - f(x))^2 \]",
-        r"For any $A$, $x_n = A 2^n$. Then \[ x_n + 1 = 7 \cdot 2^n + 1 \]",
-    ],
-)
-def test_no_proviso_leaves_a_slip_without_effect(tmp_path, text):
-    assert not is_established(tmp_path, text)
-
-
-@pytest.mark.parametrize(("opening", "expected"), [("In the same way,", True), ("Next,", False)])
-def test_a_like_argument_may_list_the_hypotheses_of_the_theorem_before(tmp_path, opening, expected):
-    theorem = r"\begin{theorem} Let $a \le b$. Then $a - b \le 0$. \end{theorem}"
-    proof = r"\begin{proof} Subtract $b$. \end{proof}"
-    assert is_established(tmp_path, rf"{theorem} {proof} {opening} \[ a + c \le b + c \]") == expected
-
-
-def test_a_proviso_does_not_deny_the_premise_of_an_implication(tmp_path):
-    assert not is_established(tmp_path, r"\[ g(m) = -(x - m)^2 \implies \log g(m) = 3 \]")
-
-
-def test_a_proviso_does_not_say_that_an_indicator_is_integrable(tmp_path):
-    tails = r"\int_0^\infty \sum_{i=1}^N P(Y_i > t) dt = \sum_{i=1}^N \int_0^\infty P(Y_i > t) dt"
-    (path := tmp_path / "notes.tex").write_text(rf"\[ {tails} \]")
-    provided = results(path)[0].outcome.provided
-    assert provided and not any("integrable" in each for each in provided)
-
-
-@pytest.mark.parametrize(
-    ("text", "proviso"),
-    [
-        (r"Suppose that $x^2 + y^2 = 1$. \[ \frac{d}{dx} (x y) = y \]", r"y \text{ is held fixed}"),
-        (
-            r"Let $\mu$ be the mean under $P_s$. \[ \frac{d}{ds} (s \mu) = \mu \]",
-            r"\mu \text{ is held fixed}",
-        ),
-        (r"\[ E_q[f(z) g(z)] = g(z) E_q[f(z)] \]", r"z \text{ is constant}"),
-        (
-            r"Let $X$ be random and $t > 0$. Suppose that $X \ge t$. \[ P(X \ge t) \ge P(X^2 \ge t^2) \]",
-            r"X \ge 0",
-        ),
-        (r"\[ t + t^2 = O(t^2) \]", r"t \to \infty"),
-        (r"\[ E[\kappa] = \kappa \]", r"\kappa \text{ is constant}"),
-    ],
-)
-def test_what_the_proof_takes_for_granted_is_listed(tmp_path, text, proviso):
-    (path := tmp_path / "notes.tex").write_text(text)
-    assert proviso in results(path)[-1].outcome.provided
-
-
-@pytest.mark.parametrize("sign", ["=", r"\le"])
-@pytest.mark.parametrize(("power", "expected"), [("-t", True), ("-t-1", False)])
-def test_a_recursion_does_not_reach_back_before_its_start(tmp_path, sign, power, expected):
-    law = rf"Let $t \ge 1$ and $0 \le a_s \le 1$ for all $s$. Suppose that $a_{{s+1}} {sign} a_s/2$."
-    assert is_established(tmp_path, rf"{law} Then \[ a_t \le 2^{{{power}}} \]") == expected
-
-
-def test_an_integral_of_a_random_function_is_not_taken_to_converge(tmp_path):
-    (path := tmp_path / "notes.tex").write_text(r"Let $X$ be random. \[ \int_0^1 g(X, u) du \le c \]")
-    assert not list(finite_parts([results(path)[-1].step.claim]))

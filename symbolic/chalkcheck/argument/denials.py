@@ -7,6 +7,7 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import in_words, is_contradictory
 from chalkcheck.argument.trials import convexity, trial
 from chalkcheck.argument.views import relevant, written_out
+from chalkcheck.hints import IN_SOME_CASES
 from chalkcheck.kernel.evaluation import holds
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import SMOOTH
@@ -104,14 +105,15 @@ def _signs_what_has_both_signs(step: Step, proviso: Term) -> bool:
 
 
 def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
-    """That a ≥ 0, where the author writes |a|, unless a stands bare too and its letter or place shows it."""
+    """That a ≥ 0, where the author writes |a|, unless a stands bare too and its sign is evident or a case."""
     claim = step.sequent.claim
     if not _is_a_sign(proviso) or (x := proviso.args[0]).op is not Op.VARIABLE:
         return False
     outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
     is_also_bare = any(x in each.free for each in outside if each.op in _LEAVES)
     is_evident = any(each.args[:1] == (x,) for each in ranges.evident(claim, ()))
-    return abs(x) in subterms(claim) and (x.random or not (is_also_bare and is_evident))
+    is_meant = is_also_bare and (is_evident or step.reading.hedge == IN_SOME_CASES)
+    return abs(x) in subterms(claim) and (x.random or not is_meant)
 
 
 def _averages_only_constants(step: Step) -> bool:

@@ -22,9 +22,10 @@ from chalkcheck.terms import (
 def definite(matrix: Term, *, strictly: bool, symmetric: bool = True) -> Term:
     expect(isinstance(matrix.sort, Array), "only a matrix can be positive definite")
     assert isinstance(matrix.sort, Array)
-    x = fresh("x", [matrix], Array(matrix.sort.rows, ONE))
+    column = Array(matrix.sort.rows, ONE)
+    x = fresh("x", [matrix], column)
     form = build(Op.TRANSPOSE, x) * matrix * x
-    laws = [form >= 0, *[implies(unequal(x, build(Op.ZERO, data=x.sort)), form > 0)] * strictly]
+    laws = [form >= 0, *[implies(unequal(x, build(Op.ZERO, data=column)), form > 0)] * strictly]
     symmetry = [equal(build(Op.TRANSPOSE, matrix), matrix)] * symmetric
     return all_of([*symmetry, *(forall(x, each) for each in laws)])
 

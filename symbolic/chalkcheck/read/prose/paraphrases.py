@@ -91,6 +91,7 @@ _FORMULAS = Table[tuple[str, ...]](
         rf"(probability |stationary |an? )(distribution|vector|measure)s?(?<!a vector)|{DENSITY}|{_MASS}": (
             A_LAW,
         ),
+        r"distributions": (A_LAW,),
         r"(sum(s|ming)?|add(s|ing)? up) to (one|1)": (A_LAW.replace("#0", "#h"),),
         r"in the( \w+)? simplex": (A_LAW,),
         r"indicator( function| variable)? (of|for)( the event)? \$": (r"#0 = \mathbf{1}\{#1\}",),

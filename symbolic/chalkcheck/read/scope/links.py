@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from chalkcheck.hints import Reading
+from chalkcheck.hints import IN_SOME_CASES, Reading
 from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.notions.registry import notion_of
 from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected, indices, running
@@ -359,7 +359,7 @@ class Links:
             "the arrow beside it may end one statement and begin another": self.is_beside_an_arrow(
                 link, chain
             ),
-            "it is said of some cases only": self.setting.clause.limited,
+            IN_SOME_CASES: self.setting.clause.limited,
             "its constant may change from side to side": bool(_CONSTANT.search(self.written(link))),
             "it may be a congruence": r"\equiv" in self.written(link),
             "it is an approximation": link.kind is Kind.APPROXIMATE,

@@ -105,7 +105,7 @@ class Habits:
     sequences: set[str] = field(default_factory=set)  # the names that take a subscript other than a numeral
     indexed: set[str] = field(default_factory=set)  # those of them that take a small letter
     iterated: set[str] = field(default_factory=set)  # those with a rule such as xᵏ⁺¹ = xᵏ − g
-    horizons: set[str] = field(default_factory=set)  # the letters that end a sum
+    horizons: set[str] = field(default_factory=set)  # the letters that end a sum, and the T of γᵀ⁺¹
     summed: set[str] = field(default_factory=set)  # those that a sum runs over
     integrated: set[str] = field(default_factory=set)  # the letters that follow the d of an integral
     paired: dict[str, bool] = field(default_factory=dict)  # whether a letter first comes second under a ∑
@@ -152,6 +152,8 @@ class Habits:
                 self.senses.add((Sense.TRANSPOSE, "t"))
             self.laws.update(_laws(atom, atoms[position + 1 : position + 3]))
             self.information = self.information or _INFORMATION.search(atom.text) is not None
+            if written(atom.sup) in ("T + 1", "T - 1"):
+                self.horizons.add("T")
             if atom.sign in (r"\sum", r"\prod"):
                 self.horizons.update(*(each.letters for each in atom.sup))
                 self.summed.update(each.text for each in atom.sub[:1] if each.kind == "letter")
