@@ -436,6 +436,24 @@ STEPS = {
         r"\sum_{i=1}^n a_i \ln \frac{a_i}{b_i} «\ge‖\le»"
         r" (\sum_{i=1}^n a_i) \ln \frac{\sum_{i=1}^n a_i}{\sum_{i=1}^n b_i}",
     ),
+    "the rows of a design": (
+        "",
+        r"\sum_{i=1}^n (y^{(i)} «-‖+» \theta^T \mathbf{x}^{(i)})^2 = \|\mathbf{y} - \mathbf{X} \theta\|^2",
+    ),
+    "rows, and not columns": (
+        r"«‖Let $X$ have the columns $x_j$.»",
+        r"v^T X^T X v = \sum_{i=1}^n (x_i^T v)^2",
+    ),
+    "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
+    "a quantifier that comes last": (
+        "",
+        r"P(\mu \ge U_t, \exists t = 1, \dots, T) \le \sum_{t=«1‖2»}^T P(\mu \ge U_t)",
+    ),
+    "an event that is true or false": ("", r"P(A \text{ is true}) + P(A \text{ is «false‖true»}) = 1"),
+    "labels and sizes on letters": (
+        "",
+        r"Q^{\pm, H} (d_{JS+, i} + \underset{1 \times 1}{c}) = Q^{\pm, H} d_{JS+, i} «+‖-» Q^{\pm, H} c",
+    ),
 }
 
 

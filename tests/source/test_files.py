@@ -111,6 +111,12 @@ def test_a_page_has_the_macros_of_its_site(read, others):
     assert (notes.texts, notes.warnings) == ([r"\mathbb{R}(x,y)\made"], [])
 
 
+def test_a_jekyll_page_has_the_macros_of_its_own_layout(read):
+    layouts = {"_layouts/post.html": f"<script>{SCRIPT}</script>", "_layouts/page.html": "<p></p>"}
+    for layout, expected in (("post", r"\mathbb{R}"), ("page", r"\RR")):
+        assert read(f"---\nlayout: {layout}\n---\n$\\RR$", "docs/page.md", layouts).texts == [expected]
+
+
 def test_macros_of_katex_and_of_front_matter(read):
     script = r'render(body, {macros: {"\\sq": String.raw`#1^{\,2}`}})'
     text = "---\nmath:\n  '\\one': '1'\n---\n$\\sq x \\one$"

@@ -11,7 +11,7 @@ from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import GRADIENT, gives_a_gradient
 from chalkcheck.notions.defined.same_law import says_alike
 from chalkcheck.notions.registry import notions_in
-from chalkcheck.read.formula.tex.fonts import entry_names
+from chalkcheck.read.formula.tex.fonts import entry_names, row_names
 from chalkcheck.read.scope.symbols import recast
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
@@ -26,9 +26,14 @@ from chalkcheck.terms import (
     Op,
     SortError,
     Term,
+    between,
     bind,
     build,
+    equal,
+    forall,
     free_variables,
+    fresh,
+    implies,
     in_order,
     substitute,
     subterms,
@@ -37,6 +42,7 @@ from chalkcheck.terms import (
 )
 from chalkcheck.terms.opaque import ADMISSIBLE, spine, template_of
 from chalkcheck.terms.printing import latex
+from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 Granted = tuple[Step, list[str]]  # with the provisos that say what has changed
 
@@ -48,6 +54,7 @@ def granting_more(step: Step) -> Granted:
         _with_a_fixed_design,
         _over_all_values,
         _as_entries,
+        _as_rows,
         _with_what_is_said_nearby,
     )
     for grant in grants:
@@ -105,10 +112,31 @@ def _as_entries(step: Step) -> Granted:
             is_named = family.name != array.name and family.name in entry_names(array.name, len(indices))
             if is_named and family.sort == entries.sort:
                 values[family] = entries
-                provisos.append(rf"{family.name} \text{{ stands for the entries of }} {array.name}")
+                letter = family.name.removesuffix(SUPERSCRIPTED)
+                provisos.append(rf"{letter} \text{{ stands for the entries of }} {array.name}")
     if not values:
         return step, []
     return _with(replace(step, reading=replace(step.reading, alternatives=())), values), provisos
+
+
+def _as_rows(step: Step) -> Granted:
+    """Beside a matrix X, the vectors xᵢ are meant to be its rows, as in a design."""
+    letters = () if "is row" in step.reading.unconventional else in_order(step.sequent.claim.free)
+    for array, family in product(letters, letters):
+        if (
+            isinstance(sort := array.sort, Array)
+            and sort.columns != ONE
+            and family.name in row_names(array.name)
+        ):
+            i, v = fresh("i", letters, INTEGER), fresh("v", letters, row := Array(sort.columns, ONE))
+            if family.sort == Function(INTEGER, row) and not (array.random or family.random):
+                products = equal(build(Op.INNER, v, family(i)), build(Op.ENTRY, array * v, i))
+                law = forall([i, v], implies(between(1, i, sort.rows), products))
+                proviso = (
+                    rf"{latex(family(i).spelled('_'))} \text{{ is row }} {i.name} \text{{ of }} {array.name}"
+                )
+                return replace(step, assumptions=(*step.assumptions, law)), [proviso]
+    return step, []
 
 
 def _with_what_is_said_nearby(step: Step) -> Granted:

@@ -1,7 +1,7 @@
 """Norms: their squares, the triangle and Cauchy–Schwarz inequalities, and completing the square."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, takewhile
 from typing import NamedTuple
 
 from chalkcheck.kernel import logic
@@ -29,7 +29,7 @@ from chalkcheck.prove.sums.laws import by_induction, extreme_bounds, nonnegative
 from chalkcheck.prove.tactics.bounding import eliminate
 from chalkcheck.prove.theory import attempt, require
 from chalkcheck.prove.vectors.forms import sign_of_the_form
-from chalkcheck.prove.vectors.products import agree, by_difference, by_recursion, multiplied
+from chalkcheck.prove.vectors.products import agree, by_difference, by_recursion, multiplied, word_of
 from chalkcheck.terms import (
     INTEGER,
     ONE,
@@ -100,6 +100,10 @@ def untangle(context: Context, unknowns: Sequence[Term]) -> Iterator[Theorem]:
 
 def _coordinates(context: Context, atom: Term) -> Theorem:
     square = attempt(euclidean, atom)
+    cut = sum(1 for _ in takewhile(lambda each: each.op is Op.TRANSPOSE, word_of(atom)))
+    if cut > 1 and (pair := vectors_of(atom, cut)):  # vᵀXᵀy is a sum over the entries of Xv and y.
+        product = build(Op.TRANSPOSE, pair[0]) * pair[1]
+        return logic.transitivity(agree(context, atom, product), coordinates(product))
     if square is None:
         return context.granted(coordinates(atom))
     square = logic.transitivity(square, coordinates(sides(square)[1]))
@@ -116,7 +120,8 @@ def _as_root(size: Term, square: Term) -> Theorem:
 
 def in_coordinates(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Once entries are about, write norms, products and traces as sums of them."""
-    told = (each.args[0] for rule in context.rules for each in atoms(rule.conclusion) if each.op is Op.ENTRY)
+    entries = (each for rule in context.rules for each in atoms(rule.conclusion) if each.op is Op.ENTRY)
+    told = (word_of(each.args[0])[0] for each in entries)
     require(_speaks_of_entries(goal) or not goal.free.isdisjoint(told))
     equivalence = _written_out(context, goal)
     require(sides(equivalence)[1] != goal)

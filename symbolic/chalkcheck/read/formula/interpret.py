@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from chalkcheck.read.formula.evidence import counting, randomness
 from chalkcheck.read.formula.evidence.declarations import declare
@@ -15,7 +16,7 @@ from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.fonts import bare_letter, entry_names
+from chalkcheck.read.formula.tex.fonts import bare_letter, entry_names, row_names
 from chalkcheck.terms import INTEGER, PROPOSITION, REAL, Op, SortError, Term, all_of
 
 _MISFITS: dict[str, str] = {Op.ADD: "adds", Op.MATMUL: "multiplies", Op.EQ: "equates"}
@@ -152,19 +153,20 @@ def _summed_sizes(nodes: Sequence[Node], facts: Facts) -> dict[Key, tuple[Node, 
         match total.condition:
             case tree.Relation(index, tree.Range(tree.Number("1"), tree.Symbol(_, (), ()) as count)):
                 counts[index] = count
-    entries = {
-        (each.name, len(each.subscripts)): tuple(counts[index] for index in each.subscripts)
+    sizes = {
+        each: tuple(counts[index] for index in each.subscripts)
         for each in tree.every(tree.Symbol, nodes)
-        if counts.keys() >= {*each.subscripts} and facts.shapes.get(each.key) not in ARRAYS
+        if each.subscripts and counts.keys() >= {*each.subscripts}
     }
     found: dict[Key, tuple[Node, ...]] = {}
-    for key, shape in facts.shapes.items():
-        if key == Key(key.name) and shape in (Shape.VECTOR, Shape.MATRIX):
-            axes = 1 + (shape is Shape.MATRIX)
-            if sizes := next(
-                filter(None, (entries.get((x, axes)) for x in entry_names(key.name, axes))), None
-            ):
-                found[key] = sizes
+    for (key, shape), (part, size) in product(facts.shapes.items(), sizes.items()):
+        axes, own = {Shape.VECTOR: 1, Shape.MATRIX: 2}.get(shape), facts.shapes.get(part.key)
+        if key != Key(key.name) or key in found:
+            continue
+        if axes == len(size) and own not in ARRAYS and part.name in entry_names(key.name, len(size)):
+            found[key] = size
+        elif (axes, len(size), own) == (2, 1, Shape.VECTOR) and part.name in row_names(key.name):
+            found[key] = (*size, tree.DOTS)  # Of its columns nothing is said.
     return found
 
 

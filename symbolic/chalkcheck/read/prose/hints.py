@@ -78,6 +78,9 @@ _RIVALS = {
     ),
     "starts at": phrase(r"number of failures|before the first|\S*Geom.*\\\{0,\S*"),
     r"\|\Pi": phrase(r"projection onto( \S+){1,2} (sphere|non-?convex)"),
+    "is row": phrase(
+        r"columns?( is| are)? \$[^A-Z ]*[a-z]\W*_\S*", r"\$ (is|be|are)( [^ .;]+){1,5} columns? of"
+    ),
     "in nats": phrase(r"in bits"),
 }
 

@@ -28,7 +28,7 @@ def read_document(path: Path, preambles: Sequence[Path] = (), root: Path | None 
     source = project.read(path)
     loader = Loader(project, source)
     start = Token(" ", source, 0, 0)
-    settings = list(site_files(path, project)) if path.suffix.lower() in MARKDOWN else []
+    settings = list(site_files(path, source.text, project)) if path.suffix.lower() in MARKDOWN else []
     loader.folders += (each.parent for each in (*preambles, *settings))
     for each in (*settings, *preambles):
         loader.borrow(each, start)

@@ -18,6 +18,7 @@ _BESIDE = {
     "_bookdown.yml": ["index.Rmd"],
     ".obsidian/app.json": ["preamble.sty"],
 }
+_LAYOUT = re.compile(r"""(?m)^layout: *["']?(?!default\b)([\w-]+)""")  # of a Jekyll page
 _INCLUDES = re.compile(r"(include-)?(in[-_]header|before[-_]body)|extra_javascript|metadata-files")
 _DEFINITION = re.compile(r"\\((re)?newcommand|providecommand|g?def|let|Declare[A-Za-z]+|usepackage|input)\b")
 _HINT = re.compile(rf"(?i:macros)|\bmath:|{_INCLUDES.pattern}|{_DEFINITION.pattern}")
@@ -30,14 +31,15 @@ _PIECE = re.compile(
 )
 
 
-def site_files(page: Path, project: Project) -> Iterator[Path]:
+def site_files(page: Path, text: str, project: Project) -> Iterator[Path]:
     """The settings that a site generator would apply to the page, the outermost first."""
-    folder = Path(os.path.realpath(page)).parent
+    folder, front = Path(os.path.realpath(page)).parent, FRONT_MATTER.match(text)
+    layouts = [f"_layouts/{name}.html" for name in _LAYOUT.findall(front[1] if front else "")]
     for above in reversed([folder, *folder.parents]):
         if above.is_relative_to(project.bound):
             here = page.parent / os.path.relpath(above, folder)
             beside = (names for mark, names in _BESIDE.items() if project.find([mark], [here]))
-            for name in (*_SETTINGS, *(name for names in beside for name in names)):
+            for name in (*_SETTINGS, *(name for names in beside for name in names), *layouts):
                 if path := project.find([name], [here]):
                     yield path
 

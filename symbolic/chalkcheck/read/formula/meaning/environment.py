@@ -116,7 +116,8 @@ class Environment:
             special = {Shape.EVENT: PROPOSITION, Shape.ALGEBRA: SIGMA_ALGEBRA}
             return special.get(shape, INTEGER if self.facts.whole.get(key) else REAL)
         axes, stated = range(2 if shape is Shape.MATRIX else 1), self.facts.sizes.get(key, ())
-        sizes = (self.size(stated[i]) if len(stated) == len(axes) else self.some_size(key, i) for i in axes)
+        stated = stated if len(stated) == len(axes) else (tree.DOTS,) * len(axes)
+        sizes = (self.some_size(key, i) if stated[i] == tree.DOTS else self.size(stated[i]) for i in axes)
         rows, columns = [*sizes, ONE][:2]
         return Array(columns, rows) if shape is Shape.ROW else Array(rows, columns)
 

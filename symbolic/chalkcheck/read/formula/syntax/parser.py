@@ -123,7 +123,8 @@ class Parser(ABC):
 
     def indices(self, sub: Atoms) -> Nodes:
         """The indices in a subscript: two in a_{ij} and a_{i,j}, one in a_{2k}."""
-        marked = sub[-1].sign or sub[0].sign in (r"\cdot", r"\bullet", ".", "*")
+        is_signed = any(each and each[-1].sign in ("+", "-") for each in split(sub, {","}))  # as JS+, i is
+        marked = sub[-1].sign or is_signed or sub[0].sign in (r"\cdot", r"\bullet", ".", "*")
         if marked or has(sub, RELATIONS | {":", r"\mid"}) or (len(sub) == 1 and sub[0].is_bracket(ROUND)):
             return (notation(sub, index=True),)
         if len(sub) in (2, 3) and all(atom.kind == "letter" or atom.text in "01" for atom in sub):
@@ -158,6 +159,10 @@ class Parser(ABC):
             notation(exponent)
             if len(exponent) == 1 or exponent[1].sign == "/":
                 return tree.Marked(base, text)
+        is_a_label = exponent[0].sign == r"\setminus" or (exponent[0].sign and has(exponent[1:2], {","}))
+        if is_a_label and not numeral:  # as in Q^{±, H}
+            notation(exponent)
+            return tree.Marked(base, text)
         if exponent[0].sign == r"\otimes":
             return tree.Named((base, self.parse(exponent[1:])), r"#(1)^{\otimes #2}")
         if text in (r"\dagger", r"\perp"):

@@ -146,6 +146,8 @@ def read(atoms: Atoms, grammar: Grammar, subjects: list[Node]) -> Node:
     said = [name for name, _ in found]
     if said in (["true"], ["false"]) and not subjects:
         return tree.Junction((), "and" if said == ["true"] else "or")
+    if said in (["true"], ["false"]) and len(subjects) == 1 and not facts:
+        return subjects[0] if said == ["true"] else tree.Not(subjects[0])
     if not subjects or not (found or facts):
         raise Unread(f"cannot read the words '{sentence.replace('$', '…')[:60]}'")
     for name in said:

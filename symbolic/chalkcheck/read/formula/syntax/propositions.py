@@ -35,6 +35,13 @@ def parse(atoms: Atoms, grammar: Grammar) -> Node:
         return _loosest(atoms, grammar).typed_as(atoms)
 
 
+def _ranges_over(tail: Atoms, statement: Atoms) -> bool:
+    """As t = 1, …, T does, after "μ ≥ Uₜ, ∃"."""
+    is_a_range = sum(atom.sign in RELATIONS for atom in tail) == 1 and tail[-1].sign not in RELATIONS
+    is_bare = is_a_range and tail[1].sign in RELATIONS and not (has(tail, {":"}) or has_words(tail))
+    return is_bare and statement[-1].sign == "," and any(tail[0].text in x.letters for x in statement)
+
+
 def _loosest(atoms: Atoms, grammar: Grammar) -> Node:
     def part(piece: Atoms) -> Node:
         return parse(trimmed(piece), grammar)
@@ -52,6 +59,9 @@ def _loosest(atoms: Atoms, grammar: Grammar) -> Node:
         tail = tuple(atom for atom in atoms[cut + 1 :] if key(atom) not in UNIVERSAL)
         bound, condition = ranges(trimmed(tail), grammar)
         return tree.Quantified(bound, key(atoms[cut]) != "'for some'", condition, part(atoms[:cut]))
+    if (cut := find(atoms, {r"\exists"})) and _ranges_over(atoms[cut + 1 :], atoms[:cut]):
+        bound, condition = ranges(atoms[cut + 1 :], grammar)
+        return tree.Quantified(bound, False, condition, part(atoms[:cut]))
     if cut := find(atoms, {"'if'"}):
         return tree.Implication(part(atoms[cut + 1 :]), part(atoms[:cut]))
     for word, sign in (("'or'", r"\vee"), (r"\&", r"\wedge")):

@@ -8,7 +8,7 @@ from chalkcheck.read.formula.limits import Unread
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.tree import Node
-from chalkcheck.read.formula.tex.atoms import ROUND, Atoms, find, has, has_words, key, split, written
+from chalkcheck.read.formula.tex.atoms import CURLY, ROUND, Atoms, find, has, has_words, key, split, written
 from chalkcheck.read.formula.tex.spellings import RELATIONS
 
 UNIVERSAL = {r"\forall", "'for all'"}
@@ -74,6 +74,8 @@ def names(atoms: Atoms, grammar: Grammar) -> tuple[str, ...]:
 
 def ranges(atoms: Atoms, grammar: Grammar) -> tuple[tuple[str, ...], Node | None]:
     """The names that i, 1 ≤ i < j ≤ n or x : f(x) > 0 binds, and the condition on them."""
+    if len(atoms) == 1 and atoms[0].is_bracket(CURLY) and has(atoms[0].inside, _SUCH_THAT):
+        atoms = atoms[0].inside
     cut = find(atoms, _SUCH_THAT)
     if cut and atoms[cut].sign == r"\mid" and not states(split(atoms[cut + 1 :], {","})[0]):
         raise Unread(f"cannot tell whether '{written(atoms)[:40]}' speaks of divisors")

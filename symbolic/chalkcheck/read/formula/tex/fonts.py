@@ -7,6 +7,7 @@ from functools import lru_cache
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, written
 from chalkcheck.read.formula.tex.spellings import BARE_FUNCTIONS, BARE_NAMES, GREEK, OPERATOR_NAMES
 from chalkcheck.read.formula.tex.tokens import phrases
+from chalkcheck.terms.printing.arithmetic import SUPERSCRIPTED
 
 _PROSE = re.compile(
     r"is|are|be|in|of|at|on|to|by|so|with|not|true|false|converges|holds|let|and|or", re.IGNORECASE
@@ -36,9 +37,15 @@ def without_bold(name: str) -> str:
 
 
 def entry_names(array: str, axes: int) -> tuple[str, ...]:
-    """The entries of 𝐱 may be written xᵢ, and those of 𝐀 or A either Aᵢⱼ or aᵢⱼ."""
+    """The entries of 𝐱 may be written xᵢ or x⁽ⁱ⁾, and those of 𝐀 or A either Aᵢⱼ or aᵢⱼ."""
     plain = without_bold(array)
-    return array, plain, plain.lower() if axes > 1 else plain
+    return array, plain, plain.lower() if axes > 1 else plain + SUPERSCRIPTED
+
+
+def row_names(matrix: str) -> tuple[str, ...]:
+    """The rows of X or 𝐗 may be written xᵢ, 𝐱ᵢ or 𝐱⁽ⁱ⁾."""
+    small = (matrix.lower(), without_bold(matrix).lower(), rf"\mathbf{{{without_bold(matrix).lower()}}}")
+    return tuple(each + mark for each in small for mark in ("", SUPERSCRIPTED))
 
 
 def is_word(letters: str, called: bool) -> bool:

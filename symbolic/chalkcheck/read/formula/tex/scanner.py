@@ -376,7 +376,7 @@ class _Scanner:
             script, self.position = self.argument(), end
             below = first.text == r"\underset"
             return [replace(base[0], sub=script) if below else replace(base[0], sup=script)]
-        if len(base) == 1 and base[0].kind == "letter":
+        if len(base) == 1 and base[0].kind == "letter" and r"\times" not in note:  # n × p is only its size.
             return [self.atom("error", f"cannot read '{first.text}' on a letter", first)]
         if len(base) != 1 or base[0].kind != "sign":
             return self.grouped(base, first)
