@@ -1,4 +1,5 @@
 import compileall
+import gc
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -17,6 +18,12 @@ PROOFS = Path(__file__).parents[1] / "proofs"
 def pytest_configure():
     """Hundreds of processes import the package, and PYTHONDONTWRITEBYTECODE would have each compile it."""
     compileall.compile_dir(Path(chalkcheck.__file__).parent, quiet=2)
+
+
+def pytest_collection_finish():
+    """As in a worker, the search for cycles need not go through all that was imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(2000, 1000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -18,6 +18,7 @@ _PUBLIC = {
     "script.logic": "Eq Ne Lt Le Gt Ge Between Whole And Or Not Implies Iff ForAll Exists",
     "script.analysis": "sqrt group Maximum Minimum Supremum Infimum Differentiable Continuous Tends "
     "Eventually Converges",
+    "script.notions": "notion Follows",
     "script.probability": "E P Var Cov Indicator tilted conditioned sigma history AlmostSurely Bounded "
     "Integrable Measurable Coarser Independent",
 }

@@ -38,8 +38,8 @@ def test_local_use_comes_first():
 
 
 def test_what_is_borrowed_leaves_the_plain_reading_open():
-    _, scope = course([r"\operatorname{tr}(A) = \operatorname{tr}(B)"], ["A B = B A"])
-    read = link("A B = B A", scope)
+    _, scope = course([r"\operatorname{tr}(A) = \operatorname{tr}(B)"], ["A B A = B A"])
+    read = link("A B A = B A", scope)
     assert [str(each.args[0].sort) for each in (read.claim, *read.alternatives)] == ["matrix", "real number"]
 
 
@@ -61,7 +61,7 @@ def test_a_declaration_has_its_place():
 
 def test_what_the_prose_declared_serves_later_sections():
     later = Usage()
-    later.observe("A B = B A", Place("notes.tex", 9, ""))
+    later.observe("A B A = B A", Place("notes.tex", 9, ""))
     table = SymbolTable([Usage(), later])
     first = read_assumption(r"A, B \text{ are matrices}", Scope(notes=True), Place("notes.tex", 2, "")).scope
     table.declare(first.stated, 0)

@@ -107,3 +107,16 @@ def test_every_character_that_is_spelt_compiles(pdflatex):
     paragraphs = tuple(Prose((f"a {each} b ${each}$.",)) for each in spelt if not each.isascii())
     document = Document("All", "", (Prose((" ".join(spelt) + ".",)), *paragraphs))
     assert pdflatex(handout(Course((document,), {}), Edition())) == ()
+
+
+def test_a_notion_is_not_declared_and_its_convention_is_said(course_of):
+    source = """
+X = random_variables("X")
+with proof.theorem("Spread"):
+    proof.assume(Follows(X, notion("Exp", x)))
+    proof.state(Eq(notion("SD", X), 1 / x))
+    proof.qed()
+"""
+    text = " ".join(handout(course_of(source), Edition()).split())
+    assert r"Suppose that $X \sim \operatorname{Exp}(x)$. By convention, $x$ is the rate. Then \[" in text
+    assert "$X$ be a random variable." in text and r"\cdot" not in text

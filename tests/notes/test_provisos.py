@@ -48,6 +48,7 @@ def test_what_is_said_of_one_point_is_no_law(tmp_path, prose, claim):
         r"\[ f(x) - f(y) \le f(x) + f(y) \]",
         r"\[ |a| + |b| = a + b \]",
         r"\[ A B = B A \]",
+        r"\[ \sum_{i : \Delta_i \le 0} \Delta_i T_i = 5 \sum_{i : \Delta_i \le 0} T_i \]",
         r"\[ \sum_y p(x, y) = 1 \]",
         r"\[ P(|X| \ge t) \le P(X \ge t) \]",
         r"\[ E[(y - f(x))^2] = (y - f(x))^2 \]",

@@ -26,6 +26,7 @@ from chalkcheck.terms import (
     Function,
     Op,
     Term,
+    conjuncts,
     in_order,
     number,
     opened,
@@ -52,6 +53,7 @@ def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -
     return (
         _was_just_denied(step, granted)
         or _leave_a_sign_idle(step, granted)
+        or any(_settles_its_own_test(step.sequent.claim, each) for each in map(what_is_said, granted))
         or _averages_only_constants(step)
         or _orders_complex_numbers(step.sequent.claim)
         or any(test(step, each) for each in (*granted, *recalled) for test in tests)
@@ -114,6 +116,16 @@ def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
     is_evident = any(each.args[:1] == (x,) for each in ranges.evident(claim, ()))
     is_meant = is_also_bare and (is_evident or step.reading.hedge == IN_SOME_CASES)
     return abs(x) in subterms(claim) and (x.random or not is_meant)
+
+
+def _settles_its_own_test(claim: Term, proviso: Term) -> bool:
+    """That each aᵢ ≥ 0, where the author sums over those below 0. It leaves open whether aᵢ > 0."""
+    if not _is_a_sign(proviso) or (x := head(proviso.args[0])).op is not Op.VARIABLE:
+        return False
+    settled = (Op.LT, Op.GE, *(Op.LE, Op.GT) * (proviso.op is Op.GT))
+    conditions = (each.args[0] for each in occurrences(claim) if each.op in (Op.IF, Op.INDICATOR))
+    tests = (test for each in conditions for test in conjuncts(each) if test.op in settled)
+    return any(head(test.args[0]) == x and test.args[1] == ZERO for test in tests)
 
 
 def _averages_only_constants(step: Step) -> bool:

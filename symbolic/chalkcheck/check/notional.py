@@ -15,7 +15,7 @@ from chalkcheck.prove.search import Prover
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.remarks import Example
-from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Outcome, Step, Verdict
+from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Outcome, Role, Step, Verdict
 from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, conjuncts, substitute
 from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.printing import latex
@@ -27,8 +27,9 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
     outcome = _in_one_reading(step, judge)
     if outcome.verdict not in (*ESTABLISHED, *ALARMS):
         return outcome
-    provisos = list(notions.known.presumed) if step.origin is Origin.QUERY else []
-    for convention in list(notions.known.conventions):
+    provisos = [] if step.origin is Origin.NOTES else _presumed(notions)
+    accepted = notions.usual if step.origin is Origin.SCRIPT else []
+    for convention in [each for each in notions.known.conventions if each not in accepted]:
         other = replace(step, unusual=frozenset({convention}))
         if outcome.verdict in ESTABLISHED:
             rival = _in_one_reading(other, judge)
@@ -41,6 +42,14 @@ def with_notions(step: Step, notions: Unfolding, judge: Judge) -> Outcome:
                 Verdict.OPEN, f"It fails if ${convention}$, but may hold under another convention."
             )
     return provided(outcome, *provisos)
+
+
+def _presumed(notions: Unfolding) -> list[str]:
+    """But not a domain that follows from the assumptions, as 0 ≤ p does from p > 0."""
+    known = notions.known
+    assumed = [each for each in known.assumptions if is_numerical(each)]
+    evident = {latex(each) for each in known.granted if Prover(assumed, effort=0.02).establish(each)}
+    return [each for each in known.presumed if each not in evident]
 
 
 def provided(outcome: Outcome, *provisos: str) -> Outcome:
@@ -58,11 +67,13 @@ def _in_one_reading(step: Step, judge: Judge) -> Outcome:
     if (outcome := _by_criteria(step, judge)) is not None:
         return outcome
     outcome = judge(step)
-    if step.origin is not Origin.QUERY or outcome.verdict in ESTABLISHED:
-        return outcome
-    if not any(map(opaque, (sequent.claim, *sequent.assumptions))):
+    if step.origin is Origin.NOTES or not any(map(opaque, (sequent.claim, *sequent.assumptions))):
         return outcome
     undecided = Outcome(Verdict.OPEN, "No proof was found, and no counterexample.", needs=outcome.needs)
+    if step.role is Role.DISPROOF:
+        return undecided if outcome.verdict is Verdict.PROVED else outcome
+    if outcome.verdict in ESTABLISHED:
+        return outcome
     return _in_a_special_case(step) or (outcome if outcome.verdict is Verdict.OPEN else undecided)
 
 

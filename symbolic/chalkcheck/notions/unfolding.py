@@ -7,7 +7,20 @@ from functools import cached_property, lru_cache
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.notion import BY_DEFINITION, Known, Notion
 from chalkcheck.notions.registry import notion_of, notions_in
-from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, bind, conjuncts, forall, implies, unbind
+from chalkcheck.terms import (
+    TRUE,
+    Function,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    bind,
+    conjuncts,
+    forall,
+    free_variables,
+    implies,
+    unbind,
+)
 from chalkcheck.terms.opaque import spine
 
 _LARGEST = 5_000  # parts of a term; beyond that it stays folded
@@ -49,6 +62,14 @@ class Unfolding:
     @cached_property
     def claim(self) -> Term:
         return self(self.known.claim)
+
+    @property
+    def usual(self) -> list[str]:
+        """The conventions that a script accepts by naming a notion. None gives its functions a meaning."""
+        letters = free_variables(self.known.claim, *self.known.assumptions, self.claim, *self.assumptions)
+        functions = (x for x in letters if isinstance(x.sort, Function) and not x.random)
+        initials = tuple(x.name.partition("_")[0] for x in functions)
+        return [each for each in self.known.conventions if not each.startswith(initials)]
 
     @cached_property
     def assumptions(self) -> tuple[Term, ...]:

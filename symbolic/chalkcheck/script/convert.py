@@ -10,7 +10,7 @@ from functools import cache
 import sympy
 from sympy import Basic, S, Symbol
 
-from chalkcheck.script import analysis, arrange, logic, probability
+from chalkcheck.script import analysis, arrange, logic, notions, probability
 from chalkcheck.script.assumptions import (
     declared_facts,
     distinct,
@@ -151,6 +151,8 @@ class _Converter:
                 return self._application(expression.args[0], self._each(expression.args[1:], bound), bound)
             case logic.Binder():
                 return self._binder(expression, bound)
+            case notions.Use():
+                return expression.term(self._each(expression.args[1:], bound))
             case logic.Inert():
                 return self._inert(expression, self._each(expression.args, bound))
             case sympy.Sum() | sympy.Product() | sympy.Integral():

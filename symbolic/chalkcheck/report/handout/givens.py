@@ -46,6 +46,10 @@ class Givens:
         """Say all that these steps were checked under, and that the reader has not been told."""
         self.explain(steps, context)
         self.suppose([(each, step) for step in steps for each in context.unsaid(step)], context)
+        followed = (each for step in steps if step.notions for each in step.notions.usual)
+        if new := [each for each in dict.fromkeys(followed) if each not in context.conventions]:
+            self.page.say(f"By convention, {enumerated(list(map(in_words, new)))}.", lead="Then")
+            context.conventions.update(new)
 
     # Symbols
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from chalkcheck.report.handout.wording import is_increasing, is_plain
 from chalkcheck.steps import Role, Step
 from chalkcheck.terms import Term, conjuncts, free_variables
-from chalkcheck.terms.opaque import spine
+from chalkcheck.terms.opaque import spine, template_of
 
 Meaning = tuple[Term, Term]  # a symbol, and its value written out; itself if it is arbitrary
 
@@ -19,9 +19,10 @@ Meaning = tuple[Term, Term]  # a symbol, and its value written out; itself if it
 class Told:
     meanings: dict[str, Meaning] = field(default_factory=dict)  # by the name of the symbol
     hypotheses: set[Term] = field(default_factory=set)  # with their definitions written out
+    conventions: set[str] = field(default_factory=set)  # of notions, as that the λ of Exp(λ) is the rate
 
     def inner(self) -> "Told":
-        return Told(dict(self.meanings), set(self.hypotheses))
+        return Told(dict(self.meanings), set(self.hypotheses), set(self.conventions))
 
     def learn(self, meanings: Iterable[Meaning]) -> None:
         for meaning in meanings:
@@ -65,7 +66,7 @@ def meanings_in(step: Step) -> list[Meaning]:
             defined.insert(0, symbol)
     if step.role is Role.DEFINITION:  # Its parameters stand for nothing outside it.
         needed -= {application.args[1] for application in spine(step.claim.args[0])[1]}
-    arbitrary = free_variables(*needed.difference(defined))
+    arbitrary = [x for x in free_variables(*needed.difference(defined)) if template_of(x) is None]
     return [(symbol, step.unfold(symbol)) for symbol in (*arbitrary, *defined)]
 
 

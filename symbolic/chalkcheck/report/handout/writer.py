@@ -178,7 +178,8 @@ class Writer:
         if self.page.left_a_block:
             self.page.end_paragraph()
         if not self.page.unfinished:
-            self.page.say(lead + ", almost surely," * claim.random, unfinished=True)
+            is_random = self.course.step(theorem.conclusion.key).unfold(claim).random  # SD(X) is not.
+            self.page.say(lead + ", almost surely," * is_random, unfinished=True)
         self.page.display(rows_of(claim, self.page.room), [])
 
     def trust(self, theorem: Theorem) -> None:
