@@ -26,6 +26,11 @@ def pytest_collection_finish():
     gc.set_threshold(2000, 1000)
 
 
+def pytest_sessionfinish():
+    """pytest ends with several full collections, which would take so long that xdist interrupts them."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """The tests neither read nor fill the cache of the user who runs them."""
