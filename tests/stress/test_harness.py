@@ -20,6 +20,7 @@ from chalkcheck import (
     filtrations,
     functions,
     integers,
+    notion,
     random_variables,
     sequences,
     sigma_algebras,
@@ -118,6 +119,16 @@ def test_a_violation_of_hoeffdings_lemma_is_shrunk_to_a_fair_coin():
 def test_the_tightest_link_of_a_chain_is_reported():
     found = stress(Between(x / 4, x, x + 1), Between(1, x, 9), examples=30)
     assert found.finding().ratio == "0.9"
+
+
+def test_a_notion_is_written_out():
+    assert stress(Le(notion("sech", x), 1), examples=20).status is Status.HELD
+    assert stress(Le(notion("SD", X), Var(X)), examples=50).status is Status.BROKEN
+
+
+def test_a_notion_that_stays_folded_gets_no_arbitrary_value():
+    found = stress(Le(notion("Bias", 2 * X), 2 * notion("Bias", X)), examples=20)
+    assert found.status is Status.INCONCLUSIVE
 
 
 def test_no_admissible_point_is_no_pass():

@@ -121,21 +121,20 @@ def _as_entries(step: Step) -> Granted:
 
 def _as_rows(step: Step) -> Granted:
     """Beside a matrix X, the vectors xᵢ are meant to be its rows, as in a design."""
-    letters = () if "is row" in step.reading.unconventional else in_order(step.sequent.claim.free)
-    for array, family in product(letters, letters):
-        if (
-            isinstance(sort := array.sort, Array)
-            and sort.columns != ONE
-            and family.name in row_names(array.name)
-        ):
-            i, v = fresh("i", letters, INTEGER), fresh("v", letters, row := Array(sort.columns, ONE))
-            if family.sort == Function(INTEGER, row) and not (array.random or family.random):
-                products = equal(build(Op.INNER, v, family(i)), build(Op.ENTRY, array * v, i))
-                law = forall([i, v], implies(between(1, i, sort.rows), products))
-                proviso = (
-                    rf"{latex(family(i).spelled('_'))} \text{{ is row }} {i.name} \text{{ of }} {array.name}"
-                )
-                return replace(step, assumptions=(*step.assumptions, law)), [proviso]
+    if "is row" in step.reading.unconventional:
+        return step, []
+    claim = step.sequent.claim
+    letters = [each for each in in_order(claim.free) if not each.random]
+    for matrix, family in product(letters, letters):
+        if not isinstance(sort := matrix.sort, Array) or sort.columns == ONE:
+            continue
+        i, v = fresh("i", [claim], INTEGER), fresh("v", [claim], Array(sort.columns, ONE))
+        if family.name in row_names(matrix.name) and family.sort == Function(INTEGER, v.sort):
+            row = family(i).spelled("_")
+            products = equal(build(Op.INNER, v, row), build(Op.ENTRY, matrix * v, i))
+            law = forall([i, v], implies(between(1, i, sort.rows), products))
+            proviso = rf"{latex(row)} \text{{ is row }} {i.name} \text{{ of }} {matrix.name}"
+            return replace(step, assumptions=(*step.assumptions, law)), [proviso]
     return step, []
 
 

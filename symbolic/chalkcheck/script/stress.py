@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from sympy import Symbol
 
 from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.notions.registry import notions_in
+from chalkcheck.notions.unfolding import Unfolding
 from chalkcheck.script.assumptions import declared_facts, distinct, variable_of
 from chalkcheck.script.convert import formula, proposition, unfolded
 from chalkcheck.script.errors import UsageError
@@ -13,7 +15,8 @@ from chalkcheck.terms import Term, substitute
 
 
 def term_of(expression: object) -> Term:
-    return unfolded(formula(expression))
+    term = unfolded(formula(expression))
+    return Unfolding(term, (), frozenset()).claim
 
 
 def values_of(point: Mapping[Symbol, object]) -> dict[Term, Term]:
@@ -36,4 +39,7 @@ def sequent_of(claim: object, assume: Iterable[object]) -> Sequent:
         stated = claim.record.step.sequent
         instance = {x: unfolded(value) for x, value in claim.instance.items()}
         terms += (substitute(each, instance) for each in (*stated.assumptions, stated.claim))
+    elif notions_in(*terms):
+        notions = Unfolding(terms[-1], tuple(terms[:-1]), frozenset())
+        return Sequent(notions.assumptions, notions.claim)
     return Sequent(tuple(terms[:-1]), terms[-1])

@@ -39,6 +39,8 @@ from chalkcheck.terms import (
     number,
     substitute,
 )
+from chalkcheck.terms.opaque import template_of
+from chalkcheck.terms.printing import latex
 
 Entry: TypeAlias = tuple[Term, tuple[Fraction, ...]]  # a variable, and its indices if it is a sequence
 
@@ -131,6 +133,8 @@ class Draw:
     def _variable(self, symbol: Term) -> Any:
         if (symbol, ()) in self.entries:
             return self.entries[symbol, ()]
+        if template_of(symbol) is not None:  # An arbitrary meaning could break what is true.
+            raise Unsupported(f"it has no value for the notation ${latex(symbol)}$")
         return self._applied(symbol, symbol.sort, (), ())
 
     def _applied(
