@@ -127,8 +127,9 @@ def test_a_notion_is_written_out():
 
 
 def test_a_notion_that_stays_folded_gets_no_arbitrary_value():
-    found = stress(Le(notion("Bias", 2 * X), 2 * notion("Bias", X)), examples=20)
-    assert found.status is Status.INCONCLUSIVE
+    finding = stress(Le(notion("H", 2 * X), notion("H", X)), examples=20).finding()
+    assert finding.status is Status.INCONCLUSIVE
+    assert "it has no value for the notation $H(" in str(finding)
 
 
 def test_no_admissible_point_is_no_pass():
