@@ -111,11 +111,13 @@ def _signs_what_is_between_bars(step: Step, proviso: Term) -> bool:
     claim = step.sequent.claim
     if not _is_a_sign(proviso) or (x := proviso.args[0]).op is not Op.VARIABLE:
         return False
+    if abs(x) not in subterms(claim):
+        return False
     outside = subterms(claim, within=lambda each: each.op is not Op.ABS)
     is_also_bare = any(x in each.free for each in outside if each.op in _LEAVES)
     is_evident = any(each.args[:1] == (x,) for each in ranges.evident(claim, ()))
     is_meant = is_also_bare and (is_evident or step.reading.hedge == IN_SOME_CASES)
-    return abs(x) in subterms(claim) and (x.random or not is_meant)
+    return x.random or not is_meant
 
 
 def _settles_its_own_test(claim: Term, proviso: Term) -> bool:

@@ -108,9 +108,10 @@ def _as_entries(step: Step) -> Granted:
     for array, family in product(letters, letters):
         if isinstance(array.sort, Array) and array.random == family.random:
             indices = [variable(each, INTEGER) for each in "ij"[: 1 + (array.sort.columns != ONE)]]
+            if family.name == array.name or family.name not in entry_names(array.name, len(indices)):
+                continue
             entries = reduce(lambda body, i: bind(i, body), indices[::-1], build(Op.ENTRY, array, *indices))
-            is_named = family.name != array.name and family.name in entry_names(array.name, len(indices))
-            if is_named and family.sort == entries.sort:
+            if family.sort == entries.sort:
                 values[family] = entries
                 letter = family.name.removesuffix(SUPERSCRIPTED)
                 provisos.append(rf"{letter} \text{{ stands for the entries of }} {array.name}")

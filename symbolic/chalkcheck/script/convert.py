@@ -28,7 +28,6 @@ from chalkcheck.terms import (
     OVER_ALL_OUTCOMES,
     PROPOSITION,
     REAL,
-    SIGMA_ALGEBRA,
     Function,
     Functional,
     Op,
@@ -127,10 +126,6 @@ def within(x: Term, low: Term, high: Term) -> list[Term]:
     if low == -INFINITY:
         return [] if high == INFINITY else [x <= high]
     return [x >= low] if high == INFINITY else [low <= x, x <= high]
-
-
-def _algebra(source: Term) -> Term:
-    return source if source.sort == SIGMA_ALGEBRA else build(Op.GENERATED, source)
 
 
 class _Converter:
@@ -250,9 +245,9 @@ class _Converter:
             case logic.And():
                 return all_of(parts)
             case probability.Independent():
-                return build(Op.INDEPENDENT, *map(_algebra, parts))
+                return build(Op.INDEPENDENT, *map(probability.algebra_of, parts))
             case probability.Measurable() if len(parts) == 2:
-                return build(Op.MEASURABLE, parts[0], _algebra(parts[1]))
+                return build(Op.MEASURABLE, parts[0], probability.algebra_of(parts[1]))
             case probability.Probability():
                 return probability_of(parts[0], _given(parts[2]), parts[1])
             case probability.Moment():
@@ -382,7 +377,7 @@ def _given(source: Term) -> Term:
         raise UsageError(
             "to condition on an event write law=conditioned(event); given=sigma(event) is random"
         )
-    return _algebra(source)
+    return probability.algebra_of(source)
 
 
 def _real(symbol: Basic) -> Term:

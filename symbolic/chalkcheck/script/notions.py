@@ -1,7 +1,7 @@
 """The notions of the registry, such as named laws and entropies, as SymPy objects."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from sympy import Basic
 from sympy.core.symbol import Str
@@ -13,7 +13,8 @@ from chalkcheck.notions.registry import NOTIONS
 from chalkcheck.script.analysis import Scalar
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Proposition, Typeset, operand
-from chalkcheck.terms import PROPOSITION, REAL, SIGMA_ALGEBRA, Op, Term, build, fits
+from chalkcheck.script.probability import algebra_of
+from chalkcheck.terms import PROPOSITION, REAL, SIGMA_ALGEBRA, Term, fits
 
 _WHAT = {
     Kind.NUMBER: "a number",
@@ -32,10 +33,6 @@ class Use(Typeset, Basic):
     """Its arguments are the name of a notion, and what that takes."""
 
     is_commutative: ClassVar[bool] = True
-
-    def __new__(cls, name: Str, *arguments: Basic) -> Self:
-        made: Self = Basic.__new__(cls, name, *arguments)
-        return made
 
     def _sympystr(self, printer: Any) -> str:
         return f"notion({', '.join([repr(self.args[0].name), *map(printer.doprint, self.args[1:])])})"
@@ -65,7 +62,7 @@ def _is_of(kind: Kind, term: Term) -> bool:
 
 
 def _as_passed(kind: Kind, term: Term) -> Term:
-    return build(Op.GENERATED, term) if kind is Kind.VARIABLES and term.sort != SIGMA_ALGEBRA else term
+    return algebra_of(term) if kind is Kind.VARIABLES else term
 
 
 def _named(name: str, count: int) -> Notion:

@@ -6,7 +6,7 @@ from sympy import Basic, Expr, S, Symbol
 
 from chalkcheck.script.analysis import Scalar
 from chalkcheck.script.logic import Binder, Inert, Proposition, Range, operand, split_range
-from chalkcheck.terms import Op
+from chalkcheck.terms import SIGMA_ALGEBRA, Op, Term, build
 
 
 class Indicator(Inert, Scalar):
@@ -64,6 +64,11 @@ def sigma(*sources: object) -> Basic:
 def history(body: object, over: Range) -> Past:
     """`history(X[s], (s, 1, t))` is σ(X_1, …, X_t)."""
     return Past(*split_range(over), body)
+
+
+def algebra_of(source: Term) -> Term:
+    """What a converted source generates, unless it is a σ-algebra already."""
+    return source if source.sort == SIGMA_ALGEBRA else build(Op.GENERATED, source)
 
 
 def _algebra(given: object) -> Basic:
