@@ -18,6 +18,8 @@ _PUBLIC = {
     "script.logic": "Eq Ne Lt Le Gt Ge Between Whole And Or Not Implies Iff ForAll Exists",
     "script.analysis": "sqrt group Maximum Minimum Supremum Infimum Differentiable Continuous Tends "
     "Eventually Converges",
+    "script.arrays": "vectors matrices Transpose Inverse Identity Inner Norm Trace Det Entry Invertible "
+    "Gradient Hessian",
     "script.notions": "notion Follows",
     "script.probability": "E P Var Cov Indicator tilted conditioned sigma history AlmostSurely Bounded "
     "Integrable Measurable Coarser Independent",

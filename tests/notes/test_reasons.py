@@ -444,6 +444,19 @@ STEPS = {
         r"«‖Let $X$ have the columns $x_j$.»",
         r"v^T X^T X v = \sum_{i=1}^n (x_i^T v)^2",
     ),
+    "a beta law in letters": (r"Let $X \sim \mathrm{Beta}(a, b)$.", r"E[X] = \frac{«a‖b»}{a + b}"),
+    "a normal mean as an integral": (
+        r"Let $s > 0$.",
+        r"\int_{-\infty}^{\infty} x e^{-(x - m)^2 / (2 s^2)} dx = «‖2» m s \sqrt{2 \pi}",
+    ),
+    "a derivative along a line": (
+        r"Let $x, v \in \mathbb{R}^d$.",
+        r"\frac{d}{dt} \|x + t v\|^2 = «2‖» \langle x + t v, v \rangle",
+    ),
+    "a gradient at a point": (
+        r"Let $x, v \in \mathbb{R}^d$.",
+        r"\left. \nabla_x \|x\|^2 \right|_{x = 2v} = «4‖2» v",
+    ),
     "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
     "a quantifier that comes last": (
         "",

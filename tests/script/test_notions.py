@@ -12,6 +12,7 @@ from sympy import exp
 from chalkcheck import *
 m, p = symbols("m p")
 c = symbols("c", positive=True)
+n = integers("n", positive=True)
 X, Y = random_variables("X Y")
 Phi, M_X = functions("Phi M_X")
 proof = Proof("A test")
@@ -40,6 +41,10 @@ def verdict_on(tmp_path):
         ("proof.assume(notion('sub-Gaussian', X, 1)); proof.claim(E(exp(2 * X)) <= exp(2))", Verdict.PROVED),
         ("proof.claim(Eq(coins, 0))", Verdict.CONDITIONAL),
         ("proof.assume(p > 0, p < 1); proof.claim(Eq(coins, 0))", Verdict.PROVED),
+        ("proof.claim(notion('O', 1000 * n + 1, n))", Verdict.PROVED),
+        ("proof.claim(notion('O', n**2, n))", Verdict.REFUTED),
+        ("proof.disprove(notion('O', n**2, n))", Verdict.PROVED),
+        ("proof.disprove(notion('O', 1000 * n + 1, n))", Verdict.REFUTED),
     ],
 )
 def test_a_notion_has_its_usual_meaning(verdict_on, source, verdict):
@@ -70,6 +75,9 @@ def test_a_function_of_the_script_gets_no_meaning_from_its_letter(verdict_on, cl
         ("notion('H', X, Y)", "'H' takes a random variable or a σ-algebra"),
         ("proof.assume(Follows(m, notion('N', 0, 1)))", "needs a random variable in the place of m"),
         ("proof.assume(Follows(X, 1))", "needs a named law in the place of 1"),
+        ("proof.assume(notion('O', n, n**2))", "a rate must be a whole claim"),
+        ("with proof.assuming(notion('O', n, n**2)): pass", "a rate must be a whole claim"),
+        ("proof.claim(notion('O', n, n**2) & (m < m**2))", "a rate must be a whole claim"),
     ],
 )
 def test_a_misuse_is_explained(verdict_on, source, complaint):

@@ -8,9 +8,21 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.denials import is_denied
 from chalkcheck.argument.proofs import EFFORT, Proof, is_contradictory
 from chalkcheck.argument.views import Offered, View, bearing, relevant
+from chalkcheck.kernel.sequent import Sequent
+from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.search import Prover
 from chalkcheck.steps import Premise, Step
-from chalkcheck.terms import Function, Op, SortError, Term, conjuncts, in_order, substitute
+from chalkcheck.terms import (
+    INTEGER,
+    Function,
+    Op,
+    SortError,
+    Term,
+    conjuncts,
+    free_variables,
+    in_order,
+    substitute,
+)
 
 
 def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) -> Proof | None:
@@ -67,13 +79,27 @@ def _folded(step: Step, proviso: Term) -> Term:
     return proviso
 
 
+def _first_rounds(source: Sequent, step: Step) -> dict[Term, Term]:
+    """After "fix t in 1, …, T", a line that has summed t away still assumes that range. So let t be 1."""
+    spoken_of = free_variables(source.claim, step.sequent.claim, *step.sequent.assumptions)
+    bounds = (upward(each).args for each in source.assumptions if each.op in (Op.LE, Op.GE))
+    return {
+        x: low
+        for low, x in bounds
+        if x.op is Op.VARIABLE and x.sort == low.sort == INTEGER and not low.free and x not in spoken_of
+    }
+
+
 def _is_established(step: Step, offered: Offered, plain: tuple[Term, ...]) -> bool:
     """Does the kernel derive it from the steps that say it? The linker then holds those to account."""
     statement = step.unfold(offered.listed)
     chosen = {x: step.unfold(value) for x, value in offered.offer.choices if x not in statement.free}
     premises = [
         Premise(
-            "", each, tuple(chosen.items()), tuple(in_order(each.claim.free - statement.free - {*chosen}))
+            "",
+            each,
+            tuple((_first_rounds(each, step) | chosen).items()),
+            tuple(in_order(each.claim.free - statement.free - {*chosen})),
         )
         for each in offered.offer.sources
     ]

@@ -57,8 +57,8 @@ def candidates(root: Path = ROOT, course: Borrowings = FROM_THE_COURSE) -> list[
     """The theorems and corollaries of the library's scripts, but not their lemmas; then the course's."""
     found = [
         candidate
-        for path in sorted((root / THEOREMS).glob("*.py"))
-        for candidate in _offered_by(root, f"{THEOREMS}/{path.name}", None)
+        for path in sorted((root / THEOREMS).rglob("*.py"))
+        for candidate in _offered_by(root, path.relative_to(root).as_posix(), None)
     ]
     for script, rows in course.items():
         found += _offered_by(root, f"proofs/{script}.py", rows)

@@ -18,6 +18,7 @@ from chalkcheck.terms import INTEGER, LAW, Op, Term, all_of, in_order, substitut
 from chalkcheck.terms.printing import latex
 
 IN_THIS_READING = "It holds in a reading that the text does not state."
+SAID_TO_BE_FALSE = "The claim was said to be false, but the kernel accepted a proof of it."
 _FIRST_TURN = 0.15  # the share of the work that a proof gets before the long search for a counterexample
 
 
@@ -164,9 +165,5 @@ def disprove(step: Step) -> Outcome:
             Verdict.PROVED, "The claim is false, as was said.", counterexample=describe(found.counterexample)
         )
     if prove_or_refute(step).verdict is Verdict.PROVED:
-        return Outcome(
-            Verdict.REFUTED,
-            "The claim was said to be false, but the kernel accepted a proof of it.",
-            rule=COUNTEREXAMPLE,
-        )
+        return Outcome(Verdict.REFUTED, SAID_TO_BE_FALSE, rule=COUNTEREXAMPLE)
     return Outcome(Verdict.OPEN, "The claim was said to be false, but no counterexample could be certified.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkcheck.check.complete import IN_THIS_READING
+from chalkcheck.check.complete import IN_THIS_READING, SAID_TO_BE_FALSE
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.notions.defined.proportion import PROPORTIONAL
 from chalkcheck.notions.notion import Criterion
@@ -15,7 +15,7 @@ from chalkcheck.prove.search import Prover
 from chalkcheck.refute.describe import describe
 from chalkcheck.refute.search import find_counterexample
 from chalkcheck.remarks import Example
-from chalkcheck.steps import ALARMS, ESTABLISHED, Origin, Outcome, Role, Step, Verdict
+from chalkcheck.steps import ALARMS, COUNTEREXAMPLE, ESTABLISHED, Origin, Outcome, Role, Step, Verdict
 from chalkcheck.terms import TRUE, Op, SortError, Term, all_of, conjuncts, substitute
 from chalkcheck.terms.opaque import opaque
 from chalkcheck.terms.printing import latex
@@ -94,7 +94,9 @@ def _criteria(step: Step) -> list[Criterion]:
 def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
     if not (criteria := _criteria(step)):
         return None
-    for each in (each for each in criteria if each.holds or step.origin is Origin.QUERY):
+    if step.role is Role.DISPROOF:
+        return _as_a_disproof(_by_criteria(replace(step, role=Role.CLAIM), judge))
+    for each in (each for each in criteria if each.holds or step.origin is not Origin.NOTES):
         growing = not each.holds and step.sequent.claim.free - each.claim.free
         if growing and not all(_holds_in_the_end(x, growing) for x in step.sequent.assumptions):
             continue
@@ -115,6 +117,15 @@ def _by_criteria(step: Step, judge: Judge) -> Outcome | None:
         return Outcome(Verdict.OPEN, "No proof was found that the ratio of its sides is constant.")
     is_a_rate = step.sequent.claim.op is not Op.EQ
     return Outcome(Verdict.OPEN, "No bound or limit was found that shows this rate.") if is_a_rate else None
+
+
+def _as_a_disproof(outcome: Outcome | None) -> Outcome:
+    """A criterion says more than the claim, so a counterexample to it would show nothing."""
+    if outcome is not None and outcome.verdict is Verdict.REFUTED:
+        return replace(outcome, verdict=Verdict.PROVED)
+    if outcome is not None and outcome.verdict is Verdict.PROVED:
+        return Outcome(Verdict.REFUTED, SAID_TO_BE_FALSE, rule=COUNTEREXAMPLE)
+    return Outcome(Verdict.OPEN, "The claim was said to be false, but no limit was found that shows it.")
 
 
 def _holds_in_the_end(assumption: Term, growing: frozenset[Term]) -> bool:

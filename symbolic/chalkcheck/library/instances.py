@@ -29,6 +29,7 @@ _MOST_FITS = 4  # of each conclusion of a theorem
 _COUNTS = (Op.BINOMIAL, Op.FACTORIAL)
 _MARKED = (Op.EXP, Op.LN)  # a variant with these is not for a claim without them
 _WEAKER = {Op.GT: Op.GE, Op.LT: Op.LE}
+_OF_NOTIONS = "/theorems/notions/"  # A notion writes out what these say, so no step needs them.
 _LARGEST = 400  # parts of a claim
 
 
@@ -67,7 +68,7 @@ def instances(
     def literalness(each: Instance) -> tuple[bool, ...]:
         return each.conclusion == claim, {*_things(each.conclusion)} <= {*parts}, each.is_named
 
-    for entry in theorems().values():
+    for entry in (each for each in theorems().values() if _OF_NOTIONS not in each.source):
         is_named = any(name.lower() in entry.title.lower() for name in names)
         marks, conditions, conclusions = _marked(entry)
         for conclusion in (each for each in conclusions if is_named or _operators(each) <= operators):

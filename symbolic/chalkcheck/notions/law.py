@@ -39,7 +39,7 @@ _TURNED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ}
 
 @dataclass(frozen=True)
 class Law:
-    """Its density defines it. The tests hold each closed form to the density."""
+    """Its density defines it. The library derives each closed form from the density."""
 
     domain: Term  # of its parameters
     low: Term

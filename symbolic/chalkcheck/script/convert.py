@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
+from operator import mul
 
 import sympy
 from sympy import Basic, S, Symbol
 
-from chalkcheck.script import analysis, arrange, logic, notions, probability
+from chalkcheck.script import analysis, arrange, arrays, logic, notions, probability
 from chalkcheck.script.assumptions import (
     declared_facts,
     distinct,
@@ -28,6 +29,7 @@ from chalkcheck.terms import (
     OVER_ALL_OUTCOMES,
     PROPOSITION,
     REAL,
+    Array,
     Function,
     Functional,
     Op,
@@ -133,11 +135,19 @@ class _Converter:
         self.free: list[Symbol] = []
 
     def convert(self, expression: Basic, bound: Bound) -> Term:
+        term = self._as_term(expression, bound)
+        if isinstance(term.sort, Array) and expression.is_commutative:
+            raise UsageError(f"SymPy takes {expression} for a number, and may have reordered its products")
+        return term
+
+    def _as_term(self, expression: Basic, bound: Bound) -> Term:
         match expression:
             case Symbol():
                 return self._symbol(expression, bound)
             case sympy.Rational():
                 return arrange.product(Fraction(expression.p, expression.q), [], [])
+            case sympy.Add() | sympy.Mul() | sympy.Pow() if expression.is_commutative is False:
+                return self._of_arrays(expression, bound)
             case sympy.Add():
                 return self._sum(expression, bound)
             case sympy.Mul() | sympy.Pow():
@@ -169,6 +179,7 @@ class _Converter:
     def _symbol(self, symbol: Symbol, bound: Bound) -> Term:
         if symbol in bound:
             return bound[symbol]
+        self._each(symbol.shape.sizes if isinstance(symbol, Declared) else (), bound)
         term, taken = variable_of(symbol), {each.name for each in bound.values()}
         if term.name in taken:
             raise namesakes(symbol)
@@ -212,6 +223,18 @@ class _Converter:
                 above.append(self._power(factor.base, factor.exp, bound))
         return arrange.product(coefficient, above, below)
 
+    def _of_arrays(self, expression: Basic, bound: Bound) -> Term:
+        if expression.is_Add:
+            return arrange.total(self._each(expression.args, bound))
+        if expression.is_Pow:
+            return arrays.power(self.convert(expression.base, bound), expression.exp)
+        numbers, factors = expression.args_cnc()
+        scale, product = sympy.Mul(*numbers), reduce(mul, self._each(factors, bound))
+        is_negative = scale.as_coeff_Mul()[0] < 0
+        if scale not in (1, -1):
+            product = self.convert(-scale if is_negative else scale, bound) * product
+        return -product if is_negative else product
+
     def _power(self, base: Basic, exponent: Basic, bound: Bound) -> Term:
         term = self.convert(base, bound)
         if exponent is S.One:
@@ -240,6 +263,12 @@ class _Converter:
                 return parts[0].spelled("brackets") if parts[0].op in (Op.ADD, Op.MUL, Op.NEG) else parts[0]
             case analysis.Root():
                 return sqrt(parts[0])
+            case logic.Relation():
+                return build(expression.op, *arrays.compared(parts))
+            case arrays.Identity():
+                return expression.term()
+            case arrays.Length():
+                return expression.term(parts[0])
             case logic.Implies() if len(parts) == 2:
                 return implies(*parts)
             case logic.And():
@@ -258,6 +287,8 @@ class _Converter:
         symbol, outside, *inside = expression.args
         x = variable_of(symbol)
         ends, parts = self._each(outside, bound), self._each(inside, _binding(bound, symbol, x))
+        if isinstance(expression, arrays.Slope):
+            return expression.term(bind(x, parts[0]), *ends)
         if isinstance(expression, analysis.Local):
             need_sign(symbol, outside[0], outside[0], open_ends=True)
             return build(expression.op, bind(x, parts[0]), *ends)

@@ -14,13 +14,14 @@ from chalkcheck.script.analysis import Scalar
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Proposition, Typeset, operand
 from chalkcheck.script.probability import algebra_of
-from chalkcheck.terms import PROPOSITION, REAL, SIGMA_ALGEBRA, Term, fits
+from chalkcheck.terms import PROPOSITION, REAL, SIGMA_ALGEBRA, Array, Term, fits
 
 _WHAT = {
     Kind.NUMBER: "a number",
     Kind.RANDOM: "a random variable",
     Kind.VARIABLES: "a random variable or a σ-algebra",
     Kind.LAW: "a named law",
+    Kind.MATRIX: "a matrix",
 }
 _BY_NAME = {
     each.name: each
@@ -56,6 +57,8 @@ class Property(Use, Proposition):
 def _is_of(kind: Kind, term: Term) -> bool:
     if kind is Kind.LAW:
         return not term.random and any(each.arguments(term) is not None for each in LAWS)
+    if kind is Kind.MATRIX:
+        return isinstance(term.sort, Array)
     if kind is Kind.VARIABLES and term.sort == SIGMA_ALGEBRA:
         return True
     return fits(term.sort, REAL) and (term.random or kind is Kind.NUMBER)
@@ -63,6 +66,13 @@ def _is_of(kind: Kind, term: Term) -> bool:
 
 def _as_passed(kind: Kind, term: Term) -> Term:
     return algebra_of(term) if kind is Kind.VARIABLES else term
+
+
+def need_rates_alone(statement: Basic, *, is_claimed: bool) -> None:
+    """A rate speaks of functions, but its symbol takes their values. So nothing may be derived from one."""
+    rates = (each for each in statement.atoms(Use) if _BY_NAME[each.args[0].name].criteria)
+    if any(each != statement or not is_claimed for each in rates):
+        raise UsageError("a rate must be a whole claim: to reason with one, write out its constant")
 
 
 def _named(name: str, count: int) -> Notion:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from sympy import Basic, Expr, S, Symbol
 
 from chalkcheck.script.analysis import Scalar
+from chalkcheck.script.arrays import Tabular
 from chalkcheck.script.logic import Binder, Inert, Proposition, Range, operand, split_range
 from chalkcheck.terms import SIGMA_ALGEBRA, Op, Term, build
 
@@ -75,7 +76,7 @@ def _algebra(given: object) -> Basic:
     return sigma(*given) if isinstance(given, tuple | list) else operand(given)
 
 
-class Moment(Inert, Scalar):
+class Moment(Inert):
     """Its last two arguments are a law and what is given."""
 
     letter: ClassVar[str]
@@ -88,7 +89,7 @@ class Moment(Inert, Scalar):
         return f"{self.letter}({', '.join(parts)})"
 
 
-class Expectation(Moment):
+class Expectation(Moment, Scalar):
     op, letter = Op.EXPECTATION, "E"
 
     def _eval_derivative(self, x: Symbol) -> Expr:
@@ -100,21 +101,25 @@ class Expectation(Moment):
         return S.Zero if derivative == 0 else Expectation(derivative, law, given)
 
 
-class Probability(Moment):
+class Probability(Moment, Scalar):
     op, letter = Op.EXPECTATION, "P"
 
 
-class Variance(Moment):
+class Variance(Moment, Scalar):
     op, letter = Op.VARIANCE, "Var"
 
 
-class Covariance(Moment):
+class Covariance(Moment, Scalar):
     op, letter = Op.COVARIANCE, "Cov"
 
 
-def E(x: object, given: object = TRIVIAL, law: object = BASE_LAW) -> Expectation:
+class MeanArray(Moment, Tabular):
+    op, letter = Op.EXPECTATION, "E"
+
+
+def E(x: object, given: object = TRIVIAL, law: object = BASE_LAW) -> Moment:
     """The expectation. `given` is a σ-algebra, a random variable, or a list of them."""
-    return Expectation(x, law, _algebra(given))
+    return (MeanArray if operand(x).is_commutative is False else Expectation)(x, law, _algebra(given))
 
 
 def P(event: object, given: object = TRIVIAL, law: object = BASE_LAW) -> Probability:

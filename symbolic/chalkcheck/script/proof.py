@@ -24,6 +24,7 @@ from chalkcheck.script.facts import Fact, Scope
 from chalkcheck.script.habits import typed_orders
 from chalkcheck.script.logic import And, Eq, Ge, Iff, Le, operand
 from chalkcheck.script.modules import register
+from chalkcheck.script.notions import need_rates_alone
 from chalkcheck.script.recorder import Recorder, Using, finished, here
 from chalkcheck.script.symbols import Application, Declared, Shape
 from chalkcheck.script.verbs import Verbs
@@ -184,6 +185,7 @@ class Proof(Verbs):
     @contextmanager
     def _local(self, symbols: tuple[Symbol, ...], conditions: tuple[object, ...]) -> Iterator[None]:
         hypotheses = list(map(proposition, conditions))
+        need_rates_alone(And(*conditions), is_claimed=False)
         with self._recorder.inside(
             Scope(fixed=tuple(map(variable_of, symbols)), hypotheses=hypotheses)
         ) as scope:

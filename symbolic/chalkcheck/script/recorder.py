@@ -19,6 +19,7 @@ from chalkcheck.script.examples import outcome
 from chalkcheck.script.facts import Fact, Record, Scope
 from chalkcheck.script.logic import RELATIONS, And, Implies, Le, Universal, operand
 from chalkcheck.script.modules import name_of
+from chalkcheck.script.notions import need_rates_alone
 from chalkcheck.script.source import callers
 from chalkcheck.steps import Origin, Role, Step
 from chalkcheck.terms import BASE_LAW, INTEGER, Term, conjuncts, free_variables
@@ -108,6 +109,7 @@ class Recorder:
         if not self.scopes[0].open:
             raise UsageError(f"the proof in {self.file} has ended: begin a Proof of this script's own")
         claim, place = proposition(statement), place or here()
+        need_rates_alone(operand(statement), is_claimed=role is not Role.HYPOTHESIS)
         hypotheses = [hypothesis for scope in self.scopes for hypothesis in scope.hypotheses]
         symbols = self._declare(symbol for each in (*hypotheses, claim) for symbol in each.symbols)
         declared = [fact for symbol in symbols for fact in declared_facts(symbol, variable_of(symbol))]

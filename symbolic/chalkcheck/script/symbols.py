@@ -11,7 +11,18 @@ from sympy import Basic, Derivative, Expr, Lambda, S, Symbol
 from chalkcheck.script.errors import UsageError
 from chalkcheck.script.logic import Proposition, Typeset, operand
 from chalkcheck.script.names import shown
-from chalkcheck.terms import INTEGER, LAW, PROPOSITION, REAL, SIGMA_ALGEBRA, Function, Sort, Term, variable
+from chalkcheck.terms import (
+    INTEGER,
+    LAW,
+    PROPOSITION,
+    REAL,
+    SIGMA_ALGEBRA,
+    Array,
+    Function,
+    Sort,
+    Term,
+    variable,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,7 @@ class Shape:
     arguments: tuple[Sort, ...] = ()
     random: bool = False
     increasing: bool = False  # it is a filtration
+    sizes: tuple[Symbol, ...] = ()  # of the arrays that it takes or gives
 
     @property
     def parameters(self) -> tuple[Sort, ...]:
@@ -60,7 +72,7 @@ class Declared(Applicable, Symbol):
     def __new__(cls, name: str, shape: Shape, value: Basic | None = None) -> Self:
         shown(name)
         facts = {"integer": True} if shape.sort == INTEGER else {"real": True} if shape.sort == REAL else {}
-        made: Self = Symbol.__xnew__(cls, name, **facts)
+        made: Self = Symbol.__xnew__(cls, name, commutative=not isinstance(shape.sort, Array), **facts)
         made.shape, made.value = shape, value
         return made
 
@@ -129,7 +141,11 @@ class Application(Typeset, Applicable, Basic):
         if isinstance(head, Lambda):
             pairs = list(zip(head.variables, arguments, strict=True))
             return head.expr.subs(pairs, simultaneous=True)
-        return Basic.__new__(AppliedEvent if head.shape.result == PROPOSITION else Applied, head, *arguments)
+        result = head.shape.result
+        kind = (
+            AppliedEvent if result == PROPOSITION else AppliedArray if isinstance(result, Array) else Applied
+        )
+        return Basic.__new__(kind, head, *arguments)
 
     def _sympystr(self, printer: Any) -> str:
         head, *given = map(printer.doprint, self.args)
@@ -140,6 +156,11 @@ class Application(Typeset, Applicable, Basic):
 
 class AppliedEvent(Application, Proposition):
     pass
+
+
+class AppliedArray(Application, Expr):
+    is_commutative = False
+    is_number = False
 
 
 class Applied(Application, Expr):
@@ -177,49 +198,59 @@ def integers(names: str, **assumptions: bool) -> Any:
     return symbols(names, integer=True, **assumptions)
 
 
-def _declare(names: str, shape: Shape) -> Any:
+def declare(names: str, shape: Shape) -> Any:
     declared = tuple(Declared(name, shape) for name in names.replace(",", " ").split())
     return declared[0] if len(declared) == 1 else declared
 
 
 def random_variables(names: str, *, integer: bool = False) -> Any:
-    return _declare(names, Shape(INTEGER if integer else REAL, random=True))
+    return declare(names, Shape(INTEGER if integer else REAL, random=True))
 
 
 def sequences(names: str, *, indices: int = 1, random: bool = False, integer: bool = False) -> Any:
     """`a[t]`, or `p[j, t]` with two indices. An index is any integer, and may be random."""
-    return _declare(names, Shape(INTEGER if integer else REAL, indices, random=random))
+    return declare(names, Shape(INTEGER if integer else REAL, indices, random=random))
 
 
 def functions(
     names: str,
     *,
-    of: type | tuple[type, ...] = float,
+    of: type | Declared | tuple[type | Declared, ...] = float,
     indices: int = 0,
     random: bool = False,
     integer: bool = False,
 ) -> Any:
-    """`f(x)`; with `of=int, indices=1`, `N[a](t)`; with `of=(float, float)`, `f(x, y)`."""
-    kinds = of if isinstance(of, tuple) else (of,)
-    if not set(kinds) <= {int, float}:
-        raise UsageError("`of` gives the kind of each argument: int, float, or a tuple of those")
-    arguments = tuple(INTEGER if kind is int else REAL for kind in kinds)
-    return _declare(names, Shape(INTEGER if integer else REAL, indices, arguments, random))
+    """`f(x)`; with `of=int, indices=1`, `N[a](t)`; with `of=(float, float)`, `f(x, y)`.
+
+    With a vector or a matrix for `of`, it takes any array of that size.
+    """
+    kinds: tuple[type | Declared, ...] = of if isinstance(of, tuple) else (of,)
+    shapes = list(map(_shape_of, kinds))
+    arguments, sizes = tuple(each.sort for each in shapes), tuple(x for each in shapes for x in each.sizes)
+    return declare(names, Shape(INTEGER if integer else REAL, indices, arguments, random, sizes=sizes))
+
+
+def _shape_of(kind: type | Declared) -> Shape:
+    if isinstance(kind, Declared) and isinstance(kind.shape.sort, Array):
+        return kind.shape
+    if kind not in (int, float):
+        raise UsageError("`of` gives the kind of each argument: int, float, an array, or a tuple of those")
+    return Shape(INTEGER if kind is int else REAL)
 
 
 def events(names: str, *, indices: int = 0) -> Any:
-    return _declare(names, Shape(PROPOSITION, indices, random=True))
+    return declare(names, Shape(PROPOSITION, indices, random=True))
 
 
 def sigma_algebras(names: str) -> Any:
-    return _declare(names, Shape(SIGMA_ALGEBRA))
+    return declare(names, Shape(SIGMA_ALGEBRA))
 
 
 def filtrations(names: str) -> Any:
     """`F[t]`. That it increases is a hypothesis of every step that mentions it."""
-    return _declare(names, Shape(SIGMA_ALGEBRA, indices=1, increasing=True))
+    return declare(names, Shape(SIGMA_ALGEBRA, indices=1, increasing=True))
 
 
 def laws(names: str) -> Any:
     """Arbitrary laws that have a density with respect to P."""
-    return _declare(names, Shape(LAW))
+    return declare(names, Shape(LAW))

@@ -62,7 +62,7 @@ def gradient(f: Term, point: Term) -> Term:
 def hessian(f: Term, point: Term) -> Term:
     expect(isinstance(f.sort, Function) and fits(f.sort.result, REAL), "only a number has a Hessian")
     sort = Array(point.sort.rows, point.sort.rows) if isinstance(point.sort, Array) else REAL
-    return uninterpreted(r"\nabla^2 #1(#2)", sort, f, point)
+    return uninterpreted(r"\nabla_{#0}^2 #(1)" if f.op is Op.LAMBDA else r"\nabla^2 #1(#2)", sort, f, point)
 
 
 def _transposed(array: Term) -> Term:
@@ -346,7 +346,7 @@ HESSIAN = Notion(
     "Hessian",
     "Of a function of a vector that is given by a formula.",
     (r"\nabla_x^2 \|Ax - b\|^2 = 2 A^\top A", *_SIZES),
-    printed=r"\nabla^2 #1(#2)",
+    symbols=r"\\nabla_\{#0\}\^2 #\(1\)|\\nabla\^2 #1\(#2\)",
     meaning=_second,
 )
 DIFFERENTIABLE = Notion(

@@ -293,22 +293,18 @@ def gamma(known: Known, shape: Term, parameter: Term) -> Law:
     )
 
 
-@named(r"\operatorname{Beta}(#1, #2)", "Bet Beta", "E[X] = 2/5", r"X \sim \mathrm{Beta}(2, 3)")
+@named(r"\operatorname{Beta}(#1, #2)", "Bet Beta", "E[X] = a/(a + b)", r"X \sim \mathrm{Beta}(a, b)")
 def beta(known: Known, a: Term, b: Term) -> Law:
-    """Its moments are left as integrals, which are found for numerals."""
+    """Its density is in proportion to xᵃ⁻¹(1 − x)ᵇ⁻¹."""
     u = fresh("u", [a, b])
-
-    def area(more: int) -> Term:
-        return integral(u, 0, 1, u ** (a + (more - 1)) * (1 - u) ** (b - 1))
-
-    mean = area(1) / area(0)
+    area = integral(u, 0, 1, u ** (a - 1) * (1 - u) ** (b - 1))
     return Law(
         (a > 0) & (b > 0),
         ZERO,
         ONE,
-        lambda x: x ** (a - 1) * (1 - x) ** (b - 1) / area(0),
-        mean,
-        area(2) / area(0) - mean**2,
+        lambda x: x ** (a - 1) * (1 - x) ** (b - 1) / area,
+        a / (a + b),
+        a * b / ((a + b) ** 2 * (a + b + 1)),
     )
 
 

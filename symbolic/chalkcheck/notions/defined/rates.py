@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial, reduce
 from operator import mul, truediv
 
-from chalkcheck.notions.notion import Criterion, Known, Notion, expect
+from chalkcheck.notions.notion import Criterion, Kind, Known, Notion, expect
 from chalkcheck.terms import (
     INFINITY,
     ONE,
@@ -163,6 +163,7 @@ def _by_its_limit(value: Term, known: Known, f: Term, g: Term) -> Iterator[Crite
         yield Criterion(_tends(ratio, end, INFINITY), holds=False)
 
 
+_SIDES = (Kind.NUMBER,) * 2
 _WHICH = (
     "Unless the text says which, the variable that grows is the first of n, T, t, N, k and m that it has."
 )
@@ -172,6 +173,7 @@ AT_MOST = Notion(
     (r"\frac{\log n}{n} + \frac{1}{\sqrt n} = O(1/\sqrt n)", r"n \ge 1"),
     printed=r"#1 = O(#2)",
     sort=PROPOSITION,
+    takes=_SIDES,
     criteria=partial(_at_most, abs),
 )
 BELOW = Notion(
@@ -180,6 +182,7 @@ BELOW = Notion(
     (r"3\sqrt{2 d/n} + 1/\sqrt n \lesssim \sqrt{d/n}", r"n \ge 1", r"d \ge 1"),
     printed=r"#1 \lesssim #2",
     sort=PROPOSITION,
+    takes=_SIDES,
     criteria=partial(_at_most, lambda f: f),
 )
 BUT_FOR_LOGARITHMS = Notion(
@@ -188,6 +191,7 @@ BUT_FOR_LOGARITHMS = Notion(
     (r"3\sqrt{K T \log(K T)} = \tilde{O}(\sqrt{K T})", r"K \ge 1", r"T \ge 1"),
     r"#1 = \tilde{O}(#2)",
     sort=PROPOSITION,
+    takes=_SIDES,
     criteria=_but_for_logarithms,
 )
 AS_LARGE = Notion(
@@ -196,6 +200,7 @@ AS_LARGE = Notion(
     (r"n^2 + n = \Theta(n^2)",),
     r"#1 = \Theta(#2)",
     sort=PROPOSITION,
+    takes=_SIDES,
     criteria=_as_large,
 )
 SMALLER = Notion(
@@ -204,6 +209,7 @@ SMALLER = Notion(
     (r"\log n = o(n)",),
     "#1 = o(#2)",
     sort=PROPOSITION,
+    takes=_SIDES,
     criteria=partial(_by_its_limit, ZERO),
 )
 EQUIVALENT = Notion(
@@ -212,6 +218,7 @@ EQUIVALENT = Notion(
     (r"n^2 + n \sim n^2",),
     r"#1 \sim {#2}",
     sort=PROPOSITION,
+    takes=_SIDES,
     criteria=partial(_by_its_limit, ONE),
 )
 NOTIONS = (AT_MOST, BELOW, BUT_FOR_LOGARITHMS, AS_LARGE, SMALLER, EQUIVALENT)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from chalkcheck.notions.notion import Known, Notion, expect
+from chalkcheck.notions.notion import Kind, Known, Notion, expect
 from chalkcheck.terms import (
     ONE,
     PROPOSITION,
@@ -48,6 +48,7 @@ NOTIONS = tuple(
         (rf"x^\top A x {weak} x^\top B x", rf"A {sign} B", r"A, B \in \mathbb{R}^{n \times n}"),
         printed=f"#1 {sign} #2",
         sort=PROPOSITION,
+        takes=(Kind.MATRIX,) * 2,
         meaning=partial(_meaning, sign),
     )
     for name, sign, weak, what in (

@@ -25,6 +25,8 @@ def antiderivative(term: Term, x: Term, parts: int = _MOST_PARTS) -> Term | None
         found = [antiderivative(each, x, parts) for each in term.args]
         if all(each is not None for each in found):
             return add(each for each in found if each is not None)
+        if (product := attempt(_as_a_product, term, x)) is not None:
+            return product
     coefficient, powers = as_powers(term, x)
     primitive = attempt(_by_substitution, powers, x)
     if primitive is not None:
@@ -38,6 +40,8 @@ def antiderivative(term: Term, x: Term, parts: int = _MOST_PARTS) -> Term | None
     if summands and lowest.size < term.size:
         return antiderivative(lowest, x, parts)
     primitive = attempt(_by_parts, powers, x, parts) if parts else None
+    if primitive is None and parts:
+        primitive = attempt(_gaussian_moment, powers, x)
     return None if primitive is None else coefficient * primitive
 
 
@@ -115,6 +119,41 @@ def _by_parts(powers: Powers, x: Term, parts: int) -> Term | None:
             rest = antiderivative(canonical(v * slope(raised(base, power), x)), x, parts - 1)
             return None if rest is None else raised(base, power) * v - rest
     return None
+
+
+def _gaussian_moment(powers: Powers, x: Term) -> Term | None:
+    """Of xⁿ exp(ax² + bx + c). The derivative of xⁿ⁻¹ times the exponential ties it to lower moments."""
+    n = constant(powers[x]) if powers.keys() == {x, E} else None
+    if n not in range(1, _MOST_PARTS) or len(quadratic := coefficients(powers[E], x) or []) != 3:
+        return None
+    (_, b, a), bell = quadratic, exp(powers[E])
+    before, moment = ZERO, _by_substitution({E: powers[E]}, x)
+    if moment is None or n is None:
+        return None
+    for k in range(int(n)):
+        before, moment = moment, (raised(x, number(k)) * bell - k * before - b * moment) / (2 * a)
+    return moment
+
+
+def _as_a_product(total: Term, x: Term) -> Term | None:
+    """u′v + uv′, where u is a power that the first summand has."""
+    if len(total.args) != 2:
+        return None
+    (coefficient, powers), (other, theirs) = (as_powers(each, x) for each in total.args)
+    lower = [base for base in {**theirs, **powers} if _excess(theirs, powers, base) == ONE]
+    higher = [base for base in {**theirs, **powers} if _excess(powers, theirs, base) == ONE]
+    if len(lower) != 1 or len(higher) != 1:
+        return None
+    (u,), (v,) = lower, higher
+    factor = canonical(coefficient / (theirs.get(u, ZERO) * slope(u, x)))
+    agrees = canonical(factor * powers.get(v, ZERO) * slope(v, x) - other) == ZERO
+    return (
+        factor * multiplied({**powers, u: theirs.get(u, ZERO)}) if agrees and x not in factor.free else None
+    )
+
+
+def _excess(powers: Powers, others: Powers, base: Term) -> Term:
+    return canonical(powers.get(base, ZERO) - others.get(base, ZERO))
 
 
 def _has_erf(term: Term) -> bool:

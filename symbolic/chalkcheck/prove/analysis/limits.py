@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chalkcheck.kernel import logic
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.analysis.expansions import Expansions, expanding
 from chalkcheck.prove.analysis.memory import kept
@@ -11,7 +12,7 @@ from chalkcheck.prove.calculus.nearness import by_reindexing, from_both_sides
 from chalkcheck.prove.context import Context
 from chalkcheck.prove.polynomials import gap, is_comparison
 from chalkcheck.prove.theory import Tactic, attempt, require
-from chalkcheck.terms import CONNECTIVES, INFINITE, Term, build, equal
+from chalkcheck.terms import CONNECTIVES, INFINITE, INFINITY, Op, Term, bind, build, equal
 
 _MOST_SPLITS = 2
 
@@ -86,6 +87,31 @@ def _from_signs(approach: Tending, condition: Term, depth: int, *known: Theorem)
     )
 
 
+def _beyond_bounds(approach: Tending, condition: Term) -> Iterator[Theorem]:
+    """What is known to tend to ±∞ passes each constant that it is compared with."""
+    for fact, limit in approach.context.facts.items():
+        if approach.is_alike(fact, Op.TENDS) and value_of(limit).sort == INFINITE:
+            passing = approach.above if value_of(limit) == INFINITY else approach.below
+            for sides in (
+                each.args for each in _comparisons(condition) if approach.body_of(limit) in each.args
+            ):
+                yield from (
+                    passing(limit, c) for c in sides if approach.x not in c.free and c.sort != INFINITE
+                )
+
+
+def not_near(context: Context, goal: Term, depth: int) -> Theorem:
+    """What fails near a point does not hold near it."""
+    (nearby,) = goal.args
+    require(nearby.op is Op.NEAR and not nearby.random)
+    approach = Tending(context, nearby)
+    failing = context.prove(
+        nearby.with_args(bind(approach.x, ~nearby.args[0](approach.x)), nearby.args[1]), depth
+    )
+    absurd = context.linearly(goal, approach.suppose(failing), approach.suppose(logic.assume(nearby)))
+    return context.linearly(goal, logic.discharge(nearby, approach.settled(absurd)))
+
+
 def near(context: Context, goal: Term, depth: int) -> Theorem | None:
     """Try continuity, then plain reasoning near the point, then the leading terms."""
     condition, point = goal.args
@@ -97,7 +123,7 @@ def near(context: Context, goal: Term, depth: int) -> Theorem | None:
     if proof := attempt(by_reindexing, context, goal, depth):
         return proof
     plain = Expansions(context, goal, 0)
-    inside = plain.far_out().knowing(*plain.known())
+    inside = plain.far_out().knowing(*plain.known(), *_beyond_bounds(plain, condition(plain.x)))
     proof = inside.find(condition(plain.x))
     if proof is not None:
         return plain.near(proof)

@@ -37,8 +37,10 @@ def _converges(context: Context, goal: Term, depth: int) -> Theorem | None:
     return found and parts(found)[0]
 
 
-def _diverges(context: Context, goal: Term, depth: int) -> Theorem | None:
-    require(depth and goal.args[0].op is Op.CONVERGES)
+def _denied(context: Context, goal: Term, depth: int) -> Theorem | None:
+    require(depth)
+    if goal.args[0].op is not Op.CONVERGES:
+        return limits.not_near(context, goal, depth)
     (term,) = goal.args[0].args
     if term.op is Op.SERIES:
         return convergence.divergent(context, term)
@@ -86,7 +88,7 @@ THEORY = Theory(
         Op.NEAR: by_signs(limits.near),
         Op.TENDS: by_signs(_tends),
         Op.CONVERGES: by_signs(_converges),
-        Op.NOT: by_signs(_diverges),
+        Op.NOT: by_signs(_denied),
         Op.DIFFERENTIABLE: integrals.differentiable,
     },
     guesses=[integrals.guesses, tails.guesses, series.guesses, convergence.by_known_series],

@@ -3,17 +3,25 @@
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.calculus import continuity, differentiable_is_continuous, differentiate, locality
 from chalkcheck.kernel.theorem import Theorem
+from chalkcheck.kernel.vectors import euclidean
+from chalkcheck.kernel.words import multiplied_out
 from chalkcheck.prove.calculus.nearness import near_by
 from chalkcheck.prove.context import Context, first
 from chalkcheck.prove.inference import both, given, parts, sides
 from chalkcheck.prove.theory import Theory, attempt, require
 from chalkcheck.terms import (
+    REAL,
+    TRUE,
+    Array,
     Op,
     Term,
     all_of,
     bind,
     build,
     conjuncts,
+    equal,
+    rational,
+    sqrt,
     subterms,
     unbind,
 )
@@ -32,17 +40,37 @@ def smoothness(context: Context, f: Term, point: Term, depth: int = 1) -> Theore
     """f is differentiable at the point, and its derivative there is such and such."""
     require(not _is_primitive(f))
     x, body = unbind(f, [*context.taken, point])
-    inner = [part for part in subterms(body) if part.op is Op.DERIVATIVE and x in part.free]
-    if all(_is_primitive(part.args[0]) for part in inner):
-        return context.granted(differentiate(f, point), depth)
-    return _by_nearby_formula(context, f, point, [part for part in inner if not _is_primitive(part.args[0])])
+    moving = [part for part in subterms(body) if x in part.free]
+    if inner := [part for part in moving if part.op is Op.DERIVATIVE and not _is_primitive(part.args[0])]:
+        needed = all_of(part for each in inner for part in _conditions(each) if x in part.free)
+        equations = [
+            parts(smoothness(context.assuming(needed), each.args[0], each.args[1]))[1] for each in inner
+        ]
+        return _by_nearby_formula(context, f, point, needed, equations)
+    if equations := list(filter(None, (_multiplied_out(context, x, part) for part in moving))):
+        return _by_nearby_formula(context, f, point, TRUE, equations)
+    return context.granted(differentiate(f, point), depth)
 
 
-def _by_nearby_formula(context: Context, f: Term, point: Term, inner: list[Term]) -> Theorem:
-    """For a derivative of a derivative: work out the inner one wherever its rule applies."""
+def _multiplied_out(context: Context, x: Term, number: Term) -> Theorem | None:
+    """⟨a + xb, c⟩ and the like, with x outside the arrays, where the kernel can differentiate."""
+    size = number.args[0] if number.op is Op.POW and rational(number.args[1]) == 2 else number
+    if size.op is Op.NORM and (square := attempt(euclidean, size)):
+        value = multiplied_out(sides(square)[1])
+        value = value if size != number else sqrt(value)
+    elif number.op in (Op.INNER, Op.MATMUL, Op.TRACE, Op.ENTRY) and number.sort == REAL:
+        value = multiplied_out(number)
+    else:
+        return None
+    is_outside = not any(isinstance(each.sort, Array) and x in each.free for each in subterms(value))
+    return context.find(equal(number, value), 1) if is_outside else None
+
+
+def _by_nearby_formula(
+    context: Context, f: Term, point: Term, needed: Term, equations: list[Theorem]
+) -> Theorem:
+    """By the formula that the equations give it, wherever what they need holds."""
     x, _ = unbind(f, [*context.taken, point])
-    needed = all_of(part for each in inner for part in _conditions(each) if x in part.free)
-    equations = [parts(smoothness(context.assuming(needed), each.args[0], each.args[1]))[1] for each in inner]
     agreement = logic.rewrite(f(x), equations)
     g = bind(x, sides(agreement)[1])
     everywhere = logic.generalize(x, logic.discharge(needed, agreement))

@@ -21,6 +21,7 @@ from chalkcheck.terms import (
     conjuncts,
     equal,
     fits,
+    free_variables,
     implies,
     subterms,
     unbind,
@@ -56,8 +57,11 @@ def _existence(context: Context, goal: Term, depth: int) -> Theorem | None:
     about = [part for part in subterms(body) if part.op in (Op.VARIABLE, Op.APPLY)]
     about += [atom for fact in context.facts for atom in nested_atoms(fact)]
     shifted = [root + step for root in roots if root is not None for step in (1, -1)]
+    enclosed = free_variables(*(fact for fact in context.facts if fact.op is Op.NEAR))
     candidates = [
-        each for each in [*roots, *about, *shifted, ZERO, ONE] if each is not None and x not in each.free
+        each
+        for each in [*roots, *about, *shifted, ZERO, ONE, *enclosed]
+        if each is not None and x not in each.free
     ]
     for value in list(dict.fromkeys(each for each in candidates if fits(each.sort, x.sort)))[:12]:
         proof = attempt(_by_witness, context, goal, value, min(depth, 1))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from chalkcheck.report.handout.wording import is_increasing, is_plain
 from chalkcheck.steps import Role, Step
-from chalkcheck.terms import Term, conjuncts, free_variables
+from chalkcheck.terms import INTEGER, Term, conjuncts, free_variables
 from chalkcheck.terms.opaque import spine, template_of
 
 Meaning = tuple[Term, Term]  # a symbol, and its value written out; itself if it is arbitrary
@@ -25,7 +25,8 @@ class Told:
         return Told(dict(self.meanings), set(self.hypotheses), set(self.conventions))
 
     def learn(self, meanings: Iterable[Meaning]) -> None:
-        for meaning in meanings:
+        """Integers come first, as they may be the sizes of the others."""
+        for meaning in sorted(meanings, key=lambda each: each[0] != each[1] or each[0].sort != INTEGER):
             name = meaning[0].name
             if self.meanings.get(name) != meaning and not self.knows(meaning):
                 self.release(name)

@@ -13,6 +13,7 @@ from chalkcheck.terms import (
     SIGMA_ALGEBRA,
     TRUE,
     ZERO,
+    Array,
     Function,
     Op,
     Sort,
@@ -100,6 +101,8 @@ def noun(symbol: Term) -> str:
         return "filtration" if parameters else _SIGMA_ALGEBRA
     if sort in (PROPOSITION, LAW):
         return "event" if sort == PROPOSITION else "law"
+    if isinstance(sort, Array):
+        return "random " * symbol.random + str(sort)
     if any(each != INTEGER for each in parameters):
         return "integer-valued " * (sort == INTEGER) + "random " * symbol.random + "function"
     if symbol.random:
@@ -127,23 +130,33 @@ def with_article(name: str) -> str:
 
 def declarations(symbols: Iterable[Term]) -> str:
     """ "let t and T be integers, and let X be a random variable"."""
-    kinds: dict[str, list[Term]] = {}
+    kinds: dict[tuple[str, str], list[Term]] = {}
     for symbol in sorted(
         symbols,
         key=lambda each: (each.sort != INTEGER or each.random, each.name.lower(), each.name.swapcase()),
     ):
-        kinds.setdefault(noun(symbol), []).append(symbol)
+        kinds.setdefault((noun(symbol), _space(symbol)), []).append(symbol)
     return _clauses(
         [
-            f"let {enumerated(list(map(_shown, each)))} be {_counted(name, each)}"
-            for name, each in kinds.items()
+            f"let {enumerated(list(map(_shown, each)))} be {_counted(name, each)}{space}"
+            for (name, space), each in kinds.items()
         ]
     )
 
 
+def _space(symbol: Term) -> str:
+    """Where an array lies, or the argument of a function of one."""
+    parameters, sort = _parameters(symbol.sort)
+    for word, each in (("in", sort), ("on", parameters[-1] if parameters else sort)):
+        if isinstance(each, Array):
+            size = latex(each.rows) + rf" \times {latex(each.columns)}" * (str(each) == "matrix")
+            return rf" {word} $\mathbb{{R}}^{{{size}}}$"
+    return ""
+
+
 def _counted(name: str, symbols: Sequence[Term]) -> str:
     sequence = _parameters(symbols[0].sort)[0][:1] == [INTEGER] and name != "filtration"
-    words = f"{name}s" if len(symbols) > 1 or sequence else with_article(name)
+    words = f"{name}s".replace("matrixs", "matrices") if len(symbols) > 1 or sequence else with_article(name)
     return words + r" with a density with respect to $\mathbb{P}$" * (name == "law")
 
 

@@ -66,11 +66,12 @@ def _is_subscript(application: Term, first: bool) -> bool:
 
 def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> Print:
     functions = [each for each in arguments if each.op is Op.LAMBDA and "#0" in template]
-    bound = None
+    unshown = (x for at, x in enumerate(arguments, 1) if not re.search(rf"#\(?{at}", template))
+    outside, bound, points = page, None, [x for x in unshown if functions and x.op is not Op.LAMBDA]
     if functions:
         f = functions[0]
-        points = (x for x in arguments if x.op is Op.VARIABLE and x.name == f.spelling and x not in f.free)
-        if (bound := next(points, None)) is None:  # A gradient at x is written with x.
+        own = (x for x in points if x.op is Op.VARIABLE and x.name == f.spelling and x not in f.free)
+        if (bound := next(own, None)) is None:  # A gradient at x is written with x.
             page, bound, _ = page.enter(f)
         arguments = [each(bound) if each in functions else each for each in arguments]
     fillings = [bound, *arguments]
@@ -87,6 +88,10 @@ def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> P
     text = re.sub(r"#(\d+)|#\((\d+)\)", fill, template)
     if term.sort == PROPOSITION:
         return Print(text, Level.RELATION)
+    if bound is not None and points and points != [bound]:
+        return Print(
+            rf"\left. {text} \right|_{{{page.text(bound)} = {outside.text(points[0])}}}", Level.FACTOR
+        )
     if functions and template.endswith(")"):
         return Print(text, Level.OPEN)
     return Print(text, Level.ATOM if re.search(r"(#\d+\)|[]|])$", template) else Level.FACTOR)

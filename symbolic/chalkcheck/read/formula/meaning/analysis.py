@@ -288,7 +288,12 @@ def _near(context: Environment, node: tree.Near) -> Term:
 
 def _evaluation(context: Environment, node: tree.Evaluation) -> Term:
     """[F]ₐᵇ is F(b) − F(a), with a limit at an infinite end."""
-    function, ends = function_of(context, node.function), context.terms(node.ends)
+    ends = context.terms(node.ends)
+    if isinstance(ends[0].sort, Array) and len(node.function.bound) == 1:
+        x = variable(node.function.bound[0], ends[0].sort)
+        function = bind(x, context.binding(x).term(node.function.body))
+    else:
+        function = function_of(context, node.function)
     values = [build(Op.LIMIT, function, end) if end.sort == INFINITE else function(end) for end in ends]
     return values[0] if len(values) == 1 else (values[1] - values[0]).spelled("brackets")
 
