@@ -457,6 +457,40 @@ STEPS = {
         r"Let $x, v \in \mathbb{R}^d$.",
         r"\left. \nabla_x \|x\|^2 \right|_{x = 2v} = «4‖2» v",
     ),
+    "one quantifier for two hypotheses": (
+        r"Suppose that $a_t \le «1‖2»$ and $b_t \le 1$ for all $t \in \{1, \dots, T\}$."
+        r" Fix $t$ with $1 \le t \le T$.",
+        r"\sum_{s=1}^T (a_s + b_s) \le 2 T",
+    ),
+    "an average of the rounds, less a constant": (
+        r"Let $T \ge 1$. Suppose that $a_t - c \le b_t - b_{t+1}$ and $b_{t+1} \ge 0$ for all $t \ge 1$.",
+        r"\frac1T \Big(\sum_{t=1}^T a_t\Big) - c \le \frac{b_1}{«‖2»T}",
+    ),
+    "a rate that is a quotient": (
+        r"Suppose that $a_{k+1} - c \le (1 - \mu/L)(a_k - c)$ for all $k \ge 0$.",
+        r"a_k - c \le (1 - \mu/L)^{k«‖+1»} (a_0 - c)",
+    ),
+    "an update that is given in passing": (
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth. With $x_{k+1} = x_k - \frac1L \nabla f(x_k)$,",
+        r"f(x_{k+1}) \le f(x_k) - \frac{1}{«2‖»L} \|\nabla f(x_k)\|^2",
+    ),
+    "the averaged iterate": (
+        CONVEX + r" Let $\bar x = \frac1T \sum_{t=1}^T x_t$ and $\frac1T \sum_{t=1}^T f(x_t) \le B$.",
+        r"f(\bar x) \le B«‖/2»",
+    ),
+    "a score": (
+        r"Let $X_1, \dots, X_n$ be random variables, and $\ell(p) = \sum_{i=1}^n X_i \log p$.",
+        r"\ell'(p) = «‖-»\frac{1}{p} \sum_{i=1}^n X_i",
+    ),
+    "a bound that is set to a level": (
+        r"Suppose $P(X \ge t) \le 2 e^{-2 n t^2}$. We have $P(Y \ge t) \le 2 e^{-2 n t^2}$."
+        r" Setting the right side equal to $\delta$ gives",
+        r"t = \sqrt{\frac{\log(«2‖1»/\delta)}{2n}}",
+    ),
+    "sub-Gaussian, as a reason": (
+        r"Since $X - Y$ is $\sqrt{2/m}$-subgaussian,",
+        r"P(X - Y \ge \epsilon) \le \exp(-m \epsilon^2 / «4‖2»)",
+    ),
     "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
     "a quantifier that comes last": (
         "",

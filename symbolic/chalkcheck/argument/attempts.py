@@ -28,6 +28,7 @@ from chalkcheck.argument.views import (
     Offered,
     View,
     bearing,
+    gives_a_part,
     is_covered,
     is_sampled,
     restated,
@@ -44,6 +45,7 @@ from chalkcheck.notions.registry import notions_in
 from chalkcheck.prove.leap.citing import distance
 from chalkcheck.prove.leap.reduction import upward
 from chalkcheck.prove.needs import needs
+from chalkcheck.prove.polynomials import is_inequality
 from chalkcheck.prove.samples import is_numerical
 from chalkcheck.prove.search import DEEPEST, WORK, Prover
 from chalkcheck.prove.shapes import shape
@@ -137,9 +139,10 @@ class Attempts:
 
     def by_an_instance(self) -> Proof | None:
         """A proof from one earlier formula: for each term of a sum in the claim, or at another parameter."""
-        view = next(self.views())
+        view, whole = next(self.views()), list(views(self.step))[-1]
         found = chain(for_each_term(view), at_the_claims_level(view), at_their_best(view))
-        return self.first(_supported(view, [each]) for each in found)
+        unfolded = (_supported(whole, [each]) for each in for_each_term(whole) if each.term != each.listed)
+        return self.first(chain((_supported(view, [each]) for each in found), unfolded))
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
@@ -162,7 +165,8 @@ class Attempts:
         """A proof with a theorem of the library, which the author names or which fits the claim."""
         view, reading = list(views(self.step))[-1], self.step.reading
         is_of_a_sum = any(map(_is_the_spread_of_a_sum, occurrences(view.claim)))
-        offered = useful(view.claim, view.assumed, view.laws if is_of_a_sum else view.statements)[:_BEST]
+        useful_ones = useful(view.claim, view.assumed, view.laws if is_of_a_sum else view.statements)
+        offered = useful_ones[:_BEST]
         said = tuple(each.term for each in offered)
         told = {x.op for each in (*view.assumed, *said) if is_of_a_sum for x in occurrences(each)}
         is_a_tail = bool(chances(view.claim)) and SUB_GAUSSIAN in notions_in(*self.step.assumptions)
@@ -191,7 +195,9 @@ class Attempts:
             granted += (*ranges.evident(view.claim, assumed), *second_moments(view.claim))
             is_the_claim = shape(instance.conclusion) == shape(view.claim)
             is_met = all(x in granted or x in assumed or is_numerical(x) for x in instance.conditions)
-            needed = () if is_the_claim and is_met else offered
+            asked = {shape(upward(x)) for x in instance.conditions if is_inequality(x)}
+            meeting = [x for x in useful_ones if is_inequality(x.term) and shape(upward(x.term)) in asked]
+            needed = () if is_the_claim and is_met else [*offered, *(x for x in meeting if x not in offered)]
             quoted = tuple(each.term for each in needed)
             grounds = Grounds(assumed, (), quoted, (instance.premise,)).granting(granted)
             fits = instance.covers(spelled_out) and upward(instance.conclusion).op is upward(view.claim).op
@@ -202,7 +208,7 @@ class Attempts:
             hope = Hope.SURE if instance.is_named or is_the_claim or fits else Hope.NONE
             return Attempt(view, Search(view.claim, grounds, 2), needed, hope, looks_true=fits)
 
-        found = instances(spelled_out, leaps, (*assumed, *said), names)
+        found = instances(spelled_out, leaps, (*assumed, *(x.term for x in useful_ones[: 2 * _BEST])), names)
         named = [each for each in found if each.is_named][:1]
         return self.first(map(attempt, [*found[:_BEST], *(x for x in named if x not in found[:_BEST])]))
 
@@ -350,7 +356,8 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
     assumed = searches[0].grounds.assumed
     first = weakened(simpler, Grounds(assumed), first)
     said = (*(each.term for each in offered), simpler)
-    grounds = Grounds(assumed, first.provided, said).granting([*finite_parts(said[:-1])])
+    signs = ranges.evident(view.claim, assumed) if any(each.op is Op.IMPLIES for each in said) else ()
+    grounds = Grounds(assumed, first.provided, said).granting([*finite_parts(said[:-1]), *signs])
     if (second := Search(view.claim, grounds, 2).run(_AMPLE)) is None:
         return None
     provided = dict.fromkeys(each for each in (*second.provided, *first.provided) if each != simpler)
@@ -358,7 +365,7 @@ def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Seque
 
 
 def _selections(view: View) -> Iterator[list[Offered]]:
-    """What is cited, what goes without saying, the best few offers, then all, and then all as laws."""
+    """What is cited, the updates of its terms, what goes without saying, the best few, all, all as laws."""
     cited = [each for each in view.laws if each.offer.cited]
     statements = useful(view.claim, view.assumed, view.statements)
     laws = useful(view.claim, view.assumed, view.laws)
@@ -367,7 +374,9 @@ def _selections(view: View) -> Iterator[list[Offered]]:
     tried: list[list[Offered]] = [[]] if is_done_alone else []
     best = useful(view.claim, view.assumed, statements[:_BEST])
     usual = [each for each in view.statements if each.offer.usual]
-    for offered in (*[cited] * bool(cited), *[usual] * bool(usual), best, statements, laws):
+    parts = set(subterms(view.claim))
+    updates = [each for each in view.statements if each.offer.near and gives_a_part(each.term, parts)]
+    for offered in (*filter(None, (cited, updates, usual)), best, statements, laws):
         if offered not in tried:
             tried.append(offered)
             yield offered

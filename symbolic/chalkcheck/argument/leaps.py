@@ -3,7 +3,7 @@
 A leap is short, so its attempts get further than those on the whole step, and meet fewer idle facts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,7 +19,22 @@ from chalkcheck.argument.tails import complement
 from chalkcheck.argument.views import Offered, View, bearing, views
 from chalkcheck.prove.needs import Stage
 from chalkcheck.steps import Step
-from chalkcheck.terms import SortError, Term, all_of, forall, free_variables, implies, in_order
+from chalkcheck.terms import (
+    REAL,
+    Op,
+    SortError,
+    Term,
+    all_of,
+    forall,
+    free_variables,
+    implies,
+    in_order,
+    substitute,
+    subterms,
+    summation,
+    unbind,
+    unfold,
+)
 
 
 def by_its_leaps(step: Step) -> Proof | None:
@@ -45,6 +60,25 @@ def by_a_closed_form(step: Step) -> Proof | None:
     laws = (*step.assumptions, *(each.law for each in step.reading.offers if each.law is not None))
     other = in_closed_form(step.claim) if recursions(step.claim, laws) else step.claim
     return None if other == step.claim else _by_way_of(step, (Stage(other, (), other),), ())
+
+
+def by_an_average(step: Step) -> Proof | None:
+    """ "By Jensen": a bound on f at the average of some points, from one on the average of its values."""
+    assert step.claim is not None
+    for value, average in _averaged(step) if step.claim.op in (Op.LE, Op.LT) else ():
+        stages = (value <= average, substitute(step.claim, {value: average}))
+        return _by_way_of(step, tuple(Stage(each, (), each) for each in stages), ())
+    return None
+
+
+def _averaged(step: Step) -> Iterator[tuple[Term, Term]]:
+    """Each f(c Σ xₜ) on the left of the claim, with c Σ f(xₜ)."""
+    assert step.claim is not None
+    for value in (x for x in subterms(step.claim.args[0]) if x.op is Op.APPLY and x.sort == REAL):
+        match unfold(value.args[1], step.definitions):
+            case Term(Op.SCALE | Op.MUL, (weight, Term(Op.SUM, (low, high, f)))) if weight.op is Op.DIV:
+                t, point = unbind(f, [step.claim])
+                yield value, weight * summation(t, low, high, value.args[0](point))
 
 
 def by_the_mean_of_a_line(step: Step) -> Proof | None:

@@ -96,7 +96,7 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
 
     With `evident`, only those whose letter or whose place in the claim shows that they are meant to be.
     """
-    in_domains = set(_in_domains(claim))
+    in_domains = {*_in_domains(claim), *_bounds_on_sizes(assumed)}
     events = (each.args[0] for each in occurrences(claim) if each.op is Op.INDICATOR)
     listed = {x.args[0] for x in events if x.op is Op.EQ and x.args[0].random}  # Σ ℙ(T = n) may start at 0.
     single = (
@@ -119,6 +119,12 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         *_spreads(claim),
         *_positive_terms(claim, assumed, in_domains),
     )
+
+
+def _bounds_on_sizes(assumed: Sequence[Term]) -> Iterator[Term]:
+    """The R of ‖xₜ‖ ≤ R."""
+    bounds = (each.args for each in map(what_is_said, assumed) if each.op is Op.LE)
+    return (bound for size, bound in bounds if size.op in (Op.NORM, Op.ABS) and bound.op is Op.VARIABLE)
 
 
 def _counts_within(claim: Term) -> list[Term]:

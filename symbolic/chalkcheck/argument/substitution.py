@@ -13,6 +13,7 @@ from chalkcheck.terms import (
     INTEGER,
     MOMENTS,
     RELATIONS,
+    ZERO,
     Op,
     SortError,
     Term,
@@ -69,6 +70,8 @@ def _with(claim: Term, fact: Term) -> Term | None:
     with suppress(SortError):
         if fact.op is Op.FORALL:
             return _at_any_arguments(claim, fact)
+        if fact.op is Op.IMPLIES and _is_a_sign(fact.args[0]):  # It is met later, or no proof comes of it.
+            fact = fact.args[1]
         if fact.op is Op.EQ:
             for thing, value in (fact.args, fact.args[::-1]):
                 is_named = thing.op not in _ARITHMETIC and (thing is fact.args[0] or thing.size < value.size)
@@ -82,6 +85,12 @@ def _with(claim: Term, fact: Term) -> Term | None:
                     moved = substitute(side, {thing: bound})
                     return claim.with_args(*(moved if each is side else each for each in claim.args))
     return None
+
+
+def _is_a_sign(condition: Term) -> bool:
+    return not condition.random and all(
+        x.op in _INEQUALITIES and ZERO in x.args for x in conjuncts(condition)
+    )
 
 
 def _is_a_thing(term: Term) -> bool:

@@ -65,8 +65,12 @@ def support(view: View) -> list[Offered]:
 
 
 def for_each_term(view: View) -> Iterator[Offered]:
-    """The last formula for all j, if it speaks of Lⱼ and the claim of Σⱼ Lⱼ or of minⱼ Lⱼ."""
-    for general, opened in map(_opened, view.laws[:1]):
+    """The last formula for all j, if it speaks of Lⱼ and the claim of Σⱼ Lⱼ or of minⱼ Lⱼ.
+
+    So too the one nearby that has the most of the claim's symbols, as the ends of a chain often have.
+    """
+    near = sorted((x for x in view.laws if x.offer.near), key=lambda x: -len(x.term.free & view.claim.free))
+    for general, opened in map(_opened, dict.fromkeys((*view.laws[:1], *near[:1]))):
         letters = in_order(general - view.claim.free)
         if letters and all(each.name in bound_letters(view.claim) for each in letters):
             yield Offered(forall(letters, opened.term), forall(letters, opened.listed), opened.offer)

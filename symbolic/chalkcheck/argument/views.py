@@ -1,7 +1,7 @@
 """A step as an attempt sees it: folded or written out, and with only what bears on its claim."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -173,7 +173,9 @@ def _given_the_design(view: View) -> View:
 
 def _at_one_outcome(view: View) -> View:
     """The kernel has no calculus of random functions. But a claim with no mean holds outcome by outcome."""
-    limiting = (each for each in occurrences(view.claim) if each.op in LIMITING and each.random)
+    limiting = (
+        each for each in occurrences(view.claim) if each.op in (*LIMITING, Op.DERIVATIVE) and each.random
+    )
     if next(limiting, None) is None or not _is_pointwise(view.claim):
         return view
     terms = (view.claim, *view.assumed, *(each.term for each in (*view.statements, *view.laws)))
@@ -300,17 +302,29 @@ def _one_sided(claim: Term) -> frozenset[Term]:
 
 def useful(claim: Term, assumed: Sequence[Term], offered: Sequence[Offered]) -> list[Offered]:
     """Leave out each formula with an unknown that nothing else speaks of: it puts no bound on the rest."""
-    kept = list({each.term: each for each in offered}.values())
+    kept, parts = list({each.term: each for each in offered}.values()), set(subterms(claim))
     while True:
         terms = (claim, *assumed, *(each.term for each in kept))
         counts = Counter(each for term in terms for each in unknowns(term))
         ruled = {each for term in terms if term.op is Op.FORALL for each in variables(term)}
         busy = [
-            each for each in kept if all(counts[x] > 1 or spine(x)[0] in ruled for x in _one_sided(each.term))
+            each
+            for each in kept
+            if all(counts[x] > 1 or spine(x)[0] in ruled for x in _one_sided(each.term))
+            or gives_a_part(each.term, parts)
         ]
         if len(busy) == len(kept):
             return kept
         kept = busy
+
+
+def gives_a_part(fact: Term, parts: Container[Term]) -> bool:
+    """As xₖ₊₁ = xₖ − η∇f(xₖ) does, for the parts of f(xₖ₊₁)."""
+    return fact.op is Op.EQ and fact.args[0].op is Op.APPLY and fact.args[0] in parts and _recurs(fact)
+
+
+def _recurs(rule: Term) -> bool:
+    return head(rule.args[0]) in rule.args[1].free
 
 
 def signs_a_form(fact: Term) -> bool:

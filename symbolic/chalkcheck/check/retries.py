@@ -10,6 +10,7 @@ from chalkcheck.argument.proofs import in_words
 from chalkcheck.notions.defined.distribution import FOLLOWS
 from chalkcheck.notions.defined.gradient import GRADIENT, gives_a_gradient
 from chalkcheck.notions.defined.same_law import says_alike
+from chalkcheck.notions.defined.sub_gaussian import SUB_GAUSSIAN
 from chalkcheck.notions.registry import notions_in
 from chalkcheck.read.formula.tex.fonts import entry_names, row_names
 from chalkcheck.read.scope.symbols import recast
@@ -160,6 +161,8 @@ def _gives_a_law(statement: Term, claim: Term) -> bool:
     if statement.op is Op.FORALL:
         i, statement = unbind(statement.args[0])
         known, statement = known | {i}, statement.args[1] if statement.op is Op.IMPLIES else statement
+    if said := SUB_GAUSSIAN.arguments(statement):
+        return said[0].free <= known
     said = FOLLOWS.arguments(statement)
     return bool(said and said[0].free <= known and notions_in(said[1]))
 

@@ -70,9 +70,10 @@ def explained(context: Context, limit: Theorem) -> Theorem:
 
 
 def _comparisons(proposition: Term) -> list[Term]:
-    if is_comparison(proposition):
-        return [proposition]
-    return [each for part in proposition.args if proposition.op in CONNECTIVES for each in _comparisons(part)]
+    """Beneath a quantifier, those that are the same for all values of its variable."""
+    if proposition.op in (*CONNECTIVES, Op.FORALL, Op.LAMBDA):
+        return [each for part in proposition.args for each in _comparisons(part)]
+    return [proposition] if proposition.closed and is_comparison(proposition) else []
 
 
 def _from_signs(approach: Tending, condition: Term, depth: int, *known: Theorem) -> Theorem:

@@ -21,10 +21,12 @@ from chalkcheck.terms import (
     Array,
     Op,
     Term,
+    add,
     between,
     conjuncts,
     equal,
     fits,
+    multiply,
     number,
     shields,
     subterms,
@@ -163,7 +165,17 @@ def _nonzero(site: Site, goal: Term, known: Sequence[Theorem]) -> list[Theorem]:
         field.quotient(each)
     found = [_is_not_zero(site, each) for each in conjuncts(field.nonzero())]
     require(found)
-    return [*found, *(site.granted(identity(each, canonical(each)), *found) for each in gaps)]
+    return [*found, *(site.granted(identity(each, _cancelled(each)), *found) for each in gaps)]
+
+
+def _cancelled(term: Term) -> Term:
+    """Term by term where it can be, as z3 does not see that (a + Tb)/T has b in it."""
+    field = Field([term])
+    top, bottom = field.quotient(term)
+    if len(bottom) > 1 or bottom.is_one():
+        return canonical(term)
+    products = (multiply([number(c), *(x**n for x, n in powers)]) for c, powers in field.monomials(top))
+    return add(canonical(each / field.term(bottom)) for each in products)
 
 
 def _is_not_zero(site: Site, claim: Term) -> Theorem:

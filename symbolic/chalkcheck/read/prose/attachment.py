@@ -1,5 +1,7 @@
 """What hangs on what: each condition and each gloss of a sentence goes to the clause that it belongs to."""
 
+from collections.abc import Iterator
+
 from chalkcheck.read.prose import phrases
 from chalkcheck.read.prose.clauses import Act, Clause, Description, Unknown, Weight
 from chalkcheck.read.prose.exceptions import find_exceptions, limits
@@ -30,6 +32,9 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
         elif part.is_dependent and (host := _host(part, main, leading, part.start < last_main, words)):
             (host.conditions if part.act.is_condition else host.glosses).append(part)
             host.limited |= limits(part, host, words)
+            for each in _joined_to(host, part, main, words):
+                each.conditions.append(part)
+                each.limited |= limits(part, each, words)
         elif part.act.is_condition:
             next_case = bool(main) and main[-1].act is Act.CLAIM and main[-1].states and part.act is Act.CASE
             leading = [
@@ -45,6 +50,22 @@ def clauses(parts: list[Part], words: Words) -> tuple[Clause, ...]:
     return tuple(
         _clause(each, words, made) for each in (*main, *(each for each in leading if each not in used))
     )
+
+
+def _joined_to(host: Part, quantifier: Part, main: list[Part], words: Words) -> Iterator[Part]:
+    """In "xₜ ≥ 0 and yₜ ≥ 0 for all t", the quantifier takes in both."""
+    before = main[: main.index(host)] if host in main and quantifier.act is Act.EVERY else []
+    for part in reversed(before):
+        is_joined = part.run is host.run and {*words.spelled[part.end : host.start]} in (
+            {"and"},
+            {","},
+            {",", "and"},
+        )
+        is_open = all(quantifier.heads.isdisjoint(each.heads) for each in (part, *part.conditions))
+        if not (is_joined and is_open and part.act is host.act and part.states):
+            return
+        yield from [part] * bool(quantifier.heads & part.letters)
+        host = part
 
 
 def _is_another_hypothesis(part: Part, last: Part, words: Words) -> bool:

@@ -174,6 +174,7 @@ class Hints:
     confidence: str = ""  # the 1 − δ of "with probability at least 1 − δ"
     picked: frozenset[str] = frozenset()  # the j of "let j be the best expert"
     densities: frozenset[str] = frozenset()  # the f of "X has density f(x) = …"
+    level: str = ""  # the δ of "setting the right side equal to δ"
 
 
 @dataclass(frozen=True, eq=False)

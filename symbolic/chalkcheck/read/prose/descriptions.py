@@ -113,7 +113,24 @@ _IN_PARALLEL = phrase(
 _FOR = phrase(r"for \$")
 _AFTERTHOUGHT = phrase(r"\( (in \$|on|near|given|after|up to|possibly|at least)", r"(and )?then \S+creasing")
 _ANOTHER_NOUN = phrase(r"whose|of (an?|the|some|two)")
-_AFTER_A_VALUE = phrase(r"and|,|with|each|almost|a\.s|that|which|independent\w*|(un)?known|say")
+_AFTER_A_VALUE = phrase(
+    r"and|,|with|each|almost|a\.s|that|which|independent\w*|(un)?known|say|taking|supported"
+)
+_STILL_THE_SUBJECT = phrase(
+    r"values|entries|(element|component|coordinate)s|and|,|with|has|have|having|each|all|that|which"
+)
+_AN_AMOUNT = phrase(r"(most|least|is|exactly|about) \$|\S+ times")  # "at most c larger than y"
+# After "with", these may stand before and after a property of the subject itself. "Noise" may not.
+_BEFORE_ITS_OWN = phrase(
+    r"with|has|have|having|and|,|\(|\$|an?|the|some|each|all|both|is|are|be|that|which|taking|takes?|its|their",
+    r"(un)?known|common|same|finite|equal|constant|fixed|given|true|population|identical|individual",
+    r"respective|real|integer|positive|nonnegative|\w+ly|i\.i\.d|independent|surely|only",
+)
+_AFTER_ITS_OWN = phrase(
+    r"\W|\$|and|with|each|almost|a\.s|that|which|independent\w*|(un)?known|say|where|for|on|in|respectively",
+    r"taking|supported|bounded|lying",
+    r"(distribution|law|constant|parameter|value|component|coordinate|element|tail)s?|densit(y|ies)|entries",
+)
 _OWNING = phrase(r"has|have|having")
 _RELATIVE = phrase(r"(with respect|relative) to \$")
 _WEAKENING = phrase(IN_A_WEAKER_SENSE, r"up to (?!time|round|step|and|\$)\S+|modulo|minus an?")
@@ -127,7 +144,8 @@ _NORM = re.compile(r"\\ell|\||Vert|\\norm")
 _OTHER_NORM = re.compile(r"(\\ell|\||Vert)_\{?(1|\\infty)\}?$")
 # These hold whatever words stand around them.
 _ABSOLUTE = {"random", "integer", "natural", "real", "vector", "matrix", "nonnegative", "function", "event"}
-_COMPARING = {"mean", "variance", "at least", "at most", "above", "below"}
+_RANGES = {"in", "at least", "at most", "above", "below"}
+_COMPARING = {"mean", "variance", *_RANGES} - {"in"}
 _WITH_A_VALUE = {"copy of", "in", *_COMPARING, *WORDED}
 _POSSESSED = {"smooth", "lipschitz", "identically distributed", "centred", "integrable", "square integrable"}
 
@@ -287,6 +305,9 @@ def _parse(words: Words, position: int, end: int, *, having: bool) -> _Findings:
 
 def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings) -> int:
     """Take in the property that starts there, if one does, and say where it ends."""
+    if found.having and (stop := _of_what_it_has(words, position, end)):
+        found.weigh(max(weight_of(words, position, stop), Weight.INEQUALITY))
+        return stop
     if (known := words.look_up(PROPERTIES, position, end)) and known[0] in WORDED and not hedged:
         if WORDED[known[0]][0] is FOLLOWS:
             is_altered = found.strange or found.altered or _may_alter_a_law(words, known[1], end)
@@ -311,6 +332,10 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
     if name in WORDED:
         return 0
     if found.having and name not in _WITH_A_VALUE | _POSSESSED:  # "with density function f"
+        return 0
+    if name in _RANGES and found.having and not words.at(_STILL_THE_SUBJECT, position - 1):
+        return 0  # "with variance at most 1"
+    if name in ("above", "below") and words.at(_AN_AMOUNT, position - 2):
         return 0
     if name == "in":  # but not "linear in x" or "convex on [0, 1]"
         members = words.formulas(position, stop)[-1].bare
@@ -340,6 +365,17 @@ def _known(words: Words, position: int, end: int, hedged: bool, found: _Findings
             )
         )
     return stop
+
+
+def _of_what_it_has(words: Words, position: int, end: int) -> int:
+    """Where a property ends that is not the subject's: "with noise variance 1", "with zero-mean noise"."""
+    known, implied = (words.look_up(each, position, end) for each in (PROPERTIES, IMPLYING))
+    stop = known[1] if known and known[0] not in _ABSOLUTE | _RANGES else 0
+    stop = stop or (implied[1] if implied and implied[0] != ("random",) else 0)
+    if not (stop := stop or words.at(SUPPORT, position, end)):
+        return 0
+    is_its_own = words.at(_BEFORE_ITS_OWN, position - 1) and (stop >= end or words.at(_AFTER_ITS_OWN, stop))
+    return 0 if is_its_own else stop
 
 
 def _may_alter_a_law(words: Words, position: int, end: int) -> bool:

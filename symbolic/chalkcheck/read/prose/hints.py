@@ -125,10 +125,23 @@ _PICKS = (
     phrase(rf"let {_WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
     phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {_WHAT}"),
 )
+_ANY_IN_RANGE = phrase(
+    rf"(let|fix|consider)( [a-z]+){{0,3}} \$ (be )?(such that|with|satisfying) {_WHAT}( \.|$)"
+)
+_END = r"\s*\w+(\s*[-+]\s*1)?\s*"
+_INDEX_RANGE = re.compile(rf"{_END}((<|\\leq?\b){_END}){{2}}|\w\s*\\geq?\s*\d")
 _A_CASE = phrase(r"(\( )?case(?!.* (all|each|every) )")
 _CONFIDENT = phrase(
     r"(with (a )?(probability|confidence)|w\.p( \.)?)( of)?( at least| (greater|more|larger|no less) than)?"
     r" (?P<what>\$)"
+)
+_THE_BOUND = (
+    r"(this|(the|this)( last| above| upper| tail| failure)?"
+    r" (right([- ]hand)?[- ]side|r\.?h\.?s( \.)?|bound|probability|expression))( above| of \S+)?"
+)
+_LEVELLED = (
+    phrase(rf"(set|setting|equating|making) {_THE_BOUND} (equal to|to be|to|equal) {_WHAT}"),
+    phrase(rf"(set|setting|let|letting) {_WHAT} (equal to|to be|to|be|denote|equal) {_THE_BOUND}"),
 )
 _AT_LEAST = re.compile(r"^\s*(\\geq?(slant)?\b|>)?\s*")
 _DISCLAIMS = phrase(f"{_NOT_ASSUMING} {_WHAT}")
@@ -182,12 +195,15 @@ def hints_of(words: Words) -> Hints:
         _confidence(words),
         frozenset(_picked(words)),
         frozenset(densities(words)),
+        next((each.bare for each in named_by(words, _LEVELLED) if not each.states), ""),
     )
 
 
 def _picked(words: Words) -> Iterator[str]:
     """The letters that it gives one value. What a case supposes of xᵢ is supposed of one i."""
-    yield from (name for each in named_by(words, _PICKS) for name in each.heads if name in each.names)
+    picked = {name for each in named_by(words, _PICKS) for name in each.heads if name in each.names}
+    ranges = (each for each in named_by(words, [_ANY_IN_RANGE]) if _INDEX_RANGE.fullmatch(each.bare))
+    yield from picked.difference(*(each.heads for each in ranges))
     for each in words.formulas()[:1] if words.at(_A_CASE, 0) else ():
         yield from filter(each.has_index, each.letters)
 

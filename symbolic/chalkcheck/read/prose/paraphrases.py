@@ -17,8 +17,8 @@ from chalkcheck.read.prose.words import Words
 A_LAW = "#0 is a law"  # its values add up to 1, over whichever range a step sums them
 
 _OF = r"( of| for)?( (the|an?)( \w+){0,2} function)? \$"
-_LEAST = rf"(minimi[sz]e[rs]?|minimum( point)?|optimum|optimal (point|solution)){_OF}"
-_GREATEST = rf"(maximi[sz]e[rs]?|maximum( point)?){_OF}"
+_LEAST = rf"(minimi[sz]e[rs]?|(?<!with )(?<!has )minimum( point)?|optimum|optimal (point|solution)){_OF}"
+_GREATEST = rf"(maximi[sz]e[rs]?|(?<!with )(?<!has )maximum( point)?){_OF}"
 _RESTRICTING = phrase(r"(, )?(subject to|s ?\. ?t|modulo|up to|(over|among|within) (?!\$|all \$)[a-z]+)")
 _AMONG = r" (over|in|on|among) \$"
 _CDF = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
@@ -71,6 +71,11 @@ _FORMULAS = Table[tuple[str, ...]](
         r"(sub)?gradients bounded by \$": (r"\forall u : \|\nabla #h(u)\| \le #1",),
         r"even functions?": (r"\forall u : #h(-u) = #h(u)",),
         r"odd functions?": (r"\forall u : #h(-u) = -#h(u)",),
+        **{
+            rf"((?<=with )|(?<=has )|(?<=have )|(?<=and )){moment} {words} \$": (rf"{symbol}[#0] {sign} #1",)
+            for moment, symbol in (("mean", r"\mathbb{E}"), ("variance", r"\operatorname{Var}"))
+            for words, sign in (("at most", r"\le"), ("at least", r"\ge"))
+        },
         r"second moment \$": (r"\mathbb{E}[#0^2] = #1",),
         r"means \$ \$": (r"\mathbb{E}[#0] = #r",),
         r"variances \$ \$": (r"\operatorname{Var}(#0) = #r",),

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from chalkcheck.hints import IN_SOME_CASES, Reading
+from chalkcheck.hints import IN_SOME_CASES, Offer, Reading
 from chalkcheck.notions.defined.rates import is_a_rate
 from chalkcheck.notions.registry import notion_of
-from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected, indices, running
+from chalkcheck.read.formula import Chain, Formula, Kind, Link, connected, indices, occurrences, running
 from chalkcheck.read.prose import formulas
-from chalkcheck.read.prose.clauses import Act, Clause, Mark, Unknown, Weight
+from chalkcheck.read.prose.clauses import Act, Clause, Hints, Mark, Unknown, Weight
 from chalkcheck.read.prose.grammar import parse_remark
 from chalkcheck.read.scope.drafting import Drafter
 from chalkcheck.read.scope.facts import Fact, Standing
@@ -25,13 +25,14 @@ from chalkcheck.read.scope.symbols import (
     is_literal,
     is_range,
     letters_of,
+    what_is_said,
     with_one_sort_each,
 )
 from chalkcheck.read.source.markdown import MARKDOWN
 from chalkcheck.read.source.tree import Comment
 from chalkcheck.remarks import Place
 from chalkcheck.steps import Origin, Role, Step
-from chalkcheck.terms import PROPOSITION, RELATIONS, Op, Term, all_of, number, probability
+from chalkcheck.terms import PROPOSITION, RELATIONS, Op, Term, all_of, equal, number, probability
 from chalkcheck.terms.opaque import spine, template_of, uninterpreted
 
 _STACKED = (
@@ -58,7 +59,7 @@ class Setting:
     theorem: str | None = None  # the label, perhaps empty, of the theorem in whose statement it stands
     again: bool = False  # it has been read before, as the condition of another clause
     infers: bool = False  # its sentence draws a consequence
-    confidence: str = ""  # the least probability with which its sentence says that it holds
+    hints: Hints = field(default_factory=Hints)  # those of its sentence
 
 
 class Links:
@@ -320,15 +321,30 @@ class Links:
                 so_far = self.asserter(self.speaker).vouch(rule, run.steps, None, chain.conditions)
                 drafter = replace(drafter, reasons=(*drafter.reasons, so_far))
         step = drafter.complete(step, references, said, run, self.record.stones)
-        return self.with_its_chance(step) if setting.confidence and len(chain.links) == 1 else step
+        return self.with_its_level(self.with_its_chance(step) if len(chain.links) == 1 else step)
+
+    def number(self, written: str) -> Term | None:
+        chains = self.record.read(rf"0 \le {written}", self.speaker.scope).chains if written else ()
+        bound = chains[0].links[0].claim if chains else None
+        return bound.args[1] if bound is not None and bound.op is Op.LE else None
 
     def with_its_chance(self, step: Step) -> Step:
-        chains = self.record.read(rf"0 \le {self.setting.confidence}", self.speaker.scope).chains
-        bound = chains[0].links[0].claim if chains else None
-        if bound is None or bound.op is not Op.LE or step.claim is None or not step.claim.random:
+        chance = self.number(self.setting.hints.confidence)
+        if chance is None or step.claim is None or not step.claim.random:
             return step
-        likely = probability(step.claim) >= in_terms_of(step.claim, bound.args[1])
+        likely = probability(step.claim) >= in_terms_of(step.claim, chance)
         return replace(step, reading=replace(step.reading, likely=likely))
+
+    def with_its_level(self, step: Step) -> Step:
+        """What is set equal to δ is the last bound on a probability. The step lists that equation."""
+        level, offers = self.number(self.setting.hints.level), step.reading.offers
+        said = (what_is_said(each.statement) for each in offers if each.near)
+        bounds = (x.args[1] for x in said if x.op in (Op.LE, Op.LT) and x.args[0].op is Op.EXPECTATION)
+        bound = next((x for x in bounds if not any(y.op is Op.EXPECTATION for y in occurrences(x))), None)
+        if level is None or bound is None or step.claim is None or not level.free.isdisjoint(bound.free):
+            return step
+        offer = Offer(equal(bound, in_terms_of(step.claim, level)), cited=True)
+        return replace(step, reading=replace(step.reading, offers=(offer, *offers)))
 
     def claim(self, link: Link, chain: Chain) -> tuple[Term | None, tuple[Term, ...]]:
         """What the link asserts, and its other readings."""

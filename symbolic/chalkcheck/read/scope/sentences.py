@@ -250,10 +250,8 @@ class SentenceReader:
         )
         references, theorem = self.sentence.references, self.around.theorem
         again, infers = clause in self.done, Mark.INFERS in self.sentence.marks
-        confidence = self.sentence.hints.confidence
-        setting = Setting(
-            act, clause, speaker, drafter, reading, references, theorem, again, infers, confidence
-        )
+        hints = self.sentence.hints
+        setting = Setting(act, clause, speaker, drafter, reading, references, theorem, again, infers, hints)
         read = Links(self.record, formula, setting)
         read.read()
         self.steps += read.made

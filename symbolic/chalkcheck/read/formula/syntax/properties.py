@@ -18,6 +18,8 @@ _LIPSCHITZ = r"lipschitz([- ]continuous)?"
 _CONSTANT = r"( function)? with( the)?( [a-z]+)? (constant|parameter|modulus) \$"
 
 # Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
+_ALONE = r"(?= ?$| ?[^\w -]| (and|or|for|with|such|on|in|almost|a\.s|if|then|so|but|whenever|when)\b)"
+_OF_A_NUMBER = r"(?! (example|instance|sample|class|label|test|case|multiple|combination|direction))"
 WORDINGS = {wording: wording for wording in WORDED} | {
     "sigma-algebra": r"(sub ?-? ?)?(sigma|σ) ?-? ?(algebra|field)s?",
     "filtration": r"filtration",
@@ -47,18 +49,18 @@ WORDINGS = {wording: wording for wording in WORDED} | {
     "bounded": r"bounded",
     "integrable under": r"integrable under \$",
     "integrable": r"integrable|finite (mean|expectation|expected value)s?(?! \$)",
-    "natural": r"natural( numbers?)?",
+    "natural": rf"natural( numbers?|{_ALONE})",
     "integer": r"integers?|whole numbers?",
     "real": r"real(-valued| numbers?)?|reals|scalars?",
     "even": r"even",
     "odd": r"odd",
     "semidefinite": r"positive semi-?definite|non-?negative definite|psd",
     "definite": r"positive[- ]definite|spd",
-    "nonnegative": r"non-?negative",
-    "nonpositive": r"non-?positive",
+    "nonnegative": rf"non-?negative{_OF_A_NUMBER}",
+    "nonpositive": rf"non-?positive{_OF_A_NUMBER}",
     "nonzero": r"non-?zero",
-    "positive": r"(strictly )?positive",
-    "negative": r"(strictly )?negative",
+    "positive": rf"(strictly )?positive{_OF_A_NUMBER}",
+    "negative": rf"(strictly )?negative({_ALONE}|(?= (real|number|integer|constant|scalar|random|value)))",
     "unit": r"unit vectors?",
     "vector": r"vectors?",
     "matrix": r"matri(x|ces)",
