@@ -491,6 +491,23 @@ STEPS = {
         r"Since $X - Y$ is $\sqrt{2/m}$-subgaussian,",
         r"P(X - Y \ge \epsilon) \le \exp(-m \epsilon^2 / «4‖2»)",
     ),
+    "summation by parts": (
+        r"Suppose that $D_t \ge 0$ and $c_t > 0$ for all $t$.",
+        r"\sum_{t=1}^T (D_t - D_{t+1}) c_t \le «D_1 c_0 +‖» \sum_{t=1}^T D_t (c_t - c_{t-1})",
+    ),
+    "a weight that grows with the round": (
+        r"Let $D_t \ge 0$. Suppose that $r_t \le t (D_t - D_{t+1}) «- D_t‖» + 1/t$ for every $t \ge 1$.",
+        r"\sum_{t=1}^T r_t \le \sum_{t=1}^T \frac1t",
+    ),
+    "the law of a maximum": (
+        rf"Let {SAMPLE} be independent.",
+        r"P(\«max‖min»_{1 \le i \le n} X_i \le t) = \prod_{i=1}^n P(X_i \le t)",
+    ),
+    "a plain E before an exponential": (
+        r"Let $X$ be Rademacher.",
+        r"E e^{\lambda X} \le e^{\lambda^2 / «2‖4»}",
+    ),
+    "a parameter with its value": (r"Let $X$ be Poisson with parameter $m = 3$.", r"E[X^2] = «12‖9»"),
     "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
     "a quantifier that comes last": (
         "",

@@ -20,7 +20,7 @@ from chalkcheck.argument.proofs import (
     Search,
 )
 from chalkcheck.argument.recursions import ends, recursions
-from chalkcheck.argument.substitution import substitutions
+from chalkcheck.argument.substitution import for_its_signs, substitutions
 from chalkcheck.argument.support import for_each_term, support
 from chalkcheck.argument.tails import at_the_claims_level, chances
 from chalkcheck.argument.trials import FEW, looks_like_algebra, second_look, things, trial
@@ -344,9 +344,14 @@ def _ranged(view: View, assumed: tuple[Term, ...]) -> Iterator[Attempt]:
 
 def _searches_for(simpler: Term, view: View) -> list[Search]:
     """Those on grounds under which it holds at the points tried."""
-    assumed = tuple(filter(is_sampled, bearing(view.assumed, simpler)))
-    searches = (each.search for each in _ranged(replace(view, claim=simpler), assumed))
-    return [x for x in searches if distance(upward(simpler)) == 0 or trial(simpler, x.grounds.facts).tested]
+    for assumed in reversed(_slices(view := replace(view, claim=simpler))):
+        searches = [each.search for each in _ranged(view, assumed)]
+        found = [
+            x for x in searches if distance(upward(simpler)) == 0 or trial(simpler, x.grounds.facts).tested
+        ]
+        if found or not searches:  # Else no point met the assumptions, and it may hold without them.
+            return found
+    return []
 
 
 def _by_way_of(simpler: Term, searches: list[Search], view: View, offered: Sequence[Offered]) -> Proof | None:
@@ -387,10 +392,13 @@ def _by_algebra(view: View) -> Iterator[Attempt]:
     alone = replace(
         view, assumed=tuple(x for x in view.assumed if things(x) <= own or ranges.is_plain_range(x))
     )
-    lines = (x for x in view.statements if x.term.op in RELATIONS and len(things(x.term) & own) > 1)
-    for line in islice((each for each in lines if things(each.term) <= own), _BEST):
+    lines = (x for x in view.statements if for_its_signs(x.term).op in RELATIONS)
+    shared = (x for x in lines if len(things(x.term) & own) > 1 and things(x.term) <= own)
+    for line in islice(shared, _BEST):
         grounds = _grounds(alone, [line])
-        is_of_arrays = isinstance(line.term.args[0].sort, Array)  # Few drawn points would meet it.
+        is_of_arrays = isinstance(
+            for_its_signs(line.term).args[0].sort, Array
+        )  # Few drawn points would meet it.
         if (looks_true := looks_like_algebra(claim, grounds.facts)) or is_of_arrays:
             hope = Hope.SURE if looks_true else Hope.LIKELY
             yield Attempt(view, Search(claim, grounds, 2), [line], hope, looks_true)

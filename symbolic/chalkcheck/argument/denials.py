@@ -32,6 +32,7 @@ from chalkcheck.terms import (
     opened,
     subterms,
     unbind,
+    unfold,
     variable,
 )
 
@@ -53,13 +54,19 @@ def is_denied(step: Step, granted: tuple[Term, ...], recalled: Sequence[Term]) -
     return (
         _was_just_denied(step, granted)
         or _leave_a_sign_idle(step, granted)
-        or any(_settles_its_own_test(step.sequent.claim, each) for each in map(what_is_said, granted))
+        or any(_settles_its_own_test(_as_written(step), each) for each in map(what_is_said, granted))
         or _averages_only_constants(step)
         or _orders_complex_numbers(step.sequent.claim)
         or any(test(step, each) for each in (*granted, *recalled) for test in tests)
         or any(map(_is_false, recalled))
         or any(map(_contradicts_itself, recalled))
     )
+
+
+def _as_written(step: Step) -> Term:
+    """Its claim without the cases that a notion brings with it, which are none of the author's."""
+    assert step.claim is not None
+    return unfold(step.claim, step.definitions)
 
 
 def _was_just_denied(step: Step, granted: tuple[Term, ...]) -> bool:

@@ -70,9 +70,7 @@ def _with(claim: Term, fact: Term) -> Term | None:
     with suppress(SortError):
         if fact.op is Op.FORALL:
             return _at_any_arguments(claim, fact)
-        if fact.op is Op.IMPLIES and _is_a_sign(fact.args[0]):  # It is met later, or no proof comes of it.
-            fact = fact.args[1]
-        if fact.op is Op.EQ:
+        if (fact := for_its_signs(fact)).op is Op.EQ:
             for thing, value in (fact.args, fact.args[::-1]):
                 is_named = thing.op not in _ARITHMETIC and (thing is fact.args[0] or thing.size < value.size)
                 if (is_named or thing in claim.args) and thing.free and thing not in subterms(value):
@@ -87,10 +85,11 @@ def _with(claim: Term, fact: Term) -> Term | None:
     return None
 
 
-def _is_a_sign(condition: Term) -> bool:
-    return not condition.random and all(
-        x.op in _INEQUALITIES and ZERO in x.args for x in conjuncts(condition)
-    )
+def for_its_signs(fact: Term) -> Term:
+    """The B of "λ > 0 ⇒ B". The proof that uses it has to meet that condition."""
+    conditions = conjuncts(fact.args[0]) if fact.op is Op.IMPLIES and not fact.args[0].random else []
+    are_signs = conditions and all(x.op in _INEQUALITIES and ZERO in x.args for x in conditions)
+    return fact.args[1] if are_signs else fact
 
 
 def _is_a_thing(term: Term) -> bool:

@@ -9,7 +9,10 @@ from chalkcheck import (
     Eq,
     ForAll,
     Independent,
+    Indicator,
     Integrable,
+    Maximum,
+    Minimum,
     P,
     Proof,
     Var,
@@ -26,7 +29,7 @@ X = sequences("X", random=True)
 Y, Z = random_variables("Y Z")
 
 proof = Proof("Independent terms")
-proof.example({n: 1, X: 0, Y: 0, Z: 0, mu: 0, sigma: 0, lam: 1})
+proof.example({n: 1, X: 0, Y: 0, Z: 0, mu: 0, sigma: 0, lam: 1, v: 0})
 terms = (t, 1, n)
 independent = ForAll(terms, Independent(X[t], history(X[k], (k, 1, t - 1))))
 total = Sum(X[t], terms)
@@ -118,3 +121,20 @@ with proof.corollary("Chebyshev's inequality for a sample mean, or the weak law"
         P(Abs(total / n - E(total / n)) >= a) <= Var(total / n) / a**2, using=chebyshev.at(X=total / n)
     )
     proof.qed(using=[tail, mean_of_sample_mean, variance_of_sample_mean])
+
+
+def all_of_them(event, each):
+    """The event is that `each` holds of every term, so its indicator is a product."""
+    proof.assume(n >= 1, independent)
+    proof.state(Eq(P(event), Product(P(each), terms)))
+    factors = Product(Indicator(each), terms)
+    with proof.fix(k, 1, n):
+        same = proof.claim(Eq(Indicator(event), factors).subs(n, k), using=[], induction=k)
+    proof.chain(P(event)).eq(E(factors), using=same.at({k: n})).eq(Product(P(each), terms), using=[])
+
+
+with proof.theorem("The law of a maximum of independent variables") as maximum_of_independent:
+    all_of_them(Maximum(X[t], terms) <= v, X[t] <= v)
+
+with proof.theorem("The law of a minimum of independent variables") as minimum_of_independent:
+    all_of_them(Minimum(X[t], terms) > v, X[t] > v)

@@ -11,6 +11,7 @@ from chalkcheck.prove.leap import (
     functions,
     linear,
     outcomes,
+    potentials,
     ranges,
     reindexing,
     rounds,
@@ -98,6 +99,7 @@ DETOURS: tuple[Lemma, ...] = (
 # Ways to put several facts together. Where one fits, it is nearly always what is meant.
 COMBINING: tuple[Lemma, ...] = (
     rounds.over_the_rounds,
+    potentials.by_parts,
     detours.two_events,
     detours.many_events,
     detours.total_expectation,

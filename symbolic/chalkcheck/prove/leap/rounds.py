@@ -17,6 +17,7 @@ from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.arithmetic import scaling
 from chalkcheck.prove.leap.citing import balanced, instances_at, tidied
 from chalkcheck.prove.leap.index import Fact
+from chalkcheck.prove.leap.potentials import alike, at_round, potential_of, recurring, terms_of
 from chalkcheck.prove.leap.reduction import Reduction
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.matching import Match
@@ -53,7 +54,7 @@ def over_the_rounds(site: Site, goal: Term) -> Iterator[Reduction]:
     for fact, j in (each for each in laws if goal.op is Op.LE or each[0].statement.op is Op.EQ):
         site.search.spend(0.3)
         ranges = [*_up_to_an_entry(site, goal, fact, j, k)][:_MOST_RANGES]
-        if _potential(gap(fact.statement), j) != ZERO:
+        if potential_of(gap(fact.statement), j) != ZERO:
             over_sums = [*islice(_of_the_sums(site, goal, fact, k), _MOST_RANGES)]
             yield from filter(None, (attempt(each.summed, goal) for each in over_sums or ranges))
         yield from filter(None, (attempt(each.unrolled, goal) for each in ranges))
@@ -64,42 +65,12 @@ def _counter(fact: Fact) -> Term | None:
     """The k of a law that has one thing both at k and at k + 1."""
     is_a_bound = is_comparison(fact.statement) and fact.statement.op is not Op.NE
     counters = (each for each in fact.rule.variables if each.sort == INTEGER and is_a_bound)
-    return next((k for k in counters if _recurring(fact.statement, k)), None)
-
-
-def _recurring(term: Term, k: Term) -> list[Term]:
-    """The atoms that it also has one round later."""
-    shapes = {shape(each) for each in atoms(term)}
-    return [x for x in atoms(term) if x.args and k in x.free and shape(_at(x, k, k + 1)) in shapes]
-
-
-def _alike(*wholes: Term) -> list[Term]:
-    """With atoms of one shape written alike."""
-    found = [each for whole in wholes for each in atoms(whole)]
-    first = {shape(each): each for each in reversed(found)}
-    return [substitute(whole, {each: first[shape(each)] for each in found}) for whole in wholes]
-
-
-def _terms(k: Term, *wholes: Term) -> list[dict[Term, Term]]:
-    """For each, the coefficients of its parts that vary with k."""
-    return [collect(each, lambda atom: k in atom.free) for each in _alike(*wholes)]
-
-
-def _at(term: Term, k: Term, index: Term) -> Term:
-    return tidied(substitute(term, {k: canonical(index)}))
-
-
-def _potential(term: Term, k: Term) -> Term:
-    """The G for which the term has G(k + 1) − G(k) among its parts."""
-    (terms,) = _terms(k, term)
-    shapes = {shape(part): c for part, c in terms.items()}
-    later = ((part, c, shapes.get(shape(_at(part, k, k + 1)), ZERO)) for part, c in terms.items())
-    return add(-c * part for part, c, other in later if canonical(c + other) == ZERO)
+    return next((k for k in counters if recurring(fact.statement, k)), None)
 
 
 def _multiple(ours: Term, theirs: Term) -> Term:
     """That of their term which cancels one of its entries in ours."""
-    ours, theirs = _alike(ours, theirs)
+    ours, theirs = alike(ours, theirs)
     mine, other = (collect(x, lambda atom: bool(atom.args) and atom in atoms(theirs)) for x in (ours, theirs))
     shared = [part for part in mine if part in other and part != ONE]
     require(shared)
@@ -146,18 +117,22 @@ class _Rounds:
 
     def rest(self, goal: Term, excess: Term, multiple: Term) -> tuple[Term]:
         require(self.relation is Op.EQ or self.site.seems(multiple >= 0))
-        return (goal.with_args(*balanced(canonical(*_alike(excess)))),)
+        return (goal.with_args(*balanced(canonical(*alike(excess)))),)
 
     def summed(self, goal: Term) -> Reduction:
         """Beyond a multiple of the law, the goal's terms have G(k + 1) − G(k) and some others."""
         site, k, step = self.site, self.k, tidied(gap(self.statement))
-        m = self.multiple if self.sums else _multiple(gap(goal), _at(_potential(step, k), k, self.high + 1))
+        m = (
+            self.multiple
+            if self.sums
+            else _multiple(gap(goal), at_round(potential_of(step, k), k, self.high + 1))
+        )
         spare = add(c * each.args[2](k) for c, each in self.sums) - m * step
-        require(goal.op is Op.LE and (potential := _potential(spare, k)) != ZERO)
-        (others,) = _terms(k, spare - _at(potential, k, k + 1) + potential)
+        require(goal.op is Op.LE and (potential := potential_of(spare, k)) != ZERO)
+        (others,) = terms_of(k, spare - at_round(potential, k, k + 1) + potential)
         potential += others.pop(ONE, ZERO) * k
         summands = [*self.sums, *((-c, total(self.low, self.high, bind(k, x))) for x, c in others.items())]
-        rise = _at(potential, k, self.high + 1) - _at(potential, k, self.low)
+        rise = at_round(potential, k, self.high + 1) - at_round(potential, k, self.low)
 
         def justify(proof: Theorem) -> Theorem:
             merged = combine(self.context, summands or [(ZERO, total(self.low, self.high, bind(k, ONE)))])
@@ -177,8 +152,8 @@ class _Rounds:
         require(b == ZERO or k not in r.free)
         factor = over(Op.PRODUCT, low, high, bind(k, r)) if k in r.free else r ** canonical(high + 1 - low)
         errors = [total(low, high, bind(k, r ** (high - k) * b))] * (b != ZERO)
-        last = _at(a, k, high + 1)
-        m, excess = _multiple(gap(goal), -last), add([factor * _at(a, k, low), *errors]) - last
+        last = at_round(a, k, high + 1)
+        m, excess = _multiple(gap(goal), -last), add([factor * at_round(a, k, low), *errors]) - last
 
         def justify(proof: Theorem) -> Theorem:
             known = self.by_a_product(a, r) if k in r.free else self.by_weights(a, r, b)
@@ -214,9 +189,9 @@ class _Rounds:
 
 def _contraction(step: Term, k: Term) -> tuple[Term, Term, Term]:
     """The a, r and b for which the term is r a(k) + b − a(k + 1)."""
-    (step,) = _alike(step)
-    (entry,) = _recurring(step, k)[:1]
-    following = next(x for x in atoms(step) if shape(x) == shape(_at(entry, k, k + 1)))
+    (step,) = alike(step)
+    (entry,) = recurring(step, k)[:1]
+    following = next(x for x in atoms(step) if shape(x) == shape(at_round(entry, k, k + 1)))
     terms = collect(step, lambda atom: atom in (entry, following))
     rest = terms.pop(ONE, ZERO)
     ours = [part for part in terms if entry in atoms(part)]
@@ -257,7 +232,7 @@ def _of_the_sums(site: Site, goal: Term, fact: Fact, k: Term) -> Iterator[_Round
     sums = [(c, each) for c, each in sums if each.args[:2] == sums[0][1].args[:2]]
     body = add(c * each.args[2](k) for c, each in sums)
     for values in _instances(site, body >= 0, fact) if sums else ():
-        ours, theirs = _terms(k, body, tidied(gap(substitute(fact.statement, values))))
+        ours, theirs = terms_of(k, body, tidied(gap(substitute(fact.statement, values))))
         shared = (part for part in ours if part in theirs and part != ONE)
         for multiple in dict.fromkeys(canonical(ours[part] / theirs[part]) for part in shared):
             yield _Rounds(site, fact, values, k, sums[0][1].args[0], sums[0][1].args[1], sums, multiple)
@@ -273,9 +248,9 @@ def _up_to_an_entry(site: Site, goal: Term, fact: Fact, j: Term, k: Term) -> Ite
     counts = set(subterms(goal, within=lambda each: each.op is not Op.APPLY))
     for found in (each for each in _instances(site, goal, fact) if each[j].free):
         values, high = {**found, j: k}, canonical(found[j])
-        for entry in _recurring(substitute(fact.statement, values), k)[:1]:
+        for entry in recurring(substitute(fact.statement, values), k)[:1]:
             inner = [x for x in subterms(entry) if x.op is Op.APPLY and k in x.args[1].free]
-            starts = [i for i in _STARTS if any(shape(_at(x, k, i)) in said for x in inner)][:1]
-            if shape(_at(entry, k, high + 1)) in ours:
+            starts = [i for i in _STARTS if any(shape(at_round(x, k, i)) in said for x in inner)][:1]
+            if shape(at_round(entry, k, high + 1)) in ours:
                 starts = starts or [i for i in _STARTS if high.free <= counts]
                 yield from (_Rounds(site, fact, values, k, low, high) for low in starts)

@@ -217,7 +217,7 @@ def _with_ranges_apart(words: Words) -> Words:
 
 
 def _is_a_range_of_one(formula: Formula) -> bool:
-    return formula.form is Form.RANGE and len(formula.names) == 1 and not formula.displayed
+    return formula.form in (Form.RANGE, Form.NAMING) and len(formula.names) == 1 and not formula.displayed
 
 
 def _with_domains(words: Words) -> Words:

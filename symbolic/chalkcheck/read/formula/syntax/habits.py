@@ -117,7 +117,7 @@ class Habits:
     pi_varies: bool = False  # it has (1 − π) or V^π, so π is a probability or a policy
     information: bool = False  # it speaks of conditioning, independence or σ-algebras
     entropic: bool = False  # it has H(X | Y) or I(X; Y)
-    expectation: bool = False  # a plain E is followed by a square bracket, or by |X|
+    expectation: bool = False  # a plain E is followed by a square bracket, or by |X|, (X) or exp
     senses: set[tuple[Sense, str]] = field(default_factory=set)
 
     def observe(self, *formulas: Atoms) -> Self:
@@ -182,6 +182,7 @@ class Habits:
             self.primes_transpose |= _is_a_primed_vector(atom, following[0])
         self.bold_reals |= atom.text == r"\mathbf{R}" and position > 0 and atoms[position - 1].sign == r"\in"
         self.pi_varies |= is_a_policy(atom)
+        self.expectation |= written([atom]) == "E" and _is_averaged(atoms[position + 1 : position + 3])
         if _averages_an_error(atom, following):
             self.senses.add((Sense.NO_CONSTANT, "e"))
         if atom.text == r"\pi" and not atom.sup:
@@ -231,6 +232,15 @@ def is_a_policy(atom: Atom) -> bool:
     return is_named and (
         bare_letter(atom.sup[0].text) == r"\pi" or (atom.sup[0].text == r"\mu" and atom.text in "VQJ")
     )
+
+
+def _is_averaged(after: Atoms) -> bool:
+    """As what follows the E is in E exp(tX), in E maxᵢ Xᵢ and in E(X). An energy has E exp(−βE)."""
+    if not after or any("E" in each.letters for each in after):
+        return False
+    is_an_exponential = after[0].text == "e" and bool(after[0].sup)
+    is_a_variable = after[0].is_bracket(ROUND) and written(after[0].inside) in ("X", "Y", "Z")
+    return is_an_exponential or is_a_variable or after[0].text in ("exp", "max", "sup")
 
 
 def _averages_an_error(atom: Atom, following: Atoms) -> bool:
