@@ -508,6 +508,26 @@ STEPS = {
         r"E e^{\lambda X} \le e^{\lambda^2 / «2‖4»}",
     ),
     "a parameter with its value": (r"Let $X$ be Poisson with parameter $m = 3$.", r"E[X^2] = «12‖9»"),
+    "a discounted sum of bounded terms": (
+        r"Let $|r_t| \le M$ for all $t$, and $0 < \gamma < 1$.",
+        r"\Big|\sum_{k=H}^\infty \gamma^k r_k\Big| \le \frac{\gamma^{H«‖+1»} M}{1 - \gamma}",
+    ),
+    "a recursion, one round back": (
+        r"With a constant step, $q_{n+1} = q_n + a (r_n - q_n)$, so",
+        r"q_n = a r_{n«-1‖»} + (1 - a) q_{n-1}",
+    ),
+    "noise that has a mean and is independent": (
+        r"Let $y = m + u$, where $u$ has mean zero and variance $s^2$ and is independent of $Z$.",
+        r"E[(y - Z)^2] = E[(m - Z)^2] «+‖-» s^2",
+    ),
+    "a gradient of a bare letter": (
+        r"The Lagrangian is $L(x, v) = x^\top x + v^\top (Ax - b)$. Then",
+        r"\nabla_x L = «2‖» x + A^\top v",
+    ),
+    "the chosen arm is one arm": (
+        r"Suppose that «every‖the chosen» arm $b$ satisfies $u_b \ge u_a$ for all $a$.",
+        r"u_1 + 1 > u_2",
+    ),
     "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
     "a quantifier that comes last": (
         "",

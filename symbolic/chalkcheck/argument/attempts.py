@@ -51,6 +51,7 @@ from chalkcheck.prove.search import DEEPEST, WORK, Prover
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sharing import shared
 from chalkcheck.read.formula import occurrences
+from chalkcheck.read.scope.symbols import what_is_said
 from chalkcheck.steps import Step
 from chalkcheck.terms import (
     MOMENTS,
@@ -142,7 +143,9 @@ class Attempts:
         view, whole = next(self.views()), list(views(self.step))[-1]
         found = chain(for_each_term(view), at_the_claims_level(view), at_their_best(view))
         unfolded = (_supported(whole, [each]) for each in for_each_term(whole) if each.term != each.listed)
-        return self.first(chain((_supported(view, [each]) for each in found), unfolded))
+        lean = replace(view, assumed=tuple(x for x in view.assumed if ranges.is_plain_range(what_is_said(x))))
+        alone = (_supported(lean, [each]) for each in islice(for_each_term(lean), 1))
+        return self.first(chain((_supported(view, [each]) for each in found), unfolded, alone))
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
@@ -416,6 +419,7 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     conditions = (part for each in said if each.op is Op.IMPLIES for part in conjuncts(each.args[0]))
     plain = (
         *ranges.evident(all_of([claim, *said]), assumed),
+        *(ranges.rounds(claim, (*assumed, *said)) if _looks_back(claim) else ()),
         *(x for each in conditions for x in ranges.to_meet(each)),
         *second_moments(claim, said),
         *finite_means((*said, *assumed)),
@@ -423,6 +427,12 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     return Grounds(assumed, said=said).granting(
         [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
     )
+
+
+def _looks_back(claim: Term) -> bool:
+    """To the round before, as xₜ₋₁ does."""
+    indices = (each.args[1] for each in subterms(claim) if each.op is Op.APPLY)
+    return any(each.op is Op.ADD and each.args[-1].op is Op.NEG for each in indices)
 
 
 def _offering(view: View, offered: Sequence[Offered]) -> Iterator[Attempt]:

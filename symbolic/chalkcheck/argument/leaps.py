@@ -6,6 +6,7 @@ A leap is short, so its attempts get further than those on the whole step, and m
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.accounts import accounted
@@ -13,7 +14,7 @@ from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.finiteness import second_moments
 from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
 from chalkcheck.argument.recursions import in_closed_form, recursions
-from chalkcheck.argument.substitution import beneath_a_mean
+from chalkcheck.argument.substitution import at_a_fixed_point, beneath_a_mean
 from chalkcheck.argument.support import descent_of
 from chalkcheck.argument.tails import complement
 from chalkcheck.argument.views import Offered, View, bearing, views
@@ -81,14 +82,16 @@ def _averaged(step: Step) -> Iterator[tuple[Term, Term]]:
                 yield value, weight * summation(t, low, high, value.args[0](point))
 
 
-def by_the_mean_of_a_line(step: Step) -> Proof | None:
-    """ "Taking expectations": where a line speaks of A, a claim about 𝔼[A] is one about its other side."""
+def by_a_line_put_in(step: Step) -> Proof | None:
+    """ "Taking expectations", or norms: where a line speaks of A, the claim is one about its other side."""
     assert step.claim is not None
     view = next(views(step))
     lines = [*((x.term, [x]) for x in view.statements), *((x, []) for x in view.assumed)]
-    for line, offered in lines if view.claim == step.claim else ():
+    for put, (line, offered) in product(
+        (beneath_a_mean, at_a_fixed_point), lines * (view.claim == step.claim)
+    ):
         with suppress(SortError):
-            if (other := beneath_a_mean(step.claim, line)) is not None:
+            if (other := put(step.claim, line)) is not None:
                 return _by_way_of(step, (Stage(other, (), other),), offered)
     return None
 

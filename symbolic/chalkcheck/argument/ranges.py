@@ -108,7 +108,7 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
     )
     return (
         *single,
-        *_rounds(claim, assumed),
+        *rounds(claim, assumed),
         *(
             x >= 1
             for x in _counts_within(claim)
@@ -158,7 +158,7 @@ def _spreads(claim: Term) -> Iterator[Term]:
         yield from (x > 0 for x in subterms(event) if x.op is Op.VARIANCE and not x.random)
 
 
-def _rounds(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
+def rounds(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
     """A mere index is at least 1 too, where a law of its sequence starts from 0 or 1."""
     laws = (each for each in assumed if each.op is Op.FORALL and each.args[0].args[0].op is Op.IMPLIES)
     ruled = {x for each in laws if each.args[0].args[0].args[0].op is Op.GE for x in each.free}

@@ -115,6 +115,15 @@ def beneath_a_mean(claim: Term, line: Term) -> Term | None:
     return substitute(claim, values) if values and old not in subterms(new) else None
 
 
+def at_a_fixed_point(claim: Term, line: Term) -> Term | None:
+    """Given v = r + γPv, a bound on ‖v‖ in terms of itself is one on ‖r + γPv‖."""
+    if claim.op not in (Op.LE, Op.LT) or line.op is not Op.EQ or line.args[0].op in _ARITHMETIC:
+        return None
+    (point, image), (left, right) = line.args, claim.args
+    is_on_both_sides = all(point in subterms(each) for each in (image, left, right))
+    return claim.with_args(substitute(left, {point: image}), right) if is_on_both_sides else None
+
+
 def _at_any_arguments(claim: Term, law: Term) -> Term | None:
     """A rule for f(x), log p(x) or wₜ₊₁(i) is put in wherever it fits. The claim's own t stays."""
     general = set[Term]()

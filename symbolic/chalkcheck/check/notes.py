@@ -8,10 +8,10 @@ from chalkcheck.argument import ranges
 from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.leaps import (
     by_a_closed_form,
+    by_a_line_put_in,
     by_an_average,
     by_its_complement,
     by_its_leaps,
-    by_the_mean_of_a_line,
 )
 from chalkcheck.argument.presumptions import presumptions
 from chalkcheck.argument.proofs import EFFORT, Grounds, find_proof, is_contradictory
@@ -47,7 +47,7 @@ def judge_notes(step: Step) -> Outcome:
     proof = proof or by_a_closed_form(step) or attempts.with_help()
     if not step.unusual:  # A proof under another convention would only spare a proviso.
         proof = proof or by_an_average(step) or by_its_leaps(step)
-        proof = proof or by_the_mean_of_a_line(step) or by_its_complement(step)
+        proof = proof or by_a_line_put_in(step) or by_its_complement(step)
         proof = proof or attempts.with_more_work()
     if proof is not None:
         return _in_every_reading(step, proof.outcome(presumptions(step)))

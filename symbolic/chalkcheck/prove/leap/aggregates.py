@@ -1,21 +1,24 @@
 """Giving the other side of a goal the shape of its sum or product, so that the two compare term by term."""
 
 from collections.abc import Iterator
+from itertools import product
 
+from chalkcheck.kernel.functions import characterization
 from chalkcheck.kernel.theorem import Theorem
 from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.arithmetic import scaling
 from chalkcheck.prove.leap.linear import summand_of
-from chalkcheck.prove.leap.reduction import Reduction, by_both_signs, by_laws
+from chalkcheck.prove.leap.reduction import Reduction, by_both_signs, by_laws, upward
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.leap.summands import Summand, summands, total
+from chalkcheck.prove.matching import match
 from chalkcheck.prove.polynomials import affine, atoms, canonical, collect, gap, opaque_atoms
 from chalkcheck.prove.scalars.logarithms import against_exp
 from chalkcheck.prove.shapes import shape
 from chalkcheck.prove.sums.laws import exp_of_total
 from chalkcheck.prove.theory import require
 from chalkcheck.prove.vectors.norms import holder
-from chalkcheck.terms import ONE, ZERO, Op, Term, add, bind, build, equal, exp, multiply, rational
+from chalkcheck.terms import ONE, ZERO, Op, Term, add, bind, build, equal, exp, multiply, rational, substitute
 
 _AVERAGES = (Op.SUM, Op.EXPECTATION, Op.INTEGRAL)
 
@@ -109,6 +112,21 @@ def _adds_up_to_one(fact: Term, alike: Term) -> bool:
         case Term(Op.EQ, (Term(Op.SUM, (low, high, _)), value)):
             return value == ONE and (low, high) == alike.args[:2]
     return False
+
+
+def majorant(site: Site, goal: Term) -> Iterator[Reduction]:
+    """Σ γᵏ rₖ and its size are at most Σ γᵏ M, where each |rₖ| ≤ M."""
+    left, right = goal.args
+    series = left.args[0] if left.op is Op.ABS else left
+    require(goal.op is Op.LE and series.op is Op.SERIES and series not in atoms(right))
+    k, body = site.opened(series.args[1], goal)
+    for fact, entry in product(site.bearing_on(goal), (x for x in opaque_atoms(body) if k in x.free)):
+        said, general = upward(fact.statement), frozenset(fact.rule.variables)
+        if said.op is Op.LE and said.args[0].op is Op.ABS and general.isdisjoint(said.args[1].free):
+            if match(said.args[0].args[0], entry, general, {}) is not None:
+                above = series.with_args(series.args[0], bind(k, substitute(body, {entry: said.args[1]})))
+                parts = [above <= right, series <= above, *[-above <= series] * (left != series)]
+                yield by_laws(site, goal, parts, lambda: [characterization(abs(series))], telling=False)
 
 
 def dual_norms(site: Site, goal: Term) -> Iterator[Reduction]:

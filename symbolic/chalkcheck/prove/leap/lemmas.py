@@ -100,6 +100,7 @@ DETOURS: tuple[Lemma, ...] = (
 COMBINING: tuple[Lemma, ...] = (
     rounds.over_the_rounds,
     potentials.by_parts,
+    aggregates.majorant,
     detours.two_events,
     detours.many_events,
     detours.total_expectation,

@@ -119,6 +119,7 @@ _AFTER_A_VALUE = phrase(
 _STILL_THE_SUBJECT = phrase(
     r"values|entries|(element|component|coordinate)s|and|,|with|has|have|having|each|all|that|which"
 )
+_BACK_TO_THE_SUBJECT = phrase(r"and (is|are|be)", r"(and|,) (independent of|uncorrelated with)")
 _AN_AMOUNT = phrase(r"(most|least|is|exactly|about) \$|\S+ times")  # "at most c larger than y"
 # After "with", these may stand before and after a property of the subject itself. "Noise" may not.
 _BEFORE_ITS_OWN = phrase(
@@ -294,6 +295,7 @@ def _parse(words: Words, position: int, end: int, *, having: bool) -> _Findings:
     hedged = False
     while position < end:
         found.having |= bool(words.at(HAVING, position))
+        found.having &= not words.at(_BACK_TO_THE_SUBJECT, position)
         found.altered |= bool(words.at(_ALTERING, position, end))
         stop = words.at(DISCLAIMER, position, end) or words.at(FILLER, position, end)
         stop = stop or _known(words, position, end, hedged, found) or _other(words, position, end, found)

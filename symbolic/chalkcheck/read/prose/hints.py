@@ -124,6 +124,7 @@ _PICKS = (
     phrase(rf"(assume|suppose)( (?!each|every|any|all)\S+)*? ((at|in|on) (time|round|step)|arm) {_WHAT}"),
     phrase(rf"let {_WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
     phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {_WHAT}"),
+    phrase(rf"the (chosen|selected|played|pulled|greedy|worst|first|last) [a-z]+ {_WHAT}"),
 )
 _ANY_IN_RANGE = phrase(
     rf"(let|fix|consider)( [a-z]+){{0,3}} \$ (be )?(such that|with|satisfying) {_WHAT}( \.|$)"

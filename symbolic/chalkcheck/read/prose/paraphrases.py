@@ -56,6 +56,7 @@ _FORMULAS = Table[tuple[str, ...]](
             r"\forall u : \|#0 u\|_\infty \le \|u\|_\infty",
             r"#0 \mathbf{1} = \mathbf{1}",
         ),
+        r"(?<!not )uncorrelated with \$": (r"\operatorname{Cov}(#0, #1) = 0",),
         r"diagonal": (r"#0^\top = #0",),
         r"idempotent": ("#0 #0 = #0",),
         r"(unit|normali[sz]ed)(?= eigenvectors?)": (r"\|#0\| = 1",),

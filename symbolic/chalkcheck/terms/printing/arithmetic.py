@@ -64,14 +64,16 @@ def _is_subscript(application: Term, first: bool) -> bool:
     return application.spelling == "_" or (first and counted and not application.spelling)
 
 
+_SLOPES = (r"\nabla", r"\frac{\partial")  # Their second argument is the point.
+
+
 def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> Print:
     functions = [each for each in arguments if each.op is Op.LAMBDA and "#0" in template]
-    unshown = (x for at, x in enumerate(arguments, 1) if not re.search(rf"#\(?{at}", template))
-    outside, bound, points = page, None, [x for x in unshown if functions and x.op is not Op.LAMBDA]
+    point = arguments[1] if functions and template.startswith(_SLOPES) and arguments[1:] else None
+    outside, bound = page, point
     if functions:
         f = functions[0]
-        own = (x for x in points if x.op is Op.VARIABLE and x.name == f.spelling and x not in f.free)
-        if (bound := next(own, None)) is None:  # A gradient at x is written with x.
+        if bound is None or bound.op is not Op.VARIABLE or bound in f.free:  # A gradient at x is by x.
             page, bound, _ = page.enter(f)
         arguments = [each(bound) if each in functions else each for each in arguments]
     fillings = [bound, *arguments]
@@ -88,10 +90,8 @@ def _notation(page: Page, template: str, term: Term, arguments: list[Term]) -> P
     text = re.sub(r"#(\d+)|#\((\d+)\)", fill, template)
     if term.sort == PROPOSITION:
         return Print(text, Level.RELATION)
-    if bound is not None and points and points != [bound]:
-        return Print(
-            rf"\left. {text} \right|_{{{page.text(bound)} = {outside.text(points[0])}}}", Level.FACTOR
-        )
+    if point is not None and bound is not None and point != bound:
+        return Print(rf"\left. {text} \right|_{{{page.text(bound)} = {outside.text(point)}}}", Level.FACTOR)
     if functions and template.endswith(")"):
         return Print(text, Level.OPEN)
     return Print(text, Level.ATOM if re.search(r"(#\d+\)|[]|])$", template) else Level.FACTOR)

@@ -199,6 +199,8 @@ class Inference:
                     self.visit(item, MATRIX if kind is Kind.MATRIX else None)
             case tree.Norm(operand, "F") | tree.Elementary(operand, "tr" | "det"):
                 self.visit(operand, MATRIX)
+            case tree.Norm(operand, "inf") if self.guessing and self.known(operand) in (None, ARRAY):
+                self.visit(operand, VECTOR)  # as a value function V is
             case tree.Norm(operand):
                 self.visit(operand, self.known(operand) if self.known(operand) in ARRAYS else ARRAY)
             case tree.Inner():

@@ -494,6 +494,10 @@ def _gradient(parser: Parser, sign: Atom) -> Node:
     factors = [parser.factor()]
     if not (is_plain and variable):
         return notation(parser.since(start))
+    usual = parser.grammar.document.signatures.get((function.text, bool(function.sub)))
+    if usual and parser.since(start) == (sign, function) and _are_parameters(usual, sign.sub[0]):
+        call = parser.parse((function, usual))  # ∇ₓL, of an L(x, ν)
+        return tree.Gradient(call, variable, order, source=parser.since(start))
     if isinstance(factors[0], tree.Product) and isinstance(log := factors[0].items[0], tree.Elementary):
         return product_of([tree.Gradient(log, variable, order), *factors[0].items[1:]])  # ∇ log{p(a) b}
     end = _summand_end(parser.atoms, parser.position - 1)
