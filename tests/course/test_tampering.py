@@ -64,9 +64,9 @@ def test_a_proof_breaks_without_a_hypothesis(script, result, hypothesis):
     assert any(is_proved(step, 0.1) and not is_proved(without, 0.15) for step, without in weakened)
 
 
-@pytest.mark.parametrize("script", SCRIPTS)
+@pytest.mark.parametrize("script", SCRIPTS[::3])
 def test_no_false_mutant_is_proved(script):
-    """A quick step of each script. benchmarks/mutation.py takes them all."""
+    """A quick step of every third script. benchmarks/mutation.py takes them all."""
     steps = Random(0).sample(steps_of(script), len(steps_of(script)))
     outcomes = []
     for step in steps:

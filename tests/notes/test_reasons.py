@@ -7,7 +7,8 @@ import re
 
 import pytest
 
-from chalkcheck.steps import ESTABLISHED, Role
+from chalkcheck.check import notes
+from chalkcheck.steps import ESTABLISHED, Outcome, Role, Verdict
 from notes.test_verdicts import results
 
 CHOICE = re.compile("«(.*?)‖(.*?)»")
@@ -528,6 +529,10 @@ STEPS = {
         r"Suppose that «every‖the chosen» arm $b$ satisfies $u_b \ge u_a$ for all $a$.",
         r"u_1 + 1 > u_2",
     ),
+    "the norm of a fixed point": (
+        r"Let $v, r \in \mathbb{R}^n$, $\gamma > 0$ and $v = r + \gamma P v$, where $P$ is a matrix.",
+        r"\|v\| \le \|r\| «+‖-» \gamma \|P v\|",
+    ),
     "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
     "a quantifier that comes last": (
         "",
@@ -546,6 +551,13 @@ def is_established(tmp_path, text):
     found = [each.outcome for each in results(path) if each.step.role in (Role.CLAIM, Role.UNREAD)]
     assert found
     return all(each.verdict in ESTABLISHED for each in found)
+
+
+@pytest.fixture(autouse=True)
+def no_diagnosis(monkeypatch):
+    """Once every attempt at a proof has failed, the search for an alarm cannot establish the step."""
+    monkeypatch.setattr(notes, "_unproved", lambda step: Outcome(Verdict.OPEN, ""))
+    monkeypatch.setattr(notes, "_with_its_leap", lambda step, outcome: outcome)
 
 
 @pytest.mark.parametrize("name", STEPS)

@@ -1,4 +1,7 @@
-"""The labelled claims of benchmarks/cases/, each of which must get the verdict of its label."""
+"""The labelled claims of benchmarks/cases/, each of which must get the verdict of its label.
+
+Where a file mostly measures strength, every third case is taken. `benchmarks/compare.py` takes all.
+"""
 
 import json
 from pathlib import Path
@@ -10,6 +13,7 @@ from chalkcheck.read.query import query_step
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases"
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "conditional"}
+STRIDES = {"classics": 3, "inequalities": 3, "textbook": 3}
 BEYOND_THE_PROVER = {"sauer", "T20"}
 
 
@@ -18,7 +22,7 @@ BEYOND_THE_PROVER = {"sauer", "T20"}
     [
         pytest.param(case, id=f"{file.stem}-{case['id']}")
         for file in sorted(CASES.glob("*.jsonl"))
-        for case in map(json.loads, file.read_text("utf-8").splitlines())
+        for case in map(json.loads, file.read_text("utf-8").splitlines()[:: STRIDES.get(file.stem, 1)])
     ],
 )
 def test_the_verdict_is_the_label(case):
