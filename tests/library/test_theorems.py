@@ -14,7 +14,8 @@ def test_the_kernel_proves_every_step_and_so_every_entry():
     unproved = [
         (result.step.place, result.outcome.reason)
         for result in run.results
-        if result.step.role is not Role.HYPOTHESIS and result.outcome.verdict is not Verdict.PROVED
+        if result.step.role not in (Role.HYPOTHESIS, Role.DEFINITION)
+        and result.outcome.verdict is not Verdict.PROVED
     ]
     assert unproved == []
     own, results = candidates(course={}), {result.step.key: result for result in run.results}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, propositions
+from chalkcheck.read.formula.syntax import propositions, reach
 from chalkcheck.read.formula.syntax.grammar import Grammar
 from chalkcheck.read.formula.syntax.ranges import UNIVERSAL, ranges, states
 from chalkcheck.read.formula.syntax.tree import Node
@@ -62,7 +62,7 @@ class Draft:
     @property
     def unfinished(self) -> bool:
         last = self.sides[-1]
-        return last[-1].sign in BINARY or binders.is_large(last[-1]) if last else bool(self.signs)
+        return last[-1].sign in BINARY or reach.is_large(last[-1]) if last else bool(self.signs)
 
     def side(self, position: int, grammar: Grammar) -> Node | Unread:
         after = self.signs[position - 1] if position else None

@@ -10,7 +10,7 @@ Nor does it where the text speaks of that index, or beside the number of terms, 
 
 from collections.abc import Iterator
 
-from chalkcheck.read.formula.syntax.binders import PAIR
+from chalkcheck.read.formula.syntax.reach import PAIR
 from chalkcheck.read.formula.tex.atoms import Atom, Atoms, walk, written
 from chalkcheck.rules.atoms import (
     COUNTERS,

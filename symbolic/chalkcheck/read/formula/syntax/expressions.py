@@ -8,7 +8,17 @@ from typing import Literal
 
 from chalkcheck.read.formula import limits
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, functions, moments, notions, symbols, tree
+from chalkcheck.read.formula.syntax import (
+    binders,
+    derivatives,
+    functions,
+    integrals,
+    moments,
+    notions,
+    reach,
+    symbols,
+    tree,
+)
 from chalkcheck.read.formula.syntax.grammar import Grammar, unexpected
 from chalkcheck.read.formula.syntax.habits import Sense, is_plain_argument
 from chalkcheck.read.formula.syntax.parser import (
@@ -101,7 +111,7 @@ class _Expression(Parser):
                 bar, body = self.take(), product_of(groups, "dot")
                 if start > 1 and self.atoms[start - 1].sign in ("+", "-"):
                     return self.evaluated_sum(body, bar, start)
-                groups = [binders.evaluation(self, body, bar)]
+                groups = [integrals.evaluation(self, body, bar)]
             elif self.starts_operand(self.next):
                 groups.append(self.juxtaposed())
             else:
@@ -109,7 +119,7 @@ class _Expression(Parser):
 
     def evaluated_sum(self, body: Node, bar: Atom, start: int) -> Node:
         """In G(x) + F(x)|ₐᵇ the bar may reach back over the plus sign, which only brackets can say."""
-        result = binders.evaluation(self, body, bar)
+        result = integrals.evaluation(self, body, bar)
         earlier = self.atoms[:start]
         used = any(atom.letters.intersection(result.function.bound) for atom in earlier)
         if used and not has(earlier, {"|", r"\int"}):
@@ -134,7 +144,7 @@ class _Expression(Parser):
         """After a slash: a/bc is a/(bc), but authors differ over 1/2T and R/L√t."""
         numeral = self.ahead(-2).kind == "number" and not self.ahead(-2).scripted
         factors = [self.factor()]
-        while self.starts_operand(self.next) and not binders.is_large(self.next):
+        while self.starts_operand(self.next) and not reach.is_large(self.next):
             atom = self.next
             letters = atom.kind == "letter" and not isinstance(factors[-1], tree.Number) and not atom.spaced
             apart = atom.kind in ("bracket", "operator", "frac")
@@ -162,7 +172,14 @@ class _Expression(Parser):
         return result.typed_as(self.since(start))
 
     def primary(self) -> Node:
-        for reader in (binders.read, notions.read, moments.read, functions.read):
+        for reader in (
+            binders.read,
+            integrals.read,
+            derivatives.read,
+            notions.read,
+            moments.read,
+            functions.read,
+        ):
             if (found := reader(self)) is not None:
                 return found
         atom = self.take()
@@ -279,7 +296,7 @@ class _Expression(Parser):
         if any(x.letter == index for each in inner.free if index for x in each.subscripts):
             return tree.Family(inner, source=(atom,))  # (Xᵢ) from i = 1 to n
         if atom.sub and atom.sup and (atom.text == SQUARE or has(atom.sub, {"="})):
-            return binders.evaluation(self, inner, atom)
+            return integrals.evaluation(self, inner, atom)
         if self.is_more_than_grouping(atom, inner):
             return self.scripts(tree.Set((inner,), atom.text, source=(unscripted(atom),)), atom)
         return self.scripts(tree.Brackets(inner, atom.text), atom)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkcheck.read.formula.limits import Unread
-from chalkcheck.read.formula.syntax import binders, moments, symbols, tree
+from chalkcheck.read.formula.syntax import moments, reach, symbols, tree
 from chalkcheck.read.formula.syntax.habits import Sense
 from chalkcheck.read.formula.syntax.parser import Parser, notation, product_of, unscripted
 from chalkcheck.read.formula.syntax.ranges import ranges, states
@@ -174,4 +174,4 @@ def _may_continue(parser: Parser) -> bool:
     following = parser.next
     if not parser.starts_operand(following) or following.spaced or following.kind in ("operator", "sign"):
         return False
-    return not binders.is_large(following) and not moments.starts_moment(parser)
+    return not reach.is_large(following) and not moments.starts_moment(parser)
