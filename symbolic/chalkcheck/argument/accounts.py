@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument import plausibility
 from chalkcheck.argument.denials import is_denied
 from chalkcheck.argument.proofs import EFFORT, Proof, is_contradictory
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.views import Offered, View, bearing, relevant
 from chalkcheck.kernel.sequent import Sequent
 from chalkcheck.prove.leap.reduction import upward
@@ -45,7 +46,7 @@ def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) 
             return None
         if is_denied(step, plain, [step.unfold(each.listed) for each in used.values()]):
             return None
-        if not proof.only_definedness and ranges.trivialise(step.sequent.claim, relevant(step), plain):
+        if not proof.only_definedness and plausibility.trivialise(step.sequent.claim, relevant(step), plain):
             return None
         sources = {each for offer in used.values() for each in offer.offer.sources}
         listed = [each for each in used.values() if not _is_established(step, each, plain)]
@@ -63,8 +64,8 @@ def accounted(step: Step, view: View, proof: Proof, offered: Sequence[Offered]) 
 def _strongest(provisos: Sequence[Term]) -> list[Term]:
     """Without K ≥ 1 beside K ≥ 2."""
     kept = list(dict.fromkeys(provisos))
-    for each in filter(ranges.is_plain_range, provisos):
-        rivals = (x for x in kept if x != each and x.free == each.free and ranges.is_plain_range(x))
+    for each in filter(is_plain_range, provisos):
+        rivals = (x for x in kept if x != each and x.free == each.free and is_plain_range(x))
         if each in kept and not each.random and any(is_contradictory((x, ~each)) for x in rivals):
             kept.remove(each)
     return kept

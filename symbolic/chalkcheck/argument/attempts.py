@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import chain, islice
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument import plausibility, ranges
 from chalkcheck.argument.accounts import accounted
 from chalkcheck.argument.finiteness import finite_means, finite_parts, second_moments
 from chalkcheck.argument.optimising import at_their_best
@@ -19,6 +19,7 @@ from chalkcheck.argument.proofs import (
     Proof,
     Search,
 )
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.recursions import ends, recursions
 from chalkcheck.argument.substitution import for_its_signs, substitutions
 from chalkcheck.argument.support import for_each_term, support
@@ -143,7 +144,7 @@ class Attempts:
         view, whole = next(self.views()), list(views(self.step))[-1]
         found = chain(for_each_term(view), at_the_claims_level(view), at_their_best(view))
         unfolded = (_supported(whole, [each]) for each in for_each_term(whole) if each.term != each.listed)
-        lean = replace(view, assumed=tuple(x for x in view.assumed if ranges.is_plain_range(what_is_said(x))))
+        lean = replace(view, assumed=tuple(x for x in view.assumed if is_plain_range(what_is_said(x))))
         alone = (_supported(lean, [each]) for each in islice(for_each_term(lean), 1))
         return self.first(chain((_supported(view, [each]) for each in found), unfolded, alone))
 
@@ -192,8 +193,8 @@ class Attempts:
             granted = [
                 x
                 for x in conditions
-                if ranges.is_customary(x)
-                or (is_cited and (ranges.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
+                if plausibility.is_customary(x)
+                or (is_cited and (plausibility.is_qualitative(x, reading.dependent) or _is_a_floor(x)))
             ]
             granted += (*ranges.evident(view.claim, assumed), *second_moments(view.claim))
             is_the_claim = shape(instance.conclusion) == shape(view.claim)
@@ -301,7 +302,7 @@ def _is_the_spread_of_a_sum(term: Term) -> bool:
 
 def _is_a_floor(condition: Term) -> bool:
     """As the p > 1 of Hölder's inequality is."""
-    return condition.op in (Op.GT, Op.GE) and ranges.is_plain_range(condition) and not condition.args[1].free
+    return condition.op in (Op.GT, Op.GE) and is_plain_range(condition) and not condition.args[1].free
 
 
 def _promise(attempt: Attempt) -> tuple[bool, bool, Hope]:
@@ -315,7 +316,7 @@ def _is_cited(offered: Sequence[Offered]) -> bool:
 def _slices(view: View) -> list[tuple[Term, ...]]:
     """The assumptions that are worth a try by themselves."""
     assumed = tuple(filter(is_sampled, bearing(view.assumed, view.claim)))
-    plain = tuple(each for each in assumed if ranges.is_plain_range(each))
+    plain = tuple(each for each in assumed if is_plain_range(each))
     return list(
         dict.fromkeys([assumed] if all(map(is_numerical, assumed)) and len(assumed) < 4 else [plain, assumed])
     )
@@ -392,9 +393,7 @@ def _selections(view: View) -> Iterator[list[Offered]]:
 
 def _by_algebra(view: View) -> Iterator[Attempt]:
     claim, own = view.claim, things(view.claim)
-    alone = replace(
-        view, assumed=tuple(x for x in view.assumed if things(x) <= own or ranges.is_plain_range(x))
-    )
+    alone = replace(view, assumed=tuple(x for x in view.assumed if things(x) <= own or is_plain_range(x)))
     lines = (x for x in view.statements if for_its_signs(x.term).op in RELATIONS)
     shared = (x for x in lines if len(things(x.term) & own) > 1 and things(x.term) <= own)
     for line in islice(shared, _BEST):
@@ -420,12 +419,12 @@ def _grounds(view: View, offered: Sequence[Offered]) -> Grounds:
     plain = (
         *ranges.evident(all_of([claim, *said]), assumed),
         *(ranges.rounds(claim, (*assumed, *said)) if _looks_back(claim) else ()),
-        *(x for each in conditions for x in ranges.to_meet(each)),
+        *(x for each in conditions for x in plausibility.to_meet(each)),
         *second_moments(claim, said),
         *finite_means((*said, *assumed)),
     )
     return Grounds(assumed, said=said).granting(
-        [each for each in plain if each not in assumed and not ranges.is_plain_range(claim)]
+        [each for each in plain if each not in assumed and not is_plain_range(claim)]
     )
 
 

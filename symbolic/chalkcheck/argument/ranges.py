@@ -2,93 +2,44 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from chalkcheck.argument.trials import convexity, trial
+from chalkcheck.argument.quantities import (
+    CHANCES,
+    FRACTIONS,
+    POSITIVE,
+    RATES,
+    is_count,
+    is_plain_range,
+    is_positive_by_name,
+    letter_of,
+    may_be_positive,
+    quantities,
+    stated_bounds,
+)
 from chalkcheck.prove.analysis.products import E, as_powers, coefficients
 from chalkcheck.prove.polynomials import root_in
 from chalkcheck.read.formula import occurrences
-from chalkcheck.read.formula.conventions import FIRST_NATURAL
-from chalkcheck.read.scope.symbols import stem, what_is_said
+from chalkcheck.read.scope.symbols import what_is_said
 from chalkcheck.terms import (
     INFINITY,
     INTEGER,
-    MOMENTS,
     REAL,
     RELATIONS,
     ZERO,
     Function,
     Op,
-    SortError,
     Term,
-    between,
-    build,
-    fits,
     forall,
     fresh,
     in_order,
     number,
     rational,
-    substitute,
     subterms,
     unbind,
 )
-from chalkcheck.terms.opaque import is_arbitrary, obscure, spine, template_of
+from chalkcheck.terms.opaque import is_arbitrary, spine, template_of
 
-_COUNTS = frozenset("nNmkKT")  # these letters count things, whether or not the text says so
-_CHANCES = frozenset(["p", "q", r"\delta", r"\gamma", r"\rho"])
-_EPSILONS = frozenset([r"\epsilon", r"\varepsilon"])
-_FRACTIONS = _CHANCES | _EPSILONS
-_RATES = _FRACTIONS | {"r", *(f"\\{name}" for name in ("alpha", "beta", "eta", "theta", "lambda"))}
-_POSITIVE = _FRACTIONS | {"t", *(f"\\{name}" for name in ("eta", "sigma", "lambda", "alpha", "beta", "tau"))}
 _WEIGHT = re.compile(r"(\\math(ord|bf)\{)?([pqw]|P(?= ?[(_])|\\(pi|eta))(?![A-Za-z])")
-
-
-def _quantities(claim: Term) -> list[Term]:
-    """The symbols that stand for numbers, such as x, η_t and p(x), but for mere indices."""
-    parts = subterms(claim, within=lambda part: part.op is not Op.APPLY)
-    symbols = (part for part in parts if spine(part)[0].op is Op.VARIABLE)
-    return [part for part in symbols if fits(part.sort, REAL) and not obscure(part) and not _is_an_end(part)]
-
-
-def _is_an_end(quantity: Term) -> bool:
-    """The size of a set is a count, but its members and the unstated ends of a range may be anything."""
-    return not (template_of(spine(quantity)[0]) or "|").startswith("|")
-
-
-def _name(quantity: Term) -> str:
-    """Its letter, as p₁ and δ′ are meant for the same kind of thing as p and δ."""
-    name = spine(quantity)[0].name
-    return name if template_of(spine(quantity)[0]) else stem(name)
-
-
-def _is_count(quantity: Term) -> bool:
-    return quantity.sort == INTEGER or (quantity.op is Op.VARIABLE and _name(quantity) in _COUNTS)
-
-
-def _bounds(quantity: Term, assumed: Sequence[Term]) -> list[Term]:
-    """The hypotheses that compare it with a number, be it as one of several cases, or that give its law."""
-    cases = (case for fact in assumed for case in (fact.args if fact.op is Op.OR else [fact]))
-    laws = [
-        fact for fact in assumed if r"\sim" in (template_of(spine(fact)[0]) or "") and quantity in fact.free
-    ]
-    relations = (fact for fact in cases if fact.op in RELATIONS and quantity in fact.args)
-    return [*laws, *(fact for fact in relations if any(rational(side) is not None for side in fact.args))]
-
-
-def _may_be_positive(quantity: Term, assumed: Sequence[Term]) -> bool:
-    zero = number(0)
-    allowed = (quantity >= zero, quantity > zero, zero <= quantity, zero < quantity)
-    facts = (each.args[0] for each in map(what_is_said, assumed) if each.op is Op.EQ and each.args[1] == ZERO)
-    is_centred = any(x.op is Op.EXPECTATION and spine(x.args[0])[0] == spine(quantity)[0] for x in facts)
-    is_centred |= quantity.random and _name(quantity) in _EPSILONS  # It is noise.
-    is_small = _name(quantity) in _POSITIVE  # "for ε ≤ ¼" does not mean a negative ε
-    bounds = (each for each in _bounds(quantity, assumed) if not (is_small and _caps(each, quantity)))
-    return not is_centred and all(fact in allowed for fact in bounds)
-
-
-def _caps(bound: Term, quantity: Term) -> bool:
-    return bound.op in (Op.LE, Op.LT) and bound.args[0] == quantity and (rational(bound.args[1]) or 0) > 0
 
 
 def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> tuple[Term, ...]:
@@ -100,11 +51,11 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
     events = (each.args[0] for each in occurrences(claim) if each.op is Op.INDICATOR)
     listed = {x.args[0] for x in events if x.op is Op.EQ and x.args[0].random}  # Σ ℙ(T = n) may start at 0.
     single = (
-        each >= 1 if _is_count(each) else each > 0
-        for each in _quantities(claim)
-        if _may_be_positive(each, assumed)
+        each >= 1 if is_count(each) else each > 0
+        for each in quantities(claim)
+        if may_be_positive(each, assumed)
         and (each in in_domains or each not in listed)
-        and (not evident or each in in_domains or _is_positive_by_name(each, assumed))
+        and (not evident or each in in_domains or is_positive_by_name(each, assumed))
     )
     return (
         *single,
@@ -112,7 +63,7 @@ def positive(claim: Term, assumed: Sequence[Term], *, evident: bool = False) -> 
         *(
             x >= 1
             for x in _counts_within(claim)
-            if _may_be_positive(x, assumed) and _is_positive_by_name(x, assumed)
+            if may_be_positive(x, assumed) and is_positive_by_name(x, assumed)
         ),
         *_intervals(claim),
         *_inside(assumed, in_domains),
@@ -164,15 +115,7 @@ def rounds(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
     ruled = {x for each in laws if each.args[0].args[0].args[0].op is Op.GE for x in each.free}
     entries = [each for each in subterms(claim) if each.op is Op.APPLY and each.args[0] in ruled]
     for index in in_order({x for each in entries for x in each.args[1].free if x.sort == INTEGER}):
-        yield from [index >= 1] * (not index.random and not _bounds(index, assumed))
-
-
-def _is_positive_by_name(quantity: Term, assumed: Sequence[Term]) -> bool:
-    """An author who writes k ≥ 0 means to include 0."""
-    from_zero = any(
-        side is not FIRST_NATURAL and side == ZERO for x in _bounds(quantity, assumed) for side in x.args
-    )
-    return not from_zero if _is_count(quantity) else _name(quantity) in _POSITIVE
+        yield from [index >= 1] * (not index.random and not stated_bounds(index, assumed))
 
 
 def _positive_terms(claim: Term, assumed: Sequence[Term], in_domains: set[Term]) -> Iterator[Term]:
@@ -207,17 +150,17 @@ def allowing_zero(granted: Term) -> Term:
         x, body = unbind(granted.args[0])
         return forall(x, allowing_zero(body))
     is_an_entry = granted.op is Op.GT and granted.args[0].op is Op.APPLY and granted.args[1] == ZERO
-    return granted.args[0] >= 0 if is_an_entry and _name(granted.args[0]) not in _POSITIVE else granted
+    return granted.args[0] >= 0 if is_an_entry and letter_of(granted.args[0]) not in POSITIVE else granted
 
 
 def fractional(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     """Each real symbol is in (0, 1). One that the text calls positive is so only if its letter is like p."""
     below_one = (
         each < 1
-        for each in _quantities(claim)
-        if not _is_count(each)
-        and _may_be_positive(each, assumed)
-        and (_name(each) in _FRACTIONS or (each.op is Op.VARIABLE and not _bounds(each, assumed)))
+        for each in quantities(claim)
+        if not is_count(each)
+        and may_be_positive(each, assumed)
+        and (letter_of(each) in FRACTIONS or (each.op is Op.VARIABLE and not stated_bounds(each, assumed)))
     )
     return (*positive(claim, assumed), *below_one)
 
@@ -240,7 +183,7 @@ def ladder(claim: Term, assumed: Sequence[Term]) -> list[tuple[Term, ...]]:
     rates = (
         each
         for each in fractional(claim, assumed)
-        if each.op is Op.LT and (each.args[0] in by_place or _name(each.args[0]) in _CHANCES)
+        if each.op is Op.LT and (each.args[0] in by_place or letter_of(each.args[0]) in CHANCES)
     )
     plain = (*_harmless(claim, assumed), *dict.fromkeys(_rates(claim, assumed)))
     rungs = [(), evident(claim, assumed), plain, (*plain, *_lengths(claim), *_decays(claim))]
@@ -261,14 +204,16 @@ def _ratios(claim: Term) -> list[Term]:
     """The r of rᵏ and of log r."""
     parts = [each for each in occurrences(claim) if each.op in (Op.POW, Op.LN, Op.LOG)]
     inner = (each.args[0] for each in parts if each.op is not Op.POW or not rational(each.args[1]))
-    return [x for each in inner for x in _quantities(each) if _name(x) in _RATES]
+    return [x for each in inner for x in quantities(each) if letter_of(x) in RATES]
 
 
 def widest(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
     """Each symbol is positive, and a probability is below 1 if its complement is there too."""
     complemented = {part.args[1].args[0] for part in subterms(claim) if _is_a_complement(part)}
     below_one = (each for each in fractional(claim, assumed) if each.op is Op.LT)
-    chances = (each for each in below_one if each.args[0] in complemented and _name(each.args[0]) in _RATES)
+    chances = (
+        each for each in below_one if each.args[0] in complemented and letter_of(each.args[0]) in RATES
+    )
     return tuple(dict.fromkeys((*_harmless(claim, assumed), *chances, *_rates(claim, assumed))))
 
 
@@ -278,12 +223,12 @@ def _rates(claim: Term, assumed: Sequence[Term]) -> Iterator[Term]:
     bases = [base for base, power in powers if power.sort == INTEGER or power.data == "t"]
     for each in (x for x in (*_in_domains(claim), *bases) if _is_a_complement(x) and len(x.args) == 2):
         rate = each.args[1].args[0]
-        is_named = rate.op is Op.VARIABLE and _name(rate) in _RATES and _may_be_positive(rate, assumed)
+        is_named = rate.op is Op.VARIABLE and letter_of(rate) in RATES and may_be_positive(rate, assumed)
         is_plain = all(x.op in (Op.MUL, Op.DIV, Op.VARIABLE, Op.NUMBER) for x in occurrences(rate))
         if not rate.random and (
             is_named or (each in bases and is_plain and (len(rate.free) > 1 or rate.op is Op.DIV))
         ):
-            yield from (rate < 1, *(x > 0 for x in in_order(rate.free) if _may_be_positive(x, assumed)))
+            yield from (rate < 1, *(x > 0 for x in in_order(rate.free) if may_be_positive(x, assumed)))
 
 
 def of_a_rate(claim: Term, assumed: Sequence[Term]) -> list[Term]:
@@ -328,110 +273,6 @@ def _is_a_complement(term: Term) -> bool:
     return term.op is Op.ADD and rational(term.args[0]) == 1 and term.args[1].op is Op.NEG
 
 
-def is_customary(condition: Term) -> bool:
-    """Is it one of the ranges that authors leave out?"""
-    if condition.op not in (Op.LT, Op.LE, Op.GT, Op.GE) or not is_plain_range(condition):
-        return False
-    low, high = condition.args if condition.op in (Op.LT, Op.LE) else condition.args[::-1]
-    if rational(high) is not None:
-        return rational(high) == 1 and low.op is Op.VARIABLE and _name(low) in _RATES
-    return rational(low) == 0 or (rational(low) == 1 and _is_count(high))
-
-
-def to_meet(condition: Term) -> list[Term]:
-    """The ranges that an author leaves out, and that may meet the condition: K ≥ 2, δ < 1 in a logarithm."""
-    if is_customary(condition):
-        return [condition]
-    if condition.op not in (Op.GT, Op.GE) or condition.args[1] != ZERO:
-        return []
-    logarithms = [each.args[0] for each in subterms(condition) if each.op in (Op.LN, Op.LOG)]
-    counts = (each for each in logarithms if each.op is Op.VARIABLE and _is_count(each))
-    chances = (x for each in logarithms for x in _quantities(each) if _name(x) in (*_FRACTIONS, r"\alpha"))
-    return [*(each >= 2 for each in counts if condition.op is Op.GT), *(each < 1 for each in chances)]
-
-
-def is_qualitative(condition: Term, dependent: bool) -> bool:
-    """May an author leave it to the name of a theorem, as that X is integrable or f convex?"""
-    if convexity(condition):
-        return True
-    condition = what_is_said(condition)
-    return condition.op is Op.INTEGRABLE or (condition.op is Op.INDEPENDENT and not dependent)
-
-
-def trivialise(claim: Term, assumed: Sequence[Term], granted: Sequence[Term]) -> bool:
-    """Do the ranges leave nothing of a claim about probabilities, as N > 0 does of P(N = 0) ≤ p?
-
-    They do if they make one of its events impossible or sure, or make it hold whatever its probabilities are.
-    """
-    chances = [
-        part for part in subterms(claim) if part.op is Op.EXPECTATION and part.args[0].op is Op.INDICATOR
-    ]
-    plain, known = tuple(filter(is_plain_range, granted)), tuple(filter(is_plain_range, assumed))
-    if not (chances and plain):
-        return False
-    known += tuple(each for each in evident(claim, known) if not each.random and each not in plain)
-
-    def is_settled_by_them(statement: Term, facts: tuple[Term, ...]) -> bool:
-        with_them = trial(statement, (*facts, *plain), 0.3)
-        return bool(
-            with_them.tested and not with_them.counterexample and trial(statement, facts, 0.3).counterexample
-        )
-
-    events = [each.args[0].args[0] for each in chances]
-    if any(is_settled_by_them(side, known) for event in events for side in (event, ~event)):
-        return True
-    anything = {each: fresh(f"p_{number}", [claim]) for number, each in enumerate(chances) if not each.random}
-    with suppress(SortError):
-        bare, bounds = substitute(claim, anything), (between(0, each, 1) for each in anything.values())
-        is_a_bound = (
-            claim.op is not Op.EQ and any(side in anything for side in claim.args) and len(anything) == 1
-        )
-        return is_a_bound and is_settled_by_them(bare, (*known, *bounds))
-    return False
-
-
-def large(claim: Term, assumed: Sequence[Term]) -> tuple[Term, ...]:
-    """What "for large n" would say, of the counts and times that the text does not bound."""
-    counts = (each for each in _quantities(claim) if _is_count(each) or _name(each) == "t")
-    return tuple(
-        each >= 30 for each in counts if not any(each in fact.free for fact in assumed if fact != (each >= 0))
-    )
-
-
-def is_likely(assumption: Term) -> bool:
-    """Might an author mean it? Not that x ≤ 0, that n ≤ 1, or that ε ≥ 1."""
-    if assumption.op is Op.AND:
-        return all(map(is_likely, assumption.args))
-    subject, bound = assumption.args
-    if subject.op is not Op.VARIABLE or (value := rational(bound)) is None:
-        return True
-    if assumption.op in (Op.LE, Op.LT):
-        return value > 0 and not _is_count(subject)
-    return assumption.op is Op.NE or value < 1 or subject.name not in _FRACTIONS
-
-
-def orders(claim: Term) -> Iterator[Term]:
-    """That a difference in the claim has one sign."""
-    for part in subterms(claim):
-        match part:
-            case Term(Op.ADD, (first, Term(Op.NEG, (second,)))) if part.size <= 4 and part.sort == REAL:
-                yield from (first >= second, first > second, first <= second) if not part.random else ()
-
-
-def known_already(claim: Term) -> tuple[Term, ...]:
-    """What is taken out of a conditional expectation is meant to be measurable."""
-    outside = set(subterms(claim, within=lambda part: part.op not in MOMENTS))
-    moments = [part for part in subterms(claim) if part.op in MOMENTS and part.random]
-    return tuple(
-        dict.fromkeys(
-            build(Op.MEASURABLE, each, moment.args[-1])
-            for moment in moments
-            for each in _quantities(moment.args[0])
-            if each.random and each in outside
-        )
-    )
-
-
 def _in_domains(claim: Term) -> Iterator[Term]:
     """The factors of denominators, and of what stands under a root, a logarithm or a real exponent."""
     parts = list(occurrences(claim))
@@ -450,9 +291,3 @@ def _in_domains(claim: Term) -> Iterator[Term]:
 def _would_be_granted(claim: Term) -> bool:
     """It would be no news that x > 0 holds provided x > 0. But f(Σ …) = f(Σ …) is no range."""
     return is_plain_range(claim) and not all(map(_counts_within, claim.args))
-
-
-def is_plain_range(claim: Term) -> bool:
-    return claim.op in RELATIONS and all(
-        side.op in (Op.VARIABLE, Op.APPLY) or rational(side) is not None for side in claim.args
-    )

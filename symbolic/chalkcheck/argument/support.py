@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument import plausibility, ranges
 from chalkcheck.argument.views import Offered, View, bearing, restates
 from chalkcheck.kernel import logic
 from chalkcheck.kernel.arithmetic import Engine, arithmetic
@@ -90,7 +90,7 @@ def _for(goal: Term, view: View) -> list[Offered]:
     known = (
         *map(_plainly, assumed),
         *ranges.evident(all_of([view.claim, goal]), assumed),
-        *(x for x in conditions if ranges.is_customary(x) or (x.free & bound and is_range(x))),
+        *(x for x in conditions if plausibility.is_customary(x) or (x.free & bound and is_range(x))),
     )
     core = _core(_plainly(goal), known, list(offered))
     with suppress(SortError):

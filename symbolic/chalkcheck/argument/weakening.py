@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import Grounds, Proof, Search, find_proof
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.trials import trial
 from chalkcheck.terms import Op, Term
 
 
 def weakened(claim: Term, grounds: Grounds, proof: Proof) -> Proof:
     """The proof with x ≥ 0 for x > 0, and without the ranges that it could have done without."""
-    granted = [each for each in proof.provided if ranges.is_plain_range(each) and each.op is not Op.NE]
+    granted = [each for each in proof.provided if is_plain_range(each) and each.op is not Op.NE]
     if proof.only_definedness or len(granted) > 4 or not trial(claim, grounds.granting(granted).facts).tested:
         return proof
     grounds = grounds.granting([x for x in proof.provided if x.op is Op.GT and x.args[0].op is Op.VARIANCE])

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument import plausibility
 from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.leaps import (
     by_a_closed_form,
@@ -170,13 +170,15 @@ def _remedy(step: Step, counterexample: Counterexample) -> str | None:
     ):
         return None
     orders = (
-        each for each in ranges.orders(sequent.claim) if holds(each, counterexample.world.values) is False
+        each
+        for each in plausibility.orders(sequent.claim)
+        if holds(each, counterexample.world.values) is False
     )
     saving = (
         each for each in orders if not trial(sequent.claim, (*sequent.assumptions, each)).counterexample
     )
-    plain = list(filter(ranges.is_likely, rescuing_assumptions(sequent, counterexample)))
-    for extra in plain[:2] or islice(filter(ranges.is_likely, saving), 1):
+    plain = list(filter(plausibility.is_likely, rescuing_assumptions(sequent, counterexample)))
+    for extra in plain[:2] or islice(filter(plausibility.is_likely, saving), 1):
         wider = Grounds((*sequent.assumptions, extra))
         if extra != sequent.claim and find_proof(sequent.claim, wider, EFFORT):
             return comment(step, f"assume {latex(extra)}")

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument import plausibility, ranges
 from chalkcheck.argument.attempts import Attempts
 from chalkcheck.argument.proofs import EFFORT, Grounds, Proof, Search
 from chalkcheck.argument.trials import convexity, second_look, solved, trial
@@ -226,7 +226,7 @@ class Hunt:
             return False
         if edit.slip is Slip.RELATION and edited.op is not self.claim.op:
             return True
-        if (large := ranges.large(self.claim, self.base.facts)) and not self.fails(large):
+        if (large := plausibility.large(self.claim, self.base.facts)) and not self.fails(large):
             return False
         (left, right), (new_left, new_right) = self.claim.args, edited.args
         nearly = build(edited.op, left + 7 * new_left, right + 7 * new_right)

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument import plausibility, ranges
 from chalkcheck.argument.proofs import Grounds, is_contradictory
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.trials import second_look, trial
 from chalkcheck.argument.views import gist, is_sampled, relevant
 from chalkcheck.read.scope.symbols import what_is_said
@@ -31,7 +32,7 @@ def evaluable(step: Step) -> tuple[Term, ...] | None:
     Convexity and its like make no equation true.
     """
     claim = step.sequent.claim
-    assumed = (*relevant(step), *ranges.known_already(claim))
+    assumed = (*relevant(step), *plausibility.known_already(claim))
     assumed = _binding(claim, assumed) if claim.op is Op.EQ else assumed
     plain = tuple(each for each in assumed if is_sampled(each) and each.op is not Op.FORALL)
     for facts in dict.fromkeys((tuple(filter(is_sampled, assumed)), plain)):
@@ -80,6 +81,6 @@ def _fails(claim: Term, facts: tuple[Term, ...]) -> bool:
     found = second_look(claim, facts)
     found = found if found.counterexample or found.tested else trial(claim, facts, 0.25)
     if not found.counterexample and found.tested < 3:
-        fewer = tuple(each for each in facts if not (each.random and ranges.is_plain_range(each)))
+        fewer = tuple(each for each in facts if not (each.random and is_plain_range(each)))
         return claim.op is Op.EQ and trial(claim, fewer).counterexample is not None
     return found.counterexample is not None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
-from chalkcheck.argument import ranges
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.views import View, restated, written_out
 from chalkcheck.library.instances import instances
 from chalkcheck.prove.matching import match
@@ -200,7 +200,7 @@ def is_plain(*terms: Term) -> bool:
 
 def _is_a_sign(fact: Term) -> bool:
     """No step is tight because η > 0 is."""
-    return any(side == ZERO for side in fact.args) or (ranges.is_plain_range(fact) and is_plain(*fact.args))
+    return any(side == ZERO for side in fact.args) or (is_plain_range(fact) and is_plain(*fact.args))
 
 
 @lru_cache(maxsize=8)

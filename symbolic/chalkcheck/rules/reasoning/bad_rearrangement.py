@@ -8,6 +8,7 @@ Equivalently,
 """
 
 from chalkcheck.argument import ranges
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.trials import second_look
 from chalkcheck.argument.views import restated
 from chalkcheck.rules.corrections import Correction
@@ -20,7 +21,7 @@ BEFORE_THE_TEXT = True  # Other formulas that carry the same slip might prove th
 
 def check(step: Step) -> Correction | None:
     source = None if step.reading.hedge else restated(step)
-    if source is None or ranges.is_plain_range(step.sequent.claim) or (assumed := evaluable(step)) is None:
+    if source is None or is_plain_range(step.sequent.claim) or (assumed := evaluable(step)) is None:
         return None
     keys = tuple(each.key for each in step.premises if each.sequent.claim == source)
     claim = step.sequent.claim

@@ -9,8 +9,8 @@ symbols are positive or in (0, 1). An edit that makes the sides identical, or co
 not count. An edited inequality must be tight.
 """
 
-from chalkcheck.argument import ranges
 from chalkcheck.argument.proofs import Grounds
+from chalkcheck.argument.quantities import is_plain_range
 from chalkcheck.argument.trials import convexity
 from chalkcheck.argument.views import is_sampled, mentions, relevant, useful, written_out
 from chalkcheck.rules.corrections import Correction
@@ -30,7 +30,7 @@ def check(step: Step) -> Correction | None:
     ):
         facts = (*filter(is_sampled, relevant(step)), *convex)
         return Hunt(step, Grounds(facts)).correction() if fails_in_plain_ranges(claim, facts) else None
-    assumed = None if ranges.is_plain_range(claim) else evaluable(step)
+    assumed = None if is_plain_range(claim) else evaluable(step)
     if assumed is None or not fails_in_plain_ranges(claim, assumed):
         return None
     if correction := Hunt(step, Grounds(assumed)).correction():
