@@ -32,6 +32,11 @@ def test_a_reason_after_the_display_is_listed(tmp_path, reason):
         (r"Suppose it is true for $t$: $a_t \le C/t$.", r"a_{t+1} \le C/(t+1)"),
         (r"Suppose that in round $t$ we have $x_t \le 1$.", r"x_t + x_{t+1} \le 2"),
         (r"Let $s$ be a state with $V(s) \ge U(s)$.", r"V(u) \ge U(u)"),
+        (r"Let $x_1, \dots, x_n$ be numbers with $x_n \ge 0$.", r"x_1 \ge 0"),
+        (r"Let $x_1, \ldots, x_{k} \in \mathbb{R}$. Assume $x_k \le c$.", r"\sum_{i=1}^k x_i \le k c"),
+        (r"Let $\lambda_1 \ge \dots \ge \lambda_n$, and suppose $\lambda_n \le 1$.", r"\lambda_1 \le 1"),
+        (r"Consider $a_i$, $i = 1, \dots, n$, with $a_n \ge 1$.", r"a_1 \ge 1"),
+        (r"Let $p(x) = \sum_{k=0}^n a_k x^k$ with $a_n \ge 1$.", r"a_1 \ge 1"),
         (r"Let $\Pi(y) := z$.", r"\Pi(u) = \Pi(v)"),
     ],
 )

@@ -533,6 +533,14 @@ STEPS = {
         r"Let $v, r \in \mathbb{R}^n$, $\gamma > 0$ and $v = r + \gamma P v$, where $P$ is a matrix.",
         r"\|v\| \le \|r\| «+‖-» \gamma \|P v\|",
     ),
+    "a law beneath a definition": (
+        r"Let $a_n \ge 1$ and $S_n = \sum_{k=1}^n a_k$.",
+        r"S_n \ge «n‖2 n»",
+    ),
+    "a list that runs on": (
+        r"Let $X_1, \dots, X_n«, \dots‖»$ be random variables with $X_n \ge 1$.",
+        r"X_1 + X_2 \ge 2",
+    ),
     "a set under a sum": ("", r"\sum_{\{i : a_i «>‖<» 0\}} a_i \ge 0"),
     "a quantifier that comes last": (
         "",

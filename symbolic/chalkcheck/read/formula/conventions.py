@@ -87,6 +87,12 @@ def _is_the_last(index: Term, fact: Term) -> bool:
     return is_given_a_value and (index.name in ("m", "n") or fact.args[1] == ZERO)
 
 
+def is_one_entry(fact: Term, index: Term) -> bool:
+    """Is the index there only in one xₙ? Then it neither gives a formula for xₙ, nor ties it to another."""
+    entries = {each for each in _indexed(fact) if index in each.args[1:]}
+    return len(entries) == 1 and index not in subterms(fact, within=lambda each: each not in entries)
+
+
 def _indexed(term: Term) -> Iterator[Term]:
     for each in subterms(term):
         if each.op is Op.ENTRY or (each.op is Op.APPLY and each.spelling == "_"):

@@ -173,6 +173,7 @@ class Hints:
     senses: frozenset[tuple[Sense, str]] = frozenset()
     confidence: str = ""  # the 1 − δ of "with probability at least 1 − δ"
     picked: frozenset[str] = frozenset()  # the j of "let j be the best expert"
+    lasts: frozenset[str] = frozenset()  # the n of x₁, …, xₙ
     densities: frozenset[str] = frozenset()  # the f of "X has density f(x) = …"
     level: str = ""  # the δ of "setting the right side equal to δ"
 

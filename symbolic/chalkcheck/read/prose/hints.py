@@ -131,6 +131,13 @@ _ANY_IN_RANGE = phrase(
 )
 _END = r"\s*\w+(\s*[-+]\s*1)?\s*"
 _INDEX_RANGE = re.compile(rf"{_END}((<|\\leq?\b){_END}){{2}}|\w\s*\\geq?\s*\d")
+_LAST = r"\s*\{?\s*(?P<n>[a-ru-zA-Z])(?![A-Za-z])"  # A list up to s or t is the history of any round.
+_ENDINGS = (
+    re.compile(
+        rf"\\[lc]?dots\w?\s*(,|[+<>]|\\[lg]eq?)\s*(\\?[A-Za-z]+\s*_)?{_LAST}(?!\s*\}}?\s*[,+]\s*\\[lc]?dots)"
+    ),
+    re.compile(rf"_\{{\s*\w\s*=\s*[01]\s*\}}\s*\^{_LAST}"),
+)
 _A_CASE = phrase(r"(\( )?case(?!.* (all|each|every) )")
 _CONFIDENT = phrase(
     r"(with (a )?(probability|confidence)|w\.p( \.)?)( of)?( at least| (greater|more|larger|no less) than)?"
@@ -195,6 +202,7 @@ def hints_of(words: Words) -> Hints:
         frozenset(senses_of(words)),
         _confidence(words),
         frozenset(_picked(words)),
+        frozenset(_lasts(words)),
         frozenset(densities(words)),
         next((each.bare for each in named_by(words, _LEVELLED) if not each.states), ""),
     )
@@ -207,6 +215,15 @@ def _picked(words: Words) -> Iterator[str]:
     yield from picked.difference(*(each.heads for each in ranges))
     for each in words.formulas()[:1] if words.at(_A_CASE, 0) else ():
         yield from filter(each.has_index, each.letters)
+
+
+def _lasts(words: Words) -> Iterator[str]:
+    """The n that ends a list or a range. That of Sₙ = X₁ + … + Xₙ does not, as it runs on."""
+    for each in words.formulas():
+        ends = (found["n"] for pattern in _ENDINGS for found in pattern.finditer(each.text))
+        yield from (
+            n for n in ends if not (each.form is Form.NAMING and re.search(rf"[_(]\W*{n}", each.subject))
+        )
 
 
 def _confidence(words: Words) -> str:

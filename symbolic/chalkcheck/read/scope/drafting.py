@@ -150,7 +150,8 @@ class Drafter:
         single = {in_terms_of(claim, fact.term) for fact in facts if context.is_for_one_index(fact)}
         lawlike = [each for each in hypotheses if each not in single]
         unfolded = _unfoldable(replace(step, claim=claim, definitions=definitions)).sequent.claim
-        nested, general = (*nestings(claim, hypotheses), *index_ranges(unfolded)), laws(lawlike, claim)
+        nested = (*nestings(claim, hypotheses), *index_ranges(unfolded))
+        general = laws(lawlike, claim) or laws(lawlike, unfolded)
         habits = context.scope.usage.habits
         undefined = (
             each for each in sample_means(claim, hypotheses, habits) if each.args[0] not in dict(definitions)

@@ -54,7 +54,7 @@ class Speaker:
         letters = letters_of(term) - letters_of(*self.general)
         meanings = {each: self.context.meaning(each) for each in letters}
         fact = Fact(term, self.standing, self.clause, self.place, self.frame, value, meanings=meanings)
-        return replace(fact, particular=self.context.picked.intersection(each.name for each in letters))
+        return replace(fact, particular=self.context.singled_out(term) & {each.name for each in letters})
 
     def put(self, fact: Fact) -> None:
         for context in self.contexts:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from chalkcheck.read.formula import Scope, indices
+from chalkcheck.read.formula import Scope, indices, is_one_entry
 from chalkcheck.read.prose.clauses import Weight
 from chalkcheck.read.scope.facts import Doubt, Fact, Meaning, Standing
 from chalkcheck.read.scope.symbols import Letter, letter, letters_of, rival
@@ -28,6 +28,7 @@ class InForce:
     arithmetic: str = ""  # the words by which the text has left the reals
     arithmetic_since: int | None = None  # the clause, if they do so only in passing
     picked: frozenset[str] = frozenset()  # the indices that this paragraph has given one value
+    lasts: frozenset[str] = frozenset()  # those that end a list or a range in it
     dependent: bool = False  # independence has been denied or disclaimed
     refuting: bool = False  # a proof by contradiction is under way
     induction: int | None = None  # the clause at which one began
@@ -40,6 +41,10 @@ class InForce:
 
     def holds(self, fact: Fact) -> bool:
         return any(each.terms == fact.terms for each in self.facts)
+
+    def singled_out(self, term: Term) -> frozenset[str]:
+        """The indices with one value. Beside x₁, …, xₙ, a statement about xₙ alone is about the last."""
+        return self.picked | {x.name for x in indices(term) if x.name in self.lasts and is_one_entry(term, x)}
 
     def is_for_one_index(self, fact: Fact) -> bool:
         """What an induction has said of n must not be used for n + 1, nor what is said of a chosen j."""
@@ -152,7 +157,7 @@ class InForce:
     def end_paragraph(self, before: int) -> None:
         """Forget the doubts that were raised in passing before that clause, and which indices were picked."""
         self.doubts = tuple(each for each in self.doubts if not (each.passing and each.clause < before))
-        self.picked = frozenset()
+        self.picked, self.lasts = frozenset(), frozenset()
 
     def bearing_definitions(self, letters: frozenset[Letter]) -> frozenset[Letter]:
         """These symbols, and those in the definitions beneath them."""

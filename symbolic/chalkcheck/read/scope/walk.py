@@ -445,6 +445,7 @@ class Walk:
             for part in self.parts if Mark.STANDING in marks else [self.part]:
                 part.context.scope = replace(part.context.scope, norm=sentence.hints.norm)
         context.picked |= sentence.hints.picked
+        context.lasts |= sentence.hints.lasts
         context.unconventional |= sentence.hints.unconventional
         context.limits = sentence.hints.limits or context.limits
         for mark, since in (
