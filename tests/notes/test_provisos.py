@@ -37,11 +37,72 @@ def test_a_reason_after_the_display_is_listed(tmp_path, reason):
         (r"Let $\lambda_1 \ge \dots \ge \lambda_n$, and suppose $\lambda_n \le 1$.", r"\lambda_1 \le 1"),
         (r"Consider $a_i$, $i = 1, \dots, n$, with $a_n \ge 1$.", r"a_1 \ge 1"),
         (r"Let $p(x) = \sum_{k=0}^n a_k x^k$ with $a_n \ge 1$.", r"a_1 \ge 1"),
+        (r"Let $j = \arg\min_i x_i$ and suppose $x_j \le 1$.", r"x_1 \le 1"),
+        (r"Choose $n$ large enough that $x_n \le 1$.", r"x_1 \le 1"),
+        (r"Fix $k$ and suppose that $x_k \le 1$.", r"x_1 \le 1"),
+        (r"Suppose for contradiction that $x_i \le 1$.", r"x_1 \le 1"),
+        (r"Suppose that at least one $x_j \le 1$.", r"x_1 \le 1"),
+        (r"Assume the remaining $x_j \le 1$.", r"x_1 \le 1"),
+        (r"Suppose that the final iterate satisfies $x_n \le 1$.", r"x_1 \le 1"),
+        (r"If $x_j \le 1$, we call $j$ light.", r"x_1 \le 1"),
+        (r"Suppose that $x_i \ge x_j$.", r"x_1 = x_2"),
         (r"Let $\Pi(y) := z$.", r"\Pi(u) = \Pi(v)"),
     ],
 )
 def test_what_is_said_of_one_point_is_no_law(tmp_path, prose, claim):
     assert not is_established(tmp_path, rf"{prose} Then \[ {claim} \]")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        r"Rather than assuming $X \le 1$, we let it vary.",
+        r"It would be easier to assume $X \le 1$.",
+        r"In the next section we assume $X \le 1$.",
+        r"Consider testing $X \le 1$ against $X > 1$.",
+        r"Consider the event $X \le 1$.",
+        r"Suppose that $X \le 1$ occurs.",
+        r"Suppose that $X \le 1$ outside a compact set.",
+        r"First assume $X \le 1$. That is easy. For the remaining case, we argue as follows.",
+    ],
+)
+def test_what_is_only_spoken_of_is_not_assumed(tmp_path, prose):
+    assert not is_established(tmp_path, rf"{prose} Then \[ X + 1 \le 2 \]")
+
+
+@pytest.mark.parametrize(
+    ("prose", "claim"),
+    [
+        ("", r"E[X_{(1)}] = \mu"),
+        (r", and let $j$ be the index of the largest", r"E[X_j] = \mu"),
+        (r", and let $N$ be the number of buyers, which is Poisson", r"E[\sum_{i=1}^N X_i] = N E[X_1]"),
+        (r", and let $c$ be chosen after seeing them", r"E[c X_1] = c \mu"),
+        (r", and let $\hat\theta$ be the MLE", r"E[\hat\theta X_1] = \hat\theta \mu"),
+    ],
+)
+def test_what_depends_on_the_sample_is_no_constant(tmp_path, prose, claim):
+    sample = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$"
+    assert not is_established(tmp_path, rf"{sample}{prose}. Then \[ {claim} \]")
+
+
+def test_lipschitz_smooth_speaks_of_the_gradient(tmp_path):
+    text = r"Let $f$ be $L$-Lipschitz smooth. Then \[ {} \le L \|x - y\| \]"
+    assert not is_established(tmp_path, text.format("|f(x) - f(y)|"))
+    assert is_established(tmp_path, text.format(r"\|\nabla f(x) - \nabla f(y)\|"))
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdict"),
+    [
+        (r"Assume the nonzero entries satisfy $x_j \le 1$.", "conditional"),
+        (r"On a mistake round, assume $x_j \le 1$.", "conditional"),
+        (r"Assume the step sizes satisfy $x_j \le 1$.", "proved"),
+        (r"Assume that $x_j \le 1$ and that $y_j$ is at most $c_j \le 2$.", "proved"),
+    ],
+)
+def test_a_law_that_may_be_meant_for_some_terms_is_listed(tmp_path, prose, verdict):
+    (path := tmp_path / "notes.tex").write_text(rf"{prose} Then \[ x_1 \le 1 \]")
+    assert results(path)[-1].outcome.verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -79,12 +79,22 @@ def _is_the_last(index: Term, fact: Term) -> bool:
     if index in subterms(fact, within=lambda each: each.op is not Op.APPLY) or fact.op not in RELATIONS:
         return False
     entries = {each for each in occurrences(fact) if each.op is Op.APPLY and index in each.args[1].free}
+    if _compares_two(fact):
+        return True
     if index.name in _ENDS:  # Q_H = r_H ends a recursion too.
         return len(entries) == 1 or spine(fact.args[0])[0].data in _VALUE_FUNCTIONS
     if fact.op is Op.EQ and entries == {*fact.args} and len({x.args[0] for x in entries}) < len(entries):
         return True  # xₖ₊₁ = xₖ is where an iteration stops.
     is_given_a_value = fact.op is Op.EQ and entries == {fact.args[0]}
     return is_given_a_value and (index.name in ("m", "n") or fact.args[1] == ZERO)
+
+
+def _compares_two(fact: Term) -> bool:
+    """As a law, xᵢ ≥ xⱼ would make all terms equal."""
+    match fact.args:
+        case Term(Op.APPLY, (x, i)), Term(Op.APPLY, (y, j)):
+            return x == y and i.op is j.op is Op.VARIABLE and {i, j} <= set(indices(fact))
+    return False
 
 
 def is_one_entry(fact: Term, index: Term) -> bool:

@@ -55,6 +55,8 @@ def _is_unsure(part: Part, words: Words) -> bool:
     assert isinstance(content, Formula)
     if words.at(phrases.GOES_ON_IN_WORDS, part.end) or words.at(phrases.LOOSELY, part.start - 1):
         return True
+    if part.act is Act.ASSUME and "_" in content.text and words.have(phrases.OF_SOME_TERMS, start, part.end):
+        return True
     if content.gives_a_number and not part.run.participle and words.at(phrases.ONE_CASE, part.end):
         return part.act is Act.WHERE or words.spelled[part.end] != "gives"
     next_words = words.spelled[part.end : after]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from chalkcheck.read.formula.tex.fonts import is_capital
 from chalkcheck.read.prose.clauses import Hints
 from chalkcheck.read.prose.formulas import Form, of_text
+from chalkcheck.read.prose.picks import lasts, picked
 from chalkcheck.read.prose.relations import densities, relations
 from chalkcheck.read.prose.senses import called, named_by, senses_of
 from chalkcheck.read.prose.tables import LIST, phrase
@@ -26,23 +27,24 @@ _NOT_ASSUMING = r"(not|cannot|\w+n't|without|never|no longer)( \w+)? (assum|supp
 _BY_CHANCE = r"(i\.?i\.?d|independent|random|(sub-?)?gaussian|normal|rademacher)(?<!linearly independent)"
 _OBSERVED = r"(data|samples?|past|history|observations|rewards)"
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?|-?contractions?( map\w*)?"
+_ESTIMATE = r"mle|empirical(ly)? best|(least squares|maximum likelihood) estimator"
+_RANDOM = (
+    rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_NO_COUNT}{_WHAT} (at random|from|according|\w+ly)",
+    rf"{_NO_COUNT}{_WHAT}{_NO_PLURAL}({_WORD}){{0,2}}"
+    r" (drawn|sampled|(\w+ )?at random|randomly|stopping times?)",
+    rf"stopping times? {_WHAT}",
+    rf"{_WHAT} (has|have|with)({_WORD}){{0,2}} {_BY_CHANCE}({_WORD}){{0,2}} (entries|rows|columns)",
+    rf"{_WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and)|{_ESTIMATE})",
+    rf"{_WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}",
+    rf"{_WHAT}({_WORD}){{0,3}} (after (seeing|observing)|(fitted|trained) (to|on)|(learned|estimated) from)",
+    rf"{_WHAT} (be|is) the number( [^$ .;]+){{1,6}} (is|be) (poisson|geometric|binomial|random)",
+    rf"{_BY_CHANCE}\S*( [^ .;]+)*? {_WHAT} (be|is) the index of the (largest|smallest|best|m(ax|in)imum)",
+    rf"{_WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)",
+)
 
 # The words of `--assume` for what each phrase shows its symbols to be.
 _SORTS = {
-    phrase(
-        rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_NO_COUNT}{_WHAT} (at random|from|according|\w+ly)"
-    ): "random",
-    phrase(
-        rf"{_NO_COUNT}{_WHAT}{_NO_PLURAL}({_WORD}){{0,2}}"
-        r" (drawn|sampled|(\w+ )?at random|randomly|stopping times?)"
-    ): "random",
-    phrase(rf"stopping times? {_WHAT}"): "random",
-    phrase(
-        rf"{_WHAT} (has|have|with)({_WORD}){{0,2}} {_BY_CHANCE}({_WORD}){{0,2}} (entries|rows|columns)"
-    ): "random",
-    phrase(rf"{_WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and))"): "random",
-    phrase(rf"{_WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}"): "random",
-    phrase(rf"{_WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)"): "random",
+    **dict.fromkeys(map(phrase, _RANDOM), "random"),
     phrase(
         rf"{_WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
     ): "a matrix",
@@ -116,29 +118,6 @@ _DENIED = {
         *_disclaimed("integrable"),
     ),
 }
-_PICKS = (
-    phrase(
-        rf"(let|choose|pick|take|select|fix|consider)( [a-z]+){{0,3}} {_WHAT}( be( an?( \w+){{1,2}})?)?"
-        r" (such|with|where|satisfying|for which)"
-    ),
-    phrase(rf"(assume|suppose)( (?!each|every|any|all)\S+)*? ((at|in|on) (time|round|step)|arm) {_WHAT}"),
-    phrase(rf"let {_WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
-    phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {_WHAT}"),
-    phrase(rf"the (chosen|selected|played|pulled|greedy|worst|first|last) [a-z]+ {_WHAT}"),
-)
-_ANY_IN_RANGE = phrase(
-    rf"(let|fix|consider)( [a-z]+){{0,3}} \$ (be )?(such that|with|satisfying) {_WHAT}( \.|$)"
-)
-_END = r"\s*\w+(\s*[-+]\s*1)?\s*"
-_INDEX_RANGE = re.compile(rf"{_END}((<|\\leq?\b){_END}){{2}}|\w\s*\\geq?\s*\d")
-_LAST = r"\s*\{?\s*(?P<n>[a-ru-zA-Z])(?![A-Za-z])"  # A list up to s or t is the history of any round.
-_ENDINGS = (
-    re.compile(
-        rf"\\[lc]?dots\w?\s*(,|[+<>]|\\[lg]eq?)\s*(\\?[A-Za-z]+\s*_)?{_LAST}(?!\s*\}}?\s*[,+]\s*\\[lc]?dots)"
-    ),
-    re.compile(rf"_\{{\s*\w\s*=\s*[01]\s*\}}\s*\^{_LAST}"),
-)
-_A_CASE = phrase(r"(\( )?case(?!.* (all|each|every) )")
 _CONFIDENT = phrase(
     r"(with (a )?(probability|confidence)|w\.p( \.)?)( of)?( at least| (greater|more|larger|no less) than)?"
     r" (?P<what>\$)"
@@ -201,29 +180,11 @@ def hints_of(words: Words) -> Hints:
         tuple(relations(words)),
         frozenset(senses_of(words)),
         _confidence(words),
-        frozenset(_picked(words)),
-        frozenset(_lasts(words)),
+        frozenset(picked(words)),
+        frozenset(lasts(words)),
         frozenset(densities(words)),
         next((each.bare for each in named_by(words, _LEVELLED) if not each.states), ""),
     )
-
-
-def _picked(words: Words) -> Iterator[str]:
-    """The letters that it gives one value. What a case supposes of xᵢ is supposed of one i."""
-    picked = {name for each in named_by(words, _PICKS) for name in each.heads if name in each.names}
-    ranges = (each for each in named_by(words, [_ANY_IN_RANGE]) if _INDEX_RANGE.fullmatch(each.bare))
-    yield from picked.difference(*(each.heads for each in ranges))
-    for each in words.formulas()[:1] if words.at(_A_CASE, 0) else ():
-        yield from filter(each.has_index, each.letters)
-
-
-def _lasts(words: Words) -> Iterator[str]:
-    """The n that ends a list or a range. That of Sₙ = X₁ + … + Xₙ does not, as it runs on."""
-    for each in words.formulas():
-        ends = (found["n"] for pattern in _ENDINGS for found in pattern.finditer(each.text))
-        yield from (
-            n for n in ends if not (each.form is Form.NAMING and re.search(rf"[_(]\W*{n}", each.subject))
-        )
 
 
 def _confidence(words: Words) -> str:

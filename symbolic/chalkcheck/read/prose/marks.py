@@ -39,6 +39,7 @@ MARKS = {
         r"(now|next|instead|finally)( ,)? (we |let us )?(assume|suppose)",
         r"(assume|suppose) (now|instead|next|otherwise|not(?= [.,:;]))|^in general",
         r"(both|either|all( \w+)?|each|the (two|three)|these( \w+)?) cases?(?! where| when| that)",
+        r"(for|now|to|consider) the (other|remaining|opposite) case",
         r"the general case|^(if|when) (this|that|it)( \w+)? (fails|does not hold|is (not|false|violated))",
     ),
     Mark.GENERALISES: phrase(r"^(in general|more generally)|(the|for) general case"),

@@ -26,6 +26,9 @@ OPENERS = Table[Act | Link](
     {
         rf"(we )?(not|cannot|\w+n't|without|never|no longer) (\w+ )?{_ASSUME}": Act.QUOTE,
         rf"(we )?(might|would)( \w+)? {_ASSUME}": Act.QUOTE,
+        rf"(rather than|instead of|would be \w+ to) {_ASSUME}": Act.QUOTE,
+        rf"(later( on)?|next (section|chapter|lecture|week))( ,)? we (will |shall )?{_ASSUME}": Act.QUOTE,
+        r"consider(ing)? (testing|the event)(?= \$)|(suppose|assume)( that)? we observe that": Act.QUOTE,
         rf"((false|wrong|tempting) to|(should|can|could|do) we) {_ASSUME}": Act.QUOTE,
         r"(not|cannot|\w+n't|never|could|might) (set|take|choose|pick|let|define|put)": Act.QUOTE,
         r"(first|last) (time|round|step) (that|when)": Act.QUOTE,
@@ -129,6 +132,7 @@ EXCEPTION = phrase(  # what stands next to these does not always hold
     r"unless|except|eventually|infinitely often|^conditional(ly)? on \$ ,",
     r"(at (least|most) )?(?<!each )(?<!every )one of",
     r"(?<=\$ )(conditioned (on|to)|truncated|clipped|censored)",
+    r"(?<=\$ )(occurs|happens|(outside|off|away from) (an?|the|some))",
 )
 IN_A_WEAKER_SENSE = r"in (distribution|law|expectation|probability|the limit)|on average"
 _NOT_EXACTLY = rf"{IN_A_WEAKER_SENSE}|approximately|asymptotically|locally"
@@ -177,6 +181,12 @@ UNSURE_BEFORE = phrase(  # in its clause, these may take back a hypothesis or we
     r"no|neither|nor|never|not(?! necessarily)|some( \w+){1,2} (satisf\w+|ha(s|ve))",
     r"(some|most|one)( \w+){0,2} \$ (is|are)",
     r"believes?|thinks?|hopes?|claims?|guesses|goal|aim|authors|people|books|(common|usual|customary) to",
+)
+_COMPOUND = r"loss|step|learning|random|stochastic|noise|reward|cost|feature|data|gradient|error|weight|mean"
+OF_SOME_TERMS = phrase(  # before a formula with an index, these may mean only some of its values
+    rf"the (?!({_COMPOUND}|following|same) )[a-z]+ [a-z]+s (satisfy|have|obey)(?= \$)",
+    r"(assume|suppose)( that)? the \$ -?th",
+    r"(on|in|at) an? [a-z]+ (round|step|iteration)",
 )
 UNSURE_AFTER = phrase(  # and so may these, right after it
     _LOOSELY,

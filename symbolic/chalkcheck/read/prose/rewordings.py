@@ -106,6 +106,7 @@ _PLAINER = Table(
         r"(?<=\$ )exceeds(?= \$)": "is greater than",
         r"(?<=\$ )(both|all)(?= (lie|be|have) )": "",
         r"(uniform(ly)? random|(?<=independent )(uniform|random)) signs?": "rademacher random variables",
+        r"(?<=\$ )-lipschitz -?smooth|(?<=\$ )-lipschitz-smooth": "-smooth",
         r"the gradient of \$ (is|be) \$ -lipschitz( continuous)?": "$ is $ -smooth",
     }
 )

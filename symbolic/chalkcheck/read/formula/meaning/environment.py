@@ -18,7 +18,7 @@ from chalkcheck.read.formula.scope import Scope
 from chalkcheck.read.formula.syntax import tree
 from chalkcheck.read.formula.syntax.habits import is_tag, split_name
 from chalkcheck.read.formula.syntax.tree import Key, Node
-from chalkcheck.read.formula.tex.atoms import Atom, Atoms, has_words, walk, written
+from chalkcheck.read.formula.tex.atoms import ROUND, Atom, Atoms, has_words, walk, written
 from chalkcheck.terms import (
     INTEGER,
     LAW,
@@ -198,5 +198,7 @@ class Environment:
         hidden = any(self.facts.random[key] for key in compound)
         chancy = sort == PROPOSITION and (worded or not before)
         unseen = self.averaging and bool(indexed) and sort not in (LAW, SIGMA_ALGEBRA)  # xᵢ may be random
-        random = hidden or chancy or unseen or (worded and "probability" in template)
+        is_a_rank = sort == INTEGER and len(atoms) == 1 and atoms[0].is_bracket(ROUND)
+        ordered = is_a_rank and any(self.facts.random.values())  # Which Xᵢ is X₍₁₎ depends on the outcome.
+        random = hidden or chancy or unseen or ordered or (worded and "probability" in template)
         return self._known(uninterpreted(template, sort, *holes, random=random), written(atoms))
