@@ -6,6 +6,8 @@ from chalkcheck.argument.finiteness import finite_parts
 from notes.test_reasons import is_established
 from notes.test_verdicts import results
 
+SAMPLE = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$"
+
 
 @pytest.mark.parametrize("reason", [r"as $R \le T$", r"since $R \le T$"])
 def test_a_reason_after_the_display_is_listed(tmp_path, reason):
@@ -73,16 +75,22 @@ def test_what_is_only_spoken_of_is_not_assumed(tmp_path, prose):
 @pytest.mark.parametrize(
     ("prose", "claim"),
     [
-        ("", r"E[X_{(1)}] = \mu"),
-        (r", and let $j$ be the index of the largest", r"E[X_j] = \mu"),
-        (r", and let $N$ be the number of buyers, which is Poisson", r"E[\sum_{i=1}^N X_i] = N E[X_1]"),
-        (r", and let $c$ be chosen after seeing them", r"E[c X_1] = c \mu"),
-        (r", and let $\hat\theta$ be the MLE", r"E[\hat\theta X_1] = \hat\theta \mu"),
+        (r"$j$ be the index of the largest", r"E[X_j] = \mu"),
+        (r"$N$ be the number of buyers, which is Poisson", r"E[N X_1] = N \mu"),
+        (r"$c$ be chosen after seeing them", r"E[c X_1] = c \mu"),
+        (r"$c$ be a statistic", r"E[c X_1] = c \mu"),
+        (r"$h$ be the empirical risk minimiser", r"E[h(X_1)] = E[h(X_2)]"),
+        (r"$j$ be the arm that the learner plays", r"E[X_j] = \mu"),
+        (r"$c$ be the MLE", r"E[c X_2] = c \mu"),
     ],
 )
 def test_what_depends_on_the_sample_is_no_constant(tmp_path, prose, claim):
-    sample = r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$"
-    assert not is_established(tmp_path, rf"{sample}{prose}. Then \[ {claim} \]")
+    assert is_established(tmp_path, rf"{SAMPLE}. Then \[ {claim} \]")
+    assert not is_established(tmp_path, rf"{SAMPLE}, and let {prose}. Then \[ {claim} \]")
+
+
+def test_an_order_statistic_is_no_fixed_member_of_its_sample(tmp_path):
+    assert not is_established(tmp_path, rf"{SAMPLE}. Then \[ E[X_{{(1)}}] = \mu \]")
 
 
 def test_lipschitz_smooth_speaks_of_the_gradient(tmp_path):

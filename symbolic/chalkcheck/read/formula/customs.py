@@ -81,14 +81,18 @@ def index_ranges(claim: Term) -> tuple[Term, ...]:
 
 
 def ranges_of_laws(claim: Term, facts: Sequence[Term]) -> tuple[Term, ...]:
-    """Where something is said of X₁, …, Xₙ, the i of Xᵢ is meant to be one of 1, …, n."""
+    """Where something is said of X₁, …, Xₙ, the i of Xᵢ is meant to be one of 1, …, n. So is the 2 of X₂."""
     bounded = {side for each in facts if each.op in RELATIONS for side in each.args}
     entries = [x.args for x in subterms(claim) if x.op is Op.APPLY and x.args[1] in claim.free - bounded]
+    numbered = [x.args for x in subterms(claim) if x.op is Op.APPLY and x.args[1].op is Op.NUMBER]
     found: list[Term] = []
     for i, law in (unbind(each.args[0], [claim]) for each in facts if each.op is Op.FORALL):
         if law.op is Op.IMPLIES and (ends := _ends(law.args[0], i)):
             ours = (j for x, j in entries if j.sort == i.sort and not j.random and x(i) in subterms(law))
             found += (between(ends[0], j, ends[1]) for j in ours if j not in law.free)
+            shown = [j for x, j in numbered if x.sort == Function(i.sort, REAL) and x(i) in subterms(law)]
+            if shown and ends[1].op is Op.VARIABLE and ends[1] not in claim.free | bounded:
+                found.append(ends[1] >= max(shown, key=lambda j: rational(j) or 0))
     return tuple(dict.fromkeys(found))
 
 

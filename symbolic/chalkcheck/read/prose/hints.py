@@ -39,6 +39,11 @@ _RANDOM = (
     rf"{_WHAT}({_WORD}){{0,3}} (after (seeing|observing)|(fitted|trained) (to|on)|(learned|estimated) from)",
     rf"{_WHAT} (be|is) the number( [^$ .;]+){{1,6}} (is|be) (poisson|geometric|binomial|random)",
     rf"{_BY_CHANCE}\S*( [^ .;]+)*? {_WHAT} (be|is) the index of the (largest|smallest|best|m(ax|in)imum)",
+    rf"{_WHAT} (be|is|denotes?) (an?|the)( test| sufficient)? (statistic|function of the {_OBSERVED})",
+    rf"{_WHAT} (be|is|denotes?) (an estimator|the (empirical risk minimi[sz]er|erm|output of sgd))",
+    rf"{_WHAT} (be|is|denotes?) the \w+ (returned by|(played|pulled) (by|at|in)|that the \w+ (plays|pulls))",
+    rf"{_WHAT} (be|is|denotes?) the (sample|empirical) (median|standard deviation|maximum|minimum|quantile)",
+    rf"{_WHAT}({_WORD}){{0,2}} (chosen|selected) (adaptively|by cross-validation)",
     rf"{_WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)",
 )
 

@@ -139,6 +139,8 @@ def infer_in_notes(
     """Mark the random symbols. Returns those that are shown to be constant."""
     random, found = facts.random, moments(nodes)
     symbols = {each.key for each in tree.free(nodes)}
+    for key in (each for each in symbols if each.arguments and random.get(each._replace(arguments=0))):
+        random.setdefault(key, True)  # "ĥ depends on the data" is said of ĥ(x).
     declared = {key for key in symbols if random.get(key)}
     designs = {key for key in _designs(nodes, facts) if not (usual.get(key) or key in declared)}
     for key in symbols - designs:
