@@ -526,8 +526,8 @@ STEPS = {
         r"\nabla_x L = «2‖» x + A^\top v",
     ),
     "the chosen arm is one arm": (
-        r"Suppose that «every‖the chosen» arm $b$ satisfies $u_b \ge u_a$ for all $a$.",
-        r"u_1 + 1 > u_2",
+        r"Suppose that «every‖the chosen» arm $b$ satisfies $u_b \ge v_a$ for all $a$.",
+        r"u_1 + 1 > v_2",
     ),
     "the norm of a fixed point": (
         r"Let $v, r \in \mathbb{R}^n$, $\gamma > 0$ and $v = r + \gamma P v$, where $P$ is a matrix.",
