@@ -141,12 +141,17 @@ class Attempts:
 
     def by_an_instance(self) -> Proof | None:
         """A proof from one earlier formula: for each term of a sum in the claim, or at another parameter."""
-        view, whole = next(self.views()), list(views(self.step))[-1]
+        return self.first(self._from_instances())
+
+    def _from_instances(self) -> Iterator[Attempt]:
+        """As it is written, then written out, and then with no hypotheses but the plain ranges."""
+        view = next(self.views())
         found = chain(for_each_term(view), at_the_claims_level(view), at_their_best(view))
-        unfolded = (_supported(whole, [each]) for each in for_each_term(whole) if each.term != each.listed)
+        yield from (_supported(view, [each]) for each in found)
+        whole = list(views(self.step))[-1]
+        yield from (_supported(whole, [each]) for each in for_each_term(whole) if each.term != each.listed)
         lean = replace(view, assumed=tuple(x for x in view.assumed if is_plain_range(what_is_said(x))))
-        alone = (_supported(lean, [each]) for each in islice(for_each_term(lean), 1))
-        return self.first(chain((_supported(view, [each]) for each in found), unfolded, alone))
+        yield from (_supported(lean, [each]) for each in islice(for_each_term(lean), 1))
 
     def from_the_text(self) -> Proof | None:
         """A proof that may also use earlier formulas, remarks in passing and distant definitions."""
@@ -398,9 +403,8 @@ def _by_algebra(view: View) -> Iterator[Attempt]:
     shared = (x for x in lines if len(things(x.term) & own) > 1 and things(x.term) <= own)
     for line in islice(shared, _BEST):
         grounds = _grounds(alone, [line])
-        is_of_arrays = isinstance(
-            for_its_signs(line.term).args[0].sort, Array
-        )  # Few drawn points would meet it.
+        left = for_its_signs(line.term).args[0]
+        is_of_arrays = isinstance(left.sort, Array)  # Few drawn points would meet it.
         if (looks_true := looks_like_algebra(claim, grounds.facts)) or is_of_arrays:
             hope = Hope.SURE if looks_true else Hope.LIKELY
             yield Attempt(view, Search(claim, grounds, 2), [line], hope, looks_true)

@@ -66,10 +66,11 @@ def by_a_closed_form(step: Step) -> Proof | None:
 def by_an_average(step: Step) -> Proof | None:
     """ "By Jensen": a bound on f at the average of some points, from one on the average of its values."""
     assert step.claim is not None
-    for value, average in _averaged(step) if step.claim.op in (Op.LE, Op.LT) else ():
-        stages = (value <= average, substitute(step.claim, {value: average}))
-        return _by_way_of(step, tuple(Stage(each, (), each) for each in stages), ())
-    return None
+    if step.claim.op not in (Op.LE, Op.LT) or (found := next(_averaged(step), None)) is None:
+        return None
+    value, average = found
+    stages = (value <= average, substitute(step.claim, {value: average}))
+    return _by_way_of(step, tuple(Stage(each, (), each) for each in stages), ())
 
 
 def _averaged(step: Step) -> Iterator[tuple[Term, Term]]:
@@ -86,10 +87,10 @@ def by_a_line_put_in(step: Step) -> Proof | None:
     """ "Taking expectations", or norms: where a line speaks of A, the claim is one about its other side."""
     assert step.claim is not None
     view = next(views(step))
+    if view.claim != step.claim:
+        return None
     lines = [*((x.term, [x]) for x in view.statements), *((x, []) for x in view.assumed)]
-    for put, (line, offered) in product(
-        (beneath_a_mean, at_a_fixed_point), lines * (view.claim == step.claim)
-    ):
+    for put, (line, offered) in product((beneath_a_mean, at_a_fixed_point), lines):
         with suppress(SortError):
             if (other := put(step.claim, line)) is not None:
                 return _by_way_of(step, (Stage(other, (), other),), offered)

@@ -26,6 +26,11 @@ def recurring(term: Term, k: Term) -> list[Term]:
     return [x for x in atoms(term) if x.args and k in x.free and shape(at_round(x, k, k + 1)) in shapes]
 
 
+def successor(entry: Term, term: Term, k: Term) -> Term:
+    """A recurring atom one round later, as the term writes it."""
+    return next(x for x in atoms(term) if shape(x) == shape(at_round(entry, k, k + 1)))
+
+
 def alike(*wholes: Term) -> list[Term]:
     """With atoms of one shape written alike."""
     found = [each for whole in wholes for each in atoms(whole)]
@@ -52,8 +57,7 @@ def _weighted(term: Term, k: Term) -> Term:
     """A G = c(k − 1) a(k) whose weight varies, if it accounts for all that the term has of a."""
     (term,) = alike(term)
     for entry in recurring(term, k):
-        following = next(x for x in atoms(term) if shape(x) == shape(at_round(entry, k, k + 1)))
-        now, later = affine(term, entry), affine(term, following)
+        now, later = affine(term, entry), affine(term, successor(entry, term, k))
         if now and later and k in later[0].free:
             weight = at_round(later[0], k, k - 1)
             if shape(now[0] + weight) == ZERO:

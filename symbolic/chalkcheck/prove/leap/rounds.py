@@ -17,7 +17,7 @@ from chalkcheck.prove.leap.agreement import follows
 from chalkcheck.prove.leap.arithmetic import scaling
 from chalkcheck.prove.leap.citing import balanced, instances_at, tidied
 from chalkcheck.prove.leap.index import Fact
-from chalkcheck.prove.leap.potentials import alike, at_round, potential_of, recurring, terms_of
+from chalkcheck.prove.leap.potentials import alike, at_round, potential_of, recurring, successor, terms_of
 from chalkcheck.prove.leap.reduction import Reduction
 from chalkcheck.prove.leap.site import Site
 from chalkcheck.prove.matching import Match
@@ -191,7 +191,7 @@ def _contraction(step: Term, k: Term) -> tuple[Term, Term, Term]:
     """The a, r and b for which the term is r a(k) + b − a(k + 1)."""
     (step,) = alike(step)
     (entry,) = recurring(step, k)[:1]
-    following = next(x for x in atoms(step) if shape(x) == shape(at_round(entry, k, k + 1)))
+    following = successor(entry, step, k)
     terms = collect(step, lambda atom: atom in (entry, following))
     rest = terms.pop(ONE, ZERO)
     ours = [part for part in terms if entry in atoms(part)]

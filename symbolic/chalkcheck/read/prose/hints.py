@@ -9,17 +9,16 @@ from chalkcheck.read.prose.formulas import Form, of_text
 from chalkcheck.read.prose.picks import lasts, picked
 from chalkcheck.read.prose.relations import densities, relations
 from chalkcheck.read.prose.senses import called, named_by, senses_of
-from chalkcheck.read.prose.tables import LIST, phrase
+from chalkcheck.read.prose.tables import LIST, WHAT, phrase
 from chalkcheck.read.prose.words import Words
 
-_WHAT = rf"(?P<what>{LIST})"
 _WORD = r" (?!(not|\w+n't|nor?|of|in|for|from|with|by|on|that|linear|and \$|[,.;:]) )\S+"
 _NO_COUNT = r"(?<!size )(?<!length )"
 _NO_PLURAL = r"(?!( (?!(is|are|be) )\S+)? (?!(is|was|has) )\w+[^s\W]s )"  # as in "n points drawn at random"
 _GROWS = r"(var(y|ies)|grow(s|ing)?|increases?|scales?|diverges?|shrinks?)"
-_MAY_GROW = phrase(rf"{_WHAT} (may|can|to|(is|are) allowed to|also)( also)? (grow|diverge|tend to infinity)")
+_MAY_GROW = phrase(rf"{WHAT} (may|can|to|(is|are) allowed to|also)( also)? (grow|diverge|tend to infinity)")
 _VARIES = phrase(
-    rf"{_WHAT}( (?!not |\w+n't |nor? |\$)\S+){{0,6}}?"
+    rf"{WHAT}( (?!not |\w+n't |nor? |\$)\S+){{0,6}}?"
     rf" (functions? of|depend(s|ing|ent)?( \w+ly)? (up)?on|{_GROWS}( \w+ly)? (with|like))"
     rf"( \w+){{0,3}} (?P<on>{LIST})"
 )
@@ -29,34 +28,34 @@ _OBSERVED = r"(data|samples?|past|history|observations|rewards)"
 _OPERATOR = r"(bellman|nonlinear|non-linear|proximal)( \w+)? operators?|-?contractions?( map\w*)?"
 _ESTIMATE = r"mle|empirical(ly)? best|(least squares|maximum likelihood) estimator"
 _RANDOM = (
-    rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_NO_COUNT}{_WHAT} (at random|from|according|\w+ly)",
-    rf"{_NO_COUNT}{_WHAT}{_NO_PLURAL}({_WORD}){{0,2}}"
+    rf"(sampl(es?|ing)|draws?|drawing)( \w+){{0,3}} {_NO_COUNT}{WHAT} (at random|from|according|\w+ly)",
+    rf"{_NO_COUNT}{WHAT}{_NO_PLURAL}({_WORD}){{0,2}}"
     r" (drawn|sampled|(\w+ )?at random|randomly|stopping times?)",
-    rf"stopping times? {_WHAT}",
-    rf"{_WHAT} (has|have|with)({_WORD}){{0,2}} {_BY_CHANCE}({_WORD}){{0,2}} (entries|rows|columns)",
-    rf"{_WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and)|{_ESTIMATE})",
-    rf"{_WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}",
-    rf"{_WHAT}({_WORD}){{0,3}} (after (seeing|observing)|(fitted|trained) (to|on)|(learned|estimated) from)",
-    rf"{_WHAT} (be|is) the number( [^$ .;]+){{1,6}} (is|be) (poisson|geometric|binomial|random)",
-    rf"{_BY_CHANCE}\S*( [^ .;]+)*? {_WHAT} (be|is) the index of the (largest|smallest|best|m(ax|in)imum)",
-    rf"{_WHAT} (be|is|denotes?) (an?|the)( test| sufficient)? (statistic|function of the {_OBSERVED})",
-    rf"{_WHAT} (be|is|denotes?) (an estimator|the (empirical risk minimi[sz]er|erm|output of sgd))",
-    rf"{_WHAT} (be|is|denotes?) the \w+ (returned by|(played|pulled) (by|at|in)|that the \w+ (plays|pulls))",
-    rf"{_WHAT} (be|is|denotes?) the (sample|empirical) (median|standard deviation|maximum|minimum|quantile)",
-    rf"{_WHAT}({_WORD}){{0,2}} (chosen|selected) (adaptively|by cross-validation)",
-    rf"{_WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)",
+    rf"stopping times? {WHAT}",
+    rf"{WHAT} (has|have|with)({_WORD}){{0,2}} {_BY_CHANCE}({_WORD}){{0,2}} (entries|rows|columns)",
+    rf"{WHAT} (be|is|denotes?) the (first time|hitting time|noise(?= term| [,.]| and)|{_ESTIMATE})",
+    rf"{WHAT}({_WORD}){{0,2}} (depends|based) on (the|past|previous) {_OBSERVED}",
+    rf"{WHAT}({_WORD}){{0,3}} (after (seeing|observing)|(fitted|trained) (to|on)|(learned|estimated) from)",
+    rf"{WHAT} (be|is) the number( [^$ .;]+){{1,6}} (is|be) (poisson|geometric|binomial|random)",
+    rf"{_BY_CHANCE}\S*( [^ .;]+)*? {WHAT} (be|is) the index of the (largest|smallest|best|m(ax|in)imum)",
+    rf"{WHAT} (be|is|denotes?) (an?|the)( test| sufficient)? (statistic|function of the {_OBSERVED})",
+    rf"{WHAT} (be|is|denotes?) (an estimator|the (empirical risk minimi[sz]er|erm|output of sgd))",
+    rf"{WHAT} (be|is|denotes?) the \w+ (returned by|(played|pulled) (by|at|in)|that the \w+ (plays|pulls))",
+    rf"{WHAT} (be|is|denotes?) the (sample|empirical) (median|standard deviation|maximum|minimum|quantile)",
+    rf"{WHAT}({_WORD}){{0,2}} (chosen|selected) (adaptively|by cross-validation)",
+    rf"{WHAT} (is data-dependent|(has|have) an?({_WORD}){{0,2}} prior)",
 )
 
 # The words of `--assume` for what each phrase shows its symbols to be.
 _SORTS = {
     **dict.fromkeys(map(phrase, _RANDOM), "random"),
     phrase(
-        rf"{_WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
+        rf"{WHAT} (be|is|are|denotes?|the|an?)({_WORD}){{0,8}}? matri(x|ces)(?= [,.;:]|$| of| with| and)"
     ): "a matrix",
-    phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}){{0,3}}? projection onto( \S+){{1,3}} set"): "a function",
-    phrase(rf"{_WHAT} (be|is|denotes?)({_WORD}| \$){{0,3}}? ({_OPERATOR})"): "a mapping",
-    phrase(rf"\$ matri(x|ces) {_WHAT}"): "a matrix",
-    phrase(rf"({_OPERATOR}) {_WHAT}"): "a mapping",
+    phrase(rf"{WHAT} (be|is|denotes?)({_WORD}){{0,3}}? projection onto( \S+){{1,3}} set"): "a function",
+    phrase(rf"{WHAT} (be|is|denotes?)({_WORD}| \$){{0,3}}? ({_OPERATOR})"): "a mapping",
+    phrase(rf"\$ matri(x|ces) {WHAT}"): "a matrix",
+    phrase(rf"({_OPERATOR}) {WHAT}"): "a mapping",
 }
 
 
@@ -95,9 +94,9 @@ _RIVALS = {
 def _disclaimed(quality: str) -> tuple[str, ...]:
     """The ways to say that a symbol need not have it."""
     return (
-        rf"{_WHAT} (is|are|need|may|might) not( \w+){{0,3}} ({quality})",
-        rf"{_WHAT} (be|is|are)( [^$ ]+){{0,7}} not (necessarily|assumed( to be)?) ({quality})",
-        rf"{_NOT_ASSUMING} {_WHAT} (is|are|to be|be) ({quality})",
+        rf"{WHAT} (is|are|need|may|might) not( \w+){{0,3}} ({quality})",
+        rf"{WHAT} (be|is|are)( [^$ ]+){{0,7}} not (necessarily|assumed( to be)?) ({quality})",
+        rf"{_NOT_ASSUMING} {WHAT} (is|are|to be|be) ({quality})",
     )
 
 
@@ -107,8 +106,8 @@ _SQUARE_INTEGRABLE = r"#^2 \text{ is integrable}"
 _DENIED = {
     POSITIVE: called(
         r"correlation|log-likelihood|regression coefficient|(any|arbitrary) real(?! number \$)",
-        f"{_WHAT}( [^$]+)? (may|can|possibly)( also)?( be)? negative",
-        f"{_WHAT}( [^$]+)? (either|any|both|arbitrary) signs?",
+        f"{WHAT}( [^$]+)? (may|can|possibly)( also)?( be)? negative",
+        f"{WHAT}( [^$]+)? (either|any|both|arbitrary) signs?",
         *_disclaimed("positive|non-?negative"),
     ),
     ("# < 1",): called(r"number(?= of)|dimension"),
@@ -116,10 +115,10 @@ _DENIED = {
     (r"# \text{ is convex}",): called(r"(non|quasi|log)-?convex", *_disclaimed("convex")),
     (r"# \text{ is concave}",): called(r"(non|quasi|log)-?concave", *_disclaimed("concave")),
     (r"#^* \le",): called(r"maximum(?= of| value)"),
-    (_SQUARE_INTEGRABLE,): (phrase(f"{_WHAT} (has|have|with) (infinite|no finite) variance"),),
+    (_SQUARE_INTEGRABLE,): (phrase(f"{WHAT} (has|have|with) (infinite|no finite) variance"),),
     (r"# \text{ is integrable}", _SQUARE_INTEGRABLE): called(
         r"cauchy(?! sequence)",
-        f"{_WHAT}( [^$]+)? (infinite|no finite) (mean|expectation)",
+        f"{WHAT}( [^$]+)? (infinite|no finite) (mean|expectation)",
         *_disclaimed("integrable"),
     ),
 }
@@ -132,11 +131,11 @@ _THE_BOUND = (
     r" (right([- ]hand)?[- ]side|r\.?h\.?s( \.)?|bound|probability|expression))( above| of \S+)?"
 )
 _LEVELLED = (
-    phrase(rf"(set|setting|equating|making) {_THE_BOUND} (equal to|to be|to|equal) {_WHAT}"),
-    phrase(rf"(set|setting|let|letting) {_WHAT} (equal to|to be|to|be|denote|equal) {_THE_BOUND}"),
+    phrase(rf"(set|setting|equating|making) {_THE_BOUND} (equal to|to be|to|equal) {WHAT}"),
+    phrase(rf"(set|setting|let|letting) {WHAT} (equal to|to be|to|be|denote|equal) {_THE_BOUND}"),
 )
 _AT_LEAST = re.compile(r"^\s*(\\geq?(slant)?\b|>)?\s*")
-_DISCLAIMS = phrase(f"{_NOT_ASSUMING} {_WHAT}")
+_DISCLAIMS = phrase(f"{_NOT_ASSUMING} {WHAT}")
 _SIGNED = re.compile(r"(>|\\geq?(slant)?)\s*0\W*$")
 _COVARIANCE = re.compile(r"N\}?(_\w)?\s*(\\left)?\([^,()]+,\s*\\Sigma\s*(\\right)?\)")
 _BARE_NORM = re.compile(

@@ -5,38 +5,37 @@ from collections.abc import Iterator
 
 from chalkcheck.read.prose.formulas import Form
 from chalkcheck.read.prose.senses import named_by
-from chalkcheck.read.prose.tables import LIST, phrase
+from chalkcheck.read.prose.tables import WHAT, phrase
 from chalkcheck.read.prose.words import Words
 
-_WHAT = rf"(?P<what>{LIST})"
 _PICKS = (
     phrase(
-        rf"(let|choose|pick|take|select|fix|find|given|consider)( [a-z]+){{0,3}} {_WHAT}"
+        rf"(let|choose|pick|take|select|fix|find|given|consider)( [a-z]+){{0,3}} {WHAT}"
         r"( be( an?( \w+){1,2})?)? (such|with|where|satisfying|(for|in|at) which"
         r"|(so|sufficiently) (large|small)|(large|small) enough)"
     ),
-    phrase(rf"(fix|fixed)( [a-z]+){{0,2}} {_WHAT}( ,)?( and)? (assume|suppose)"),
-    phrase(rf"(assume|suppose)( (?!each|every|any|all)\S+)*? ((at|in|on) (time|round|step)|arm) {_WHAT}"),
-    phrase(rf"let {_WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
-    phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {_WHAT}"),
-    phrase(rf"the (chosen|selected|played|pulled|greedy|worst|first|last) [a-z]+ {_WHAT}"),
+    phrase(rf"(fix|fixed)( [a-z]+){{0,2}} {WHAT}( ,)?( and)? (assume|suppose)"),
+    phrase(rf"(assume|suppose)( (?!each|every|any|all)\S+)*? ((at|in|on) (time|round|step)|arm) {WHAT}"),
+    phrase(rf"let {WHAT} (be|denote) (the|an? (\w*optimal|best|maximi|minimi)\w*)"),
+    phrase(rf"(there (is|exists)|for some|(\w*optimal|best) (arm|expert|index))( [a-z]+){{0,2}} {WHAT}"),
+    phrase(rf"the (chosen|selected|played|pulled|greedy|worst|first|last) [a-z]+ {WHAT}"),
 )
 _SUPPOSED = r"(let|assume|suppose)(?!.* (all|each|every) )"
 _FOREMOST = r"the (largest|smallest|highest|lowest|final|leading|top)"
 _OF_ONE_TERM = (  # the indices of these formulas are picked
     phrase(
         r"(?<!for )(?<!probability )(some|one|(?<!at )most|many|half|not all|, say|as soon as)"
-        rf"( of the)? {_WHAT}"
+        rf"( of the)? {WHAT}"
     ),
-    phrase(rf"(the|all) (other|remaining) {_WHAT}"),
-    phrase(rf"{_SUPPOSED}( [^$ ]+)* ({_FOREMOST}|contradiction)( [^$ ]+)* {_WHAT}"),
-    phrase(rf"{_SUPPOSED} {_WHAT} (be|is) {_FOREMOST}"),
-    phrase(rf"if {_WHAT} ,( then)? we (call|say)"),
-    phrase(rf"^(\( )?case(?!.* (all|each|every) )( [^$ ]+)* {_WHAT}"),
+    phrase(rf"(the|all) (other|remaining) {WHAT}"),
+    phrase(rf"{_SUPPOSED}( [^$ ]+)* ({_FOREMOST}|contradiction)( [^$ ]+)* {WHAT}"),
+    phrase(rf"{_SUPPOSED} {WHAT} (be|is) {_FOREMOST}"),
+    phrase(rf"if {WHAT} ,( then)? we (call|say)"),
+    phrase(rf"^(\( )?case(?!.* (all|each|every) )( [^$ ]+)* {WHAT}"),
 )
-_GIVEN_A_VALUE = phrase(rf"(let|set|put|take|choose|define) {_WHAT}")
+_GIVEN_A_VALUE = phrase(rf"(let|set|put|take|choose|define) {WHAT}")
 _ANY_IN_RANGE = phrase(
-    rf"(let|fix|consider)( [a-z]+){{0,3}} \$ (be )?(such that|with|satisfying) {_WHAT}( \.|$)"
+    rf"(let|fix|consider)( [a-z]+){{0,3}} \$ (be )?(such that|with|satisfying) {WHAT}( \.|$)"
 )
 _END = r"\s*\w+(\s*[-+]\s*1)?\s*"
 _INDEX_RANGE = re.compile(rf"{_END}((<|\\leq?\b){_END}){{2}}|\w\s*\\geq?\s*\d")

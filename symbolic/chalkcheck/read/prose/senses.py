@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from chalkcheck.read.formula.syntax.habits import ROUNDS, Sense
 from chalkcheck.read.formula.tex.atoms import ANGLES, BARS, CURLY, SQUARE, Atoms, split, walk, written
 from chalkcheck.read.prose.formulas import Formula
-from chalkcheck.read.prose.tables import LIST, phrase
+from chalkcheck.read.prose.tables import WHAT, phrase
 from chalkcheck.read.prose.words import Words
 
 _PLAIN = r" (?!(not|of|in|for|from|with|by|on|at|to|that|and \$|[,.;:$]) )\S+"
@@ -20,8 +20,8 @@ def named_by(words: Words, patterns: Iterable[re.Pattern[str]]) -> Iterator[Form
 def called(nouns: str, *others: str) -> tuple[re.Pattern[str], ...]:
     """ "A and B are convex sets", "the sets A and B". In "we set A", the word is a verb."""
     return (
-        phrase(rf"(?P<what>{LIST}) (be|is|are|denotes?|for|the)({_PLAIN}){{0,5}}? ({nouns})"),
-        phrase(rf"(?<!^)(?<!we )(?<!and )(?<!then )(?<!now )(?<![,:] )({nouns}) (?P<what>{LIST})"),
+        phrase(rf"{WHAT} (be|is|are|denotes?|for|the)({_PLAIN}){{0,5}}? ({nouns})"),
+        phrase(rf"(?<!^)(?<!we )(?<!and )(?<!then )(?<!now )(?<![,:] )({nouns}) {WHAT}"),
         *map(phrase, others),
     )
 

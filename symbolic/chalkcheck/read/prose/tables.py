@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 Meaning = TypeVar("Meaning")
 
 LIST = r"\$(( ,)?( and)? \$)*"
+WHAT = rf"(?P<what>{LIST})"  # the formulas that a phrase speaks of
 
 
 def phrase(*alternatives: str) -> re.Pattern[str]:

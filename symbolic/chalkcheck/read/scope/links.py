@@ -338,10 +338,12 @@ class Links:
     def with_its_level(self, step: Step) -> Step:
         """What is set equal to δ is the last bound on a probability. The step lists that equation."""
         level, offers = self.number(self.setting.hints.level), step.reading.offers
+        if level is None or step.claim is None:
+            return step
         said = (what_is_said(each.statement) for each in offers if each.near)
         bounds = (x.args[1] for x in said if x.op in (Op.LE, Op.LT) and x.args[0].op is Op.EXPECTATION)
         bound = next((x for x in bounds if not any(y.op is Op.EXPECTATION for y in occurrences(x))), None)
-        if level is None or bound is None or step.claim is None or not level.free.isdisjoint(bound.free):
+        if bound is None or not level.free.isdisjoint(bound.free):
             return step
         offer = Offer(equal(bound, in_terms_of(step.claim, level)), cited=True)
         return replace(step, reading=replace(step.reading, offers=(offer, *offers)))

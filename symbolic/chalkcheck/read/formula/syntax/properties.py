@@ -16,10 +16,10 @@ _DRAWN = r"((drawn|sampled|chosen|generated) )?"
 _FROM = r"(from|according to)( (the|an?|some))?( same| common| unknown)?( distribution| population)?( \$)?"
 _LIPSCHITZ = r"lipschitz([- ]continuous)?"
 _CONSTANT = r"( function)? with( the)?( [a-z]+)? (constant|parameter|modulus) \$"
-
-# Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
 _ALONE = r"(?= ?$| ?[^\w -]| (and|or|for|with|such|on|in|almost|a\.s|if|then|so|but|whenever|when)\b)"
 _OF_A_NUMBER = r"(?! (example|instance|sample|class|label|test|case|multiple|combination|direction))"
+
+# Each property with its wordings, where $ is a piece of mathematics. The first that fits is taken.
 WORDINGS = {wording: wording for wording in WORDED} | {
     "sigma-algebra": r"(sub ?-? ?)?(sigma|σ) ?-? ?(algebra|field)s?",
     "filtration": r"filtration",
